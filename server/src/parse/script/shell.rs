@@ -1,0 +1,120 @@
+//! Shell: every function, since sourcing a script defines them all, less those marked `_private`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{blank, line_end, string_end};
+
+static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)(?:^|;)[ \t]*(?:function[ \t]+(\w[\w:.-]*)|(\w[\w:.-]*)[ \t]*\([ \t]*\))").unwrap()
+});
+static HERE_DOCUMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([\p{L}_][\w.-]*))"#).unwrap());
+
+pub(super) fn exported_functions(text: &str) -> Vec<String> {
+    FUNCTION
+        .captures_iter(&code_only(text))
+        .map(|found| found.extract::<1>().1[0].to_owned())
+        .filter(|name| !name.starts_with('_'))
+        .collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Quote,
+    Parenthesis,
+    /// Inside `(( ))`, where `<<` is a shift.
+    Arithmetic,
+}
+
+fn code_only(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let (mut hidden, mut at) = (Vec::new(), 0);
+    // Quotes start afresh inside `"$( )"`, so they nest.
+    let mut open = Vec::new();
+    let mut terminators = Vec::new();
+    while at < bytes.len() {
+        let inside = open.last().copied();
+        let quoted = inside == Some(Open::Quote);
+        let mut end = at + 1;
+        let mut hide = quoted;
+        match bytes[at..] {
+            [b'\\', ..] => end += 1,
+            [b'"', ..] if quoted => drop(open.pop()),
+            [b'"', ..] => open.push(Open::Quote),
+            [b'$', b'(', next, ..] if quoted => {
+                open.push(if next == b'(' { Open::Arithmetic } else { Open::Parenthesis });
+                end += 1;
+            }
+            _ if quoted => {}
+            [b'(', b'(', ..] => open.push(Open::Arithmetic),
+            [b'(', ..] => open.push(inside.unwrap_or(Open::Parenthesis)),
+            [b')', ..] => drop(open.pop()),
+            [b'$', b'\'', ..] => (end, hide) = (string_end(bytes, at + 2, b"'", true) + 1, true),
+            [b'\'', ..] => {
+                end = text[end..].find('\'').map_or(bytes.len(), |length| end + length + 1);
+                hide = true;
+            }
+            [b'#', ..] if at == 0 || b" \t\n;(".contains(&bytes[at - 1]) => {
+                (end, hide) = (line_end(bytes, at), true);
+            }
+            [b'<', b'<', b'<', ..] => end += 2,
+            [b'<', b'<', ..] if inside != Some(Open::Arithmetic) => {
+                if let Some((whole, [word])) =
+                    HERE_DOCUMENT.captures(&text[at..]).map(|found| found.extract())
+                {
+                    terminators.push(word);
+                    end = at + whole.len();
+                }
+            }
+            [b'\n', ..] if !terminators.is_empty() => {
+                end = terminators.drain(..).fold(at, |from, word| here_document_end(text, from, word));
+                hide = true;
+            }
+            _ => {}
+        }
+        if hide {
+            hidden.push(at..end);
+        }
+        at = end;
+    }
+    blank(text, &hidden)
+}
+
+/// The end of the line that holds only `terminator`, looking on from the line break at `from`.
+fn here_document_end(text: &str, from: usize, terminator: &str) -> usize {
+    let mut end = from;
+    while end < text.len() {
+        let start = end + 1;
+        end = line_end(text.as_bytes(), start);
+        if text[start..end].trim() == terminator {
+            break;
+        }
+    }
+    end
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::parse::script::{Language, exported_functions};
+
+    #[test]
+    fn functions_are_found_outside_comments_strings_and_here_documents() {
+        let text = r#"
+# it's not() {
+high() { echo "${#1} $# $(echo "it's")" $((1 << n)) "$((1 << n))"; }
+function tide::low { cat <<-'END' <<<word
+inner() { don't
+	END
+}
+awk '
+function quoted(a) {}'
+list=()
+_own() { :; }; slack-water () { :; }
+"#;
+        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+            assert_eq!(exported_functions(Language::Shell, &text), ["high", "tide::low", "slack-water"]);
+        }
+    }
+}

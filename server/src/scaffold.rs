@@ -1,0 +1,97 @@
+//! The tests that a skill lacks, as files to create. Reads the disk and never writes.
+
+mod disk;
+mod existing;
+mod names;
+mod routing;
+mod runner;
+mod scripts;
+mod templates;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use crate::parse::script::exported_functions;
+use disk::{Disk, join};
+use existing::{ExistingTests, Kind};
+use runner::Runners;
+
+const ROUTING_FILE: &str = "routing-eval.jsonl";
+
+/// The skill to write tests for.
+pub struct Subject<'a> {
+    pub root: &'a Path,
+    /// Relative to the root, with forward slashes; empty for the root itself.
+    pub folder: &'a str,
+    /// What fixtures put in `expected_skill`.
+    pub name: &'a str,
+    pub description: &'a str,
+    /// As written; may be empty.
+    pub triggers: &'a [String],
+    /// Whether a root-relative path exists, on disk or as an open buffer.
+    pub is_taken: &'a dyn Fn(&str) -> bool,
+    /// Whether an intent matches a trigger of any skill, this one included.
+    pub fires_any_skill: &'a dyn Fn(&str) -> bool,
+    /// The other skills that an intent matches.
+    pub fires_another_skill: &'a dyn Fn(&str) -> Vec<String>,
+}
+
+pub struct NewFile {
+    /// Relative to the root.
+    pub path: String,
+    pub text: String,
+}
+
+/// Empty when nothing is missing, as it is once the files have been created.
+pub fn missing_tests(subject: &Subject) -> Vec<NewFile> {
+    let Some(disk) = Disk::new(subject.root).filter(|disk| disk.can_hold_files(subject.folder)) else {
+        return Vec::new();
+    };
+    let mut files = Vec::new();
+    let is_taken = |place: &str| (subject.is_taken)(&join(subject.folder, &join(place, ROUTING_FILE)));
+    if !["", "tests", "test", "evals"].into_iter().any(is_taken) {
+        files.push(NewFile { path: join(subject.folder, ROUTING_FILE), text: routing::cases(subject) });
+    }
+    if disk.can_hold_files(&join(subject.folder, "tests")) {
+        files.extend(code_tests(subject, &disk));
+    }
+    files
+}
+
+fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
+    let scripts = scripts::find(disk, subject.folder);
+    let existing = ExistingTests::find(disk, subject);
+    let runners = Runners::detect(disk, subject.folder, &existing);
+    let free_path = |name: &str| {
+        Some(join(subject.folder, &format!("tests/{name}"))).filter(|path| !(subject.is_taken)(path))
+    };
+
+    let mut files = Vec::new();
+    let mut names = names::TestNames::new(subject);
+    for script in &scripts {
+        let runner = runners.for_language(script.language);
+        // Named even if already tested, so that a name does not depend on which other tests exist.
+        let name = names.unit(runner, script);
+        if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {
+            let source = disk.read(&join(subject.folder, &script.path)).unwrap_or_default();
+            let functions = exported_functions(script.language, &source);
+            files.push(NewFile { path, text: templates::unit(runner, &script.path, &functions) });
+        }
+    }
+
+    let language = scripts::main_language(&scripts).unwrap_or(runners.usual_language);
+    let runner = runners.for_language(language);
+    for (kind, applies, skeleton) in [
+        (Kind::Integration, !scripts.is_empty(), &templates::INTEGRATION),
+        (Kind::EndToEnd, true, &templates::END_TO_END),
+    ] {
+        if applies
+            && !existing.include(kind)
+            && let Some(path) = free_path(&names.whole_skill(runner, language, skeleton.label))
+        {
+            files.push(NewFile { path, text: templates::whole_skill(runner, subject.name, skeleton) });
+        }
+    }
+    files
+}
