@@ -1,0 +1,126 @@
+//! Each file reduced to a small record. Facts depend on the file's own path and text alone.
+
+pub mod fields;
+pub mod filing;
+pub mod lanes;
+pub mod references;
+pub mod resolver;
+pub mod skill;
+pub mod suppressions;
+pub mod triggers;
+
+use crate::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
+use crate::text::{Span, path};
+use filing::FilingRules;
+use resolver::Resolver;
+use skill::Skill;
+use suppressions::Suppression;
+
+/// What a file is, going by its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Skill,
+    Resolver(resolver::Role),
+    FilingRules,
+    /// A folder, say, that is in the index only to carry the reason why it was not read.
+    Other,
+}
+
+impl Kind {
+    pub fn of(file: &str) -> Option<Kind> {
+        let name = path::file_name(file);
+        let is = |wanted: &str| name.eq_ignore_ascii_case(wanted);
+        if is("SKILL.md") {
+            Some(Kind::Skill)
+        } else if ["RESOLVER.md", "resolver.yaml", "resolver.yml", "skill-rules.json"].into_iter().any(is) {
+            Some(Kind::Resolver(resolver::Role::Dedicated))
+        } else if name == "DISPATCH.md" {
+            Some(Kind::Resolver(resolver::Role::Dispatch))
+        } else if name == "AGENTS.md" || name == "CLAUDE.md" {
+            // One that ships as a sample speaks of somebody else's tree.
+            let is_sample = file.split('/').any(|part| ["templates", "template", "assets"].contains(&part));
+            (!is_sample).then_some(Kind::Resolver(resolver::Role::Instructions))
+        } else {
+            (is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES)).then_some(Kind::FilingRules)
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    pub skill: Option<Box<Skill>>,
+    pub resolver: Option<Box<Resolver>>,
+    pub filing: Option<FilingRules>,
+    pub suppressions: Vec<Suppression>,
+    /// Why some or all of the file was not read.
+    pub limit: Option<(Span, String)>,
+}
+
+impl Facts {
+    pub fn read(file: &str, kind: Kind, text: &str) -> Facts {
+        match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
+            Some("json") => Self::from_data(kind, text, yaml::parse_json(text)),
+            Some("yaml" | "yml") => Self::from_data(kind, text, yaml::parse(text, Span::new(0, text.len()))),
+            _ => Self::from_markdown(file, kind, text),
+        }
+    }
+
+    /// A skill that cannot be read keeps its place in the index, so that its routes stay alive.
+    pub fn unreadable(kind: Kind, cause: String) -> Facts {
+        Facts {
+            skill: (kind == Kind::Skill).then(Box::default),
+            resolver: matches!(kind, Kind::Resolver(resolver::Role::Dedicated))
+                .then(|| Box::new(Resolver { unreadable: true, ..Resolver::default() })),
+            filing: (kind == Kind::FilingRules).then(FilingRules::default),
+            limit: Some((Span::at(0), cause)),
+            ..Facts::default()
+        }
+    }
+
+    fn from_data(kind: Kind, text: &str, parsed: Result<yaml::Node, yaml::SyntaxError>) -> Facts {
+        let mut facts = Facts { suppressions: suppressions::in_data(text), ..Facts::default() };
+        match (kind, parsed) {
+            (_, Err(error)) if error.too_deep => return Self::unreadable(kind, too_deep()),
+            (Kind::Resolver(_), Ok(root)) => facts.resolver = Some(Box::new(resolver::data::read(&root))),
+            (Kind::Resolver(_), Err(error)) if resolver::data::looks_like_routes(text) => {
+                let line = crate::text::lines::line_at(text, error.offset);
+                let cause = format!("it does not parse ({}), so none of its routes count", error.cause);
+                facts = Facts { limit: Some((line, cause)), ..Self::unreadable(kind, String::new()) };
+            }
+            (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
+            _ => {}
+        }
+        facts
+    }
+
+    fn from_markdown(file: &str, kind: Kind, text: &str) -> Facts {
+        let mut head = frontmatter::parse(text);
+        if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
+            head = frontmatter::Frontmatter::default();
+        }
+        let body = markdown::scan(text, head.body_start);
+        let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
+        let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
+        let mut facts = Facts {
+            suppressions: suppressions::in_markdown(text, &head, &body),
+            limit: deep.map(|span| (span, too_deep())),
+            ..Facts::default()
+        };
+        if kind == Kind::FilingRules || filing::is_brain_resolver(file) {
+            facts.filing = Some(filing::from_tables(&body.prose(text, head.body_start)));
+        }
+        match kind {
+            Kind::Skill => facts.skill = Some(Box::new(Skill::read(text, head, &body))),
+            Kind::Resolver(role) => {
+                let prose = body.prose(text, head.body_start);
+                facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
+            }
+            Kind::FilingRules | Kind::Other => {}
+        }
+        facts
+    }
+}
+
+fn too_deep() -> String {
+    format!("it is nested more than {MAX_DEPTH} levels deep")
+}

@@ -1,0 +1,126 @@
+//! What each column of a table is for, from its header and else from its cells.
+
+use super::targets::{self, Form};
+use crate::parse::table::Table;
+use crate::text::pattern;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Trigger,
+    /// Regular expressions, which are no phrases.
+    Regex,
+    Target,
+    Description,
+    Other,
+}
+
+pub struct Layout {
+    pub columns: Vec<Column>,
+    /// The headers name both a trigger column and a skill column.
+    pub is_trigger_table: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Header {
+    Trigger,
+    Regex,
+    Skill,
+    /// "Load", "Path": it may hold skills or any other file.
+    Pointer,
+    Description,
+    /// Old names, subagents, prerequisites: name-like, but not where requests go.
+    Unrelated,
+    Unknown,
+}
+
+/// `None` for a table that routes nothing.
+pub fn layout(table: &Table) -> Option<Layout> {
+    let width = table.rows.iter().take(20).map(|row| row.cells.len()).min().unwrap_or(0);
+    let mut headers: Vec<Header> = table.header.cells.iter().map(|cell| classify(cell)).collect();
+    if headers.is_empty() {
+        headers.resize(width.max(table.rows.first().map_or(0, |row| row.cells.len())), Header::Unknown);
+    }
+    let mostly = |column: usize, test: fn(&targets::Mention) -> bool| {
+        let (cells, hits) = table.column(column).take(40).fold((0, 0), |(cells, hits), cell| {
+            (cells + 1, hits + usize::from(targets::leading(cell).targets.first().is_some_and(test)))
+        });
+        hits > 0 && hits * 2 >= cells
+    };
+    let mut columns: Vec<Column> = (headers.iter().enumerate())
+        .map(|(column, header)| match header {
+            Header::Skill => Column::Target,
+            Header::Unrelated => Column::Other,
+            Header::Regex => Column::Regex,
+            _ if mostly(column, |target| {
+                matches!(target.form, Form::SkillFile | Form::Token | Form::FlatFile)
+            }) =>
+            {
+                Column::Target
+            }
+            Header::Trigger => Column::Trigger,
+            Header::Description => Column::Description,
+            Header::Pointer | Header::Unknown => Column::Other,
+        })
+        .collect();
+    let is_sure = columns.contains(&Column::Target);
+    if !is_sure {
+        let holds_names =
+            |column: &usize| mostly(*column, |target| target.form == Form::Name && !target.is_plain);
+        let headed =
+            |wanted: Header| (0..headers.len()).filter(|&column| headers[column] == wanted).find(holds_names);
+        let plain = || {
+            (0..headers.len()).find(|&column| {
+                headers[column] == Header::Pointer && mostly(column, |target| target.form == Form::Name)
+            })
+        };
+        columns[headed(Header::Pointer).or_else(|| headed(Header::Unknown)).or_else(plain)?] = Column::Target;
+    }
+    let is_pointed = (0..headers.len())
+        .any(|column| columns[column] == Column::Target && headers[column] == Header::Pointer);
+    let is_trigger_table = (is_sure || is_pointed)
+        && columns.iter().any(|column| matches!(column, Column::Trigger | Column::Regex));
+    // With an unfamiliar header, the text before the skill is what leads to it.
+    if !columns.contains(&Column::Trigger) && columns[0] == Column::Other && headers[0] == Header::Unknown {
+        let has_quotes = table.column(0).take(40).any(|cell| cell.starts_with(['"', '“', '「']));
+        if has_quotes || (table.header.cells.is_empty() && is_sure) {
+            columns[0] = Column::Trigger;
+        }
+    }
+    Some(Layout { columns, is_trigger_table })
+}
+
+fn classify(cell: &str) -> Header {
+    let header = cell.trim_matches(['*', '`', '_', ' ']).to_lowercase();
+    let tests = [
+        (pattern!(r"regex|^patterns?$"), Header::Regex),
+        (
+            pattern!(
+                r"\b(?:legacy|old|former|deprecated|removed|alias(?:es)?|sub-?agents?|requires?|depends|dependenc\w+|prerequisites?|related|lanes?|count|level|not)\b|^(?:agents?|tools?|scripts?|hooks?|packages?|models?|rules?|mcp.*)$"
+            ),
+            Header::Unrelated,
+        ),
+        (
+            pattern!(
+                r"^(?:(?:primary|target|required|recommended|matching|which|use|load|invoke|read|route to)(?: this| the)? )?(?:skills?|skill\(s\))(?: (?:name|path|file|to \w+|/ ?\w+|\(.*\)))?$|^(?:技能|スキル|스킬|技能名称?)$"
+            ),
+            Header::Skill,
+        ),
+        (
+            pattern!(
+                r"trigger|触发|觸發|トリガー|트리거|意图|意圖|场景|場景|^(?:user )?(?:intents?|actions?|signals?|requests?|tasks?|phrases?|situation|scenario|check|need|you say)$|\bcondition|^(?:the )?user (?:says|provides|asks|wants)|^about to|^encountering|^(?:use |invoke |load )?when\b|^if\b"
+            ),
+            Header::Trigger,
+        ),
+        (
+            pattern!(
+                r"^(?:load|invoke|read|read first|load first|start with|shelf|path|url|link|route|routes? to|target|use|delegate to|go to|handler|file|location)$"
+            ),
+            Header::Pointer,
+        ),
+        (
+            pattern!(r"^(?:description|purpose|summary|why|what\b.*|用途|说明|說明|描述|説明)$"),
+            Header::Description,
+        ),
+    ];
+    tests.into_iter().find(|(test, _)| test.is_match(&header)).map_or(Header::Unknown, |(_, header)| header)
+}

@@ -1,0 +1,121 @@
+//! Lines as LSP counts them (LF, CRLF and CR), and the one place where offsets become columns.
+
+use std::sync::Arc;
+
+use super::Span;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Bytes,
+    Utf16,
+    Chars,
+}
+
+impl Unit {
+    fn width(self, c: char) -> usize {
+        match self {
+            Unit::Bytes => c.len_utf8(),
+            Unit::Utf16 => c.len_utf16(),
+            Unit::Chars => 1,
+        }
+    }
+
+    /// The bytes taken by the first `column` units of a line, stopping at its end.
+    pub fn bytes_to(self, column: usize, line: impl Iterator<Item = char>) -> usize {
+        let mut units = 0;
+        line.take_while(|&c| {
+            units += self.width(c);
+            units <= column && c != '\n' && c != '\r'
+        })
+        .map(char::len_utf8)
+        .sum()
+    }
+}
+
+/// A file's text with the start of each line.
+#[derive(Debug)]
+pub struct Source {
+    pub text: Arc<str>,
+    starts: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(text: Arc<str>) -> Self {
+        let bytes = text.as_bytes();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
+        Self { text, starts }
+    }
+
+    /// Line and column, from zero.
+    pub fn position(&self, offset: usize, unit: Unit) -> (usize, usize) {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.starts.partition_point(|&start| start as usize <= offset) - 1;
+        (line, self.text[self.starts[line] as usize..offset].chars().map(|c| unit.width(c)).sum())
+    }
+
+    pub fn offset(&self, line: usize, column: usize, unit: Unit) -> usize {
+        let Some(&start) = self.starts.get(line) else { return self.text.len() };
+        start as usize + unit.bytes_to(column, self.text[start as usize..].chars())
+    }
+}
+
+/// Each line without its ending.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        (at < text.len()).then(|| {
+            let line = &text[at..line_end(text, at)];
+            at = next_line(text, at + line.len());
+            line
+        })
+    })
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset.min(text.len())]).map_or(0, |at| at + 1)
+}
+
+pub fn line_end(text: &str, offset: usize) -> usize {
+    let offset = offset.min(text.len());
+    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
+}
+
+/// The start of the line after the one holding `offset`, or the end of the text.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    let end = line_end(text, offset);
+    (end + if text[end..].starts_with("\r\n") { 2 } else { 1 }).min(text.len())
+}
+
+pub fn line_at(text: &str, offset: usize) -> Span {
+    Span::new(line_start(text, offset), line_end(text, offset))
+}
+
+/// The ending of the first line, which new lines should share.
+pub fn line_ending(text: &str) -> &'static str {
+    match &text.as_bytes()[line_end(text, 0)..] {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        _ => "\n",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_follow_the_unit_and_only_lsp_breaks_end_a_line() {
+        let source = Source::new("a\r\n🌊é\u{2028}x\ry\n".into());
+        let x = source.text.find('x').unwrap();
+        for (unit, column) in [(Unit::Bytes, 9), (Unit::Utf16, 4), (Unit::Chars, 3)] {
+            assert_eq!(source.position(x, unit), (1, column));
+            assert_eq!(source.offset(1, column, unit), x);
+        }
+        assert_eq!(source.offset(0, 99, Unit::Utf16), 1);
+        assert_eq!(source.offset(1, 1, Unit::Utf16), 3, "the middle of a surrogate pair");
+        assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "🌊é\u{2028}x", "y"]);
+    }
+}

@@ -1,0 +1,88 @@
+//! Paths relative to the workspace root, with forward slashes. The root itself is `""`.
+
+use std::path::Path;
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn extension(path: &str) -> Option<&str> {
+    file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+}
+
+/// The folder itself, then each folder above it, ending with the root.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+pub fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
+}
+
+/// Resolves `.` and `..`; `None` if the result would leave the root.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut joined = String::with_capacity(folder.len() + relative.len() + 1);
+    joined.push_str(folder);
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(parent(&joined).len()),
+            _ => {
+                if !joined.is_empty() {
+                    joined.push('/');
+                }
+                joined.push_str(part);
+            }
+        }
+    }
+    Some(joined)
+}
+
+/// What is left of `path` below `folder`; empty for the folder itself.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+pub fn is_within(path: &str, folder: &str) -> bool {
+    below(path, folder).is_some()
+}
+
+/// How to spell `path` from inside `folder`.
+pub fn relative(path: &str, folder: &str) -> String {
+    let (ups, rest) = ancestors(folder)
+        .enumerate()
+        .find_map(|(ups, base)| Some((ups, below(path, base)?)))
+        .unwrap_or((0, path));
+    "../".repeat(ups) + rest
+}
+
+/// `None` if `path` is not under `root`, or is not Unicode.
+pub fn from_root(root: &Path, path: &Path) -> Option<String> {
+    let parts: Option<Vec<&str>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/"))
+}
+
+/// Globs, slots and the stand-in names that documentation uses.
+pub fn is_placeholder(path: &str) -> bool {
+    path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '%', '…', '|', '?'])
+        || path.contains("...")
+        || path.contains("path/to")
+        || path.split('/').any(is_stand_in)
+}
+
+fn is_stand_in(part: &str) -> bool {
+    let stem = part.split('.').next().unwrap_or(part);
+    let mut words = stem.split(['-', '_']);
+    matches!(
+        stem,
+        "foo" | "bar" | "baz" | "filename" | "file" | "name" | "NAME" | "x" | "X" | "N" | "xyz" | "slug"
+    ) || ["your-", "your_", "my-skill", "my_script", "my-script", "some-"].iter().any(|p| stem.starts_with(p))
+        || ["skill-name", "skill_name", "script-name", "script_name", "file-name"].contains(&stem)
+        || words.any(|word| matches!(word, "xxx" | "XXX" | "YYYY" | "NNN" | "NNNN" | "NN"))
+}

@@ -1,0 +1,112 @@
+//! The form in which triggers and lanes are compared.
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Case-folded NFKC words joined by single spaces. In scripts written without spaces each character is
+/// a word, so that whole-word matching needs no second path for them.
+pub fn normalize(text: &str) -> String {
+    if text.is_ascii() {
+        return join_words(text.len(), text.bytes().map(|byte| byte.to_ascii_lowercase() as char));
+    }
+    // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
+    join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
+}
+
+fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
+    let mut joined = String::with_capacity(capacity);
+    let mut in_word = false;
+    let mut chars = chars.peekable();
+    while let Some(c) = chars.next() {
+        let is_suffix =
+            matches!(c, '+' | '#') && in_word && !chars.peek().is_some_and(|next| next.is_alphabetic());
+        if c.is_alphanumeric() || is_suffix || (!c.is_ascii() && is_mark(c)) {
+            let alone = is_unspaced(c);
+            if (alone || !in_word) && !joined.is_empty() {
+                joined.push(' ');
+            }
+            joined.push(c);
+            in_word = !alone;
+        } else if !matches!(c, '\'' | '’') {
+            in_word = false;
+        }
+    }
+    joined
+}
+
+fn is_mark(c: char) -> bool {
+    is_combining_mark(c) && !('\u{fe00}'..='\u{fe0f}').contains(&c)
+}
+
+/// Thai, Lao, Myanmar, Khmer, kana and Han.
+pub fn is_unspaced(c: char) -> bool {
+    c >= '\u{e00}'
+        && matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007
+            | 0x3040..=0x30ff | 0x3400..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x323af)
+}
+
+/// The insides of each "…", “…”, 「…」 and «…». Single quotes count where they cannot be apostrophes.
+pub fn quoted(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut unclosed = Vec::new();
+    let mut from = 0;
+    while let Some((at, open)) = text[from..].char_indices().find(|(_, c)| closer(*c).is_some()) {
+        let (at, start) = (from + at, from + at + open.len_utf8());
+        from = start;
+        let single = matches!(open, '\'' | '‘');
+        let before = text[..at].chars().next_back();
+        if unclosed.contains(&open) || (single && before.is_some_and(|c| c.is_alphanumeric() || c == '`')) {
+            continue;
+        }
+        let close = closer(open).unwrap_or(open);
+        let end = text[start..].match_indices(close).map(|(end, _)| start + end).find(|&end| {
+            !text[..end].ends_with('\\')
+                && !(single && text[end + close.len_utf8()..].starts_with(char::is_alphanumeric))
+        });
+        match end {
+            Some(end) => {
+                found.push(&text[start..end]);
+                from = end + close.len_utf8();
+            }
+            None => unclosed.push(open),
+        }
+    }
+    found
+}
+
+pub fn closer(open: char) -> Option<char> {
+    match open {
+        '"' | '\'' => Some(open),
+        '“' => Some('”'),
+        '‘' => Some('’'),
+        '「' => Some('」'),
+        '『' => Some('』'),
+        '«' => Some('»'),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_phrase_agree() {
+        assert_eq!(normalize("Sea  state?"), normalize("ＳＥＡ-state"));
+        assert_eq!(normalize("STRASSE"), normalize("Straße"));
+        assert_eq!(normalize("mare\u{301}e"), normalize("MARÉE"));
+        assert_eq!(normalize("what’s up"), normalize("whats up"));
+        assert_ne!(normalize("c++"), normalize("c#"));
+    }
+
+    #[test]
+    fn each_character_of_an_unspaced_script_is_a_word() {
+        assert_eq!(normalize("今日のagenda"), "今 日 の agenda");
+    }
+
+    #[test]
+    fn apostrophes_are_not_quotes() {
+        assert_eq!(quoted(r#"the user's "a b", 'what's up' or 「茶」"#), ["a b", "what's up", "茶"]);
+    }
+}
