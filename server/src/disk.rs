@@ -1,0 +1,131 @@
+//! All that the analysis reads from the file system. Nothing in here writes or runs anything.
+
+pub mod root;
+mod skipped;
+pub mod walk;
+pub mod watch;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use dashmap::DashMap;
+
+use crate::text::decode::{Encoding, decode};
+use crate::text::{path, pattern};
+
+pub const MAX_FILE_BYTES: usize = 8 << 20;
+pub const TOO_LARGE: &str = "it is larger than 8 MiB";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    File,
+    Folder,
+    Absent,
+    /// In a submodule, behind a dangling link or outside the root: it may exist on another machine.
+    Unknowable,
+}
+
+#[derive(Debug)]
+pub struct Disk {
+    root: PathBuf,
+    submodules: Vec<String>,
+    probed: DashMap<String, Presence>,
+}
+
+impl Disk {
+    /// `root` must be canonical.
+    pub fn new(root: PathBuf) -> Disk {
+        let listed = read_text(&root.join(".gitmodules")).map(|(text, _)| text).unwrap_or_default();
+        let paths = pattern!(r#"(?mR)^\s*path\s*=\s*"?(.+?)/?"?\s*$"#).captures_iter(&listed);
+        Disk { submodules: paths.map(|found| found[1].to_owned()).collect(), root, probed: DashMap::new() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn read(&self, file: &str) -> Result<(String, Encoding), String> {
+        read_text(&self.root.join(file))
+    }
+
+    /// Answers are kept until [`Disk::forget`].
+    pub fn probe(&self, file: &str) -> Presence {
+        if let Some(known) = self.probed.get(file) {
+            return *known;
+        }
+        let presence = match fs::metadata(self.root.join(file)) {
+            Ok(found) if found.is_dir() => Presence::Folder,
+            Ok(_) => Presence::File,
+            Err(_) if file.is_empty() || self.is_unknowable(file) => Presence::Unknowable,
+            Err(_) => Presence::Absent,
+        };
+        self.probed.insert(file.to_owned(), presence);
+        presence
+    }
+
+    /// Drops the kept answers. Returns the folders that they looked into, where a change would outdate them.
+    pub fn forget(&mut self) -> Vec<String> {
+        let mut folders: Vec<String> = Vec::new();
+        for (file, _) in std::mem::take(&mut self.probed) {
+            folders.extend(path::ancestors(path::parent(&file)).map(String::from));
+        }
+        folders.sort_unstable();
+        folders.dedup();
+        folders
+    }
+
+    /// The root-relative path with links resolved; `None` if that is outside the root. The file need not exist.
+    pub fn real_path(&self, file: &str) -> Option<String> {
+        path::from_root(&self.root, &root::resolve(&self.root.join(file)))
+    }
+
+    /// A dangling link into a catalog that is here is left over, and hides nothing.
+    fn mirrors_a_deleted_skill(&self, link: &str) -> bool {
+        let target = fs::read_link(self.root.join(link)).ok();
+        let target = target.and_then(|target| {
+            path::join(path::parent(link), target.to_str().filter(|_| target.is_relative())?)
+        });
+        target.is_some_and(|target| {
+            let catalog = path::parent(&target);
+            catalog != path::parent(link)
+                && path::file_name(catalog) == "skills"
+                && self.root.join(catalog).is_dir()
+                && !self.root.join(&target).is_symlink()
+                && !self.in_submodule(&target)
+        })
+    }
+
+    fn in_submodule(&self, file: &str) -> bool {
+        self.submodules.iter().any(|submodule| path::is_within(file, submodule))
+    }
+
+    fn is_unknowable(&self, file: &str) -> bool {
+        let folder = path::parent(file);
+        self.in_submodule(file)
+            || (self.root.join(file).is_symlink() && !self.mirrors_a_deleted_skill(file))
+            || match self.probe(folder) {
+                Presence::Unknowable => true,
+                Presence::Folder => self.real_path(folder).is_none(),
+                Presence::File | Presence::Absent => false,
+            }
+    }
+}
+
+/// The error completes "cannot be checked: …".
+pub fn read_text(file: &Path) -> Result<(String, Encoding), String> {
+    decode(read_bytes(file)?).ok_or_else(|| "it is not text".to_owned())
+}
+
+pub fn read_bytes(file: &Path) -> Result<Vec<u8>, String> {
+    let unreadable = |error: std::io::Error| format!("it cannot be read ({})", error.kind());
+    // Opening a FIFO would wait for ever.
+    let found = fs::metadata(file).map_err(unreadable)?;
+    if !found.is_file() {
+        return Err("it is not a regular file".into());
+    }
+    let mut bytes = Vec::with_capacity((found.len() as usize).min(MAX_FILE_BYTES) + 1);
+    let mut capped = File::open(file).map_err(unreadable)?.take(MAX_FILE_BYTES as u64 + 1);
+    capped.read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > MAX_FILE_BYTES { Err(TOO_LARGE.into()) } else { Ok(bytes) }
+}

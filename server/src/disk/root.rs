@@ -1,0 +1,41 @@
+//! Where a workspace begins.
+
+use std::path::{Path, PathBuf};
+
+use crate::settings;
+
+/// The nearest folder at or above `start` with settings or `.git`. The search stops short of the home
+/// folder, where a dotfiles repository would otherwise claim everything.
+pub fn find_marked(start: &Path) -> Option<&Path> {
+    let home = home();
+    let mut folders =
+        start.ancestors().take_while(|folder| *folder == start || Some(*folder) != home.as_deref());
+    folders.find(|folder| folder.join(settings::FILE).is_file() || folder.join(".git").exists())
+}
+
+/// The root for a file or folder, canonical. With no marker above it, that is its own folder.
+pub fn find(given: &Path) -> PathBuf {
+    let folder = if given.is_dir() { given } else { given.parent().unwrap_or(given) };
+    let real = resolve(folder);
+    // A link that leaves its repository still belongs to that repository.
+    let marked = find_marked(&real).or_else(|| find_marked(folder));
+    marked.map_or_else(|| real.clone(), resolve)
+}
+
+/// A folder that is too wide to search on account of one file in it.
+pub fn is_too_wide(folder: &Path) -> bool {
+    folder.parent().is_none() || Some(folder) == home().as_deref()
+}
+
+/// The path with links resolved as far as it exists.
+pub fn resolve(given: &Path) -> PathBuf {
+    let existing = given.ancestors().find_map(|above| Some((dunce::canonicalize(above).ok()?, above)));
+    let resolved = existing.and_then(|(real, above)| {
+        Some(real.components().chain(given.strip_prefix(above).ok()?.components()).collect())
+    });
+    resolved.unwrap_or_else(|| given.to_owned())
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::home_dir().map(|home| resolve(&home))
+}

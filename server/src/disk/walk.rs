@@ -1,0 +1,205 @@
+//! Discovery: a parallel walk that honours `.gitignore` and follows links.
+
+use std::fs::{self, FileType};
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
+
+use super::skipped::{is_agents_own, is_skipped, is_version_control};
+use crate::settings::Scope;
+use crate::text::path;
+
+/// Links within links multiply the paths to each file.
+const MAX_LINKS_DEEP: usize = 4;
+const MAX_FOLDERS_DEEP: usize = 128;
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub files: Vec<Found>,
+    /// Those entered, and those that would be if they gained a `SKILL.md`.
+    pub folders: Vec<String>,
+    /// Each followed link, with its canonical target.
+    pub links: Vec<(String, PathBuf)>,
+    pub unreadable: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub path: String,
+    /// The canonical path, if a link leads there.
+    pub real: Option<PathBuf>,
+}
+
+pub struct Walk<'a> {
+    pub root: &'a Path,
+    pub scope: &'a Scope,
+    /// The one file or folder to list; `""` for all.
+    pub only: &'a str,
+    /// List `only` as a file even though it is not on disk, as an unsaved buffer is not.
+    pub assume_file: bool,
+}
+
+/// A folder being listed, with the chain of those above it.
+struct Folder<'a> {
+    path: String,
+    real: PathBuf,
+    links_deep: usize,
+    gitignore: Option<Gitignore>,
+    /// Left out by default, and entered only because something below it is wanted.
+    is_left_out: bool,
+    above: Option<&'a Folder<'a>>,
+}
+
+impl Walk<'_> {
+    pub fn run(&self) -> Listing {
+        let real = self.root.to_owned();
+        self.list(Folder {
+            path: String::new(),
+            real,
+            links_deep: 0,
+            gitignore: None,
+            is_left_out: false,
+            above: None,
+        })
+    }
+
+    /// What to list again when `changed` appears or goes: some files decide about their whole folder.
+    pub fn affected_by(changed: &str) -> &str {
+        let (name, folder) = (path::file_name(changed), path::parent(changed));
+        let decides = name == ".gitignore" || (name == "SKILL.md" && is_skipped(folder));
+        if decides { folder } else { changed }
+    }
+
+    fn list(&self, mut folder: Folder) -> Listing {
+        let mut listing = Listing::default();
+        let entries = match path::below(self.only, &folder.path).filter(|rest| !rest.is_empty()) {
+            Some(rest) => {
+                folder.gitignore = read_gitignore(&folder.real);
+                let name = rest.split('/').next().unwrap_or(rest);
+                let kind = fs::symlink_metadata(folder.real.join(name)).ok().map(|found| found.file_type());
+                if kind.is_some() || self.assume_file { vec![(name.to_owned(), kind)] } else { Vec::new() }
+            }
+            None => {
+                let entries = read_entries(&folder, &mut listing);
+                if entries.iter().any(|(name, _)| name == ".gitignore") {
+                    folder.gitignore = read_gitignore(&folder.real);
+                }
+                entries
+            }
+        };
+        let below: Vec<Folder> = entries
+            .into_iter()
+            .filter_map(|(name, kind)| self.visit(&folder, &name, kind, &mut listing))
+            .collect();
+        let listed: Vec<Listing> = below.into_par_iter().map(|folder| self.list(folder)).collect();
+        for mut part in listed {
+            listing.files.append(&mut part.files);
+            listing.folders.append(&mut part.folders);
+            listing.links.append(&mut part.links);
+            listing.unreadable.append(&mut part.unreadable);
+        }
+        listing
+    }
+
+    /// Lists a file, or returns a folder to enter. `kind` is `None` for what is only assumed to exist.
+    fn visit<'a>(
+        &self,
+        above: &'a Folder,
+        name: &str,
+        kind: Option<FileType>,
+        listing: &mut Listing,
+    ) -> Option<Folder<'a>> {
+        let here = path::child(&above.path, name);
+        if is_version_control(name) || self.scope.exclude.matches(&here) {
+            return None;
+        }
+        let is_link = kind.is_some_and(|kind| kind.is_symlink());
+        let real =
+            if is_link { dunce::canonicalize(above.real.join(name)).ok()? } else { above.real.join(name) };
+        let is_folder =
+            if is_link { real.is_dir() } else { kind.map_or(here != self.only, |kind| kind.is_dir()) };
+        let links_deep = above.links_deep + usize::from(is_link);
+        let is_included = self.scope.include.covers(&here) || self.scope.resolvers.matches(&here);
+        let is_ignored = above.ignores(&here, is_folder);
+        let mut is_left_out = !is_included && (above.is_left_out || (is_ignored && !is_agents_own(&here)));
+        if is_folder && !is_left_out && !is_included && is_skipped(&here) && !real.join("SKILL.md").is_file()
+        {
+            listing.folders.push(here.clone());
+            is_left_out = true;
+        }
+        let leads_on =
+            || self.scope.include.may_match_below(&here) || self.scope.resolvers.may_match_below(&here);
+        let is_loop = is_link && above.chain().any(|folder| folder.real.starts_with(&real));
+        if (is_left_out && !(is_folder && leads_on())) || is_loop || links_deep > MAX_LINKS_DEEP {
+            return None;
+        }
+        if is_link {
+            listing.links.push((here.clone(), real.clone()));
+        }
+        if !is_folder {
+            listing.files.push(Found { path: here, real: (links_deep > 0).then_some(real) });
+            return None;
+        }
+        if above.chain().count() > MAX_FOLDERS_DEEP {
+            listing.unreadable.push((here, format!("it is more than {MAX_FOLDERS_DEEP} folders deep")));
+            return None;
+        }
+        Some(Folder { path: here, real, links_deep, gitignore: None, is_left_out, above: Some(above) })
+    }
+}
+
+impl Folder<'_> {
+    fn chain(&self) -> impl Iterator<Item = &Folder<'_>> {
+        std::iter::successors(Some(self), |folder| folder.above)
+    }
+
+    /// The nearest `.gitignore` with an opinion decides. Only the agent's own folders are entered
+    /// though ignored, so only there can an ignored parent be the reason.
+    fn ignores(&self, file: &str, is_folder: bool) -> bool {
+        let opinions = self.chain().filter_map(|folder| {
+            Some(folder.gitignore.as_ref()?.matched(path::below(file, &folder.path)?, is_folder))
+        });
+        let own = opinions
+            .into_iter()
+            .find(|opinion| !opinion.is_none())
+            .is_some_and(|opinion| opinion.is_ignore());
+        own || (is_agents_own(&self.path) && self.above.is_some_and(|above| above.ignores(&self.path, true)))
+    }
+}
+
+fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<FileType>)> {
+    let entries = match fs::read_dir(&folder.real) {
+        Ok(entries) => entries,
+        Err(error) => {
+            if error.kind() != std::io::ErrorKind::NotFound {
+                listing
+                    .unreadable
+                    .push((folder.path.clone(), format!("this folder cannot be read ({})", error.kind())));
+            }
+            return Vec::new();
+        }
+    };
+    listing.folders.push(folder.path.clone());
+    let named = entries.flatten().filter_map(|entry| match entry.file_name().into_string() {
+        Ok(name) => Some((name, Some(entry.file_type().ok()?))),
+        Err(name) => {
+            if entry.path().join("SKILL.md").exists() {
+                let shown = path::child(&folder.path, &format!("{}/SKILL.md", name.to_string_lossy()));
+                listing.unreadable.push((shown, "its folder's name is not UTF-8".into()));
+            }
+            None
+        }
+    });
+    named.collect()
+}
+
+fn read_gitignore(folder: &Path) -> Option<Gitignore> {
+    let (text, _) = super::read_text(&folder.join(".gitignore")).ok()?;
+    let mut builder = GitignoreBuilder::new("");
+    for line in crate::text::lines::lines(&text) {
+        // As in git, a bad pattern matches nothing and the rest still count.
+        _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
+}

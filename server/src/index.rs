@@ -1,0 +1,185 @@
+//! Joins the facts of all files by key.
+//!
+//! Each file contributes postings under keys, and every read goes through a [`View`] that records the
+//! keys it touched. An update reports the keys whose postings changed, so exactly their readers need to
+//! run again. A key that nothing is posted under is a key too: that is how a dead route learns of a new skill.
+
+pub mod catalog;
+mod copies;
+pub mod document;
+pub mod key;
+pub mod lanes;
+pub mod link;
+mod postings;
+pub mod reach;
+pub mod readers;
+mod view;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::disk::Disk;
+use crate::settings::Settings;
+use crate::text::path;
+use catalog::Catalog;
+use document::Document;
+use key::{Key, Topic};
+use link::Links;
+use postings::Postings;
+use readers::Readers;
+pub use view::View;
+
+/// Stands for a path, for as long as the index lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+pub struct Index {
+    pub settings: Settings,
+    pub disk: Disk,
+    ids: FxHashMap<Arc<str>, FileId>,
+    paths: Vec<Arc<str>>,
+    documents: Vec<Option<Document>>,
+    /// Every discovered file, whether or not it is one that we read.
+    files: BTreeSet<Arc<str>>,
+    /// For `scripts/x` and the like, the folders that hold such a file.
+    bundles: FxHashMap<Key, BTreeSet<Box<str>>>,
+    postings: Postings,
+    copies: FxHashMap<FileId, Arc<[FileId]>>,
+    links: FxHashMap<FileId, Links>,
+    link_readers: Readers,
+    catalogs: FxHashMap<Box<str>, Catalog>,
+    /// Since the last [`Index::settle`].
+    changed: FxHashSet<Key>,
+    edited: Vec<FileId>,
+}
+
+/// What an update reached.
+pub struct Changes {
+    pub keys: FxHashSet<Key>,
+    pub edited: Vec<FileId>,
+}
+
+impl Index {
+    pub fn new(disk: Disk, settings: Settings) -> Index {
+        Index {
+            settings,
+            disk,
+            ids: FxHashMap::default(),
+            paths: Vec::new(),
+            documents: Vec::new(),
+            files: BTreeSet::new(),
+            bundles: FxHashMap::default(),
+            postings: Postings::default(),
+            copies: FxHashMap::default(),
+            links: FxHashMap::default(),
+            link_readers: Readers::default(),
+            catalogs: FxHashMap::default(),
+            changed: FxHashSet::default(),
+            edited: Vec::new(),
+        }
+    }
+
+    pub fn id(&self, file: &str) -> Option<FileId> {
+        self.ids.get(file).copied().filter(|&id| self.document(id).is_some())
+    }
+
+    pub fn path(&self, id: FileId) -> &str {
+        &self.paths[id.0 as usize]
+    }
+
+    pub fn document(&self, id: FileId) -> Option<&Document> {
+        self.documents[id.0 as usize].as_ref()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = (FileId, &Document)> {
+        let slots = self.documents.iter().enumerate();
+        slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_ref()?)))
+    }
+
+    /// The discovered files at or below a path, in order.
+    pub fn files_within<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
+        let from = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let below = self
+            .files
+            .range::<str, _>((std::ops::Bound::Included(from.as_str()), std::ops::Bound::Unbounded));
+        self.files.get(folder).into_iter().chain(below.take_while(move |file| path::is_within(file, folder)))
+    }
+
+    /// Records that a file exists, or no longer does.
+    pub fn set_listed(&mut self, file: &str, is_listed: bool) {
+        let is_news = if is_listed { self.files.insert(file.into()) } else { self.files.remove(file) };
+        if !is_news {
+            return;
+        }
+        self.touch(file);
+        for (owner, bundled) in document::bundlings(file) {
+            let key = Key::new(Topic::Bundled, bundled);
+            let owners = self.bundles.entry(key).or_default();
+            _ = if is_listed { owners.insert(owner.into()) } else { owners.remove(owner) };
+            self.changed.insert(key);
+        }
+        if !is_listed {
+            self.set_document(file, None);
+        }
+    }
+
+    /// Notes that something happened at a path on disk, so that whoever probed it looks again.
+    pub fn touch(&mut self, file: &str) {
+        self.changed.insert(Key::new(Topic::Path, file));
+    }
+
+    pub fn set_document(&mut self, file: &str, document: Option<Document>) {
+        if document.is_none() && self.id(file).is_none() {
+            return;
+        }
+        let id = self.ids.get(file).copied().unwrap_or_else(|| {
+            let (id, file) = (FileId(self.paths.len() as u32), Arc::<str>::from(file));
+            self.ids.insert(file.clone(), id);
+            self.paths.push(file);
+            self.documents.push(None);
+            id
+        });
+        let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
+        let [old, new] =
+            [old.as_ref(), self.document(id)].map(|document| postings::of_document(id, document));
+        self.postings.replace(&old, &new, &self.paths, &mut self.changed);
+        self.changed.insert(Key::new(Topic::File, id));
+        self.edited.push(id);
+    }
+
+    /// Every resolver and every rule reads the settings.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+        self.edited = self.documents().map(|(id, _)| id).collect();
+    }
+
+    /// Brings what is derived from the documents up to date: copies, then routes, then catalogs.
+    pub fn settle(&mut self) -> Changes {
+        self.regroup_copies();
+        self.relink();
+        self.recount_catalogs();
+        Changes { keys: std::mem::take(&mut self.changed), edited: std::mem::take(&mut self.edited) }
+    }
+
+    fn relink(&mut self) {
+        let edited = self.edited.iter().copied().filter(|&id| {
+            self.links.contains_key(&id)
+                || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
+        });
+        let mut stale: Vec<FileId> = edited.chain(self.link_readers.of(&self.changed)).collect();
+        stale.sort_unstable();
+        stale.dedup();
+        for id in stale {
+            let view = View::new(self);
+            let links = link::link(&view, id);
+            self.link_readers.set(id, view.into_reads());
+            let old = self.links.remove(&id).unwrap_or_default();
+            let new = links.as_ref().map_or(&[][..], |links| &links.postings);
+            self.postings.replace(&old.postings, new, &self.paths, &mut self.changed);
+            self.changed.insert(Key::new(Topic::Links, id));
+            self.links.extend(links.map(|links| (id, links)));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Catalogs: the skills that an agent sees together, and the counts that rules need about them.
+
+use std::collections::BTreeSet;
+
+use super::key::{Key, Topic};
+use super::{FileId, Index, View};
+use crate::text::path;
+
+/// A catalog no larger than this is never called partly routed.
+const SMALL_CATALOG: usize = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Catalog {
+    /// How many of how many skills the resolvers reach, where that is under a quarter.
+    pub partial: Option<(usize, usize)>,
+    /// Where most skills omit `name`: the first of them, how many they are, and of how many.
+    pub nameless: Option<(FileId, usize, usize)>,
+}
+
+/// The nearest folder named `skills` at or above `folder`, else the root.
+pub fn around(folder: &str) -> &str {
+    path::ancestors(folder).find(|above| path::file_name(above).eq_ignore_ascii_case("skills")).unwrap_or("")
+}
+
+impl Index {
+    pub fn catalog_folders(&self) -> BTreeSet<&str> {
+        let skills = self.documents().filter(|(_, document)| document.skill().is_some());
+        let mut folders: Vec<&str> = skills.map(|(_, document)| document.catalog()).collect();
+        folders.dedup();
+        folders.into_iter().collect()
+    }
+
+    /// Typing in a description, a trigger or a body changes none of these topics, and so recounts nothing.
+    pub(super) fn recount_catalogs(&mut self) {
+        let inputs = [Topic::Member, Topic::Routes, Topic::Word, Topic::Governor, Topic::Copies, Topic::Path];
+        if !self.changed.iter().any(|key| inputs.iter().any(|&topic| key.is(topic))) {
+            return;
+        }
+        let view = View::untracked(self);
+        let counted = self.catalog_folders().into_iter().map(|folder| (folder.into(), count(&view, folder)));
+        let counted = counted.filter(|(_, catalog)| *catalog != Catalog::default()).collect();
+        let old = std::mem::replace(&mut self.catalogs, counted);
+        let folders = old.keys().chain(self.catalogs.keys());
+        let different = folders.filter(|folder| old.get(*folder) != self.catalogs.get(*folder));
+        self.changed.extend(different.map(|folder| Key::new(Topic::Catalog, &**folder)));
+    }
+}
+
+fn count(view: &View, folder: &str) -> Catalog {
+    let size = view.members(folder).count();
+    let mut catalog = Catalog::default();
+    if size > SMALL_CATALOG && !view.governors(folder).is_empty() {
+        let quarter = size.div_ceil(4);
+        let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
+        let has_orphans = || view.members(folder).any(|id| view.is_orphan(id));
+        catalog.partial = (reached < quarter && has_orphans()).then_some((reached, size));
+    }
+    let is_nameless = |id: &FileId| view.skill(*id).is_some_and(|(_, skill)| skill.omits("name"));
+    let nameless: Vec<FileId> = view.members(folder).filter(is_nameless).collect();
+    if size >= 5 && nameless.len() * 2 > size {
+        catalog.nameless = Some((nameless[0], nameless.len(), size));
+    }
+    catalog
+}

@@ -1,0 +1,51 @@
+//! Who owns which lane, joining frontmatter with the lane matrices of other skills.
+
+use super::key::Topic;
+use super::{FileId, View};
+use crate::facts::lanes::{Lane, MatrixRow};
+
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    pub owner: FileId,
+    /// The file that says so.
+    pub file: FileId,
+    pub lane: &'a Lane,
+}
+
+impl<'a> View<'a> {
+    /// A skill's claims: those in its frontmatter first, then its own matrix, then other skills' matrices.
+    pub fn lanes(&self, id: FileId) -> Vec<Claim<'a>> {
+        let Some(document) = self.document(id) else { return Vec::new() };
+        let naming =
+            document.names().flat_map(|name| self.subjects(Topic::Matrix, (document.catalog(), name)));
+        let files = std::iter::once(id).chain(naming.filter(|&file| file != id));
+        files.flat_map(|file| self.claims_in(file)).filter(|claim| claim.owner == id).collect()
+    }
+
+    pub fn claims_on(&self, catalog: &str, lane: &'a str) -> impl Iterator<Item = Claim<'a>> {
+        let files = self.subjects(Topic::Lane, (catalog, lane));
+        files.flat_map(|file| self.claims_in(file)).filter(move |claim| *claim.lane.normal == *lane)
+    }
+
+    pub fn owner_of(&self, file: FileId, row: &MatrixRow) -> Option<FileId> {
+        row.skill.as_deref().map_or(Some(file), |name| self.named_in(self.catalog_of(file), name).next())
+    }
+
+    /// Whether two skills could ever be in each other's way.
+    pub fn can_conflict(&self, a: FileId, b: FileId) -> bool {
+        let (Some((first, one)), Some((second, other))) = (self.skill(a), self.skill(b)) else {
+            return false;
+        };
+        first.real_path() != second.real_path() && one.shares_an_agent_with(other)
+    }
+
+    fn claims_in(&self, file: FileId) -> impl Iterator<Item = Claim<'a>> {
+        self.skill(file).into_iter().flat_map(move |(_, skill)| {
+            let declared = skill.lanes.iter().map(move |lane| Claim { owner: file, file, lane });
+            let rows = skill.matrix.iter();
+            declared.chain(rows.filter_map(move |row| {
+                Some(Claim { owner: self.owner_of(file, row)?, file, lane: &row.lane })
+            }))
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The multimap at the centre of the index, and what each document puts into it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::FileId;
+use super::document::Document;
+use super::key::{Key, Topic, hash};
+use super::readers::differences;
+
+/// Holds no positions, so that text can move without disturbing any reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Posting {
+    pub subject: FileId,
+    pub source: FileId,
+    /// A digest of whatever else readers of the key depend on.
+    pub mark: u64,
+}
+
+#[derive(Default)]
+pub struct Postings(FxHashMap<Key, SmallVec<[Posting; 1]>>);
+
+impl Postings {
+    /// In order of path, whatever the order of edits was.
+    pub fn get(&self, key: Key) -> &[Posting] {
+        self.0.get(&key).map_or(&[], |postings| postings)
+    }
+
+    /// Swaps one source's sorted contributions, and notes the keys that differ.
+    pub fn replace(
+        &mut self,
+        old: &[(Key, Posting)],
+        new: &[(Key, Posting)],
+        paths: &[Arc<str>],
+        changed: &mut FxHashSet<Key>,
+    ) {
+        let order = |posting: &Posting| {
+            (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
+        };
+        differences(old, new, |&(key, posting), is_new| {
+            changed.insert(key);
+            let list = self.0.entry(key).or_default();
+            // A cold scan arrives in order.
+            let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
+            let place =
+                if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
+            match (place, is_new) {
+                (Err(at), true) => list.insert(at, posting),
+                (Ok(at), false) => _ = list.remove(at),
+                _ => {}
+            }
+            if list.is_empty() {
+                self.0.remove(&key);
+            }
+        });
+    }
+}
+
+pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
+    let Some(document) = document else { return Vec::new() };
+    let mut postings = Vec::new();
+    let mut post = |key: Key, mark: u64| postings.push((key, Posting { subject: id, source: id, mark }));
+    post(Key::new(Topic::Document, &*document.path), hash(&document.link));
+    post(document.content_key(), hash(&document.link));
+    if let Some(skill) = document.skill() {
+        let catalog = document.catalog();
+        post(Key::new(Topic::Skills, ()), 0);
+        let routed_by: Vec<&str> = skill.frontmatter.strings("routed-by").map(|(name, _)| name).collect();
+        post(
+            Key::new(Topic::Member, catalog),
+            hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by)),
+        );
+        for name in document.names() {
+            post(Key::new(Topic::Name, name), 0);
+        }
+        for trigger in &skill.triggers {
+            post(Key::new(Topic::Phrase, (catalog, &*trigger.normal)), u64::from(trigger.origin.is_loose()));
+        }
+        for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
+            post(Key::new(Topic::Lane, (catalog, &*lane.normal)), 0);
+        }
+        for name in skill.matrix.iter().filter_map(|row| row.skill.as_deref()) {
+            post(Key::new(Topic::Matrix, (catalog, name)), 0);
+        }
+    }
+    postings.sort_unstable();
+    postings.dedup();
+    postings
+}

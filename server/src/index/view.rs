@@ -1,0 +1,215 @@
+//! Read access to the index that remembers what was read.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::catalog::Catalog;
+use super::document::Document;
+use super::key::{Key, Topic};
+use super::link::Links;
+use super::postings::Posting;
+use super::{FileId, Index};
+use crate::disk::Presence;
+use crate::facts::filing::{self, FilingRules};
+use crate::facts::resolver::{Group, Route};
+use crate::facts::skill::Skill;
+use crate::facts::triggers::Trigger;
+use crate::settings::Settings;
+use crate::text::path;
+
+pub struct View<'a> {
+    pub(super) index: &'a Index,
+    reads: Option<RefCell<Vec<Key>>>,
+}
+
+pub struct RouteTo<'a> {
+    pub resolver: FileId,
+    pub route: &'a Route,
+    pub group: &'a Group,
+}
+
+impl<'a> View<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        View { index, reads: Some(RefCell::default()) }
+    }
+
+    /// For an answer that will not be kept up to date.
+    pub fn untracked(index: &'a Index) -> Self {
+        View { index, reads: None }
+    }
+
+    pub fn into_reads(self) -> Vec<Key> {
+        let mut reads = self.reads.unwrap_or_default().into_inner();
+        reads.sort_unstable();
+        reads.dedup();
+        reads
+    }
+
+    pub fn settings(&self) -> &'a Settings {
+        &self.index.settings
+    }
+
+    pub fn path(&self, id: FileId) -> &'a str {
+        self.index.path(id)
+    }
+
+    pub fn document(&self, id: FileId) -> Option<&'a Document> {
+        self.read(Topic::File, id);
+        self.index.document(id)
+    }
+
+    pub fn skill(&self, id: FileId) -> Option<(&'a Document, &'a Skill)> {
+        self.document(id).and_then(|document| Some((document, document.skill()?)))
+    }
+
+    /// What follows from a skill's path alone, and so costs no dependency on its text.
+    pub fn catalog_of(&self, id: FileId) -> &'a str {
+        self.index.document(id).map_or("", Document::catalog)
+    }
+
+    /// The name by which messages call a skill: its folder's.
+    pub fn label(&self, id: FileId) -> &'a str {
+        self.index.document(id).map_or("", |document| &document.folder_name)
+    }
+
+    pub fn document_at(&self, file: &str) -> Option<FileId> {
+        self.postings(Topic::Document, file).first().map(|posting| posting.subject)
+    }
+
+    /// The skill in a folder, however its file is spelled.
+    pub fn skill_in(&self, folder: &str) -> Option<FileId> {
+        self.read(Topic::Skills, ());
+        ["SKILL.md", "skill.md", "Skill.md"].iter().find_map(|name| self.index.id(&path::child(folder, name)))
+    }
+
+    pub fn skills(&self) -> impl Iterator<Item = FileId> + use<'a> {
+        self.subjects(Topic::Skills, ())
+    }
+
+    pub fn members(&self, catalog: &str) -> impl Iterator<Item = FileId> + use<'a> {
+        self.subjects(Topic::Member, catalog)
+    }
+
+    /// The skills of any catalog that answer to `name`.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = FileId> + use<'a> {
+        self.subjects(Topic::Name, name)
+    }
+
+    pub fn named_in(&self, catalog: &str, name: &str) -> impl Iterator<Item = FileId> {
+        self.named(name).filter(move |&id| self.catalog_of(id) == catalog)
+    }
+
+    /// The skills with a normalized trigger, once for each file that gives it to them, and whether loosely.
+    pub fn with_trigger(
+        &self,
+        catalog: &str,
+        phrase: &str,
+    ) -> impl Iterator<Item = (FileId, bool)> + use<'a> {
+        self.postings(Topic::Phrase, (catalog, phrase))
+            .iter()
+            .map(|posting| (posting.subject, posting.mark != 0))
+    }
+
+    /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.
+    pub fn triggers(&self, id: FileId) -> Vec<(FileId, &'a Trigger)> {
+        let own =
+            self.skill(id).into_iter().flat_map(|(_, skill)| &skill.triggers).map(|trigger| (id, trigger));
+        let routes = self.routes_to(id).into_iter();
+        own.chain(routes.flat_map(|to| to.route.triggers.iter().map(move |trigger| (to.resolver, trigger))))
+            .collect()
+    }
+
+    /// The routes that lead to this very copy. To use a position in one, read its resolver's document too.
+    pub fn routes_to(&self, id: FileId) -> Vec<RouteTo<'a>> {
+        let mut found = Vec::new();
+        for resolver in self.postings(Topic::Routes, id).iter().map(|posting| posting.source) {
+            let facts = self.index.document(resolver).and_then(|document| document.facts.resolver.as_deref());
+            let (Some(facts), Some(links)) = (facts, self.index.links.get(&resolver)) else { continue };
+            let routes = links.routes_to(id).map(|route| &facts.routes[route]);
+            found.extend(routes.map(|route| RouteTo { resolver, route, group: &facts.groups[route.group] }));
+        }
+        found
+    }
+
+    pub fn links(&self, resolver: FileId) -> Option<&'a Links> {
+        self.read(Topic::Links, resolver);
+        self.index.links.get(&resolver)
+    }
+
+    /// The resolvers that govern a catalog, the likeliest home for a new route first.
+    pub fn governors(&self, catalog: &str) -> Vec<FileId> {
+        let mut postings = self.postings(Topic::Governor, catalog).to_vec();
+        postings.sort_by_key(|posting| posting.mark);
+        postings.into_iter().map(|posting| posting.source).collect()
+    }
+
+    pub fn catalog(&self, catalog: &str) -> Catalog {
+        self.read(Topic::Catalog, catalog);
+        self.index.catalogs.get(catalog).copied().unwrap_or_default()
+    }
+
+    /// All the copies of a skill, itself included, those that are no links first.
+    pub fn copies(&self, id: FileId) -> SmallVec<[FileId; 2]> {
+        self.read(Topic::Copies, id);
+        self.index.copies.get(&id).map_or(smallvec![id], |copies| copies.iter().copied().collect())
+    }
+
+    pub fn probe(&self, file: &str) -> Presence {
+        if self.index.files.contains(file) {
+            self.read(Topic::Path, file);
+            return Presence::File;
+        }
+        // A folder that moves is one event, with none for the files in it.
+        path::ancestors(file).for_each(|above| self.read(Topic::Path, above));
+        self.index.disk.probe(file)
+    }
+
+    pub fn exists(&self, file: &str) -> bool {
+        matches!(self.probe(file), Presence::File | Presence::Folder)
+    }
+
+    /// A skill of the catalog that has `references/x` or `scripts/x`.
+    pub fn bundler_of(&self, catalog: &str, bundled: &str) -> Option<FileId> {
+        self.read(Topic::Bundled, bundled);
+        let owners = self.index.bundles.get(&Key::new(Topic::Bundled, bundled))?;
+        owners.iter().filter_map(|owner| self.skill_in(owner)).find(|&id| self.catalog_of(id) == catalog)
+    }
+
+    /// The filing rules of a catalog; `None` if it has none, or they are broken or name no folder.
+    pub fn filing_rules(&self, catalog: &str) -> Option<(FileId, &'a FilingRules)> {
+        let own = [filing::JSON_RULES, filing::MARKDOWN_RULES].map(|name| path::child(catalog, name));
+        let shared = path::ancestors(catalog).map(|above| path::child(above, filing::BRAIN_RESOLVER));
+        let files = own.into_iter().chain(shared).filter_map(|file| self.document_at(&file));
+        let mut all = files.filter_map(|id| Some((id, self.document(id)?.facts.filing.as_ref()?)));
+        let decisive = all.find(|(id, rules)| !rules.folders.is_empty() || self.path(*id).ends_with(".json"));
+        decisive.filter(|(_, rules)| !rules.folders.is_empty())
+    }
+
+    pub(super) fn subjects<S: Hash>(&self, topic: Topic, subject: S) -> Subjects<'a> {
+        self.postings(topic, subject).iter().map(|posting| posting.subject)
+    }
+
+    pub(super) fn postings(&self, topic: Topic, subject: impl Hash) -> &'a [Posting] {
+        self.postings_under(Key::new(topic, subject))
+    }
+
+    pub(super) fn postings_under(&self, key: Key) -> &'a [Posting] {
+        if let Some(reads) = &self.reads {
+            reads.borrow_mut().push(key);
+        }
+        self.index.postings.get(key)
+    }
+
+    fn read(&self, topic: Topic, subject: impl Hash) {
+        if let Some(reads) = &self.reads {
+            let (key, mut reads) = (Key::new(topic, subject), reads.borrow_mut());
+            if reads.last() != Some(&key) {
+                reads.push(key);
+            }
+        }
+    }
+}
+
+type Subjects<'a> = std::iter::Map<std::slice::Iter<'a, Posting>, fn(&Posting) -> FileId>;

@@ -1,0 +1,165 @@
+//! The rules, one to a file, and the check that runs them on one file.
+
+mod context;
+mod dead_route;
+mod duplicate_name;
+mod file_encoding;
+mod filing_hardcoded_path;
+mod filing_undeclared;
+mod filing_unknown_directory;
+mod frontmatter_missing;
+mod frontmatter_syntax;
+mod input_limit;
+mod invalid_field;
+mod invalid_filing_rules;
+mod invalid_name;
+mod lane_collision;
+mod missing_field;
+mod missing_file;
+mod misspelled_field;
+mod name_mismatch;
+mod orphan_skill;
+mod partial_resolver;
+pub mod reference;
+mod skill_file_name;
+mod trigger_overlap;
+mod truncated_value;
+mod unknown_skill;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rustc_hash::FxHashSet;
+
+use crate::facts::skill::Skill;
+use crate::index::document::Document;
+use crate::index::{FileId, View};
+use crate::settings::Severity;
+use crate::text::Span;
+use context::Context;
+pub use context::{Finding, Remedy};
+
+pub const ALL: &[&Rule] = &[
+    &orphan_skill::RULE,
+    &partial_resolver::RULE,
+    &dead_route::RULE,
+    &trigger_overlap::RULE,
+    &lane_collision::RULE,
+    &unknown_skill::RULE,
+    &frontmatter_missing::RULE,
+    &frontmatter_syntax::RULE,
+    &truncated_value::RULE,
+    &missing_field::RULE,
+    &invalid_field::RULE,
+    &misspelled_field::RULE,
+    &invalid_name::RULE,
+    &name_mismatch::RULE,
+    &duplicate_name::RULE,
+    &skill_file_name::RULE,
+    &file_encoding::RULE,
+    &missing_file::RULE,
+    &filing_undeclared::RULE,
+    &filing_unknown_directory::RULE,
+    &filing_hardcoded_path::RULE,
+    &invalid_filing_rules::RULE,
+    &input_limit::RULE,
+];
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    /// The usual one; the explanation says when it differs.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Markdown, for `skillsight rule` and the reference.
+    pub explanation: &'static str,
+    pub example: Option<Example>,
+    check: Check,
+}
+
+/// Files, each after a `-- path --` line. The tests run both halves.
+#[derive(Debug)]
+pub struct Example {
+    pub bad: &'static str,
+    /// The files to change or add so that the finding clears.
+    pub good: &'static str,
+}
+
+#[derive(Debug)]
+enum Check {
+    File(fn(&mut Context)),
+    Skill(for<'a> fn(&mut Context<'a>, &'a Skill)),
+}
+
+pub fn ids() -> Vec<&'static str> {
+    ALL.iter().map(|rule| rule.id).collect()
+}
+
+/// All that is wrong with one file. The first copy of a skill answers for the others.
+pub fn check(view: &View, id: FileId) -> Vec<Finding> {
+    let Some(document) = view.document(id) else { return Vec::new() };
+    let mut copies = view.copies(id);
+    if copies[0] != id || (document.skill().is_none() && !view.is_first_of_its_links(id, document)) {
+        return Vec::new();
+    }
+    if copies.len() > 1 {
+        let is_link = |copy| view.document(copy).is_some_and(|document| document.link.is_some());
+        copies.sort_by_cached_key(|&copy| (is_link(copy), view.governors(view.catalog_of(copy)).is_empty()));
+    }
+    let mut findings = Vec::new();
+    let mut shared = FxHashSet::default();
+    for copy in copies {
+        let place = |finding: &Finding| (finding.rule.id, view.copies(finding.file)[0], finding.span);
+        let mut own = run_rules(view, copy);
+        own.retain(|finding| !shared.contains(&place(finding)));
+        shared.extend(own.iter().map(place));
+        findings.extend(own.into_iter().filter_map(|finding| finish(view, finding)));
+    }
+    findings
+}
+
+fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
+    let Some(document) = view.document(id) else { return Vec::new() };
+    let mut context = Context { view, id, document, rule: &input_limit::RULE, findings: Vec::new() };
+    for rule in ALL {
+        context.rule = rule;
+        let outcome = catch_unwind(AssertUnwindSafe(|| match (&rule.check, document.skill()) {
+            (Check::File(check), _) => check(&mut context),
+            (Check::Skill(check), Some(skill)) => check(&mut context, skill),
+            (Check::Skill(_), None) => {}
+        }));
+        if outcome.is_err() {
+            context.rule = &input_limit::RULE;
+            context.report(
+                Span::at(0),
+                format!("The rule `{}` hit a bug in skillsight on this file and was skipped.", rule.id),
+            );
+        }
+    }
+    context.findings
+}
+
+/// Applies comments and settings. Reading each document here is what makes a check depend on the
+/// positions that it reports.
+fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
+    finding.file = without_link(view, finding.file);
+    for related in &mut finding.related {
+        related.file = without_link(view, related.file);
+    }
+    let document = view.document(finding.file)?;
+    if document.facts.suppressions.iter().any(|comment| comment.silences(finding.rule.id, finding.span)) {
+        return None;
+    }
+    finding.severity = view.settings().level(finding.rule.id, &document.path, finding.severity)?;
+    if document.is_outside() {
+        finding.message =
+            format!("{} (The file is outside the workspace, so it is not quoted.)", finding.rule.summary);
+        finding.related.clear();
+    }
+    Some(finding)
+}
+
+/// The real file, where the index has it under its own name too.
+fn without_link(view: &View, id: FileId) -> FileId {
+    let inside = view.document(id).filter(|document| document.link.is_some() && !document.is_outside());
+    inside.map(Document::real_path).and_then(|real| view.document_at(real.to_str()?)).unwrap_or(id)
+}

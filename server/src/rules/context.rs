@@ -1,0 +1,107 @@
+//! What a rule is given, and what it gives back.
+
+use super::Rule;
+use crate::index::document::Document;
+use crate::index::{FileId, View};
+use crate::settings::Severity;
+use crate::text::{Span, excerpt};
+
+/// Thousands of skills on one trigger would otherwise make a quadratic report.
+pub const MAX_RELATED: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub file: FileId,
+    pub span: Span,
+    pub message: String,
+    /// The skill that it is about, which need not be the file that it is in.
+    pub skill: Option<FileId>,
+    pub related: Vec<Related>,
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub file: FileId,
+    pub span: Span,
+    pub message: String,
+}
+
+/// What would mend a finding. `fixes` turns it into edits when somebody asks.
+#[derive(Clone, Debug)]
+pub enum Remedy {
+    AddRoute,
+}
+
+pub struct Context<'a> {
+    pub view: &'a View<'a>,
+    pub id: FileId,
+    pub document: &'a Document,
+    pub(super) rule: &'static Rule,
+    pub(super) findings: Vec<Finding>,
+}
+
+impl Context<'_> {
+    pub fn report(&mut self, span: Span, message: String) -> &mut Finding {
+        self.report_in(self.id, span, message)
+    }
+
+    pub fn report_in(&mut self, file: FileId, span: Span, message: String) -> &mut Finding {
+        let (rule, skill) = (self.rule, self.document.skill().map(|_| self.id));
+        let finding = Finding {
+            rule,
+            severity: rule.severity,
+            file,
+            span,
+            message,
+            skill,
+            related: Vec::new(),
+            remedy: None,
+        };
+        self.findings.push_mut(finding)
+    }
+
+    /// The skill being checked, as messages call it.
+    pub fn label(&self) -> String {
+        code(&self.document.folder_name)
+    }
+
+    /// "`a`, `b` and others".
+    pub fn labels(&self, skills: impl IntoIterator<Item = FileId>) -> String {
+        let mut labels: Vec<String> =
+            skills.into_iter().take(4).map(|id| code(self.view.label(id))).collect();
+        if labels.len() == 4 {
+            labels[3] = "others".into();
+        }
+        match labels.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+            _ => labels.concat(),
+        }
+    }
+}
+
+impl Finding {
+    pub fn at_level(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn see(&mut self, file: FileId, span: Span, message: impl Into<String>) -> &mut Self {
+        if self.related.len() < MAX_RELATED {
+            self.related.push(Related { file, span, message: message.into() });
+        }
+        self
+    }
+
+    pub fn mend(&mut self, remedy: impl Into<Option<Remedy>>) -> &mut Self {
+        self.remedy = remedy.into();
+        self
+    }
+}
+
+/// A user's text in a message.
+pub fn code(text: &str) -> String {
+    format!("`{}`", excerpt(text))
+}

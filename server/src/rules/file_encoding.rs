@@ -1,0 +1,30 @@
+use super::context::Context;
+use super::{Check, Rule};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use crate::text::Span;
+use crate::text::decode::Encoding;
+
+pub const RULE: Rule = Rule {
+    id: "file-encoding",
+    severity: Severity::Warning,
+    summary: "A skill is not saved as plain UTF-8.",
+    explanation: "\
+Hosts read skills as UTF-8, and skip or garble anything else. A UTF-8 byte order mark is info: Codex,
+Gemini CLI and gbrain miss the frontmatter behind it, and other hosts cope. The file is still decoded
+and checked; bytes that are not UTF-8 are read as Windows-1252.",
+    example: None,
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, _: &Skill) {
+    let (severity, cause) = match cx.document.encoding {
+        Encoding::Utf8 => return,
+        Encoding::Utf8Bom => {
+            (Severity::Info, "starts with a byte order mark, so Codex and Gemini CLI skip it")
+        }
+        Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
+        Encoding::Legacy => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),
+    };
+    cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label())).at_level(severity);
+}

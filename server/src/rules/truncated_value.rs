@@ -1,0 +1,42 @@
+use super::context::{Context, code};
+use super::{Check, Example, Rule};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "truncated-value",
+    severity: Severity::Warning,
+    summary: "A `#` cuts the description short.",
+    explanation: "\
+In an unquoted value, a space and `#` start a comment. The file is valid, so no host complains, and the
+model never sees the rest.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Posts the agenda to #general each morning.
+---
+",
+        good: r#"
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: "Posts the agenda to #general each morning."
+---
+"#,
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    if let Some((span, lost)) = skill.cut_description.as_ref().filter(|_| skill.has_frontmatter()) {
+        cx.report(
+            *span,
+            format!(
+                "YAML reads {} as a comment, so the model never sees it. Quote the description.",
+                code(lost)
+            ),
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! One root with its index and findings, kept current as buffers and files change. The command line
+//! and the server both drive this, which is why they agree.
+
+mod findings;
+mod loading;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::disk::Disk;
+use crate::index::{Index, View};
+use crate::rules::{self, Finding};
+use crate::settings::{self, Settings, SettingsError};
+use crate::text::Span;
+use crate::text::lines::Source;
+use findings::Findings;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Checked once; nothing is kept for later updates.
+    Once,
+    Live,
+    /// Live, for a lone file in a folder too wide to search: only open files are read.
+    OpenFilesOnly,
+}
+
+pub struct Workspace {
+    index: Index,
+    mode: Mode,
+    findings: Findings,
+    /// Open buffers by their real, absolute path. They win over the disk.
+    buffers: BTreeMap<PathBuf, Arc<str>>,
+    /// Each followed link with its target, to find the other names of a changed file.
+    links: BTreeMap<String, PathBuf>,
+    /// Folders entered since [`Workspace::take_new_folders`].
+    new_folders: Vec<PathBuf>,
+    settings_error: Option<(SettingsError, Source)>,
+}
+
+impl Workspace {
+    /// Reads the settings only; [`Workspace::refresh`] of the root reads the rest. `root` must be canonical.
+    pub fn new(root: PathBuf, mode: Mode) -> Workspace {
+        let mut workspace = Workspace {
+            index: Index::new(Disk::new(root), Settings::default()),
+            mode,
+            findings: Findings::default(),
+            buffers: BTreeMap::new(),
+            links: BTreeMap::new(),
+            new_folders: Vec::new(),
+            settings_error: None,
+        };
+        workspace.load_settings();
+        workspace
+    }
+
+    pub fn root(&self) -> &Path {
+        self.index.disk.root()
+    }
+
+    pub fn is_searched(&self) -> bool {
+        self.mode != Mode::OpenFilesOnly
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::untracked(&self.index)
+    }
+
+    /// While the settings are broken, the last good ones stay in force.
+    pub fn settings_error(&self) -> Option<&(SettingsError, Source)> {
+        self.settings_error.as_ref()
+    }
+
+    /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
+    /// findings, or the positions of those, may differ.
+    pub fn update(&mut self) -> BTreeSet<String> {
+        let changes = self.index.settle();
+        let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
+        let probed = self.index.disk.forget();
+        if self.mode == Mode::Live {
+            self.new_folders.extend(probed.iter().map(|folder| self.index.disk.root().join(folder)));
+        }
+        stale.into_iter().map(|id| self.index.path(id).to_owned()).collect()
+    }
+
+    pub fn findings(&self) -> Vec<&Finding> {
+        self.sorted(self.findings.all().collect())
+    }
+
+    pub fn findings_in(&self, file: &str) -> Vec<&Finding> {
+        self.sorted(self.index.id(file).into_iter().flat_map(|id| self.findings.in_file(id)).collect())
+    }
+
+    /// The text that the index knows a file by; for other files, their buffer or what is on disk.
+    pub fn source(&self, file: &str) -> Option<Arc<Source>> {
+        match self.index.id(file).and_then(|id| self.index.document(id)) {
+            Some(document) => document.source(&self.index.disk),
+            None => self.current_text(file).ok().map(|text| Arc::new(Source::new(text))),
+        }
+    }
+
+    /// Whether creating a file at this path would destroy anything, saved or not.
+    pub fn is_taken(&self, file: &str) -> bool {
+        self.root().join(file).symlink_metadata().is_ok() || self.buffer(file).is_some()
+    }
+
+    /// The folders where a change on disk matters, that were not handed out before or were made anew.
+    pub fn take_new_folders(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.new_folders)
+    }
+
+    fn buffer(&self, file: &str) -> Option<&Arc<str>> {
+        self.buffers.get(&crate::disk::root::resolve(&self.root().join(file)))
+    }
+
+    fn current_text(&self, file: &str) -> Result<Arc<str>, String> {
+        self.buffer(file).cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
+    }
+
+    /// Returns whether other files must now be read.
+    fn load_settings(&mut self) -> bool {
+        let text =
+            if self.is_taken(settings::FILE) { self.current_text(settings::FILE) } else { Ok("".into()) };
+        let parsed = match &text {
+            Ok(text) => Settings::parse(text, &rules::ids()),
+            Err(cause) => Err(SettingsError { span: Span::at(0), message: cause.clone() }),
+        };
+        self.settings_error =
+            parsed.as_ref().err().map(|error| (error.clone(), Source::new(text.unwrap_or_default())));
+        let Some(settings) = parsed.ok().filter(|settings| *settings != self.index.settings) else {
+            return false;
+        };
+        let is_new_scope = settings.scope != self.index.settings.scope;
+        self.index.set_settings(settings);
+        is_new_scope
+    }
+
+    fn sorted<'a>(&self, mut findings: Vec<&'a Finding>) -> Vec<&'a Finding> {
+        findings.sort_by_key(|finding| {
+            (self.index.path(finding.file), finding.span, finding.rule.id, &finding.message)
+        });
+        findings
+    }
+}

@@ -1,0 +1,164 @@
+//! Gets files and buffers into the index.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Mode, Workspace};
+use crate::disk::Disk;
+use crate::disk::walk::{Found, Listing, Walk};
+use crate::facts::Kind;
+use crate::facts::resolver::Role;
+use crate::index::document::{Content, Document, Link};
+use crate::settings;
+use crate::text::decode::Encoding;
+use crate::text::path;
+
+/// Past this, as on a branch switch, one parallel scan beats many small ones.
+const MANY_CHANGES: usize = 500;
+
+impl Workspace {
+    /// Sets or, with `None`, closes the buffer of the file at a real, absolute path.
+    pub fn set_buffer(&mut self, real: &Path, text: Option<Arc<str>>) {
+        let old = match &text {
+            Some(text) => self.buffers.insert(real.to_owned(), text.clone()),
+            None => self.buffers.remove(real),
+        };
+        let (Some(_), Some(text)) = (old, text) else { return self.refresh(real) };
+        for file in self.names_of(real) {
+            if file == settings::FILE {
+                self.refresh_within(&file);
+            } else if let Some(old) = self.index.id(&file).and_then(|id| self.index.document(id)) {
+                let content = Content::Buffer(text.clone(), old.encoding);
+                let document = Document::new(self.root(), &file, old.kind, old.link.clone(), content);
+                self.index.set_document(&file, Some(document));
+            }
+        }
+    }
+
+    /// Reads again whatever is at or below a real, absolute path.
+    pub fn refresh(&mut self, real: &Path) {
+        self.refresh_all(&[real.to_owned()]);
+    }
+
+    pub fn refresh_all(&mut self, reals: &[PathBuf]) {
+        let names: Vec<String> = reals.iter().flat_map(|real| self.names_of(real)).collect();
+        let mut affected: BTreeSet<&str> = names.iter().map(|name| Walk::affected_by(name)).collect();
+        if affected.len() > MANY_CHANGES {
+            affected = BTreeSet::from([""]);
+        }
+        for file in affected
+            .iter()
+            .filter(|file| !path::ancestors(file).skip(1).any(|above| affected.contains(above)))
+        {
+            self.refresh_within(file);
+        }
+    }
+
+    /// Every path in the workspace that leads to a real, absolute one: its own, and those through links.
+    pub fn names_of(&self, real: &Path) -> Vec<String> {
+        let linked = self.links.iter().filter_map(|(link, target)| match path::from_root(target, real) {
+            Some(rest) => Some(path::child(link, &rest)),
+            None => (target.starts_with(real) && real != self.root()).then(|| link.clone()),
+        });
+        path::from_root(self.root(), real).into_iter().chain(linked).collect()
+    }
+
+    fn refresh_within(&mut self, mut only: &str) {
+        if only.is_empty() || only == ".gitmodules" {
+            self.index.disk = Disk::new(self.root().to_owned());
+            only = "";
+        }
+        if (only.is_empty() || only == settings::FILE) && self.load_settings() {
+            only = "";
+        }
+        let listing = self.list(only);
+        self.index.touch(only);
+        self.links.retain(|link, _| !path::is_within(link, only));
+        if self.mode != Mode::Once {
+            self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
+            self.new_folders
+                .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));
+        }
+        self.links.extend(listing.links);
+        let mut found = listing.files;
+        found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        found.dedup_by(|a, b| a.path == b.path);
+        let is_found = |file: &str| found.binary_search_by(|found| found.path.as_str().cmp(file)).is_ok();
+        let gone: Vec<Arc<str>> =
+            self.index.files_within(only).filter(|file| !is_found(file)).cloned().collect();
+        gone.iter().for_each(|file| self.index.set_listed(file, false));
+        let documents: Vec<Option<Box<Document>>> =
+            found.par_iter().map(|found| self.load(found).map(Box::new)).collect();
+        for (found, document) in found.iter().zip(documents) {
+            self.index.set_listed(&found.path, true);
+            self.index.set_document(&found.path, document.map(|document| *document));
+        }
+        for (file, cause) in listing.unreadable {
+            let document = Document::new(self.root(), &file, Kind::Other, None, Content::Unreadable(cause));
+            self.index.set_listed(&file, true);
+            self.index.set_document(&file, Some(document));
+        }
+    }
+
+    /// What is on disk at or below `only`, and the buffers there that are not saved yet.
+    fn list(&self, only: &str) -> Listing {
+        let walk = |only, assume_file| {
+            Walk { root: self.root(), scope: &self.index.settings.scope, only, assume_file }.run()
+        };
+        let is_searched = self.is_searched();
+        let mut listing = if is_searched { walk(only, false) } else { Listing::default() };
+        let unlisted = self.buffers.keys().filter(|real| !is_searched || !real.exists());
+        let unlisted: Vec<String> = unlisted.flat_map(|real| self.names_of(real)).collect();
+        for file in unlisted.iter().filter(|file| path::is_within(file, only)) {
+            listing.files.append(&mut walk(file, true).files);
+        }
+        listing
+    }
+
+    fn load(&self, found: &Found) -> Option<Document> {
+        let file = found.path.as_str();
+        let kind = match Kind::of(file) {
+            _ if self.index.settings.scope.resolvers.matches(file) => Kind::Resolver(Role::Dedicated),
+            kind => kind?,
+        };
+        let real = || found.real.clone().unwrap_or_else(|| self.root().join(file));
+        let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
+        let content = match (buffer, self.index.disk.read(file)) {
+            (Some(text), saved) => {
+                Content::Buffer(text.clone(), saved.map_or(Encoding::Utf8, |(_, encoding)| encoding))
+            }
+            (None, Ok((text, encoding))) => Content::Saved(text, encoding),
+            // It went between the listing and the reading.
+            (None, Err(_)) if !real().exists() => return None,
+            (None, Err(cause)) => Content::Unreadable(cause),
+        };
+        let document = Document::new(
+            self.root(),
+            file,
+            kind,
+            found.real.clone().map(|real| Link::new(self.root(), real)),
+            content,
+        );
+        (kind != Kind::Skill || self.is_a_skill(&document)).then_some(document)
+    }
+
+    /// `docs/skill.md` is a page about skills. Other spellings count in a skill's folder, or with a skill's keys.
+    fn is_a_skill(&self, document: &Document) -> bool {
+        if path::file_name(&document.path) == "SKILL.md" {
+            return true;
+        }
+        let has_keys =
+            document.skill().is_some_and(|skill| skill.name().is_some() && !skill.description().is_empty());
+        let is_placed =
+            !document.catalog().is_empty() && path::parent(document.folder()) == document.catalog();
+        let has_proper_twin = || {
+            let entries =
+                std::fs::read_dir(self.root().join(document.folder())).into_iter().flatten().flatten();
+            entries.into_iter().any(|entry| entry.file_name() == "SKILL.md")
+        };
+        (has_keys || is_placed) && !has_proper_twin()
+    }
+}
