@@ -1,0 +1,44 @@
+//! `--format json`. Keys may be added under this version, but never renamed or removed.
+
+use serde_json::{Value, json};
+
+use super::report::Report;
+use crate::rules::Finding;
+use crate::settings::Severity;
+
+pub fn render(report: &Report) -> String {
+    let findings: Vec<Value> = report.findings.iter().map(|finding| describe(report, finding)).collect();
+    let whole = json!({
+        "version": 1,
+        "root": report.workspace.root().to_string_lossy(),
+        "summary": {
+            "skills": report.skills,
+            "errors": report.count(Severity::Error),
+            "warnings": report.count(Severity::Warning),
+            "infos": report.count(Severity::Info),
+        },
+        "findings": findings,
+    });
+    format!("{whole:#}\n")
+}
+
+fn describe(report: &Report, finding: &Finding) -> Value {
+    let at = report.locate(finding.file, finding.span);
+    let related = finding.related.iter().map(|related| {
+        let at = report.locate(related.file, related.span);
+        json!({ "path": at.path, "line": at.start.0, "column": at.start.1, "message": related.message })
+    });
+    json!({
+        "rule": finding.rule.id,
+        "severity": finding.severity,
+        "message": finding.message,
+        "skill": finding.skill.map(|skill| report.workspace.view().label(skill)),
+        "path": at.path,
+        "line": at.start.0,
+        "column": at.start.1,
+        "end_line": at.end.0,
+        "end_column": at.end.1,
+        "related": related.collect::<Vec<_>>(),
+        "fixable": finding.remedy.is_some(),
+    })
+}

@@ -1,0 +1,88 @@
+//! Findings for people, with source excerpts. The stream drops the colours where they are unwanted.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::report::Report;
+use crate::index::FileId;
+use crate::rules::Finding;
+use crate::settings::Severity;
+use crate::text::lines::line_at;
+use crate::text::{Span, counted};
+
+const MAX_RELATED_SHOWN: usize = 3;
+
+pub fn render(report: &Report, verbose: bool) -> String {
+    let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
+    let mut page: String = shown.map(|finding| render_finding(report, finding) + "\n\n").collect();
+    page += &harmless(&summary(report, verbose));
+    page + "\n"
+}
+
+/// Keeps text from skills and file names from driving the terminal.
+pub fn harmless(text: &str) -> String {
+    let is_harmful = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect()
+}
+
+fn summary(report: &Report, verbose: bool) -> String {
+    let root = report.workspace.root().display();
+    let [errors, warnings, infos] =
+        [Severity::Error, Severity::Warning, Severity::Info].map(|level| report.count(level));
+    let mut counts = Vec::new();
+    counts.extend((errors > 0).then(|| counted(errors, "error")));
+    counts.extend((warnings > 0).then(|| counted(warnings, "warning")));
+    counts.extend(
+        (infos > 0).then(|| format!("{infos} info{}", if verbose { "" } else { " (--verbose shows them)" })),
+    );
+    let verdict = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    let skills = counted(report.skills, "skill");
+    match (report.skills, report.skills_shown) {
+        (0, _) if counts.is_empty() => format!(
+            "No skills found in {root}. A skill is a SKILL.md; ignored, test and dependency folders are searched only if `include` in skillsight.toml lists them."
+        ),
+        (all, shown) if all == shown => format!("Checked {skills} in {root}: {verdict}"),
+        (_, shown) => format!("Checked {skills} in {root}, {shown} of them under the given paths: {verdict}"),
+    }
+}
+
+fn render_finding(report: &Report, finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+    };
+    let mut group = Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.rule.id));
+    group = with_excerpt(group, report, finding.file, finding.span, None);
+    for related in finding.related.iter().filter(|related| related.span.end() > 0).take(MAX_RELATED_SHOWN) {
+        group = with_excerpt(group, report, related.file, related.span, Some(&related.message));
+    }
+    Renderer::styled().term_width(120).render(&[group])
+}
+
+fn with_excerpt<'a>(
+    group: Group<'a>,
+    report: &Report,
+    file: FileId,
+    span: Span,
+    label: Option<&str>,
+) -> Group<'a> {
+    let at = report.locate(file, span);
+    let path = harmless(at.path);
+    let Some(source) = at.source.filter(|source| !source.text.is_empty()) else {
+        return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));
+    };
+    let text = &*source.text;
+    let line = line_at(text, span.start());
+    let end = span.end().min(line.end()).min(text.floor_char_boundary(span.start() + 2000));
+    let cut = line.end().min(text.floor_char_boundary(end + 200));
+    let parts = [(line.start(), span.start()), (span.start(), end), (end, cut)];
+    let [before, marked, after] = parts.map(|(from, to)| harmless(Span::new(from, to).slice(text)));
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+    let annotation = kind.span(before.len()..before.len() + marked.len()).label(label.map(harmless));
+    group.element(
+        Snippet::source(before + &marked + &after).line_start(at.start.0).path(path).annotation(annotation),
+    )
+}

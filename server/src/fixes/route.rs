@@ -1,0 +1,104 @@
+//! "Add … to the resolver": a new route, written the way its neighbours are.
+
+mod data;
+mod markdown;
+mod placement;
+mod spelling;
+
+use super::Fix;
+use super::edit::Operation;
+use crate::facts::resolver::{Dialect, Group, Route};
+use crate::facts::triggers::Origin;
+use crate::index::document::Document;
+use crate::index::link::Outcome;
+use crate::index::{FileId, View};
+use crate::text::{excerpt, one_line, pattern};
+use crate::workspace::Workspace;
+
+const MAX_TRIGGERS: usize = 6;
+
+/// What the new route says.
+struct Entry<'a> {
+    skill: &'a Document,
+    /// Empty if the skill has none; then `summary` stands in.
+    triggers: Vec<String>,
+    summary: String,
+}
+
+/// Where the new route goes, and the route that it imitates.
+struct Place<'a> {
+    view: &'a View<'a>,
+    resolver: &'a Document,
+    text: &'a str,
+    group: &'a Group,
+    /// With the outcomes of its targets. An empty table has none.
+    model: Option<(&'a Route, &'a [Outcome])>,
+}
+
+pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
+    let view = workspace.view();
+    let entry = Entry::of(&view, skill)?;
+    let (id, group, model) = placement::choose(&view, skill)?;
+    let resolver = view.document(id)?;
+    let source = workspace.source(&resolver.path)?;
+    let place = Place { view: &view, resolver, text: &source.text, group, model };
+    let (span, text) = match group.dialect {
+        Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(&place, &entry),
+        _ => markdown::write(&place, &entry),
+    }?;
+    let section = if group.heading.is_empty() {
+        String::new()
+    } else {
+        format!(" under \"{}\"", excerpt(&group.heading))
+    };
+    Some(Fix {
+        title: format!("Add {} to the resolver{section}", entry.skill.folder_name),
+        operations: vec![Operation::edit(&resolver.path, &source.text, span, &text)],
+    })
+}
+
+impl<'a> Entry<'a> {
+    fn of(view: &View<'a>, id: FileId) -> Option<Entry<'a>> {
+        let (document, skill) = view.skill(id)?;
+        let mut entry = Entry {
+            skill: document,
+            triggers: Vec::new(),
+            summary: document.folder_name.replace(['-', '_'], " "),
+        };
+        if document.is_outside() {
+            return Some(entry);
+        }
+        // A hint that another skill has too would become an overlap once it stood in a row.
+        let is_free =
+            |normal: &str| view.with_trigger(document.catalog(), normal).all(|(owner, _)| owner == id);
+        let usable =
+            skill.triggers.iter().filter(|trigger| !trigger.origin.is_loose() || is_free(&trigger.normal));
+        let has_firm = skill.triggers.first().is_some_and(|first| !first.origin.is_loose());
+        let usable = usable.filter(|trigger| !(has_firm && trigger.origin.is_loose()));
+        let requests =
+            usable.filter(|trigger| trigger.origin != Origin::Description || trigger.normal.contains(' '));
+        entry.triggers = requests.take(MAX_TRIGGERS).map(|trigger| one_line(&trigger.text)).collect();
+        entry.triggers.dedup();
+        if !skill.description().is_empty() {
+            entry.summary = first_sentence(&one_line(skill.description()));
+        }
+        Some(entry)
+    }
+
+    fn phrases(&self) -> &[String] {
+        if self.triggers.is_empty() { std::slice::from_ref(&self.summary) } else { &self.triggers }
+    }
+}
+
+fn first_sentence(description: &str) -> String {
+    const LIMIT: usize = 160;
+    let end =
+        pattern!(r"(?:\w{2}|\W)[.!?](?: |$)|。").find(description).map_or(description.len(), |end| end.end());
+    let sentence = description[..end].trim_end_matches(['.', '。', ' ']);
+    match sentence.char_indices().nth(LIMIT) {
+        Some((cut, _)) => {
+            sentence[..sentence[..cut].rfind(' ').unwrap_or(cut)].trim_end_matches([',', ';']).to_owned()
+        }
+        None => sentence.to_owned(),
+    }
+}

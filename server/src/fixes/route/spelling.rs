@@ -1,0 +1,97 @@
+//! Spells a skill as a neighbouring route spells its own: same markup, same kind of name or path.
+
+use super::{Entry, Place};
+use crate::facts::resolver::Target;
+use crate::facts::resolver::targets::{Form, is_name};
+use crate::index::document::Document;
+use crate::index::link::{Lookup, Outcome};
+use crate::text::{Span, path};
+
+impl Place<'_> {
+    /// The model route's first target inside `within`, rewritten for the new skill.
+    pub(super) fn target_like(&self, within: Span, entry: &Entry) -> Option<String> {
+        let (route, outcomes) = self.model?;
+        let (target, outcome) =
+            route.targets.iter().zip(outcomes).find(|(target, _)| within.contains(target.span.start()))?;
+        let (before, after) = (
+            Span::new(target.outer.start(), target.span.start()),
+            Span::new(target.span.end(), target.outer.end()),
+        );
+        let (before, after) = (before.slice(self.text), after.slice(self.text));
+        let name = &*entry.skill.folder_name;
+        let spelled = self.spell(target, outcome, entry.skill);
+        if let Some((label, open)) = before.split_once("](") {
+            let label = if label.contains(target.name()) {
+                label.replace(target.name(), name)
+            } else if label.contains("SKILL") {
+                label.to_owned()
+            } else {
+                format!("[{name}")
+            };
+            let closing = after
+                .rsplit_once(')')
+                .map_or("", |(_, closing)| if label.starts_with('*') { closing } else { "" });
+            let destination =
+                if open.contains('<') { format!("<{spelled}>") } else { link_destination(&spelled) };
+            return Some(format!("{label}]({destination}){closing}"));
+        }
+        if !target.form.is_path() && !is_name(name) || spelled.contains(' ') {
+            return Some(self.plain_target(entry));
+        }
+        // The model's arguments, as in `/steep <minutes>`, are its own.
+        let closing = &after[after.trim_end_matches(['`', '*', ']']).len()..];
+        Some(format!("{before}{spelled}{closing}"))
+    }
+
+    /// For want of a model: the path from the root.
+    pub(super) fn plain_target(&self, entry: &Entry) -> String {
+        let file = &*entry.skill.path;
+        if file.contains([' ', '`', '|']) {
+            return format!(
+                "[SKILL.md]({})",
+                link_destination(&path::relative(file, self.resolver.folder()))
+            );
+        }
+        format!("`{file}`")
+    }
+
+    pub(super) fn spell(&self, target: &Target, outcome: &Outcome, skill: &Document) -> String {
+        let model = outcome.skills().first().and_then(|&id| self.view.document(id));
+        if !target.form.is_path() {
+            let by_declared_name =
+                model.is_some_and(|model| *model.folder_name != *target.text) && !target.text.contains("--");
+            return (if by_declared_name { skill.names().last() } else { None })
+                .unwrap_or(&skill.folder_name)
+                .to_owned();
+        }
+        spell_path(&Lookup::new(self.view, self.resolver.folder()), target, model, skill)
+    }
+}
+
+/// The path of `skill`, from the folder that `target` is written from.
+fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill: &Document) -> String {
+    let is_folder = target.form == Form::Folder;
+    let place = |document: &Document| {
+        if is_folder { document.folder().to_owned() } else { document.path.to_string() }
+    };
+    let old = model.map(place);
+    let base = lookup.bases.iter().find(|base| old.is_some() && path::join(base, &target.text) == old);
+    let is_sibling = model.is_some_and(|model| path::parent(model.folder()) == path::parent(skill.folder()));
+    let spelled = match (base, target.text.rsplit_once(target.name())) {
+        // An install path, say, that resolves from no folder here.
+        (None, Some((before, after)))
+            if is_sibling
+                && target.form != Form::FlatFile
+                && !matches!(lookup.find(target), Outcome::Moved(_)) =>
+        {
+            return format!("{before}{}{after}", skill.folder_name);
+        }
+        _ => path::relative(&place(skill), base.map_or("", String::as_str)),
+    };
+    let lead = if target.text.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
+    format!("{lead}{spelled}{}", if target.text.ends_with('/') { "/" } else { "" })
+}
+
+fn link_destination(file: &str) -> String {
+    file.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('|', "%7C")
+}

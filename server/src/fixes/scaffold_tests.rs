@@ -1,0 +1,52 @@
+//! "Scaffold tests": gives the templates what the index knows of a skill.
+
+use super::Fix;
+use super::edit::Operation;
+use crate::index::FileId;
+use crate::scaffold::{Subject, missing_tests};
+use crate::text::path;
+use crate::text::phrase::normalize;
+use crate::workspace::Workspace;
+
+/// `None` once nothing is missing.
+pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let view = workspace.view();
+    let (document, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
+    let mut triggers: Vec<String> = Vec::new();
+    for (_, trigger) in view.triggers(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
+        if !triggers.iter().any(|taken| *normalize(taken) == *trigger.normal) {
+            triggers.push(trigger.text.to_string());
+        }
+    }
+    let firing = |intent: &str| {
+        let intent = normalize(intent);
+        let words: Vec<&str> = intent.split(' ').take(40).collect();
+        let phrases = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| (from, to)));
+        let phrases = phrases.map(|(from, to)| words[from..=to].join(" "));
+        let owners = phrases.flat_map(|phrase| view.with_trigger(document.catalog(), &phrase));
+        owners
+            .filter(|(_, is_loose)| !is_loose)
+            .map(|(owner, _)| owner)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let files = missing_tests(&Subject {
+        root: workspace.root(),
+        folder: path::parent(document.real_path().to_str()?),
+        name: &document.folder_name,
+        description: skill.description(),
+        triggers: &triggers,
+        is_taken: &|file| workspace.is_taken(file) || workspace.index().disk.real_path(file).is_none(),
+        fires_any_skill: &|intent| !firing(intent).is_empty(),
+        fires_another_skill: &|intent| {
+            firing(intent)
+                .into_iter()
+                .filter(|&other| other != id)
+                .map(|other| view.label(other).into())
+                .collect()
+        },
+    });
+    let operations: Vec<_> =
+        files.into_iter().map(|file| Operation::Create { file: file.path, text: file.text }).collect();
+    (!operations.is_empty())
+        .then(|| Fix { title: format!("Scaffold tests for {}", document.folder_name), operations })
+}

@@ -1,0 +1,90 @@
+//! The files open in the editor.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use ropey::Rope;
+use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
+
+use super::convert;
+use crate::disk::root;
+use crate::text::lines::Unit;
+
+pub struct Buffer {
+    /// As the client spells it.
+    pub uri: Url,
+    /// Absolute, with links resolved.
+    pub real: PathBuf,
+    pub version: i32,
+    pub rope: Rope,
+    /// Of two buffers of one file, the one typed in last counts.
+    pub edited_at: Instant,
+}
+
+/// By path, so that two spellings of one URI are one buffer.
+#[derive(Default)]
+pub struct Buffers(BTreeMap<PathBuf, Buffer>);
+
+impl Buffers {
+    pub fn open(&mut self, uri: Url, version: i32, text: &str) -> Option<&Buffer> {
+        let path = convert::path(&uri)?;
+        let buffer = Buffer {
+            uri,
+            real: root::resolve(&path),
+            version,
+            rope: Rope::from_str(text),
+            edited_at: Instant::now(),
+        };
+        Some(self.0.entry(path).insert_entry(buffer).into_mut())
+    }
+
+    pub fn close(&mut self, uri: &Url) -> Option<Buffer> {
+        self.0.remove(&convert::path(uri)?)
+    }
+
+    pub fn get_mut(&mut self, uri: &Url) -> Option<&mut Buffer> {
+        self.0.get_mut(&convert::path(uri)?)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Buffer> {
+        self.0.values()
+    }
+
+    /// More than one if a file is also open through a link.
+    pub fn of<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = &'a Buffer> {
+        self.all().filter(move |buffer| buffer.real == real)
+    }
+}
+
+impl Buffer {
+    /// Positions past the end of a line or of the file are clamped, as the protocol asks.
+    pub fn apply(&mut self, change: &TextDocumentContentChangeEvent, unit: Unit) {
+        let (start, end) = change.range.map_or((0, self.rope.len_bytes()), |range| {
+            (self.offset(range.start, unit), self.offset(range.end, unit))
+        });
+        let chars = self.rope.byte_to_char(start.min(end))..self.rope.byte_to_char(start.max(end));
+        self.rope.remove(chars.clone());
+        self.rope.insert(chars.start, &change.text);
+        self.edited_at = Instant::now();
+    }
+
+    fn offset(&self, position: Position, unit: Unit) -> usize {
+        match self.rope.get_line(position.line as usize) {
+            Some(line) => {
+                self.rope.line_to_byte(position.line as usize)
+                    + unit.bytes_to(position.character as usize, line.chars())
+            }
+            None => self.rope.len_bytes(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Cargo unifies features, so another dependency could turn ropey's Unicode line breaks back on.
+    #[test]
+    fn only_the_protocols_line_breaks_count() {
+        assert_eq!(ropey::Rope::from_str("a\u{b}\u{c}\u{85}\u{2028}\u{2029}b\rc\r\nd\ne").len_lines(), 4);
+    }
+}

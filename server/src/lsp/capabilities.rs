@@ -1,0 +1,62 @@
+//! What the client can do, and what the server offers.
+
+use serde_json::{Value, json};
+
+use crate::text::lines::Unit;
+
+#[derive(Clone, Copy)]
+pub struct Client {
+    pub unit: Unit,
+    pub shows_progress: bool,
+    pub takes_document_changes: bool,
+    pub creates_files: bool,
+    pub resolves_edits: bool,
+}
+
+impl Client {
+    /// Read from raw JSON, so that one unfamiliar value cannot fail the whole handshake.
+    pub fn new(capabilities: &Value) -> Client {
+        let is_set = |pointer: &str| capabilities.pointer(pointer) == Some(&Value::Bool(true));
+        let listed = |pointer: &str| {
+            capabilities
+                .pointer(pointer)
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+        };
+        let unit = listed("/general/positionEncodings").find_map(|encoding| match encoding {
+            "utf-8" => Some(Unit::Bytes),
+            "utf-16" => Some(Unit::Utf16),
+            "utf-32" => Some(Unit::Chars),
+            _ => None,
+        });
+        let creates_files =
+            listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "create");
+        Client {
+            unit: unit.unwrap_or(Unit::Utf16),
+            shows_progress: is_set("/window/workDoneProgress"),
+            // Neovim takes them without saying so.
+            takes_document_changes: creates_files || is_set("/workspace/workspaceEdit/documentChanges"),
+            creates_files,
+            resolves_edits: listed("/textDocument/codeAction/resolveSupport/properties")
+                .any(|property| property == "edit"),
+        }
+    }
+
+    pub fn initialize_result(self) -> Value {
+        json!({
+            "serverInfo": { "name": "skillsight", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": match self.unit {
+                    Unit::Bytes => "utf-8",
+                    Unit::Utf16 => "utf-16",
+                    Unit::Chars => "utf-32",
+                },
+                "textDocumentSync": { "openClose": true, "change": 2, "save": true },
+                "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor"], "resolveProvider": true },
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+            },
+        })
+    }
+}

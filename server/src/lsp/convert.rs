@@ -1,0 +1,101 @@
+//! Between the analysis's paths and byte ranges, and the protocol's URIs and positions.
+
+use std::path::PathBuf;
+
+use tower_lsp::lsp_types::{
+    self as lsp, DocumentChangeOperation, OneOf, Position, Range, ResourceOp, TextEdit, Url,
+};
+
+use super::projects::Project;
+use super::server::Server;
+use crate::fixes::edit::Operation;
+use crate::text::Span;
+use crate::text::lines::{Source, Unit};
+
+/// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
+pub fn path(uri: &Url) -> Option<PathBuf> {
+    (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten()
+}
+
+pub fn range(source: &Source, span: Span, unit: Unit) -> Range {
+    let [start, end] = [span.start(), span.end()].map(|offset| source.position(offset, unit));
+    Range::new(Position::new(start.0 as u32, start.1 as u32), Position::new(end.0 as u32, end.1 as u32))
+}
+
+pub fn offset(source: &Source, position: Position, unit: Unit) -> usize {
+    source.offset(position.line as usize, position.character as usize, unit)
+}
+
+impl Server {
+    /// The client's own spelling, with the version if the file is open.
+    pub(super) fn identify(&self, project: &Project, file: &str) -> Option<(Url, Option<i32>)> {
+        match self.buffers.of(&project.real_path(file)).next() {
+            Some(buffer) => Some((buffer.uri.clone(), Some(buffer.version))),
+            None => Some((project.uri(file)?, None)),
+        }
+    }
+
+    pub(super) fn location(&self, project: &Project, file: &str, span: Span) -> Option<lsp::Location> {
+        let source = project.workspace.source(file).filter(|_| span.end() > 0);
+        let range = source.map_or(Range::default(), |source| range(&source, span, self.client.unit));
+        Some(lsp::Location::new(self.identify(project, file)?.0, range))
+    }
+
+    /// `None` if the client cannot carry it out, or a file has changed under it.
+    pub(super) fn workspace_edit(
+        &self,
+        project: &Project,
+        operations: &[Operation],
+    ) -> Option<lsp::WorkspaceEdit> {
+        let mut steps: Vec<DocumentChangeOperation> = Vec::new();
+        for operation in operations {
+            let (file, edit) = match operation {
+                Operation::Edit { file, span, text } => (
+                    file,
+                    TextEdit::new(
+                        range(&*project.workspace.source(file)?, *span, self.client.unit),
+                        text.clone(),
+                    ),
+                ),
+                Operation::Create { .. } if !self.client.creates_files => return None,
+                Operation::Create { file, text } => {
+                    // With `ignoreIfExists`, Neovim would not make the folder.
+                    let create =
+                        lsp::CreateFile { uri: project.uri(file)?, options: None, annotation_id: None };
+                    steps.push(DocumentChangeOperation::Op(ResourceOp::Create(create)));
+                    (file, TextEdit::new(Range::default(), text.clone()))
+                }
+            };
+            let (uri, version) = self.identify(project, file)?;
+            // All edits to one file count from its text before any of them.
+            let earlier = steps.iter_mut().rev().find_map(|step| match step {
+                DocumentChangeOperation::Edit(earlier) if earlier.text_document.uri == uri => Some(earlier),
+                _ => None,
+            });
+            match earlier {
+                Some(earlier) => earlier.edits.push(OneOf::Left(edit)),
+                None => steps.push(DocumentChangeOperation::Edit(lsp::TextDocumentEdit {
+                    text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
+                    edits: vec![OneOf::Left(edit)],
+                })),
+            }
+        }
+        if self.client.takes_document_changes {
+            return Some(lsp::WorkspaceEdit {
+                document_changes: Some(lsp::DocumentChanges::Operations(steps)),
+                ..Default::default()
+            });
+        }
+        let plain = |edit| match edit {
+            OneOf::Left(edit) => edit,
+            OneOf::Right(lsp::AnnotatedTextEdit { text_edit, .. }) => text_edit,
+        };
+        let changes = steps.into_iter().filter_map(|step| match step {
+            DocumentChangeOperation::Edit(step) => {
+                Some((step.text_document.uri, step.edits.into_iter().map(plain).collect()))
+            }
+            DocumentChangeOperation::Op(_) => None,
+        });
+        Some(lsp::WorkspaceEdit::new(changes.collect()))
+    }
+}

@@ -1,0 +1,90 @@
+//! Pushes diagnostics for the whole workspace, and only where they have changed.
+
+use std::path::{Path, PathBuf};
+
+use tower_lsp::lsp_types::notification::PublishDiagnostics;
+use tower_lsp::lsp_types::{self as lsp, Diagnostic, DiagnosticSeverity, Url};
+
+use super::convert;
+use super::projects::Project;
+use super::server::Server;
+use crate::rules::Finding;
+use crate::settings::{self, Severity};
+
+impl Server {
+    pub(super) fn publish(&mut self, real: PathBuf) {
+        let (closed_uri, diagnostics) = self.diagnostics_of(&real).unwrap_or_default();
+        let mut targets: Vec<(Url, Option<i32>)> =
+            self.buffers.of(&real).map(|buffer| (buffer.uri.clone(), Some(buffer.version))).collect();
+        if targets.is_empty() {
+            targets.extend(closed_uri.map(|uri| (uri, None)));
+        }
+        let sent = self.published.remove(&real).unwrap_or_default();
+        let send = |uri: &Url, diagnostics: &[Diagnostic], version| {
+            self.peer.notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(
+                uri.clone(),
+                diagnostics.to_vec(),
+                version,
+            ));
+        };
+        for (uri, _) in sent.iter().filter(|(old, _)| targets.iter().all(|(uri, _)| uri != old)) {
+            send(uri, &[], None);
+        }
+        for (uri, version) in &targets {
+            let before = sent.iter().find(|(old, _)| old == uri).map_or(&[][..], |(_, before)| before);
+            if before != diagnostics {
+                send(uri, &diagnostics, *version);
+            }
+        }
+        if !diagnostics.is_empty() {
+            self.published
+                .insert(real, targets.into_iter().map(|(uri, _)| (uri, diagnostics.clone())).collect());
+        }
+    }
+
+    pub(super) fn diagnostic(&self, project: &Project, finding: &Finding) -> Diagnostic {
+        let index = project.workspace.index();
+        let related = finding.related.iter().filter_map(|related| {
+            let location = self.location(project, index.path(related.file), related.span)?;
+            Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
+        });
+        let related: Vec<_> = related.collect();
+        let source = project.workspace.source(index.path(finding.file));
+        let range =
+            source.map(|source| convert::range(&source, finding.span, self.client.unit)).unwrap_or_default();
+        Diagnostic {
+            related_information: (!related.is_empty()).then_some(related),
+            ..plain(range, finding.severity, finding.rule.id, &finding.message)
+        }
+    }
+
+    /// With the URI to send them to while the file is closed, if it is shown then.
+    fn diagnostics_of(&self, real: &Path) -> Option<(Option<Url>, Vec<Diagnostic>)> {
+        let (project, names) = self.project_of(real)?;
+        let findings = names.iter().flat_map(|name| project.workspace.findings_in(name));
+        let mut diagnostics: Vec<Diagnostic> =
+            findings.map(|finding| self.diagnostic(project, finding)).collect();
+        if let Some((error, source)) =
+            project.workspace.settings_error().filter(|_| names[0] == settings::FILE)
+        {
+            let message = format!("These settings are not applied: {}.", error.message);
+            diagnostics.push(plain(
+                convert::range(source, error.span, self.client.unit),
+                Severity::Error,
+                "invalid-settings",
+                &message,
+            ));
+        }
+        Some((names.iter().find(|name| project.shows(name)).and_then(|name| project.uri(name)), diagnostics))
+    }
+}
+
+fn plain(range: lsp::Range, severity: Severity, code: &str, message: &str) -> Diagnostic {
+    let severity = match severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+    };
+    let code = lsp::NumberOrString::String(code.into());
+    Diagnostic::new(range, Some(severity), Some(code), Some("skillsight".into()), message.into(), None, None)
+}

@@ -1,0 +1,157 @@
+//! The workspaces being served: one for each root among the client's folders and its stray open files.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use super::convert;
+use super::server::Server;
+use crate::disk::root;
+use crate::facts::Kind;
+use crate::facts::resolver::Role;
+use crate::settings;
+use crate::text::{counted, path};
+use crate::workspace::{Mode, Workspace};
+
+pub struct Project {
+    pub workspace: Workspace,
+    /// The root as the client spells it, which may be through a link.
+    spelled: PathBuf,
+    /// The client's folders in it, relative to the root. None, for a project opened by a lone file.
+    folders: Vec<String>,
+}
+
+impl Project {
+    pub fn uri(&self, file: &str) -> Option<Url> {
+        Url::from_file_path(self.spelled.join(file)).ok()
+    }
+
+    pub fn real_path(&self, file: &str) -> PathBuf {
+        let index = self.workspace.index();
+        let document = index.id(file).and_then(|id| index.document(id));
+        self.workspace.root().join(document.map_or(Path::new(file), |document| document.real_path()))
+    }
+
+    /// The whole root is analysed, but closed files outside the client's folders are not its concern.
+    pub fn shows(&self, file: &str) -> bool {
+        self.folders.is_empty()
+            || file == settings::FILE
+            || self.folders.iter().any(|folder| path::is_within(file, folder))
+    }
+
+    /// The names under which this project reads a real, absolute path.
+    pub fn indexed_names(&self, real: &Path) -> Vec<String> {
+        let mut names = self.workspace.names_of(real);
+        names.retain(|name| name == settings::FILE || self.workspace.index().id(name).is_some());
+        names
+    }
+}
+
+impl Server {
+    /// The innermost project that reads the file, and its names there.
+    pub(super) fn project_of(&self, real: &Path) -> Option<(&Project, Vec<String>)> {
+        let readers = self.projects.iter().map(|project| (project, project.indexed_names(real)));
+        let rank = |root: &Path| (real.starts_with(root), root.as_os_str().len());
+        readers
+            .filter(|(_, names)| !names.is_empty())
+            .max_by_key(|(project, _)| rank(project.workspace.root()))
+    }
+
+    pub(super) fn locate(&self, uri: &Url) -> Option<(&Project, Vec<String>)> {
+        self.project_of(&root::resolve(&convert::path(uri)?))
+    }
+
+    pub(super) fn add_folder(&mut self, uri: &Url) {
+        let Some(folder) = convert::path(uri) else { return };
+        if !folder.is_dir() {
+            return self.peer.show(MessageType::WARNING, &format!("{} is not a folder", folder.display()));
+        }
+        let root = root::find(&folder);
+        let inside = path::from_root(&root, &root::resolve(&folder)).unwrap_or_default();
+        let position = self.open_project(root, &folder, Mode::Live);
+        self.projects[position].folders.push(inside);
+        self.mark_all_stale(position);
+    }
+
+    pub(super) fn remove_folder(&mut self, uri: &Url) {
+        let Some(folder) = convert::path(uri).map(|folder| root::resolve(&folder)) else { return };
+        for position in 0..self.projects.len() {
+            self.mark_all_stale(position);
+            let Project { workspace, folders, .. } = &mut self.projects[position];
+            folders.retain(|inside| workspace.root().join(inside) != folder);
+        }
+        self.drop_unused_projects();
+    }
+
+    /// Gives an opened file the root that `check` would give it, if no project reads it already.
+    pub(super) fn adopt(&mut self, spelled: &Path, real: &Path) {
+        let kind = spelled.file_name().and_then(|name| Kind::of(name.to_str()?));
+        let root = root::find(spelled);
+        let is_marked = root::find_marked(&root).is_some();
+        let is_covered = match self.project_of(real) {
+            Some(_) => !root.join(settings::FILE).is_file(),
+            None => {
+                !is_marked
+                    && self.projects.iter().any(|project| {
+                        real.starts_with(project.workspace.root()) && project.workspace.is_searched()
+                    })
+            }
+        };
+        if kind.is_some_and(|kind| is_marked || kind != Kind::Resolver(Role::Instructions)) && !is_covered {
+            let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
+            self.open_project(root, spelled, mode);
+        }
+    }
+
+    pub(super) fn drop_unused_projects(&mut self) {
+        for position in (0..self.projects.len()).rev() {
+            let project = &self.projects[position];
+            if project.folders.is_empty()
+                && self.buffers.all().all(|buffer| project.indexed_names(&buffer.real).is_empty())
+            {
+                self.mark_all_stale(position);
+                self.projects.remove(position);
+            }
+        }
+    }
+
+    fn open_project(&mut self, root: PathBuf, spelled: &Path, mode: Mode) -> usize {
+        if let Some(position) = self.projects.iter().position(|project| project.workspace.root() == root) {
+            return position;
+        }
+        let spelled =
+            spelled.ancestors().find(|above| root::resolve(above) == root).unwrap_or(&root).to_owned();
+        let mut workspace = Workspace::new(root.clone(), mode);
+        let started = SystemTime::now();
+        let mut scan = || {
+            for buffer in self.buffers.all() {
+                workspace.set_buffer(&buffer.real, Some(buffer.rope.to_string().into()));
+            }
+            workspace.refresh(&root);
+            workspace.update();
+            counted(workspace.view().skills().count(), "skill")
+        };
+        if self.client.shows_progress {
+            self.peer.with_progress(spelled.display().to_string(), scan);
+        } else {
+            scan();
+        }
+        self.watcher.watch(workspace.take_new_folders(), started);
+        self.projects.push(Project { workspace, spelled, folders: Vec::new() });
+        self.mark_all_stale(self.projects.len() - 1);
+        self.projects.len() - 1
+    }
+
+    /// For when a project comes, goes or changes what it shows: any file in it may be due other diagnostics.
+    fn mark_all_stale(&mut self, position: usize) {
+        let project = &self.projects[position];
+        let files = project
+            .workspace
+            .findings()
+            .into_iter()
+            .map(|finding| project.workspace.index().path(finding.file));
+        self.stale.extend(files.chain([settings::FILE]).map(|file| project.real_path(file)));
+        self.stale.extend(self.published.keys().cloned());
+    }
+}

@@ -1,0 +1,69 @@
+//! What the client asks of us.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::lsp_types::Url;
+
+use super::capabilities::Client;
+use super::server::{Phase, Server};
+
+const NOT_INITIALIZED: i64 = -32002;
+const REQUEST_FAILED: i64 = -32803;
+
+impl Server {
+    pub(super) fn answer(&mut self, method: &str, params: Value) -> Result<Value> {
+        match (&self.phase, method) {
+            (Phase::Uninitialized, "initialize") => return Ok(self.initialize(&params)),
+            (Phase::Uninitialized, _) => {
+                return Err(error(NOT_INITIALIZED, "send `initialize` first".into()));
+            }
+            (Phase::ShutDown, _) | (_, "initialize") => return Err(Error::invalid_request()),
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                return Ok(Value::Null);
+            }
+            _ => {}
+        }
+        self.start();
+        self.catch_up();
+        match method {
+            "textDocument/codeAction" => reply(params, |params| self.code_actions(&params)),
+            "codeAction/resolve" => try_reply(params, |action| self.resolve_action(action)),
+            _ => Err(Error::method_not_found()),
+        }
+    }
+
+    fn initialize(&mut self, params: &Value) -> Value {
+        let uri = |value: &Value| Url::parse(value.as_str()?).ok();
+        let listed = params["workspaceFolders"].as_array().into_iter().flatten();
+        let mut folders: Vec<Url> = listed.filter_map(|folder| uri(&folder["uri"])).collect();
+        if folders.is_empty() {
+            folders.extend(
+                uri(&params["rootUri"]).or_else(|| Url::from_file_path(params["rootPath"].as_str()?).ok()),
+            );
+        }
+        self.client = Client::new(&params["capabilities"]);
+        self.phase = Phase::Starting(folders);
+        self.client.initialize_result()
+    }
+}
+
+fn reply<P: DeserializeOwned, R: Serialize>(params: Value, handler: impl FnOnce(P) -> R) -> Result<Value> {
+    try_reply(params, |params| Ok(handler(params)))
+}
+
+/// For handlers that can refuse. The editor shows the reason.
+fn try_reply<P: DeserializeOwned, R: Serialize>(
+    params: Value,
+    handler: impl FnOnce(P) -> std::result::Result<R, String>,
+) -> Result<Value> {
+    let params = serde_json::from_value(params).map_err(|cause| Error::invalid_params(cause.to_string()))?;
+    let result = handler(params).map_err(|reason| error(REQUEST_FAILED, reason))?;
+    serde_json::to_value(result).map_err(|_| Error::internal_error())
+}
+
+fn error(code: i64, message: String) -> Error {
+    Error { code: ErrorCode::ServerError(code), message: message.into(), data: None }
+}

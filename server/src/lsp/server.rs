@@ -1,0 +1,152 @@
+//! The one owner of all state. It takes messages in batches, so a burst of edits costs one check.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::SystemTime;
+
+use futures::channel::oneshot;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{self, Id};
+use tower_lsp::lsp_types::{Diagnostic, MessageType, Url};
+
+use super::buffers::Buffers;
+use super::capabilities::Client;
+use super::peer::Peer;
+use super::projects::Project;
+use crate::disk::watch::{Event, Watcher};
+use crate::settings;
+
+const MAX_BATCH: usize = 1000;
+
+pub enum Message {
+    Request { id: Id, method: String, params: Value, reply: oneshot::Sender<jsonrpc::Result<Value>> },
+    Notification { method: String, params: Value },
+    Disk(Event),
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Phase {
+    Uninitialized,
+    /// Holds the client's folders until it is ready for diagnostics.
+    Starting(Vec<Url>),
+    Running,
+    ShutDown,
+}
+
+pub struct Server {
+    pub(super) peer: Peer,
+    pub(super) client: Client,
+    pub(super) phase: Phase,
+    pub(super) buffers: Buffers,
+    pub(super) projects: Vec<Project>,
+    pub(super) watcher: Watcher,
+    /// Real paths whose buffer has changed since the projects last heard.
+    pub(super) edited: BTreeSet<PathBuf>,
+    /// Real paths whose diagnostics may differ from what was last sent.
+    pub(super) stale: BTreeSet<PathBuf>,
+    pub(super) published: FxHashMap<PathBuf, Vec<(Url, Vec<Diagnostic>)>>,
+    batch_started: SystemTime,
+}
+
+impl Server {
+    pub fn new(peer: Peer, inbox: Sender<Message>) -> Server {
+        Server {
+            peer,
+            client: Client::new(&Value::Null),
+            phase: Phase::Uninitialized,
+            buffers: Buffers::default(),
+            projects: Vec::new(),
+            watcher: Watcher::start(move |event| _ = inbox.send(Message::Disk(event))),
+            edited: BTreeSet::new(),
+            stale: BTreeSet::new(),
+            published: FxHashMap::default(),
+            batch_started: SystemTime::now(),
+        }
+    }
+
+    pub fn run(mut self, messages: &Receiver<Message>) {
+        while let Ok(first) = messages.recv() {
+            self.batch_started = SystemTime::now();
+            let batch: Vec<Message> =
+                std::iter::once(first).chain(messages.try_iter().take(MAX_BATCH)).collect();
+            let cancelled: Vec<Id> = batch.iter().filter_map(cancelled_id).collect();
+            for message in batch {
+                self.guarded(|server| server.handle(message, &cancelled));
+            }
+            self.guarded(Server::catch_up);
+        }
+    }
+
+    fn handle(&mut self, message: Message, cancelled: &[Id]) {
+        match message {
+            Message::Request { id, reply, .. } if cancelled.contains(&id) => {
+                _ = reply.send(Err(jsonrpc::Error::request_cancelled()))
+            }
+            Message::Request { method, params, reply, .. } => _ = reply.send(self.answer(&method, params)),
+            Message::Notification { method, params } => {
+                if let Err(error) = self.take_notice(&method, params) {
+                    self.peer.log(MessageType::ERROR, format!("Ignored a malformed {method}: {error}"));
+                }
+            }
+            Message::Disk(Event::Changed(paths)) => self.refresh(&paths),
+            Message::Disk(Event::Polling(cause)) => self.peer.show(MessageType::WARNING, &cause),
+        }
+    }
+
+    pub(super) fn refresh(&mut self, paths: &[PathBuf]) {
+        self.projects.iter_mut().for_each(|project| project.workspace.refresh_all(paths));
+    }
+
+    /// Hands the edited buffers to the projects.
+    pub(super) fn share_edits(&mut self) {
+        for real in std::mem::take(&mut self.edited) {
+            let latest = self.buffers.of(&real).max_by_key(|buffer| buffer.edited_at);
+            let text = latest.map(|buffer| std::sync::Arc::<str>::from(buffer.rope.to_string()));
+            self.projects.iter_mut().for_each(|project| project.workspace.set_buffer(&real, text.clone()));
+        }
+    }
+
+    /// Brings findings and diagnostics up to date with every message so far.
+    pub(super) fn catch_up(&mut self) {
+        if self.phase != Phase::Running {
+            return;
+        }
+        self.share_edits();
+        for project in &mut self.projects {
+            let mut files = project.workspace.update();
+            files.insert(settings::FILE.into());
+            self.stale.extend(files.iter().map(|file| project.real_path(file)));
+            // A file that has gone can no longer say what it was a link to.
+            if files.iter().any(|file| file != settings::FILE && project.workspace.index().id(file).is_none())
+            {
+                self.stale.extend(self.published.keys().cloned());
+            }
+            self.watcher.watch(project.workspace.take_new_folders(), self.batch_started);
+        }
+        for real in std::mem::take(&mut self.stale) {
+            self.publish(real);
+        }
+    }
+
+    /// A panic costs the one message: its reply is dropped, which the transport turns into an error.
+    fn guarded(&mut self, work: impl FnOnce(&mut Server)) {
+        if catch_unwind(AssertUnwindSafe(|| work(self))).is_err() {
+            self.peer.show(
+                MessageType::ERROR,
+                "hit a bug and skipped one message; the server's log has the details",
+            );
+        }
+    }
+}
+
+fn cancelled_id(message: &Message) -> Option<Id> {
+    match message {
+        Message::Notification { method, params } if method == "$/cancelRequest" => {
+            serde_json::from_value(params["id"].clone()).ok()
+        }
+        _ => None,
+    }
+}

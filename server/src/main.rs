@@ -1,0 +1,22 @@
+//! skillsight: a language server and checker for trees of agent skills. See `docs/architecture.md`.
+
+mod cli;
+mod disk;
+mod facts;
+mod fixes;
+mod index;
+mod lsp;
+mod parse;
+mod rules;
+mod scaffold;
+mod settings;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod text;
+mod workspace;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
