@@ -1,0 +1,69 @@
+//! Runs the built binary on scratch copies of the demo.
+
+pub mod client;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Scratch {
+    pub home: tempfile::TempDir,
+    pub root: PathBuf,
+}
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    /// The folder's name needs escaping in a URI.
+    pub fn empty() -> Scratch {
+        let home = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(home.path()).unwrap().join("the [démo]");
+        fs::create_dir(&root).unwrap();
+        Scratch { home, root }
+    }
+
+    pub fn demo() -> Scratch {
+        let scratch = Scratch::empty();
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/demo"), &scratch.root);
+        scratch
+    }
+
+    pub fn write(&self, file: &str, text: &str) {
+        let path = self.root.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.root.join(file)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skillsight"));
+        command.args(arguments).current_dir(&self.root).env("HOME", self.home.path());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
+fn copy(from: &Path, to: &Path) {
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            fs::create_dir(&target).unwrap();
+            copy(&entry.path(), &target);
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
