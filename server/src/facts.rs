@@ -22,6 +22,7 @@ pub enum Kind {
     Skill,
     Resolver(resolver::Role),
     FilingRules,
+    LockFile,
     /// A folder, say, that is in the index only to carry the reason why it was not read.
     Other,
 }
@@ -34,6 +35,8 @@ impl Kind {
             Some(Kind::Skill)
         } else if ["RESOLVER.md", "resolver.yaml", "resolver.yml", "skill-rules.json"].into_iter().any(is) {
             Some(Kind::Resolver(resolver::Role::Dedicated))
+        } else if name == "skills-lock.json" || file.ends_with(".clawhub/lock.json") {
+            Some(Kind::LockFile)
         } else if name == "DISPATCH.md" {
             Some(Kind::Resolver(resolver::Role::Dispatch))
         } else if name == "AGENTS.md" || name == "CLAUDE.md" {
@@ -87,6 +90,9 @@ impl Facts {
                 let cause = format!("it does not parse ({}), so none of its routes count", error.cause);
                 facts = Facts { limit: Some((line, cause)), ..Self::unreadable(kind, String::new()) };
             }
+            (Kind::LockFile, Ok(root)) => {
+                facts.resolver = Some(Box::new(resolver::data::read_lock_file(&root)))
+            }
             (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
             _ => {}
         }
@@ -115,7 +121,7 @@ impl Facts {
                 let prose = body.prose(text, head.body_start);
                 facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
             }
-            Kind::FilingRules | Kind::Other => {}
+            Kind::FilingRules | Kind::LockFile | Kind::Other => {}
         }
         facts
     }

@@ -129,6 +129,14 @@ impl Workspace {
             Ok(text) => Settings::parse(text, &rules::ids()),
             Err(cause) => Err(SettingsError { span: Span::at(0), message: cause.clone() }),
         };
+        let unquoted = |error| match self.index.disk.real_path(settings::FILE) {
+            Some(_) => error,
+            None => SettingsError {
+                message: "invalid; the file is outside the workspace, so it is not quoted".into(),
+                ..error
+            },
+        };
+        let parsed = parsed.map_err(unquoted);
         self.settings_error =
             parsed.as_ref().err().map(|error| (error.clone(), Source::new(text.unwrap_or_default())));
         let Some(settings) = parsed.ok().filter(|settings| *settings != self.index.settings) else {

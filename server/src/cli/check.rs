@@ -66,7 +66,8 @@ pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<String>)> {
     let mut given = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {
         path.metadata().with_context(|| format!("cannot check `{}`", path.display()))?;
-        given.push(std::path::absolute(path)?);
+        let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
+        given.push(if climbs { dunce::canonicalize(path)? } else { std::path::absolute(path)? });
     }
     let roots: Vec<PathBuf> = given.iter().map(|path| root::find(path)).collect();
     let is_marked = |root: &Path| root::find_marked(root).is_some();
@@ -84,7 +85,7 @@ pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<String>)> {
             .ancestors()
             .find(|above| root::resolve(above) == root)
             .and_then(|above| path::from_root(above, path));
-        [path::from_root(root, &root::resolve(path)), linked.filter(|linked| !linked.contains(".."))]
+        [path::from_root(root, &root::resolve(path)), linked]
     });
     Ok((root.to_owned(), spellings.flatten().collect()))
 }

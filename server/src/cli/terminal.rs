@@ -10,6 +10,7 @@ use crate::text::lines::line_at;
 use crate::text::{Span, counted};
 
 const MAX_RELATED_SHOWN: usize = 3;
+const SKIPPED: &str = "Ignored, test and dependency folders are searched for SKILL.md only if `include` in skillsight.toml lists them.";
 
 pub fn render(report: &Report, verbose: bool) -> String {
     let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
@@ -40,8 +41,9 @@ fn summary(report: &Report, verbose: bool) -> String {
     let verdict = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
     let skills = counted(report.skills, "skill");
     match (report.skills, report.skills_shown) {
-        (0, _) if counts.is_empty() => format!(
-            "No skills found in {root}. A skill is a SKILL.md; ignored, test and dependency folders are searched only if `include` in skillsight.toml lists them."
+        (0, _) if counts.is_empty() => format!("No skills found in {root}. {SKIPPED}"),
+        (_, 0) if counts.is_empty() => format!(
+            "Checked {skills} in {root}; none is under the given paths, and those have no findings. {SKIPPED}"
         ),
         (all, shown) if all == shown => format!("Checked {skills} in {root}: {verdict}"),
         (_, shown) => format!("Checked {skills} in {root}, {shown} of them under the given paths: {verdict}"),

@@ -19,7 +19,7 @@ pub struct Listing {
     pub files: Vec<Found>,
     /// Those entered, and those that would be if they gained a `SKILL.md`.
     pub folders: Vec<String>,
-    /// Each followed link, with its canonical target.
+    /// Each followed or dangling link, with its canonical target.
     pub links: Vec<(String, PathBuf)>,
     pub unreadable: Vec<(String, String)>,
 }
@@ -115,8 +115,7 @@ impl Walk<'_> {
             return None;
         }
         let is_link = kind.is_some_and(|kind| kind.is_symlink());
-        let real =
-            if is_link { dunce::canonicalize(above.real.join(name)).ok()? } else { above.real.join(name) };
+        let real = if is_link { follow(&above.real, name, &here, listing)? } else { above.real.join(name) };
         let is_folder =
             if is_link { real.is_dir() } else { kind.map_or(here != self.only, |kind| kind.is_dir()) };
         let links_deep = above.links_deep + usize::from(is_link);
@@ -166,6 +165,16 @@ impl Folder<'_> {
             .is_some_and(|opinion| opinion.is_ignore());
         own || (is_agents_own(&self.path) && self.above.is_some_and(|above| above.ignores(&self.path, true)))
     }
+}
+
+/// A link's canonical target. A dangling one is still listed, so that its target's return is noticed.
+fn follow(folder: &Path, name: &str, here: &str, listing: &mut Listing) -> Option<PathBuf> {
+    let link = folder.join(name);
+    let real = dunce::canonicalize(&link).ok();
+    if real.is_none() {
+        listing.links.push((here.to_owned(), super::root::resolve(&folder.join(fs::read_link(link).ok()?))));
+    }
+    real
 }
 
 fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<FileType>)> {

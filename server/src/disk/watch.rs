@@ -95,11 +95,10 @@ impl State {
         if self.watched.contains(folder) {
             return;
         }
-        let Some(folder) =
-            dunce::canonicalize(folder).ok().filter(|real| real.is_dir() && !self.watched.contains(real))
-        else {
-            return;
-        };
+        // One that is missing is awaited in the nearest folder above it.
+        let nearest =
+            folder.ancestors().find_map(|above| dunce::canonicalize(above).ok().filter(|real| real.is_dir()));
+        let Some(folder) = nearest.filter(|real| !self.watched.contains(real)) else { return };
         // inotify watches one folder at a time, so ignored ones can be spared. Elsewhere a tree is one watch.
         let by_folder = cfg!(target_os = "linux");
         let mode = if by_folder { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };

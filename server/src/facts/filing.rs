@@ -126,7 +126,7 @@ pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
                 Some(extension) => extension == "md",
                 None => whole.as_str().contains('`') || written.ends_with('/'),
             };
-            let is_noun = pattern!(r"(?i)\b(?:a|an|the|each|every|this|that|any|one)\s+(?:\w+\s+)?$")
+            let is_noun = pattern!(r"(?i)\b(?:a|an|the|each|every|this|that|any|one)\s+(?:\w+\s+){0,2}$")
                 .is_match(&line[..whole.start()])
                 && whole.as_str().to_lowercase().starts_with("file");
             let span = Span::of(written, prose);
@@ -135,8 +135,17 @@ pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
                     .is_match(heading.title.slice(prose))
             });
             let first_folder = written.split('/').next().unwrap_or(written);
+            let is_mention =
+                pattern!(r"(?i)links?\b|\b(?:of (?:each|every|all|the pages?)|exists?|from|found)\b")
+                    .is_match(object.as_str());
             let is_working = working.is_match(first_folder) || working.is_match(object.as_str());
-            if is_page && !is_noun && !is_warning && !is_working && !negation.is_match(sentence) {
+            if is_page
+                && !is_mention
+                && !is_noun
+                && !is_warning
+                && !is_working
+                && !negation.is_match(sentence)
+            {
                 writes.push(PageWrite { path: written.into(), span });
             }
         }

@@ -1,5 +1,6 @@
 //! What a skill owns: `blocks` in its frontmatter, and the rows of lane matrices.
 
+use super::resolver::exemptions;
 use super::resolver::targets::{self, Form};
 use crate::parse::frontmatter::Frontmatter;
 use crate::parse::markdown::Markdown;
@@ -80,7 +81,11 @@ fn rows_of(prose: &str, line: &str, cell: &str, lanes: &str) -> Vec<MatrixRow> {
     let (skill, skill_span, must_exist) = match targets::leading(cell).targets.first() {
         _ if is_self => (None, Span::of(cell, prose), false),
         Some(target) => {
-            let is_sure = !target.is_foreign && target.form != Form::Folder && !targets::is_exempt(line);
+            let is_sure = !target.is_foreign
+                && !target.is_filler()
+                && target.namespace.is_none()
+                && target.form != Form::Folder
+                && !exemptions::in_note(line);
             (Some(Box::from(target.name())), Span::of(target.name(), prose), is_sure)
         }
         None => return Vec::new(),

@@ -66,7 +66,6 @@ fn from_link(text: &str, link: &Link, body: &Markdown) -> Option<Reference> {
     let local = after_skill_variable(written).unwrap_or(written);
     let decoded = percent_decode_str(local).decode_utf8().ok()?;
     let is_file = decoded.ends_with('/')
-        || decoded.starts_with('.')
         || path_is_bundled(&decoded)
         || path::extension(&decoded).is_some_and(|ext| ext.len() <= 5);
     let is_remote = decoded.contains([':', '@'])
@@ -79,11 +78,15 @@ fn from_link(text: &str, link: &Link, body: &Markdown) -> Option<Reference> {
         .slice(text)
         .find(local)
         .map_or(whole, |at| Span::new(at, at + local.len()).shifted(whole.start()));
-    let (before, _) = context(text, span);
-    let is_sample = pattern!(r"(?i-u)\b(?:for example|e\.g\.|example:|such as)").is_match(before)
-        && !path_is_bundled(&decoded);
-    let is_template = !path_is_bundled(&decoded) && under_sample_heading(text, span, body);
-    Some(Reference { path: decoded.into(), span, form: Form::Link, is_optional: is_sample || is_template })
+    let (before, after) = context(text, span);
+    let is_output = pattern!(r"^(?:\./)?(?:outputs?|out|dist|build|te?mp|reports?)/").is_match(&decoded);
+    let shows_syntax = pattern!(r"(?i-u)\b(?:embed|format|syntax|as !?\[)").is_match(before);
+    let is_optional = !path_is_bundled(&decoded)
+        && (is_output
+            || shows_syntax
+            || has_cue(before, after.trim_start_matches(')'))
+            || under_sample_heading(text, span, body));
+    Some(Reference { path: decoded.into(), span, form: Form::Link, is_optional })
 }
 
 fn path_is_bundled(path: &str) -> bool {
@@ -98,6 +101,7 @@ fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<Refere
         "references" => (word, Form::References),
         "scripts" => (word, Form::Scripts),
         "assets" => (word, Form::Assets),
+        "" if follows_quoted_variable(text, word) => (&word[1..], Form::Variable),
         _ => (after_skill_variable(word)?, Form::Variable),
     };
     let written = written.split(':').next()?.trim_start_matches("./");
@@ -126,6 +130,15 @@ fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<Refere
     Some(Reference { path: written.into(), span, form, is_optional })
 }
 
+/// `"$SKILL_DIR"/scripts/x`
+fn follows_quoted_variable(text: &str, word: &str) -> bool {
+    let before = text[..Span::of(word, text).start()].strip_suffix('"');
+    let variable = before.map(|before| {
+        word_around(before, before.ceil_char_boundary(before.len().saturating_sub(40)), before.len())
+    });
+    variable.is_some_and(|variable| after_skill_variable(&format!("{}/", variable.slice(text))).is_some())
+}
+
 /// The sentence around a span, as the text before it and the text after it.
 fn context(text: &str, span: Span) -> (&str, &str) {
     const REACH: usize = 300;
@@ -148,14 +161,23 @@ fn lead_in(text: &str, span: Span) -> Option<&str> {
     line.rsplit(". ").next().filter(|_| is_lead_in)
 }
 
+/// Whether the sentence around a path makes it an example, an output, an option or somebody else's.
 fn has_cue(before: &str, after: &str) -> bool {
-    let leading = pattern!(
-        r"(?i-u)\b(?:examples?|e\.g|such as|like|optional(?:ly)?|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?|produces?|append|add|put|move|upstream|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))\b|(?u:例如|示例|比如|生成|创建|写入|保存)"
+    let anywhere = pattern!(
+        r"(?i-u)\b(?:for example|example:|e\.g|such as|optional(?:ly)?|upstream|(?:do not|don't|never) (?:read|use|run|load)|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))|(?u:例如|示例|比如)"
+    );
+    let verb = pattern!(
+        r"(?i-u)\b(?:like|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?|produces?|append|add|put|move|copy|record|store|log)\b|(?u:生成|创建|写入|保存)"
     );
     let trailing = pattern!(
-        r"(?i-u)\b(?:(?:if|when|where) (?:it |one |that |they )?(?:is |are )?(?:exists?|present|available|any)|optional|planned|not yet|to be (?:written|added|created)|will be|is (?:generated|created|written)|in (?:the|your) (?:[\w-]+ )?(?:project|repo|repository))\b|^[`*]* exists|(?u:如果存在|若存在)"
+        r"(?i-u)\b(?:(?:if|when|where) (?:it |one |that |they )?(?:is |are )?(?:exists?|present|available|any)|optional|planned|not yet|to be (?:written|added|created)|will be|is (?:generated|created|written)|(?:in|of|from) (?:the|your) (?:[\w`-]+ )?(?:project|repo|repository|skill))\b|^[`*]* (?:exists|is (?:missing|absent|present)|does not exist|doesn't exist)|(?u:如果存在|若存在)"
     );
-    leading.is_match(before) || trailing.is_match(after)
+    // In "before writing, read X", the nearer verb is the one that takes the path.
+    let reading =
+        pattern!(r"(?i-u)\b(?:read|see|consult|refer|follow|run|load)\b|\|").find_iter(before).last();
+    anywhere.is_match(before)
+        || verb.is_match(&before[reading.map_or(0, |found| found.end())..])
+        || trailing.is_match(after)
 }
 
 fn under_sample_heading(text: &str, span: Span, body: &Markdown) -> bool {

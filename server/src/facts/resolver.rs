@@ -3,6 +3,7 @@
 
 pub mod columns;
 pub mod data;
+pub mod exemptions;
 pub mod lists;
 pub mod markdown;
 mod phrases;
@@ -86,6 +87,8 @@ pub struct Target {
     pub outer: Span,
     pub form: Form,
     pub namespace: Option<Box<str>>,
+    /// Written `/name`.
+    pub is_command: bool,
     pub evidence: Evidence,
     /// In a note or a sentence: it names the skill and lends it no triggers.
     pub is_aside: bool,
@@ -110,9 +113,10 @@ impl Target {
             outer: Span::of(mention.outer, text),
             form: mention.form,
             namespace: mention.namespace.map(Box::from),
+            is_command: mention.outer.trim_start_matches(['`', '*']).starts_with('/'),
             evidence: match mention.form {
                 Form::SkillFile | Form::Token => Evidence::Certain,
-                _ if mention.is_foreign => Evidence::Doubtful,
+                _ if mention.is_foreign || mention.is_filler() => Evidence::Doubtful,
                 Form::Name | Form::FlatFile | Form::Folder => Evidence::Majority,
             },
             is_aside: false,

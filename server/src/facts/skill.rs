@@ -57,16 +57,8 @@ impl Skill {
 
     /// The entries of `writes_to`, as [`filing::folder_of`] gives them.
     pub fn filing_folders(&self) -> impl Iterator<Item = (&str, Span)> {
-        let entries = self.frontmatter.strings("writes_to").flat_map(|(listed, span)| {
-            let place = move |entry: &str| {
-                if span.range().len() == listed.len() {
-                    Span::of(entry, listed).shifted(span.start())
-                } else {
-                    span
-                }
-            };
-            listed.split(',').map(str::trim).map(move |entry| (filing::folder_of(entry), place(entry)))
-        });
+        let entries =
+            self.frontmatter.listed("writes_to").map(|(entry, span)| (filing::folder_of(entry), span));
         entries.filter(|(folder, _)| !folder.is_empty())
     }
 
@@ -97,8 +89,7 @@ impl Skill {
 
     /// The `applies-to` list, if there is one.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
-        let listed = self.frontmatter.strings("applies-to").flat_map(|(agents, _)| agents.split(','));
-        listed.map(str::trim).filter(|agent| !agent.is_empty())
+        self.frontmatter.listed("applies-to").map(|(agent, _)| agent)
     }
 
     pub fn serves(&self, agent: &str) -> bool {

@@ -34,6 +34,12 @@ impl Origin {
 }
 
 impl Trigger {
+    /// Says how the skill is started, and is nothing that a user would say.
+    pub fn is_mode(&self) -> bool {
+        let modes = "manual|manually|n a|none|yes|no|auto|automatic|always|always on|on demand|as needed|explicit|default|tbd|model decision|glob";
+        modes.split('|').any(|mode| mode == &*self.normal)
+    }
+
     pub fn new(text: &str, span: Span, origin: Origin) -> Option<Trigger> {
         let normal = normalize(text);
         let text = if text.contains(['\n', '\r']) { one_line(text).into() } else { text.trim().into() };
@@ -67,7 +73,8 @@ pub fn of_skill(text: &str, frontmatter: &Frontmatter) -> Vec<Trigger> {
             };
             let span =
                 |part: &str| if part.len() == value.len() { item.inner() } else { item.locate(part, text) };
-            triggers.extend(parts.into_iter().filter_map(|part| Trigger::new(part, span(part), origin)));
+            let found = parts.into_iter().filter_map(|part| Trigger::new(part, span(part), origin));
+            triggers.extend(found.filter(|trigger| key != "trigger" || !trigger.is_mode()));
         }
     }
     triggers.sort_by_key(|trigger| trigger.origin);

@@ -12,7 +12,8 @@ use crate::facts::triggers::Origin;
 use crate::index::document::Document;
 use crate::index::link::Outcome;
 use crate::index::{FileId, View};
-use crate::text::{excerpt, one_line, pattern};
+use crate::text::phrase::normalize;
+use crate::text::{Span, excerpt, one_line, pattern};
 use crate::workspace::Workspace;
 
 const MAX_TRIGGERS: usize = 6;
@@ -38,7 +39,9 @@ struct Place<'a> {
 pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     let view = workspace.view();
     let entry = Entry::of(&view, skill)?;
-    let (id, group, model) = placement::choose(&view, skill)?;
+    let Some((id, group, model)) = placement::choose(&view, skill) else {
+        return add_section(workspace, skill, &entry);
+    };
     let resolver = view.document(id)?;
     let source = workspace.source(&resolver.path)?;
     let place = Place { view: &view, resolver, text: &source.text, group, model };
@@ -54,6 +57,20 @@ pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     Some(Fix {
         title: format!("Add {} to the resolver{section}", entry.skill.folder_name),
         operations: vec![Operation::edit(&resolver.path, &source.text, span, &text)],
+    })
+}
+
+/// For a resolver with no table or list that the skill belongs in.
+fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
+    let view = workspace.view();
+    let mut governors = view.governors(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id));
+    let resolver = governors.find(|resolver| !resolver.is_outside() && resolver.path.ends_with(".md"))?;
+    let text = &workspace.source(&resolver.path)?.text;
+    let section =
+        format!("\n\n## Skills\n\n{}", markdown::new_table(std::slice::from_ref(entry), resolver.folder()));
+    Some(Fix {
+        title: format!("Add {} to the resolver, in a new section", entry.skill.folder_name),
+        operations: vec![Operation::edit(&resolver.path, text, Span::at(text.trim_end().len()), &section)],
     })
 }
 
@@ -81,6 +98,9 @@ impl<'a> Entry<'a> {
         entry.triggers.dedup();
         if !skill.description().is_empty() {
             entry.summary = first_sentence(&one_line(skill.description()));
+        }
+        if !is_free(&normalize(&entry.summary)) {
+            entry.summary += &format!(" ({})", document.folder_name);
         }
         Some(entry)
     }

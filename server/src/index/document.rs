@@ -146,9 +146,16 @@ impl Document {
     }
 }
 
-/// Each way to read `file` as a folder's `references/…` or `scripts/…`.
+/// The folder and short name under which a file is looked up: `references/…` and `scripts/…` by those
+/// paths, and commands and other prompt files by their own name.
 pub fn bundlings(file: &str) -> impl Iterator<Item = (&str, &str)> {
-    let holders = path::ancestors(path::parent(file))
-        .filter(|folder| matches!(path::file_name(folder), "references" | "scripts"));
-    holders.filter_map(move |holder| Some((path::parent(holder), path::below(file, path::parent(holder))?)))
+    let folder = path::parent(file);
+    let holders =
+        path::ancestors(folder).filter(|folder| matches!(path::file_name(folder), "references" | "scripts"));
+    let is_prompt = file.ends_with(".md")
+        && (path::file_name(folder) == "skills"
+            || folder.split('/').any(|part| matches!(part, "commands" | "agents" | "workflows")));
+    let bundled = holders
+        .filter_map(move |holder| Some((path::parent(holder), path::below(file, path::parent(holder))?)));
+    bundled.chain(is_prompt.then(|| (folder, path::file_name(file))))
 }

@@ -170,6 +170,9 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, position: usize,
         && !is_foreign(resolver, target)
         && (target.namespace.is_none() || is_our_namespace())
         && !lookup.is_something_else(target)
+        && (resolver.role != Role::Instructions
+            || resolver.groups[route.group].declares_routing
+            || !lookup.is_a_folder(target))
 }
 
 fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links) -> Vec<Box<str>> {
@@ -192,7 +195,14 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
         })
         .map(|(catalog, _)| Box::from(*catalog))
         .collect();
-    let awaits_routes = resolver.unreadable || resolver.groups.iter().any(|group| group.declares_routing);
+    // A table of signals and folders is no resolver that has merely lost its skills.
+    let means_skills =
+        |route: &Route| route.targets.iter().any(|target| target.evidence == Evidence::Certain);
+    let awaits_routes = resolver.unreadable
+        || (resolver.groups.iter().any(|group| group.declares_routing)
+            && (resolver.routes.is_empty()
+                || resolver.routes.iter().any(means_skills)
+                || resolver.groups.iter().any(|group| group.shape.contains("skill"))));
     if governed.is_empty()
         && resolver.role == Role::Dedicated
         && awaits_routes

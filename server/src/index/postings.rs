@@ -67,7 +67,7 @@ pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();
         post(Key::new(Topic::Skills, ()), 0);
-        let routed_by: Vec<&str> = skill.frontmatter.strings("routed-by").map(|(name, _)| name).collect();
+        let routed_by: Vec<&str> = skill.frontmatter.listed("routed-by").map(|(name, _)| name).collect();
         post(
             Key::new(Topic::Member, catalog),
             hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by)),

@@ -40,8 +40,8 @@ impl View<'_> {
                 return true;
             }
             let outer = path::ancestors(document.folder()).skip(1).find_map(|above| self.skill_in(above));
-            let routers = skill.frontmatter.strings("routed-by").flat_map(|(names, _)| names.split(','));
-            let routers = routers.flat_map(|name| self.named(path::file_name(name.trim())));
+            let routers =
+                skill.frontmatter.listed("routed-by").flat_map(|(name, _)| self.named(path::file_name(name)));
             queue.extend(outer.into_iter().chain(routers).filter(|&next| seen.insert(next)));
         }
         false

@@ -177,6 +177,13 @@ impl<'a> View<'a> {
         owners.iter().filter_map(|owner| self.skill_in(owner)).find(|&id| self.catalog_of(id) == catalog)
     }
 
+    /// Whether a command, subagent, workflow or flat-file skill has this name.
+    pub fn has_prompt_file(&self, name: &str) -> bool {
+        let file = format!("{name}.md");
+        self.read(Topic::Bundled, &*file);
+        self.index.bundles.get(&Key::new(Topic::Bundled, &*file)).is_some_and(|owners| !owners.is_empty())
+    }
+
     /// The filing rules of a catalog; `None` if it has none, or they are broken or name no folder.
     pub fn filing_rules(&self, catalog: &str) -> Option<(FileId, &'a FilingRules)> {
         let own = [filing::JSON_RULES, filing::MARKDOWN_RULES].map(|name| path::child(catalog, name));

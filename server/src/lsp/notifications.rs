@@ -32,8 +32,8 @@ impl Server {
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let event = from_value::<lsp::DidChangeWorkspaceFoldersParams>(params)?.event;
-                event.added.iter().for_each(|folder| self.add_folder(&folder.uri));
                 event.removed.iter().for_each(|folder| self.remove_folder(&folder.uri));
+                event.added.iter().for_each(|folder| self.add_folder(&folder.uri));
             }
             _ => {}
         }

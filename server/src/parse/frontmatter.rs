@@ -100,8 +100,9 @@ impl Frontmatter {
         self.field(key).map(|field| &field.value)
     }
 
-    pub fn strings(&self, key: &str) -> impl Iterator<Item = (&str, Span)> {
-        self.get(key).into_iter().flat_map(Node::strings)
+    /// The items of a list, or of a comma-separated string.
+    pub fn listed(&self, key: &str) -> impl Iterator<Item = (&str, Span)> {
+        self.get(key).into_iter().flat_map(Node::comma_separated)
     }
 
     /// A non-blank scalar, trimmed.

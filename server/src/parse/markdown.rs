@@ -71,7 +71,8 @@ pub fn scan(text: &str, start: usize) -> Markdown {
                 markdown.headings.push(Heading { level: level as usize, title });
             }
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. })
-                if link_type == LinkType::Inline =>
+                // `handlers[name](args)` is code that lost its fence.
+                if link_type == LinkType::Inline && !text[..span.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) =>
             {
                 markdown.push_link(text, span, &dest_url);
             }

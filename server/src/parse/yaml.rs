@@ -93,7 +93,9 @@ pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
 fn scalar(text: &str, span: Span, value: &str, style: ScalarStyle) -> Node {
     let style = match style {
         ScalarStyle::Plain { .. } if matches!(value, "" | "~" | "null" | "Null" | "NULL") => {
-            return Node { span, value: Value::Null };
+            // The parser puts an absent value just before its colon.
+            let is_at_colon = span.range().is_empty() && text[span.end()..].starts_with(':');
+            return Node { span: span.shifted(usize::from(is_at_colon)), value: Value::Null };
         }
         ScalarStyle::Plain { .. } => Style::Plain,
         ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
@@ -173,6 +175,17 @@ impl Node {
     pub fn strings(&self) -> impl Iterator<Item = (&str, Span)> {
         let scalars = self.items().iter().filter_map(|item| Some((item.text()?.trim(), item.inner())));
         scalars.filter(|(text, _)| !text.is_empty())
+    }
+
+    /// [`Node::strings`], each cut at its commas.
+    pub fn comma_separated(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.strings().flat_map(|(listed, span)| {
+            let is_verbatim = span.range().len() == listed.len();
+            let parts = listed.split(',').map(str::trim).filter(|part| !part.is_empty());
+            parts.map(move |part| {
+                (part, if is_verbatim { Span::of(part, listed).shifted(span.start()) } else { span })
+            })
+        })
     }
 
     /// Where a slice of this scalar's value stands in `text`. Escapes and folding can hide it; then the

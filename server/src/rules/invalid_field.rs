@@ -74,6 +74,10 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
             return;
         }
         (_, Value::Null | Value::Unknown) => return,
+        // A template's `{{slot}}`.
+        (_, Value::Map(entries)) if entries.iter().any(|(key, _)| matches!(key.value, Value::Map(_))) => {
+            return;
+        }
         (Shape::Text(_), Value::List(_) | Value::Map(_)) => "text (quote it if it has brackets or colons)",
         (Shape::Boolean, _) if node.boolean().is_none() => "`true` or `false`",
         (Shape::Strings, Value::Map(_)) => "a string or a list of strings",
@@ -86,11 +90,9 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
 
 fn check_agents(cx: &mut Context, field: &Field) {
     let known = &cx.view.settings().agents;
-    for (listed, span) in field.value.strings() {
-        let is_unknown = |agent: &&str| {
-            !is_every_agent(agent) && !known.iter().any(|known| known.eq_ignore_ascii_case(agent))
-        };
-        let Some(agent) = listed.split(',').map(str::trim).find(is_unknown) else { continue };
+    let is_known =
+        |agent: &str| is_every_agent(agent) || known.iter().any(|known| known.eq_ignore_ascii_case(agent));
+    for (agent, span) in field.value.comma_separated().filter(|(agent, _)| !is_known(agent)) {
         let Some(closest) = nearest(agent, known.iter().map(String::as_str)) else { return };
         let message = format!(
             "{} is not under `agents` in the settings, so no agent gets this skill by it. The nearest is {}.",

@@ -61,8 +61,8 @@ pub fn quoted(text: &str) -> Vec<&str> {
         }
         let close = closer(open).unwrap_or(open);
         let end = text[start..].match_indices(close).map(|(end, _)| start + end).find(|&end| {
-            !text[..end].ends_with('\\')
-                && !(single && text[end + close.len_utf8()..].starts_with(char::is_alphanumeric))
+            let is_apostrophe = single && text[end + close.len_utf8()..].starts_with(char::is_alphanumeric);
+            !is_apostrophe && !text[..end].ends_with('\\')
         });
         match end {
             Some(end) => {

@@ -44,7 +44,13 @@ impl Workspace {
     }
 
     pub fn refresh_all(&mut self, reals: &[PathBuf]) {
-        let names: Vec<String> = reals.iter().flat_map(|real| self.names_of(real)).collect();
+        let mut names: Vec<String> = reals.iter().flat_map(|real| self.names_of(real)).collect();
+        // Whether `skill.md` counts depends on there being no `SKILL.md`.
+        let twins = names
+            .iter()
+            .filter_map(|name| name.strip_suffix("SKILL.md"))
+            .map(|folder| format!("{folder}skill.md"));
+        names.extend(twins.collect::<Vec<_>>());
         let mut affected: BTreeSet<&str> = names.iter().map(|name| Walk::affected_by(name)).collect();
         if affected.len() > MANY_CHANGES {
             affected = BTreeSet::from([""]);
@@ -78,6 +84,7 @@ impl Workspace {
         self.index.touch(only);
         self.links.retain(|link, _| !path::is_within(link, only));
         if self.mode != Mode::Once {
+            self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));
             self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
             self.new_folders
                 .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));

@@ -30,6 +30,8 @@ enum Header {
     Description,
     /// Old names, subagents, prerequisites: name-like, but not where requests go.
     Unrelated,
+    /// The table maps old names to new ones.
+    Migration,
     Unknown,
 }
 
@@ -40,6 +42,9 @@ pub fn layout(table: &Table) -> Option<Layout> {
     if headers.is_empty() {
         headers.resize(width.max(table.rows.first().map_or(0, |row| row.cells.len())), Header::Unknown);
     }
+    if headers.contains(&Header::Migration) && !headers.contains(&Header::Trigger) {
+        return None;
+    }
     let mostly = |column: usize, test: fn(&targets::Mention) -> bool| {
         let (cells, hits) = table.column(column).take(40).fold((0, 0), |(cells, hits), cell| {
             (cells + 1, hits + usize::from(targets::leading(cell).targets.first().is_some_and(test)))
@@ -49,7 +54,7 @@ pub fn layout(table: &Table) -> Option<Layout> {
     let mut columns: Vec<Column> = (headers.iter().enumerate())
         .map(|(column, header)| match header {
             Header::Skill => Column::Target,
-            Header::Unrelated => Column::Other,
+            Header::Unrelated | Header::Migration => Column::Other,
             Header::Regex => Column::Regex,
             _ if mostly(column, |target| {
                 matches!(target.form, Form::SkillFile | Form::Token | Form::FlatFile)
@@ -62,6 +67,16 @@ pub fn layout(table: &Table) -> Option<Layout> {
             Header::Pointer | Header::Unknown => Column::Other,
         })
         .collect();
+    // Beside a real trigger column, "When to load" holds modes such as "on demand".
+    let says_trigger = |column: usize| {
+        pattern!(r"(?i)trigger|phrase|触发|觸發|トリガー").is_match(table.header.cells[column])
+    };
+    let triggers: Vec<usize> =
+        (0..columns.len()).filter(|&column| columns[column] == Column::Trigger).collect();
+    let main = triggers.iter().copied().find(|&column| says_trigger(column)).or(triggers.first().copied());
+    for column in triggers.into_iter().filter(|&column| Some(column) != main && !says_trigger(column)) {
+        columns[column] = Column::Other;
+    }
     let is_sure = columns.contains(&Column::Target);
     if !is_sure {
         let holds_names =
@@ -92,10 +107,16 @@ pub fn layout(table: &Table) -> Option<Layout> {
 fn classify(cell: &str) -> Header {
     let header = cell.trim_matches(['*', '`', '_', ' ']).to_lowercase();
     let tests = [
+        (
+            pattern!(
+                r"\b(?:legacy|old|former|deprecated|removed|replace\w*|superseded|renamed)\b|^(?:before|was)$"
+            ),
+            Header::Migration,
+        ),
         (pattern!(r"regex|^patterns?$"), Header::Regex),
         (
             pattern!(
-                r"\b(?:legacy|old|former|deprecated|removed|alias(?:es)?|sub-?agents?|requires?|depends|dependenc\w+|prerequisites?|related|lanes?|count|level|not)\b|^(?:agents?|tools?|scripts?|hooks?|packages?|models?|rules?|mcp.*)$"
+                r"\b(?:anti|negative|don't|never|avoid|skip|exclu\w+|alias(?:es)?|sub-?agents?|requires?|depends|dependenc\w+|prerequisites?|related|lanes?|count|level|not)\b|^(?:agents?|tools?|scripts?|hooks?|packages?|models?|rules?|mcp.*)$"
             ),
             Header::Unrelated,
         ),
@@ -107,7 +128,7 @@ fn classify(cell: &str) -> Header {
         ),
         (
             pattern!(
-                r"trigger|触发|觸發|トリガー|트리거|意图|意圖|场景|場景|^(?:user )?(?:intents?|actions?|signals?|requests?|tasks?|phrases?|situation|scenario|check|need|you say)$|\bcondition|^(?:the )?user (?:says|provides|asks|wants)|^about to|^encountering|^(?:use |invoke |load )?when\b|^if\b"
+                r"trigger|触发|觸發|トリガー|트리거|意图|意圖|场景|場景|^(?:user )?(?:intents?|actions?|signals?|requests?|tasks?|phrases?|keywords?|situation|scenario|check|need|you say)$|\bcondition|^(?:the )?user (?:says|provides|asks|wants)|^about to|^encountering|^(?:use |invoke |load )?when\b|^if\b"
             ),
             Header::Trigger,
         ),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::targets::{self, Form};
-use super::{Dialect, Evidence, Group, Resolver, Route, Target};
+use super::{Dialect, Evidence, Group, Resolver, Role, Route, Target};
 use crate::facts::triggers::{Origin, Trigger};
 use crate::parse::yaml::{Node, Value};
 use crate::text::{Span, pattern};
@@ -14,7 +14,7 @@ pub const SKILL_KEYS: [&str; 2] = ["skill", "skills"];
 pub fn read(root: &Node) -> Resolver {
     let rules = root
         .get("skills")
-        .filter(|skills| skills.entries().iter().all(|(_, rule)| matches!(rule.value, Value::Map(_))));
+        .filter(|skills| skills.entries().is_empty() || skills.entries().iter().any(is_rule));
     let (dialect, holder) = match (rules, root.get("routes").unwrap_or(root)) {
         (Some(rules @ Node { value: Value::Map(_), .. }), _) => (Dialect::SkillRules, rules),
         (_, list @ Node { value: Value::List(_), .. }) => (Dialect::YamlList, list),
@@ -25,7 +25,9 @@ pub fn read(root: &Node) -> Resolver {
         (_, map) => (Dialect::YamlMap, map),
     };
     let routes: Vec<Route> = match dialect {
-        Dialect::SkillRules => holder.entries().iter().map(skill_rule).collect(),
+        Dialect::SkillRules => {
+            holder.entries().iter().filter(|entry| is_rule(entry)).map(skill_rule).collect()
+        }
         Dialect::YamlList => holder.items().iter().filter_map(list_entry).collect(),
         _ => holder.entries().iter().map(map_entry).collect(),
     };
@@ -48,6 +50,16 @@ pub fn looks_like_routes(text: &str) -> bool {
     pattern!(r#"\bskills?"?\s*:"#).is_match(text)
 }
 
+/// A package manager's record of the skills that it installed, which are nobody's to route.
+pub fn read_lock_file(root: &Node) -> Resolver {
+    let names = root.get("skills").map_or(&[][..], Node::entries).iter().filter_map(|(name, _)| name.text());
+    Resolver { role: Role::Instructions, words: names.map(Box::from).collect(), ..Resolver::default() }
+}
+
+fn is_rule((name, rule): &(Node, Node)) -> bool {
+    matches!(rule.value, Value::Map(_)) && !name.text().is_some_and(|name| name.starts_with(['_', '$']))
+}
+
 fn skill_rule((name, rule): &(Node, Node)) -> Route {
     let keywords = rule.get("promptTriggers").and_then(|triggers| triggers.get("keywords"));
     let span = Span::new(name.span.start(), rule.span.end());
@@ -63,6 +75,12 @@ fn list_entry(entry: &Node) -> Option<Route> {
 fn map_entry((intent, value): &(Node, Node)) -> Route {
     let named = match SKILL_KEYS.iter().find_map(|key| value.get(key)) {
         Some(named) => skills(named, Evidence::Certain),
+        None if intent
+            .text()
+            .is_some_and(|key| ["version", "name", "description", "kind", "mode"].contains(&key)) =>
+        {
+            skills(value, Evidence::Doubtful)
+        }
         None => skills(value, Evidence::Majority),
     };
     route(Span::new(intent.span.start(), value.span.end()), named, triggers([intent], Origin::Route), value)
@@ -92,12 +110,12 @@ fn skills(node: &Node, evidence: Evidence) -> SmallVec<[Target; 1]> {
         target.span =
             if span.range().len() == written.len() { target.span.shifted(span.start()) } else { span };
         target.outer = span;
-        if mention.outer.len() < written.len() {
+        if mention.outer.len() < written.len() || mention.is_filler() {
             target.evidence = Evidence::Doubtful;
         } else if mention.form != Form::SkillFile {
             target.evidence = evidence;
         }
         Some(target)
     };
-    node.strings().filter_map(target).collect()
+    node.comma_separated().filter_map(target).collect()
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::markdown::Reader;
 use super::targets::{self, Form};
-use super::{Dialect, Evidence, Role, Route, Target, phrases};
+use super::{Dialect, Evidence, Role, Route, Target, exemptions, phrases};
 use crate::facts::triggers::Trigger;
 use crate::parse::table::without_prefix;
 use crate::text::{Span, pattern, phrase};
@@ -53,7 +53,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
             )
         });
         reader.resolver.groups[group].prose_items = prose_items;
-        let is_exempt = is_exempt || targets::is_exempt(text);
+        let is_exempt = is_exempt || exemptions::in_note(text);
         reader.push(Route { group, span, targets: item.targets, triggers: item.triggers, is_exempt });
     }
 }
@@ -93,8 +93,7 @@ fn arrow_item(reader: &mut Reader, text: &str) -> Option<Item> {
     for mention in &found.targets {
         let mut target = Target::new(mention, reader.prose);
         let is_word = mention.is_plain && !mention.text.contains('-');
-        let is_command =
-            mention.outer.trim_start_matches('`').starts_with('/') && lead.is_none() && !left.contains('`');
+        let is_command = target.is_command && lead.is_none() && !left.contains('`');
         if target.evidence == Evidence::Majority && (is_word || !(is_quoted || is_command)) {
             target.evidence = Evidence::Doubtful;
         }
@@ -124,7 +123,7 @@ fn skill_first_item(reader: &mut Reader, text: &str) -> Option<Item> {
     let is_list = rest.contains('|') && (mark == "|" || mark.starts_with(':'));
     let is_word = (mention.is_plain || !mention.text.is_ascii()) && !mention.text.contains('-') && !is_list;
     if target.evidence == Evidence::Majority
-        && (mark.is_empty() || is_word || targets::marks_another_pack(after))
+        && (mark.is_empty() || is_word || exemptions::marks_another_pack(after))
     {
         target.evidence = Evidence::Doubtful;
     }
@@ -146,11 +145,15 @@ fn skill_first_item(reader: &mut Reader, text: &str) -> Option<Item> {
 /// `Before serving, read skills/steep/SKILL.md`
 fn sentence_item(reader: &mut Reader, text: &str) -> Option<Item> {
     let is_order = pattern!(r"(?i)\b(?:read|see|use|load|follow|invoke)\b").is_match(text);
-    let asides = reader.asides(text);
+    let mut asides = reader.asides(text);
     if asides.is_empty() || !(is_order || reader.resolver.role != Role::Instructions) {
         return None;
     }
     reader.note(text);
+    // "Read X" routes to X; "…, and see X" only names it.
+    let before = Span::new(reader.span(text).start(), asides[0].span.start()).slice(reader.prose);
+    asides[0].is_aside =
+        !pattern!(r"(?i)\b(?:read|use|load|follow|invoke):?\s+[`*@]*(?:\[[^\]]*\]\()?$").is_match(before);
     Some(Item { targets: asides.into(), triggers: Vec::new(), shape: "sentence" })
 }
 
@@ -164,7 +167,7 @@ fn read_sentence(reader: &mut Reader, line: &str) {
     if !targets.is_empty() {
         let span = reader.span(line.trim_end());
         let group = reader.open_group(Dialect::Prose, span, "", false);
-        let is_exempt = targets::is_exempt(line) || reader.is_exempt_section(span.start());
+        let is_exempt = exemptions::in_note(line) || reader.is_exempt_section(span.start());
         reader.push(Route { group, span, targets, triggers: Vec::new(), is_exempt });
     }
 }

@@ -1,10 +1,11 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
-use super::targets::{self, marks_another_pack};
+use super::exemptions::{self, is_illustration, marks_another_pack};
+use super::targets;
 use super::{Dialect, Group, Resolver, Role, Route, Target, lists, sections, tables};
 use crate::parse::markdown::Markdown;
 use crate::parse::table;
-use crate::text::lines::lines;
+use crate::text::lines::{line_start, lines};
 use crate::text::phrase::is_unspaced;
 use crate::text::{Span, pattern};
 
@@ -48,7 +49,9 @@ impl Reader<'_> {
     pub fn open_group(&mut self, dialect: Dialect, span: Span, shape: &str, declares_routing: bool) -> usize {
         let titles = || self.body.headings_over(span.start()).map(|heading| heading.title.slice(self.prose));
         let always_on = titles().any(|title| pattern!(r"(?i)\balways[-‑ ]on\b").is_match(title));
-        let heading = titles().next().unwrap_or("").into();
+        let heading: Box<str> = titles().next().unwrap_or("").into();
+        // "Thinking (otherpack)" may set its rows apart, so others do not vouch for them.
+        let shape = if heading.ends_with(')') { format!("{shape}{heading}") } else { shape.to_owned() };
         self.resolver.groups.push(Group {
             dialect,
             span,
@@ -61,13 +64,13 @@ impl Reader<'_> {
         self.resolver.groups.len() - 1
     }
 
-    /// Whether a heading says that what follows is not, or not yet, in this tree.
+    /// Whether a heading, or a short label just above, says that what follows is not in this tree.
     pub fn is_exempt_section(&self, offset: usize) -> bool {
-        let cue = pattern!(
-            r"(?i)\b(?:planned|roadmap|future|deprecated|retired|removed|archived|legacy|examples?|built-?in|third[- ]party|(?:external|global|optional|plugin|upstream) (?:\w+ )?(?:skills|commands|packs?))\b|^\W*(?:external|global|optional)\W*$|\(from\b"
-        );
-        let mut sections = self.body.headings_over(offset).filter(|heading| heading.level > 1);
-        sections.any(|heading| cue.is_match(heading.title.slice(self.prose)))
+        let above = self.prose[..line_start(self.prose, offset)].trim_end();
+        let label = Some(&above[line_start(above, above.len())..])
+            .filter(|label| label.len() < 60 && label.ends_with([':', '*']));
+        let sections = self.body.headings_over(offset).filter(|heading| heading.level > 1);
+        sections.map(|heading| heading.title.slice(self.prose)).chain(label).any(exemptions::in_title)
     }
 
     pub fn push(&mut self, route: Route) {
@@ -108,8 +111,4 @@ impl Reader<'_> {
         }
         targets::explicit(note).map(|mention| Target::aside(&mention, self.prose)).collect()
     }
-}
-
-fn is_illustration(text: &str) -> bool {
-    pattern!(r"(?i)\b(?:e\.g|examples?|such as|create|creates|add|adding|renamed|formerly|replaces|was|moved|instead of)\b").is_match(text)
 }

@@ -1,19 +1,22 @@
 //! The triggers in a cell or on the left of an arrow.
 
 use crate::facts::triggers::{Origin, SEPARATORS, Trigger, unquoted};
-use crate::text::{Span, phrase};
+use crate::text::{Span, pattern, phrase};
 
 /// The quoted phrases of `cell`, or the whole of it if it has none: cutting prose at its commas
 /// invents overlaps. `"word" + rest` stays one phrase.
 pub fn in_cell(cell: &str, text: &str) -> Vec<Trigger> {
     let mut quoted = phrase::quoted(cell);
-    // Quotes inside code, as in `grep "x"`, are the code's own.
-    if cell.contains('`') {
-        quoted.retain(|phrase| cell[..Span::of(phrase, cell).start()].matches('`').count().is_multiple_of(2));
-    }
     if quoted.is_empty() {
         let is_regex = cell.starts_with("`/") && cell.matches('/').count() > 1;
-        return trigger(cell, text).filter(|_| !is_regex).into_iter().collect();
+        return trigger(cell, text).filter(|whole| !is_regex && !whole.is_mode()).into_iter().collect();
+    }
+    if cell.contains(['`', '(', ';', '—']) || cell.contains("not ") || cell.contains("NOT ") {
+        quoted.truncate(200);
+        quoted.retain(|phrase| is_asked_for(&cell[..Span::of(phrase, cell).start()]));
+    }
+    if quoted.is_empty() {
+        return trigger(cell, text).into_iter().collect();
     }
     let mut triggers = Vec::with_capacity(quoted.len());
     let mut taken = 0;
@@ -34,6 +37,14 @@ pub fn in_cell(cell: &str, text: &str) -> Vec<Trigger> {
         triggers.extend(trigger(cell[start..taken].trim(), text));
     }
     triggers
+}
+
+/// Judges a quotation by the text up to its opening quote: not in `grep "x"`, nor after "not".
+fn is_asked_for(before: &str) -> bool {
+    let in_code = !before.matches('`').count().is_multiple_of(2) && !before.ends_with("`\"");
+    let negation =
+        pattern!(r#"(?i)\b(?:not|never|except)(?: for| on)?:? (?:["“][^"”]*["”][\s,/]*(?:or )?)*["“]$"#);
+    !in_code && !negation.is_match(before)
 }
 
 /// Each item of an explicit list, quoted or not.

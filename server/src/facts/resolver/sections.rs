@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::markdown::Reader;
-use super::{Dialect, Evidence, Route, Target, phrases, targets};
+use super::{Dialect, Evidence, Route, Target, exemptions, lists, phrases, targets};
 use crate::text::lines::{line_start, lines, next_line};
 use crate::text::{Span, pattern};
 
@@ -75,7 +75,16 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
     for line in lines(section).filter(|line| !line.starts_with('|')).take(12) {
         let Some((label, value)) = labelled(line) else { continue };
         if label.starts_with("trigger") {
-            triggers.append(&mut phrases::in_list(value, prose));
+            let below = lines(&prose[next_line(prose, reader.span(line).end())..])
+                .skip_while(|line| line.trim().is_empty());
+            let items = below
+                .take_while(|line| value.is_empty() && labelled(line).is_none())
+                .map_while(lists::item_text);
+            triggers.extend(
+                phrases::in_list(value, prose)
+                    .into_iter()
+                    .chain(items.flat_map(|item| phrases::in_cell(item, prose))),
+            );
         } else {
             let found = targets::leading(value).targets.into_iter();
             let found = found.filter(|mention| label == "skill" || mention.form == targets::Form::SkillFile);
@@ -96,8 +105,8 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
         return None;
     }
     reader.taken.append(&mut labels);
-    let is_exempt = targets::is_exempt(title)
-        || lines(section).take(4).any(targets::is_exempt)
+    let is_exempt = exemptions::in_note(title)
+        || lines(section).take(4).any(exemptions::in_note)
         || reader.is_exempt_section(span.start());
     Some(Route { group: 0, span, targets, triggers, is_exempt })
 }

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::columns::{self, Column};
 use super::markdown::Reader;
-use super::{Dialect, Evidence, Route, Target, phrases, targets};
+use super::targets::Form;
+use super::{Dialect, Evidence, Route, Target, exemptions, phrases, targets};
 use crate::parse::table::{Row, Table};
 use crate::text::{Span, pattern};
 
@@ -41,14 +42,19 @@ fn read_row(reader: &mut Reader, row: &Row, columns: &[Column], route: &mut Rout
             .filter(|&spill| position > spill)
             .map_or(position, |spill| position.saturating_sub(surplus).max(spill));
         match columns.get(position).unwrap_or(&Column::Other) {
-            Column::Trigger => route.triggers.append(&mut phrases::in_cell(cell, reader.prose)),
+            Column::Trigger => {
+                route.triggers.append(&mut phrases::in_cell(cell, reader.prose));
+                route.is_exempt |= cell.contains(['(', '~']) && exemptions::in_other_cell(cell);
+                cell.split('`')
+                    .skip(1)
+                    .step_by(2)
+                    .filter(|code| code.starts_with('/'))
+                    .for_each(|command| reader.note(command));
+            }
             Column::Regex => {}
             Column::Target => read_targets(reader, cell, route),
             Column::Description | Column::Other => {
-                let status = pattern!(
-                    r"(?i)^\W*(?:planned|todo|tbd|wip|draft|deprecated|retired|removed|external|global|built-?in|optional|coming soon)\b[^.]{0,20}$|\((?:planned|if present|if installed)\)"
-                );
-                route.is_exempt |= status.is_match(cell);
+                route.is_exempt |= exemptions::in_other_cell(cell);
                 reader.note(cell);
                 route.targets.extend(reader.asides(cell));
             }
@@ -74,20 +80,17 @@ fn read_targets(reader: &mut Reader, cell: &str, route: &mut Route) {
     let is_alone = found.targets.len() == 1 && found.targets[0].outer.len() == cell.len();
     for mention in &found.targets {
         let mut target = Target::new(mention, reader.prose);
-        let is_filler = [
-            "none", "n/a", "na", "manual", "any", "all", "various", "direct", "inline", "same", "tbd", "todo",
-        ];
-        if mention.is_plain
-            && (is_filler.contains(&mention.text)
-                || !mention.text.is_ascii()
-                || (!is_alone && !mention.text.contains('-')))
-        {
+        let is_word = mention.is_plain && !is_alone && !mention.text.contains('-');
+        // In "`explorer` subagent", the words after it say what it is.
+        let is_qualified =
+            found.note.trim_start().starts_with(char::is_alphabetic) && mention.form == Form::Name;
+        if is_word || is_qualified {
             target.evidence = Evidence::Doubtful;
         }
         route.targets.push(target);
     }
     if !is_alone {
-        route.is_exempt |= targets::is_exempt(cell);
+        route.is_exempt |= exemptions::in_note(cell);
         reader.note(cell);
         let targets = targets::extent(&found.targets, reader.prose).unwrap_or(Span::at(0));
         route

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::exemptions::marks_another_pack;
 use crate::text::{Span, path, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,15 @@ pub struct Mention<'a> {
 impl<'a> Mention<'a> {
     pub fn name(&self) -> &'a str {
         self.form.name_in(self.text)
+    }
+
+    /// What people write in a skill column when no skill is meant.
+    pub fn is_filler(&self) -> bool {
+        let words =
+            "none n/a na manual any all various direct inline same tbd todo human user you me agent nobody";
+        words.split(' ').any(|word| word == self.text)
+            || self.text.starts_with("mcp_")
+            || (self.is_plain && !self.text.is_ascii())
     }
 }
 
@@ -122,20 +132,6 @@ pub fn explicit(text: &str) -> impl Iterator<Item = Mention<'_>> {
     })
 }
 
-/// Whether the text says that its target need not be in this tree.
-pub fn is_exempt(text: &str) -> bool {
-    pattern!(
-        r"(?i-u)\(\s*(?:todo|tbd|wip|future|draft|optional|external|global|deprecated|removed|retired|archived|private)\b|\b(?:planned|built-?in|coming soon|not yet|(?:if|when) (?:it is |it's )?(?:present|installed|available|exists|it exists))\b|~~|(?u:计划中|規劃中|规划中|待建|内置|內建|予定)"
-    )
-    .is_match(text)
-}
-
-/// `(otherpack)`, `(from OtherPack)` or `(OtherPack plugin)` after a name.
-pub fn marks_another_pack(after: &str) -> bool {
-    !after.is_empty()
-        && pattern!(r"(?i)^[`*]*\s?[(（](?:(?:from|via) [^()（）]+|[\w@/.-]+|[^()（）]*\b(?:plugin|pack|repo|marketplace))[)）]").is_match(after)
-}
-
 fn ends_a_plain_word(after: &str) -> bool {
     pattern!(r"^\s*(?:$|[(（|+,;.。；→—–]|->|[/-] |--|:\s|:$)").is_match(after)
 }
@@ -167,12 +163,17 @@ fn from_code(code: &str) -> Option<Mention<'_>> {
         return from_brackets(code);
     }
     if code.get(1..).is_some_and(|rest| rest.contains(['/', '\\'])) && !code.contains(' ') {
-        return from_path(code.split('#').next()?);
+        // `@path` imports the file in Claude Code.
+        return from_path(code.split('#').next()?.trim_start_matches('@'))
+            .map(|mention| Mention { outer: code, ..mention });
     }
     let (word, arguments) = code.split_once(' ').unwrap_or((code, ""));
     let name = word.trim_start_matches(['/', '$']);
     // `pantry status` is a shell command; `/deploy staging` and `steep --fast` call a skill.
-    if name == word && !arguments.is_empty() && !arguments.starts_with(['-', '<', '[']) {
+    if name == word
+        && !arguments.is_empty()
+        && !(arguments.starts_with("--") || arguments.starts_with(['<', '[']))
+    {
         return None;
     }
     let (namespace, name) = name.rsplit_once(':').map_or((None, name), |(space, name)| (Some(space), name));

@@ -33,14 +33,11 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
             let indent = if is_flow { String::new() } else { " ".repeat(column(text, key.span)) };
             let target =
                 if matches!(value.value, Value::List(_)) { flow_list(&[name]) } else { scalar(&name) };
-            let is_new = |phrase: &&String| routes.get(phrase).is_none();
+            let mut phrases: Vec<&String> =
+                entry.phrases().iter().filter(|phrase| routes.get(phrase).is_none()).collect();
+            phrases.extend(phrases.is_empty().then_some(&entry.summary));
             (
-                entry
-                    .phrases()
-                    .iter()
-                    .filter(is_new)
-                    .map(|phrase| format!("{indent}{}: {target}", scalar(phrase)))
-                    .collect(),
+                phrases.into_iter().map(|phrase| format!("{indent}{}: {target}", scalar(phrase))).collect(),
                 value.span,
             )
         }
@@ -62,6 +59,9 @@ fn list_entries(text: &str, model: &Node, name: &str, entry: &Entry, in_flow: bo
         if dash.contains('-') { dash.to_owned() } else { format!("{}- ", &indent[indent.len().min(2)..]) };
     let write = |phrases: &[String]| {
         let fields = keys.iter().filter_map(|&(key, value)| {
+            if key == "status" && value.text() == Some("active") {
+                return Some("status: active".into());
+            }
             let values = if SKILL_KEYS.contains(&key) {
                 &[name.to_owned()][..]
             } else {

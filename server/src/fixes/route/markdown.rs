@@ -1,5 +1,6 @@
 //! A new row, item, section or `<skill>` element.
 
+use super::spelling::plain_target;
 use super::{Entry, Place};
 use crate::facts::resolver::columns::{self, Column};
 use crate::facts::resolver::{Dialect, Route, lists, sections};
@@ -14,9 +15,36 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
         Dialect::Table => row(place, entry)?,
         Dialect::List => item(place, entry, place.model?.0)?,
         Dialect::Sections => format!("\n{}", section(place, entry, place.model?.0)?),
-        _ => return Some((Span::at(text[..end].rfind("</available_skills>")?), element(place, entry))),
+        _ => {
+            let closing = text[..end].rfind("</available_skills>")?;
+            let line = line_start(text, closing);
+            return Some((
+                Span::at(if text[line..closing].trim().is_empty() { line } else { closing }),
+                element(place, entry),
+            ));
+        }
     };
+    // Resolvers are read from the top, so nothing after a catch-all is reached.
+    let last = line_start(text, end);
+    let catch_all = pattern!(
+        r"(?i)^[\s>|*-]*(?:(?:anything|everything) else|otherwise|default|fallback|no (?:match|row|trigger)|none of)\b"
+    );
+    if place.group.dialect != Dialect::Sections && catch_all.is_match(&text[last..end]) {
+        return Some((Span::at(last), format!("{added}\n")));
+    }
     Some((Span::at(line_end(text, end)), format!("\n{added}")))
+}
+
+/// Without a final line break.
+pub(super) fn new_table(entries: &[Entry], resolver_folder: &str) -> String {
+    let row = |entry| {
+        format!(
+            "\n| {} | {} |",
+            phrases(entry, std::iter::empty(), ", "),
+            plain_target(entry, resolver_folder)
+        )
+    };
+    format!("| Trigger | Skill |\n|---|---|{}", entries.iter().map(row).collect::<String>())
 }
 
 fn row(place: &Place, entry: &Entry) -> Option<String> {
@@ -35,7 +63,12 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
             Column::Trigger => phrases(entry, table.column(position), ", "),
             Column::Regex => regex(entry),
             Column::Description => escaped(&entry.summary),
-            Column::Other => String::new(),
+            Column::Other => other_cell(
+                place,
+                entry,
+                model.and_then(|row| row.cells.get(position)),
+                table.column(position).last(),
+            ),
             Column::Target => {
                 let written =
                     model.and_then(|row| row.cells.get(position)).map(|cell| Span::of(cell, &prose));
@@ -52,6 +85,18 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
     let open = if like.line.starts_with('|') { format!("|{gap}") } else { String::new() };
     let close = if like.line.ends_with('|') { format!("{gap}|") } else { String::new() };
     Some(format!("{prefix}{open}{}{close}", cells.join(&format!("{gap}|{gap}"))).trim_end().to_owned())
+}
+
+/// Empty, unless the column repeats the skill's name or numbers the rows.
+fn other_cell(place: &Place, entry: &Entry, model: Option<&&str>, last: Option<&str>) -> String {
+    let name = place.model.and_then(|(route, _)| route.targets.first()).map(|target| target.name());
+    match (model.zip(name), last.and_then(|last| last.parse::<u32>().ok())) {
+        (Some((cell, name)), _) if cell.trim_matches(['`', '*', '/']) == name => {
+            cell.replace(name, &escaped(&entry.skill.folder_name))
+        }
+        (_, Some(number)) => number.saturating_add(1).to_string(),
+        _ => String::new(),
+    }
 }
 
 /// The width of each column, if the author pads them all to line up.
@@ -128,6 +173,9 @@ fn section(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
     for line in written {
         if let Some((label, value)) = sections::labelled(line) {
             let new = match label.starts_with("trigger") {
+                true if value.is_empty() => {
+                    entry.phrases().iter().map(|phrase| format!("\n- {}", escaped(phrase))).collect()
+                }
                 true => listed.join(", "),
                 false => place
                     .target_like(Span::of(value, place.text), entry)

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::resolver::{Dialect, Group, Route};
+use crate::facts::resolver::{Dialect, Group, Route, exemptions};
 use crate::index::link::Outcome;
 use crate::index::{FileId, View};
 use crate::text::phrase::normalize;
@@ -25,10 +25,8 @@ pub(super) fn choose<'a>(view: &View<'a>, skill: FileId) -> Option<(FileId, &'a 
     let governors = view.governors(catalog).into_iter().enumerate();
     let candidates: Vec<Candidate> =
         governors.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog)).collect();
-    // A row under "Always-on" would change when the skill runs.
     let fitness = |candidate: &Candidate| {
-        let is_open = !candidate.group.always_on;
-        (is_open, candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
+        (candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
     };
     let best = candidates.iter().map(fitness).max()?;
     let fit: Vec<&Candidate> = candidates.iter().filter(|candidate| fitness(candidate) == best).collect();
@@ -71,16 +69,26 @@ fn candidates_in<'a>(view: &View<'a>, id: FileId, rank: usize, catalog: &str) ->
         let (route, outcomes) = (&resolver.routes[position], &links.outcomes[position][..]);
         let candidate = &mut candidates[route.group];
         candidate.members.push(skill);
-        candidate.has_triggers |= !route.triggers.is_empty();
+        candidate.has_triggers |= !route.triggers.is_empty() && !candidate.group.shape.starts_with("arrow");
         if candidate.model.is_none_or(|(model, _)| plainness(route) >= plainness(model)) {
             candidate.model = Some((route, outcomes));
         }
     }
-    candidates.retain(|candidate| {
-        (candidate.model.is_some() || candidate.group.declares_routing)
-            && candidate.group.dialect != Dialect::Prose
-    });
+    candidates.retain(|candidate| is_open(candidate) && candidate.group.dialect != Dialect::Prose);
     candidates
+}
+
+/// Whether a live, ordinary route belongs in the group. Under "Always-on" it would change when the skill runs.
+fn is_open(candidate: &Candidate) -> bool {
+    let group = candidate.group;
+    let is_commentary = pattern!(r"(?i)disambiguat|chain|sequence|conventions").is_match(&group.heading)
+        && !group.declares_routing;
+    let is_fit = match candidate.model {
+        // A cell that lists a whole plugin's skills is an inventory.
+        Some((model, _)) => !model.is_exempt && (candidate.has_triggers || model.targets.len() < 3),
+        None => group.declares_routing && !exemptions::in_title(&group.heading),
+    };
+    is_fit && !group.always_on && !is_commentary
 }
 
 /// For each group: the rare words that the skill shares with its heading and its three nearest members.

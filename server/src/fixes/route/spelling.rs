@@ -26,7 +26,7 @@ impl Place<'_> {
             } else if label.contains("SKILL") {
                 label.to_owned()
             } else {
-                format!("[{name}")
+                format!("{}[{name}", label.split('[').next().unwrap_or(""))
             };
             let closing = after
                 .rsplit_once(')')
@@ -43,21 +43,18 @@ impl Place<'_> {
         Some(format!("{before}{spelled}{closing}"))
     }
 
-    /// For want of a model: the path from the root.
     pub(super) fn plain_target(&self, entry: &Entry) -> String {
-        let file = &*entry.skill.path;
-        if file.contains([' ', '`', '|']) {
-            return format!(
-                "[SKILL.md]({})",
-                link_destination(&path::relative(file, self.resolver.folder()))
-            );
-        }
-        format!("`{file}`")
+        plain_target(entry, self.resolver.folder())
     }
 
     pub(super) fn spell(&self, target: &Target, outcome: &Outcome, skill: &Document) -> String {
         let model = outcome.skills().first().and_then(|&id| self.view.document(id));
         if !target.form.is_path() {
+            if let Some(nested) = path::below(skill.folder(), skill.catalog())
+                .filter(|nested| nested.contains('/') && target.text.contains("--"))
+            {
+                return nested.replace('/', "--");
+            }
             let by_declared_name =
                 model.is_some_and(|model| *model.folder_name != *target.text) && !target.text.contains("--");
             return (if by_declared_name { skill.names().last() } else { None })
@@ -66,6 +63,15 @@ impl Place<'_> {
         }
         spell_path(&Lookup::new(self.view, self.resolver.folder()), target, model, skill)
     }
+}
+
+/// For want of a model: the path from the root.
+pub(super) fn plain_target(entry: &Entry, resolver_folder: &str) -> String {
+    let file = &*entry.skill.path;
+    if file.contains([' ', '`', '|']) {
+        return format!("[SKILL.md]({})", link_destination(&path::relative(file, resolver_folder)));
+    }
+    format!("`{file}`")
 }
 
 /// The path of `skill`, from the folder that `target` is written from.

@@ -12,10 +12,8 @@ use crate::text::path;
 
 /// Slash commands that hosts bring along.
 const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doctor exit export help hooks init login \
-    logout mcp memory model permissions plugin pr-comments rewind security-review statusline terminal-setup usage";
-/// Where a name that is no skill may be a command, a subagent or a flat-file skill.
-const NEIGHBOURS: [&str; 6] =
-    ["commands", ".claude/commands", "agents", ".claude/agents", ".agents/workflows", "skills"];
+    logout loop mcp memory model permissions plan plugin pr-comments resume review rewind simplify status \
+    security-review statusline terminal-setup usage";
 
 pub struct Lookup<'a> {
     view: &'a View<'a>,
@@ -47,17 +45,24 @@ impl<'a> Lookup<'a> {
             return false;
         }
         let name = &*target.text;
-        let plugin = target.namespace.iter().map(|plugin| format!("plugins/{plugin}"));
-        let mut projects = path::ancestors(self.folder).map(String::from).chain(plugin);
-        BUILT_IN.split_whitespace().any(|built_in| built_in == name)
-            || self.bases.iter().any(|base| {
-                self.view.probe(&path::child(base, &format!("{name}/SKILL.md"))) != Presence::Absent
-            })
-            || projects.any(|above| {
-                NEIGHBOURS
-                    .iter()
-                    .any(|place| self.view.exists(&path::child(&above, &format!("{place}/{name}.md"))))
-            })
+        let is_built_in = target.is_command
+            && target.namespace.is_none()
+            && BUILT_IN.split_whitespace().any(|built_in| built_in == name);
+        let is_at = |base: &str, file: String| self.view.probe(&path::child(base, &file)) != Presence::Absent;
+        // Discovery does not list these where git ignores them.
+        let is_hidden = |above: &str| {
+            ["commands", "agents"].iter().any(|kind| is_at(above, format!(".claude/{kind}/{name}.md")))
+        };
+        is_built_in
+            || self.view.has_prompt_file(name)
+            || self.bases.iter().any(|base| is_at(base, format!("{name}/SKILL.md")))
+            || path::ancestors(self.folder).any(is_hidden)
+    }
+
+    /// Whether a name may be an entry in a description of the repository's layout.
+    pub fn is_a_folder(&self, target: &Target) -> bool {
+        !target.form.is_path()
+            && self.bases.iter().any(|base| self.view.exists(&path::child(base, &target.text)))
     }
 
     fn by_name(&self, name: &str, namespace: Option<&str>) -> Outcome {
@@ -89,7 +94,10 @@ impl<'a> Lookup<'a> {
             Form::FlatFile => written.trim_end_matches(".md"),
             _ => &written,
         };
-        let namesakes = || self.by_name(target.name(), None);
+        let namesakes = || match self.by_name(target.name(), None) {
+            Outcome::Absent => self.by_name(&target.name().to_lowercase().replace('_', "-"), None),
+            found => found,
+        };
         let or_elsewhere = |outcome| if outcome == Outcome::Absent { Outcome::Elsewhere } else { outcome };
         if written.starts_with(['/', '~', '$']) || written.contains(':') {
             return or_elsewhere(namesakes());
