@@ -8,6 +8,7 @@ mod convert;
 mod diagnostics;
 mod framing;
 mod notifications;
+mod overview;
 mod peer;
 mod projects;
 mod requests;

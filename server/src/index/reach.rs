@@ -39,7 +39,7 @@ impl View<'_> {
             if self.copies(id).into_iter().any(|copy| self.is_named(copy)) {
                 return true;
             }
-            let outer = path::ancestors(document.folder()).skip(1).find_map(|above| self.skill_in(above));
+            let outer = self.skill_around(document.folder());
             let routers =
                 skill.frontmatter.listed("routed-by").flat_map(|(name, _)| self.named(path::file_name(name)));
             queue.extend(outer.into_iter().chain(routers).filter(|&next| seen.insert(next)));

@@ -84,6 +84,11 @@ impl<'a> View<'a> {
         ["SKILL.md", "skill.md", "Skill.md"].iter().find_map(|name| self.index.id(&path::child(folder, name)))
     }
 
+    /// The innermost skill whose folder holds a file.
+    pub fn skill_around(&self, file: &str) -> Option<FileId> {
+        path::ancestors(file).skip(1).find_map(|folder| self.skill_in(folder))
+    }
+
     pub fn skills(&self) -> impl Iterator<Item = FileId> + use<'a> {
         self.subjects(Topic::Skills, ())
     }
@@ -131,6 +136,15 @@ impl<'a> View<'a> {
             found.extend(routes.map(|route| RouteTo { resolver, route, group: &facts.groups[route.group] }));
         }
         found
+    }
+
+    /// The routes to any copy of a skill, each once.
+    pub fn distinct_routes_to(&self, id: FileId) -> Vec<RouteTo<'a>> {
+        let mut routes: Vec<RouteTo> =
+            self.copies(id).into_iter().flat_map(|copy| self.routes_to(copy)).collect();
+        routes.sort_by_key(|to| (self.path(to.resolver), to.route.span));
+        routes.dedup_by_key(|to| (to.resolver, to.route.span));
+        routes
     }
 
     pub fn links(&self, resolver: FileId) -> Option<&'a Links> {

@@ -11,11 +11,13 @@ pub struct Client {
     pub takes_document_changes: bool,
     pub creates_files: bool,
     pub resolves_edits: bool,
+    pub wants_change_notices: bool,
 }
 
 impl Client {
     /// Read from raw JSON, so that one unfamiliar value cannot fail the whole handshake.
-    pub fn new(capabilities: &Value) -> Client {
+    pub fn new(initialize: &Value) -> Client {
+        let capabilities = &initialize["capabilities"];
         let is_set = |pointer: &str| capabilities.pointer(pointer) == Some(&Value::Bool(true));
         let listed = |pointer: &str| {
             capabilities
@@ -39,6 +41,7 @@ impl Client {
             // Neovim takes them without saying so.
             takes_document_changes: creates_files || is_set("/workspace/workspaceEdit/documentChanges"),
             creates_files,
+            wants_change_notices: initialize["initializationOptions"]["notifyChanges"] == true,
             resolves_edits: listed("/textDocument/codeAction/resolveSupport/properties")
                 .any(|property| property == "edit"),
         }

@@ -31,6 +31,8 @@ impl Server {
         match method {
             "textDocument/codeAction" => reply(params, |params| self.code_actions(&params)),
             "codeAction/resolve" => try_reply(params, |action| self.resolve_action(action)),
+            "skillsight/overview" => Ok(self.overview()),
+            "skillsight/skill" => reply(params, |skill| self.skill_parts(&skill)),
             _ => Err(Error::method_not_found()),
         }
     }
@@ -44,7 +46,7 @@ impl Server {
                 uri(&params["rootUri"]).or_else(|| Url::from_file_path(params["rootPath"].as_str()?).ok()),
             );
         }
-        self.client = Client::new(&params["capabilities"]);
+        self.client = Client::new(params);
         self.phase = Phase::Starting(folders);
         self.client.initialize_result()
     }

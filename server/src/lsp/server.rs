@@ -14,6 +14,7 @@ use tower_lsp::lsp_types::{Diagnostic, MessageType, Url};
 
 use super::buffers::Buffers;
 use super::capabilities::Client;
+use super::overview::DidChange;
 use super::peer::Peer;
 use super::projects::Project;
 use crate::disk::watch::{Event, Watcher};
@@ -73,10 +74,14 @@ impl Server {
             let batch: Vec<Message> =
                 std::iter::once(first).chain(messages.try_iter().take(MAX_BATCH)).collect();
             let cancelled: Vec<Id> = batch.iter().filter_map(cancelled_id).collect();
+            let is_news = batch.iter().any(is_news);
             for message in batch {
                 self.guarded(|server| server.handle(message, &cancelled));
             }
             self.guarded(Server::catch_up);
+            if is_news && self.client.wants_change_notices && self.phase == Phase::Running {
+                self.peer.notify::<DidChange>(());
+            }
         }
     }
 
@@ -139,6 +144,14 @@ impl Server {
                 "hit a bug and skipped one message; the server's log has the details",
             );
         }
+    }
+}
+
+fn is_news(message: &Message) -> bool {
+    match message {
+        Message::Request { .. } => false,
+        Message::Notification { method, .. } => !method.starts_with("$/"),
+        Message::Disk(_) => true,
     }
 }
 

@@ -121,6 +121,23 @@ fn a_file_that_appears_before_the_action_is_chosen_is_left_alone() {
 }
 
 #[test]
+fn the_skills_view_gets_health_and_parts() {
+    let scratch = Scratch::demo();
+    let mut client = Client::start(&scratch);
+    let overview = client.request("skillsight/overview", Value::Null);
+    assert_eq!(
+        (&overview["summary"]["skills"], &overview["catalogs"][0]["label"]),
+        (&json!(7), &json!("skills"))
+    );
+    let gate = &overview["catalogs"][0]["skills"][5];
+    assert_eq!((&gate["name"], &gate["errors"]), (&json!("smoke-gate"), &json!(1)));
+    let parts = client.request("skillsight/skill", json!({ "uri": gate["uri"] }));
+    let first =
+        ["triggers", "lanes", "routes", "scripts"].map(|kind| parts[kind][0]["label"].as_str().unwrap());
+    assert_eq!(first, ["ready to deploy", "staging-healthy", "Deploys", "scripts/health.sh"]);
+}
+
+#[test]
 fn bad_messages_are_survived_and_exit_tells_how_it_ended() {
     for (is_shut_down, code) in [(true, 0), (false, 1)] {
         let scratch = Scratch::demo();

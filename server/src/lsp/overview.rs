@@ -1,0 +1,83 @@
+//! Our own requests, which feed the Skills view. `docs/editors.md` gives their shapes.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::TextDocumentIdentifier;
+use tower_lsp::lsp_types::notification::Notification;
+
+use super::server::Server;
+use crate::ide::overview::{self, Health, Part};
+use crate::text::one_line;
+
+pub enum DidChange {}
+
+impl Notification for DidChange {
+    type Params = ();
+    const METHOD: &'static str = "skillsight/didChange";
+}
+
+impl Server {
+    pub(super) fn overview(&self) -> Value {
+        let (mut total, mut skill_count, mut catalogs) = (Health::default(), 0, Vec::new());
+        for project in &self.projects {
+            let (workspace, view) = (&project.workspace, project.workspace.view());
+            // Where one root lies inside another, each file belongs to the inner one.
+            let is_ours = |file: &str| {
+                let owner = || self.project_of(&project.real_path(file));
+                project.shows(file)
+                    && (self.projects.len() == 1
+                        || owner().is_some_and(|(owner, _)| std::ptr::eq(owner, project)))
+            };
+            let findings =
+                workspace.findings().into_iter().filter(|finding| is_ours(view.path(finding.file)));
+            findings.for_each(|finding| total.count(finding.severity));
+            let health = overview::health(workspace);
+            let mut by_catalog: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+            for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
+                let Some((document, skill)) = view.skill(id) else { continue };
+                let mut entry = json!(health.get(&id).copied().unwrap_or_default());
+                entry["name"] = (*document.folder_name).into();
+                entry["description"] =
+                    one_line(if document.is_outside() { "" } else { skill.description() }).into();
+                entry["uri"] = json!(project.uri(&document.path));
+                by_catalog.entry(document.catalog()).or_default().push(entry);
+                skill_count += 1;
+            }
+            let root = workspace.root().file_name().unwrap_or_default().to_string_lossy();
+            catalogs.extend(by_catalog.into_iter().map(|(folder, skills)| {
+                let label = match folder {
+                    "" => root.to_string(),
+                    _ if self.projects.len() > 1 => format!("{root}/{folder}"),
+                    _ => folder.to_owned(),
+                };
+                json!({ "label": label, "uri": project.uri(folder), "skills": skills })
+            }));
+        }
+        let mut summary = json!(total);
+        summary["skills"] = skill_count.into();
+        json!({ "summary": summary, "catalogs": catalogs })
+    }
+
+    pub(super) fn skill_parts(&self, skill: &TextDocumentIdentifier) -> Option<Value> {
+        let (project, names) = self.locate(&skill.uri)?;
+        let id = project.workspace.index().id(&names[0])?;
+        let (document, skill) = project.workspace.view().skill(id)?;
+        let parts = overview::parts(&project.workspace, id);
+        let items = |parts: Vec<Part>| -> Vec<Value> {
+            let item = |Part { label, detail, place }| {
+                Some(
+                    json!({ "label": label, "detail": detail, "location": self.location(project, &place.file, place.span)? }),
+                )
+            };
+            parts.into_iter().filter_map(item).collect()
+        };
+        Some(json!({
+            "location": self.location(project, &document.path, skill.anchor)?,
+            "triggers": items(parts.triggers),
+            "lanes": items(parts.lanes),
+            "routes": items(parts.routes),
+            "scripts": items(parts.scripts),
+        }))
+    }
+}
