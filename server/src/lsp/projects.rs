@@ -68,6 +68,10 @@ impl Server {
             return self.peer.show(MessageType::WARNING, &format!("{} is not a folder", folder.display()));
         }
         let root = root::find(&folder);
+        // A terminal editor started in the home folder names that; each opened skill then finds its own root.
+        if root::is_too_wide(&root) && root::find_marked(&root).is_none() {
+            return;
+        }
         let inside = path::from_root(&root, &root::resolve(&folder)).unwrap_or_default();
         let position = self.open_project(root, &folder, Mode::Live);
         self.projects[position].folders.push(inside);
@@ -90,7 +94,7 @@ impl Server {
         let root = root::find(spelled);
         let is_marked = root::find_marked(&root).is_some();
         let is_covered = match self.project_of(real) {
-            Some(_) => !root.join(settings::FILE).is_file(),
+            Some((project, _)) => project.workspace.is_searched() && !root.join(settings::FILE).is_file(),
             None => {
                 !is_marked
                     && self.projects.iter().any(|project| {

@@ -1,0 +1,71 @@
+local ORPHAN = 'skills/room-booking/SKILL.md'
+
+local function wait_for(what, condition)
+  assert(vim.wait(30000, condition, 20), 'still waiting for ' .. what)
+end
+
+local function has(file, rule)
+  local buffer = vim.fn.bufnr(vim.fs.abspath(file))
+  return buffer ~= -1 and vim.iter(vim.diagnostic.get(buffer)):any(function(found)
+    return found.code == rule
+  end)
+end
+
+local function is_modified(file)
+  return vim.fn.getbufvar(vim.fn.bufnr(vim.fs.abspath(file)), '&modified') == 1
+end
+
+local function on_disk(file)
+  return table.concat(vim.fn.readfile(file), '\n')
+end
+
+local function apply(title)
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title:find(title, 1, true) ~= nil
+    end,
+  })
+end
+
+local function health()
+  vim.cmd('silent checkhealth skillsight')
+  local report = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), '\n')
+  vim.cmd.bwipeout()
+  return report
+end
+
+assert(health():find('not enabled'))
+vim.lsp.enable('skillsight')
+
+vim.cmd.edit(ORPHAN)
+wait_for('the orphan', function()
+  return has(ORPHAN, 'orphan-skill')
+end)
+wait_for('a finding in a closed file', function()
+  return has('skills/smoke-gate/SKILL.md', 'lane-collision')
+end)
+
+vim.api.nvim_win_set_cursor(0, { 2, 0 })
+apply('to the resolver')
+wait_for('the row', function()
+  return is_modified('skills/RESOLVER.md')
+end)
+vim.cmd('silent wall')
+wait_for('the orphan to clear', function()
+  return not has(ORPHAN, 'orphan-skill')
+end)
+assert(on_disk('skills/RESOLVER.md'):find('| "book a room" | `skills/room-booking/SKILL.md` |\n\n## Deploys', 1, true))
+
+apply('Scaffold tests')
+wait_for('the new files', function()
+  return is_modified('skills/room-booking/routing-eval.jsonl')
+end)
+vim.cmd('silent wall')
+
+assert(health():find('Running in'))
+vim.lsp.config('skillsight', { cmd = { 'no-such-binary' } })
+assert(health():find('`no-such-binary` was not found', 1, true))
+
+vim.cmd.helptags(vim.fs.dirname(vim.api.nvim_get_runtime_file('doc/skillsight.txt', false)[1]))
+vim.cmd.help('skillsight-config')

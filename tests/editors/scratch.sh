@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Sourced by the terminal editors' tests: a copy of the demo, an empty home, and the server on PATH.
+set -euo pipefail
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+mkdir -p "$scratch/bin" "$scratch/home"
+ln -s "${SKILLSIGHT:?name the server binary}" "$scratch/bin/skillsight"
+cp -R "$repository/fixtures/demo" "$scratch/demo"
+mkdir "$scratch/demo/.git"
+cd "$scratch/demo"
+
+export HOME="$scratch/home" PATH="$scratch/bin:$PATH"
+export XDG_CONFIG_HOME="$HOME/config" XDG_DATA_HOME="$HOME/data" XDG_STATE_HOME="$HOME/state" XDG_CACHE_HOME="$HOME/cache"
+
+# The scaffold has written each missing kind of test, and left the existing one whole.
+assert_scaffolded() {
+  local skill=skills/room-booking
+  grep -q '"expected_skill"' "$skill/routing-eval.jsonl"
+  grep -q SKILLIFY_STUB "$skill"/tests/*integration*.py
+  grep -q SKILLIFY_STUB "$skill"/tests/*e2e*.py
+  cmp "$skill/tests/test_rooms.py" "$repository/fixtures/demo/$skill/tests/test_rooms.py"
+}
