@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Finds or installs the programs that tests drive. Sourced by tests/run.
+
+tool_cache=${SKILLSIGHT_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skillsight-tests}
+skipped=()
+
+# Only the wanted program goes on PATH: code-server's folder has a Node of its own.
+PATH="$PATH:$tool_cache/bin"
+
+install_from_conda() {
+  local program=$1 package=$2 prefix=$tool_cache/$2
+  command -v micromamba >/dev/null || return 1
+  echo "Installing $package into $prefix"
+  micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --prefix "$prefix" \
+    --override-channels --channel conda-forge "$package" || return 1
+  mkdir -p "$tool_cache/bin"
+  printf '#!/bin/sh\nPATH="%s/bin:$PATH" exec "%s/bin/%s" "$@"\n' "$prefix" "$prefix" "$program" >"$tool_cache/bin/$program"
+  chmod +x "$tool_cache/bin/$program"
+}
+
+# This changes the system, so it is for root alone, as in a container.
+install_from_apt() {
+  [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || return 1
+  echo "Installing $1"
+  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$1" >/dev/null
+}
+
+provide() {
+  command -v "$1" >/dev/null && return
+  case $1 in
+    nvim | code-server | actionlint) install_from_conda "$1" "$1" ;;
+    hx) install_from_conda hx helix ;;
+    tmux) install_from_apt tmux || install_from_conda tmux tmux ;;
+    chromium) install_from_apt chromium ;;
+    *) return 1 ;;
+  esac
+}
+
+# suite NAME "PROGRAM..." COMMAND...: runs the command, or notes the program that it lacks.
+suite() {
+  local name=$1 programs=$2 program
+  shift 2
+  for program in $programs; do
+    if ! provide "$program"; then
+      skipped+=("$name: $program is not on PATH and could not be installed")
+      return
+    fi
+  done
+  echo "== $name"
+  "$@"
+  echo "== $name passed"
+}
+
+report_skips() {
+  [ ${#skipped[@]} = 0 ] && return
+  printf '\n!!! SKIPPED %s' "${skipped[@]}" >&2
+  printf '\n!!! Install those, or micromamba, and run again.\n' >&2
+  # In CI a skip is a failure.
+  [ -z "${CI:-}" ]
+}
