@@ -1,0 +1,13 @@
+// The files that the server hears of. They go by pattern, as VS Code gives SKILL.md a language of its own.
+
+const PATTERNS = [
+  // All Markdown, as skillsight.toml can name any file as a resolver. The server ignores the rest.
+  "**/*.md",
+  "**/resolver.{yaml,yml}",
+  "**/skill-rules.json",
+  "**/routing-eval.jsonl",
+  "**/_brain-filing-rules.json",
+  "**/skillsight.toml",
+];
+
+export const documentSelector = PATTERNS.map((pattern) => ({ scheme: "file", pattern }));

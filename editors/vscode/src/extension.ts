@@ -1,0 +1,45 @@
+// The entry point: wires the parts together.
+
+import * as vscode from "vscode";
+import { PATH_SETTING } from "./locate";
+import { Server } from "./server";
+import { showSkillsView } from "./skillsView";
+import { showStatusBar } from "./statusBar";
+import { offerToSilenceValidator } from "./validator";
+import { onFirstSkill } from "./wake";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("skillsight");
+  const start = () => (server ??= wake(context, log)).restart();
+  log.appendLine("Waiting for a SKILL.md");
+  context.subscriptions.push(
+    log,
+    vscode.commands.registerCommand("skillsight.restart", start),
+    vscode.commands.registerCommand("skillsight.showLog", () => {
+      log.show();
+    }),
+    onFirstSkill(() => {
+      if (!server) void start();
+    }),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}
+
+function wake(context: vscode.ExtensionContext, log: vscode.OutputChannel): Server {
+  const woken = new Server(context.extensionPath, log);
+  context.subscriptions.push(
+    showSkillsView(woken),
+    showStatusBar(woken),
+    offerToSilenceValidator(context.globalState),
+    // Granting trust also comes this way, if it uncovers the workspace's own value.
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(PATH_SETTING)) void woken.restart();
+    }),
+  );
+  return woken;
+}

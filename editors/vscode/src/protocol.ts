@@ -1,0 +1,44 @@
+// What the server offers beyond LSP, for the Skills view and the status bar.
+
+import { type Location, NotificationType0, RequestType, RequestType0 } from "vscode-languageclient/node";
+
+export interface Counts {
+  errors: number;
+  warnings: number;
+  infos: number;
+}
+
+export interface Skill extends Counts {
+  name: string;
+  description: string | null;
+  uri: string;
+}
+
+export interface Catalog {
+  label: string;
+  uri: string;
+  skills: Skill[];
+}
+
+export interface Overview {
+  summary: Counts & { skills: number };
+  catalogs: Catalog[];
+}
+
+export interface Item {
+  label: string;
+  detail: string;
+  location: Location;
+}
+
+export interface SkillDetail {
+  location: Location;
+  triggers: Item[];
+  lanes: Item[];
+  routes: Item[];
+  scripts: Item[];
+}
+
+export const didChange = new NotificationType0("skillsight/didChange");
+export const overview = new RequestType0<Overview, void>("skillsight/overview");
+export const skill = new RequestType<{ uri: string }, SkillDetail | null, void>("skillsight/skill");

@@ -1,0 +1,87 @@
+// The rows of the Skills view. Tooltips are plain strings, so a skill's text is never rendered as Markdown.
+
+import * as vscode from "vscode";
+import { counted, problems } from "./counts";
+import type { Catalog, Counts, Item, Skill, SkillDetail } from "./protocol";
+
+const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
+const GROUPS = [
+  { key: "triggers", label: "Triggers", icon: "zap" },
+  { key: "lanes", label: "Lanes", icon: "milestone" },
+  { key: "routes", label: "Routes", icon: "references" },
+  { key: "scripts", label: "Scripts", icon: "file-code" },
+] as const;
+
+export interface Row extends vscode.TreeItem {
+  children?: () => Row[] | Promise<Row[]>;
+}
+
+type LoadSkill = (uri: string) => Promise<SkillDetail | null>;
+
+/** Rows that fold have ids, by which VS Code keeps them open across refreshes. */
+export function catalogRow(catalog: Catalog, load: LoadSkill): Row {
+  const id = `${catalog.uri} ${catalog.label}`;
+  return {
+    id,
+    label: catalog.label,
+    description: counted(catalog.skills.length, "skill"),
+    tooltip: vscode.Uri.parse(catalog.uri).fsPath,
+    iconPath: new vscode.ThemeIcon("library"),
+    collapsibleState: Expanded,
+    children: () => catalog.skills.map((skill) => skillRow(`${id} ${skill.uri}`, skill, load)),
+  };
+}
+
+function skillRow(id: string, skill: Skill, load: LoadSkill): Row {
+  const health = problems(skill);
+  return {
+    id,
+    label: skill.name,
+    description: health,
+    tooltip: [skill.name, skill.description, health].filter(Boolean).join("\n\n"),
+    accessibilityInformation: { label: `${skill.name}, ${health || "no problems"}` },
+    iconPath: healthIcon(skill),
+    collapsibleState: Collapsed,
+    command: open(skill.uri),
+    children: async () => {
+      const detail = await load(skill.uri);
+      return detail ? groupRows(id, detail) : [];
+    },
+  };
+}
+
+function groupRows(parent: string, detail: SkillDetail): Row[] {
+  const groups = GROUPS.filter(({ key }) => detail[key].length > 0);
+  if (groups.length === 0) return [{ label: "", description: "No triggers, lanes, routes or scripts" }];
+  return groups.map(({ key, label, icon }) => ({
+    id: `${parent} ${key}`,
+    label,
+    iconPath: new vscode.ThemeIcon(icon),
+    collapsibleState: Expanded,
+    children: () => detail[key].map(itemRow),
+  }));
+}
+
+function itemRow({ label, detail, location }: Item): Row {
+  const { start, end } = location.range;
+  return {
+    label,
+    description: detail,
+    tooltip: [label, detail].filter(Boolean).join("\n"),
+    collapsibleState: None,
+    command: open(location.uri, new vscode.Range(start.line, start.character, end.line, end.character)),
+  };
+}
+
+function healthIcon({ errors, warnings, infos }: Counts): vscode.ThemeIcon {
+  const icon = (name: string, colour: string) => new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
+  if (errors > 0) return icon("error", "problemsErrorIcon.foreground");
+  if (warnings > 0) return icon("warning", "problemsWarningIcon.foreground");
+  if (infos > 0) return icon("info", "problemsInfoIcon.foreground");
+  return icon("pass", "testing.iconPassed");
+}
+
+function open(uri: string, selection?: vscode.Range): vscode.Command {
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] };
+}

@@ -1,0 +1,41 @@
+// A workspace without skills, which then gets its first.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { until } from "../support/until.mjs";
+
+export function prepare({ folder }) {
+  fs.rmSync(folder.root, { recursive: true });
+  folder.write("AGENTS.md", "# Agents\n");
+  folder.write("skills/greet/notes.txt", "");
+}
+
+export const steps = {
+  async "stays idle"({ code, codeServer }) {
+    await until(() => assert.match(codeServer.log(), /Waiting for a SKILL\.md/));
+    await code.open("AGENTS.md");
+    assert.doesNotMatch(codeServer.log(), /Starting/);
+    assert.equal(await code.status.count(), 0);
+    assert.equal(await code.skillsHeader.count(), 0);
+  },
+
+  async "wakes when a skill appears on disk"({ code, folder }) {
+    // VS Code starts watching a little after it opens, so the file is made afresh until it is noticed.
+    await until(async () => {
+      fs.rmSync(folder.path("skills/greet"), { recursive: true });
+      await code.command("File: Refresh Explorer");
+      folder.write("skills/greet/SKILL.md", "");
+      await code.status.waitFor({ timeout: 5000 });
+    });
+    await code.expectStatus(/1 skill, \d+ (error|warning)/);
+    await code.skillsHeader.waitFor();
+  },
+
+  async "the snippet makes a sound skill"({ code }) {
+    await code.open("skills/greet/SKILL.md");
+    await code.command("Snippets: Insert Snippet");
+    await code.pick("named after its folder");
+    await code.line("name: greet").waitFor();
+    await code.expectStatus(/1 skill, no problems/);
+  },
+};
