@@ -59,16 +59,17 @@ function groupRows(parent: string, detail: SkillDetail): Row[] {
     label,
     iconPath: new vscode.ThemeIcon(icon),
     collapsibleState: Expanded,
-    children: () => detail[key].map(itemRow),
+    children: () => detail[key].map((item) => itemRow(item, icon)),
   }));
 }
 
-function itemRow({ label, detail, location }: Item): Row {
+function itemRow({ label, detail, location }: Item, icon: string): Row {
   const { start, end } = location.range;
   return {
     label,
     description: detail,
     tooltip: [label, detail].filter(Boolean).join("\n"),
+    iconPath: new vscode.ThemeIcon(icon),
     collapsibleState: None,
     command: open(location.uri, new vscode.Range(start.line, start.character, end.line, end.character)),
   };

@@ -28,7 +28,7 @@ export const steps = {
   async "shows the orphan"({ code }) {
     await code.open(SKILL);
     await code.editor.locator(".squiggly-error").waitFor();
-    await code.command("Problems: Focus on Problems View");
+    await code.showProblems("orphan-skill");
     await code.problem(ORPHAN).waitFor();
   },
 
@@ -39,6 +39,8 @@ export const steps = {
     await code.row(2, "room-booking").locator(".codicon-error").waitFor();
     await code.toggle(code.row(2, "room-booking"));
     await code.row(4, "rooms.py").waitFor();
+    await code.showProblems("");
+    await code.open(SKILL);
     await code.goTo(2, 19);
     await code.findAction("Add room-booking to the resolver");
     await screenshot("vscode");
@@ -46,6 +48,9 @@ export const steps = {
 
   async "adds the row, and the orphan clears"(context) {
     const { code, folder } = context;
+    await code.showProblems("orphan-skill");
+    await code.problem(ORPHAN).waitFor();
+    await code.open(SKILL);
     await code.applyAction("Add room-booking to the resolver");
     await code.saveUntil(() => assert.match(folder.read(RESOLVER), /"book a room".*room-booking\/SKILL\.md/));
     await code.problem(ORPHAN).waitFor({ state: "detached" });

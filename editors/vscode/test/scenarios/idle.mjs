@@ -7,7 +7,6 @@ import { until } from "../support/until.mjs";
 export function prepare({ folder }) {
   fs.rmSync(folder.root, { recursive: true });
   folder.write("AGENTS.md", "# Agents\n");
-  folder.write("skills/greet/notes.txt", "");
 }
 
 export const steps = {
@@ -20,22 +19,23 @@ export const steps = {
   },
 
   async "wakes when a skill appears on disk"({ code, folder }) {
-    // VS Code starts watching a little after it opens, so the file is made afresh until it is noticed.
+    // VS Code starts watching a little after it opens, so a skill that it missed is replaced by another.
+    let attempt = 0;
     await until(async () => {
-      fs.rmSync(folder.path("skills/greet"), { recursive: true });
-      await code.command("File: Refresh Explorer");
-      folder.write("skills/greet/SKILL.md", "");
+      fs.rmSync(folder.path(`skills/greet-${attempt}`), { recursive: true, force: true });
+      folder.write(`skills/greet-${++attempt}/SKILL.md`, "");
       await code.status.waitFor({ timeout: 5000 });
     });
     await code.expectStatus(/1 skill, \d+ (error|warning)/);
     await code.skillsHeader.waitFor();
   },
 
-  async "the snippet makes a sound skill"({ code }) {
-    await code.open("skills/greet/SKILL.md");
+  async "the snippet makes a sound skill"({ code, folder }) {
+    const [name] = fs.readdirSync(folder.path("skills"));
+    await code.open(`skills/${name}/SKILL.md`);
     await code.command("Snippets: Insert Snippet");
     await code.pick("named after its folder");
-    await code.line("name: greet").waitFor();
+    await code.line(`name: ${name}`).waitFor();
     await code.expectStatus(/1 skill, no problems/);
   },
 };

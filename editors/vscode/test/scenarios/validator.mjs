@@ -10,7 +10,7 @@ const WARNING = "'triggers' is not supported";
 /** The validator can miss a file that was opened while it was starting, so this goes back and forth. */
 async function provokeValidator(code) {
   await code.expectStatus(/7 skills/);
-  await code.command("Problems: Focus on Problems View");
+  await code.showProblems("triggers");
   await until(async () => {
     await code.command("View: Close All Editors");
     await code.open("skills/meeting-notes/SKILL.md");

@@ -7,7 +7,9 @@ import path from "node:path";
 import { until } from "./until.mjs";
 
 const SETTINGS = {
+  "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.occurrencesHighlight": "off",
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
@@ -43,7 +45,10 @@ export class CodeServer {
     fs.mkdirSync(this.bin);
     const node = path.join(path.dirname(this.#program), "node");
     fs.symlinkSync(fs.existsSync(node) ? node : process.execPath, path.join(this.bin, "node"));
-    this.env = { HOME: home, TMPDIR: home, PATH: `${this.bin}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+    const PATH = `${this.bin}:/usr/bin:/bin`;
+    this.env = { HOME: home, TMPDIR: home, PATH, SHELL: "/bin/sh", EXTENSIONS_GALLERY: "{}" };
+    // Extensions get the PATH of a login shell, which /etc/profile may have reset.
+    fs.writeFileSync(path.join(home, ".profile"), `export PATH='${PATH}'\n`);
   }
 
   get #arguments() {

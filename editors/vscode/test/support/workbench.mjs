@@ -99,6 +99,12 @@ export class Workbench {
     });
   }
 
+  /** The panel draws only the rows that fit, so a test narrows it before looking for one. */
+  async showProblems(filter) {
+    await this.command("Problems: Focus on Problems View");
+    await this.page.locator(".panel").getByRole("textbox", { name: "Filter Problems" }).fill(filter);
+  }
+
   problem(text) {
     return this.page.locator(".markers-panel .monaco-list-row", { hasText: text });
   }
