@@ -29,6 +29,7 @@ provide() {
   command -v "$1" >/dev/null && return
   case $1 in
     nvim | code-server | actionlint) install_from_conda "$1" "$1" ;;
+    npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
     tmux) install_from_apt tmux || install_from_conda tmux tmux ;;
     chromium) install_from_apt chromium ;;
@@ -43,6 +44,7 @@ suite() {
   for program in $programs; do
     if ! provide "$program"; then
       skipped+=("$name: $program is not on PATH and could not be installed")
+      echo "!!! SKIPPED ${skipped[-1]}" >&2
       return
     fi
   done

@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 mkdir -p "$scratch/bin" "$scratch/home"
-ln -s "${SKILLSIGHT:?name the server binary}" "$scratch/bin/skillsight"
+ln -s "$(realpath "${SKILLSIGHT:?name the server binary}")" "$scratch/bin/skillsight"
 cp -R "$repository/fixtures/demo" "$scratch/demo"
 mkdir "$scratch/demo/.git"
 cd "$scratch/demo"
