@@ -1,15 +1,23 @@
 //! The command line. Results go to stdout, everything else to stderr.
 
+mod baseline;
 mod check;
+mod checkout;
+mod fingerprint;
+mod github;
 mod json;
 mod report;
 mod rule;
+mod sarif;
+mod schema;
 mod terminal;
+mod watch;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 #[derive(Parser)]
 #[command(
@@ -37,6 +45,10 @@ enum Command {
         /// A rule's id, such as orphan-skill
         id: Option<String>,
     },
+    /// Print a JSON Schema for skillsight.toml
+    Schema,
+    /// Print a completion script for a shell
+    Completions { shell: Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -44,6 +56,8 @@ pub fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
         Command::Rule { id } => rule::run(id.as_deref()),
+        Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
+        Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         note(&format!("error: {error:#}"));
@@ -51,14 +65,26 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Built in memory, since the generator panics on a closed pipe.
+fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "skillsight", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
 /// Writes results. A reader that has had enough, like `head`, is no failure.
 fn print(text: &str) -> anyhow::Result<()> {
+    deliver(text).map(drop)
+}
+
+/// Returns whether the reader is still there.
+fn deliver(text: &str) -> anyhow::Result<bool> {
     use std::io::Write;
     match anstream::stdout().lock().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(anyhow::Error::new(error).context("cannot write the output"))
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

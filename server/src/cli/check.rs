@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
 
+use super::baseline::Baseline;
 use super::report::Report;
-use super::{json, terminal};
+use super::{github, json, sarif, terminal, watch};
 use crate::disk::root;
 use crate::settings::{self, Severity};
 use crate::text::lines::Unit;
@@ -26,38 +27,102 @@ pub struct Options {
     /// Show info findings instead of counting them
     #[arg(short, long)]
     verbose: bool,
+    /// Keep running, and print the findings again when they change
+    #[arg(long)]
+    watch: bool,
+    /// Hide the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record the present findings in this file, for --baseline
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "watch"])]
+    write_baseline: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
     Json,
+    Sarif,
+    Github,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    check(options).map_err(|error| options.defuse(error))
+}
+
+fn check(options: &Options) -> anyhow::Result<ExitCode> {
     let (root, shown) = locate(&options.paths)?;
+    // Read first, so that a mistyped name fails at once, even under `--watch`.
+    let mut baseline = options.read_baseline()?;
+    if options.watch {
+        let page = |workspace: &Workspace| {
+            require_settings(workspace)?;
+            let mut report = Report::new(workspace, &shown);
+            if let Some(baseline) = options.read_baseline()? {
+                baseline.hide(&mut report, &shown);
+            }
+            Ok(options.render(&report))
+        };
+        watch::run(root, options.baseline.as_deref(), |workspace| {
+            page(workspace).map_err(|error| options.defuse(error))
+        })?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let workspace = open(root, Mode::Once)?;
-    let report = Report::new(&workspace, &shown);
-    super::print(&match options.format {
-        Format::Text => terminal::render(&report, options.verbose),
-        Format::Json => json::render(&report),
-    })?;
+    let mut report = Report::new(&workspace, &shown);
+    if let Some(file) = &options.write_baseline {
+        baseline = Some(Baseline::write(file, &report, &shown)?);
+    }
+    if let Some(baseline) = baseline {
+        baseline.hide(&mut report, &shown);
+    }
+    super::print(&options.render(&report))?;
+    if let (Format::Sarif, Some(effect)) = (options.format, report.baseline) {
+        super::note(&effect.summary());
+    }
     let failed = report.count(Severity::Error) > 0 || (options.strict && report.count(Severity::Warning) > 0);
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
     Ok(ExitCode::from(u8::from(failed)))
 }
 
+impl Options {
+    fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {
+        self.baseline.as_deref().map(Baseline::read).transpose()
+    }
+
+    fn render(&self, report: &Report) -> String {
+        match self.format {
+            Format::Text => terminal::render(report, self.verbose),
+            Format::Json => json::render(report),
+            Format::Sarif => sarif::render(report),
+            Format::Github => github::render(report, self.verbose),
+        }
+    }
+
+    /// Errors quote paths and settings, and a CI runner reads commands from stderr too.
+    fn defuse(&self, error: anyhow::Error) -> anyhow::Error {
+        match self.format {
+            Format::Github | Format::Sarif => anyhow!(github::plain(&format!("{error:#}"))),
+            Format::Text | Format::Json => error,
+        }
+    }
+}
+
 /// Reads and checks a whole workspace.
 pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
     let mut workspace = Workspace::new(root.clone(), mode);
-    if let Some((error, source)) = workspace.settings_error() {
-        let (line, column) = source.position(error.span.start(), Unit::Chars);
-        bail!("{}:{}:{}: {}", root.join(settings::FILE).display(), line + 1, column + 1, error.message);
-    }
+    require_settings(&workspace)?;
     workspace.refresh(&root);
     workspace.update();
     Ok(workspace)
+}
+
+fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
+    let Some((error, source)) = workspace.settings_error() else { return Ok(()) };
+    let (line, column) = source.position(error.span.start(), Unit::Chars);
+    let file = workspace.root().join(settings::FILE);
+    bail!("{}:{}:{}: {}", file.display(), line + 1, column + 1, error.message)
 }
 
 /// The root that the paths share, and each of them relative to it.

@@ -8,7 +8,7 @@ use crate::settings::Severity;
 
 pub fn render(report: &Report) -> String {
     let findings: Vec<Value> = report.findings.iter().map(|finding| describe(report, finding)).collect();
-    let whole = json!({
+    let mut whole = json!({
         "version": 1,
         "root": report.workspace.root().to_string_lossy(),
         "summary": {
@@ -19,6 +19,9 @@ pub fn render(report: &Report) -> String {
         },
         "findings": findings,
     });
+    if let Some(effect) = report.baseline {
+        whole["baseline"] = json!(effect);
+    }
     format!("{whole:#}\n")
 }
 

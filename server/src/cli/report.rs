@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::baseline::Effect;
 use crate::index::FileId;
 use crate::rules::Finding;
 use crate::settings::Severity;
@@ -15,6 +16,8 @@ pub struct Report<'a> {
     pub skills: usize,
     pub skills_shown: usize,
     pub findings: Vec<&'a Finding>,
+    /// What a baseline did to `findings`.
+    pub baseline: Option<Effect>,
 }
 
 /// Lines and columns count characters from 1.
@@ -43,6 +46,7 @@ impl<'a> Report<'a> {
             skills: distinct.len(),
             skills_shown: distinct.into_iter().filter(|&id| is_shown(id)).count(),
             findings,
+            baseline: None,
         }
     }
 

@@ -28,7 +28,15 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect()
 }
 
-fn summary(report: &Report, verbose: bool) -> String {
+pub fn summary(report: &Report, verbose: bool) -> String {
+    let totals = totals(report, verbose);
+    match report.baseline {
+        Some(effect) => format!("{totals}\n{}", effect.summary()),
+        None => totals,
+    }
+}
+
+fn totals(report: &Report, verbose: bool) -> String {
     let root = report.workspace.root().display();
     let [errors, warnings, infos] =
         [Severity::Error, Severity::Warning, Severity::Info].map(|level| report.count(level));

@@ -1,5 +1,8 @@
 //! Tests of the built program, from the outside.
 
+mod baseline;
 mod check;
+mod formats;
 mod server;
 mod support;
+mod watch;

@@ -1,0 +1,57 @@
+name: skillsight
+description: Check a tree of agent skills, and annotate what is wrong
+
+inputs:
+  paths:
+    description: Show only what is in these files or folders, one to a line
+    default: .
+  strict:
+    description: Fail on warnings too (true or false)
+    default: "false"
+  baseline:
+    description: A file from --write-baseline, whose findings are hidden
+    default: ""
+  sarif-file:
+    description: Also write the findings to this file, as SARIF
+    default: ""
+  working-directory:
+    description: The folder to run in, to which the other paths are relative
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - name: Build skillsight
+      shell: bash
+      # From the action's own folder, so that the checked repository's Rust settings play no part.
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        cargo install --locked --path server --root "$RUNNER_TEMP/skillsight"
+
+    - name: Check skills
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs go through the environment: in the script's text they would be run.
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+      run: |
+        skillsight="$RUNNER_TEMP/skillsight/bin/skillsight"
+        arguments=()
+        case "$INPUT_STRICT" in
+          true) arguments+=(--strict) ;;
+          false) ;;
+          *) echo "::error::strict must be true or false"; exit 2 ;;
+        esac
+        if [ -n "$INPUT_BASELINE" ]; then arguments+=("--baseline=$INPUT_BASELINE"); fi
+        arguments+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then arguments+=("$path"); fi
+        done <<< "$INPUT_PATHS"
+        if [ -n "$INPUT_SARIF_FILE" ]; then
+          # Findings fail the step below, once they are annotated.
+          "$skillsight" check --format sarif "${arguments[@]}" > "$INPUT_SARIF_FILE" || [ $? -eq 1 ] || exit 2
+        fi
+        "$skillsight" check --format github "${arguments[@]}"

@@ -1,0 +1,144 @@
+//! `--baseline` and `--write-baseline`: findings that are known, so that only new ones fail.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::fingerprint::Fingerprint;
+use super::report::Report;
+use crate::disk::root;
+use crate::text::{counted, path, without_bom};
+
+const FORMAT: &str = "skillsight-baseline";
+const VERSION: u64 = 1;
+
+/// How often each finding is known to occur.
+#[derive(Default)]
+pub struct Baseline(BTreeMap<Fingerprint, usize>);
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    fingerprint: Fingerprint,
+    count: usize,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Effect {
+    hidden: usize,
+    /// Entries under the paths asked for that allow more findings than there are.
+    stale: usize,
+}
+
+impl Effect {
+    pub fn summary(self) -> String {
+        let hidden = counted(self.hidden, "finding");
+        match self.stale {
+            0 => format!("The baseline hides {hidden}."),
+            1 => format!("The baseline hides {hidden}; 1 entry is stale (--write-baseline drops it)."),
+            n => format!("The baseline hides {hidden}; {n} entries are stale (--write-baseline drops them)."),
+        }
+    }
+}
+
+impl Baseline {
+    pub fn read(file: &Path) -> anyhow::Result<Baseline> {
+        Self::load(file).with_context(|| format!("cannot read the baseline `{}`", file.display()))
+    }
+
+    /// Records the report's findings. What the file says of paths that were not asked for is kept.
+    pub fn write(file: &Path, report: &Report, shown: &[String]) -> anyhow::Result<Baseline> {
+        let failure = || format!("cannot write the baseline `{}`", file.display());
+        let mut baseline = Self::to_replace(file).with_context(failure)?;
+        baseline.0.retain(|known, _| !is_shown(known, shown));
+        let mut found = BTreeMap::new();
+        for finding in &report.findings {
+            *found.entry(Fingerprint::of(report, finding)).or_default() += 1;
+        }
+        baseline.0.append(&mut found);
+        replace(file, &baseline.render()).with_context(failure)?;
+        Ok(baseline)
+    }
+
+    /// Takes the known findings out. Of equal ones, those past the count are new.
+    pub fn hide(mut self, report: &mut Report, shown: &[String]) {
+        let mut findings = std::mem::take(&mut report.findings);
+        let all = findings.len();
+        findings.retain(|finding| {
+            let left = self.0.get_mut(&Fingerprint::of(report, finding)).filter(|left| **left > 0);
+            left.map(|left| *left -= 1).is_none()
+        });
+        let stale = self.0.iter().filter(|(known, left)| **left > 0 && is_shown(known, shown)).count();
+        report.baseline = Some(Effect { hidden: all - findings.len(), stale });
+        report.findings = findings;
+    }
+
+    fn to_replace(file: &Path) -> anyhow::Result<Baseline> {
+        match file.symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Baseline::default()),
+            found => found?,
+        };
+        ensure!(file.is_file(), "it is not a regular file");
+        Self::load(file).context("the file that is there was left alone")
+    }
+
+    fn load(file: &Path) -> anyhow::Result<Baseline> {
+        let text = fs::read_to_string(file)?;
+        let whole: Value = serde_json::from_str(without_bom(&text)).context("not valid JSON")?;
+        ensure!(whole["format"] == FORMAT, "not a skillsight baseline");
+        match whole["version"].as_u64() {
+            Some(VERSION) => {}
+            Some(newer) if newer > VERSION => {
+                bail!("it has version {newer} and this release reads version {VERSION}; upgrade skillsight")
+            }
+            _ => bail!("`version` is missing or invalid"),
+        }
+        // serde's own message would quote the file, which may be outside the root.
+        let entries = whole["entries"].as_array().context("`entries` is not a list")?;
+        let mut baseline = Baseline::default();
+        for (index, entry) in entries.iter().enumerate() {
+            let entry = Entry::deserialize(entry).ok().with_context(|| {
+                format!("entry {} needs a `path`, `rule`, `text_hash` and whole `count`", index + 1)
+            })?;
+            // A merge can leave an entry twice, which must not let a second finding through.
+            let count = baseline.0.entry(entry.fingerprint).or_default();
+            *count = entry.count.max(*count);
+        }
+        Ok(baseline)
+    }
+
+    fn render(&self) -> String {
+        let entries = self.0.iter().map(|(known, &count)| Entry { fingerprint: known.clone(), count });
+        format!(
+            "{:#}\n",
+            json!({ "format": FORMAT, "version": VERSION, "entries": entries.collect::<Vec<_>>() })
+        )
+    }
+}
+
+fn is_shown(known: &Fingerprint, shown: &[String]) -> bool {
+    shown.iter().any(|folder| path::is_within(&known.path, folder))
+}
+
+/// All or nothing, keeping a link and the file's mode.
+fn replace(file: &Path, text: &str) -> std::io::Result<()> {
+    let real = root::resolve(&std::path::absolute(file)?);
+    // Opened here, so that a new baseline gets the usual mode and not a temporary file's private one.
+    let mut draft = tempfile::Builder::new()
+        .make_in(real.parent().unwrap_or(&real), |draft| fs::File::create_new(draft))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    match real.metadata() {
+        Ok(old) => {
+            draft.as_file().set_permissions(old.permissions())?;
+            draft.persist(&real)?
+        }
+        Err(_) => draft.persist_noclobber(&real)?,
+    };
+    Ok(())
+}

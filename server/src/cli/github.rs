@@ -1,0 +1,49 @@
+//! `--format github`: a workflow command for each finding, which GitHub Actions shows as an annotation.
+
+use super::report::Report;
+use super::{checkout, terminal};
+use crate::rules::Finding;
+use crate::settings::Severity;
+use crate::text::path;
+
+pub fn render(report: &Report, verbose: bool) -> String {
+    let root = checkout::path_to(report.workspace.root());
+    let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
+    let page: String = shown.map(|finding| annotation(report, &root, finding)).collect();
+    page + &plain(&terminal::summary(report, verbose).replace('\n', ". ")) + "\n"
+}
+
+/// For the rest of a line that is no command. The runner also obeys the older `##[name]`, anywhere in one.
+pub fn plain(text: &str) -> String {
+    terminal::harmless(text).replace('\n', " ").replace("##[", "## [")
+}
+
+fn annotation(report: &Report, root: &str, finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "notice",
+    };
+    let at = report.locate(finding.file, finding.span);
+    let file = property(&path::child(root, at.path));
+    let mut place = format!("file={file},line={},endLine={}", at.start.0, at.end.0);
+    // GitHub takes columns only within one line.
+    if at.start.0 == at.end.0 {
+        place += &format!(",col={},endColumn={}", at.start.1, at.end.1);
+    }
+    let mut message = finding.message.clone();
+    for related in &finding.related {
+        let at = report.locate(related.file, related.span);
+        message += &format!("\n{}:{}: {}", path::child(root, at.path), at.start.0, related.message);
+    }
+    format!("::{level} {place},title={}::{}\n", finding.rule.id, data(&message))
+}
+
+fn data(text: &str) -> String {
+    let escaped = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    plain(&escaped)
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

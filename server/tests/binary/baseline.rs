@@ -1,0 +1,102 @@
+use serde_json::{Value, json};
+
+use crate::support::Scratch;
+
+const FILE: &str = "skills/tides/SKILL.md";
+const SKILL: &str =
+    "---\nname: tides\ndescription: Reads tide tables.\n---\nSee [ports](references/ports.md).\n";
+/// Users have files like this one. Never write it again; add a sample for each new version.
+const VERSION_1: &str = include_str!("baseline-v1.json");
+
+fn recorded() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write("skillsight.toml", "");
+    scratch.write(FILE, SKILL);
+    assert_eq!(scratch.run(&["check"]).code, 1);
+    assert_eq!(scratch.run(&["check", "--write-baseline", "known.json"]).code, 0);
+    scratch
+}
+
+/// The exit status, and the counts of hidden findings and stale entries.
+fn effect(scratch: &Scratch, path: &str) -> Value {
+    let run = scratch.run(&["check", path, "--baseline", "known.json", "--format", "json"]);
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    json!([run.code, report["baseline"]["hidden"], report["baseline"]["stale"]])
+}
+
+#[test]
+fn version_1_is_read_and_survives_moved_lines_and_crlf() {
+    let scratch = recorded();
+    assert_eq!(scratch.read("known.json"), VERSION_1.replace('\r', ""));
+    scratch.write("known.json", VERSION_1);
+    scratch.write(FILE, &SKILL.replace("See", "\n# Tides\n\nFirst see").replace('\n', "\r\n"));
+    assert_eq!(effect(&scratch, "."), json!([0, 1, 0]));
+}
+
+#[test]
+fn other_text_is_new_and_leaves_a_stale_entry() {
+    let scratch = recorded();
+    scratch.write(FILE, &SKILL.replace("ports.md", "docks.md"));
+    assert_eq!(effect(&scratch, "."), json!([1, 0, 1]));
+    assert!(scratch.run(&["check", "--baseline", "known.json"]).stdout.contains("1 entry is stale"));
+}
+
+#[test]
+fn a_second_equal_finding_is_new() {
+    let scratch = recorded();
+    let (head, row) = (
+        "| Trigger | Skill |\n|---|---|\n| tide | `skills/tides/SKILL.md` |\n",
+        "| go | `skills/gone/SKILL.md` |\n",
+    );
+    scratch.write("skills/RESOLVER.md", &[head, row].concat());
+    scratch.run(&["check", "--write-baseline", "known.json"]);
+    scratch.write("skills/RESOLVER.md", &[head, row, row].concat());
+    assert_eq!(effect(&scratch, "."), json!([1, 2, 0]));
+    scratch.run(&["check", "--write-baseline", "known.json"]);
+    assert_eq!(effect(&scratch, "."), json!([0, 3, 0]));
+}
+
+#[test]
+fn entries_for_other_paths_are_neither_stale_nor_dropped() {
+    let scratch = recorded();
+    scratch.write("skills/moon/SKILL.md", "No frontmatter.\n");
+    assert_eq!(effect(&scratch, "skills/moon"), json!([1, 0, 0]));
+    scratch.run(&["check", "skills/moon", "--write-baseline", "known.json"]);
+    assert_eq!(effect(&scratch, "."), json!([0, 2, 0]));
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_named_and_never_overwritten() {
+    let scratch = recorded();
+    let missing = scratch.run(&["check", "--baseline", "absent.json"]);
+    assert!(missing.code == 2 && missing.stderr.contains("`absent.json`"), "{}", missing.stderr);
+    for (text, cause) in [
+        ("# Notes\n", "not valid JSON"),
+        (r#"{"version": 1, "entries": []}"#, "not a skillsight baseline"),
+        (&VERSION_1.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (&VERSION_1.replace("\"count\": 1", "\"count\": -1"), "entry 1"),
+    ] {
+        scratch.write("other.json", text);
+        for flag in ["--baseline", "--write-baseline"] {
+            let run = scratch.run(&["check", flag, "other.json"]);
+            assert!(run.stderr.contains("`other.json`") && run.stderr.contains(cause), "{}", run.stderr);
+            assert_eq!((run.code, &*scratch.read("other.json")), (2, text));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn text_outside_the_root_leaves_no_trace() {
+    let scratch = recorded();
+    let outside = scratch.home.path().join("moon");
+    std::fs::create_dir(&outside).unwrap();
+    std::os::unix::fs::symlink(&outside, scratch.root.join("skills/moon")).unwrap();
+    let [first, second] = ["private", "secret"].map(|name| {
+        std::fs::write(outside.join("SKILL.md"), format!("---\nname: {name}\ndescription: Phases.\n---\n"))
+            .unwrap();
+        scratch.run(&["check", "--write-baseline", "known.json"]);
+        scratch.read("known.json")
+    });
+    assert!(first.contains("name-mismatch") && first == second, "{first}{second}");
+}
