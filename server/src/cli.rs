@@ -5,6 +5,7 @@ mod check;
 mod checkout;
 mod fingerprint;
 mod github;
+mod fix;
 mod json;
 mod report;
 mod rule;

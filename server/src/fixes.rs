@@ -1,27 +1,124 @@
-//! Turns a finding's remedy, or a request, into edits. Nothing here writes: the editor or the command
-//! line applies what this returns.
+//! Turns a finding's remedy, or a request, into edits. Only `write` touches the disk, and only for a
+//! command that the user gave.
 
+pub mod bulk;
+mod conflicts;
+mod copies;
+mod dead_route;
 pub mod edit;
-mod route;
+mod filing;
+mod frontmatter;
+mod missing_file;
+mod quote;
+pub mod relocate;
+pub mod rename;
+pub mod route;
 mod scaffold_tests;
+mod settings;
+mod suppress;
+pub mod write;
 mod yaml;
 
+use crate::facts::skill::Skill;
+use crate::index::View;
+use crate::index::document::Document;
 use crate::rules::{Finding, Remedy};
+use crate::text::{Span, excerpt};
 use crate::workspace::Workspace;
 use edit::Operation;
 pub use scaffold_tests::scaffold_tests;
+pub use suppress::suppress;
 
 #[derive(Debug)]
 pub struct Fix {
     /// Starts with a verb.
     pub title: String,
+    pub safety: Safety,
     pub operations: Vec<Operation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    /// It cannot change what the author meant.
+    Safe,
+    /// A guess, but with one clear answer.
+    Unsafe,
+    /// A choice, or a change to prose or triggers: never applied in bulk.
+    Manual,
+}
+
+impl Fix {
+    fn new(title: impl Into<String>, safety: Safety, operations: Vec<Operation>) -> Fix {
+        Fix { title: title.into(), safety, operations }
+    }
+}
+
+/// A finding with the text around it.
+struct Site<'a> {
+    workspace: &'a Workspace,
+    view: &'a View<'a>,
+    finding: &'a Finding,
+    document: &'a Document,
+    text: &'a str,
 }
 
 /// The ways to mend a finding, the likeliest first.
 pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
-    match (&finding.remedy, finding.skill) {
-        (Some(Remedy::AddRoute), Some(skill)) => route::add(workspace, skill).into_iter().collect(),
-        _ => Vec::new(),
+    let Some(remedy) = &finding.remedy else { return Vec::new() };
+    at_site(workspace, finding, |site| {
+        let one = |fix: Option<Fix>| Vec::from_iter(fix);
+        match remedy {
+            Remedy::AddRoute => one(finding.skill.and_then(|skill| route::add(workspace, skill))),
+            Remedy::Reroute { route, place } => dead_route::fixes(site, *route, *place),
+            Remedy::Quote(key) => one(quote::value(site, key)),
+            Remedy::QuoteItem => one(quote::item(site)),
+            Remedy::MendFences => one(frontmatter::mend_fences(site)),
+            Remedy::DropRepeat(first) => one(frontmatter::drop_repeat(site, *first)),
+            Remedy::AddName => one(frontmatter::add_name(site)),
+            Remedy::AddDescription => one(frontmatter::add_description(site)),
+            Remedy::UseFolderName => rename::match_name_and_folder(site),
+            Remedy::RenameFile => one(relocate::to_proper_file_name(site)),
+            Remedy::Reencode => one(frontmatter::reencode(site)),
+            Remedy::Respell(spelling) => vec![site.replace(spelling, Safety::Unsafe)],
+            Remedy::FindSkill => one(conflicts::find_skill(site)),
+            Remedy::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
+            Remedy::DropLane => one(conflicts::drop_lane(site)),
+            Remedy::FindFile(written) => missing_file::fixes(site, written),
+            Remedy::DeclareFolders => filing::declare(site),
+            Remedy::Refile(folder) => filing::refile(site, folder),
+        }
+    })
+}
+
+/// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
+pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
+    match finding.remedy {
+        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_) | Remedy::AddName) => true,
+        _ => !for_finding(workspace, finding).is_empty(),
+    }
+}
+
+fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Fix>) -> Vec<Fix> {
+    let view = workspace.view();
+    let Some(document) = view.document(finding.file) else { return Vec::new() };
+    // What cannot be read, or may not be quoted, can still be routed or silenced from other files.
+    let source = workspace.source(&document.path).filter(|_| !document.is_outside());
+    let site = Site { workspace, view: &view, finding, document, text: source.as_ref().map_or("", |source| &source.text) };
+    let spread = |fix: Fix| Some(Fix { operations: copies::spread(workspace, fix.operations)?, ..fix });
+    find(&site).into_iter().filter_map(spread).collect()
+}
+
+impl<'a> Site<'a> {
+    fn skill(&self) -> Option<&'a Skill> {
+        self.document.skill().filter(|_| !self.text.is_empty() || self.document.facts.limit.is_none())
+    }
+
+    fn edit(&self, span: Span, new: &str) -> Operation {
+        Operation::edit(&self.document.path, self.text, span, new)
+    }
+
+    /// Replaces the underlined text.
+    fn replace(&self, new: &str, safety: Safety) -> Fix {
+        Fix::new(format!("Change to `{}`", excerpt(new)), safety, vec![self.edit(self.finding.span, new)])
     }
 }

@@ -1,6 +1,14 @@
 //! What an editor can ask about a workspace, in the analysis's own terms.
 
+pub mod annotations;
+pub mod completion;
+pub mod cost;
+pub mod format;
+pub mod hover;
+pub mod mentions;
+pub mod outline;
 pub mod overview;
+pub mod symbols;
 
 use crate::text::Span;
 

@@ -2,7 +2,12 @@
 //! workspaces; only this layer knows LSP types.
 
 mod actions;
+mod at;
 mod buffers;
+mod commands;
+mod navigation;
+mod rename;
+mod structure;
 mod capabilities;
 mod convert;
 mod diagnostics;

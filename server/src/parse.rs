@@ -4,6 +4,7 @@ pub mod frontmatter;
 pub mod markdown;
 pub mod script;
 pub mod table;
+pub mod tree;
 pub mod yaml;
 
 /// The deepest nesting that any reader accepts.

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::fixes::edit::Operation;
+use crate::fixes::edit::{Operation, edited};
 use crate::fixes::{self, Fix};
 use crate::rules::reference::sections;
 use crate::text::path;
@@ -94,17 +94,23 @@ impl Tree {
     }
 
     pub fn apply(&self, fix: &Fix) {
-        for operation in &fix.operations {
+        self.carry_out(&fix.operations);
+    }
+
+    /// As an editor would.
+    pub fn carry_out(&self, operations: &[Operation]) {
+        let edits = operations.iter().filter(|operation| matches!(operation, Operation::Edit { .. }));
+        for file in edits.map(Operation::file).collect::<std::collections::BTreeSet<_>>() {
+            self.write(file, edited(file, &self.read(file), operations));
+        }
+        for operation in operations {
             match operation {
-                Operation::Edit { file, span, text } => {
-                    let mut whole = self.read(file);
-                    whole.replace_range(span.range(), text);
-                    self.write(file, whole);
-                }
                 Operation::Create { file, text } => {
                     assert!(!self.root.join(file).exists(), "{file} would be overwritten");
                     self.write(file, text);
                 }
+                Operation::Move { file, to } => fs::rename(self.root.join(file), self.root.join(to)).unwrap(),
+                Operation::Edit { .. } | Operation::Reencode { .. } => {}
             }
         }
     }

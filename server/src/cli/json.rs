@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::report::Report;
+use crate::fixes;
 use crate::rules::Finding;
 use crate::settings::Severity;
 
@@ -42,6 +43,6 @@ fn describe(report: &Report, finding: &Finding) -> Value {
         "end_line": at.end.0,
         "end_column": at.end.1,
         "related": related.collect::<Vec<_>>(),
-        "fixable": finding.remedy.is_some(),
+        "fixable": fixes::is_fixable(report.workspace, finding),
     })
 }

@@ -20,8 +20,9 @@ pub struct FilingRules {
 pub struct Folder {
     /// See [`folder_of`].
     pub path: Box<str>,
-    #[expect(dead_code)]
     pub span: Span,
+    /// What belongs there, in the rules' own words.
+    pub purpose: Box<str>,
 }
 
 /// A sentence that tells the agent to save a page somewhere.
@@ -33,7 +34,12 @@ pub struct PageWrite {
 
 impl FilingRules {
     pub fn allows(&self, folder: &str) -> bool {
-        self.folders.iter().any(|allowed| path::is_within(folder, &allowed.path))
+        self.rule_for(folder).is_some()
+    }
+
+    /// The narrowest rule that allows a folder.
+    pub fn rule_for(&self, folder: &str) -> Option<&Folder> {
+        self.folders.iter().rev().filter(|allowed| path::is_within(folder, &allowed.path)).max_by_key(|allowed| allowed.path.len())
     }
 }
 
@@ -79,7 +85,8 @@ pub fn from_json(text: &str, parsed: Result<Node, SyntaxError>) -> FilingRules {
         else {
             return broken(first_line(rule), "this rule has no `directory`".into());
         };
-        folders.push(Folder { path: folder_of(written).into(), span });
+        let purpose = ["description", "purpose", "kind"].iter().find_map(|key| rule.get(key)?.text()).unwrap_or("");
+        folders.push(Folder { path: folder_of(written).into(), span, purpose: purpose.into() });
     }
     FilingRules { folders, fault: None }
 }
@@ -91,14 +98,15 @@ pub fn from_tables(prose: &str) -> FilingRules {
             let header = table.header.cells.get(column);
             header.is_some_and(|header| pattern!(r"(?i)^\W*(?:wrong|bad|don't|avoid|not)\b").is_match(header))
         };
-        let cells = table.rows.iter().flat_map(|row| row.cells.iter().enumerate());
-        for (_, cell) in cells.filter(|(column, _)| !is_wrong(*column)) {
+        let cells = table.rows.iter().flat_map(|row| row.cells.iter().enumerate().map(move |(column, cell)| (row, column, cell)));
+        for (row, _, cell) in cells.filter(|(_, column, _)| !is_wrong(*column)) {
+ let others: Vec<&str> = row.cells.iter().copied().filter(|other| other != cell).collect();
             let paths = pattern!(r"`(/?[\w.-]+/[^`\s]*)`|(?:^|[\s*])([\w-]+(?:/[\w-]+)*/)(?:$|[\s*,])")
                 .captures_iter(cell);
             let found =
                 paths.filter_map(|path| path.get(1).or(path.get(2))).map(|path| folder_of(path.as_str()));
             let found = found.filter(|folder| !folder.is_empty() && !folder.starts_with("skills"));
-            folders.extend(found.map(|folder| Folder { path: folder.into(), span: Span::of(folder, prose) }));
+            folders.extend(found.map(|folder| Folder { path: folder.into(), span: Span::of(folder, prose), purpose: others.join(" — ").into() }));
         }
     }
     FilingRules { folders, fault: None }

@@ -3,17 +3,17 @@
 mod data;
 mod markdown;
 mod placement;
-mod spelling;
+pub mod spelling;
 
-use super::Fix;
 use super::edit::Operation;
+use super::{Fix, Safety};
 use crate::facts::resolver::{Dialect, Group, Route};
 use crate::facts::triggers::Origin;
 use crate::index::document::Document;
 use crate::index::link::Outcome;
 use crate::index::{FileId, View};
 use crate::text::phrase::normalize;
-use crate::text::{Span, excerpt, one_line, pattern};
+use crate::text::{Span, counted, excerpt, one_line, path, pattern};
 use crate::workspace::Workspace;
 
 const MAX_TRIGGERS: usize = 6;
@@ -56,8 +56,23 @@ pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     };
     Some(Fix {
         title: format!("Add {} to the resolver{section}", entry.skill.folder_name),
+        safety: Safety::Unsafe,
         operations: vec![Operation::edit(&resolver.path, &source.text, span, &text)],
     })
+}
+
+/// A first resolver, for a catalog that has none: a row for each skill that an agent may pick.
+pub fn create_resolver(workspace: &Workspace, catalog: &str) -> Option<Fix> {
+    let view = workspace.view();
+    let file = path::child(catalog, "RESOLVER.md");
+    if !view.governors(catalog).is_empty() || workspace.is_taken(&file) || workspace.index().disk.real_path(&file).is_none() {
+        return None;
+    }
+    let listed = view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()));
+    let entries: Vec<Entry> = listed.filter_map(|id| Entry::of(&view, id)).collect();
+    let text = format!("# Resolver\n\nMatch the request to a row, then read that skill before acting.\n\n{}\n", markdown::new_table(&entries, catalog));
+    let title = format!("Create a resolver for {}", counted(entries.len(), "skill"));
+    Some(Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
 }
 
 /// For a resolver with no table or list that the skill belongs in.
@@ -70,6 +85,7 @@ fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fi
         format!("\n\n## Skills\n\n{}", markdown::new_table(std::slice::from_ref(entry), resolver.folder()));
     Some(Fix {
         title: format!("Add {} to the resolver, in a new section", entry.skill.folder_name),
+        safety: Safety::Unsafe,
         operations: vec![Operation::edit(&resolver.path, text, Span::at(text.trim_end().len()), &section)],
     })
 }

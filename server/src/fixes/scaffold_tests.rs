@@ -1,6 +1,6 @@
 //! "Scaffold tests": gives the templates what the index knows of a skill.
 
-use super::Fix;
+use super::{Fix, Safety};
 use super::edit::Operation;
 use crate::index::FileId;
 use crate::scaffold::{Subject, missing_tests};
@@ -47,6 +47,5 @@ pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
     });
     let operations: Vec<_> =
         files.into_iter().map(|file| Operation::Create { file: file.path, text: file.text }).collect();
-    (!operations.is_empty())
-        .then(|| Fix { title: format!("Scaffold tests for {}", document.folder_name), operations })
+    (!operations.is_empty()).then(|| Fix::new(format!("Scaffold tests for {}", document.folder_name), Safety::Manual, operations))
 }

@@ -35,6 +35,7 @@ pub struct Document {
     pub encoding: Encoding,
     pub facts: Facts,
     pub text_hash: u64,
+    pub text_length: usize,
     /// The name of its folder; for a file at the root, the root's.
     pub folder_name: Box<str>,
     catalog_length: usize,
@@ -55,6 +56,11 @@ impl Document {
             let facts = facts
                 .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
             (facts, hash(without_bom(text)))
+        };
+        let text_length = match &content {
+            Content::Saved(text, _) => text.len(),
+            Content::Buffer(text, _) => text.len(),
+            Content::Unreadable(_) => 0,
         };
         let source = OnceLock::new();
         let ((facts, text_hash), encoding) = match content {
@@ -83,9 +89,7 @@ impl Document {
             kind,
             link,
             encoding,
-            facts,
-            text_hash,
-            folder_name,
+            facts, text_hash, text_length, folder_name,
             catalog_length,
             source,
         }

@@ -1,15 +1,19 @@
 //! Code actions.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 
-use super::convert;
+use super::commands::CONVERT_TO_UTF8;
 use super::projects::Project;
 use super::server::Server;
 use crate::fixes::edit::Operation;
-use crate::fixes::{self, Fix};
+use crate::fixes::{self, Fix, Safety, bulk, route};
 use crate::text::Span;
 use crate::text::lines::line_at;
+
+pub const FIX_ALL: &str = "source.fixAll";
+const MAX_FINDINGS: usize = 50;
 
 /// Where the actions were asked for, so that one of them can be worked out again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +26,7 @@ impl Server {
     pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Vec<CodeAction> {
         let origin = Origin { uri: params.text_document.uri.clone(), range: params.range };
         let mut actions = self.actions_at(&origin, self.client.resolves_edits);
+        actions.extend(self.fix_all(&origin.uri));
         if let Some(only) = params.context.only.as_ref().filter(|only| !only.is_empty()) {
             actions.retain(|action| {
                 action
@@ -39,60 +44,58 @@ impl Server {
             return Ok(action);
         };
         let fresh = self.actions_at(&origin, false).into_iter().find(|fresh| fresh.title == action.title);
-        fresh.ok_or_else(|| format!("\"{}\" no longer applies: the files have changed", action.title))
+        fresh.inspect(|fresh| self.expect_moves(fresh.edit.as_ref())).ok_or_else(|| format!("\"{}\" no longer applies: the files have changed", action.title))
     }
 
     fn actions_at(&self, origin: &Origin, defers_creation: bool) -> Vec<CodeAction> {
-        let Some((project, names)) = self.locate(&origin.uri) else { return Vec::new() };
+        let (Some(at), Some((project, names))) = (self.at(&origin.uri), self.locate(&origin.uri)) else { return Vec::new() };
         let workspace = &project.workspace;
-        let Some(source) = workspace.source(&names[0]) else { return Vec::new() };
-        let [first, last] = [origin.range.start, origin.range.end]
-            .map(|position| line_at(&source.text, convert::offset(&source, position, self.client.unit)));
+        let [first, last] = [origin.range.start, origin.range.end].map(|position| line_at(at.text(), at.offset(position)));
         // Terminal editors ask from wherever the cursor is on the line.
         let lines = Span::new(first.start(), last.end());
-        let deferred = defers_creation.then_some(origin);
-        let mut actions: Vec<CodeAction> = Vec::new();
+        let action = |fix, kind| self.action(project, fix, kind, defers_creation.then_some(origin));
+        let (mut actions, mut suppressions) = (Vec::new(), Vec::new());
         let findings = names.iter().flat_map(|name| workspace.findings_in(name));
-        for finding in findings.filter(|finding| finding.span.touches(lines)).take(50) {
+        for finding in findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS) {
+            let quick_fix = |fix: Fix, is_preferred| {
+                let diagnostics = Some(vec![self.diagnostic(project, finding)]);
+                Some(CodeAction { diagnostics, is_preferred: Some(is_preferred), ..action(fix, CodeActionKind::QUICKFIX)? })
+            };
             for (rank, fix) in fixes::for_finding(workspace, finding).into_iter().enumerate() {
-                actions.extend(self.action(project, fix, CodeActionKind::QUICKFIX, deferred).map(|action| {
-                    CodeAction {
-                        diagnostics: Some(vec![self.diagnostic(project, finding)]),
-                        is_preferred: Some(rank == 0),
-                        ..action
-                    }
-                }));
+                let is_preferred = rank == 0 && fix.safety < Safety::Manual;
+                actions.extend(quick_fix(fix, is_preferred));
             }
+            suppressions.extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix, false)));
         }
-        let id = workspace.index().id(&names[0]);
-        let skill = id.and_then(|id| workspace.view().skill(id));
-        if let Some((id, (_, skill))) = id.zip(skill)
-            && lines.start() < skill.frontmatter.body_start
+        if let Some((id, document)) = at.document()
+            && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            actions.extend(
-                fixes::scaffold_tests(workspace, id)
-                    .and_then(|fix| self.action(project, fix, CodeActionKind::REFACTOR, deferred)),
-            );
+            let general = [fixes::scaffold_tests(workspace, id), route::create_resolver(workspace, document.catalog())];
+            actions.extend(general.into_iter().flatten().filter_map(|fix| action(fix, CodeActionKind::REFACTOR)));
         }
+        suppressions.dedup_by(|next, kept| next.title == kept.title);
+        actions.append(&mut suppressions);
         actions
     }
 
-    fn action(
-        &self,
-        project: &Project,
-        fix: Fix,
-        kind: CodeActionKind,
-        deferred: Option<&Origin>,
-    ) -> Option<CodeAction> {
+    fn fix_all(&self, uri: &Url) -> Option<CodeAction> {
+        let at = self.at(uri)?;
+        let operations = Some(bulk::safe_edits(&at.project.workspace, &at.file)).filter(|operations| !operations.is_empty())?;
+        let fix = Fix { title: "Apply all safe fixes".into(), safety: Safety::Safe, operations };
+        self.action(at.project, fix, CodeActionKind::new(FIX_ALL), None)
+    }
+
+    fn action(&self, project: &Project, fix: Fix, kind: CodeActionKind, deferred: Option<&Origin>) -> Option<CodeAction> {
+        let blank = CodeAction { title: fix.title.clone(), kind: Some(kind), ..CodeAction::default() };
+        if let Some(Operation::Reencode { .. }) = fix.operations.first() {
+            let uris = fix.operations.iter().map(|operation| json!(project.uri(operation.file()))).collect();
+            return Some(CodeAction { command: Some(lsp::Command::new(fix.title, CONVERT_TO_UTF8.into(), Some(uris))), ..blank });
+        }
         let edit = self.workspace_edit(project, &fix.operations)?;
-        let creates = fix.operations.iter().any(|operation| !matches!(operation, Operation::Edit { .. }));
-        let data = deferred.filter(|_| creates).and_then(|origin| serde_json::to_value(origin).ok());
-        Some(CodeAction {
-            title: fix.title,
-            kind: Some(kind),
-            edit: data.is_none().then_some(edit),
-            data,
-            ..CodeAction::default()
+        let is_text_only = fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. }));
+        Some(match deferred.filter(|_| !is_text_only) {
+            Some(origin) => CodeAction { data: Some(json!(origin)), ..blank },
+            None => CodeAction { edit: Some(edit), ..blank },
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The files open in the editor.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -9,6 +10,7 @@ use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 
 use super::convert;
 use crate::disk::root;
+use crate::parse::tree::{BlockTree, Mark};
 use crate::text::lines::Unit;
 
 pub struct Buffer {
@@ -18,6 +20,7 @@ pub struct Buffer {
     pub real: PathBuf,
     pub version: i32,
     pub rope: Rope,
+    pub tree: RefCell<BlockTree>,
     /// Of two buffers of one file, the one typed in last counts.
     pub edited_at: Instant,
 }
@@ -34,7 +37,7 @@ impl Buffers {
             real: root::resolve(&path),
             version,
             rope: Rope::from_str(text),
-            edited_at: Instant::now(),
+            tree: RefCell::default(), edited_at: Instant::now(),
         };
         Some(self.0.entry(path).insert_entry(buffer).into_mut())
     }
@@ -64,9 +67,16 @@ impl Buffer {
             (self.offset(range.start, unit), self.offset(range.end, unit))
         });
         let chars = self.rope.byte_to_char(start.min(end))..self.rope.byte_to_char(start.max(end));
+        let (from, old_end) = (self.mark(start.min(end)), self.mark(start.max(end)));
         self.rope.remove(chars.clone());
         self.rope.insert(chars.start, &change.text);
+        self.tree.borrow_mut().edit(from, old_end, self.mark(from.0 + change.text.len()));
         self.edited_at = Instant::now();
+    }
+
+    fn mark(&self, offset: usize) -> Mark {
+        let line = self.rope.byte_to_line(offset);
+        (offset, (line, offset - self.rope.line_to_byte(line)))
     }
 
     fn offset(&self, position: Position, unit: Unit) -> usize {

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::actions::FIX_ALL;
+use super::commands::{CONVERT_TO_UTF8, SHOW_ROUTES};
 use crate::text::lines::Unit;
 
 #[derive(Clone, Copy)]
@@ -10,6 +12,12 @@ pub struct Client {
     pub shows_progress: bool,
     pub takes_document_changes: bool,
     pub creates_files: bool,
+    pub moves_files: bool,
+    /// Helix leaves the buffers of a moved folder at their old paths, where they cannot be saved.
+    pub strands_buffers: bool,
+    pub shows_lenses: bool,
+    pub refreshes_lenses: bool,
+    pub refreshes_hints: bool,
     pub resolves_edits: bool,
     pub wants_change_notices: bool,
 }
@@ -41,6 +49,12 @@ impl Client {
             // Neovim takes them without saying so.
             takes_document_changes: creates_files || is_set("/workspace/workspaceEdit/documentChanges"),
             creates_files,
+            moves_files: listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "rename"),
+            strands_buffers: initialize["clientInfo"]["name"] == "helix",
+            // Neovim can show them, but does not unless asked to.
+            shows_lenses: capabilities["textDocument"]["codeLens"].is_object() && initialize["clientInfo"]["name"] != "Neovim",
+            refreshes_lenses: is_set("/workspace/codeLens/refreshSupport"),
+            refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
             wants_change_notices: initialize["initializationOptions"]["notifyChanges"] == true,
             resolves_edits: listed("/textDocument/codeAction/resolveSupport/properties")
                 .any(|property| property == "edit"),
@@ -57,8 +71,25 @@ impl Client {
                     Unit::Chars => "utf-32",
                 },
                 "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor"], "resolveProvider": true },
-                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+                "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor", FIX_ALL], "resolveProvider": true },
+                "codeLensProvider": {},
+                "completionProvider": { "triggerCharacters": ["/", "`", "[", "(", "\""] },
+                "definitionProvider": true,
+                "documentFormattingProvider": true,
+                "documentLinkProvider": {},
+                "documentSymbolProvider": true,
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, SHOW_ROUTES] },
+                "foldingRangeProvider": true,
+                "hoverProvider": true,
+                "inlayHintProvider": true,
+                "referencesProvider": true,
+                "renameProvider": { "prepareProvider": true },
+                "selectionRangeProvider": true,
+                "workspaceSymbolProvider": true,
+                "workspace": {
+                    "workspaceFolders": { "supported": true, "changeNotifications": true },
+                    "fileOperations": { "willRename": { "filters": [{ "scheme": "file", "pattern": { "glob": "**" } }] } },
+                },
             },
         })
     }

@@ -1,5 +1,6 @@
 //! Between the analysis's paths and byte ranges, and the protocol's URIs and positions.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use tower_lsp::lsp_types::{
@@ -9,7 +10,7 @@ use tower_lsp::lsp_types::{
 use super::projects::Project;
 use super::server::Server;
 use crate::fixes::edit::Operation;
-use crate::text::Span;
+use crate::text::{Span, path};
 use crate::text::lines::{Source, Unit};
 
 /// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
@@ -41,6 +42,18 @@ impl Server {
         Some(lsp::Location::new(self.identify(project, file)?.0, range))
     }
 
+    fn move_steps(&self, project: &Project, from: &str, to: &str, operations: &[Operation]) -> Option<Vec<DocumentChangeOperation>> {
+        let open = self.buffers.all().filter_map(|buffer| path::from_root(project.workspace.root(), &buffer.real));
+        let held = open.chain(operations.iter().map(|operation| operation.file().to_owned())).filter(|_| self.client.strands_buffers);
+        // Moving a file that has already gone with its folder only repoints its buffer.
+        let inside: BTreeSet<String> = held.filter_map(|file| Some(path::below(&file, from)?.to_owned())).chain([String::new()]).collect();
+        let step = |rest: &String| {
+            let [old_uri, new_uri] = [from, to].map(|folder| project.uri(&path::child(folder, rest)));
+            Some(DocumentChangeOperation::Op(ResourceOp::Rename(lsp::RenameFile { old_uri: old_uri?, new_uri: new_uri?, options: None, annotation_id: None })))
+        };
+        inside.iter().map(step).collect()
+    }
+
     /// `None` if the client cannot carry it out, or a file has changed under it.
     pub(super) fn workspace_edit(
         &self,
@@ -57,6 +70,12 @@ impl Server {
                         text.clone(),
                     ),
                 ),
+                Operation::Reencode { .. } => return None,
+                Operation::Move { .. } if !self.client.moves_files => return None,
+                Operation::Move { file, to } => {
+                    steps.append(&mut self.move_steps(project, file, to, operations)?);
+                    continue;
+                }
                 Operation::Create { .. } if !self.client.creates_files => return None,
                 Operation::Create { file, text } => {
                     // With `ignoreIfExists`, Neovim would not make the folder.

@@ -1,5 +1,6 @@
 //! The one owner of all state. It takes messages in batches, so a burst of edits costs one check.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use futures::channel::oneshot;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, Id};
-use tower_lsp::lsp_types::{Diagnostic, MessageType, Url};
+use tower_lsp::lsp_types::{Diagnostic, MessageType, Url, request};
 
 use super::buffers::Buffers;
 use super::capabilities::Client;
@@ -18,6 +19,7 @@ use super::overview::DidChange;
 use super::peer::Peer;
 use super::projects::Project;
 use crate::disk::watch::{Event, Watcher};
+use crate::fixes::relocate::Move;
 use crate::settings;
 
 const MAX_BATCH: usize = 1000;
@@ -49,6 +51,8 @@ pub struct Server {
     /// Real paths whose diagnostics may differ from what was last sent.
     pub(super) stale: BTreeSet<PathBuf>,
     pub(super) published: FxHashMap<PathBuf, Vec<(Url, Vec<Diagnostic>)>>,
+    /// The moves in the last edit that we handed out.
+    pub(super) own_moves: RefCell<Vec<Move>>,
     batch_started: SystemTime,
 }
 
@@ -64,6 +68,7 @@ impl Server {
             edited: BTreeSet::new(),
             stale: BTreeSet::new(),
             published: FxHashMap::default(),
+            own_moves: RefCell::default(),
             batch_started: SystemTime::now(),
         }
     }
@@ -75,13 +80,28 @@ impl Server {
                 std::iter::once(first).chain(messages.try_iter().take(MAX_BATCH)).collect();
             let cancelled: Vec<Id> = batch.iter().filter_map(cancelled_id).collect();
             let is_news = batch.iter().any(is_news);
+            let is_from_disk = batch.iter().any(|message| matches!(message, Message::Disk(_)));
             for message in batch {
                 self.guarded(|server| server.handle(message, &cancelled));
             }
             self.guarded(Server::catch_up);
-            if is_news && self.client.wants_change_notices && self.phase == Phase::Running {
-                self.peer.notify::<DidChange>(());
+            if is_news && self.phase == Phase::Running {
+                self.announce(is_from_disk);
             }
+        }
+    }
+
+    /// An editor asks again about the file being typed in, but must be told when others are affected.
+    fn announce(&self, is_from_disk: bool) {
+        if self.client.wants_change_notices {
+            self.peer.notify::<DidChange>(());
+        }
+        let reaches_others = self.buffers.all().count() > usize::from(!is_from_disk);
+        if reaches_others && self.client.refreshes_lenses {
+            self.peer.ask::<request::CodeLensRefresh>(());
+        }
+        if reaches_others && self.client.refreshes_hints {
+            self.peer.ask::<request::InlayHintRefreshRequest>(());
         }
     }
 

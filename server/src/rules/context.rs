@@ -33,6 +33,26 @@ pub struct Related {
 #[derive(Clone, Debug)]
 pub enum Remedy {
     AddRoute,
+    Reroute { route: usize, place: usize },
+    /// The value of this key.
+    Quote(Box<str>),
+    QuoteItem,
+    MendFences,
+    /// With the key's first place.
+    DropRepeat(Span),
+    AddName,
+    AddDescription,
+    UseFolderName,
+    RenameFile,
+    Reencode,
+    /// The likely spelling of the underlined text.
+    Respell(Box<str>),
+    FindSkill,
+    ShareOrDropTrigger(Vec<FileId>),
+    DropLane,
+    FindFile(Box<str>),
+    DeclareFolders,
+    Refile(Box<str>),
 }
 
 pub struct Context<'a> {

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::index::link::Outcome;
 use crate::settings::Severity;
 
@@ -51,13 +51,13 @@ fn check(cx: &mut Context) {
                 code(cx.view.path(skill))
             );
             let anchor = cx.view.skill(skill).map(|(_, skill)| skill.anchor).unwrap_or_default();
-            cx.report(target.span, message).see(skill, anchor, "a skill of that name is here").skill =
+            cx.report(target.span, message).mend(Remedy::Reroute { route, place }).see(skill, anchor, "a skill of that name is here").skill =
                 Some(skill);
         } else {
             let message = format!(
                 "{name} does not exist, so this route sends the agent nowhere. Correct or remove the route, or mark it `(planned)`."
             );
-            cx.report(target.span, message);
+            cx.report(target.span, message).mend(Remedy::Reroute { route, place });
         }
     }
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, MAX_RELATED, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::facts::skill::is_template_slot;
 use crate::index::document::Document;
@@ -52,7 +52,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         code(name),
         code(view.path(first))
     );
-    let finding = cx.report(skill.anchor, message);
+    let finding = cx.report(skill.anchor, message).mend(Remedy::UseFolderName);
     for (twin, (_, skill)) in twins {
         finding.see(twin, skill.anchor, "another skill with this name");
     }

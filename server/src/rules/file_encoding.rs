@@ -1,5 +1,5 @@
 use super::context::Context;
-use super::{Check, Rule};
+use super::{Check, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use crate::text::Span;
@@ -26,5 +26,5 @@ fn check(cx: &mut Context, _: &Skill) {
         Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
         Encoding::Legacy => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),
     };
-    cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label())).at_level(severity);
+    cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label())).at_level(severity).mend(Remedy::Reencode);
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::disk::Presence;
 use crate::facts::filing::folder_of;
 use crate::facts::skill::Skill;
@@ -72,6 +72,6 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.label(),
             code(&format!("{folder}/"))
         );
-        cx.report(write.span, message).see(file, Span::at(0), "the filing rules");
+        cx.report(write.span, message).see(file, Span::at(0), "the filing rules").mend(Remedy::Refile(folder.into()));
     }
 }

@@ -1,5 +1,5 @@
 use super::context::Context;
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::parse::yaml::Value;
 use crate::settings::Severity;
@@ -44,6 +44,6 @@ fn check(cx: &mut Context, skill: &Skill) {
             "{} writes pages but declares no folder, so the agent files them by guess. List the folders under `writes_to`.",
             cx.label()
         );
-        cx.report(field.key_span, message);
+        cx.report(field.key_span, message).mend(Remedy::DeclareFolders);
     }
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use crate::text::Span;
@@ -49,6 +49,6 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.label(),
             code(&format!("{folder}/"))
         );
-        cx.report(span, message).see(file, Span::at(0), "the filing rules");
+        cx.report(span, message).see(file, Span::at(0), "the filing rules").mend(Remedy::Refile(folder.into()));
     }
 }

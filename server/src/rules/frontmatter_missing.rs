@@ -1,5 +1,5 @@
 use super::context::Context;
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::parse::frontmatter::Absence;
 use crate::settings::Severity;
@@ -41,5 +41,5 @@ fn check(cx: &mut Context, skill: &Skill) {
         Some(Absence::Late(span)) => (span, "has text before its frontmatter", "Make `---` the first line"),
         None => return,
     };
-    cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label()));
+    cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label())).mend(Remedy::MendFences);
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::parse::frontmatter::FaultKind;
 use crate::settings::Severity;
@@ -55,8 +55,9 @@ fn check(cx: &mut Context, skill: &Skill) {
         let id = cx.id;
         let finding =
             cx.report(fault.span, format!("{key} {cause}, so some hosts skip this skill. {advice}."));
+        finding.mend(fault.key.clone().map(Remedy::Quote));
         if let FaultKind::Repeated(first) = fault.kind {
-            finding.see(id, first, "first given here");
+            finding.see(id, first, "first given here").mend(Remedy::DropRepeat(first));
         } else if fault.key.as_deref() == Some("argument-hint") {
             finding.at_level(Severity::Warning);
         }

@@ -1,12 +1,12 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::fields::{self, Shape};
 use crate::facts::skill::Skill;
 use crate::facts::skill::is_every_agent;
 use crate::parse::frontmatter::Field;
 use crate::parse::yaml::Value;
 use crate::settings::Severity;
-use crate::text::spelling::nearest;
+use crate::text::spelling::{near_miss, nearest};
 
 pub const RULE: Rule = Rule {
     id: "invalid-field",
@@ -68,8 +68,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
                 };
                 cx.report(
                     item.span,
-                    format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it."),
-                );
+                    format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it.")).mend(Remedy::QuoteItem);
             }
             return;
         }
@@ -84,8 +83,13 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
         (Shape::Map, Value::List(_)) => "a map of keys and values",
         _ => return,
     };
+    let remedy = match shape {
+        Shape::Boolean => node.text().and_then(|text| near_miss(text, ["true", "false"])).map(|meant| Remedy::Respell(meant.into())),
+        Shape::Text(_) => Some(Remedy::Quote(field.key.clone())),
+        _ => None,
+    };
     let span = if node.text().is_some() { node.span } else { field.key_span };
-    cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}."));
+    cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}.")).mend(remedy);
 }
 
 fn check_agents(cx: &mut Context, field: &Field) {
@@ -99,6 +103,6 @@ fn check_agents(cx: &mut Context, field: &Field) {
             code(agent),
             code(closest)
         );
-        cx.report(span, message);
+        cx.report(span, message).mend(near_miss(agent, [closest]).map(|meant| Remedy::Respell(meant.into())));
     }
 }

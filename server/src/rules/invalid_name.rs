@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::fields::name_fault;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
@@ -39,6 +39,5 @@ fn check(cx: &mut Context, skill: &Skill) {
     };
     cx.report(
         skill.anchor,
-        format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),
-    );
+        format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name))).mend(Remedy::UseFolderName);
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, MAX_RELATED, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use rustc_hash::FxHashSet;
@@ -60,7 +60,7 @@ fn check(cx: &mut Context, _: &Skill) {
             code(&claim.lane.text),
             cx.labels(rivals.iter().copied())
         );
-        let finding = cx.report_in(claim.file, claim.lane.span, message);
+        let finding = cx.report_in(claim.file, claim.lane.span, message).mend(Remedy::DropLane);
         for rival in rivals {
             if let Some(theirs) =
                 view.lanes(rival).into_iter().find(|theirs| theirs.lane.normal == claim.lane.normal)

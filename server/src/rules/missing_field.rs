@@ -1,5 +1,5 @@
 use super::context::Context;
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 
@@ -36,7 +36,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         let message = format!(
             "{label} has no `description`, so a model has nothing to pick it by. Say what it does and when to use it."
         );
-        cx.report(place("description"), message);
+        cx.report(place("description"), message).mend(Remedy::AddDescription);
     }
     if !skill.omits("name") {
         return;
@@ -50,5 +50,5 @@ fn check(cx: &mut Context, skill: &Skill) {
             "{label} has no `name`, so Gemini CLI and OpenCode skip it. Add one, the same as its folder's."
         ),
     };
-    cx.report(place("name"), message).at_level(Severity::Warning);
+    cx.report(place("name"), message).at_level(Severity::Warning).mend(Remedy::AddName);
 }

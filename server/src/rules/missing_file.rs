@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::disk::Presence;
 use crate::facts::references::{Form, Reference};
 use crate::facts::skill::Skill;
@@ -93,7 +93,7 @@ fn report(cx: &mut Context, mentions: &[&Reference]) {
         cx.label(),
         code(&first.path)
     );
-    let finding = cx.report(first.span, message).at_level(severity);
+    let finding = cx.report(first.span, message).at_level(severity).mend(Remedy::FindFile(first.path.clone()));
     for mention in &mentions[1..] {
         finding.see(id, mention.span, "also here");
     }

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::fields;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
@@ -39,8 +39,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         {
             cx.report(
                 field.key_span,
-                format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key)),
-            );
+                format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key))).mend(Remedy::Respell(meant.into()));
         }
     }
 }

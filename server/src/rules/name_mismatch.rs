@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::fields::name_fault;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
@@ -50,5 +50,5 @@ fn check(cx: &mut Context, skill: &Skill) {
         cx.label(),
         code(name)
     );
-    cx.report(skill.anchor, message).at_level(severity);
+    cx.report(skill.anchor, message).at_level(severity).mend(Remedy::UseFolderName);
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Rule};
+use super::{Check, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use crate::text::{Span, path};
@@ -23,6 +23,6 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.label(),
             code(file)
         );
-        cx.report(if skill.name().is_some() { skill.anchor } else { Span::at(0) }, message);
+        cx.report(if skill.name().is_some() { skill.anchor } else { Span::at(0) }, message).mend(Remedy::RenameFile);
     }
 }

@@ -1,5 +1,5 @@
 use super::context::{Context, MAX_RELATED, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::facts::triggers::Trigger;
 use crate::index::{FileId, View};
@@ -69,6 +69,7 @@ fn check(cx: &mut Context, _: &Skill) {
         } else {
             Severity::Info
         });
+        finding.mend(Remedy::ShareOrDropTrigger(rivals.clone()));
         for rival in rivals {
             let theirs =
                 view.triggers(rival).into_iter().filter(|(_, theirs)| theirs.normal == trigger.normal);

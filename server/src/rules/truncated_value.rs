@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 
@@ -35,8 +35,6 @@ fn check(cx: &mut Context, skill: &Skill) {
             *span,
             format!(
                 "YAML reads {} as a comment, so the model never sees it. Quote the description.",
-                code(lost)
-            ),
-        );
+                code(lost))).mend(Remedy::Quote("description".into()));
     }
 }

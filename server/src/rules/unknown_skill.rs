@@ -1,5 +1,5 @@
 use super::context::{Context, code};
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 
@@ -53,7 +53,7 @@ fn check(cx: &mut Context, skill: &Skill) {
                 code(name),
                 code(&row.lane.text)
             );
-            cx.report(row.skill_span, message);
+            cx.report(row.skill_span, message).mend(Remedy::FindSkill);
         }
     }
 }

@@ -39,3 +39,19 @@ fn utf16(bytes: &[u8], big_endian: bool, bom: bool) -> (String, Encoding) {
     let codec = if big_endian { UTF_16BE } else { UTF_16LE };
     (codec.decode_without_bom_handling(bytes).0.into(), Encoding::Utf16 { big_endian, bom })
 }
+
+/// The bytes that [`decode`] would read as this text, or `None` if the encoding lacks one of its characters.
+pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
+    match encoding {
+        Encoding::Utf8 => Some(text.into()),
+        Encoding::Utf8Bom => Some(format!("\u{feff}{text}").into()),
+        Encoding::Utf16 { big_endian, bom } => {
+            let units = bom.then_some(0xfeff).into_iter().chain(text.encode_utf16());
+            Some(units.flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect())
+        }
+        Encoding::Legacy => {
+            let (bytes, _, is_lossy) = WINDOWS_1252.encode(text);
+            (!is_lossy).then(|| bytes.into())
+        }
+    }
+}

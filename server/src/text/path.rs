@@ -86,3 +86,8 @@ fn is_stand_in(part: &str) -> bool {
         || ["skill-name", "skill_name", "script-name", "script_name", "file-name"].contains(&stem)
         || words.any(|word| matches!(word, "xxx" | "XXX" | "YYYY" | "NNN" | "NNNN" | "NN"))
 }
+
+/// Escapes what would end a Markdown link or a table cell.
+pub fn for_link(file: &str) -> String {
+    file.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('|', "%7C")
+}

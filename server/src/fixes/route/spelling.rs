@@ -32,7 +32,7 @@ impl Place<'_> {
                 .rsplit_once(')')
                 .map_or("", |(_, closing)| if label.starts_with('*') { closing } else { "" });
             let destination =
-                if open.contains('<') { format!("<{spelled}>") } else { link_destination(&spelled) };
+                if open.contains('<') { format!("<{spelled}>") } else { path::for_link(&spelled) };
             return Some(format!("{label}]({destination}){closing}"));
         }
         if !target.form.is_path() && !is_name(name) || spelled.contains(' ') {
@@ -49,19 +49,22 @@ impl Place<'_> {
 
     pub(super) fn spell(&self, target: &Target, outcome: &Outcome, skill: &Document) -> String {
         let model = outcome.skills().first().and_then(|&id| self.view.document(id));
-        if !target.form.is_path() {
-            if let Some(nested) = path::below(skill.folder(), skill.catalog())
-                .filter(|nested| nested.contains('/') && target.text.contains("--"))
-            {
-                return nested.replace('/', "--");
-            }
-            let by_declared_name =
-                model.is_some_and(|model| *model.folder_name != *target.text) && !target.text.contains("--");
-            return (if by_declared_name { skill.names().last() } else { None })
-                .unwrap_or(&skill.folder_name)
-                .to_owned();
+        spelled_like(&Lookup::new(self.view, self.resolver.folder()), target, model, skill)
+    }
+}
+
+/// The name or path of `skill`, of the kind that `target` is. `model` is the skill that `target` leads to.
+pub fn spelled_like(lookup: &Lookup, target: &Target, model: Option<&Document>, skill: &Document) -> String {
+    if target.form.is_path() {
+        return spell_path(lookup, target, model, skill);
+    }
+    let nested = path::below(skill.folder(), skill.catalog()).filter(|nested| nested.contains('/'));
+    match (nested, model) {
+        (Some(nested), _) if target.text.contains("--") => nested.replace('/', "--"),
+        (_, Some(model)) if *model.folder_name != *target.text && !target.text.contains("--") => {
+            skill.names().last().unwrap_or(&skill.folder_name).to_owned()
         }
-        spell_path(&Lookup::new(self.view, self.resolver.folder()), target, model, skill)
+        _ => skill.folder_name.to_string(),
     }
 }
 
@@ -69,7 +72,7 @@ impl Place<'_> {
 pub(super) fn plain_target(entry: &Entry, resolver_folder: &str) -> String {
     let file = &*entry.skill.path;
     if file.contains([' ', '`', '|']) {
-        return format!("[SKILL.md]({})", link_destination(&path::relative(file, resolver_folder)));
+        return format!("[SKILL.md]({})", path::for_link(&path::relative(file, resolver_folder)));
     }
     format!("`{file}`")
 }
@@ -81,14 +84,23 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
         if is_folder { document.folder().to_owned() } else { document.path.to_string() }
     };
     let old = model.map(place);
-    let base = lookup.bases.iter().find(|base| old.is_some() && path::join(base, &target.text) == old);
+    let resolving = lookup.bases.iter().find(|base| old.is_some() && path::join(base, &target.text) == old);
+    // A dead path is taken to be written from where its first folder is, else from the skill's catalog.
+    let first = |written: &str| written.trim_start_matches("./").split('/').find(|part| *part != "..").unwrap_or("").to_owned();
+    let is_alike = |base: &&String| {
+        let spelled = path::relative(&place(skill), base);
+        first(&spelled) == first(&target.text) && spelled.starts_with("..") == target.text.starts_with("..")
+    };
+    let is_dead = matches!(lookup.find(target), Outcome::Moved(_) | Outcome::Absent);
+    let from_catalog = || if target.text.starts_with("..") { lookup.bases.first() } else { lookup.bases.iter().find(|base| *base == skill.catalog()) };
+    let base = resolving.or_else(|| lookup.bases.iter().find(is_alike).or_else(from_catalog).filter(|_| is_dead));
     let is_sibling = model.is_some_and(|model| path::parent(model.folder()) == path::parent(skill.folder()));
     let spelled = match (base, target.text.rsplit_once(target.name())) {
         // An install path, say, that resolves from no folder here.
         (None, Some((before, after)))
             if is_sibling
                 && target.form != Form::FlatFile
-                && !matches!(lookup.find(target), Outcome::Moved(_)) =>
+                && !is_dead =>
         {
             return format!("{before}{}{after}", skill.folder_name);
         }
@@ -96,8 +108,4 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
     };
     let lead = if target.text.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
     format!("{lead}{spelled}{}", if target.text.ends_with('/') { "/" } else { "" })
-}
-
-fn link_destination(file: &str) -> String {
-    file.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('|', "%7C")
 }

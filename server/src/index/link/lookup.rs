@@ -65,7 +65,7 @@ impl<'a> Lookup<'a> {
             && self.bases.iter().any(|base| self.view.exists(&path::child(base, &target.text)))
     }
 
-    fn by_name(&self, name: &str, namespace: Option<&str>) -> Outcome {
+    pub fn by_name(&self, name: &str, namespace: Option<&str>) -> Outcome {
         let mut skills: SmallVec<[FileId; 2]> = self.view.named(name).collect();
         // `drinks--steep` is `steep` somewhere under `drinks`.
         if skills.is_empty()

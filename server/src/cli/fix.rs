@@ -1,0 +1,98 @@
+//! `check --fix` and `--diff`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+use clap::Args;
+
+use super::{note, terminal};
+use crate::fixes::Safety;
+use crate::fixes::bulk::{self, Plan, Policy};
+use crate::fixes::write::write;
+use crate::rules::Finding;
+use crate::text::{counted, path};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Options {
+    /// Apply the fixes that cannot change what you meant
+    #[arg(long, conflicts_with = "watch")]
+    fix: bool,
+    /// Also apply guesses that have one clear answer, in files that git can restore
+    #[arg(long, conflicts_with = "watch")]
+    unsafe_fixes: bool,
+    /// Let unsafe fixes change files that git cannot restore
+    #[arg(long)]
+    allow_dirty: bool,
+    /// Print what the fixes would change, and write nothing
+    #[arg(long, conflicts_with_all = ["watch", "format", "write_baseline"])]
+    pub diff: bool,
+}
+
+impl Options {
+    pub fn is_wanted(&self) -> bool {
+        self.fix || self.unsafe_fixes || self.diff
+    }
+
+    pub fn plan(&self, workspace: &mut Workspace, shown: &[String]) -> Plan {
+        let is_guarded = self.unsafe_fixes && !self.allow_dirty && !self.diff;
+        let restorable = is_guarded.then(|| restorable(workspace.root()));
+        let is_wanted = |workspace: &Workspace, finding: &Finding| {
+            let view = workspace.view();
+            view.copies(finding.file).iter().any(|&copy| shown.iter().any(|folder| path::is_within(view.path(copy), folder)))
+        };
+        let is_restorable = |file: &str| restorable.as_ref().is_none_or(|files| files.contains(file));
+        let up_to = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+        bulk::plan(workspace, &Policy { up_to, is_wanted: &is_wanted, is_restorable: &is_restorable })
+    }
+}
+
+/// Returns whether every file was written.
+pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
+    let mut failures = 0;
+    for (file, change) in &plan.files {
+        if let Err(cause) = write(&workspace.index().disk, file, change) {
+            note(&format!("{file} was left as it is: {cause}"));
+            failures += 1;
+        }
+    }
+    for file in &plan.withheld {
+        note(&format!("{file} was left without its unsafe fixes: git could not restore it. Commit it, or pass --allow-dirty."));
+    }
+    if plan.files.len() > failures {
+        note(&format!("Fixed {}.", counted(plan.files.len() - failures, "file")));
+    }
+    failures == 0
+}
+
+pub fn diff(plan: &Plan) -> String {
+    let mut page = String::new();
+    for (file, change) in &plan.files {
+        let moved_to = change.moved_to.as_ref().unwrap_or(file);
+        if change.as_utf8 {
+            page += &format!("# {file}: convert to plain UTF-8\n");
+        }
+        if moved_to != file {
+            page += &format!("# {file}: rename to {moved_to}\n");
+        }
+        let lines = similar::TextDiff::from_lines(&*change.before, change.after.as_str());
+        page += &lines.unified_diff().header(&format!("a/{file}"), &format!("b/{moved_to}")).to_string();
+    }
+    // A patch needs its CRLF endings; any other control character could drive the terminal.
+    page.split("\r\n").map(terminal::harmless).collect::<Vec<_>>().join("\r\n")
+}
+
+/// The files that git tracks and holds the current text of. None, where git cannot say.
+fn restorable(root: &Path) -> BTreeSet<String> {
+    let list = |flags: &[&str]| {
+        let mut git = Command::new("git");
+        // A repository's own settings could otherwise name a program for this to start.
+        git.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]).args(flags).current_dir(root);
+        let output = git.output().ok().filter(|output| output.status.success())?;
+        Some(String::from_utf8_lossy(&output.stdout).split('\0').map(String::from).collect::<BTreeSet<_>>())
+    };
+    let Some((tracked, modified)) = list(&["-v"]).zip(list(&["--modified"])) else { return BTreeSet::new() };
+    // Any other tag marks a file that git has been told not to look at.
+    tracked.iter().filter_map(|entry| entry.strip_prefix("H ")).filter(|file| !modified.contains(*file)).map(String::from).collect()
+}

@@ -1,0 +1,48 @@
+//! Makes a fix reach every identical copy of a file, and no file outside the root.
+
+use std::collections::BTreeSet;
+
+use super::edit::Operation;
+use crate::facts::Kind;
+use crate::index::document::Document;
+use crate::text::path;
+use crate::workspace::Workspace;
+
+/// The operations by real path, in the order to apply them. `None` if one is of a file outside the root.
+pub(super) fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<Operation>> {
+    let disk = &workspace.index().disk;
+    let mut spread = BTreeSet::new();
+    for operation in operations {
+        let with_file = |file: String| match operation.clone() {
+            Operation::Create { text, .. } => Operation::Create { file, text },
+            Operation::Edit { span, text, .. } => Operation::Edit { file, span, text },
+            Operation::Reencode { .. } => Operation::Reencode { file },
+            Operation::Move { to, .. } => Operation::Move { file, to },
+        };
+        if matches!(operation, Operation::Move { .. }) {
+            disk.real_path(path::parent(operation.file()))?;
+            spread.insert(operation);
+            continue;
+        }
+        spread.insert(with_file(disk.real_path(operation.file())?));
+        spread.extend(copies_of(workspace, operation.file()).into_iter().filter_map(|copy| disk.real_path(&copy.path)).map(with_file));
+    }
+    // Two copies can ask for different edits at one place; the first stands for both.
+    let mut spread: Vec<Operation> = spread.into_iter().collect();
+    spread.dedup_by(|next, kept| match (next, kept) {
+        (Operation::Edit { file, span, .. }, Operation::Edit { file: same, span: earlier, .. }) => file == same && span.start() < earlier.end(),
+        _ => false,
+    });
+    Some(spread)
+}
+
+fn copies_of<'a>(workspace: &'a Workspace, file: &str) -> Vec<&'a Document> {
+    let (index, view) = (workspace.index(), workspace.view());
+    let Some((id, document)) = index.id(file).and_then(|id| Some((id, index.document(id)?))) else { return Vec::new() };
+    if document.kind == Kind::Skill {
+        return view.copies(id).into_iter().filter_map(|copy| index.document(copy)).collect();
+    }
+    // The same routes mean other skills in another folder, so only `CLAUDE.md` beside `AGENTS.md` is a copy.
+    let twins = index.documents().map(|(_, twin)| twin).filter(|twin| twin.text_hash == document.text_hash && twin.kind == document.kind);
+    twins.filter(|twin| document.kind == Kind::FilingRules || twin.folder() == document.folder()).collect()
+}

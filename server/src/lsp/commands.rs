@@ -1,0 +1,54 @@
+//! What an edit cannot express.
+
+use serde_json::Value;
+use tower_lsp::lsp_types::{self as lsp, MessageType, Url, request};
+
+use super::server::Server;
+use crate::fixes::bulk::Change;
+use crate::fixes::write::write;
+use crate::ide::overview;
+
+/// Takes the URIs of files. No workspace edit can change an encoding, so the server saves them itself.
+pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
+/// Takes the URI of a skill.
+pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
+
+impl Server {
+    pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, String> {
+        let uris: Vec<Url> = serde_json::from_value(params.arguments.into()).map_err(|_| "The arguments must be URIs")?;
+        for uri in &uris {
+            match params.command.as_str() {
+                CONVERT_TO_UTF8 => self.convert_to_utf8(uri)?,
+                SHOW_ROUTES => self.show_routes(uri).ok_or("That is not a skill")?,
+                other => return Err(format!("Unknown command {other}")),
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    fn convert_to_utf8(&mut self, uri: &Url) -> Result<(), String> {
+        let at = self.at(uri).filter(|at| at.document().is_some()).ok_or("That is not a skill")?;
+        let disk = &at.project.workspace.index().disk;
+        let failed = |cause| format!("{} was left as it is: {cause}", at.file);
+        let (text, _) = disk.read(&at.file).map_err(failed)?;
+        write(disk, &at.file, &Change { before: text.as_str().into(), after: text, as_utf8: true, moved_to: None }).map_err(failed)?;
+        let real = at.project.real_path(&at.file);
+        if self.buffers.of(&real).next().is_some() {
+            self.peer.show(MessageType::INFO, &format!("{} is now UTF-8. Reload it, or saving may convert it back.", at.file));
+        }
+        self.refresh(&[real]);
+        Ok(())
+    }
+
+    fn show_routes(&self, uri: &Url) -> Option<()> {
+        let at = self.at(uri)?;
+        let routes = overview::parts(&at.project.workspace, at.document()?.0).routes;
+        match routes.first().and_then(|route| self.location(at.project, &route.place.file, route.place.span)) {
+            Some(lsp::Location { uri, range }) => {
+                self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(range) });
+            }
+            None => self.peer.show(MessageType::INFO, "no route leads to this skill"),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Definition, references, links, hover and completion.
+
+use tower_lsp::lsp_types::{self as lsp, CompletionItemKind, Location, TextDocumentPositionParams};
+
+use super::at::At;
+use super::server::Server;
+use crate::ide::completion::{self, Kind};
+use crate::ide::symbols::{self, Symbol};
+use crate::ide::{Place, hover};
+use crate::text::Span;
+
+impl Server {
+    pub(super) fn symbol_at(&self, params: &TextDocumentPositionParams) -> Option<(At<'_>, Span, Symbol)> {
+        let at = self.at(&params.text_document.uri)?;
+        let (span, symbol) = symbols::at(&at.project.workspace.view(), &at.file, at.text(), at.offset(params.position))?;
+        Some((at, span, symbol))
+    }
+
+    pub(super) fn definition(&self, params: &TextDocumentPositionParams) -> Option<Vec<Location>> {
+        let (at, _, symbol) = self.symbol_at(params)?;
+        let mut places = symbols::definition(&at.project.workspace.view(), &symbol);
+        places.sort();
+        places.dedup();
+        Some(self.locations(&at, &places))
+    }
+
+    pub(super) fn references(&self, params: &lsp::ReferenceParams) -> Option<Vec<Location>> {
+        let (at, _, symbol) = self.symbol_at(&params.text_document_position)?;
+        Some(self.locations(&at, &symbols::references(&at.project.workspace, &symbol, params.context.include_declaration)))
+    }
+
+    pub(super) fn document_links(&self, params: &lsp::DocumentLinkParams) -> Option<Vec<lsp::DocumentLink>> {
+        let at = self.at(&params.text_document.uri)?;
+        let view = at.project.workspace.view();
+        let mut found = symbols::in_file(&view, &at.file, at.text());
+        found.retain(|(_, symbol)| matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. }));
+        found.sort_by_key(|(span, _)| (span.start(), std::cmp::Reverse(span.end())));
+        found.dedup_by(|(next, _), (kept, _)| next.start() < kept.end());
+        let link = |(span, symbol): (Span, Symbol)| {
+            let place = symbols::definition(&view, &symbol).pop().filter(|place| place.file != at.file)?;
+            Some(lsp::DocumentLink { range: at.range(span), target: at.project.uri(&place.file), tooltip: None, data: None })
+        };
+        Some(found.into_iter().filter_map(link).collect())
+    }
+
+    pub(super) fn hover(&self, params: &TextDocumentPositionParams) -> Option<lsp::Hover> {
+        let (at, span, symbol) = self.symbol_at(params)?;
+        let value = hover::describe(&at.project.workspace, &symbol)?;
+        let contents = lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
+        Some(lsp::Hover { contents, range: Some(at.range(span)) })
+    }
+
+    pub(super) fn completion(&self, params: &TextDocumentPositionParams) -> Option<lsp::CompletionList> {
+        let at = self.at(&params.text_document.uri)?;
+        let offset = at.offset(params.position);
+        let found = self.with_tree(&at, |tree| completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset))?;
+        let range = at.range(found.replaces);
+        let item = |item: completion::Item| lsp::CompletionItem {
+            kind: Some(match item.kind {
+                Kind::Key => CompletionItemKind::PROPERTY,
+                Kind::Value => CompletionItemKind::VALUE,
+                Kind::Skill => CompletionItemKind::MODULE,
+                Kind::File => CompletionItemKind::FILE,
+                Kind::Folder => CompletionItemKind::FOLDER,
+            }),
+            detail: Some(item.detail).filter(|detail| !detail.is_empty()),
+            text_edit: Some(lsp::TextEdit::new(range, item.insert.unwrap_or_else(|| item.label.clone())).into()),
+            label: item.label,
+            ..Default::default()
+        };
+        Some(lsp::CompletionList { is_incomplete: found.is_narrowed, items: found.items.into_iter().map(item).collect() })
+    }
+
+    fn locations(&self, at: &At, places: &[Place]) -> Vec<Location> {
+        places.iter().filter_map(|place| self.location(at.project, &place.file, place.span)).collect()
+    }
+}

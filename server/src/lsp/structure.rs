@@ -1,0 +1,97 @@
+//! Outline, symbols, folding, selection, formatting, lenses and hints.
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{self as lsp, SymbolKind};
+
+use super::at::At;
+use super::commands::SHOW_ROUTES;
+use super::server::Server;
+use crate::ide::outline::{self, Entry, Kind};
+use crate::ide::{annotations, format, symbols};
+use crate::text::Span;
+use crate::text::lines::line_end;
+
+impl Server {
+    /// As JSON, because the protocol's symbol types have deprecated fields that must be filled in.
+    pub(super) fn document_symbols(&self, params: &lsp::DocumentSymbolParams) -> Option<Vec<Value>> {
+        let at = self.at(&params.text_document.uri)?;
+        Some(outline::outline(at.document()?.1, at.text()).iter().map(|entry| document_symbol(&at, entry)).collect())
+    }
+
+    pub(super) fn workspace_symbols(&self, params: &lsp::WorkspaceSymbolParams) -> Vec<Value> {
+        let mut symbols = Vec::new();
+        for project in &self.projects {
+            let view = project.workspace.view();
+            symbols.extend(outline::search(&view, &params.query).into_iter().filter_map(|found| {
+                let container = if found.kind == Kind::Skill { view.catalog_of(found.skill) } else { view.label(found.skill) };
+                let location = self.location(project, view.path(found.file), found.span)?;
+                Some(json!({ "name": found.name, "kind": symbol_kind(found.kind), "containerName": container, "location": location }))
+            }));
+        }
+        symbols
+    }
+
+    pub(super) fn folding_ranges(&self, params: &lsp::FoldingRangeParams) -> Option<Vec<lsp::FoldingRange>> {
+        let at = self.at(&params.text_document.uri)?;
+        let (_, document) = at.document()?;
+        let ranges = self.with_tree(&at, |tree| outline::folds(document, at.text(), tree)).into_iter().map(|span| at.range(span));
+        let fold = |range: lsp::Range| lsp::FoldingRange { start_line: range.start.line, end_line: range.end.line, ..Default::default() };
+        Some(ranges.filter(|range| range.end.line > range.start.line).map(fold).collect())
+    }
+
+    pub(super) fn selection_ranges(&self, params: &lsp::SelectionRangeParams) -> Option<Vec<lsp::SelectionRange>> {
+        let at = self.at(&params.text_document.uri)?;
+        let (_, document) = at.document()?;
+        let chain = |position: &lsp::Position| {
+            let offset = at.offset(*position);
+            let word = symbols::at(&at.project.workspace.view(), &at.file, at.text(), offset).map(|(span, _)| span);
+            let spans = self.with_tree(&at, |tree| outline::selections(document, at.text(), tree, offset, word));
+            spans.into_iter().rev().fold(None, |parent: Option<lsp::SelectionRange>, span| Some(lsp::SelectionRange { range: at.range(span), parent: parent.map(Box::new) }))
+        };
+        params.positions.iter().map(chain).collect()
+    }
+
+    pub(super) fn formatting(&self, params: &lsp::DocumentFormattingParams) -> Option<Vec<lsp::TextEdit>> {
+        let at = self.at(&params.text_document.uri)?;
+        at.document().filter(|(_, document)| document.facts.resolver.is_some() && at.file.to_ascii_lowercase().ends_with(".md"))?;
+        Some(format::align_tables(at.text()).into_iter().map(|(span, new)| lsp::TextEdit::new(at.range(span), new)).collect())
+    }
+
+    pub(super) fn code_lenses(&self, params: &lsp::CodeLensParams) -> Option<Vec<lsp::CodeLens>> {
+        let at = self.at(&params.text_document.uri)?;
+        let (span, title) = annotations::of_skill(&at.project.workspace.view(), at.document()?.0)?;
+        let command = lsp::Command::new(title, SHOW_ROUTES.into(), Some(vec![json!(params.text_document.uri)]));
+        Some(vec![lsp::CodeLens { range: at.range(span), command: Some(command), data: None }])
+    }
+
+    pub(super) fn inlay_hints(&self, params: &lsp::InlayHintParams) -> Option<Vec<Value>> {
+        let at = self.at(&params.text_document.uri)?;
+        let (view, (id, _)) = (at.project.workspace.view(), at.document()?);
+        let within = Span::new(at.offset(params.range.start), at.offset(params.range.end));
+        // An editor with lenses shows the same words in one.
+        let own = annotations::of_skill(&view, id).filter(|(span, _)| span.touches(within) && !self.client.shows_lenses);
+        let notes = own.map(|(span, note)| (line_end(at.text(), span.end()), note)).into_iter().chain(annotations::of_routes(&view, id, within));
+        Some(notes.map(|(offset, label)| json!({ "position": at.range(Span::at(offset)).start, "label": label, "paddingLeft": true })).collect())
+    }
+}
+
+fn document_symbol(at: &At, entry: &Entry) -> Value {
+    json!({
+        "name": entry.name,
+        "detail": entry.detail,
+        "kind": symbol_kind(entry.kind),
+        "range": at.range(entry.span),
+        "selectionRange": at.range(entry.name_span),
+        "children": entry.children.iter().map(|child| document_symbol(at, child)).collect::<Vec<_>>(),
+    })
+}
+
+fn symbol_kind(kind: Kind) -> SymbolKind {
+    match kind {
+        Kind::Skill => SymbolKind::MODULE,
+        Kind::Key => SymbolKind::PROPERTY,
+        Kind::Section => SymbolKind::NAMESPACE,
+        Kind::Route => SymbolKind::FUNCTION,
+        Kind::Trigger => SymbolKind::STRING,
+    }
+}
