@@ -82,14 +82,12 @@ impl Workspace {
         }
         let listing = self.list(only);
         self.index.touch(only);
-        self.links.retain(|link, _| !path::is_within(link, only));
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));
             self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
             self.new_folders
                 .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));
         }
-        self.links.extend(listing.links);
         let mut found = listing.files;
         found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.dedup_by(|a, b| a.path == b.path);
@@ -111,12 +109,15 @@ impl Workspace {
     }
 
     /// What is on disk at or below `only`, and the buffers there that are not saved yet.
-    fn list(&self, only: &str) -> Listing {
+    fn list(&mut self, only: &str) -> Listing {
         let walk = |only, assume_file| {
-            Walk { root: self.root(), scope: &self.index.settings.scope, only, assume_file }.run()
+            Walk { root: self.index.disk.root(), scope: &self.index.settings.scope, only, assume_file }.run()
         };
         let is_searched = self.is_searched();
         let mut listing = if is_searched { walk(only, false) } else { Listing::default() };
+        // The links come first, since they lead to unsaved buffers too.
+        self.links.retain(|link, _| !path::is_within(link, only));
+        self.links.extend(listing.links.iter().cloned());
         let unlisted = self.buffers.keys().filter(|real| !is_searched || !real.exists());
         let unlisted: Vec<String> = unlisted.flat_map(|real| self.names_of(real)).collect();
         for file in unlisted.iter().filter(|file| path::is_within(file, only)) {
