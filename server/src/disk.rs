@@ -80,6 +80,10 @@ impl Disk {
         path::from_root(&self.root, &root::resolve(&self.root.join(file)))
     }
 
+    pub fn is_link(&self, file: &str) -> bool {
+        self.root.join(file).is_symlink()
+    }
+
     /// A dangling link into a catalog that is here is left over, and hides nothing.
     fn mirrors_a_deleted_skill(&self, link: &str) -> bool {
         let target = fs::read_link(self.root.join(link)).ok();

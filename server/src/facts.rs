@@ -3,6 +3,7 @@
 pub mod fields;
 pub mod filing;
 pub mod lanes;
+pub mod portability;
 pub mod references;
 pub mod resolver;
 pub mod skill;

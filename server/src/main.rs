@@ -4,6 +4,7 @@ mod cli;
 mod disk;
 mod facts;
 mod fixes;
+mod hosts;
 mod ide;
 mod index;
 mod lsp;

@@ -9,11 +9,13 @@ mod filing_undeclared;
 mod filing_unknown_directory;
 mod frontmatter_missing;
 mod frontmatter_syntax;
+mod host_compat;
 mod input_limit;
 mod invalid_field;
 mod invalid_filing_rules;
 mod invalid_name;
 mod lane_collision;
+mod listing_budget;
 mod missing_field;
 mod missing_file;
 mod misspelled_field;
@@ -56,6 +58,8 @@ pub const ALL: &[&Rule] = &[
     &duplicate_name::RULE,
     &skill_file_name::RULE,
     &file_encoding::RULE,
+    &host_compat::RULE,
+    &listing_budget::RULE,
     &missing_file::RULE,
     &filing_undeclared::RULE,
     &filing_unknown_directory::RULE,

@@ -23,8 +23,7 @@ pub const KEYS: [&str; 11] = [
     "rules",
     "override",
 ];
-pub const HOSTS: [&str; 9] =
-    ["spec", "claude-code", "codex", "openclaw", "hermes", "cursor", "vscode", "gemini", "opencode"];
+pub const HOSTS: [&str; crate::hosts::ALL.len()] = crate::hosts::IDS;
 pub const LEVELS: [&str; 4] = ["off", "info", "warning", "error"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

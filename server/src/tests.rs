@@ -5,6 +5,7 @@ mod conflicts;
 mod discovery;
 mod files;
 mod frontmatter;
+mod hosts;
 mod incremental;
 mod resolvers;
 mod scaffold;

@@ -8,6 +8,12 @@ use crate::text::spelling::near_miss;
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
+    /// One sentence of Markdown.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub meaning: &'static str,
+    /// Empty unless the key takes one of a few words.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub values: &'static [&'static str],
 }
 
 /// The widest type that any reader of the key accepts.
@@ -23,47 +29,75 @@ pub enum Shape {
     Any,
 }
 
-const fn key(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape }
+const fn key(name: &'static str, shape: Shape, meaning: &'static str) -> Key {
+    Key { name, shape, meaning, values: &[] }
 }
 
+impl Key {
+    const fn one_of(self, values: &'static [&'static str]) -> Key {
+        Key { values, ..self }
+    }
+}
+
+pub const DESCRIPTION_LIMIT: usize = 1024;
+
+// The grammar's test finds each name by the text that opens its entry.
+#[rustfmt::skip]
 pub const KEYS: &[Key] = &[
-    key("name", Shape::Text(usize::MAX)),
-    key("description", Shape::Text(1024)),
-    key("license", Shape::Any),
-    key("compatibility", Shape::Text(500)),
-    key("metadata", Shape::Map),
-    key("allowed-tools", Shape::Strings),
-    key("disallowed-tools", Shape::Strings),
-    key("when_to_use", Shape::Strings),
-    key("argument-hint", Shape::Any),
-    key("arguments", Shape::Any),
-    key("disable-model-invocation", Shape::Boolean),
-    key("user-invocable", Shape::Boolean),
-    key("model", Shape::Any),
-    key("effort", Shape::Any),
-    key("context", Shape::Any),
-    key("agent", Shape::Any),
-    key("background", Shape::Any),
-    key("hooks", Shape::Any),
-    key("paths", Shape::Strings),
-    key("shell", Shape::Any),
-    key("version", Shape::Any),
-    key("author", Shape::Any),
-    key("homepage", Shape::Any),
-    key("platforms", Shape::Any),
-    key("triggers", Shape::Strings),
-    key("keywords", Shape::Any),
-    key("tools", Shape::Any),
-    key("mutating", Shape::Boolean),
-    key("writes_pages", Shape::Boolean),
-    key("writes_to", Shape::Strings),
-    key("brain_first", Shape::Any),
-    key("blocks", Shape::Strings),
-    key("lanes", Shape::Strings),
-    key("applies-to", Shape::Strings),
-    key("routed-by", Shape::Strings),
-    key("status", Shape::Any),
+    key("name", Shape::Text(usize::MAX),
+        "The skill's name: lower-case words joined by hyphens, the same as its folder's."),
+    key("description", Shape::Text(DESCRIPTION_LIMIT),
+        "What the skill does and when to use it, which is what a model picks it by."),
+    key("license", Shape::Any, "The name of the skill's licence, or of a bundled licence file."),
+    key("compatibility", Shape::Text(500),
+        "What the skill needs of its environment, in up to 500 characters."),
+    key("metadata", Shape::Map,
+        "A map for further data, such as one host's settings under `openclaw` or `hermes`."),
+    key("allowed-tools", Shape::Strings,
+        "The tools that the agent may use without asking while the skill is active."),
+    key("disallowed-tools", Shape::Strings,
+        "The tools that the agent may not use while the skill is active."),
+    key("when_to_use", Shape::Strings,
+        "More on when to use the skill, joined to `description` in the listing."),
+    key("argument-hint", Shape::Any,
+        "The arguments to show beside the slash command, such as `\"[port] [date]\"`."),
+    key("arguments", Shape::Any, "Names for the positional arguments, each substituted as `$name`."),
+    key("disable-model-invocation", Shape::Boolean, "If `true`, only the user can start the skill."),
+    key("user-invocable", Shape::Boolean, "If `false`, the skill is not offered as a slash command."),
+    key("model", Shape::Any, "The model that runs the skill, or `inherit`."),
+    key("effort", Shape::Any, "How hard the model reasons while the skill is active.")
+        .one_of(&["low", "medium", "high", "xhigh", "max"]),
+    key("context", Shape::Any, "With `fork`, the skill runs in a subagent.")
+        .one_of(&["fork"]),
+    key("agent", Shape::Any, "The type of subagent that runs the skill, with `context: fork`."),
+    key("background", Shape::Any, "Whether the subagent runs in the background, with `context: fork`.")
+        .one_of(&["true", "false"]),
+    key("hooks", Shape::Any, "Hooks that come with the skill."),
+    key("paths", Shape::Strings, "Globs for the files that the skill applies to."),
+    key("shell", Shape::Any, "The shell that runs the skill's inline commands.")
+        .one_of(&["bash", "powershell"]),
+    key("version", Shape::Any, "The skill's version."),
+    key("author", Shape::Any, "Who wrote the skill."),
+    key("homepage", Shape::Any, "The address of the skill's website."),
+    key("platforms", Shape::Any, "The operating systems on which the skill is offered.")
+        .one_of(&["macos", "linux", "windows"]),
+    key("triggers", Shape::Strings, "Phrases that should start the skill, for tools that route by phrase."),
+    key("keywords", Shape::Any, "Topics of the skill, taken as looser triggers."),
+    key("tools", Shape::Any, "The tools that the skill uses, for gbrain's catalog."),
+    key("mutating", Shape::Boolean, "Whether the skill changes anything, for gbrain's catalog."),
+    key("writes_pages", Shape::Boolean,
+        "Whether the skill saves pages, which holds it to the filing rules."),
+    key("writes_to", Shape::Strings, "The folders in which the skill saves pages."),
+    key("brain_first", Shape::Any, "With `exempt`, the skill opts out of gbrain's brain-first check.")
+        .one_of(&["exempt"]),
+    key("blocks", Shape::Strings, "The lanes that this skill owns, which no other may claim."),
+    key("lanes", Shape::Strings, "The lanes that this skill owns, the same as `blocks`."),
+    key("applies-to", Shape::Strings, "The agents that get this skill."),
+    key("routed-by", Shape::Strings,
+        "The skills that hand over to this one, so that it needs no route of its own."),
+    key("status", Shape::Any,
+        "Where the skill is in its life; a `planned` or `deprecated` one needs no route.")
+        .one_of(&["active", "planned", "deprecated"]),
 ];
 
 /// Words and keys in use that stand one slip from a known key.

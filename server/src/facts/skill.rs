@@ -2,8 +2,10 @@
 
 use super::filing::{self, PageWrite};
 use super::lanes::{self, Lane, MatrixRow};
+use super::portability::Portability;
 use super::references::{self, Reference};
 use super::triggers::{self, Trigger};
+use crate::hosts::Host;
 use crate::parse::frontmatter::Frontmatter;
 use crate::parse::markdown::Markdown;
 use crate::parse::yaml::{Style, Value};
@@ -22,6 +24,7 @@ pub struct Skill {
     pub page_writes: Vec<PageWrite>,
     /// The end of a plain description, which YAML reads as a comment.
     pub cut_description: Option<(Span, Box<str>)>,
+    pub portability: Portability,
 }
 
 impl Skill {
@@ -40,6 +43,7 @@ impl Skill {
                 Vec::new()
             },
             cut_description: cut_description(text, &frontmatter),
+            portability: Portability::read(text, &frontmatter, body),
             frontmatter,
         }
     }
@@ -64,6 +68,13 @@ impl Skill {
 
     pub fn description(&self) -> &str {
         self.frontmatter.text("description").unwrap_or("")
+    }
+
+    /// What a host gives the model to pick this skill by, before any cut.
+    pub fn listed_text(&self, host: &Host) -> String {
+        let added = self.frontmatter.get("when_to_use").filter(|_| host.reads("when_to_use"));
+        let added = added.into_iter().flat_map(|node| node.strings()).map(|(text, _)| text);
+        std::iter::once(self.description()).chain(added).collect::<Vec<_>>().join(" ")
     }
 
     /// Whether a host finds frontmatter at all. If not, that is the file's one frontmatter finding.

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::settings::HOSTS;
 use crate::testing::Tree;
 use crate::workspace::{Mode, Workspace};
 
@@ -70,7 +71,7 @@ const FOLDERS: [&str; 6] =
     ["skills/rooms", "skills/desks", "skills/agenda/rooms", "skills/new", "plugin", "tests"];
 const PIECES: [&str; 12] =
     ["", "|", "\n", "\r\n", "é🌊", "`", "\"", ": ", "```\n", "<!--", "desks", "free slots"];
-const LINES: [&str; 13] = [
+const LINES: [&str; 17] = [
     "",
     "---",
     "name: rooms",
@@ -84,6 +85,10 @@ const LINES: [&str; 13] = [
     "exclude = [\"skills/desks\"]",
     "always-on = [\"agenda\"]",
     "# skillsight: ignore[trigger-overlap]",
+    "hosts = [\"claude-code\", \"codex\"]",
+    "hosts = [\"spec\", \"openclaw\", \"hermes\"]",
+    "context: fork",
+    "disable-model-invocation: true",
 ];
 
 #[derive(Clone, Debug)]
@@ -210,8 +215,12 @@ proptest! {
 
     #[cfg(unix)]
     #[test]
-    fn edits_end_where_a_cold_check_does(steps in prop::collection::vec(step(), 1..30)) {
+    fn edits_end_where_a_cold_check_does(steps in prop::collection::vec(step(), 1..30), has_hosts: bool) {
         let tree = Tree::new(START);
+        // A random step seldom puts a `hosts` line in the settings.
+        if has_hosts {
+            tree.write("skillsight.toml", format!("hosts = {HOSTS:?}\n{}", tree.read("skillsight.toml")));
+        }
         let mut session = Session { live: tree.open(Mode::Live), tree, buffers: BTreeMap::new() };
         let mut before = described(&session.live);
         for step in &steps {
