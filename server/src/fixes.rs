@@ -60,6 +60,7 @@ struct Site<'a> {
     finding: &'a Finding,
     document: &'a Document,
     text: &'a str,
+    has_text: bool,
 }
 
 /// The ways to mend a finding, the likeliest first.
@@ -69,6 +70,7 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
         let one = |fix: Option<Fix>| Vec::from_iter(fix);
         match remedy {
             Remedy::AddRoute => one(finding.skill.and_then(|skill| route::add(workspace, skill))),
+            _ if !site.has_text => Vec::new(),
             Remedy::Reroute { route, place } => dead_route::fixes(site, *route, *place),
             Remedy::Quote(key) => one(quote::value(site, key)),
             Remedy::QuoteItem => one(quote::item(site)),
@@ -93,7 +95,9 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
 /// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.remedy {
-        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_) | Remedy::AddName) => true,
+        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_) | Remedy::AddName) => {
+            true
+        }
         _ => !for_finding(workspace, finding).is_empty(),
     }
 }
@@ -103,14 +107,21 @@ fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) ->
     let Some(document) = view.document(finding.file) else { return Vec::new() };
     // What cannot be read, or may not be quoted, can still be routed or silenced from other files.
     let source = workspace.source(&document.path).filter(|_| !document.is_outside());
-    let site = Site { workspace, view: &view, finding, document, text: source.as_ref().map_or("", |source| &source.text) };
+    let site = Site {
+        workspace,
+        view: &view,
+        finding,
+        document,
+        has_text: source.is_some(),
+        text: source.as_ref().map_or("", |source| &source.text),
+    };
     let spread = |fix: Fix| Some(Fix { operations: copies::spread(workspace, fix.operations)?, ..fix });
     find(&site).into_iter().filter_map(spread).collect()
 }
 
 impl<'a> Site<'a> {
     fn skill(&self) -> Option<&'a Skill> {
-        self.document.skill().filter(|_| !self.text.is_empty() || self.document.facts.limit.is_none())
+        self.document.skill()
     }
 
     fn edit(&self, span: Span, new: &str) -> Operation {

@@ -80,7 +80,6 @@ pub fn named(ids: &[String]) -> impl Iterator<Item = &'static Host> {
 }
 
 /// The hosts and tools that are confirmed to read a frontmatter key.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn readers_of(key: &str) -> Vec<&'static str> {
     let hosts = ALL.iter().filter(|host| !host.is_validator()).map(|host| (host.name, host.keys));
     hosts.chain(table::TOOLS).filter(|(_, keys)| keys.contains(&key)).map(|(name, _)| name).collect()

@@ -4,20 +4,20 @@
 mod actions;
 mod at;
 mod buffers;
-mod commands;
-mod navigation;
-mod rename;
-mod structure;
 mod capabilities;
+mod commands;
 mod convert;
 mod diagnostics;
 mod framing;
+mod navigation;
 mod notifications;
 mod overview;
 mod peer;
 mod projects;
+mod rename;
 mod requests;
 mod server;
+mod structure;
 mod transport;
 
 pub use transport::serve;

@@ -12,8 +12,8 @@ use crate::disk::Disk;
 use crate::index::{Index, View};
 use crate::rules::{self, Finding};
 use crate::settings::{self, Settings, SettingsError};
-use crate::text::{Span, path};
 use crate::text::lines::Source;
+use crate::text::{Span, path};
 use findings::Findings;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,14 +116,24 @@ impl Workspace {
     /// A link that leads to this folder, or into it, and would dangle if it moved.
     pub fn link_into(&self, folder: &str) -> Option<&str> {
         let real = self.root().join(folder);
-        let mut links = self.links.iter().filter(|(link, target)| target.starts_with(&real) && !path::is_within(link, folder));
-        links.find(|(link, _)| self.index.disk.real_path(path::parent(link)).is_none_or(|home| !path::is_within(&home, folder))).map(|(link, _)| link.as_str())
+        let mut links = self
+            .links
+            .iter()
+            .filter(|(link, target)| target.starts_with(&real) && !path::is_within(link, folder));
+        links
+            .find(|(link, _)| {
+                self.index
+                    .disk
+                    .real_path(path::parent(link))
+                    .is_none_or(|home| !path::is_within(&home, folder))
+            })
+            .map(|(link, _)| link.as_str())
     }
 
     fn buffer(&self, file: &str) -> Option<&Arc<str>> {
         if self.buffers.is_empty() {
- return None;
- }
+            return None;
+        }
         self.buffers.get(&crate::disk::root::resolve(&self.root().join(file)))
     }
 

@@ -63,6 +63,36 @@ wait_for('the new files', function()
 end)
 vim.cmd('silent wall')
 
+vim.cmd.edit('skills/RESOLVER.md')
+vim.fn.search('room-booking')
+vim.lsp.buf.hover()
+wait_for('the hover', function()
+  local float = vim.b.lsp_floating_preview
+  return float ~= nil and vim.fn.getbufline(vim.fn.winbufnr(float), 3)[1]:find('Books a meeting room') ~= nil
+end)
+
+vim.lsp.buf.rename('meeting-rooms')
+wait_for('the folder to move', function()
+  return vim.uv.fs_stat('skills/meeting-rooms/SKILL.md') ~= nil
+end)
+vim.cmd('silent wall')
+
+-- The keys hold Neovim in insert mode, so a timer looks at the popup and then leaves it.
+vim.cmd.edit('skills/find-time/SKILL.md')
+vim.api.nvim_win_set_cursor(0, { 3, 0 })
+vim.o.completeopt = 'menuone,noselect'
+local offered, deadline = {}, vim.uv.now() + 30000
+local timer = vim.fn.timer_start(20, function()
+  offered = #offered > 0 and offered or vim.fn.complete_info({ 'items' }).items
+  if #offered > 0 or vim.uv.now() > deadline then
+    vim.api.nvim_input('<Esc>')
+  end
+end, { ['repeat'] = -1 })
+vim.api.nvim_feedkeys(vim.keycode('owrites_t<C-x><C-o>'), 'tx!', false)
+vim.fn.timer_stop(timer)
+assert(offered[1] and offered[1].abbr == 'writes_to', vim.inspect(offered))
+vim.cmd('edit!')
+
 assert(health():find('Running in'))
 vim.lsp.config('skillsight', { cmd = { 'no-such-binary' } })
 assert(health():find('`no-such-binary` was not found', 1, true))

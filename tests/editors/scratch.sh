@@ -15,11 +15,15 @@ cd "$scratch/demo"
 export HOME="$scratch/home" PATH="$scratch/bin:$PATH"
 export XDG_CONFIG_HOME="$HOME/config" XDG_DATA_HOME="$HOME/data" XDG_STATE_HOME="$HOME/state" XDG_CACHE_HOME="$HOME/cache"
 
-# The scaffold has written each missing kind of test, and left the existing one whole.
-assert_scaffolded() {
-  local skill=skills/room-booking
-  grep -q '"expected_skill"' "$skill/routing-eval.jsonl"
+# The scaffold has written each missing kind of test and left the existing one whole, and the
+# rename has then moved the skill and everything that names it.
+assert_scaffolded_and_renamed() {
+  local skill=skills/meeting-rooms
+  test ! -e skills/room-booking
+  grep -qx 'name: meeting-rooms' "$skill/SKILL.md"
+  grep -qF '| `skills/meeting-rooms/SKILL.md` |' skills/RESOLVER.md
+  grep -qE '"expected_skill": ?"meeting-rooms"' "$skill/routing-eval.jsonl"
   grep -q SKILLIFY_STUB "$skill"/tests/*integration*.py
   grep -q SKILLIFY_STUB "$skill"/tests/*e2e*.py
-  cmp "$skill/tests/test_rooms.py" "$repository/fixtures/demo/$skill/tests/test_rooms.py"
+  cmp "$skill/tests/test_rooms.py" "$repository/fixtures/demo/skills/room-booking/tests/test_rooms.py"
 }

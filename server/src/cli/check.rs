@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::baseline::Baseline;
 use super::report::Report;
-use super::{github, json, sarif, terminal, watch};
+use super::{fix, github, json, sarif, terminal, watch};
 use crate::disk::root;
 use crate::settings::{self, Severity};
 use crate::text::lines::Unit;
@@ -36,6 +36,8 @@ pub struct Options {
     /// Record the present findings in this file, for --baseline
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "watch"])]
     write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    fixing: fix::Options,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,6 +70,16 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         })?;
         return Ok(ExitCode::SUCCESS);
     }
+    let mut is_written = true;
+    if options.fixing.is_wanted() {
+        let mut workspace = open(root.clone(), Mode::Live)?;
+        let plan = options.fixing.plan(&mut workspace, &shown);
+        if options.fixing.diff {
+            super::print(&fix::diff(&plan))?;
+            return Ok(ExitCode::from(u8::from(!plan.files.is_empty())));
+        }
+        is_written = fix::apply(&workspace, &plan);
+    }
     let workspace = open(root, Mode::Once)?;
     let mut report = Report::new(&workspace, &shown);
     if let Some(file) = &options.write_baseline {
@@ -83,7 +95,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     let failed = report.count(Severity::Error) > 0 || (options.strict && report.count(Severity::Warning) > 0);
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
-    Ok(ExitCode::from(u8::from(failed)))
+    Ok(ExitCode::from(if is_written { u8::from(failed) } else { 2 }))
 }
 
 impl Options {

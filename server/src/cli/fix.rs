@@ -6,15 +6,17 @@ use std::process::Command;
 
 use clap::Args;
 
+use super::report::is_under;
 use super::{note, terminal};
 use crate::fixes::Safety;
 use crate::fixes::bulk::{self, Plan, Policy};
 use crate::fixes::write::write;
 use crate::rules::Finding;
-use crate::text::{counted, path};
+use crate::text::counted;
 use crate::workspace::Workspace;
 
 #[derive(Args)]
+#[group(id = "fixing")]
 pub struct Options {
     /// Apply the fixes that cannot change what you meant
     #[arg(long, conflicts_with = "watch")]
@@ -38,10 +40,8 @@ impl Options {
     pub fn plan(&self, workspace: &mut Workspace, shown: &[String]) -> Plan {
         let is_guarded = self.unsafe_fixes && !self.allow_dirty && !self.diff;
         let restorable = is_guarded.then(|| restorable(workspace.root()));
-        let is_wanted = |workspace: &Workspace, finding: &Finding| {
-            let view = workspace.view();
-            view.copies(finding.file).iter().any(|&copy| shown.iter().any(|folder| path::is_within(view.path(copy), folder)))
-        };
+        let is_wanted =
+            |workspace: &Workspace, finding: &Finding| is_under(&workspace.view(), finding.file, shown);
         let is_restorable = |file: &str| restorable.as_ref().is_none_or(|files| files.contains(file));
         let up_to = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         bulk::plan(workspace, &Policy { up_to, is_wanted: &is_wanted, is_restorable: &is_restorable })
@@ -58,7 +58,9 @@ pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
         }
     }
     for file in &plan.withheld {
-        note(&format!("{file} was left without its unsafe fixes: git could not restore it. Commit it, or pass --allow-dirty."));
+        note(&format!(
+            "{file} was left without its unsafe fixes: git could not restore it. Commit it, or pass --allow-dirty."
+        ));
     }
     if plan.files.len() > failures {
         note(&format!("Fixed {}.", counted(plan.files.len() - failures, "file")));
@@ -94,5 +96,10 @@ fn restorable(root: &Path) -> BTreeSet<String> {
     };
     let Some((tracked, modified)) = list(&["-v"]).zip(list(&["--modified"])) else { return BTreeSet::new() };
     // Any other tag marks a file that git has been told not to look at.
-    tracked.iter().filter_map(|entry| entry.strip_prefix("H ")).filter(|file| !modified.contains(*file)).map(String::from).collect()
+    tracked
+        .iter()
+        .filter_map(|entry| entry.strip_prefix("H "))
+        .filter(|file| !modified.contains(*file))
+        .map(String::from)
+        .collect()
 }

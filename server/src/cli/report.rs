@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::baseline::Effect;
-use crate::index::FileId;
+use crate::index::{FileId, View};
 use crate::rules::Finding;
 use crate::settings::Severity;
 use crate::text::lines::{Source, Unit};
@@ -32,12 +32,7 @@ pub struct Location<'a> {
 impl<'a> Report<'a> {
     pub fn new(workspace: &'a Workspace, shown: &[String]) -> Report<'a> {
         let view = workspace.view();
-        // A finding that copies share stands at only one of them.
-        let is_shown = |id: FileId| {
-            view.copies(id)
-                .iter()
-                .any(|&copy| shown.iter().any(|folder| path::is_within(view.path(copy), folder)))
-        };
+        let is_shown = |id: FileId| is_under(&view, id, shown);
         let distinct: Vec<FileId> = view.skills().filter(|&id| view.copies(id)[0] == id).collect();
         let mut findings = workspace.findings();
         findings.retain(|finding| is_shown(finding.file));
@@ -63,4 +58,9 @@ impl<'a> Report<'a> {
         let may_quote = index.document(file).is_some_and(|document| !document.is_outside());
         Location { path: index.path(file), start, end, source: source.filter(|_| may_quote) }
     }
+}
+
+/// Whether a file or any copy of it is under the given paths: what copies share stands at only one of them.
+pub fn is_under(view: &View, id: FileId, paths: &[String]) -> bool {
+    view.copies(id).iter().any(|&copy| paths.iter().any(|folder| path::is_within(view.path(copy), folder)))
 }

@@ -9,10 +9,8 @@ pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
     /// One sentence of Markdown.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub meaning: &'static str,
     /// Empty unless the key takes one of a few words.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub values: &'static [&'static str],
 }
 

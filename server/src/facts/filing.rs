@@ -39,7 +39,11 @@ impl FilingRules {
 
     /// The narrowest rule that allows a folder.
     pub fn rule_for(&self, folder: &str) -> Option<&Folder> {
-        self.folders.iter().rev().filter(|allowed| path::is_within(folder, &allowed.path)).max_by_key(|allowed| allowed.path.len())
+        self.folders
+            .iter()
+            .rev()
+            .filter(|allowed| path::is_within(folder, &allowed.path))
+            .max_by_key(|allowed| allowed.path.len())
     }
 }
 
@@ -85,7 +89,8 @@ pub fn from_json(text: &str, parsed: Result<Node, SyntaxError>) -> FilingRules {
         else {
             return broken(first_line(rule), "this rule has no `directory`".into());
         };
-        let purpose = ["description", "purpose", "kind"].iter().find_map(|key| rule.get(key)?.text()).unwrap_or("");
+        let purpose =
+            ["description", "purpose", "kind"].iter().find_map(|key| rule.get(key)?.text()).unwrap_or("");
         folders.push(Folder { path: folder_of(written).into(), span, purpose: purpose.into() });
     }
     FilingRules { folders, fault: None }
@@ -98,15 +103,22 @@ pub fn from_tables(prose: &str) -> FilingRules {
             let header = table.header.cells.get(column);
             header.is_some_and(|header| pattern!(r"(?i)^\W*(?:wrong|bad|don't|avoid|not)\b").is_match(header))
         };
-        let cells = table.rows.iter().flat_map(|row| row.cells.iter().enumerate().map(move |(column, cell)| (row, column, cell)));
+        let cells = table
+            .rows
+            .iter()
+            .flat_map(|row| row.cells.iter().enumerate().map(move |(column, cell)| (row, column, cell)));
         for (row, _, cell) in cells.filter(|(_, column, _)| !is_wrong(*column)) {
- let others: Vec<&str> = row.cells.iter().copied().filter(|other| other != cell).collect();
+            let others: Vec<&str> = row.cells.iter().copied().filter(|other| other != cell).collect();
             let paths = pattern!(r"`(/?[\w.-]+/[^`\s]*)`|(?:^|[\s*])([\w-]+(?:/[\w-]+)*/)(?:$|[\s*,])")
                 .captures_iter(cell);
             let found =
                 paths.filter_map(|path| path.get(1).or(path.get(2))).map(|path| folder_of(path.as_str()));
             let found = found.filter(|folder| !folder.is_empty() && !folder.starts_with("skills"));
-            folders.extend(found.map(|folder| Folder { path: folder.into(), span: Span::of(folder, prose), purpose: others.join(" — ").into() }));
+            folders.extend(found.map(|folder| Folder {
+                path: folder.into(),
+                span: Span::of(folder, prose),
+                purpose: others.join(" — ").into(),
+            }));
         }
     }
     FilingRules { folders, fault: None }

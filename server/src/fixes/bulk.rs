@@ -38,8 +38,10 @@ pub struct Policy<'a> {
 pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
     let mut plan = Plan::default();
     for _ in 0..MAX_PASSES {
-        let findings = workspace.findings().into_iter().filter(|finding| (policy.is_wanted)(workspace, finding));
-        let (orphans, others): (Vec<_>, Vec<_>) = findings.partition(|finding| matches!(finding.remedy, Some(Remedy::AddRoute)));
+        let findings =
+            workspace.findings().into_iter().filter(|finding| (policy.is_wanted)(workspace, finding));
+        let (orphans, others): (Vec<_>, Vec<_>) =
+            findings.partition(|finding| matches!(finding.remedy, Some(Remedy::AddRoute)));
         let mut next = |findings: Vec<&Finding>| {
             let mut fixes = best_fixes(workspace, findings, policy.up_to);
             fixes.retain(|fix| !plan.has_done(fix) && plan.allows(fix, policy));
@@ -79,15 +81,25 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
     for fix in fixes {
         let edits = fix.operations.iter().filter_map(|operation| match operation {
             // Rows added to the end of one table do not mind each other.
-            Operation::Edit { file, span, text } => Some((file, *span, span.range().is_empty() && text.starts_with(['\r', '\n']) && text.trim_start().starts_with('|'))),
+            Operation::Edit { file, span, text } => Some((
+                file,
+                *span,
+                span.range().is_empty()
+                    && text.starts_with(['\r', '\n'])
+                    && text.trim_start().starts_with('|'),
+            )),
             _ => None,
         });
         let edits: Vec<_> = edits.collect();
         let clashes = |&(file, span, is_row): &(&String, Span, bool)| {
-            taken.get(file).is_some_and(|taken| taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row)))
+            taken.get(file).is_some_and(|taken| {
+                taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row))
+            })
         };
         if !edits.iter().any(clashes) {
-            edits.into_iter().for_each(|(file, span, is_row)| taken.entry(file.clone()).or_default().push((span, is_row)));
+            edits
+                .into_iter()
+                .for_each(|(file, span, is_row)| taken.entry(file.clone()).or_default().push((span, is_row)));
             kept.push(fix);
         }
     }
@@ -105,7 +117,11 @@ impl Plan {
     }
 
     fn allows(&mut self, fix: &Fix, policy: &Policy) -> bool {
-        let files = fix.operations.iter().map(Operation::file).filter(|file| fix.safety > Safety::Safe && !(policy.is_restorable)(file));
+        let files = fix
+            .operations
+            .iter()
+            .map(Operation::file)
+            .filter(|file| fix.safety > Safety::Safe && !(policy.is_restorable)(file));
         let withheld: Vec<String> = files.map(String::from).collect();
         let is_allowed = withheld.is_empty();
         self.withheld.extend(withheld);
@@ -117,7 +133,12 @@ impl Plan {
         operations.iter().for_each(|operation| by_file.entry(operation.file()).or_default().push(operation));
         for (file, operations) in by_file {
             let Some(source) = workspace.source(file) else { continue };
-            let fresh = || Change { before: source.text.clone(), after: String::new(), as_utf8: false, moved_to: None };
+            let fresh = || Change {
+                before: source.text.clone(),
+                after: String::new(),
+                as_utf8: false,
+                moved_to: None,
+            };
             let change = self.files.entry(file.into()).or_insert_with(fresh);
             change.after = edited(file, &source.text, operations.iter().copied());
             for operation in operations {

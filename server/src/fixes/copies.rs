@@ -25,12 +25,19 @@ pub(super) fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Optio
             continue;
         }
         spread.insert(with_file(disk.real_path(operation.file())?));
-        spread.extend(copies_of(workspace, operation.file()).into_iter().filter_map(|copy| disk.real_path(&copy.path)).map(with_file));
+        spread.extend(
+            copies_of(workspace, operation.file())
+                .into_iter()
+                .filter_map(|copy| disk.real_path(&copy.path))
+                .map(with_file),
+        );
     }
     // Two copies can ask for different edits at one place; the first stands for both.
     let mut spread: Vec<Operation> = spread.into_iter().collect();
     spread.dedup_by(|next, kept| match (next, kept) {
-        (Operation::Edit { file, span, .. }, Operation::Edit { file: same, span: earlier, .. }) => file == same && span.start() < earlier.end(),
+        (Operation::Edit { file, span, .. }, Operation::Edit { file: same, span: earlier, .. }) => {
+            file == same && span.start() < earlier.end()
+        }
         _ => false,
     });
     Some(spread)
@@ -38,11 +45,16 @@ pub(super) fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Optio
 
 fn copies_of<'a>(workspace: &'a Workspace, file: &str) -> Vec<&'a Document> {
     let (index, view) = (workspace.index(), workspace.view());
-    let Some((id, document)) = index.id(file).and_then(|id| Some((id, index.document(id)?))) else { return Vec::new() };
+    let Some((id, document)) = index.id(file).and_then(|id| Some((id, index.document(id)?))) else {
+        return Vec::new();
+    };
     if document.kind == Kind::Skill {
         return view.copies(id).into_iter().filter_map(|copy| index.document(copy)).collect();
     }
     // The same routes mean other skills in another folder, so only `CLAUDE.md` beside `AGENTS.md` is a copy.
-    let twins = index.documents().map(|(_, twin)| twin).filter(|twin| twin.text_hash == document.text_hash && twin.kind == document.kind);
+    let twins = index
+        .documents()
+        .map(|(_, twin)| twin)
+        .filter(|twin| twin.text_hash == document.text_hash && twin.kind == document.kind);
     twins.filter(|twin| document.kind == Kind::FilingRules || twin.folder() == document.folder()).collect()
 }

@@ -7,12 +7,24 @@ use crate::text::lines::{line_ending, line_start, next_line};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operation {
     /// Only ever of a path that was free when the fix was made.
-    Create { file: String, text: String },
-    Edit { file: String, span: Span, text: String },
+    Create {
+        file: String,
+        text: String,
+    },
+    Edit {
+        file: String,
+        span: Span,
+        text: String,
+    },
     /// Saves the file as plain UTF-8.
-    Reencode { file: String },
+    Reencode {
+        file: String,
+    },
     /// Of a file or a folder.
-    Move { file: String, to: String },
+    Move {
+        file: String,
+        to: String,
+    },
 }
 
 impl Operation {
@@ -23,16 +35,25 @@ impl Operation {
 
     /// The one edit that turns `old` into `new`, leaving their common start and end alone.
     pub fn rewrite(file: &str, old: &str, new: &str) -> Operation {
-        let same = |pairs: &mut dyn Iterator<Item = (char, char)>| pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+        let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+            pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+        };
         // Whole lines, so that no edit begins or ends inside a CRLF.
         let start = old[..same(&mut old.chars().zip(new.chars()))].rfind('\n').map_or(0, |at| at + 1);
         let tail: usize = same(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
         let tail = old[old.len() - tail..].find('\n').map_or(0, |at| tail - at - 1);
-        Operation::Edit { file: file.into(), span: Span::new(start, old.len() - tail), text: new[start..new.len() - tail].into() }
+        Operation::Edit {
+            file: file.into(),
+            span: Span::new(start, old.len() - tail),
+            text: new[start..new.len() - tail].into(),
+        }
     }
 
     pub fn file(&self) -> &str {
-        let (Operation::Create { file, .. } | Operation::Edit { file, .. } | Operation::Reencode { file } | Operation::Move { file, .. }) = self;
+        let (Operation::Create { file, .. }
+        | Operation::Edit { file, .. }
+        | Operation::Reencode { file }
+        | Operation::Move { file, .. }) = self;
         file
     }
 }

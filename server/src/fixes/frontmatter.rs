@@ -16,23 +16,31 @@ pub(super) fn mend_fences(site: &Site) -> Option<Fix> {
     let top = text.len() - without_bom(text).len();
     match frontmatter.absence? {
         Absence::None(_) => {
-            let (name, description) = (yaml::scalar(&site.document.folder_name), opening_words(text, 0).unwrap_or_default());
+            let (name, description) =
+                (yaml::scalar(&site.document.folder_name), opening_words(text, 0).unwrap_or_default());
             let block = format!("---\nname: {name}\ndescription: {}\n---\n\n", yaml::scalar(&description));
             Some(Fix::new("Add frontmatter", Safety::Manual, vec![site.edit(Span::at(top), &block)]))
         }
         Absence::Unclosed(_) => {
             let end = frontmatter.span.start() + frontmatter.span.slice(text).trim_end().len();
             let is_sound = frontmatter.faults.is_empty() && !frontmatter.fields.is_empty();
-            is_sound.then(|| Fix::new("Close the frontmatter", Safety::Unsafe, vec![site.edit(Span::at(end), "\n---")]))
+            is_sound.then(|| {
+                Fix::new("Close the frontmatter", Safety::Unsafe, vec![site.edit(Span::at(end), "\n---")])
+            })
         }
         Absence::Late(_) => {
             let fence = line_start(text, text[..frontmatter.span.start()].trim_end().len());
             let before = Span::new(top, fence);
             let mut operations = vec![site.edit(before, "")];
             if before.slice(text).trim().is_empty() {
-                return Some(Fix::new("Remove the blank lines before the frontmatter", Safety::Safe, operations));
+                return Some(Fix::new(
+                    "Remove the blank lines before the frontmatter",
+                    Safety::Safe,
+                    operations,
+                ));
             }
-            let moved: String = lines(before.slice(text).trim_end()).map(|line| format!("\n{line}")).collect();
+            let moved: String =
+                lines(before.slice(text).trim_end()).map(|line| format!("\n{line}")).collect();
             operations.push(site.edit(Span::at(line_end(text, frontmatter.span.end())), &moved));
             Some(Fix::new("Move the frontmatter to the top", Safety::Unsafe, operations))
         }
@@ -42,12 +50,19 @@ pub(super) fn mend_fences(site: &Site) -> Option<Fix> {
 pub(super) fn drop_repeat(site: &Site, first: Span) -> Option<Fix> {
     let entry = |key: Span| {
         let own = whole_lines(site.text, key);
-        let below = lines(&site.text[own.end()..]).take_while(|line| line.starts_with([' ', '\t']) || line.starts_with("- ")).last();
-        Span::new(own.start(), below.map_or(own.end(), |last| whole_lines(site.text, Span::of(last, site.text)).end()))
+        let below = lines(&site.text[own.end()..])
+            .take_while(|line| line.starts_with([' ', '\t']) || line.starts_with("- "))
+            .last();
+        Span::new(
+            own.start(),
+            below.map_or(own.end(), |last| whole_lines(site.text, Span::of(last, site.text)).end()),
+        )
     };
     let (first, repeat) = (entry(first), entry(site.finding.span));
-    let safety = if first.slice(site.text) == repeat.slice(site.text) { Safety::Safe } else { Safety::Manual };
-    (first.end() <= repeat.start()).then(|| Fix::new("Remove the repeated key", safety, vec![site.edit(repeat, "")]))
+    let safety =
+        if first.slice(site.text) == repeat.slice(site.text) { Safety::Safe } else { Safety::Manual };
+    (first.end() <= repeat.start())
+        .then(|| Fix::new("Remove the repeated key", safety, vec![site.edit(repeat, "")]))
 }
 
 /// Hosts that cope without a name use the folder's, so writing it down changes nothing for them.
@@ -59,7 +74,13 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
         skill.omits("name") && name_fault(&document.folder_name).is_none() && !document.is_outside()
     });
     let add = |(document, skill): (&Document, &Skill)| {
-        Some(set_key(document, skill, &site.workspace.source(&document.path)?.text, "name", &yaml::scalar(&document.folder_name)))
+        Some(set_key(
+            document,
+            skill,
+            &site.workspace.source(&document.path)?.text,
+            "name",
+            &yaml::scalar(&document.folder_name),
+        ))
     };
     let operations: Vec<Operation> = nameless.filter_map(add).collect();
     let title = match operations.len() {
@@ -68,19 +89,31 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
         count => format!("Add `name` to {count} skills"),
     };
     // A clone can have any name.
-    Some(Fix::new(title, if site.document.folder().is_empty() { Safety::Unsafe } else { Safety::Safe }, operations))
+    Some(Fix::new(
+        title,
+        if site.document.folder().is_empty() { Safety::Unsafe } else { Safety::Safe },
+        operations,
+    ))
 }
 
 pub(super) fn add_description(site: &Site) -> Option<Fix> {
     let skill = site.skill()?;
     let words = yaml::scalar(&opening_words(site.text, skill.frontmatter.body_start)?);
-    Some(Fix::new("Use the first paragraph as the description", Safety::Manual, vec![set_key(site.document, skill, site.text, "description", &words)]))
+    Some(Fix::new(
+        "Use the first paragraph as the description",
+        Safety::Manual,
+        vec![set_key(site.document, skill, site.text, "description", &words)],
+    ))
 }
 
 pub(super) fn reencode(site: &Site) -> Option<Fix> {
     // Which legacy encoding it is can only be guessed.
     let safety = if site.document.encoding == Encoding::Legacy { Safety::Unsafe } else { Safety::Safe };
-    Some(Fix::new("Convert to plain UTF-8", safety, vec![Operation::Reencode { file: site.document.path.to_string() }]))
+    Some(Fix::new(
+        "Convert to plain UTF-8",
+        safety,
+        vec![Operation::Reencode { file: site.document.path.to_string() }],
+    ))
 }
 
 /// Fills in a key that is blank, or adds one: `name` first, and any other last. `value` is YAML.
@@ -88,13 +121,18 @@ pub(super) fn set_key(document: &Document, skill: &Skill, text: &str, key: &str,
     let frontmatter = &skill.frontmatter;
     let (span, new) = match frontmatter.field(key) {
         Some(field) => {
-            let colon = text[field.key_span.end()..].find(':').map_or(field.key_span.end(), |at| field.key_span.end() + at + 1);
+            let colon = text[field.key_span.end()..]
+                .find(':')
+                .map_or(field.key_span.end(), |at| field.key_span.end() + at + 1);
             let end = field.value.span.end().clamp(colon, line_end(text, colon));
             (Span::new(colon, end), format!(" {value}"))
         }
         None => {
             let at = if key == "name" { frontmatter.span.start() } else { frontmatter.span.end() };
-            let indent = frontmatter.fields.first().map_or("", |first| &text[line_start(text, first.key_span.start())..first.key_span.start()]);
+            let indent = frontmatter
+                .fields
+                .first()
+                .map_or("", |first| &text[line_start(text, first.key_span.start())..first.key_span.start()]);
             (Span::at(at), format!("{}{key}: {value}\n", if indent.trim().is_empty() { indent } else { "" }))
         }
     };

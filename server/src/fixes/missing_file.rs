@@ -14,18 +14,33 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let safety = if is_own && candidates.len() == 1 { Safety::Unsafe } else { Safety::Manual };
     let correct = |file: &String| {
         let spelled = path::relative(file, folder);
-        let mentions = skill.references.iter().filter(|mention| mention.path.trim_start_matches("./") == plain);
+        let mentions =
+            skill.references.iter().filter(|mention| mention.path.trim_start_matches("./") == plain);
         let edits = mentions.map(|mention| {
-            let lead = if mention.span.slice(site.text).starts_with("./") && !spelled.starts_with('.') { "./" } else { "" };
+            let lead = if mention.span.slice(site.text).starts_with("./") && !spelled.starts_with('.') {
+                "./"
+            } else {
+                ""
+            };
             site.edit(mention.span, &format!("{lead}{}", path::for_link(&spelled)))
         });
         Fix::new(format!("Change to `{spelled}`"), safety, edits.collect())
     };
     let mut fixes: Vec<Fix> = candidates.iter().take(4).map(correct).collect();
-    let own = path::join(folder, plain).filter(|file| path::is_within(file, folder) && path::extension(file) == Some("md"));
-    if let Some(file) = own.filter(|file| fixes.is_empty() && !site.workspace.is_taken(file) && !file.ends_with("SKILL.md")) {
-        let text = format!("<!-- SKILLIFY_STUB: write what {} needs from this file -->\n", site.document.folder_name.replace("--", "-"));
-        fixes.push(Fix::new(format!("Create `{plain}`"), Safety::Manual, vec![Operation::Create { file, text }]));
+    let own = path::join(folder, plain)
+        .filter(|file| path::is_within(file, folder) && path::extension(file) == Some("md"));
+    if let Some(file) =
+        own.filter(|file| fixes.is_empty() && !site.workspace.is_taken(file) && !file.ends_with("SKILL.md"))
+    {
+        let text = format!(
+            "<!-- SKILLIFY_STUB: write what {} needs from this file -->\n",
+            site.document.folder_name.replace("--", "-")
+        );
+        fixes.push(Fix::new(
+            format!("Create `{plain}`"),
+            Safety::Manual,
+            vec![Operation::Create { file, text }],
+        ));
     }
     fixes
 }
@@ -37,13 +52,22 @@ fn candidates(site: &Site, written: &str) -> (Vec<String>, bool) {
     let parts: Vec<&str> = written.split('/').collect();
     for at in (0..parts.len() - 1).rev().filter(|_| written.starts_with("..")) {
         let inside = |id| path::child(path::parent(view.path(id)), &parts[at + 1..].join("/"));
-        let found: Vec<String> = view.named_in(site.document.catalog(), parts[at]).map(inside).filter(|file| view.exists(file)).collect();
+        let found: Vec<String> = view
+            .named_in(site.document.catalog(), parts[at])
+            .map(inside)
+            .filter(|file| view.exists(file))
+            .collect();
         if !found.is_empty() {
             return (found, true);
         }
     }
-    let own: Vec<&str> = bundled_files(site.workspace, site.finding.file).filter_map(|file| path::below(file, folder)).collect();
-    let namesakes = own.iter().copied().filter(|file| path::file_name(file).eq_ignore_ascii_case(path::file_name(written)));
+    let own: Vec<&str> = bundled_files(site.workspace, site.finding.file)
+        .filter_map(|file| path::below(file, folder))
+        .collect();
+    let namesakes = own
+        .iter()
+        .copied()
+        .filter(|file| path::file_name(file).eq_ignore_ascii_case(path::file_name(written)));
     // `step2.md` is no slip for `step1.md`.
     let digits = |file: &str| file.chars().filter(char::is_ascii_digit).collect::<String>();
     let slip = || near_miss(written, own.iter().copied().filter(|file| digits(file) == digits(written)));

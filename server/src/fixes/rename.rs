@@ -8,7 +8,7 @@ use crate::ide::mentions::{self, Mention};
 use crate::index::{FileId, View};
 use crate::settings::Severity;
 use crate::text::phrase::normalize;
-use crate::text::{Span, excerpt, path};
+use crate::text::{excerpt, path};
 use crate::workspace::Workspace;
 
 const OUTSIDE: &str = "a file that would have to change is outside the workspace";
@@ -18,7 +18,8 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
     check_name(&view, id, new)?;
     let mut moves: Vec<Move> = Vec::new();
     for copy in view.copies(id).into_iter().filter_map(|copy| view.document(copy)) {
-        let folder = workspace.index().disk.real_path(copy.folder()).filter(|_| !copy.is_outside()).ok_or(OUTSIDE)?;
+        let folder =
+            workspace.index().disk.real_path(copy.folder()).filter(|_| !copy.is_outside()).ok_or(OUTSIDE)?;
         let to = path::child(path::parent(&folder), new);
         if folder.is_empty() || folder == to || moves.iter().any(|(from, _)| *from == folder) {
             continue;
@@ -27,7 +28,9 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
             return Err(format!("`{to}` already exists"));
         }
         if let Some(link) = workspace.link_into(&folder) {
-            return Err(format!("the link `{link}` leads to this skill, and an editor cannot repoint it. Remove it, rename, and link again"));
+            return Err(format!(
+                "the link `{link}` leads to this skill, and an editor cannot repoint it. Remove it, rename, and link again"
+            ));
         }
         moves.push((folder, to));
     }
@@ -42,10 +45,20 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let view = workspace.view();
     let mut operations = path_edits(workspace, moves);
     for (from, to) in moves.iter().map(|(from, to)| (from, path::file_name(to))) {
-        let renamed = view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
+        let renamed =
+            view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
         // While a copy keeps the old folder, the old name is still right for it.
-        let is_only = |&id: &FileId| view.copies(id).iter().all(|&copy| copy == id || view.document(copy).is_some_and(|copy| copy.link.is_some()));
-        operations.extend(renamed.filter(is_only).into_iter().flat_map(|id| name_edits(workspace, id, to, |old| old == view.label(id))));
+        let is_only = |&id: &FileId| {
+            view.copies(id)
+                .iter()
+                .all(|&copy| copy == id || view.document(copy).is_some_and(|copy| copy.link.is_some()))
+        };
+        operations.extend(
+            renamed
+                .filter(is_only)
+                .into_iter()
+                .flat_map(|id| name_edits(workspace, id, to, |old| old == view.label(id))),
+        );
     }
     copies::spread(workspace, operations).unwrap_or_default()
 }
@@ -54,7 +67,9 @@ pub fn lane(workspace: &Workspace, catalog: &str, normal: &str, new: &str) -> Re
     let (view, new) = (workspace.view(), new.trim());
     let wanted = normalize(new);
     if wanted.is_empty() || new.contains(['\n', '\r', ',', '|', '`', '"', '\'', '\\']) {
-        return Err("a lane needs a letter or digit, and cannot hold commas, pipes, quotes or backslashes".into());
+        return Err(
+            "a lane needs a letter or digit, and cannot hold commas, pipes, quotes or backslashes".into()
+        );
     }
     if let Some(claim) = view.claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
         return Err(format!("`{}` already has the lane `{}`", view.label(claim.owner), excerpt(new)));
@@ -63,9 +78,17 @@ pub fn lane(workspace: &Workspace, catalog: &str, normal: &str, new: &str) -> Re
     for (document, skill) in view.members(catalog).filter_map(|id| view.skill(id)) {
         let lanes = skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane));
         for lane in lanes.filter(|lane| *lane.normal == *normal) {
-            let source = workspace.source(&document.path).ok_or_else(|| format!("`{}` is changing; try again", document.path))?;
-            let is_bare_yaml = skill.frontmatter.span.contains(lane.span.start()) && !source.text[..lane.span.start()].ends_with(['"', '\'']);
-            operations.push(Operation::edit(&document.path, &source.text, lane.span, &if is_bare_yaml { yaml::scalar(new) } else { new.into() }));
+            let source = workspace
+                .source(&document.path)
+                .ok_or_else(|| format!("`{}` is changing; try again", document.path))?;
+            let is_bare_yaml = skill.frontmatter.span.contains(lane.span.start())
+                && !source.text[..lane.span.start()].ends_with(['"', '\'']);
+            operations.push(Operation::edit(
+                &document.path,
+                &source.text,
+                lane.span,
+                &if is_bare_yaml { yaml::scalar(new) } else { new.into() },
+            ));
         }
     }
     copies::spread(workspace, operations).ok_or_else(|| OUTSIDE.into())
@@ -74,35 +97,38 @@ pub fn lane(workspace: &Workspace, catalog: &str, normal: &str, new: &str) -> Re
 /// Either the name follows the folder, or the folder follows the name.
 pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
     let (view, id, folder) = (site.view, site.finding.file, &*site.document.folder_name);
-    let Some(name) = site.skill().and_then(|skill| skill.name()).filter(|name| *name != folder || name_fault(name).is_some()) else { return Vec::new() };
+    let Some(name) = site
+        .skill()
+        .and_then(|skill| skill.name())
+        .filter(|name| *name != folder || name_fault(name).is_some())
+    else {
+        return Vec::new();
+    };
     let mut fixes = Vec::new();
     let agree = view.copies(id).iter().all(|&copy| view.label(copy) == folder);
     if agree && check_name(view, id, folder).is_ok() {
         // A prefix, as info reports, is usually there on purpose.
         let safety = if site.finding.severity > Severity::Info { Safety::Unsafe } else { Safety::Manual };
         let is_shared = view.named_in(site.document.catalog(), name).any(|other| other != id);
-        let mut operations = name_edits(site.workspace, id, folder, |old| old == name);
-        // Other files may mean the other skill by that name; in prose it is not ours to guess.
-        operations.retain(|operation| is_structured(site, operation, is_shared));
+        // Other files may mean the other skill by a shared name, and `shelf--book` leads to `shelf/book` regardless.
+        let stays_valid = is_shared || name.ends_with(&format!("--{folder}"));
+        let operations = match stays_valid {
+            true => vec![site.edit(site.finding.span, folder)],
+            false => name_edits(site.workspace, id, folder, |old| old == name),
+        };
         fixes.push(Fix::new(format!("Set `name` to `{folder}`"), safety, operations));
     }
     let slug = normalize(name).replace(' ', "-");
-    if let Some(operations) = Some(&slug).filter(|slug| *slug != folder).and_then(|slug| skill(site.workspace, id, slug).ok()) {
-        fixes.push(Fix::new(format!("Rename the skill and its folder to `{slug}`"), Safety::Manual, operations));
+    if let Some(operations) =
+        Some(&slug).filter(|slug| *slug != folder).and_then(|slug| skill(site.workspace, id, slug).ok())
+    {
+        fixes.push(Fix::new(
+            format!("Rename the skill and its folder to `{slug}`"),
+            Safety::Manual,
+            operations,
+        ));
     }
     fixes
-}
-
-/// The `name` itself, and the routes and matrix rows that would break without it.
-fn is_structured(site: &Site, operation: &Operation, is_shared: bool) -> bool {
-    let Operation::Edit { file, span, .. } = operation else { return false };
-    let Some(document) = site.view.document_at(file).and_then(|id| site.view.document(id)) else { return !is_shared && !file.ends_with(".md") };
-    let is_at = |place: Span| place.touches(*span);
-    let is_own_name = document.skill().is_some_and(|skill| is_at(skill.anchor));
-    let is_row = document.skill().is_some_and(|skill| skill.matrix.iter().any(|row| is_at(row.skill_span)));
-    // `shelf--book` leads to `shelf/book` whatever its name.
-    let still_resolves = site.skill().and_then(|skill| skill.name()).is_some_and(|name| name.ends_with(&format!("--{}", site.document.folder_name)));
-    is_own_name || (!is_shared && !still_resolves && (is_row || document.skill().is_none()))
 }
 
 fn check_name(view: &View, id: FileId, new: &str) -> Result<(), String> {
@@ -126,7 +152,12 @@ fn name_edits(workspace: &Workspace, id: FileId, new: &str, is_old: impl Fn(&str
             skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
         });
         let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
-        (is_old(&mention.written) && *mention.written != *new).then_some(Operation::Edit { file, span: mention.span, text })
+        let is_sure = mention.is_binding || *mention.written == *view.label(id);
+        (is_sure && is_old(&mention.written) && *mention.written != *new).then_some(Operation::Edit {
+            file,
+            span: mention.span,
+            text,
+        })
     });
     edits.collect()
 }

@@ -65,12 +65,19 @@ pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
 pub fn create_resolver(workspace: &Workspace, catalog: &str) -> Option<Fix> {
     let view = workspace.view();
     let file = path::child(catalog, "RESOLVER.md");
-    if !view.governors(catalog).is_empty() || workspace.is_taken(&file) || workspace.index().disk.real_path(&file).is_none() {
+    if !view.governors(catalog).is_empty()
+        || workspace.is_taken(&file)
+        || workspace.index().disk.real_path(&file).is_none()
+    {
         return None;
     }
-    let listed = view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()));
+    let listed =
+        view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()));
     let entries: Vec<Entry> = listed.filter_map(|id| Entry::of(&view, id)).collect();
-    let text = format!("# Resolver\n\nMatch the request to a row, then read that skill before acting.\n\n{}\n", markdown::new_table(&entries, catalog));
+    let text = format!(
+        "# Resolver\n\nMatch the request to a row, then read that skill before acting.\n\n{}\n",
+        markdown::new_table(&entries, catalog)
+    );
     let title = format!("Create a resolver for {}", counted(entries.len(), "skill"));
     Some(Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
 }

@@ -1,7 +1,7 @@
 //! "Scaffold tests": gives the templates what the index knows of a skill.
 
-use super::{Fix, Safety};
 use super::edit::Operation;
+use super::{Fix, Safety};
 use crate::index::FileId;
 use crate::scaffold::{Subject, missing_tests};
 use crate::text::path;
@@ -47,5 +47,6 @@ pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
     });
     let operations: Vec<_> =
         files.into_iter().map(|file| Operation::Create { file: file.path, text: file.text }).collect();
-    (!operations.is_empty()).then(|| Fix::new(format!("Scaffold tests for {}", document.folder_name), Safety::Manual, operations))
+    (!operations.is_empty())
+        .then(|| Fix::new(format!("Scaffold tests for {}", document.folder_name), Safety::Manual, operations))
 }

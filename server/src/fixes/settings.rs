@@ -10,7 +10,11 @@ use crate::workspace::Workspace;
 
 pub(super) fn allow_overlap(workspace: &Workspace, pair: [&str; 2]) -> Option<Operation> {
     change(workspace, |settings| {
-        settings.entry("allow-overlap").or_insert(value(Array::new())).as_array_mut()?.push(Array::from_iter(pair));
+        settings
+            .entry("allow-overlap")
+            .or_insert(value(Array::new()))
+            .as_array_mut()?
+            .push(Array::from_iter(pair));
         Some(())
     })
 }
@@ -35,7 +39,9 @@ fn change(workspace: &Workspace, edit: impl FnOnce(&mut DocumentMut) -> Option<(
     edit(&mut settings)?;
     let text = settings.to_string().replace("\r\n", "\n").replace('\n', line_ending(old));
     Some(match source {
-        Some(_) => Operation::rewrite(FILE, old, &format!("{}{text}", &old[..old.len() - without_bom(old).len()])),
+        Some(_) => {
+            Operation::rewrite(FILE, old, &format!("{}{text}", &old[..old.len() - without_bom(old).len()]))
+        }
         None => Operation::Create { file: FILE.into(), text },
     })
 }

@@ -11,10 +11,16 @@ pub fn suppress(workspace: &Workspace, finding: &Finding) -> Option<Fix> {
     let rule = finding.rule.id;
     let fixes = at_site(workspace, finding, |site| {
         let fix = match comment(site) {
-            Some((at, text)) => Some((if text.contains("ignore-file") { "in this file" } else { "here" }, site.edit(Span::at(at), &text))),
-            None => settings::turn_off(workspace, rule, &site.document.path).map(|edit| ("for this file, in the settings", edit)),
+            Some((at, text)) => Some((
+                if text.contains("ignore-file") { "in this file" } else { "here" },
+                site.edit(Span::at(at), &text),
+            )),
+            None => settings::turn_off(workspace, rule, &site.document.path)
+                .map(|edit| ("for this file, in the settings", edit)),
         };
-        Vec::from_iter(fix.map(|(scope, edit)| Fix::new(format!("Suppress {rule} {scope}"), Safety::Manual, vec![edit])))
+        Vec::from_iter(
+            fix.map(|(scope, edit)| Fix::new(format!("Suppress {rule} {scope}"), Safety::Manual, vec![edit])),
+        )
     });
     fixes.into_iter().next()
 }
@@ -32,7 +38,8 @@ fn comment(site: &Site) -> Option<(usize, String)> {
         "yaml" | "yml" | "jsonl" => return Some(above(at)),
         _ => {}
     }
-    let frontmatter = site.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| frontmatter.absence.is_none());
+    let frontmatter =
+        site.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| frontmatter.absence.is_none());
     match frontmatter {
         Some(frontmatter) if frontmatter.span.contains(at) => {
             // Inside a scalar, a comment would become part of its text.
@@ -40,7 +47,12 @@ fn comment(site: &Site) -> Option<(usize, String)> {
             let is_item = |line: &str| line.trim_start().starts_with("- ");
             return match field {
                 Some(field) if field.value.text().is_some() => Some(above(field.key_span.start())),
-                Some(field) if is_item(line_at(text, at).slice(text)) || line_at(text, at).contains(field.key_span.start()) => Some(above(at)),
+                Some(field)
+                    if is_item(line_at(text, at).slice(text))
+                        || line_at(text, at).contains(field.key_span.start()) =>
+                {
+                    Some(above(at))
+                }
                 _ => Some((frontmatter.span.end(), format!("# skillsight: ignore-file[{rule}]\n"))),
             };
         }
@@ -53,9 +65,15 @@ fn comment(site: &Site) -> Option<(usize, String)> {
     let line = line_at(text, at);
     if line.start() > 0 && body.code_block_at(at).is_none() && !body.in_code_span(line.end()) {
         // At the end of the line, it breaks neither a table nor a list.
-        return Some((line.start() + line.slice(text).trim_end().len(), format!(" <!-- skillsight: ignore[{rule}] -->")));
+        return Some((
+            line.start() + line.slice(text).trim_end().len(),
+            format!(" <!-- skillsight: ignore[{rule}] -->"),
+        ));
     }
-    let is_in_open_fence = body.code_blocks.last().is_some_and(|block| block.span.end() == text.len() && !text.trim_end().ends_with("```"));
+    let is_in_open_fence = body
+        .code_blocks
+        .last()
+        .is_some_and(|block| block.span.end() == text.len() && !text.trim_end().ends_with("```"));
     let gap = if text.ends_with(line_ending(text)) { "\n" } else { "\n\n" };
     (!is_in_open_fence).then(|| (text.len(), format!("{gap}<!-- skillsight: ignore-file[{rule}] -->\n")))
 }

@@ -11,7 +11,9 @@ use crate::text::decode::{Encoding, decode, encode};
 pub fn write(disk: &Disk, file: &str, change: &Change) -> Result<(), String> {
     let real = disk.root().join(disk.real_path(file).ok_or("it is outside the workspace")?);
     let old = read_bytes(&real)?;
-    let (text, encoding) = decode(old.clone()).filter(|(text, _)| **text == *change.before).ok_or("it has changed since it was read")?;
+    let (text, encoding) = decode(old.clone())
+        .filter(|(text, _)| **text == *change.before)
+        .ok_or("it has changed since it was read")?;
     if encode(&text, encoding).as_ref() != Some(&old) {
         return Err("some of its bytes are not valid in its encoding, and would be lost".into());
     }
@@ -26,15 +28,21 @@ pub fn write(disk: &Disk, file: &str, change: &Change) -> Result<(), String> {
         if has_other_names(&before) {
             return Err("it has other hard links, which replacing it would part from it".into());
         }
-        let mut temporary = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(disk.root())).map_err(failed)?;
+        let mut temporary =
+            tempfile::NamedTempFile::new_in(real.parent().unwrap_or(disk.root())).map_err(failed)?;
         temporary.write_all(&new).map_err(failed)?;
         keep_owner(temporary.as_file(), &before);
-        temporary.as_file().set_permissions(before.permissions()).and_then(|()| temporary.as_file().sync_all()).map_err(failed)?;
+        temporary
+            .as_file()
+            .set_permissions(before.permissions())
+            .and_then(|()| temporary.as_file().sync_all())
+            .map_err(failed)?;
         temporary.persist(&real).map_err(|error| failed(error.error))?;
     }
     let Some(to) = change.moved_to.as_ref().map(|to| disk.root().join(to)) else { return Ok(()) };
     // By the listing, since where case is ignored the new name seems to exist already.
-    let mut neighbours = to.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let mut neighbours =
+        to.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     if neighbours.any(|entry| entry.path() == to) {
         return Err(format!("{} exists", to.display()));
     }
@@ -60,3 +68,18 @@ fn has_other_names(_: &fs::Metadata) -> bool {
 
 #[cfg(not(unix))]
 fn keep_owner(_: &fs::File, _: &fs::Metadata) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Tree;
+
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_left() {
+        let tree = Tree::new("-- a.md --\nnewer");
+        let change =
+            Change { before: "older\n".into(), after: "fixed\n".into(), as_utf8: false, moved_to: None };
+        assert!(write(&Disk::new(tree.root.clone()), "a.md", &change).unwrap_err().contains("changed"));
+        assert_eq!(tree.read("a.md"), "newer\n");
+    }
+}

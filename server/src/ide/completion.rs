@@ -55,17 +55,36 @@ struct Cursor<'a> {
     blocks: Vec<Block>,
 }
 
-pub fn complete(workspace: &Workspace, file: &str, text: &str, tree: &BlockTree, offset: usize) -> Option<Completions> {
+pub fn complete(
+    workspace: &Workspace,
+    file: &str,
+    text: &str,
+    tree: &BlockTree,
+    offset: usize,
+) -> Option<Completions> {
     let view = workspace.view();
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
     let blocks = tree.around(offset.saturating_sub(1)).into_iter().map(|(block, _)| block).collect();
-    let cursor = Cursor { workspace, view: &view, indexed, file, text, offset, line: &text[line_start(text, offset)..offset], blocks };
+    let cursor = Cursor {
+        workspace,
+        view: &view,
+        indexed,
+        file,
+        text,
+        offset,
+        line: &text[line_start(text, offset)..offset],
+        blocks,
+    };
     let is_markdown = path::extension(file).is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
     let mut found = match indexed {
-        _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => Some(cursor.offer(cursor.word(), rule_ids())),
+        _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => {
+            Some(cursor.offer(cursor.word(), rule_ids()))
+        }
         _ if file == settings::FILE => data::in_settings(&cursor),
         _ if !is_markdown => data::in_data(&cursor),
-        Some((_, document)) if document.skill().is_some() && keys::is_in_frontmatter(&cursor) => keys::complete(&cursor),
+        Some((_, document)) if document.skill().is_some() && keys::is_in_frontmatter(&cursor) => {
+            keys::complete(&cursor)
+        }
         Some((_, document)) if document.skill().is_some() => body::complete(&cursor),
         Some((_, document)) if document.facts.resolver.is_some() => routes::complete(&cursor),
         _ => None,
@@ -100,7 +119,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn offer(&self, typed: &str, items: impl IntoIterator<Item = Item>) -> Completions {
-        Completions { replaces: Span::new(self.offset - typed.len(), self.offset), items: items.into_iter().collect(), is_narrowed: false }
+        Completions {
+            replaces: Span::new(self.offset - typed.len(), self.offset),
+            items: items.into_iter().collect(),
+            is_narrowed: false,
+        }
     }
 
     fn catalog(&self) -> &'a str {
@@ -110,7 +133,8 @@ impl<'a> Cursor<'a> {
     /// The skills that this file is about: its catalog's, those it governs, or else all.
     fn skills(&self) -> Vec<&'a Document> {
         let view = self.view;
-        let governed = self.indexed.and_then(|(id, _)| view.links(id)).map_or(&[][..], |links| &links.governs);
+        let governed =
+            self.indexed.and_then(|(id, _)| view.links(id)).map_or(&[][..], |links| &links.governs);
         let mut skills: Vec<FileId> = governed.iter().flat_map(|catalog| view.members(catalog)).collect();
         if skills.is_empty() {
             skills.extend(view.members(self.catalog()));
@@ -118,7 +142,11 @@ impl<'a> Cursor<'a> {
         if skills.is_empty() {
             skills.extend(view.skills().filter(|&id| view.copies(id)[0] == id));
         }
-        skills.into_iter().filter_map(|id| view.document(id)).filter(|skill| *skill.path != *self.file).collect()
+        skills
+            .into_iter()
+            .filter_map(|id| view.document(id))
+            .filter(|skill| *skill.path != *self.file)
+            .collect()
     }
 
     fn skill_names(&self) -> Vec<Item> {
@@ -128,10 +156,23 @@ impl<'a> Cursor<'a> {
     /// Each lane of the catalog once, with an owner.
     fn lanes(&self) -> Vec<Item> {
         let claims = self.view.members(self.catalog()).flat_map(|id| self.view.lanes(id));
-        let mut claims: Vec<_> = claims.filter(|claim| !(self.view.path(claim.file) == self.file && claim.lane.span.touches(Span::at(self.offset)))).collect();
+        let mut claims: Vec<_> = claims
+            .filter(|claim| {
+                !(self.view.path(claim.file) == self.file && claim.lane.span.touches(Span::at(self.offset)))
+            })
+            .collect();
         claims.sort_by_key(|claim| &claim.lane.normal);
         claims.dedup_by_key(|claim| &claim.lane.normal);
-        claims.into_iter().map(|claim| Item::new(Kind::Value, &claim.lane.text, &format!("owned by {}", self.view.label(claim.owner)))).collect()
+        claims
+            .into_iter()
+            .map(|claim| {
+                Item::new(
+                    Kind::Value,
+                    &claim.lane.text,
+                    &format!("owned by {}", self.view.label(claim.owner)),
+                )
+            })
+            .collect()
     }
 }
 
@@ -141,7 +182,11 @@ impl Item {
     }
 
     fn skill(skill: &Document, label: String) -> Item {
-        Item::new(Kind::Skill, &label, skill.skill().filter(|_| !skill.is_outside()).map_or("", |skill| skill.description()))
+        Item::new(
+            Kind::Skill,
+            &label,
+            skill.skill().filter(|_| !skill.is_outside()).map_or("", |skill| skill.description()),
+        )
     }
 
     fn values<'a>(values: impl IntoIterator<Item = &'a str>) -> Vec<Item> {

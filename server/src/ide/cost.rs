@@ -12,7 +12,8 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(document: &Document) -> Cost {
-        let listing = document.folder_name.len() + document.skill().map_or(0, |skill| skill.description().len());
+        let listing =
+            document.folder_name.len() + document.skill().map_or(0, |skill| skill.description().len());
         Cost { listed: listing.div_ceil(4), loaded: document.text_length.div_ceil(4) }
     }
 }

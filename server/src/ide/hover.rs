@@ -25,18 +25,31 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
             let mut owners: Vec<FileId> = view.claims_on(catalog, normal).map(|claim| claim.owner).collect();
             owners.sort_by_key(|&id| view.path(id));
             owners.dedup();
-            if owners.is_empty() { "No skill here owns this lane.".into() } else { format!("A lane, claimed by {}", names(owners)) }
+            if owners.is_empty() {
+                "No skill here owns this lane.".into()
+            } else {
+                format!("A lane, claimed by {}", names(owners))
+            }
         }
         Symbol::Key(key) => {
             let readers = hosts::readers_of(key.name);
-            let readers = if readers.is_empty() { "No host is known to read it.".into() } else { format!("Read by {}.", readers.join(", ")) };
+            let readers = if readers.is_empty() {
+                "No host is known to read it.".into()
+            } else {
+                format!("Read by {}.", readers.join(", "))
+            };
             format!("`{}`\n\n{}\n\n{readers}", key.name, key.meaning)
         }
         Symbol::FilingFolder { catalog, folder } => {
             let (file, rules) = view.filing_rules(catalog)?;
             let may_quote = view.document(file).is_some_and(|document| !document.is_outside());
             match rules.rule_for(folder).filter(|_| may_quote) {
-                Some(rule) => format!("{} in {}\n\n{}", code(&format!("{}/", rule.path)), code(view.path(file)), plain(&rule.purpose)),
+                Some(rule) => format!(
+                    "{} in {}\n\n{}",
+                    code(&format!("{}/", rule.path)),
+                    code(view.path(file)),
+                    plain(&rule.purpose)
+                ),
                 None if rules.allows(folder) => format!("Allowed by {}.", code(view.path(file))),
                 None => format!("No rule in {} allows this folder.", code(view.path(file))),
             }
@@ -51,9 +64,19 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
         page += &format!("\n\n{}\n", plain(skill.description()));
     }
     let parts = overview::parts(workspace, id);
-    let route = |route: &Part| if route.detail.ends_with(&route.label) { code(&route.detail) } else { format!("{} › {}", code(&route.detail), plain(&route.label)) };
+    let route = |route: &Part| {
+        if route.detail.ends_with(&route.label) {
+            code(&route.detail)
+        } else {
+            format!("{} › {}", code(&route.detail), plain(&route.label))
+        }
+    };
     let labels = |parts: &[Part]| parts.iter().map(|part| code(&part.label)).collect::<Vec<_>>();
-    for (title, items) in [("Triggers", labels(&parts.triggers)), ("Lanes", labels(&parts.lanes)), ("Routes", parts.routes.iter().map(route).collect())] {
+    for (title, items) in [
+        ("Triggers", labels(&parts.triggers)),
+        ("Lanes", labels(&parts.lanes)),
+        ("Routes", parts.routes.iter().map(route).collect()),
+    ] {
         if !items.is_empty() {
             page += &format!("\n- {title}: {}", listed(items));
         }

@@ -26,6 +26,8 @@ pub struct NameMention {
     pub span: Span,
     pub written: Box<str>,
     pub skill: FileId,
+    /// Something depends on it, as on a route, a key or a fixture. In prose the word may mean something else.
+    pub is_binding: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +63,10 @@ impl Mention {
     pub fn skill(&self, view: &View) -> Option<FileId> {
         match self {
             Mention::Name(name) => Some(name.skill),
-            Mention::Path(path) => view.document_at(&path.target).filter(|&id| view.skill(id).is_some()).or_else(|| view.skill_in(&path.target)),
+            Mention::Path(path) => view
+                .document_at(&path.target)
+                .filter(|&id| view.skill(id).is_some())
+                .or_else(|| view.skill_in(&path.target)),
         }
     }
 }
@@ -81,14 +86,18 @@ pub fn in_file(view: &View, file: &str, text: &str) -> Vec<Mention> {
 pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(String, Mention)> {
     let view = workspace.view();
     let copies = view.copies(id);
-    let names: Vec<&str> = copies.iter().filter_map(|&copy| view.document(copy)).flat_map(Document::names).collect();
+    let names: Vec<&str> =
+        copies.iter().filter_map(|&copy| view.document(copy)).flat_map(Document::names).collect();
     let mut found = everywhere(workspace, |_, text| names.iter().any(|name| text.contains(name)));
     found.retain(|(_, mention)| mention.skill(&view).is_some_and(|skill| copies.contains(&skill)));
     found
 }
 
 /// The mentions in each document, data file and skill's script that `is_relevant`, given its path and text.
-pub fn everywhere(workspace: &Workspace, is_relevant: impl Fn(&str, &str) -> bool + Sync) -> Vec<(String, Mention)> {
+pub fn everywhere(
+    workspace: &Workspace,
+    is_relevant: impl Fn(&str, &str) -> bool + Sync,
+) -> Vec<(String, Mention)> {
     let index = workspace.index();
     let files: Vec<&str> = index.files_within("").map(|file| &**file).collect();
     let search = |file: &&str| {
@@ -96,11 +105,21 @@ pub fn everywhere(workspace: &Workspace, is_relevant: impl Fn(&str, &str) -> boo
         let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension));
         let is_script = || Language::from_file_name(&name).is_some() && view.skill_around(file).is_some();
         // History stays as it was, and a lock file is its tool's.
-        let is_record = name.starts_with("changelog") || name.contains("lock.") || name.starts_with("release-notes");
-        let text = ((is_text || is_script()) && !is_record).then(|| workspace.current_text(file).ok()).flatten();
-        let text = text.filter(|text| is_relevant(file, text) && index.disk.real_path(file).as_deref() == Some(*file))?;
-        let is_current = index.id(file).is_none() || workspace.source(file).is_some_and(|source| source.text == text);
-        Some(in_file(&view, file, &text).into_iter().filter(|_| is_current).map(|mention| (file.to_string(), mention)).collect::<Vec<_>>())
+        let is_record =
+            name.starts_with("changelog") || name.contains("lock.") || name.starts_with("release-notes");
+        let text =
+            ((is_text || is_script()) && !is_record).then(|| workspace.current_text(file).ok()).flatten();
+        let text = text
+            .filter(|text| is_relevant(file, text) && index.disk.real_path(file).as_deref() == Some(*file))?;
+        let is_current =
+            index.id(file).is_none() || workspace.source(file).is_some_and(|source| source.text == text);
+        Some(
+            in_file(&view, file, &text)
+                .into_iter()
+                .filter(|_| is_current)
+                .map(|mention| (file.to_string(), mention))
+                .collect::<Vec<_>>(),
+        )
     };
     files.par_iter().filter_map(search).flatten().collect()
 }

@@ -89,7 +89,10 @@ impl Document {
             kind,
             link,
             encoding,
-            facts, text_hash, text_length, folder_name,
+            facts,
+            text_hash,
+            text_length,
+            folder_name,
             catalog_length,
             source,
         }

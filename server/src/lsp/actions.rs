@@ -44,13 +44,18 @@ impl Server {
             return Ok(action);
         };
         let fresh = self.actions_at(&origin, false).into_iter().find(|fresh| fresh.title == action.title);
-        fresh.inspect(|fresh| self.expect_moves(fresh.edit.as_ref())).ok_or_else(|| format!("\"{}\" no longer applies: the files have changed", action.title))
+        fresh
+            .inspect(|fresh| self.expect_moves(fresh.edit.as_ref()))
+            .ok_or_else(|| format!("\"{}\" no longer applies: the files have changed", action.title))
     }
 
     fn actions_at(&self, origin: &Origin, defers_creation: bool) -> Vec<CodeAction> {
-        let (Some(at), Some((project, names))) = (self.at(&origin.uri), self.locate(&origin.uri)) else { return Vec::new() };
+        let (Some(at), Some((project, names))) = (self.at(&origin.uri), self.locate(&origin.uri)) else {
+            return Vec::new();
+        };
         let workspace = &project.workspace;
-        let [first, last] = [origin.range.start, origin.range.end].map(|position| line_at(at.text(), at.offset(position)));
+        let [first, last] =
+            [origin.range.start, origin.range.end].map(|position| line_at(at.text(), at.offset(position)));
         // Terminal editors ask from wherever the cursor is on the line.
         let lines = Span::new(first.start(), last.end());
         let action = |fix, kind| self.action(project, fix, kind, defers_creation.then_some(origin));
@@ -59,7 +64,11 @@ impl Server {
         for finding in findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS) {
             let quick_fix = |fix: Fix, is_preferred| {
                 let diagnostics = Some(vec![self.diagnostic(project, finding)]);
-                Some(CodeAction { diagnostics, is_preferred: Some(is_preferred), ..action(fix, CodeActionKind::QUICKFIX)? })
+                Some(CodeAction {
+                    diagnostics,
+                    is_preferred: Some(is_preferred),
+                    ..action(fix, CodeActionKind::QUICKFIX)?
+                })
             };
             for (rank, fix) in fixes::for_finding(workspace, finding).into_iter().enumerate() {
                 let is_preferred = rank == 0 && fix.safety < Safety::Manual;
@@ -70,8 +79,11 @@ impl Server {
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            let general = [fixes::scaffold_tests(workspace, id), route::create_resolver(workspace, document.catalog())];
-            actions.extend(general.into_iter().flatten().filter_map(|fix| action(fix, CodeActionKind::REFACTOR)));
+            let general =
+                [fixes::scaffold_tests(workspace, id), route::create_resolver(workspace, document.catalog())];
+            actions.extend(
+                general.into_iter().flatten().filter_map(|fix| action(fix, CodeActionKind::REFACTOR)),
+            );
         }
         suppressions.dedup_by(|next, kept| next.title == kept.title);
         actions.append(&mut suppressions);
@@ -80,16 +92,26 @@ impl Server {
 
     fn fix_all(&self, uri: &Url) -> Option<CodeAction> {
         let at = self.at(uri)?;
-        let operations = Some(bulk::safe_edits(&at.project.workspace, &at.file)).filter(|operations| !operations.is_empty())?;
+        let operations = Some(bulk::safe_edits(&at.project.workspace, &at.file))
+            .filter(|operations| !operations.is_empty())?;
         let fix = Fix { title: "Apply all safe fixes".into(), safety: Safety::Safe, operations };
         self.action(at.project, fix, CodeActionKind::new(FIX_ALL), None)
     }
 
-    fn action(&self, project: &Project, fix: Fix, kind: CodeActionKind, deferred: Option<&Origin>) -> Option<CodeAction> {
+    fn action(
+        &self,
+        project: &Project,
+        fix: Fix,
+        kind: CodeActionKind,
+        deferred: Option<&Origin>,
+    ) -> Option<CodeAction> {
         let blank = CodeAction { title: fix.title.clone(), kind: Some(kind), ..CodeAction::default() };
         if let Some(Operation::Reencode { .. }) = fix.operations.first() {
             let uris = fix.operations.iter().map(|operation| json!(project.uri(operation.file()))).collect();
-            return Some(CodeAction { command: Some(lsp::Command::new(fix.title, CONVERT_TO_UTF8.into(), Some(uris))), ..blank });
+            return Some(CodeAction {
+                command: Some(lsp::Command::new(fix.title, CONVERT_TO_UTF8.into(), Some(uris))),
+                ..blank
+            });
         }
         let edit = self.workspace_edit(project, &fix.operations)?;
         let is_text_only = fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. }));

@@ -34,7 +34,10 @@ impl Server {
     /// The innermost project whose root holds a path, which need not exist.
     pub(super) fn owner_of(&self, uri: &Url) -> Option<(&Project, String)> {
         let real = root::resolve(&convert::path(uri)?);
-        let holders = self.projects.iter().filter_map(|project| Some((project, path::from_root(project.workspace.root(), &real)?)));
+        let holders = self
+            .projects
+            .iter()
+            .filter_map(|project| Some((project, path::from_root(project.workspace.root(), &real)?)));
         holders.min_by_key(|(_, file)| file.len())
     }
 
@@ -42,7 +45,12 @@ impl Server {
     pub(super) fn with_tree<T>(&self, at: &At, read: impl FnOnce(&BlockTree) -> T) -> T {
         let real = at.project.real_path(&at.file);
         let fresh = std::cell::RefCell::default();
-        let mut tree = self.buffers.of(&real).max_by_key(|buffer| buffer.edited_at).map_or(&fresh, |buffer| &buffer.tree).borrow_mut();
+        let mut tree = self
+            .buffers
+            .of(&real)
+            .max_by_key(|buffer| buffer.edited_at)
+            .map_or(&fresh, |buffer| &buffer.tree)
+            .borrow_mut();
         let is_too_deep = at.document().is_some_and(|(_, document)| document.facts.limit.is_some());
         if at.file.to_ascii_lowercase().ends_with(".md") && !is_too_deep {
             tree.refresh(&at.source.text);

@@ -37,7 +37,8 @@ impl Buffers {
             real: root::resolve(&path),
             version,
             rope: Rope::from_str(text),
-            tree: RefCell::default(), edited_at: Instant::now(),
+            tree: RefCell::default(),
+            edited_at: Instant::now(),
         };
         Some(self.0.entry(path).insert_entry(buffer).into_mut())
     }

@@ -52,7 +52,8 @@ impl Client {
             moves_files: listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "rename"),
             strands_buffers: initialize["clientInfo"]["name"] == "helix",
             // Neovim can show them, but does not unless asked to.
-            shows_lenses: capabilities["textDocument"]["codeLens"].is_object() && initialize["clientInfo"]["name"] != "Neovim",
+            shows_lenses: capabilities["textDocument"]["codeLens"].is_object()
+                && initialize["clientInfo"]["name"] != "Neovim",
             refreshes_lenses: is_set("/workspace/codeLens/refreshSupport"),
             refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
             wants_change_notices: initialize["initializationOptions"]["notifyChanges"] == true,

@@ -15,7 +15,8 @@ pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
 
 impl Server {
     pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, String> {
-        let uris: Vec<Url> = serde_json::from_value(params.arguments.into()).map_err(|_| "The arguments must be URIs")?;
+        let uris: Vec<Url> =
+            serde_json::from_value(params.arguments.into()).map_err(|_| "The arguments must be URIs")?;
         for uri in &uris {
             match params.command.as_str() {
                 CONVERT_TO_UTF8 => self.convert_to_utf8(uri)?,
@@ -31,10 +32,18 @@ impl Server {
         let disk = &at.project.workspace.index().disk;
         let failed = |cause| format!("{} was left as it is: {cause}", at.file);
         let (text, _) = disk.read(&at.file).map_err(failed)?;
-        write(disk, &at.file, &Change { before: text.as_str().into(), after: text, as_utf8: true, moved_to: None }).map_err(failed)?;
+        write(
+            disk,
+            &at.file,
+            &Change { before: text.as_str().into(), after: text, as_utf8: true, moved_to: None },
+        )
+        .map_err(failed)?;
         let real = at.project.real_path(&at.file);
         if self.buffers.of(&real).next().is_some() {
-            self.peer.show(MessageType::INFO, &format!("{} is now UTF-8. Reload it, or saving may convert it back.", at.file));
+            self.peer.show(
+                MessageType::INFO,
+                &format!("{} is now UTF-8. Reload it, or saving may convert it back.", at.file),
+            );
         }
         self.refresh(&[real]);
         Ok(())
@@ -43,9 +52,15 @@ impl Server {
     fn show_routes(&self, uri: &Url) -> Option<()> {
         let at = self.at(uri)?;
         let routes = overview::parts(&at.project.workspace, at.document()?.0).routes;
-        match routes.first().and_then(|route| self.location(at.project, &route.place.file, route.place.span)) {
+        match routes.first().and_then(|route| self.location(at.project, &route.place.file, route.place.span))
+        {
             Some(lsp::Location { uri, range }) => {
-                self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(range) });
+                self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams {
+                    uri,
+                    external: None,
+                    take_focus: Some(true),
+                    selection: Some(range),
+                });
             }
             None => self.peer.show(MessageType::INFO, "no route leads to this skill"),
         }

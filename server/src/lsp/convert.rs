@@ -10,8 +10,8 @@ use tower_lsp::lsp_types::{
 use super::projects::Project;
 use super::server::Server;
 use crate::fixes::edit::Operation;
-use crate::text::{Span, path};
 use crate::text::lines::{Source, Unit};
+use crate::text::{Span, path};
 
 /// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
 pub fn path(uri: &Url) -> Option<PathBuf> {
@@ -42,14 +42,31 @@ impl Server {
         Some(lsp::Location::new(self.identify(project, file)?.0, range))
     }
 
-    fn move_steps(&self, project: &Project, from: &str, to: &str, operations: &[Operation]) -> Option<Vec<DocumentChangeOperation>> {
-        let open = self.buffers.all().filter_map(|buffer| path::from_root(project.workspace.root(), &buffer.real));
-        let held = open.chain(operations.iter().map(|operation| operation.file().to_owned())).filter(|_| self.client.strands_buffers);
+    fn move_steps(
+        &self,
+        project: &Project,
+        from: &str,
+        to: &str,
+        operations: &[Operation],
+    ) -> Option<Vec<DocumentChangeOperation>> {
+        let open =
+            self.buffers.all().filter_map(|buffer| path::from_root(project.workspace.root(), &buffer.real));
+        let held = open
+            .chain(operations.iter().map(|operation| operation.file().to_owned()))
+            .filter(|_| self.client.strands_buffers);
         // Moving a file that has already gone with its folder only repoints its buffer.
-        let inside: BTreeSet<String> = held.filter_map(|file| Some(path::below(&file, from)?.to_owned())).chain([String::new()]).collect();
+        let inside: BTreeSet<String> = held
+            .filter_map(|file| Some(path::below(&file, from)?.to_owned()))
+            .chain([String::new()])
+            .collect();
         let step = |rest: &String| {
             let [old_uri, new_uri] = [from, to].map(|folder| project.uri(&path::child(folder, rest)));
-            Some(DocumentChangeOperation::Op(ResourceOp::Rename(lsp::RenameFile { old_uri: old_uri?, new_uri: new_uri?, options: None, annotation_id: None })))
+            Some(DocumentChangeOperation::Op(ResourceOp::Rename(lsp::RenameFile {
+                old_uri: old_uri?,
+                new_uri: new_uri?,
+                options: None,
+                annotation_id: None,
+            })))
         };
         inside.iter().map(step).collect()
     }

@@ -12,7 +12,8 @@ use crate::text::Span;
 impl Server {
     pub(super) fn symbol_at(&self, params: &TextDocumentPositionParams) -> Option<(At<'_>, Span, Symbol)> {
         let at = self.at(&params.text_document.uri)?;
-        let (span, symbol) = symbols::at(&at.project.workspace.view(), &at.file, at.text(), at.offset(params.position))?;
+        let (span, symbol) =
+            symbols::at(&at.project.workspace.view(), &at.file, at.text(), at.offset(params.position))?;
         Some((at, span, symbol))
     }
 
@@ -26,19 +27,29 @@ impl Server {
 
     pub(super) fn references(&self, params: &lsp::ReferenceParams) -> Option<Vec<Location>> {
         let (at, _, symbol) = self.symbol_at(&params.text_document_position)?;
-        Some(self.locations(&at, &symbols::references(&at.project.workspace, &symbol, params.context.include_declaration)))
+        Some(self.locations(
+            &at,
+            &symbols::references(&at.project.workspace, &symbol, params.context.include_declaration),
+        ))
     }
 
     pub(super) fn document_links(&self, params: &lsp::DocumentLinkParams) -> Option<Vec<lsp::DocumentLink>> {
         let at = self.at(&params.text_document.uri)?;
         let view = at.project.workspace.view();
         let mut found = symbols::in_file(&view, &at.file, at.text());
-        found.retain(|(_, symbol)| matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. }));
+        found.retain(|(_, symbol)| {
+            matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. })
+        });
         found.sort_by_key(|(span, _)| (span.start(), std::cmp::Reverse(span.end())));
         found.dedup_by(|(next, _), (kept, _)| next.start() < kept.end());
         let link = |(span, symbol): (Span, Symbol)| {
             let place = symbols::definition(&view, &symbol).pop().filter(|place| place.file != at.file)?;
-            Some(lsp::DocumentLink { range: at.range(span), target: at.project.uri(&place.file), tooltip: None, data: None })
+            Some(lsp::DocumentLink {
+                range: at.range(span),
+                target: at.project.uri(&place.file),
+                tooltip: None,
+                data: None,
+            })
         };
         Some(found.into_iter().filter_map(link).collect())
     }
@@ -46,14 +57,17 @@ impl Server {
     pub(super) fn hover(&self, params: &TextDocumentPositionParams) -> Option<lsp::Hover> {
         let (at, span, symbol) = self.symbol_at(params)?;
         let value = hover::describe(&at.project.workspace, &symbol)?;
-        let contents = lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
+        let contents =
+            lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
         Some(lsp::Hover { contents, range: Some(at.range(span)) })
     }
 
     pub(super) fn completion(&self, params: &TextDocumentPositionParams) -> Option<lsp::CompletionList> {
         let at = self.at(&params.text_document.uri)?;
         let offset = at.offset(params.position);
-        let found = self.with_tree(&at, |tree| completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset))?;
+        let found = self.with_tree(&at, |tree| {
+            completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset)
+        })?;
         let range = at.range(found.replaces);
         let item = |item: completion::Item| lsp::CompletionItem {
             kind: Some(match item.kind {
@@ -64,11 +78,16 @@ impl Server {
                 Kind::Folder => CompletionItemKind::FOLDER,
             }),
             detail: Some(item.detail).filter(|detail| !detail.is_empty()),
-            text_edit: Some(lsp::TextEdit::new(range, item.insert.unwrap_or_else(|| item.label.clone())).into()),
+            text_edit: Some(
+                lsp::TextEdit::new(range, item.insert.unwrap_or_else(|| item.label.clone())).into(),
+            ),
             label: item.label,
             ..Default::default()
         };
-        Some(lsp::CompletionList { is_incomplete: found.is_narrowed, items: found.items.into_iter().map(item).collect() })
+        Some(lsp::CompletionList {
+            is_incomplete: found.is_narrowed,
+            items: found.items.into_iter().map(item).collect(),
+        })
     }
 
     fn locations(&self, at: &At, places: &[Place]) -> Vec<Location> {

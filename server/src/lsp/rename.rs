@@ -9,20 +9,28 @@ use crate::ide::symbols::Symbol;
 use crate::text::Span;
 
 impl Server {
-    pub(super) fn prepare_rename(&self, params: &TextDocumentPositionParams) -> Option<lsp::PrepareRenameResponse> {
+    pub(super) fn prepare_rename(
+        &self,
+        params: &TextDocumentPositionParams,
+    ) -> Option<lsp::PrepareRenameResponse> {
         let (at, span, symbol) = self.symbol_at(params)?;
         let written = span.slice(at.text());
         let (span, placeholder) = match symbol {
             Symbol::Lane { .. } => (span, written),
             Symbol::Skill(id) => {
                 let name = at.project.workspace.view().label(id);
-                let own = written.rfind(name).map(|start| Span::new(start, start + name.len()).shifted(span.start()));
+                let own = written
+                    .rfind(name)
+                    .map(|start| Span::new(start, start + name.len()).shifted(span.start()));
                 // Editors refuse a range that the cursor is not in.
                 (own.filter(|own| own.touches(Span::at(at.offset(params.position)))).unwrap_or(span), name)
             }
             _ => return None,
         };
-        Some(lsp::PrepareRenameResponse::RangeWithPlaceholder { range: at.range(span), placeholder: placeholder.into() })
+        Some(lsp::PrepareRenameResponse::RangeWithPlaceholder {
+            range: at.range(span),
+            placeholder: placeholder.into(),
+        })
     }
 
     pub(super) fn rename(&self, params: &lsp::RenameParams) -> Result<WorkspaceEdit, String> {
@@ -35,16 +43,24 @@ impl Server {
             _ => return Err(refusal.into()),
         };
         let operations = operations.map_err(|reason| format!("Cannot rename: {reason}"))?;
-        let edit = self.workspace_edit(at.project, &operations).ok_or("Cannot rename: this editor cannot move folders, or a file is changing")?;
+        let edit = self
+            .workspace_edit(at.project, &operations)
+            .ok_or("Cannot rename: this editor cannot move folders, or a file is changing")?;
         self.expect_moves(Some(&edit));
         Ok(edit)
     }
 
     /// Editors report the moves in our own edits back to us, and following those would edit twice.
     pub(super) fn expect_moves(&self, edit: Option<&WorkspaceEdit>) {
-        let Some(lsp::DocumentChanges::Operations(steps)) = edit.and_then(|edit| edit.document_changes.as_ref()) else { return };
+        let Some(lsp::DocumentChanges::Operations(steps)) =
+            edit.and_then(|edit| edit.document_changes.as_ref())
+        else {
+            return;
+        };
         let moves = steps.iter().filter_map(|step| match step {
-            lsp::DocumentChangeOperation::Op(lsp::ResourceOp::Rename(rename)) => Some((self.owner_of(&rename.old_uri)?.1, self.owner_of(&rename.new_uri)?.1)),
+            lsp::DocumentChangeOperation::Op(lsp::ResourceOp::Rename(rename)) => {
+                Some((self.owner_of(&rename.old_uri)?.1, self.owner_of(&rename.new_uri)?.1))
+            }
             _ => None,
         });
         self.own_moves.replace(moves.collect());
@@ -53,10 +69,13 @@ impl Server {
     pub(super) fn will_rename_files(&self, params: &lsp::RenameFilesParams) -> Option<WorkspaceEdit> {
         let owner = |uri: &str| self.owner_of(&Url::parse(uri).ok()?);
         let (project, _) = owner(&params.files.first()?.old_uri)?;
-        let inside = |uri: &str| owner(uri).filter(|(owner, _)| std::ptr::eq(*owner, project)).map(|(_, file)| file);
-        let mut moves: Vec<Move> = params.files.iter().filter_map(|file| inside(&file.old_uri).zip(inside(&file.new_uri))).collect();
+        let inside =
+            |uri: &str| owner(uri).filter(|(owner, _)| std::ptr::eq(*owner, project)).map(|(_, file)| file);
+        let mut moves: Vec<Move> =
+            params.files.iter().filter_map(|file| inside(&file.old_uri).zip(inside(&file.new_uri))).collect();
         moves.retain(|each| !self.own_moves.borrow().contains(each) && !each.0.is_empty());
-        let operations = if moves.is_empty() { Vec::new() } else { rename::follow(&project.workspace, &moves) };
+        let operations =
+            if moves.is_empty() { Vec::new() } else { rename::follow(&project.workspace, &moves) };
         self.workspace_edit(project, &operations).filter(|_| !operations.is_empty())
     }
 }

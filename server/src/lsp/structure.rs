@@ -15,7 +15,12 @@ impl Server {
     /// As JSON, because the protocol's symbol types have deprecated fields that must be filled in.
     pub(super) fn document_symbols(&self, params: &lsp::DocumentSymbolParams) -> Option<Vec<Value>> {
         let at = self.at(&params.text_document.uri)?;
-        Some(outline::outline(at.document()?.1, at.text()).iter().map(|entry| document_symbol(&at, entry)).collect())
+        Some(
+            outline::outline(at.document()?.1, at.text())
+                .iter()
+                .map(|entry| document_symbol(&at, entry))
+                .collect(),
+        )
     }
 
     pub(super) fn workspace_symbols(&self, params: &lsp::WorkspaceSymbolParams) -> Vec<Value> {
@@ -34,33 +39,55 @@ impl Server {
     pub(super) fn folding_ranges(&self, params: &lsp::FoldingRangeParams) -> Option<Vec<lsp::FoldingRange>> {
         let at = self.at(&params.text_document.uri)?;
         let (_, document) = at.document()?;
-        let ranges = self.with_tree(&at, |tree| outline::folds(document, at.text(), tree)).into_iter().map(|span| at.range(span));
-        let fold = |range: lsp::Range| lsp::FoldingRange { start_line: range.start.line, end_line: range.end.line, ..Default::default() };
+        let ranges = self
+            .with_tree(&at, |tree| outline::folds(document, at.text(), tree))
+            .into_iter()
+            .map(|span| at.range(span));
+        let fold = |range: lsp::Range| lsp::FoldingRange {
+            start_line: range.start.line,
+            end_line: range.end.line,
+            ..Default::default()
+        };
         Some(ranges.filter(|range| range.end.line > range.start.line).map(fold).collect())
     }
 
-    pub(super) fn selection_ranges(&self, params: &lsp::SelectionRangeParams) -> Option<Vec<lsp::SelectionRange>> {
+    pub(super) fn selection_ranges(
+        &self,
+        params: &lsp::SelectionRangeParams,
+    ) -> Option<Vec<lsp::SelectionRange>> {
         let at = self.at(&params.text_document.uri)?;
         let (_, document) = at.document()?;
         let chain = |position: &lsp::Position| {
             let offset = at.offset(*position);
-            let word = symbols::at(&at.project.workspace.view(), &at.file, at.text(), offset).map(|(span, _)| span);
-            let spans = self.with_tree(&at, |tree| outline::selections(document, at.text(), tree, offset, word));
-            spans.into_iter().rev().fold(None, |parent: Option<lsp::SelectionRange>, span| Some(lsp::SelectionRange { range: at.range(span), parent: parent.map(Box::new) }))
+            let word =
+                symbols::at(&at.project.workspace.view(), &at.file, at.text(), offset).map(|(span, _)| span);
+            let spans =
+                self.with_tree(&at, |tree| outline::selections(document, at.text(), tree, offset, word));
+            spans.into_iter().rev().fold(None, |parent: Option<lsp::SelectionRange>, span| {
+                Some(lsp::SelectionRange { range: at.range(span), parent: parent.map(Box::new) })
+            })
         };
         params.positions.iter().map(chain).collect()
     }
 
     pub(super) fn formatting(&self, params: &lsp::DocumentFormattingParams) -> Option<Vec<lsp::TextEdit>> {
         let at = self.at(&params.text_document.uri)?;
-        at.document().filter(|(_, document)| document.facts.resolver.is_some() && at.file.to_ascii_lowercase().ends_with(".md"))?;
-        Some(format::align_tables(at.text()).into_iter().map(|(span, new)| lsp::TextEdit::new(at.range(span), new)).collect())
+        at.document().filter(|(_, document)| {
+            document.facts.resolver.is_some() && at.file.to_ascii_lowercase().ends_with(".md")
+        })?;
+        Some(
+            format::align_tables(at.text())
+                .into_iter()
+                .map(|(span, new)| lsp::TextEdit::new(at.range(span), new))
+                .collect(),
+        )
     }
 
     pub(super) fn code_lenses(&self, params: &lsp::CodeLensParams) -> Option<Vec<lsp::CodeLens>> {
         let at = self.at(&params.text_document.uri)?;
         let (span, title) = annotations::of_skill(&at.project.workspace.view(), at.document()?.0)?;
-        let command = lsp::Command::new(title, SHOW_ROUTES.into(), Some(vec![json!(params.text_document.uri)]));
+        let command =
+            lsp::Command::new(title, SHOW_ROUTES.into(), Some(vec![json!(params.text_document.uri)]));
         Some(vec![lsp::CodeLens { range: at.range(span), command: Some(command), data: None }])
     }
 
@@ -69,8 +96,12 @@ impl Server {
         let (view, (id, _)) = (at.project.workspace.view(), at.document()?);
         let within = Span::new(at.offset(params.range.start), at.offset(params.range.end));
         // An editor with lenses shows the same words in one.
-        let own = annotations::of_skill(&view, id).filter(|(span, _)| span.touches(within) && !self.client.shows_lenses);
-        let notes = own.map(|(span, note)| (line_end(at.text(), span.end()), note)).into_iter().chain(annotations::of_routes(&view, id, within));
+        let own = annotations::of_skill(&view, id)
+            .filter(|(span, _)| span.touches(within) && !self.client.shows_lenses);
+        let notes = own
+            .map(|(span, note)| (line_end(at.text(), span.end()), note))
+            .into_iter()
+            .chain(annotations::of_routes(&view, id, within));
         Some(notes.map(|(offset, label)| json!({ "position": at.range(Span::at(offset)).start, "label": label, "paddingLeft": true })).collect())
     }
 }

@@ -56,13 +56,17 @@ impl BlockTree {
         // Without this, a last line that is a heading is an error.
         bytes.push(b'\n');
         let mut parser = Parser::new();
-        let is_ready = text.len() <= MAX_BYTES && parser.set_language(&tree_sitter_md::LANGUAGE.into()).is_ok();
+        let is_ready =
+            text.len() <= MAX_BYTES && parser.set_language(&tree_sitter_md::LANGUAGE.into()).is_ok();
         self.tree = is_ready.then(|| parser.parse(&bytes, self.tree.as_ref())).flatten();
     }
 
     /// The blocks around an offset, innermost first.
     pub fn around(&self, offset: usize) -> Vec<(Block, Span)> {
-        let innermost = self.tree.as_ref().and_then(|tree| tree.root_node().named_descendant_for_byte_range(offset, offset));
+        let innermost = self
+            .tree
+            .as_ref()
+            .and_then(|tree| tree.root_node().named_descendant_for_byte_range(offset, offset));
         std::iter::successors(innermost, Node::parent).map(describe).collect()
     }
 

@@ -33,7 +33,10 @@ pub struct Related {
 #[derive(Clone, Debug)]
 pub enum Remedy {
     AddRoute,
-    Reroute { route: usize, place: usize },
+    Reroute {
+        route: usize,
+        place: usize,
+    },
     /// The value of this key.
     Quote(Box<str>),
     QuoteItem,

@@ -51,8 +51,10 @@ fn check(cx: &mut Context) {
                 code(cx.view.path(skill))
             );
             let anchor = cx.view.skill(skill).map(|(_, skill)| skill.anchor).unwrap_or_default();
-            cx.report(target.span, message).mend(Remedy::Reroute { route, place }).see(skill, anchor, "a skill of that name is here").skill =
-                Some(skill);
+            cx.report(target.span, message)
+                .mend(Remedy::Reroute { route, place })
+                .see(skill, anchor, "a skill of that name is here")
+                .skill = Some(skill);
         } else {
             let message = format!(
                 "{name} does not exist, so this route sends the agent nowhere. Correct or remove the route, or mark it `(planned)`."

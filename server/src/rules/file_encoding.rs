@@ -1,6 +1,8 @@
 use super::context::Context;
 use super::{Check, Remedy, Rule};
 use crate::facts::skill::Skill;
+use crate::hosts::{self, Skip};
+use crate::index::hosting::Hosting;
 use crate::settings::Severity;
 use crate::text::Span;
 use crate::text::decode::Encoding;
@@ -18,13 +20,18 @@ and checked; bytes that are not UTF-8 are read as Windows-1252.",
 };
 
 fn check(cx: &mut Context, _: &Skill) {
+    let skips_for_it = |host| matches!(cx.view.hosting(host, cx.id), Hosting::Skips(_, Skip::ByteOrderMark));
     let (severity, cause) = match cx.document.encoding {
         Encoding::Utf8 => return,
+        // `host-compat` says so, and more firmly.
+        Encoding::Utf8Bom if hosts::named(&cx.view.settings().hosts).any(skips_for_it) => return,
         Encoding::Utf8Bom => {
             (Severity::Info, "starts with a byte order mark, so Codex and Gemini CLI skip it")
         }
         Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
         Encoding::Legacy => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),
     };
-    cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label())).at_level(severity).mend(Remedy::Reencode);
+    cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label()))
+        .at_level(severity)
+        .mend(Remedy::Reencode);
 }

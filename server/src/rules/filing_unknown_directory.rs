@@ -49,6 +49,8 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.label(),
             code(&format!("{folder}/"))
         );
-        cx.report(span, message).see(file, Span::at(0), "the filing rules").mend(Remedy::Refile(folder.into()));
+        cx.report(span, message)
+            .see(file, Span::at(0), "the filing rules")
+            .mend(Remedy::Refile(folder.into()));
     }
 }

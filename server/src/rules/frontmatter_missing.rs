@@ -41,5 +41,6 @@ fn check(cx: &mut Context, skill: &Skill) {
         Some(Absence::Late(span)) => (span, "has text before its frontmatter", "Make `---` the first line"),
         None => return,
     };
-    cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label())).mend(Remedy::MendFences);
+    cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label()))
+        .mend(Remedy::MendFences);
 }

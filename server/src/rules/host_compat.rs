@@ -3,12 +3,13 @@ mod loading;
 mod wording;
 
 use super::context::Context;
-use super::{Check, Example, Rule};
+use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::hosts;
 use crate::index::hosting::Hosting;
 use crate::settings::Severity;
 use crate::text::Span;
+use crate::text::decode::Encoding;
 
 pub const RULE: Rule = Rule {
     id: "host-compat",
@@ -85,7 +86,10 @@ fn check(cx: &mut Context, skill: &Skill) {
         let sentences =
             place.iter().map(|(objection, names)| format!("{} {}", listed(names), objection.text));
         let (first, _) = &place[0];
-        cx.report(first.span, sentences.collect::<Vec<_>>().join(" ")).at_level(first.severity);
+        let is_about_bom = first.span == Span::at(0) && cx.document.encoding == Encoding::Utf8Bom;
+        cx.report(first.span, sentences.collect::<Vec<_>>().join(" "))
+            .at_level(first.severity)
+            .mend(is_about_bom.then_some(Remedy::Reencode));
     }
 }
 

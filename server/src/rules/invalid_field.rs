@@ -68,7 +68,9 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
                 };
                 cx.report(
                     item.span,
-                    format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it.")).mend(Remedy::QuoteItem);
+                    format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it."),
+                )
+                .mend(Remedy::QuoteItem);
             }
             return;
         }
@@ -84,7 +86,10 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
         _ => return,
     };
     let remedy = match shape {
-        Shape::Boolean => node.text().and_then(|text| near_miss(text, ["true", "false"])).map(|meant| Remedy::Respell(meant.into())),
+        Shape::Boolean => node
+            .text()
+            .and_then(|text| near_miss(text, ["true", "false"]))
+            .map(|meant| Remedy::Respell(meant.into())),
         Shape::Text(_) => Some(Remedy::Quote(field.key.clone())),
         _ => None,
     };

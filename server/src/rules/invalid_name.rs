@@ -39,5 +39,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     };
     cx.report(
         skill.anchor,
-        format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name))).mend(Remedy::UseFolderName);
+        format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),
+    )
+    .mend(Remedy::UseFolderName);
 }

@@ -93,7 +93,8 @@ fn report(cx: &mut Context, mentions: &[&Reference]) {
         cx.label(),
         code(&first.path)
     );
-    let finding = cx.report(first.span, message).at_level(severity).mend(Remedy::FindFile(first.path.clone()));
+    let finding =
+        cx.report(first.span, message).at_level(severity).mend(Remedy::FindFile(first.path.clone()));
     for mention in &mentions[1..] {
         finding.see(id, mention.span, "also here");
     }

@@ -39,7 +39,9 @@ fn check(cx: &mut Context, skill: &Skill) {
         {
             cx.report(
                 field.key_span,
-                format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key))).mend(Remedy::Respell(meant.into()));
+                format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key)),
+            )
+            .mend(Remedy::Respell(meant.into()));
         }
     }
 }

@@ -23,6 +23,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.label(),
             code(file)
         );
-        cx.report(if skill.name().is_some() { skill.anchor } else { Span::at(0) }, message).mend(Remedy::RenameFile);
+        cx.report(if skill.name().is_some() { skill.anchor } else { Span::at(0) }, message)
+            .mend(Remedy::RenameFile);
     }
 }

@@ -35,6 +35,9 @@ fn check(cx: &mut Context, skill: &Skill) {
             *span,
             format!(
                 "YAML reads {} as a comment, so the model never sees it. Quote the description.",
-                code(lost))).mend(Remedy::Quote("description".into()));
+                code(lost)
+            ),
+        )
+        .mend(Remedy::Quote("description".into()));
     }
 }

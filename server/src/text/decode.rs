@@ -47,7 +47,11 @@ pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
         Encoding::Utf8Bom => Some(format!("\u{feff}{text}").into()),
         Encoding::Utf16 { big_endian, bom } => {
             let units = bom.then_some(0xfeff).into_iter().chain(text.encode_utf16());
-            Some(units.flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect())
+            Some(
+                units
+                    .flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() })
+                    .collect(),
+            )
         }
         Encoding::Legacy => {
             let (bytes, _, is_lossy) = WINDOWS_1252.encode(text);

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod check;
+mod fix;
 mod formats;
 mod server;
 mod support;

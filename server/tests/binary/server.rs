@@ -97,7 +97,8 @@ fn a_lone_file_and_folders_that_come_and_go() {
 fn an_editor_started_at_home_gets_only_the_trees_that_it_opens() {
     let scratch = Scratch::demo();
     scratch.write("../unrelated/skills/a/SKILL.md", "# A");
-    let mut client = Client::with(&scratch, json!({ "rootUri": uri(scratch.home.path()), "capabilities": {} }));
+    let mut client =
+        Client::with(&scratch, json!({ "rootUri": uri(scratch.home.path()), "capabilities": {} }));
     client.open(ORPHAN, &scratch.read(ORPHAN));
     client.shows(ORPHAN, "orphan-skill");
     assert_eq!(client.request("skillsight/overview", Value::Null)["summary"]["skills"], 7);

@@ -88,7 +88,9 @@ fn is_open(candidate: &Candidate) -> bool {
         Some((model, _)) => !model.is_exempt && (candidate.has_triggers || model.targets.len() < 3),
         None => group.declares_routing && !exemptions::in_title(&group.heading),
     };
-    is_fit && !group.always_on && !is_commentary
+    let is_gate =
+        pattern!(r"(?i)\b(?:universal|always|mandatory|every (?:turn|message))\b").is_match(&group.heading);
+    is_fit && !group.always_on && !is_gate && !is_commentary
 }
 
 /// For each group: the rare words that the skill shares with its heading and its three nearest members.

@@ -86,22 +86,27 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
     let old = model.map(place);
     let resolving = lookup.bases.iter().find(|base| old.is_some() && path::join(base, &target.text) == old);
     // A dead path is taken to be written from where its first folder is, else from the skill's catalog.
-    let first = |written: &str| written.trim_start_matches("./").split('/').find(|part| *part != "..").unwrap_or("").to_owned();
+    let first = |written: &str| {
+        written.trim_start_matches("./").split('/').find(|part| *part != "..").unwrap_or("").to_owned()
+    };
     let is_alike = |base: &&String| {
         let spelled = path::relative(&place(skill), base);
         first(&spelled) == first(&target.text) && spelled.starts_with("..") == target.text.starts_with("..")
     };
     let is_dead = matches!(lookup.find(target), Outcome::Moved(_) | Outcome::Absent);
-    let from_catalog = || if target.text.starts_with("..") { lookup.bases.first() } else { lookup.bases.iter().find(|base| *base == skill.catalog()) };
-    let base = resolving.or_else(|| lookup.bases.iter().find(is_alike).or_else(from_catalog).filter(|_| is_dead));
+    let from_catalog = || {
+        if target.text.starts_with("..") {
+            lookup.bases.first()
+        } else {
+            lookup.bases.iter().find(|base| *base == skill.catalog())
+        }
+    };
+    let base =
+        resolving.or_else(|| lookup.bases.iter().find(is_alike).or_else(from_catalog).filter(|_| is_dead));
     let is_sibling = model.is_some_and(|model| path::parent(model.folder()) == path::parent(skill.folder()));
     let spelled = match (base, target.text.rsplit_once(target.name())) {
         // An install path, say, that resolves from no folder here.
-        (None, Some((before, after)))
-            if is_sibling
-                && target.form != Form::FlatFile
-                && !is_dead =>
-        {
+        (None, Some((before, after))) if is_sibling && target.form != Form::FlatFile && !is_dead => {
             return format!("{before}{}{after}", skill.folder_name);
         }
         _ => path::relative(&place(skill), base.map_or("", String::as_str)),

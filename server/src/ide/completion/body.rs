@@ -13,21 +13,38 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let before = cursor.before(typed);
     let (is_link, in_code) = (before.ends_with("]("), cursor.blocks.contains(&Block::Code));
     let follows_variable = typed.starts_with('/') && before.ends_with(['}', '>']);
-    match cell_at(cursor).and_then(|(table, column)| Some((matrix_columns(&table)?, column))).filter(|_| !is_link) {
-        Some(((skill, _), column)) if skill == column => return Some(cursor.offer(cursor.word(), cursor.skill_names())),
-        Some(((_, lane), column)) if lane == column => return Some(cursor.offer(cursor.word(), cursor.lanes())),
+    match cell_at(cursor)
+        .and_then(|(table, column)| Some((matrix_columns(&table)?, column)))
+        .filter(|_| !is_link)
+    {
+        Some(((skill, _), column)) if skill == column => {
+            return Some(cursor.offer(cursor.word(), cursor.skill_names()));
+        }
+        Some(((_, lane), column)) if lane == column => {
+            return Some(cursor.offer(cursor.word(), cursor.lanes()));
+        }
         _ => {}
     }
     if typed.starts_with('/') && !follows_variable {
-        let is_command = !in_code && !typed[1..].contains('/') && (before.is_empty() || before.ends_with([' ', '`', '(']));
+        let is_command =
+            !in_code && !typed[1..].contains('/') && (before.is_empty() || before.ends_with([' ', '`', '(']));
         return is_command.then(|| cursor.offer(&typed[1..], cursor.skill_names()));
     }
-    let spelled = |file: &str| Some(path::relative(file, document.folder())).map(|file| if is_link { path::for_link(&file) } else { file });
-    let own = bundled_files(cursor.workspace, id).filter_map(spelled).map(|file| Item::new(Kind::File, &file, ""));
-    let siblings = cursor.skills().into_iter().filter_map(|skill| Some(Item::skill(skill, spelled(&skill.path)?)));
-    let items: Vec<Item> = if is_link || typed.starts_with("..") { own.chain(siblings).collect() } else { own.collect() };
+    let spelled = |file: &str| {
+        Some(path::relative(file, document.folder()))
+            .map(|file| if is_link { path::for_link(&file) } else { file })
+    };
+    let own =
+        bundled_files(cursor.workspace, id).filter_map(spelled).map(|file| Item::new(Kind::File, &file, ""));
+    let siblings =
+        cursor.skills().into_iter().filter_map(|skill| Some(Item::skill(skill, spelled(&skill.path)?)));
+    let items: Vec<Item> =
+        if is_link || typed.starts_with("..") { own.chain(siblings).collect() } else { own.collect() };
     let typed = typed.trim_start_matches("./").trim_start_matches('/');
-    let is_wanted = is_link || follows_variable || before.ends_with('`') || (typed.len() > 2 && items.iter().any(|item| item.label.starts_with(typed)));
+    let is_wanted = is_link
+        || follows_variable
+        || before.ends_with('`')
+        || (typed.len() > 2 && items.iter().any(|item| item.label.starts_with(typed)));
     is_wanted.then(|| cursor.offer(typed, items))
 }
 
@@ -37,7 +54,10 @@ pub(super) fn cell_at<'a>(cursor: &Cursor<'a>) -> Option<(Table<'a>, usize)> {
         return None;
     }
     let row_start = cursor.offset - table::without_prefix(cursor.line).len().max(1);
-    let table = table::tables(cursor.text).into_iter().find(|table| table.span(cursor.text).touches(Span::new(row_start, cursor.offset)) && table.span(cursor.text).start() < row_start)?;
+    let table = table::tables(cursor.text).into_iter().find(|table| {
+        table.span(cursor.text).touches(Span::new(row_start, cursor.offset))
+            && table.span(cursor.text).start() < row_start
+    })?;
     let pipes = cursor.line.matches('|').count() - cursor.line.matches("\\|").count();
     Some((table, pipes.saturating_sub(usize::from(table::without_prefix(cursor.line).starts_with('|')))))
 }

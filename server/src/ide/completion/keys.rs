@@ -23,12 +23,17 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let word = cursor.word();
     if word.len() == cursor.line.len() && !word.starts_with('-') {
         let has_colon = cursor.text[cursor.offset..line_end(cursor.text, cursor.offset)].contains(':');
-        let absent = fields::KEYS.iter().filter(|key| key.name == word || frontmatter.field(key.name).is_none());
-        let item = |key: &fields::Key| Item { insert: (!has_colon).then(|| format!("{}: ", key.name)), ..Item::new(Kind::Key, key.name, key.meaning) };
+        let absent =
+            fields::KEYS.iter().filter(|key| key.name == word || frontmatter.field(key.name).is_none());
+        let item = |key: &fields::Key| Item {
+            insert: (!has_colon).then(|| format!("{}: ", key.name)),
+            ..Item::new(Kind::Key, key.name, key.meaning)
+        };
         return Some(cursor.offer(word, absent.map(item)));
     }
     let above: Vec<&str> = lines(&cursor.text[..cursor.offset]).collect();
-    let key = above.iter().rev().find_map(|line| pattern!(r"^\s*([\w-]+)\s*:").captures(line))?.get(1)?.as_str();
+    let key =
+        above.iter().rev().find_map(|line| pattern!(r"^\s*([\w-]+)\s*:").captures(line))?.get(1)?.as_str();
     let items = match key {
         "name" => Item::values([&*document.folder_name]),
         "blocks" | "lanes" => cursor.lanes(),
@@ -38,7 +43,10 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
             let mut folders: Vec<_> = rules.folders.iter().collect();
             folders.sort_by_key(|folder| &folder.path);
             folders.dedup_by_key(|folder| &folder.path);
-            folders.into_iter().map(|folder| Item::new(Kind::Folder, &format!("{}/", folder.path), &folder.purpose)).collect()
+            folders
+                .into_iter()
+                .map(|folder| Item::new(Kind::Folder, &format!("{}/", folder.path), &folder.purpose))
+                .collect()
         }
         _ if SKILL_KEYS.contains(&key) => cursor.skill_names(),
         _ => match fields::known(key)? {
@@ -55,7 +63,12 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
 fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
     let listed = &cursor.view.settings().agents;
     if listed.is_empty() {
-        return cursor.skills().into_iter().filter_map(|document| document.skill()).flat_map(|skill| skill.agents()).collect();
+        return cursor
+            .skills()
+            .into_iter()
+            .filter_map(|document| document.skill())
+            .flat_map(|skill| skill.agents())
+            .collect();
     }
     listed.iter().map(String::as_str).collect()
 }

@@ -1,6 +1,7 @@
 //! Words that are a skill's name, where their place or markup shows that the skill is meant.
 
 use super::{NameMention, Page};
+use crate::facts::resolver::Evidence;
 use crate::facts::resolver::targets::Form;
 use crate::index::FileId;
 use crate::index::link::Lookup;
@@ -10,26 +11,35 @@ use crate::text::lines::line_at;
 use crate::text::{Span, path, pattern};
 
 /// Frontmatter keys whose values name skills.
-pub const SKILL_KEYS: [&str; 6] = ["routed-by", "depends_on", "related_skills", "redirect_to", "distinct_from", "skills"];
+pub const SKILL_KEYS: [&str; 6] =
+    ["routed-by", "depends_on", "related_skills", "redirect_to", "distinct_from", "skills"];
 
 pub(super) fn find(page: &Page) -> Vec<NameMention> {
     let mut found = structured(page);
     let lookup = Lookup::new(page.view, path::parent(page.file));
     let triggers = trigger_spans(page);
-    let is_trigger = |span: Span| triggers.get(triggers.partition_point(|trigger| trigger.end() <= span.start())).is_some_and(|trigger| trigger.contains(span.start()));
+    let is_trigger = |span: Span| {
+        triggers
+            .get(triggers.partition_point(|trigger| trigger.end() <= span.start()))
+            .is_some_and(|trigger| trigger.contains(span.start()))
+    };
     for word in pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*").find_iter(page.text) {
         let span = Span::from(word.range());
-        if page.view.named(word.as_str()).next().is_some() && (!is_trigger(span) || page.text[..span.start()].ends_with('/')) && is_meant(page, span) {
+        if page.view.named(word.as_str()).next().is_some()
+            && (!is_trigger(span) || page.text[..span.start()].ends_with('/'))
+            && is_meant(page, span)
+        {
             let own = page.view.named_in(page.catalog, word.as_str()).next();
             let skill = own.or_else(|| lookup.by_name(word.as_str(), None).skills().first().copied());
-            found.extend(skill.map(|skill| mention(page, span, skill)));
+            let is_binding = !page.file.to_ascii_lowercase().ends_with(".md");
+            found.extend(skill.map(|skill| NameMention { is_binding, ..mention(page, span, skill) }));
         }
     }
     found
 }
 
 fn mention(page: &Page, span: Span, skill: FileId) -> NameMention {
-    NameMention { span, written: span.slice(page.text).into(), skill }
+    NameMention { span, written: span.slice(page.text).into(), skill, is_binding: true }
 }
 
 /// What the index already knows: the skill's own name, matrix rows, routes and keys such as `routed-by`.
@@ -39,10 +49,17 @@ fn structured(page: &Page) -> Vec<NameMention> {
     if let Some(skill) = document.skill() {
         found.extend(skill.name().map(|_| mention(page, skill.anchor, id)));
         let rows = skill.matrix.iter().filter(|row| row.skill.is_some());
-        found.extend(rows.filter_map(|row| Some(mention(page, row.skill_span, page.view.owner_of(id, row)?))));
+        found
+            .extend(rows.filter_map(|row| Some(mention(page, row.skill_span, page.view.owner_of(id, row)?))));
         let mut values = Vec::new();
-        skill.frontmatter.fields.iter().for_each(|field| naming_values(&field.key, &field.value, false, &mut values));
-        found.extend(values.into_iter().filter_map(|(name, span)| Some(mention(page, span, page.view.named_in(page.catalog, name).next()?))));
+        skill
+            .frontmatter
+            .fields
+            .iter()
+            .for_each(|field| naming_values(&field.key, &field.value, false, &mut values));
+        found.extend(values.into_iter().filter_map(|(name, span)| {
+            Some(mention(page, span, page.view.named_in(page.catalog, name).next()?))
+        }));
     }
     let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
     for (route, outcomes) in routes.zip(page.view.links(id).into_iter().flat_map(|links| &links.outcomes)) {
@@ -50,10 +67,22 @@ fn structured(page: &Page) -> Vec<NameMention> {
             let Some(&skill) = outcome.skills().first() else { continue };
             // Of an install path or `shelf--book`, only the skill's own part is its name.
             let is_whole = page.view.named(target.name()).any(|named| named == skill);
-            let name = if is_whole { target.name() } else { target.name().rsplit(['/']).next().and_then(|name| name.rsplit("--").next()).unwrap_or(target.name()) };
+            let name = if is_whole {
+                target.name()
+            } else {
+                target
+                    .name()
+                    .rsplit(['/'])
+                    .next()
+                    .and_then(|name| name.rsplit("--").next())
+                    .unwrap_or(target.name())
+            };
             let span = Span::of(name, &target.text).shifted(target.span.start());
             if target.form != Form::FlatFile && span.slice(page.text) == name {
-                found.push(mention(page, span, skill));
+                found.push(NameMention {
+                    is_binding: target.evidence != Evidence::Doubtful,
+                    ..mention(page, span, skill)
+                });
             }
         }
     }
@@ -71,9 +100,20 @@ fn naming_values<'a>(key: &str, node: &'a Node, mut is_naming: bool, values: &mu
 /// Sorted. A trigger is what users say, whatever the skill is called.
 fn trigger_spans(page: &Page) -> Vec<Span> {
     let Some((_, document)) = page.indexed else { return Vec::new() };
-    let routed = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes).flat_map(|route| &route.triggers);
+    let routed = document
+        .facts
+        .resolver
+        .iter()
+        .flat_map(|resolver| &resolver.routes)
+        .flat_map(|route| &route.triggers);
     let routed = routed.filter(|trigger| !trigger.text.contains("dispatcher for"));
-    let mut spans: Vec<Span> = document.skill().iter().flat_map(|skill| &skill.triggers).chain(routed).map(|trigger| trigger.span).collect();
+    let mut spans: Vec<Span> = document
+        .skill()
+        .iter()
+        .flat_map(|skill| &skill.triggers)
+        .chain(routed)
+        .map(|trigger| trigger.span)
+        .collect();
     spans.sort_unstable();
     spans
 }
@@ -82,18 +122,32 @@ fn is_meant(page: &Page, span: Span) -> bool {
     let from = page.text.ceil_char_boundary(span.start().saturating_sub(400));
     let near = &page.text[from..page.text.floor_char_boundary(span.end() + 100)];
     let line = line_at(near, span.start() - from).shifted(from);
-    let (before, after) = (&page.text[line.start()..span.start()], &page.text[span.end()..line.end().max(span.end())]);
+    let (before, after) =
+        (&page.text[line.start()..span.start()], &page.text[span.end()..line.end().max(span.end())]);
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
     match path::extension(page.file).map(str::to_ascii_lowercase).as_deref() {
         Some("md") => is_meant_in_prose(page, span.slice(page.text), before, after),
-        Some("toml") => is_quoted && path::file_name(page.file) == settings::FILE && names_skills(&page.text[..span.start()], pattern!(r"(?m)^\s*([\w-]+)\s*=")),
-        Some("json" | "jsonl") if is_quoted => {
-            let is_manifest = pattern!(r"(?i)manifest|skill|plugin|marketplace").is_match(path::file_name(page.file));
-            // In a manifest, `name` is a skill's only inside the `skills` list.
-            let in_list = || is_manifest && page.text[..span.start()].contains("\"skills\"") && pattern!(r#""(?:name|id|slug)"\s*:\s*"$"#).is_match(before);
-            !after[1..].trim_start().starts_with(':') && (in_list() || names_skills(&page.text[..span.start()], pattern!(r#""([\w-]+)"\s*:"#)))
+        Some("toml") => {
+            is_quoted
+                && path::file_name(page.file) == settings::FILE
+                && names_skills(&page.text[..span.start()], pattern!(r"(?m)^\s*([\w-]+)\s*="))
         }
-        Some("yaml" | "yml") => page.indexed.is_none() && pattern!(r#"\b(?:expected|expected_skill|skill)\s*:\s*["']?$"#).is_match(before),
+        Some("json" | "jsonl") if is_quoted => {
+            let is_manifest =
+                pattern!(r"(?i)manifest|skill|plugin|marketplace").is_match(path::file_name(page.file));
+            // In a manifest, `name` is a skill's only inside the `skills` list.
+            let in_list = || {
+                is_manifest
+                    && page.text[..span.start()].contains("\"skills\"")
+                    && pattern!(r#""(?:name|id|slug)"\s*:\s*"$"#).is_match(before)
+            };
+            !after[1..].trim_start().starts_with(':')
+                && (in_list() || names_skills(&page.text[..span.start()], pattern!(r#""([\w-]+)"\s*:"#)))
+        }
+        Some("yaml" | "yml") => {
+            page.indexed.is_none()
+                && pattern!(r#"\b(?:expected|expected_skill|skill)\s*:\s*["']?$"#).is_match(before)
+        }
         _ => false,
     }
 }
@@ -106,9 +160,13 @@ fn names_skills(before: &str, keys: &regex::Regex) -> bool {
 }
 
 fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool {
-    let is_command = pattern!(r#"(?:^|[\s`"'(*|])[/$](?:[\w-]+:)?$|\[skill: ?$"#).is_match(before) && !after.starts_with('/');
-    let is_called_a_skill = pattern!(r"^[`*]* skill\b").is_match(after) || pattern!(r"(?i)\bskill:? [`*]+$|\(dispatcher for:[^)]*$").is_match(before);
-    let is_label = pattern!(r"\[[`*]*$").is_match(before) && pattern!(r"^[`*]*\]\(").is_match(after) && after.contains(&format!("{name}/"));
+    let is_command = pattern!(r#"(?:^|[\s`"'(*|])[/$](?:[\w-]+:)?$|\[skill: ?$"#).is_match(before)
+        && !after.starts_with('/');
+    let is_called_a_skill = pattern!(r"^[`*]* skill\b").is_match(after)
+        || pattern!(r"(?i)\bskill:? [`*]+$|\(dispatcher for:[^)]*$").is_match(before);
+    let is_label = pattern!(r"\[[`*]*$").is_match(before)
+        && pattern!(r"^[`*]*\]\(").is_match(after)
+        && after.contains(&format!("{name}/"));
     let is_marked = ["`", "**"].iter().any(|mark| before.ends_with(mark) && after.starts_with(mark));
     let in_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
     let is_path = before.ends_with(['/', '.', '@']) || after.starts_with('/');

@@ -12,29 +12,52 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
     let lookup = Lookup::new(page.view, path::parent(page.file));
     let is_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
     // Only a resolver may write a path from a catalog that it is not in.
-    let bases = &lookup.bases[..if is_resolver { lookup.bases.len() } else { path::ancestors(path::parent(page.file)).count() }];
+    let bases = &lookup.bases
+        [..if is_resolver { lookup.bases.len() } else { path::ancestors(path::parent(page.file)).count() }];
     while let Some(sign) = pattern!(r"/|\]\(").find_at(text, from) {
         let word = word_around(text, from.max(sign.end() * usize::from(sign.len() == 2)), sign.end());
         from = word.end().max(sign.end());
         // A link's label may be a path too, with its destination right behind it.
-        let word = word.slice(text).split(['#', '?', ']']).next().unwrap_or(&text[..0]).trim_start_matches(['*', '[', '@', '!']);
+        let word = word
+            .slice(text)
+            .split(['#', '?', ']'])
+            .next()
+            .unwrap_or(&text[..0])
+            .trim_start_matches(['*', '[', '@', '!']);
         found.extend(resolve(page, bases, word.trim_end_matches(['.', ':', '\\'])));
-        from -= usize::from(text[..from].ends_with(']') && text[from..].starts_with('(') && from > sign.end());
+        from -=
+            usize::from(text[..from].ends_with(']') && text[from..].starts_with('(') && from > sign.end());
     }
     found
 }
 
 fn resolve(page: &Page, bases: &[String], word: &str) -> Option<PathMention> {
-    let word = after_skill_variable(word).unwrap_or(word.trim_start_matches('<')).trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+    let word = after_skill_variable(word)
+        .unwrap_or(word.trim_start_matches('<'))
+        .trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
     // Of `skills/steep/**` or `skills/steep/<file>`, the fixed folders count.
-    let fixed = word.find(['*', '<', '>', '{', '$']).map_or(word, |slot| &word[..word[..slot].rfind('/').map_or(0, |at| at + 1)]);
-    let fixed = if fixed.len() < word.trim_end_matches(['*', '>']).len() || word.ends_with("/*") || word.ends_with("/**") { fixed } else { word.trim_end_matches(['*', '>']) };
-    if !fixed.contains(char::is_alphanumeric) || fixed.starts_with(['/', '~']) || fixed.contains(':') || fixed.len() > 1024 {
+    let fixed = word
+        .find(['*', '<', '>', '{', '$'])
+        .map_or(word, |slot| &word[..word[..slot].rfind('/').map_or(0, |at| at + 1)]);
+    let fixed = if fixed.len() < word.trim_end_matches(['*', '>']).len()
+        || word.ends_with("/*")
+        || word.ends_with("/**")
+    {
+        fixed
+    } else {
+        word.trim_end_matches(['*', '>'])
+    };
+    if !fixed.contains(char::is_alphanumeric)
+        || fixed.starts_with(['/', '~'])
+        || fixed.contains(':')
+        || fixed.len() > 1024
+    {
         return None;
     }
     let span = Span::of(fixed, page.text);
     let is_link = page.text[..span.start()].ends_with("](");
-    let written = if is_link { percent_decode_str(fixed).decode_utf8().ok()?.into_owned() } else { fixed.to_owned() };
+    let written =
+        if is_link { percent_decode_str(fixed).decode_utf8().ok()?.into_owned() } else { fixed.to_owned() };
     let mut candidates = bases.iter().filter_map(|base| Some((base, path::join(base, &written)?)));
     let (base, target) = candidates.find(|(_, target)| page.view.exists(target))?;
     Some(PathMention { span, written, base: base.clone(), target, is_link })

@@ -1,0 +1,78 @@
+use std::fs;
+use std::process::Command;
+
+use crate::support::Scratch;
+
+const QUOTABLE: &str = "skills/rollback/SKILL.md";
+
+fn git(scratch: &Scratch, arguments: &[&str]) {
+    assert!(
+        Command::new("git")
+            .args(arguments)
+            .current_dir(&scratch.root)
+            .env("HOME", scratch.home.path())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+#[test]
+fn diff_only_shows() {
+    let scratch = Scratch::demo();
+    let before = scratch.read(QUOTABLE);
+    let run = scratch.run(&["check", "--diff"]);
+    assert!(
+        run.code == 1 && run.stdout.contains("+description: \"Restores") && !run.stdout.contains("RESOLVER"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(scratch.read(QUOTABLE), before);
+}
+
+#[test]
+fn unsafe_fixes_need_git_to_hold_the_old_text() {
+    let scratch = Scratch::demo();
+    git(&scratch, &["init"]);
+    git(&scratch, &["add", "."]);
+    let dirty = scratch.read("skills/RESOLVER.md") + "\nUnsaved thought.\n";
+    scratch.write("skills/RESOLVER.md", &dirty);
+    let run = scratch.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert!(run.stderr.contains("skills/RESOLVER.md was left"), "{}", run.stderr);
+    assert_eq!(scratch.read("skills/RESOLVER.md"), dirty);
+    assert!(scratch.read(QUOTABLE).contains("(references/checklist.md)"));
+    scratch.run(&["check", "--fix", "--unsafe-fixes", "--allow-dirty"]);
+    assert!(scratch.read("skills/RESOLVER.md").contains("room-booking"));
+    assert_eq!(scratch.run(&["check", "--diff", "--unsafe-fixes"]).code, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fix_keeps_mode_links_and_encoding_and_stays_inside_the_root() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let scratch = Scratch::empty();
+    let text = |quote: &str| {
+        [
+            format!("---\r\nname: a\r\ndescription: {quote}Caf").as_bytes(),
+            b"\xe9",
+            format!(": open{quote}\r\n---\r\n").as_bytes(),
+        ]
+        .concat()
+    };
+    scratch.write("skills/a/notes.txt", "");
+    scratch.write("../b/SKILL.md", "---\nname: b\ndescription: Use when: away\n---\n");
+    let real = scratch.root.join("a.md");
+    fs::write(&real, text("")).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
+    symlink("../../a.md", scratch.root.join("skills/a/SKILL.md")).unwrap();
+    symlink("../../b", scratch.root.join("skills/b")).unwrap();
+    scratch.run(&["check", "--fix"]);
+    assert_eq!(fs::read(&real).unwrap(), text("\""));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    assert!(
+        scratch.root.join("skills/a/SKILL.md").is_symlink() && !scratch.read("../b/SKILL.md").contains('"')
+    );
+    scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
+    assert!(scratch.read("a.md").contains("Café"));
+}
