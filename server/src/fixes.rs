@@ -9,6 +9,7 @@ pub mod edit;
 mod filing;
 mod frontmatter;
 mod missing_file;
+mod proof;
 mod quote;
 pub mod relocate;
 pub mod rename;
@@ -95,9 +96,7 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
 /// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.remedy {
-        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_) | Remedy::AddName) => {
-            true
-        }
+        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_)) => true,
         _ => !for_finding(workspace, finding).is_empty(),
     }
 }

@@ -5,6 +5,7 @@ use super::{Fix, Safety, Site, settings};
 use crate::facts::triggers::Origin;
 use crate::index::FileId;
 use crate::parse::yaml::{Node, Value};
+use crate::text::lines::line_start;
 use crate::text::spelling::near_miss;
 use crate::text::{Span, excerpt, phrase};
 
@@ -78,7 +79,11 @@ pub(super) fn find_skill(site: &Site) -> Option<Fix> {
 
 /// What to delete to take the text at `item` out of a key's value; the key too, if nothing else is left.
 fn removal(text: &str, key: Span, value: &Node, item: Span) -> Option<Span> {
-    let whole_key = || whole_lines(text, Span::new(key.start(), value.span.end()));
+    // In a flow map the line holds other keys too.
+    let is_alone = text[line_start(text, key.start())..key.start()].trim().is_empty();
+    let entry = Span::new(key.start(), value.span.end());
+    let whole_key =
+        || if is_alone { whole_lines(text, entry) } else { with_separator(text, entry).unwrap_or(entry) };
     match &value.value {
         _ if !value.span.touches(item) => None,
         Value::Map(entries) => entries.iter().find_map(|(key, value)| removal(text, key.span, value, item)),

@@ -18,24 +18,21 @@ pub(super) fn declare(site: &Site) -> Vec<Fix> {
     let rules = site.view.filing_rules(site.document.catalog()).map(|(_, rules)| rules);
     let fix = |folders: &[&str], safety| {
         let listed = yaml::flow_list(&folders.iter().map(|folder| format!("{folder}/")).collect::<Vec<_>>());
-        Fix::new(
-            format!("Add `writes_to: {}`", excerpt(&listed)),
-            safety,
-            vec![set_key(site.document, skill, site.text, "writes_to", &listed)],
-        )
+        let edit = set_key(site.document, skill, site.text, "writes_to", &listed)?;
+        Some(Fix::new(format!("Add `writes_to: {}`", excerpt(&listed)), safety, vec![edit]))
     };
     let mut used: Vec<&str> = skill.page_writes.iter().map(|write| folder_of(&write.path)).collect();
     used.retain(|folder| !folder.is_empty() && rules.is_none_or(|rules| rules.allows(folder)));
     used.sort_unstable();
     used.dedup();
     if !used.is_empty() {
-        return vec![fix(&used, Safety::Unsafe)];
+        return Vec::from_iter(fix(&used, Safety::Unsafe));
     }
     let mut allowed: Vec<&str> =
         rules.iter().flat_map(|rules| &rules.folders).map(|folder| &*folder.path).collect();
     allowed.sort_by_key(|folder| (!site.text.contains(folder), *folder));
     allowed.dedup();
-    allowed.into_iter().take(5).map(|folder| fix(&[folder], Safety::Manual)).collect()
+    allowed.into_iter().take(5).filter_map(|folder| fix(&[folder], Safety::Manual)).collect()
 }
 
 pub(super) fn refile(site: &Site, folder: &str) -> Vec<Fix> {

@@ -1,13 +1,14 @@
 //! Fixes to the frontmatter block, its required keys and the file's encoding.
 
 use super::edit::{Operation, whole_lines};
+use super::proof::changes_only;
 use super::{Fix, Safety, Site, yaml};
 use crate::facts::fields::name_fault;
 use crate::facts::skill::Skill;
 use crate::index::document::Document;
 use crate::parse::frontmatter::Absence;
 use crate::parse::markdown;
-use crate::text::decode::Encoding;
+use crate::text::decode::{Encoding, encode};
 use crate::text::lines::{line_end, line_start, lines};
 use crate::text::{Span, one_line, without_bom};
 
@@ -51,18 +52,24 @@ pub(super) fn drop_repeat(site: &Site, first: Span) -> Option<Fix> {
     let entry = |key: Span| {
         let own = whole_lines(site.text, key);
         let below = lines(&site.text[own.end()..])
-            .take_while(|line| line.starts_with([' ', '\t']) || line.starts_with("- "))
-            .last();
+            .take_while(|line| line.is_empty() || line.starts_with([' ', '\t']) || line.starts_with("- "));
+        let last = below.filter(|line| !line.trim().is_empty()).last();
         Span::new(
             own.start(),
-            below.map_or(own.end(), |last| whole_lines(site.text, Span::of(last, site.text)).end()),
+            last.map_or(own.end(), |last| whole_lines(site.text, Span::of(last, site.text)).end()),
         )
     };
     let (first, repeat) = (entry(first), entry(site.finding.span));
-    let safety =
-        if first.slice(site.text) == repeat.slice(site.text) { Safety::Safe } else { Safety::Manual };
-    (first.end() <= repeat.start())
-        .then(|| Fix::new("Remove the repeated key", safety, vec![site.edit(repeat, "")]))
+    let (key, faults) = (site.finding.span.slice(site.text), &site.skill()?.frontmatter.faults);
+    // With a third, removing one could change which comes last.
+    let is_only_repeat = faults.iter().filter(|fault| fault.key.as_deref() == Some(key)).count() == 1;
+    let safety = if is_only_repeat && first.slice(site.text) == repeat.slice(site.text) {
+        Safety::Safe
+    } else {
+        Safety::Manual
+    };
+    let edit = site.edit(repeat, "");
+    changes_only(key, site.text, &edit).then(|| Fix::new("Remove the repeated key", safety, vec![edit]))
 }
 
 /// Hosts that cope without a name use the folder's, so writing it down changes nothing for them.
@@ -70,17 +77,20 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
     let catalog = site.view.catalog_of(site.finding.skill?);
     let is_said_once = site.view.catalog(catalog).nameless.is_some();
     let skills = site.view.members(catalog).filter(|&id| is_said_once || Some(id) == site.finding.skill);
+    // Copies stay identical, so one name must be right for them all.
+    let skills = skills
+        .filter(|&id| site.view.copies(id).iter().all(|&copy| site.view.label(copy) == site.view.label(id)));
     let nameless = skills.filter_map(|id| site.view.skill(id)).filter(|(document, skill)| {
         skill.omits("name") && name_fault(&document.folder_name).is_none() && !document.is_outside()
     });
     let add = |(document, skill): (&Document, &Skill)| {
-        Some(set_key(
+        set_key(
             document,
             skill,
             &site.workspace.source(&document.path)?.text,
             "name",
             &yaml::scalar(&document.folder_name),
-        ))
+        )
     };
     let operations: Vec<Operation> = nameless.filter_map(add).collect();
     let title = match operations.len() {
@@ -98,15 +108,23 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
 
 pub(super) fn add_description(site: &Site) -> Option<Fix> {
     let skill = site.skill()?;
-    let words = yaml::scalar(&opening_words(site.text, skill.frontmatter.body_start)?);
+    let words = yaml::quoted(&opening_words(site.text, skill.frontmatter.body_start)?);
     Some(Fix::new(
         "Use the first paragraph as the description",
         Safety::Manual,
-        vec![set_key(site.document, skill, site.text, "description", &words)],
+        vec![set_key(site.document, skill, site.text, "description", &words)?],
     ))
 }
 
 pub(super) fn reencode(site: &Site) -> Option<Fix> {
+    // UTF-8 with a stray byte, or Cyrillic, is read as mojibake, and saving that would make the damage lasting.
+    if site.document.encoding == Encoding::Legacy {
+        let bytes = encode(site.text, Encoding::Legacy)?;
+        let has_long_runs = bytes.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()));
+        if has_long_runs || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+            return None;
+        }
+    }
     // Which legacy encoding it is can only be guessed.
     let safety = if site.document.encoding == Encoding::Legacy { Safety::Unsafe } else { Safety::Safe };
     Some(Fix::new(
@@ -117,7 +135,13 @@ pub(super) fn reencode(site: &Site) -> Option<Fix> {
 }
 
 /// Fills in a key that is blank, or adds one: `name` first, and any other last. `value` is YAML.
-pub(super) fn set_key(document: &Document, skill: &Skill, text: &str, key: &str, value: &str) -> Operation {
+pub(super) fn set_key(
+    document: &Document,
+    skill: &Skill,
+    text: &str,
+    key: &str,
+    value: &str,
+) -> Option<Operation> {
     let frontmatter = &skill.frontmatter;
     let (span, new) = match frontmatter.field(key) {
         Some(field) => {
@@ -136,7 +160,7 @@ pub(super) fn set_key(document: &Document, skill: &Skill, text: &str, key: &str,
             (Span::at(at), format!("{}{key}: {value}\n", if indent.trim().is_empty() { indent } else { "" }))
         }
     };
-    Operation::edit(&document.path, text, span, &new)
+    Some(Operation::edit(&document.path, text, span, &new)).filter(|edit| changes_only(key, text, edit))
 }
 
 /// The first paragraph of the body, else its first heading.

@@ -1,5 +1,6 @@
 //! Quotes a value that YAML misreads.
 
+use super::proof::changes_only;
 use super::{Fix, Safety, Site, yaml};
 use crate::facts::fields::{self, Shape};
 use crate::parse::yaml::Value;
@@ -30,19 +31,23 @@ pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
     if first.is_empty() || first.starts_with(['|', '>']) || (!is_text && first.starts_with(['[', '{', '-'])) {
         return None;
     }
-    let is_doubtful = written.contains(" # ")
-        || first.starts_with(['"', '\''])
-        || more.iter().any(|line| pattern!(r"^[a-z][\w-]*:(?: |$)|^- ").is_match(line))
-        || matches!(shape, Some(Shape::Map | Shape::Boolean));
-    // A quote that was only left open is not part of the text.
-    let unclosed = written.strip_prefix('"').filter(|rest| !rest.contains('"'));
+    // Quotes that were only left open, or not escaped inside, are not part of the text.
+    let opened = ['"', '\''].into_iter().find_map(|quote| Some((quote, written.strip_prefix(quote)?)));
+    let inner = opened.and_then(|(quote, rest)| {
+        rest.strip_suffix(quote).or(Some(rest).filter(|rest| !rest.contains(quote)))
+    });
+    let may_be_structure = more.iter().any(|line| pattern!(r"^[a-z][\w-]*:(?: |$)|^- ").is_match(line))
+        || matches!(shape, Some(Shape::Map | Shape::Boolean))
+        || (opened.is_some() && written.contains(" #"));
+    let safety = match opened.is_some() || pattern!(r" #(?: |[A-Z]{3})|^&").is_match(&written) {
+        _ if may_be_structure => Safety::Manual,
+        true => Safety::Unsafe,
+        false => Safety::Safe,
+    };
     let span = Span::new(Span::of(parts[0], site.text).start(), Span::of(last, site.text).end());
-    let edit = site.edit(span, &yaml::quoted(unclosed.unwrap_or(&written)));
-    Some(Fix::new(
-        format!("Quote the value of `{key}`"),
-        if is_doubtful { Safety::Unsafe } else { Safety::Safe },
-        vec![edit],
-    ))
+    let edit = site.edit(span, &yaml::quoted(inner.unwrap_or(&written)));
+    changes_only(key, site.text, &edit)
+        .then(|| Fix::new(format!("Quote the value of `{key}`"), safety, vec![edit]))
 }
 
 /// A list item that a colon turned into a map.

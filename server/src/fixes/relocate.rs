@@ -79,5 +79,9 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
                 if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
             format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
         });
-    Some(if mention.is_link { path::for_link(&spelled) } else { spelled })
+    Some(match spelled.contains([' ', '(', ')']) {
+        _ if mention.is_link => path::for_link(&spelled),
+        true if !mention.is_enclosed => format!("'{spelled}'"),
+        _ => spelled,
+    })
 }

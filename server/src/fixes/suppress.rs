@@ -63,7 +63,11 @@ fn comment(site: &Site) -> Option<(usize, String)> {
     }
     let body = markdown::scan(text, frontmatter.map_or(0, |frontmatter| frontmatter.body_start));
     let line = line_at(text, at);
-    if line.start() > 0 && body.code_block_at(at).is_none() && !body.in_code_span(line.end()) {
+    if line.start() > 0
+        && body.code_block_at(at).is_none()
+        && !body.in_code_span(line.end())
+        && !line.slice(text).ends_with('\\')
+    {
         // At the end of the line, it breaks neither a table nor a list.
         return Some((
             line.start() + line.slice(text).trim_end().len(),

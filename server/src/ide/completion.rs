@@ -10,6 +10,7 @@ use crate::index::document::Document;
 use crate::index::{FileId, View, catalog};
 use crate::parse::tree::{Block, BlockTree};
 use crate::text::lines::line_start;
+use crate::text::phrase::is_unspaced;
 use crate::text::{Span, excerpt, path, pattern};
 use crate::workspace::Workspace;
 use crate::{rules, settings};
@@ -36,7 +37,7 @@ pub struct Item {
 
 #[derive(Debug)]
 pub struct Completions {
-    /// The text typed so far, which an item replaces.
+    /// The word at the cursor, which an item replaces.
     pub replaces: Span,
     pub items: Vec<Item>,
     /// A long list is cut down to what matches, so the editor must ask again as typing goes on.
@@ -91,7 +92,7 @@ pub fn complete(
     }?;
     found.is_narrowed = found.items.len() > MAX_ITEMS;
     if found.is_narrowed {
-        let typed = path::file_name(found.replaces.slice(text)).to_lowercase();
+        let typed = path::file_name(&text[found.replaces.start()..offset]).to_lowercase();
         found.items.retain(|item| item.label.to_lowercase().contains(&typed));
         found.items.truncate(MAX_ITEMS);
     }
@@ -110,7 +111,26 @@ impl<'a> Cursor<'a> {
     }
 
     fn trailing(&self, is_part: impl Fn(char) -> bool) -> &'a str {
-        &self.line[self.line.trim_end_matches(is_part).len()..]
+        let typed = &self.line[self.line.trim_end_matches(is_part).len()..];
+        // Chinese and Japanese put no space before a Latin name.
+        Some(typed.trim_start_matches(is_unspaced)).filter(|latin| !latin.is_empty()).unwrap_or(typed)
+    }
+
+    /// The lane being typed, which may be several words.
+    fn lane(&self) -> &'a str {
+        let typed = self.trailing(|c| !"[,|:`\"'".contains(c)).trim_start();
+        typed.strip_prefix("- ").unwrap_or(typed).trim_start_matches(['-', ' '])
+    }
+
+    /// The rest of the name or path that the cursor is in the middle of.
+    fn rest(&self, typed: &str) -> &'a str {
+        let is_path = typed.contains(['/', '.']) || self.before(typed).ends_with(['(', '`']);
+        let is_part = |c: char| {
+            (c.is_alphanumeric() && !is_unspaced(c)) || "-_".contains(c) || (is_path && "./".contains(c))
+        };
+        let after = &self.text[self.offset..];
+        after[..after.len() - after.trim_start_matches(|c| !typed.is_empty() && is_part(c)).len()]
+            .trim_end_matches('.')
     }
 
     /// The line before what is being typed.
@@ -120,7 +140,7 @@ impl<'a> Cursor<'a> {
 
     fn offer(&self, typed: &str, items: impl IntoIterator<Item = Item>) -> Completions {
         Completions {
-            replaces: Span::new(self.offset - typed.len(), self.offset),
+            replaces: Span::new(self.offset - typed.len(), self.offset + self.rest(typed).len()),
             items: items.into_iter().collect(),
             is_narrowed: false,
         }

@@ -39,6 +39,8 @@ pub struct PathMention {
     pub base: String,
     pub target: String,
     pub is_link: bool,
+    /// Alone in quotes or backticks, where a space does not end it.
+    pub is_enclosed: bool,
 }
 
 /// One file being searched.

@@ -82,7 +82,11 @@ pub fn parse(text: &str) -> Frontmatter {
             return frontmatter;
         }
     }
-    let blank = lines(rest).find(|line| line.trim().is_empty()).map(|line| Span::of(line, text).start());
+    let blank = lines(rest)
+        .zip(lines(rest).skip(1).chain([""]))
+        .find(|(line, next)| line.trim().is_empty() && !next.starts_with([' ', '\t']))
+        .map(|(line, _)| line)
+        .map(|line| Span::of(line, text).start());
     let end = blank.unwrap_or(text.len());
     Frontmatter {
         body_start: end,

@@ -70,7 +70,7 @@ fn the_block_and_its_keys() {
         "first paragraph",
         Safety::Manual,
         SKILL,
-        "---\nname: a\n«¦description: Plans.\n»---\nPlans.\n",
+        "---\nname: a\n«¦description: \"Plans.\"\n»---\nPlans.\n",
         "",
     );
     mends("Change", Safety::Unsafe, SKILL, &format!("{HEAD}«trigers¦triggers»: [x y]\n---\n"), "");
@@ -260,4 +260,22 @@ fn bulk_fixing_reaches_every_copy_and_leaves_choices_alone() {
         all["skills/RESOLVER.md"].after,
         "1. `b` — first\n2. `a` — Use when: late\n3. `c` — About c\n"
     );
+}
+
+#[test]
+fn a_fix_that_would_do_more_than_it_says_is_not_applied() {
+    for keys in [
+        &b"name: a\ndescription: \"Plans\"\nsome stray line"[..],
+        b"name: a\ndescription: Use: a\n  b\n\n  c",
+        b"name: a\ndescription: |\n  a\n\n  b\nlicense: MIT\ndescription: |\n  a\n\n  c",
+        b"{description: Plans}",
+        b"name: a\ndescription: Plans\nlicense: MIT\n  author: me",
+        b"name: a\ndescription: caf\xc3\xa9 \x92",
+    ] {
+        let tree = Tree::new("");
+        tree.write(SKILL, [b"---\n", keys, b"\n---\n"].concat());
+        let policy = Policy { up_to: Safety::Unsafe, is_wanted: &|_, _| true, is_restorable: &|_| true };
+        assert!(!tree.findings().is_empty());
+        assert!(bulk::plan(&mut tree.open(Mode::Live), &policy).files.is_empty(), "{}", keys.escape_ascii());
+    }
 }

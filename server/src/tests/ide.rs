@@ -76,6 +76,26 @@ fn completion_in_a_body() {
 }
 
 #[test]
+fn completion_replaces_the_whole_word() {
+    let replaced = |text: &str| {
+        let (_tree, workspace, text, offset) = typing(ROOMS, text);
+        let found = completion::complete(&workspace, ROOMS, &text, &BlockTree::default(), offset).unwrap();
+        found.replaces.slice(&text).to_owned()
+    };
+    assert_eq!(replaced("---\nrouted-by: ag‸enda, x\n---\n"), "agenda");
+    assert_eq!(replaced("---\nblocks: [a, front do‸or]\n---\n"), "front door");
+    assert_eq!(replaced("---\nname: rooms\n---\n运行scripts/b‸ook.py."), "scripts/book.py");
+    completes(ROOMS, "---\ndesc‸ription: x\n---\n", "description", "description");
+    let sibling = "../rooms/scripts/book.py";
+    completes(
+        "skills/agenda/SKILL.md",
+        "---\nname: a\n---\n[it](../rooms/s‸",
+        sibling,
+        &format!("[it]({sibling}"),
+    );
+}
+
+#[test]
 fn completion_follows_the_files_dialect() {
     let table =
         |cell: &str, typed: &str| format!("| Trigger | Skill |\n|-|-|\n| x | {cell} |\n| y | {typed}‸");
@@ -165,4 +185,42 @@ fn formatting_pads_routing_tables_alone() {
     );
     assert_eq!(aligned(&text), expected);
     assert!(format::align_tables(&expected).is_empty());
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 256,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn damaged_text_gives_only_valid_ranges(
+        file in proptest::sample::select(&[ROOMS, "skills/RESOLVER.md", "resolver.yaml"][..]),
+        pieces in proptest::collection::vec(proptest::sample::select(&[
+            "---\n", "---\nname: Rooms\ndescription: a: b\n", "\r\n", "\n", "|", "| ", "🌊", "é", "`", "\"", "/", "](", "[", "- ", ": ", " ", "# ",
+            "| Trigger | Skill |\n|-|-|\n", "| Skill | Lane |\n|-|-|\n", "agenda", "gone", "skills/gone/SKILL.md", "references/x.md",
+            "triggers:", "my day", "skill: ", "→", "```\n", "**", "\u{feff}",
+        ][..]), 0..16),
+    ) {
+        let (_tree, workspace, text, _) = typing(file, &format!("{}‸", pieces.concat()));
+        let text = workspace.source(file).map_or(text, |source| source.text.to_string());
+        let mut blocks = BlockTree::default();
+        blocks.refresh(&text);
+        let mut spans: Vec<_> = symbols::in_file(&workspace.view(), file, &text).into_iter().map(|(span, _)| span).collect();
+        spans.extend(format::align_tables(&text).into_iter().map(|(span, _)| span));
+        for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
+            spans.extend(completion::complete(&workspace, file, &text, &blocks, offset).map(|found| found.replaces));
+        }
+        for finding in workspace.findings_in(file) {
+            assert!(!finding.message.contains("hit a bug"));
+            let offered = crate::fixes::for_finding(&workspace, finding).into_iter().chain(crate::fixes::suppress(&workspace, finding));
+            spans.extend(offered.flat_map(|fix| fix.operations).filter_map(|operation| match operation {
+                Operation::Edit { file: edited, span, .. } if edited == file => Some(span),
+                _ => None,
+            }).chain([finding.span]));
+        }
+        assert!(spans.iter().all(|span| text.get(span.range()).is_some()), "{spans:?}");
+    }
 }

@@ -12,6 +12,19 @@ paths = ["skills/NAME/**"]
 -- README.md --
 Run `/NAME`, or read [`NAME`](skills/NAME/SKILL.md#top) and [skills/NAME/](./skills/NAME/).
 Not ours: https://example.com/skills/room-list/SKILL.md, `office room-list --all`, room-list-two.
+Also skills/NAME/SKILL.md:12, [root](/skills/NAME/SKILL.md), [it](<skills/NAME/a b.md>) and `skills/NAME/out/new.md`.
+先运行/NAME再看skills/NAME/SKILL.md文件。
+But not `POST /room-list`, `ls /room-list` or room-list/out.md.
+```sh
+/NAME now
+curl /room-list $room-list
+```
+-- .claude/agents/clerk.md --
+---
+skills: [agenda, NAME]
+---
+-- .claude/settings.json --
+{"permissions": {"allow": ["Skill(NAME)", "Bash(room-list)"]}}
 -- CHANGELOG.md --
 Added `room-list`.
 -- skills/manifest.json --
@@ -97,6 +110,17 @@ fn moving_a_folder_keeps_paths_into_it_and_out_of_it() {
     assert_eq!(
         tree.read("skills/a/SKILL.md"),
         "---\nname: c\ndescription: About a.\n---\n[b](../../b/SKILL.md) [own](./x.md)\n"
+    );
+}
+
+#[test]
+fn a_moved_path_stays_one_word() {
+    let tree =
+        Tree::new("-- skills/a/ --\n---\n`sh docs/x.sh`, `docs/x.sh`, [x](../../docs/x.sh)\n-- docs/x.sh --");
+    tree.carry_out(&rename::follow(&tree.open(Mode::Once), &[("docs".into(), "my #docs".into())]));
+    assert!(
+        tree.read("skills/a/SKILL.md")
+            .ends_with("`sh 'my #docs/x.sh'`, `my #docs/x.sh`, [x](../../my%20%23docs/x.sh)\n")
     );
 }
 

@@ -89,5 +89,6 @@ fn is_stand_in(part: &str) -> bool {
 
 /// Escapes what would end a Markdown link or a table cell.
 pub fn for_link(file: &str) -> String {
-    file.replace('%', "%25").replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('|', "%7C")
+    let escape = |c: char| if "% ()|#?<>".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };
+    file.chars().map(escape).collect()
 }

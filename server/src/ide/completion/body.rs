@@ -21,21 +21,27 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
             return Some(cursor.offer(cursor.word(), cursor.skill_names()));
         }
         Some(((_, lane), column)) if lane == column => {
-            return Some(cursor.offer(cursor.word(), cursor.lanes()));
+            return Some(cursor.offer(cursor.lane(), cursor.lanes()));
         }
         _ => {}
     }
     if typed.starts_with('/') && !follows_variable {
-        let is_command =
-            !in_code && !typed[1..].contains('/') && (before.is_empty() || before.ends_with([' ', '`', '(']));
+        let is_command = !in_code
+            && !typed[1..].contains('/')
+            && (before.is_empty() || before.ends_with(|c: char| " `(".contains(c) || !c.is_ascii()));
         return is_command.then(|| cursor.offer(&typed[1..], cursor.skill_names()));
     }
     let spelled = |file: &str| {
         Some(path::relative(file, document.folder()))
             .map(|file| if is_link { path::for_link(&file) } else { file })
     };
-    let own =
-        bundled_files(cursor.workspace, id).filter_map(spelled).map(|file| Item::new(Kind::File, &file, ""));
+    let entered = path::join(document.folder(), typed)
+        .and_then(|file| cursor.view.skill_around(&path::child(&file, "x")));
+    let bundlers = std::iter::once(id).chain(entered.filter(|&other| other != id && typed.starts_with("..")));
+    let own = bundlers
+        .flat_map(|skill| bundled_files(cursor.workspace, skill))
+        .filter_map(spelled)
+        .map(|file| Item::new(Kind::File, &file, ""));
     let siblings =
         cursor.skills().into_iter().filter_map(|skill| Some(Item::skill(skill, spelled(&skill.path)?)));
     let items: Vec<Item> =

@@ -23,8 +23,9 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let word = cursor.word();
     if word.len() == cursor.line.len() && !word.starts_with('-') {
         let has_colon = cursor.text[cursor.offset..line_end(cursor.text, cursor.offset)].contains(':');
+        let whole = [word, cursor.rest(word)].concat();
         let absent =
-            fields::KEYS.iter().filter(|key| key.name == word || frontmatter.field(key.name).is_none());
+            fields::KEYS.iter().filter(|key| key.name == whole || frontmatter.field(key.name).is_none());
         let item = |key: &fields::Key| Item {
             insert: (!has_colon).then(|| format!("{}: ", key.name)),
             ..Item::new(Kind::Key, key.name, key.meaning)
@@ -36,7 +37,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
         above.iter().rev().find_map(|line| pattern!(r"^\s*([\w-]+)\s*:").captures(line))?.get(1)?.as_str();
     let items = match key {
         "name" => Item::values([&*document.folder_name]),
-        "blocks" | "lanes" => cursor.lanes(),
+        "blocks" | "lanes" => return Some(cursor.offer(cursor.lane(), cursor.lanes())),
         "applies-to" => Item::values(agents(cursor)),
         "writes_to" => {
             let (_, rules) = cursor.view.filing_rules(document.catalog())?;

@@ -57,7 +57,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
         };
         // In a bare cell, the neighbours' markup is written too.
         let markup = model.filter(|(target, _)| {
-            !is_marked && !before.ends_with('*') && !target.outer.slice(cursor.text).contains("](")
+            !is_marked && !before.ends_with(['*', '[']) && !target.outer.slice(cursor.text).contains("](")
         });
         let insert = markup.map(|(target, _)| {
             let (open, after) = (

@@ -1,13 +1,17 @@
 //! Words that are a skill's name, where their place or markup shows that the skill is meant.
 
+use std::cell::OnceCell;
+
 use super::{NameMention, Page};
 use crate::facts::resolver::Evidence;
 use crate::facts::resolver::targets::Form;
 use crate::index::FileId;
 use crate::index::link::Lookup;
 use crate::parse::yaml::Node;
+use crate::parse::{frontmatter, markdown};
 use crate::settings;
 use crate::text::lines::line_at;
+use crate::text::phrase::is_unspaced;
 use crate::text::{Span, path, pattern};
 
 /// Frontmatter keys whose values name skills.
@@ -23,19 +27,43 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
             .get(triggers.partition_point(|trigger| trigger.end() <= span.start()))
             .is_some_and(|trigger| trigger.contains(span.start()))
     };
-    for word in pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*").find_iter(page.text) {
-        let span = Span::from(word.range());
-        if page.view.named(word.as_str()).next().is_some()
-            && (!is_trigger(span) || page.text[..span.start()].ends_with('/'))
-            && is_meant(page, span)
+    let body = OnceCell::new();
+    let in_fence = |at: usize| body.get_or_init(|| markdown::scan(page.text, 0)).code_block_at(at).is_some();
+    let words = pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*").find_iter(page.text);
+    let is_name = |word: &&str| page.view.named(word).next().is_some();
+    // Chinese and Japanese put no space around a Latin name.
+    let names = words.flat_map(|word| {
+        let is_whole = is_name(&word.as_str());
+        word.as_str().split(move |c| !is_whole && is_unspaced(c)).filter(is_name)
+    });
+    for name in names {
+        let span = Span::of(name, page.text);
+        if (!is_trigger(span) || page.text[..span.start()].ends_with('/')) && is_meant(page, span, &in_fence)
         {
-            let own = page.view.named_in(page.catalog, word.as_str()).next();
-            let skill = own.or_else(|| lookup.by_name(word.as_str(), None).skills().first().copied());
             let is_binding = !page.file.to_ascii_lowercase().ends_with(".md");
-            found.extend(skill.map(|skill| NameMention { is_binding, ..mention(page, span, skill) }));
+            found.extend(
+                nearest(page, &lookup, name)
+                    .map(|skill| NameMention { is_binding, ..mention(page, span, skill) }),
+            );
         }
     }
+    found.extend(preloaded(page, &lookup));
     found
+}
+
+fn nearest(page: &Page, lookup: &Lookup, name: &str) -> Option<FileId> {
+    let own = page.view.named_in(page.catalog, name).next();
+    own.or_else(|| lookup.by_name(name, None).skills().first().copied())
+}
+
+/// The skills that a subagent lists in its frontmatter.
+fn preloaded(page: &Page, lookup: &Lookup) -> Vec<NameMention> {
+    if page.indexed.is_some() || !path::parent(page.file).split('/').any(|part| part == "agents") {
+        return Vec::new();
+    }
+    let head = frontmatter::parse(page.text);
+    let listed = head.listed("skills");
+    listed.filter_map(|(name, span)| Some(mention(page, span, nearest(page, lookup, name)?))).collect()
 }
 
 fn mention(page: &Page, span: Span, skill: FileId) -> NameMention {
@@ -118,7 +146,7 @@ fn trigger_spans(page: &Page) -> Vec<Span> {
     spans
 }
 
-fn is_meant(page: &Page, span: Span) -> bool {
+fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
     let from = page.text.ceil_char_boundary(span.start().saturating_sub(400));
     let near = &page.text[from..page.text.floor_char_boundary(span.end() + 100)];
     let line = line_at(near, span.start() - from).shifted(from);
@@ -126,7 +154,15 @@ fn is_meant(page: &Page, span: Span) -> bool {
         (&page.text[line.start()..span.start()], &page.text[span.end()..line.end().max(span.end())]);
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
     match path::extension(page.file).map(str::to_ascii_lowercase).as_deref() {
-        Some("md") => is_meant_in_prose(page, span.slice(page.text), before, after),
+        // A permission, in a host's settings or in `allowed-tools`.
+        _ if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) => {
+            true
+        }
+        Some("md") => {
+            let name = span.slice(page.text);
+            is_command(page, name, before, after, || in_fence(span.start()))
+                || is_meant_in_prose(page, name, before, after)
+        }
         Some("toml") => {
             is_quoted
                 && path::file_name(page.file) == settings::FILE
@@ -159,9 +195,26 @@ fn names_skills(before: &str, keys: &regex::Regex) -> bool {
     keys.captures_iter(recent).last().is_some_and(|key| naming.split(' ').any(|name| *name == key[1]))
 }
 
+/// `/name` or `$name`. In code these are as often a URL's path or a variable.
+fn is_command(page: &Page, name: &str, before: &str, after: &str, in_fence: impl Fn() -> bool) -> bool {
+    let Some(found) =
+        pattern!(r#"(?:^|[\s`"'(*|[^\x00-\u{dff}]])([/$])(?:[a-zA-Z0-9_-]+:)?$"#).captures(before)
+    else {
+        return pattern!(r"\[skill: ?$").is_match(before);
+    };
+    let (lead, sigil) = (&before[..found.get(1).map_or(0, |sigil| sigil.start())], &found[1]);
+    let in_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
+    let is_argument = lead.matches('`').count() % 2 == 1 && !lead.ends_with('`');
+    let is_endpoint = pattern!(r"\b(?:GET|POST|PUT|PATCH|DELETE|cd) `?$").is_match(lead);
+    let opens_line = sigil == "/" && matches!(lead.trim(), "" | ">");
+    !after.starts_with('/')
+        && !is_argument
+        && !is_endpoint
+        && (sigil == "/" || name.contains('-') || in_resolver)
+        && (opens_line || !in_fence())
+}
+
 fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool {
-    let is_command = pattern!(r#"(?:^|[\s`"'(*|])[/$](?:[\w-]+:)?$|\[skill: ?$"#).is_match(before)
-        && !after.starts_with('/');
     let is_called_a_skill = pattern!(r"^[`*]* skill\b").is_match(after)
         || pattern!(r"(?i)\bskill:? [`*]+$|\(dispatcher for:[^)]*$").is_match(before);
     let is_label = pattern!(r"\[[`*]*$").is_match(before)
@@ -174,8 +227,7 @@ fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool
     // One plain word, such as `query`, is as likely a tool or a verb.
     let is_distinct = name.contains('-');
     let is_referral = pattern!(r"(?i)\b(?:see|use|to|via|with) $").is_match(before) && page.indexed.is_some();
-    is_command
-        || is_label
+    is_label
         || (!is_path && is_called_a_skill && (is_marked || is_distinct || before.contains("dispatcher for")))
         || (is_marked && (is_distinct || in_resolver))
         || (is_distinct && !is_path && !is_argument && (in_resolver || is_referral))
