@@ -2,7 +2,9 @@
 
 pub mod fields;
 pub mod filing;
+pub mod fixtures;
 pub mod lanes;
+pub mod patterns;
 pub mod portability;
 pub mod references;
 pub mod resolver;
@@ -13,6 +15,7 @@ pub mod triggers;
 use crate::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use crate::text::{Span, path};
 use filing::FilingRules;
+use fixtures::Fixtures;
 use resolver::Resolver;
 use skill::Skill;
 use suppressions::Suppression;
@@ -24,6 +27,7 @@ pub enum Kind {
     Resolver(resolver::Role),
     FilingRules,
     LockFile,
+    Fixtures,
     /// A folder, say, that is in the index only to carry the reason why it was not read.
     Other,
 }
@@ -38,6 +42,8 @@ impl Kind {
             Some(Kind::Resolver(resolver::Role::Dedicated))
         } else if name == "skills-lock.json" || file.ends_with(".clawhub/lock.json") {
             Some(Kind::LockFile)
+        } else if is(fixtures::FILE) {
+            Some(Kind::Fixtures)
         } else if name == "DISPATCH.md" {
             Some(Kind::Resolver(resolver::Role::Dispatch))
         } else if name == "AGENTS.md" || name == "CLAUDE.md" {
@@ -55,6 +61,7 @@ pub struct Facts {
     pub skill: Option<Box<Skill>>,
     pub resolver: Option<Box<Resolver>>,
     pub filing: Option<FilingRules>,
+    pub fixtures: Option<Fixtures>,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -63,6 +70,11 @@ pub struct Facts {
 impl Facts {
     pub fn read(file: &str, kind: Kind, text: &str) -> Facts {
         match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
+            _ if kind == Kind::Fixtures => Facts {
+                fixtures: Some(fixtures::read(text)),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
             Some("json") => Self::from_data(kind, text, yaml::parse_json(text)),
             Some("yaml" | "yml") => Self::from_data(kind, text, yaml::parse(text, Span::new(0, text.len()))),
             _ => Self::from_markdown(file, kind, text),
@@ -122,7 +134,7 @@ impl Facts {
                 let prose = body.prose(text, head.body_start);
                 facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
             }
-            Kind::FilingRules | Kind::LockFile | Kind::Other => {}
+            Kind::FilingRules | Kind::LockFile | Kind::Fixtures | Kind::Other => {}
         }
         facts
     }

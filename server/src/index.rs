@@ -7,6 +7,7 @@
 pub mod catalog;
 mod copies;
 pub mod document;
+pub mod firing;
 pub mod hosting;
 pub mod key;
 pub mod lanes;

@@ -9,6 +9,7 @@ mod ide;
 mod index;
 mod lsp;
 mod parse;
+mod routing;
 mod rules;
 mod scaffold;
 mod settings;

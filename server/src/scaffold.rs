@@ -12,12 +12,11 @@ mod tests;
 
 use std::path::Path;
 
+use crate::facts::fixtures::FILE as ROUTING_FILE;
 use crate::parse::script::exported_functions;
 use disk::{Disk, join};
 use existing::{ExistingTests, Kind};
 use runner::Runners;
-
-const ROUTING_FILE: &str = "routing-eval.jsonl";
 
 /// The skill to write tests for.
 pub struct Subject<'a> {

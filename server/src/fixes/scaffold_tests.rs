@@ -19,15 +19,8 @@ pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
         }
     }
     let firing = |intent: &str| {
-        let intent = normalize(intent);
-        let words: Vec<&str> = intent.split(' ').take(40).collect();
-        let phrases = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| (from, to)));
-        let phrases = phrases.map(|(from, to)| words[from..=to].join(" "));
-        let owners = phrases.flat_map(|phrase| view.with_trigger(document.catalog(), &phrase));
-        owners
-            .filter(|(_, is_loose)| !is_loose)
-            .map(|(owner, _)| owner)
-            .collect::<std::collections::BTreeSet<_>>()
+        let firing = view.firing(document.catalog(), intent).into_iter();
+        firing.map(|firing| firing.skill).collect::<Vec<_>>()
     };
     let files = missing_tests(&Subject {
         root: workspace.root(),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::document::Document;
 use super::key::{Key, Topic, hash};
-use super::postings::Posting;
+use super::postings::{self, Posting};
 use super::{FileId, View, catalog};
 use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
@@ -262,9 +262,8 @@ fn postings(
                 .collect();
             mark = hash((mark, resolver.groups[route.group].always_on, companions));
             for trigger in &route.triggers {
-                let key = Key::new(Topic::Phrase, (view.catalog_of(skill), &*trigger.normal));
-                mark = hash((mark, key, trigger.origin));
-                post(key, skill, u64::from(trigger.origin.is_loose()));
+                mark = hash((mark, &trigger.text, trigger.origin));
+                postings::of_trigger(view.catalog_of(skill), trigger, |key, mark| post(key, skill, mark));
             }
         }
         post(Key::new(Topic::Routes, skill), skill, mark);

@@ -9,6 +9,7 @@ use super::FileId;
 use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
+use crate::facts::triggers::Trigger;
 
 /// Holds no positions, so that text can move without disturbing any reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +59,18 @@ impl Postings {
     }
 }
 
+/// The marks under [`Topic::Phrase`].
+pub const FIRM: u64 = 0;
+pub const LOOSE: u64 = 1;
+/// The phrase is only where a longer trigger starts.
+pub const OPENING: u64 = 2;
+
+pub fn of_trigger(catalog: &str, trigger: &Trigger, mut post: impl FnMut(Key, u64)) {
+    let key = |phrase: &str| Key::new(Topic::Phrase, (catalog, phrase));
+    post(key(&trigger.normal), if trigger.origin.is_loose() { LOOSE } else { FIRM });
+    trigger.openings().iter().for_each(|opening| post(key(opening), OPENING));
+}
+
 pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
     let Some(document) = document else { return Vec::new() };
     let mut postings = Vec::new();
@@ -76,7 +89,7 @@ pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting
             post(Key::new(Topic::Name, name), 0);
         }
         for trigger in &skill.triggers {
-            post(Key::new(Topic::Phrase, (catalog, &*trigger.normal)), u64::from(trigger.origin.is_loose()));
+            of_trigger(catalog, trigger, &mut post);
         }
         for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
             post(Key::new(Topic::Lane, (catalog, &*lane.normal)), 0);

@@ -9,7 +9,7 @@ use super::catalog::Catalog;
 use super::document::Document;
 use super::key::{Key, Topic};
 use super::link::Links;
-use super::postings::Posting;
+use super::postings::{LOOSE, OPENING, Posting};
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::facts::filing::{self, FilingRules};
@@ -114,7 +114,8 @@ impl<'a> View<'a> {
     ) -> impl Iterator<Item = (FileId, bool)> + use<'a> {
         self.postings(Topic::Phrase, (catalog, phrase))
             .iter()
-            .map(|posting| (posting.subject, posting.mark != 0))
+            .filter(|posting| posting.mark != OPENING)
+            .map(|posting| (posting.subject, posting.mark == LOOSE))
     }
 
     /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.

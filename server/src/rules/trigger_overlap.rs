@@ -2,7 +2,7 @@ use super::context::{Context, MAX_RELATED, code};
 use super::{Check, Example, Remedy, Rule};
 use crate::facts::skill::Skill;
 use crate::facts::triggers::Trigger;
-use crate::index::{FileId, View};
+use crate::index::FileId;
 use crate::settings::Severity;
 use crate::text::excerpt;
 use rustc_hash::FxHashSet;
@@ -90,27 +90,7 @@ fn rivals(cx: &Context, trigger: &Trigger, with_loose: bool) -> Vec<FileId> {
     let mut previous = None;
     let others = others.map(|(other, _)| other).filter(|&other| previous.replace(other) != Some(other));
     others
-        .filter(|&other| competes(cx.view, cx.id, other) && !share_a_route(cx.view, cx.id, other, trigger))
+        .filter(|&other| cx.view.competes(cx.id, other) && !cx.view.share_a_route(cx.id, other, trigger))
         .take(MAX_RELATED)
         .collect()
-}
-
-/// Whether it is a fault for `other` to fire on what `id` fires on.
-pub(super) fn competes(view: &View, id: FileId, other: FileId) -> bool {
-    let is_listed = |skill: FileId, names: &[String]| {
-        view.document(skill).is_some_and(|document| document.is_among(names))
-    };
-    let is_allowed =
-        view.settings().allow_overlap.iter().any(|names| is_listed(id, names) && is_listed(other, names));
-    // With lanes on both sides they are parallel gates, or else `lane-collision` reports them.
-    let have_lanes = || !view.lanes(id).is_empty() && !view.lanes(other).is_empty();
-    !is_allowed && view.can_conflict(id, other) && !have_lanes() && !view.is_always_on(other)
-}
-
-fn share_a_route(view: &View, id: FileId, other: FileId, trigger: &Trigger) -> bool {
-    let routes =
-        |skill| view.copies(skill).into_iter().flat_map(|copy| view.routes_to(copy)).map(|to| to.route);
-    let mut with_phrase =
-        routes(id).filter(|route| route.triggers.iter().any(|theirs| theirs.normal == trigger.normal));
-    with_phrase.any(|ours| routes(other).any(|theirs| std::ptr::eq(ours, theirs)))
 }

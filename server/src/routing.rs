@@ -1,0 +1,3 @@
+//! Which skill a request reaches.
+
+pub mod verdict;
