@@ -3,7 +3,9 @@
 pub mod fields;
 pub mod filing;
 pub mod fixtures;
+pub mod gist;
 pub mod lanes;
+pub mod passages;
 pub mod patterns;
 pub mod portability;
 pub mod references;
@@ -28,6 +30,7 @@ pub enum Kind {
     FilingRules,
     LockFile,
     Fixtures,
+    Conventions,
     /// A folder, say, that is in the index only to carry the reason why it was not read.
     Other,
 }
@@ -50,8 +53,10 @@ impl Kind {
             // One that ships as a sample speaks of somebody else's tree.
             let is_sample = file.split('/').any(|part| ["templates", "template", "assets"].contains(&part));
             (!is_sample).then_some(Kind::Resolver(resolver::Role::Instructions))
+        } else if is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES) {
+            Some(Kind::FilingRules)
         } else {
-            (is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES)).then_some(Kind::FilingRules)
+            passages::is_conventions(file).then_some(Kind::Conventions)
         }
     }
 }
@@ -62,6 +67,7 @@ pub struct Facts {
     pub resolver: Option<Box<Resolver>>,
     pub filing: Option<FilingRules>,
     pub fixtures: Option<Fixtures>,
+    pub passages: Vec<passages::Passage>,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -88,7 +94,8 @@ impl Facts {
             resolver: matches!(kind, Kind::Resolver(resolver::Role::Dedicated))
                 .then(|| Box::new(Resolver { unreadable: true, ..Resolver::default() })),
             filing: (kind == Kind::FilingRules).then(FilingRules::default),
-            limit: Some((Span::at(0), cause)),
+            // Nothing depends on a conventions file being read.
+            limit: (kind != Kind::Conventions).then_some((Span::at(0), cause)),
             ..Facts::default()
         }
     }
@@ -128,13 +135,19 @@ impl Facts {
         if kind == Kind::FilingRules || filing::is_brain_resolver(file) {
             facts.filing = Some(filing::from_tables(&body.prose(text, head.body_start)));
         }
+        if !matches!(kind, Kind::Resolver(_)) {
+            facts.passages = passages::find(text, head.body_start, &body);
+        }
         match kind {
-            Kind::Skill => facts.skill = Some(Box::new(Skill::read(text, head, &body))),
+            Kind::Skill => {
+                facts.skill =
+                    Some(Box::new(Skill::read(path::file_name(path::parent(file)), text, head, &body)))
+            }
             Kind::Resolver(role) => {
                 let prose = body.prose(text, head.body_start);
                 facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
             }
-            Kind::FilingRules | Kind::LockFile | Kind::Fixtures | Kind::Other => {}
+            Kind::FilingRules | Kind::LockFile | Kind::Fixtures | Kind::Conventions | Kind::Other => {}
         }
         facts
     }

@@ -7,6 +7,7 @@ mod copies;
 mod dead_route;
 pub mod edit;
 mod filing;
+pub mod fixtures;
 mod frontmatter;
 mod missing_file;
 mod proof;
@@ -16,6 +17,7 @@ pub mod rename;
 pub mod route;
 mod scaffold_tests;
 mod settings;
+mod share;
 mod suppress;
 pub mod write;
 mod yaml;
@@ -87,6 +89,9 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
             Remedy::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
             Remedy::DropLane => one(conflicts::drop_lane(site)),
             Remedy::FindFile(written) => missing_file::fixes(site, written),
+            Remedy::AddTrigger(intent) => one(fixtures::add_trigger(site, intent)),
+            Remedy::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),
+            Remedy::Share(span, twins) => one(share::passage(site, *span, twins)),
             Remedy::DeclareFolders => filing::declare(site),
             Remedy::Refile(folder) => filing::refile(site, folder),
         }

@@ -11,6 +11,7 @@ pub mod firing;
 pub mod hosting;
 pub mod key;
 pub mod lanes;
+pub mod likeness;
 pub mod link;
 mod postings;
 pub mod reach;

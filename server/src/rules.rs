@@ -2,6 +2,7 @@
 
 mod context;
 mod dead_route;
+mod duplicate_block;
 mod duplicate_name;
 mod file_encoding;
 mod filing_hardcoded_path;
@@ -14,6 +15,7 @@ mod input_limit;
 mod invalid_field;
 mod invalid_filing_rules;
 mod invalid_name;
+mod invalid_routing_fixture;
 mod lane_collision;
 mod listing_budget;
 mod missing_field;
@@ -23,18 +25,26 @@ mod name_mismatch;
 mod orphan_skill;
 mod partial_resolver;
 pub mod reference;
+mod routing_ambiguous;
+mod routing_false_positive;
+mod routing_miss;
+mod similar_skill;
 mod skill_file_name;
 mod trigger_overlap;
+mod trigger_shadowed;
 mod truncated_value;
 mod unknown_skill;
+mod weak_trigger;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashSet;
 
+use crate::facts::fixtures::Case;
 use crate::facts::skill::Skill;
 use crate::index::document::Document;
-use crate::index::{FileId, View};
+use crate::index::{FileId, View, catalog};
+use crate::routing::verdict::{self, Verdict};
 use crate::settings::Severity;
 use crate::text::Span;
 use context::Context;
@@ -65,6 +75,14 @@ pub const ALL: &[&Rule] = &[
     &filing_unknown_directory::RULE,
     &filing_hardcoded_path::RULE,
     &invalid_filing_rules::RULE,
+    &routing_miss::RULE,
+    &routing_ambiguous::RULE,
+    &routing_false_positive::RULE,
+    &invalid_routing_fixture::RULE,
+    &trigger_shadowed::RULE,
+    &weak_trigger::RULE,
+    &similar_skill::RULE,
+    &duplicate_block::RULE,
     &input_limit::RULE,
 ];
 
@@ -92,6 +110,7 @@ pub struct Example {
 enum Check {
     File(fn(&mut Context)),
     Skill(for<'a> fn(&mut Context<'a>, &'a Skill)),
+    Fixture(fn(&mut Context, &Case, &Verdict)),
 }
 
 pub fn ids() -> Vec<&'static str> {
@@ -101,17 +120,12 @@ pub fn ids() -> Vec<&'static str> {
 /// All that is wrong with one file. The first copy of a skill answers for the others.
 pub fn check(view: &View, id: FileId) -> Vec<Finding> {
     let Some(document) = view.document(id) else { return Vec::new() };
-    let mut copies = view.copies(id);
-    if copies[0] != id || (document.skill().is_none() && !view.is_first_of_its_links(id, document)) {
+    if view.copies(id)[0] != id || (document.skill().is_none() && !view.is_first_of_its_links(id, document)) {
         return Vec::new();
-    }
-    if copies.len() > 1 {
-        let is_link = |copy| view.document(copy).is_some_and(|document| document.link.is_some());
-        copies.sort_by_cached_key(|&copy| (is_link(copy), view.governors(view.catalog_of(copy)).is_empty()));
     }
     let mut findings = Vec::new();
     let mut shared = FxHashSet::default();
-    for copy in copies {
+    for copy in view.ranked_copies(id) {
         let place = |finding: &Finding| (finding.rule.id, view.copies(finding.file)[0], finding.span);
         let mut own = run_rules(view, copy);
         own.retain(|finding| !shared.contains(&place(finding)));
@@ -123,13 +137,23 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
 
 fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     let Some(document) = view.document(id) else { return Vec::new() };
-    let mut context = Context { view, id, document, rule: &input_limit::RULE, findings: Vec::new() };
+    let cases = document.facts.fixtures.as_ref().map_or(&[][..], |fixtures| &fixtures.cases);
+    if document.facts.fixtures.is_some() && verdict::is_mirrored(view, id) {
+        return Vec::new();
+    }
+    let catalog = catalog::around(document.folder());
+    let verdicts: Vec<Verdict> = cases.iter().map(|case| verdict::judge(view, catalog, case)).collect();
+    let mut context =
+        Context { view, id, document, verdicts: &verdicts, rule: &input_limit::RULE, findings: Vec::new() };
     for rule in ALL {
         context.rule = rule;
         let outcome = catch_unwind(AssertUnwindSafe(|| match (&rule.check, document.skill()) {
             (Check::File(check), _) => check(&mut context),
             (Check::Skill(check), Some(skill)) => check(&mut context, skill),
             (Check::Skill(_), None) => {}
+            (Check::Fixture(check), _) => {
+                cases.iter().zip(&verdicts).for_each(|(case, verdict)| check(&mut context, case, verdict))
+            }
         }));
         if outcome.is_err() {
             context.rule = &input_limit::RULE;

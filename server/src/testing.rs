@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::fixes::edit::{Operation, edited};
 use crate::fixes::{self, Fix};
 use crate::rules::reference::sections;
-use crate::text::path;
+use crate::text::{path, pattern};
 use crate::workspace::{Mode, Workspace};
 
 pub struct Tree {
@@ -77,7 +77,9 @@ impl Tree {
                 .trim_end()
                 .to_owned()
         };
-        workspace.findings().into_iter().map(describe).collect()
+        // Trees about something else use single letters for triggers.
+        let is_stand_in = |line: &String| pattern!(r"^info weak-trigger \S+: \W*[a-z]$").is_match(line);
+        workspace.findings().into_iter().map(describe).filter(|line| !is_stand_in(line)).collect()
     }
 
     /// Applies the first fix of any finding whose title holds `words`.

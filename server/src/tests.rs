@@ -10,5 +10,7 @@ mod hosts;
 mod ide;
 mod incremental;
 mod rename;
+mod repetition;
 mod resolvers;
+mod routing;
 mod scaffold;

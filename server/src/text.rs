@@ -5,6 +5,7 @@ pub mod lines;
 pub mod path;
 pub mod phrase;
 pub mod spelling;
+pub mod stems;
 
 use std::ops::Range;
 

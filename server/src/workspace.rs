@@ -172,6 +172,8 @@ impl Workspace {
         findings.sort_by_key(|finding| {
             (self.index.path(finding.file), finding.span, finding.rule.id, &finding.message)
         });
+        let subject = |finding: &Finding| (finding.file, finding.span, finding.rule.id);
+        findings.dedup_by(|next, kept| next.is_one_of_many && subject(next) == subject(kept));
         findings
     }
 }

@@ -50,6 +50,7 @@ fn case(line: &str, text: &str) -> Result<Case, String> {
     };
     let ambiguous_with = match &value["ambiguous_with"] {
         Value::Null => Some(Vec::new()),
+        Value::String(name) => Some(vec![name.trim().into()]),
         listed => listed
             .as_array()
             .and_then(|names| names.iter().map(|name| Some(name.as_str()?.trim().into())).collect()),

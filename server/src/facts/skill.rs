@@ -1,6 +1,7 @@
 //! What one `SKILL.md` declares.
 
 use super::filing::{self, PageWrite};
+use super::gist::Gist;
 use super::lanes::{self, Lane, MatrixRow};
 use super::portability::Portability;
 use super::references::{self, Reference};
@@ -9,8 +10,8 @@ use crate::hosts::Host;
 use crate::parse::frontmatter::Frontmatter;
 use crate::parse::markdown::Markdown;
 use crate::parse::yaml::{Style, Value};
-use crate::text::Span;
 use crate::text::lines::line_end;
+use crate::text::{Span, pattern};
 
 #[derive(Debug, Default)]
 pub struct Skill {
@@ -25,10 +26,13 @@ pub struct Skill {
     /// The end of a plain description, which YAML reads as a comment.
     pub cut_description: Option<(Span, Box<str>)>,
     pub portability: Portability,
+    pub gist: Gist,
+    /// A comment near the top says that a tool writes this file.
+    pub is_generated: bool,
 }
 
 impl Skill {
-    pub fn read(text: &str, frontmatter: Frontmatter, body: &Markdown) -> Skill {
+    pub fn read(folder: &str, text: &str, frontmatter: Frontmatter, body: &Markdown) -> Skill {
         let start = frontmatter.body_start;
         let name = frontmatter.get("name").filter(|name| name.text().is_some());
         Skill {
@@ -44,6 +48,11 @@ impl Skill {
             },
             cut_description: cut_description(text, &frontmatter),
             portability: Portability::read(text, &frontmatter, body),
+            gist: Gist::new(folder, frontmatter.text("description").unwrap_or("")),
+            is_generated: body.comments.iter().take(2).any(|comment| {
+                pattern!(r"(?i-u)generated (?:from|by)|auto-?generated|do not edit")
+                    .is_match(comment.slice(text))
+            }),
             frontmatter,
         }
     }

@@ -37,6 +37,10 @@ pub enum Topic {
     Word,
     /// The resolvers that govern a catalog.
     Governor,
+    /// The files that share a hash of their description or of a passage. Only the first few are ever read.
+    Likeness,
+    /// The conventions files.
+    Conventions,
     /// A catalog's counts.
     Catalog,
 }

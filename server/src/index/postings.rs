@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::FileId;
 use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
+use super::{FileId, likeness};
 use crate::facts::triggers::Trigger;
 
 /// Holds no positions, so that text can move without disturbing any reader.
@@ -41,12 +41,14 @@ impl Postings {
             (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
         };
         differences(old, new, |&(key, posting), is_new| {
-            changed.insert(key);
             let list = self.0.entry(key).or_default();
             // A cold scan arrives in order.
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
             let place =
                 if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
+            if !key.is(Topic::Likeness) || place.unwrap_or_else(|at| at) < likeness::VISITED {
+                changed.insert(key);
+            }
             match (place, is_new) {
                 (Err(at), true) => list.insert(at, posting),
                 (Ok(at), false) => _ = list.remove(at),
@@ -77,6 +79,7 @@ pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting
     let mut post = |key: Key, mark: u64| postings.push((key, Posting { subject: id, source: id, mark }));
     post(Key::new(Topic::Document, &*document.path), hash(&document.link));
     post(document.content_key(), hash(&document.link));
+    likeness::post(document, &mut post);
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();
         post(Key::new(Topic::Skills, ()), 0);

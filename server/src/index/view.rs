@@ -171,6 +171,18 @@ impl<'a> View<'a> {
         self.index.copies.get(&id).map_or(smallvec![id], |copies| copies.iter().copied().collect())
     }
 
+    /// The copies in the order in which they answer for each other: no link, then governed, then the shortest path.
+    pub fn ranked_copies(&self, id: FileId) -> SmallVec<[FileId; 2]> {
+        let mut copies = self.copies(id);
+        if copies.len() > 1 {
+            let is_link = |copy| self.document(copy).is_some_and(|document| document.link.is_some());
+            copies.sort_by_cached_key(|&copy| {
+                (is_link(copy), self.governors(self.catalog_of(copy)).is_empty())
+            });
+        }
+        copies
+    }
+
     pub fn probe(&self, file: &str) -> Presence {
         if self.index.files.contains(file) {
             self.read(Topic::Path, file);

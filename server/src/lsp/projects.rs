@@ -102,7 +102,10 @@ impl Server {
                     })
             }
         };
-        if kind.is_some_and(|kind| is_marked || kind != Kind::Resolver(Role::Instructions)) && !is_covered {
+        if kind.is_some_and(|kind| {
+            is_marked || !matches!(kind, Kind::Resolver(Role::Instructions) | Kind::Conventions)
+        }) && !is_covered
+        {
             let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
             self.open_project(root, spelled, mode);
         }

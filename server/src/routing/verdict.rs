@@ -5,6 +5,7 @@ use crate::facts::patterns::Fit;
 use crate::facts::triggers::Origin;
 use crate::index::firing::Firing;
 use crate::index::{FileId, View};
+use crate::text::path;
 use crate::text::phrase::normalize;
 
 const MAX_EXTRAS: usize = 10;
@@ -67,4 +68,16 @@ fn extras<'a>(
 ) -> Vec<Firing<'a>> {
     let firing = view.may_fire(catalog, request).filter_map(|skill| view.fires(skill, request));
     firing.filter(|firing| firing.fit == Fit::Firm && counts(firing)).take(MAX_EXTRAS).collect()
+}
+
+/// Whether an earlier copy of the skill around a fixtures file has the same fixtures, and answers for them.
+pub fn is_mirrored(view: &View, file: FileId) -> bool {
+    let (Some(document), Some(skill)) = (view.document(file), view.skill_around(view.path(file))) else {
+        return false;
+    };
+    let inside = path::relative(&document.path, path::parent(view.path(skill)));
+    view.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
+        let twin = view.document_at(&path::child(path::parent(view.path(copy)), &inside));
+        twin.and_then(|twin| view.document(twin)).is_some_and(|twin| twin.text_hash == document.text_hash)
+    })
 }

@@ -2,7 +2,9 @@
 
 use super::Rule;
 use crate::index::document::Document;
+use crate::index::firing::Firing;
 use crate::index::{FileId, View};
+use crate::routing::verdict::Verdict;
 use crate::settings::Severity;
 use crate::text::{Span, excerpt};
 
@@ -20,6 +22,8 @@ pub struct Finding {
     pub skill: Option<FileId>,
     pub related: Vec<Related>,
     pub remedy: Option<Remedy>,
+    /// Other checks may find the same fault in the same text, and only one finding is shown.
+    pub is_one_of_many: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,12 +60,19 @@ pub enum Remedy {
     FindFile(Box<str>),
     DeclareFolders,
     Refile(Box<str>),
+    /// One that this request would fire.
+    AddTrigger(Box<str>),
+    AllowAmbiguity(Vec<FileId>),
+    /// A passage, and where else it stands.
+    Share(Span, Vec<(FileId, Span)>),
 }
 
 pub struct Context<'a> {
     pub view: &'a View<'a>,
     pub id: FileId,
     pub document: &'a Document,
+    /// Of a fixtures file's cases.
+    pub(super) verdicts: &'a [Verdict<'a>],
     pub(super) rule: &'static Rule,
     pub(super) findings: Vec<Finding>,
 }
@@ -82,6 +93,7 @@ impl Context<'_> {
             skill,
             related: Vec::new(),
             remedy: None,
+            is_one_of_many: false,
         };
         self.findings.push_mut(finding)
     }
@@ -115,6 +127,22 @@ impl Finding {
         if self.related.len() < MAX_RELATED {
             self.related.push(Related { file, span, message: message.into() });
         }
+        self
+    }
+
+    pub fn see_firing(&mut self, view: &View, all: &[Firing]) -> &mut Self {
+        for firing in all {
+            self.see(
+                firing.file,
+                firing.trigger.span,
+                format!("{} fires on this", code(view.label(firing.skill))),
+            );
+        }
+        self
+    }
+
+    pub fn about(&mut self, skill: FileId) -> &mut Self {
+        self.skill = Some(skill);
         self
     }
 

@@ -44,7 +44,18 @@ triggers: [today]
 -- skills/desks/ --
 blocks: [booking]
 routed-by: nobody
+-- skills/agenda/routing-eval.jsonl --
+{"intent": "any free slots today", "expected_skill": "agenda"}
+{"intent": "seats in a room", "expected_skill": "desks"}
+{"intent": "not my day", "expected_skill": null}
+-- skills/conventions/times.md --
+Give every time in the zone of whoever reads it, name the room and the floor, and say who has not yet replied,
+so that nobody walks to an empty room. When two meetings collide, put the one with outside guests first.
 -- skills/lunch/ --
+description: Orders sandwiches, soup and fruit for a long meeting.
+---
+Give every time in the zone of whoever reads it, name the room and the floor, and say who has not yet replied,
+so that nobody walks to an empty room. When two meetings collide, put the one with outside guests first.
 -- skills/watch/ --
 triggers: [today]
 -- plugin/skills/desks/ --
@@ -53,7 +64,9 @@ routed-by: nobody
 -- .claude/skills/rooms -> ../../skills/rooms --
 "#;
 
-const FILES: [&str; 12] = [
+const FILES: [&str; 14] = [
+    "skills/agenda/routing-eval.jsonl",
+    "skills/conventions/times.md",
     "skillsight.toml",
     ".gitignore",
     "AGENTS.md",
@@ -71,7 +84,8 @@ const FOLDERS: [&str; 6] =
     ["skills/rooms", "skills/desks", "skills/agenda/rooms", "skills/new", "plugin", "tests"];
 const PIECES: [&str; 12] =
     ["", "|", "\n", "\r\n", "é🌊", "`", "\"", ": ", "```\n", "<!--", "desks", "free slots"];
-const LINES: [&str; 17] = [
+const LINES: [&str; 18] = [
+    "triggers: [slots, \"in [some] room\"]",
     "",
     "---",
     "name: rooms",

@@ -1,0 +1,73 @@
+//! What a skill is about, in a form by which similar skills can be looked up (MinHash).
+
+use super::triggers::exclusions;
+use crate::text::stems;
+
+/// Two skills that share half their stems share one of these bands 93 times in 100.
+const BANDS: usize = 20;
+const ROWS: usize = 3;
+const MIN_SHARED: usize = 4;
+
+#[derive(Debug, Default, Hash)]
+pub struct Gist {
+    /// Of its name and description, sorted.
+    pub stems: Box<[u32]>,
+    /// Of its name alone, if that has several.
+    named: Box<[u32]>,
+}
+
+impl Gist {
+    pub fn new(name: &str, description: &str) -> Gist {
+        let description = &description[..description.floor_char_boundary(4096)];
+        let (mut wanted, mut from) = (format!("{name} "), 0);
+        for clause in exclusions(description) {
+            wanted += &description[from..clause.start()];
+            from = clause.end();
+        }
+        let named = stems::digests(name);
+        let is_telling = named.len() > 1 && named.len() == name.split(['-', '_', ' ']).count();
+        Gist {
+            stems: stems::digests(&(wanted + &description[from..])).into(),
+            named: if is_telling { named.into() } else { Box::default() },
+        }
+    }
+
+    pub fn resembles(&self, other: &Gist) -> bool {
+        let shared = stems::shared(&self.stems, &other.stems);
+        shared >= MIN_SHARED && shared * 2 >= self.stems.len() + other.stems.len() - shared
+    }
+
+    pub fn has_the_name_of(&self, other: &Gist) -> bool {
+        !self.named.is_empty() && self.named == other.named
+    }
+
+    /// Similar skills are likely to share one, and others are not.
+    pub fn bands(&self) -> impl Iterator<Item = u64> {
+        let mut least = [u32::MAX; BANDS * ROWS];
+        for &stem in &self.stems {
+            for (least, multiplier) in least.iter_mut().zip(MULTIPLIERS) {
+                *least = (*least).min((stem ^ multiplier.rotate_left(13)).wrapping_mul(multiplier));
+            }
+        }
+        let count = if self.stems.len() < MIN_SHARED { 0 } else { BANDS };
+        let described = (0..count).map(move |band| joined(&least[band * ROWS..][..ROWS]));
+        described.chain((!self.named.is_empty()).then(|| joined(&self.named)))
+    }
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Odd and unrelated, so that each orders the stems in another way.
+const MULTIPLIERS: [u32; BANDS * ROWS] = {
+    let (mut multipliers, mut at, mut state) = ([0; BANDS * ROWS], 0, GOLDEN);
+    while at < multipliers.len() {
+        state = (state ^ (state >> 29)).wrapping_mul(GOLDEN);
+        multipliers[at] = (state >> 32) as u32 | 1;
+        at += 1;
+    }
+    multipliers
+};
+
+fn joined(parts: &[u32]) -> u64 {
+    parts.iter().fold(0, |joined: u64, &part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
+}
