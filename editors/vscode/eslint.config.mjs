@@ -19,4 +19,9 @@ export default defineConfig(
     files: ["**/*.mjs"],
     languageOptions: { globals: { console: "readonly", process: "readonly" } },
   },
+  {
+    // The report's script. `npm run lint` reaches it from the repository's root.
+    files: ["server/src/**/*.js"],
+    languageOptions: { sourceType: "script", globals: { document: "readonly" } },
+  },
 );

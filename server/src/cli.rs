@@ -7,6 +7,7 @@ mod fingerprint;
 mod fix;
 mod github;
 mod json;
+mod map;
 mod report;
 mod rule;
 mod sarif;
@@ -41,6 +42,8 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Write the routing map and its health as one HTML page
+    Report(map::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -56,6 +59,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
+        Command::Report(options) => map::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

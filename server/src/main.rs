@@ -8,6 +8,7 @@ mod hosts;
 mod ide;
 mod index;
 mod lsp;
+mod map;
 mod parse;
 mod routing;
 mod rules;

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { PATH_SETTING } from "./locate";
+import { offerReport } from "./report";
 import { Server } from "./server";
 import { showSkillsView } from "./skillsView";
 import { showStatusBar } from "./statusBar";
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("skillsight.showLog", () => {
       log.show();
     }),
+    offerReport(() => server),
     onFirstSkill(() => {
       if (!server) void start();
     }),

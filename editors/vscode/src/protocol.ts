@@ -39,6 +39,13 @@ export interface SkillDetail {
   scripts: Item[];
 }
 
+export interface Report {
+  label: string;
+  uri: string;
+  html: string;
+}
+
 export const didChange = new NotificationType0("skillsight/didChange");
+export const report = new RequestType0<Report[], void>("skillsight/report");
 export const overview = new RequestType0<Overview, void>("skillsight/overview");
 export const skill = new RequestType<{ uri: string }, SkillDetail | null, void>("skillsight/skill");

@@ -39,6 +39,12 @@ export class Server {
     return this.client?.isRunning() ? this.client.sendRequest(protocol.skill, { uri }) : null;
   }
 
+  /** Waits for a start that is under way. Gives nothing if the server is not running. */
+  async reports(): Promise<protocol.Report[] | undefined> {
+    await this.turn;
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.report) : undefined;
+  }
+
   private enqueue(step: () => Promise<void>): Promise<void> {
     this.turn = this.turn.then(step).catch((error: unknown) => {
       this.changed.fire({ state: "stopped" });

@@ -1,4 +1,4 @@
-//! Our own requests, which feed the Skills view. `docs/editors.md` gives their shapes.
+//! Our own requests, which feed the Skills view and the report. `docs/editors.md` gives their shapes.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::notification::Notification;
 
 use super::server::Server;
 use crate::ide::overview::{self, Health, Part};
+use crate::map;
 use crate::text::one_line;
 
 pub enum DidChange {}
@@ -57,6 +58,16 @@ impl Server {
         let mut summary = json!(total);
         summary["skills"] = skill_count.into();
         json!({ "summary": summary, "catalogs": catalogs })
+    }
+
+    /// One page for each root that has skills.
+    pub(super) fn reports(&self) -> Value {
+        let projects = self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
+        let reports = projects.map(|project| {
+            let html = map::page(&project.workspace, &|file| project.shows(file));
+            json!({ "label": map::title(&project.workspace), "uri": project.uri(""), "html": html })
+        });
+        reports.collect()
     }
 
     pub(super) fn skill_parts(&self, skill: &TextDocumentIdentifier) -> Option<Value> {

@@ -47,6 +47,7 @@ impl Server {
             "workspace/willRenameFiles" => reply(params, |params| self.will_rename_files(&params)),
             "textDocument/rename" => try_reply(params, |params| self.rename(&params)),
             "workspace/executeCommand" => try_reply(params, |params| self.execute(params)),
+            "skillsight/report" => Ok(self.reports()),
             "skillsight/overview" => Ok(self.overview()),
             "skillsight/skill" => reply(params, |skill| self.skill_parts(&skill)),
             _ => Err(Error::method_not_found()),

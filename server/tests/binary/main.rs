@@ -4,6 +4,7 @@ mod baseline;
 mod check;
 mod fix;
 mod formats;
+mod report;
 mod server;
 mod support;
 mod watch;

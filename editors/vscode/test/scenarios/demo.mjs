@@ -46,6 +46,15 @@ export const steps = {
     await screenshot("vscode");
   },
 
+  async "shows the report, and searches it"({ code, page, screenshot }) {
+    await code.command("skillsight: Show Report");
+    await code.webview.locator(".skill.dark", { hasText: "room-booking" }).waitFor();
+    await screenshot("report");
+    await code.webview.getByRole("searchbox").fill("health.sh");
+    await until(async () => assert.deepEqual(await code.webview.locator(".skill:visible b").allInnerTexts(), ["smoke-gate"]));
+    await page.locator(".tab", { hasText: "Report: demo" }).click({ button: "middle" });
+  },
+
   async "adds the row, and the orphan clears"(context) {
     const { code, folder } = context;
     await code.showProblems("orphan-skill");

@@ -12,6 +12,7 @@ export class Workbench {
     this.page = page;
     this.folder = folder;
     this.editor = page.locator(".editor-instance .monaco-editor");
+    this.webview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     this.status = page.locator('[id="skillsight.skillsight.status"]');
     this.skillsHeader = page.locator('.pane-header[aria-label="Skills Section"]');
   }

@@ -1,0 +1,52 @@
+//! `skillsight report`.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+
+use super::check;
+use crate::map;
+use crate::text::{path, without_bom};
+use crate::workspace::Mode;
+
+const DEFAULT_FILE: &str = "skillsight-report.html";
+
+#[derive(Args)]
+pub struct Options {
+    /// Show only what is in this folder; the whole workspace is analysed either way
+    path: Option<PathBuf>,
+    /// Write to this file, or to stdout for `-` [default: skillsight-report.html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let (root, shown) = check::locate(options.path.as_slice())?;
+    let file = options.output.as_deref().unwrap_or(Path::new(DEFAULT_FILE));
+    ensure!(
+        options.output.is_some() || may_replace(file),
+        "`{DEFAULT_FILE}` exists and is not an earlier report; move it, or name a file with --output"
+    );
+    let workspace = check::open(root, Mode::Once)?;
+    let page = map::page(&workspace, &|file| shown.iter().any(|folder| path::is_within(file, folder)));
+    if file == Path::new("-") {
+        super::print(&page)?;
+    } else {
+        fs::write(file, page).with_context(|| format!("cannot write `{}`", file.display()))?;
+        super::note(&format!("Wrote {}", file.display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A link is never followed: a repository could ship one that leads anywhere.
+fn may_replace(file: &Path) -> bool {
+    let Ok(metadata) = file.symlink_metadata() else { return true };
+    let mut head = Vec::new();
+    metadata.is_file()
+        && File::open(file).and_then(|file| file.take(256).read_to_end(&mut head)).is_ok()
+        && without_bom(&String::from_utf8_lossy(&head)).starts_with(map::OPENING)
+}

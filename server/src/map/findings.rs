@@ -1,0 +1,47 @@
+//! The findings that no other part of the page shows.
+
+use maud::{Markup, html};
+
+use super::Scope;
+use super::widgets::{Tone, badge, section, table};
+use crate::text::counted;
+
+const SHOWN_ELSEWHERE: [&str; 6] = [
+    "orphan-skill",
+    "trigger-overlap",
+    "lane-collision",
+    "routing-miss",
+    "routing-ambiguous",
+    "routing-false-positive",
+];
+
+pub fn draw(scope: &Scope) -> Markup {
+    let mut findings = scope.workspace.findings();
+    findings.retain(|finding| scope.shows(finding.file) && !SHOWN_ELSEWHERE.contains(&finding.rule.id));
+    findings.sort_by_key(|finding| (Tone::from(finding.severity), finding.rule.id));
+    let rows = findings.iter().map(|finding| {
+        let tone = Tone::from(finding.severity);
+        let message = html! {
+            (with_code(&finding.message)) " "
+            small.place { (scope.place(finding.file, finding.span)) }
+        };
+        vec![badge(tone, tone.class()), html! { span.rule { (finding.rule.id) } }, message]
+    });
+    let lead = match findings.len() {
+        0 => "None.".into(),
+        count => format!("{}, worst first.", counted(count, "finding")),
+    };
+    section("findings", "Other findings", &lead, table(&["Level", "Rule", "Finding"], rows))
+}
+
+/// Messages put names in backticks. If a user's own backtick leaves one open, all stay as they are.
+fn with_code(message: &str) -> Markup {
+    if message.matches('`').count() % 2 == 1 {
+        return html! { (message) };
+    }
+    html! {
+        @for (place, part) in message.split('`').enumerate() {
+            @if place % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}
