@@ -86,7 +86,8 @@ fn document(title: &str, body: &Markup) -> String {
     // A browser hashes these with LF line ends, whatever a checkout gave them.
     let [style, script] =
         [include_str!("map/page.css"), include_str!("map/page.js")].map(|text| text.replace("\r\n", "\n"));
-    let [style_hash, script_hash] = [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
+    let [style_hash, script_hash] =
+        [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
         "default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; base-uri 'none'; form-action 'none'"
     );

@@ -62,7 +62,8 @@ impl Server {
 
     /// One page for each root that has skills.
     pub(super) fn reports(&self) -> Value {
-        let projects = self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
+        let projects =
+            self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
         let reports = projects.map(|project| {
             let html = map::page(&project.workspace, &|file| project.shows(file));
             json!({ "label": map::title(&project.workspace), "uri": project.uri(""), "html": html })

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::Scope;
-use super::widgets::{Tone, badge, section, table};
+use super::widgets::{Tone, badge, section, table, with_code};
 use crate::text::counted;
 
 const SHOWN_ELSEWHERE: [&str; 6] = [
@@ -32,16 +32,4 @@ pub fn draw(scope: &Scope) -> Markup {
         count => format!("{}, worst first.", counted(count, "finding")),
     };
     section("findings", "Other findings", &lead, table(&["Level", "Rule", "Finding"], rows))
-}
-
-/// Messages put names in backticks. If a user's own backtick leaves one open, all stay as they are.
-fn with_code(message: &str) -> Markup {
-    if message.matches('`').count() % 2 == 1 {
-        return html! { (message) };
-    }
-    html! {
-        @for (place, part) in message.split('`').enumerate() {
-            @if place % 2 == 1 { code { (part) } } @else { (part) }
-        }
-    }
 }

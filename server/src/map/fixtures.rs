@@ -1,11 +1,13 @@
 //! What became of each line of each `routing-eval.jsonl`.
 
 use maud::{Markup, html};
+use rustc_hash::FxHashSet;
 
 use super::Scope;
 use super::skills::Skills;
-use super::widgets::{Tone, badge, section, table};
+use super::widgets::{Tone, badge, section, table, with_code};
 use crate::facts::fixtures::Case;
+use crate::index::document::Document;
 use crate::index::firing::Firing;
 use crate::index::{FileId, catalog};
 use crate::routing::verdict::{Verdict, judge};
@@ -18,6 +20,7 @@ struct Row<'a> {
     line: Span,
     /// `None` for a line that is no case, or may not be quoted.
     case: Option<&'a Case>,
+    fault: Option<&'a str>,
     /// The skills that fire and should not.
     intruders: Vec<FileId>,
 }
@@ -28,23 +31,22 @@ impl<'a> Results<'a> {
     pub fn gather(scope: &Scope<'a>) -> Results<'a> {
         let view = &scope.view;
         let mut rows = Vec::new();
-        for (file, document) in scope.workspace.index().documents() {
+        for (file, document) in distinct_files(scope) {
             let Some(fixtures) = &document.facts.fixtures else { continue };
-            if !scope.shows(file) || !view.is_first_of_its_links(file, document) {
-                continue;
-            }
+
             for case in &fixtures.cases {
                 let (tone, verdict, intruders) = read(judge(view, catalog::around(document.folder()), case));
                 let (line, case) = (case.line, scope.may_quote(file).then_some(case));
                 let intruders = intruders.iter().map(|firing| firing.skill).collect();
-                rows.push(Row { tone, verdict, file, line, case, intruders });
+                rows.push(Row { tone, verdict, file, line, case, fault: None, intruders });
             }
-            rows.extend(fixtures.faults.iter().map(|&(line, _)| Row {
+            rows.extend(fixtures.faults.iter().map(|(line, cause)| Row {
                 tone: Tone::Error,
                 verdict: "invalid",
                 file,
-                line,
+                line: *line,
                 case: None,
+                fault: scope.may_quote(file).then_some(&**cause),
                 intruders: Vec::new(),
             }));
         }
@@ -64,6 +66,7 @@ impl<'a> Results<'a> {
         let rows = self.0.iter().map(|row| {
             let request = html! {
                 @if let Some(case) = row.case { (one_line(&case.intent)) " " }
+                @if let Some(cause) = row.fault { "No fixture: " (with_code(cause)) " " }
                 small.place { (scope.place(row.file, row.line)) }
             };
             let expected = row.case.map(|case| case.expected.as_deref().map_or("no skill".into(), excerpt));
@@ -76,12 +79,40 @@ impl<'a> Results<'a> {
         });
         let (passed, failed) = (self.passed(), self.failed());
         let lead = match self.0.len() - passed - failed {
-            _ if self.0.is_empty() => "None yet. A routing-eval.jsonl beside a skill lists requests that should reach it.".into(),
+            _ if self.0.is_empty() => {
+                "None yet. A routing-eval.jsonl beside a skill lists requests that should reach it.".into()
+            }
             0 => format!("Judged by triggers: {passed} passed, {failed} failed."),
-            rest => format!("Judged by triggers: {passed} passed, {failed} failed, {rest} beyond what triggers can tell."),
+            rest => format!(
+                "Judged by triggers: {passed} passed, {failed} failed, {rest} beyond what triggers can tell."
+            ),
         };
-        section("fixtures", "Routing fixtures", &lead, table(&["Result", "Request", "Expected", "Also fires"], rows))
+        section(
+            "fixtures",
+            "Routing fixtures",
+            &lead,
+            table(&["Result", "Request", "Expected", "Also fires"], rows),
+        )
     }
+}
+
+/// A file that is mirrored with its skill counts once, where a resolver governs it if one does.
+fn distinct_files<'a>(scope: &Scope<'a>) -> Vec<(FileId, &'a Document)> {
+    let view = &scope.view;
+    let documents = scope.workspace.index().documents();
+    let mut files: Vec<_> = documents
+        .filter(|(file, document)| document.facts.fixtures.is_some() && scope.shows(*file))
+        .collect();
+    files.sort_by_key(|&(file, document)| {
+        let is_governed = !view.governors(catalog::around(document.folder())).is_empty();
+        (!is_governed, document.link.is_some(), view.path(file).len(), view.path(file))
+    });
+    let mut seen = FxHashSet::default();
+    files.retain(|&(file, document)| {
+        let owner = view.skill_around(&document.path).map_or(file, |skill| view.copies(skill)[0]);
+        seen.insert((owner, document.text_hash))
+    });
+    files
 }
 
 fn read(verdict: Verdict) -> (Tone, &'static str, Vec<Firing>) {

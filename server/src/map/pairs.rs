@@ -39,7 +39,8 @@ impl Pairs {
             key.sort_unstable();
             key
         };
-        let (mut candidates, mut overlaps, mut collisions) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut candidates, mut overlaps, mut collisions) =
+            (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for finding in scope.workspace.findings() {
             let (Some(skill), tone) = (finding.skill, Tone::from(finding.severity)) else { continue };
             match (finding.rule.id, &finding.remedy) {

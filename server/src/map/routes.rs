@@ -13,6 +13,9 @@ use crate::text::{Span, counted, excerpt};
 
 /// Above this many skills, they are packed side by side instead of one to a line.
 const ROOMY_UP_TO: usize = 40;
+/// The branches share about this many cards until they are expanded, so that a large map stays short.
+const CARDS: usize = 120;
+const CARDS_PER_BRANCH: usize = 6;
 
 /// Where a branch of the map starts. Dark skills sort first, and headings keep their resolver's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,6 +82,9 @@ impl<'a> Map<'a> {
 
     pub fn draw(&self, scope: &Scope, skills: &Skills) -> Markup {
         let is_dense = skills.all.len() > ROOMY_UP_TO;
+        let share = (CARDS / self.branches.len().max(1)).max(CARDS_PER_BRANCH);
+        let is_whole = skills.all.len() <= CARDS;
+        let limit = |source: &Source| if is_whole || source.reach == Reach::Dark { CARDS } else { share };
         let mut drawn = FxHashSet::default();
         let branches = html! {
             div.holder.dense[is_dense].roomy[!is_dense] {
@@ -87,13 +93,13 @@ impl<'a> Map<'a> {
                         div.branch.box.unrouted[source.reach != Reach::Routed].unlit[source.reach == Reach::Dark] {
                             (source.draw(branch.skills.len()))
                             div.holder {
-                                div.leaves data-limit="40" {
+                                div.leaves data-limit=(limit(source)) {
                                     @for (name, place) in &branch.dead {
                                         div.item.dead title=(place) {
                                             span.node { s { (name) } " " (badge(Tone::Error, "dead route")) }
                                         }
                                     }
-                                    @for &number in &branch.skills {
+                                    @for number in branch.worst_first(skills) {
                                         (skills.all[number].card(&scope.view, drawn.insert(number)))
                                     }
                                 }
@@ -111,6 +117,14 @@ impl<'a> Map<'a> {
     }
 }
 
+impl Branch {
+    fn worst_first(&self, skills: &Skills) -> Vec<usize> {
+        let mut numbers: Vec<usize> = self.skills.iter().copied().collect();
+        numbers.sort_by_key(|&number| skills.all[number].urgency());
+        numbers
+    }
+}
+
 impl Source<'_> {
     fn draw(&self, skills: usize) -> Markup {
         let heading = excerpt(self.heading);
@@ -124,7 +138,10 @@ impl Source<'_> {
         html! {
             div.source {
                 h3 { (title) }
-                small { @if !self.path.is_empty() { (self.path) " · " } (counted(skills, "skill")) }
+                small {
+                    @if !self.path.is_empty() { (self.path) @if self.reach != Reach::Routed { "/" } " · " }
+                    (counted(skills, "skill"))
+                }
                 @if !note.is_empty() { small { (note) } }
             }
         }

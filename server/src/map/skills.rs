@@ -4,10 +4,11 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::Scope;
-use super::widgets::{Tone, badge, chips};
+use super::widgets::{Tone, badge, chips, with_code};
 use crate::ide::cost::Cost;
 use crate::ide::overview::{self, Health, Part, Parts};
 use crate::index::{FileId, View};
+use crate::rules::Finding;
 use crate::text::{counted, one_line, path};
 
 /// A card names this many scripts until it is opened.
@@ -33,6 +34,7 @@ pub struct Entry<'a> {
     pub parts: Parts,
     description: String,
     health: Health,
+    findings: Vec<&'a Finding>,
 }
 
 pub struct Skills<'a> {
@@ -45,6 +47,12 @@ impl<'a> Skills<'a> {
     pub fn gather(scope: &Scope<'a>) -> Skills<'a> {
         let view = &scope.view;
         let health = overview::health(scope.workspace);
+        let mut findings: FxHashMap<FileId, Vec<&Finding>> = FxHashMap::default();
+        for finding in scope.workspace.findings() {
+            if let Some(skill) = finding.skill {
+                findings.entry(view.copies(skill)[0]).or_default().push(finding);
+            }
+        }
         let distinct = view.skills().filter(|&id| view.copies(id)[0] == id && scope.shows(id));
         let mut ids: Vec<FileId> = distinct.map(|id| governed_copy(view, id)).collect();
         ids.sort_by_key(|&id| (view.catalog_of(id), view.label(id), view.path(id)));
@@ -59,9 +67,11 @@ impl<'a> Skills<'a> {
             parts: overview::parts(scope.workspace, id),
             description: one_line(if document.is_outside() { "" } else { skill.description() }),
             health: health.get(&view.copies(id)[0]).copied().unwrap_or_default(),
+            findings: findings.remove(&view.copies(id)[0]).unwrap_or_default(),
         });
         let all: Vec<Entry> = entries.collect();
-        let copies = all.iter().flat_map(|entry| view.copies(entry.id).into_iter().map(|id| (id, entry.number)));
+        let copies =
+            all.iter().flat_map(|entry| view.copies(entry.id).into_iter().map(|id| (id, entry.number)));
         Skills { by_copy: copies.collect(), all }
     }
 
@@ -103,6 +113,11 @@ impl Entry<'_> {
         html! { a href={ "#" (self.anchor()) } { (self.name) } }
     }
 
+    /// Sorts the worst first, so that a shortened list keeps them.
+    pub fn urgency(&self) -> impl Ord + use<> {
+        (self.health.errors == 0, self.health.warnings == 0)
+    }
+
     /// The class that colours it.
     pub fn state(&self) -> &'static str {
         match self.health {
@@ -141,6 +156,9 @@ impl Entry<'_> {
                 }
                 div.about {
                     p { (self.description) " " }
+                    @for finding in &self.findings {
+                        p { (badge(finding.severity.into(), finding.rule.id)) (with_code(&finding.message)) }
+                    }
                     dl {
                         @if !triggers.is_empty() { dt { "Triggers" } dd { (labels(triggers)) } }
                         @if !lanes.is_empty() { dt { "Lanes" } dd { (labels(lanes)) } }

@@ -28,7 +28,8 @@ pub fn draw(title: &str, skills: &Skills, map: &Map, pairs: &Pairs, fixtures: &R
         ("#fixtures", "Fixtures passing", passing, class_if(fixtures.failed(), "error")),
         ("#cost", "Tokens listed", about(listed), "plain"),
     ];
-    let states = [("dark", "dark"), ("error", "with errors"), ("warning", "with warnings"), ("good", "sound")];
+    let states =
+        [("dark", "dark"), ("error", "with errors"), ("warning", "with warnings"), ("good", "sound")];
     let in_state = |class| skills.all.iter().filter(move |entry| entry.state() == class);
     html! {
         header {

@@ -48,17 +48,33 @@ pub fn section(id: &str, title: &str, lead: &str, content: Markup) -> Markup {
     html! { section id=(id) { h2 { (title) } p.lead { (lead) } (content) p.unmatched { "No match here." } } }
 }
 
-/// Nothing, if there are no rows.
+/// Leaves out empty columns, and is nothing if there are no rows.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<Markup>>) -> Markup {
-    let mut rows = rows.into_iter().peekable();
+    let rows: Vec<Vec<Markup>> = rows.into_iter().collect();
+    let is_used = |column: &usize| rows.iter().any(|row| !row[*column].0.is_empty());
+    let columns: Vec<usize> = (0..headings.len()).filter(is_used).collect();
     html! {
-        @if rows.peek().is_some() {
+        @if !rows.is_empty() {
             div.box.holder {
                 table {
-                    thead { tr { @for heading in headings { th scope="col" { (heading) } } } }
-                    tbody data-limit="12" { @for row in rows { tr.item { @for cell in row { td { (cell) " " } } } } }
+                    thead { tr { @for &column in &columns { th scope="col" { (headings[column]) } } } }
+                    tbody data-limit="12" {
+                        @for row in &rows { tr.item { @for &column in &columns { td { (row[column]) " " } } } }
+                    }
                 }
             }
+        }
+    }
+}
+
+/// Messages put names in backticks. If a user's own backtick leaves one open, all stay as they are.
+pub fn with_code(message: &str) -> Markup {
+    if message.matches('`').count() % 2 == 1 {
+        return html! { (message) };
+    }
+    html! {
+        @for (place, part) in message.split('`').enumerate() {
+            @if place % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }
@@ -69,5 +85,9 @@ pub fn chips(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Markup {
 
 /// `12,345`.
 pub fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }

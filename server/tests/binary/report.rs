@@ -52,7 +52,10 @@ fn the_server_and_the_command_line_give_the_same_bytes() {
 #[test]
 fn a_skill_is_dark_only_under_a_resolver() {
     let scratch = Scratch::demo();
-    assert_says(&words(&scratch, "."), &["1 Dark skills", "room-booking dark rooms.py", "travel-booking dead route"]);
+    assert_says(
+        &words(&scratch, "."),
+        &["1 Dark skills", "room-booking dark rooms.py", "travel-booking dead route"],
+    );
     assert_says(&words(&scratch, "skills/rollback"), &["1 Skills 0 Dark skills 0 Dead routes"]);
     fs::remove_file(scratch.root.join("skills/RESOLVER.md")).unwrap();
     assert_says(&words(&scratch, "."), &["0 Dark skills", "Picked by description"]);
@@ -71,11 +74,17 @@ fn pairs_and_fixtures_are_judged() {
         scratch.write(&format!("skills/{name}/SKILL.md"), &skill(name, keys));
     }
     let cases = [("please ship it", "a"), ("send it out", "a"), ("the tide table", "d"), ("whatever", "c")];
-    let lines = cases.map(|(intent, name)| format!(r#"{{"intent": "{intent}", "expected_skill": "{name}"}}"#));
+    let lines =
+        cases.map(|(intent, name)| format!(r#"{{"intent": "{intent}", "expected_skill": "{name}"}}"#));
     scratch.write("skills/a/routing-eval.jsonl", &lines.join("\n"));
+    // A mirror adds no skill and no fixture.
+    for file in ["skills/a/SKILL.md", "skills/a/routing-eval.jsonl"] {
+        scratch.write(&format!("plugin/{file}"), &scratch.read(file));
+    }
     assert_says(
         &words(&scratch, "."),
         &[
+            "5 Skills",
             "2 Pairs in conflict 1/3 Fixtures passing",
             "lane collision a ↔ c",
             "trigger overlap d ↔ e tide table",
