@@ -66,7 +66,7 @@ impl<'a> Results<'a> {
         let rows = self.0.iter().map(|row| {
             let request = html! {
                 @if let Some(case) = row.case { (one_line(&case.intent)) " " }
-                @if let Some(cause) = row.fault { "No fixture: " (with_code(cause)) " " }
+                @if let Some(cause) = row.fault { "Not a valid line: " (with_code(cause)) " " }
                 small.place { (scope.place(row.file, row.line)) }
             };
             let expected = row.case.map(|case| case.expected.as_deref().map_or("no skill".into(), excerpt));
