@@ -1,16 +1,14 @@
 //! What became of each line of each `routing-eval.jsonl`.
 
 use maud::{Markup, html};
-use rustc_hash::FxHashSet;
 
 use super::Scope;
 use super::skills::Skills;
 use super::widgets::{Tone, badge, section, table, with_code};
 use crate::facts::fixtures::Case;
-use crate::index::document::Document;
 use crate::index::firing::Firing;
 use crate::index::{FileId, catalog};
-use crate::routing::verdict::{Verdict, judge};
+use crate::routing::verdict::{Verdict, is_mirrored, judge};
 use crate::text::{Span, excerpt, one_line};
 
 struct Row<'a> {
@@ -31,8 +29,11 @@ impl<'a> Results<'a> {
     pub fn gather(scope: &Scope<'a>) -> Results<'a> {
         let view = &scope.view;
         let mut rows = Vec::new();
-        for (file, document) in distinct_files(scope) {
+        for (file, document) in scope.workspace.index().documents() {
             let Some(fixtures) = &document.facts.fixtures else { continue };
+            if !is_counted(scope, file) {
+                continue;
+            }
 
             for case in &fixtures.cases {
                 let (tone, verdict, intruders) = read(judge(view, catalog::around(document.folder()), case));
@@ -41,7 +42,7 @@ impl<'a> Results<'a> {
                 rows.push(Row { tone, verdict, file, line, case, fault: None, intruders });
             }
             rows.extend(fixtures.faults.iter().map(|(line, cause)| Row {
-                tone: Tone::Error,
+                tone: Tone::Warning,
                 verdict: "invalid",
                 file,
                 line: *line,
@@ -96,23 +97,10 @@ impl<'a> Results<'a> {
     }
 }
 
-/// A file that is mirrored with its skill counts once, where a resolver governs it if one does.
-fn distinct_files<'a>(scope: &Scope<'a>) -> Vec<(FileId, &'a Document)> {
-    let view = &scope.view;
-    let documents = scope.workspace.index().documents();
-    let mut files: Vec<_> = documents
-        .filter(|(file, document)| document.facts.fixtures.is_some() && scope.shows(*file))
-        .collect();
-    files.sort_by_key(|&(file, document)| {
-        let is_governed = !view.governors(catalog::around(document.folder())).is_empty();
-        (!is_governed, document.link.is_some(), view.path(file).len(), view.path(file))
-    });
-    let mut seen = FxHashSet::default();
-    files.retain(|&(file, document)| {
-        let owner = view.skill_around(&document.path).map_or(file, |skill| view.copies(skill)[0]);
-        seen.insert((owner, document.text_hash))
-    });
-    files
+/// A file that is mirrored with its skill counts once, and is shown with any copy of the skill.
+fn is_counted(scope: &Scope, file: FileId) -> bool {
+    let skill = scope.view.skill_around(scope.view.path(file));
+    (scope.shows(file) || skill.is_some_and(|skill| scope.shows(skill))) && !is_mirrored(&scope.view, file)
 }
 
 fn read(verdict: Verdict) -> (Tone, &'static str, Vec<Firing>) {
@@ -120,10 +108,10 @@ fn read(verdict: Verdict) -> (Tone, &'static str, Vec<Firing>) {
         Verdict::Pass => (Tone::Good, "pass", Vec::new()),
         Verdict::ByDescription(_) => (Tone::Neutral, "by description", Vec::new()),
         Verdict::External => (Tone::Neutral, "external", Vec::new()),
-        Verdict::Miss(_) => (Tone::Error, "miss", Vec::new()),
+        Verdict::Miss(_) => (Tone::Warning, "miss", Vec::new()),
         Verdict::Ambiguous(_, others) => (Tone::Warning, "ambiguous", others),
-        Verdict::FalsePositive(others) => (Tone::Error, "false positive", others),
-        Verdict::UnknownSkill => (Tone::Error, "unknown skill", Vec::new()),
+        Verdict::FalsePositive(others) => (Tone::Warning, "false positive", others),
+        Verdict::UnknownSkill => (Tone::Warning, "unknown skill", Vec::new()),
         Verdict::CopiesTrigger(_) => (Tone::Warning, "copies a trigger", Vec::new()),
     }
 }
