@@ -9,6 +9,7 @@ mod github;
 mod json;
 mod map;
 mod report;
+mod route;
 mod rule;
 mod sarif;
 mod schema;
@@ -44,6 +45,8 @@ enum Command {
     },
     /// Write the routing map and its health as one HTML page
     Report(map::Options),
+    /// Say which skill would handle a request, and why
+    Route(route::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
         Command::Report(options) => map::run(&options),
+        Command::Route(options) => route::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

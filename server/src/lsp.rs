@@ -16,6 +16,7 @@ mod peer;
 mod projects;
 mod rename;
 mod requests;
+mod route;
 mod server;
 mod structure;
 mod transport;

@@ -77,6 +77,19 @@ wait_for('the folder to move', function()
 end)
 vim.cmd('silent wall')
 
+-- `--clean -l` loads no plugins.
+vim.cmd.runtime('plugin/skillsight.lua')
+local listed
+vim.ui.select = function(choices, options, choose)
+  listed = vim.tbl_map(options.format_item, choices)
+  choose(choices[1])
+end
+vim.cmd('SkillsightRoute please undo the deploy')
+wait_for('the skill that handles it', function()
+  return vim.endswith(vim.api.nvim_buf_get_name(0), 'skills/rollback/SKILL.md')
+end)
+assert(listed[1]:find('^rollback  trigger') and listed[2]:find('^rollback  %d'), vim.inspect(listed))
+
 -- The keys hold Neovim in insert mode, so a timer looks at the popup and then leaves it.
 vim.cmd.edit('skills/find-time/SKILL.md')
 vim.api.nvim_win_set_cursor(0, { 3, 0 })

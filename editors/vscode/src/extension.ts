@@ -8,6 +8,7 @@ import { showSkillsView } from "./skillsView";
 import { showStatusBar } from "./statusBar";
 import { offerToSilenceValidator } from "./validator";
 import { onFirstSkill } from "./wake";
+import { askWhichSkill } from "./whichSkill";
 
 let server: Server | undefined;
 
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   log.appendLine("Waiting for a SKILL.md");
   context.subscriptions.push(
     log,
+    vscode.commands.registerCommand("skillsight.route", () => askWhichSkill(server)),
     vscode.commands.registerCommand("skillsight.restart", start),
     vscode.commands.registerCommand("skillsight.showLog", () => {
       log.show();

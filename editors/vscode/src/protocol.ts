@@ -45,6 +45,20 @@ export interface Report {
   html: string;
 }
 
+export interface Choice {
+  skill: string;
+  score: number | null;
+  detail: string;
+  location: Location;
+}
+
+export interface Answer {
+  matched: Choice[];
+  ranked: Choice[];
+  warning: string | null;
+}
+
+export const route = new RequestType<{ intent: string; uri: string | undefined }, Answer, void>("skillsight/route");
 export const didChange = new NotificationType0("skillsight/didChange");
 export const report = new RequestType0<Report[], void>("skillsight/report");
 export const overview = new RequestType0<Overview, void>("skillsight/overview");

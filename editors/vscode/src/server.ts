@@ -45,6 +45,11 @@ export class Server {
     return this.client?.isRunning() ? this.client.sendRequest(protocol.report) : undefined;
   }
 
+  async route(intent: string, uri: string | undefined): Promise<protocol.Answer | null> {
+    await this.turn;
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.route, { intent, uri }) : null;
+  }
+
   private enqueue(step: () => Promise<void>): Promise<void> {
     this.turn = this.turn.then(step).catch((error: unknown) => {
       this.changed.fire({ state: "stopped" });

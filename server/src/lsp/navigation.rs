@@ -55,8 +55,11 @@ impl Server {
     }
 
     pub(super) fn hover(&self, params: &TextDocumentPositionParams) -> Option<lsp::Hover> {
-        let (at, span, symbol) = self.symbol_at(params)?;
-        let value = hover::describe(&at.project.workspace, &symbol)?;
+        let (at, span, value) = self.intent_hover(params).or_else(|| {
+            let (at, span, symbol) = self.symbol_at(params)?;
+            let value = hover::describe(&at.project.workspace, &symbol)?;
+            Some((at, span, value))
+        })?;
         let contents =
             lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
         Some(lsp::Hover { contents, range: Some(at.range(span)) })

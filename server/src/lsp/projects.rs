@@ -10,12 +10,14 @@ use super::server::Server;
 use crate::disk::root;
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
+use crate::routing::rank::Profiles;
 use crate::settings;
 use crate::text::{counted, path};
 use crate::workspace::{Mode, Workspace};
 
 pub struct Project {
     pub workspace: Workspace,
+    pub profiles: Profiles,
     /// The root as the client spells it, which may be through a link.
     spelled: PathBuf,
     /// The client's folders in it, relative to the root. None, for a project opened by a lone file.
@@ -145,7 +147,12 @@ impl Server {
             scan();
         }
         self.watcher.watch(workspace.take_new_folders(), started);
-        self.projects.push(Project { workspace, spelled, folders: Vec::new() });
+        self.projects.push(Project {
+            profiles: Profiles::default(),
+            workspace,
+            spelled,
+            folders: Vec::new(),
+        });
         self.mark_all_stale(self.projects.len() - 1);
         self.projects.len() - 1
     }

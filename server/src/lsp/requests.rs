@@ -49,6 +49,7 @@ impl Server {
             "workspace/executeCommand" => try_reply(params, |params| self.execute(params)),
             "skillsight/report" => Ok(self.reports()),
             "skillsight/overview" => Ok(self.overview()),
+            "skillsight/route" => try_reply(params, |params| self.route(&params)),
             "skillsight/skill" => reply(params, |skill| self.skill_parts(&skill)),
             _ => Err(Error::method_not_found()),
         }

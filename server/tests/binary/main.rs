@@ -5,6 +5,7 @@ mod check;
 mod fix;
 mod formats;
 mod report;
+mod route;
 mod server;
 mod support;
 mod watch;

@@ -114,6 +114,13 @@ export const steps = {
     });
   },
 
+  async "says which skill handles a request, and opens it"({ code }) {
+    await code.command("skillsight: Which Skill Handles");
+    await code.answer("as a user would put it", "please undo the deploy");
+    await code.pick(/rollback.*"undo the deploy" in skills/);
+    await code.showing("skills/rollback/SKILL.md");
+  },
+
   async "completes a half-typed key"({ code, page }) {
     await code.open("skills/find-time/SKILL.md");
     await code.goTo(4, 1);

@@ -34,6 +34,11 @@ export class Workbench {
     await this.#quickInput(`>${title}`, title);
   }
 
+  async answer(prompt, text) {
+    await this.page.locator(".quick-input-widget", { hasText: prompt }).locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
   async pick(label) {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }

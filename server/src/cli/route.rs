@@ -1,0 +1,182 @@
+//! `skillsight route`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{anyhow, bail, ensure};
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+
+use super::check::{locate, open};
+use super::terminal::harmless;
+use crate::disk::{self, root};
+use crate::routing::answer::{self, Answer, Router, SHOWN};
+use crate::routing::cases::{self, Owner, RoutingCase};
+use crate::routing::outcome::Outcome;
+use crate::routing::rank::Profiles;
+use crate::text::{counted, excerpt, path, phrase};
+use crate::workspace::{Mode, Workspace};
+
+#[derive(Args)]
+pub struct Options {
+    /// A request, as a user would put it
+    #[arg(required_unless_present = "cases", conflicts_with = "cases")]
+    intent: Vec<String>,
+    /// Judge the requests in this file, and fail if any goes astray
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
+    /// The skill that the cases are for, where they do not say
+    #[arg(long, value_name = "NAME", conflicts_with = "intent")]
+    skill: Option<String>,
+    /// Choose among the catalog at this folder, or the catalogs below it
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Leave out the skills whose applies-to omits this agent
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let intent = options.intent.join(" ");
+    ensure!(
+        options.cases.is_some() || !phrase::normalize(&intent).is_empty(),
+        "the request has no words in it"
+    );
+    let start = options.root.clone().or_else(|| home_of(options.cases.as_deref()?)).unwrap_or(".".into());
+    ensure!(start.is_dir(), "`{}` is not a folder", start.display());
+    let (root, spellings) = locate(std::slice::from_ref(&start))?;
+    let workspace = open(root, Mode::Once)?;
+    let view = workspace.view();
+    let mut scopes = spellings.iter().rev().map(|folder| answer::scope(&view, folder));
+    // Asked from `docs/`, say, the question is about the whole workspace.
+    let whole =
+        || options.root.is_none().then(|| answer::scope(&view, "")).filter(|skills| !skills.is_empty());
+    let Some(skills) = scopes.find(|skills| !skills.is_empty()).or_else(whole) else {
+        bail!("there are no skills in `{}`", root::resolve(&start).display())
+    };
+    if let Some(agent) = &options.agent {
+        let known = &view.settings().agents;
+        ensure!(
+            known.is_empty() || known.iter().any(|known| known.eq_ignore_ascii_case(agent)),
+            "`{agent}` is not among the agents in the settings: {}",
+            known.join(", ")
+        );
+    }
+    let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &Profiles::default());
+    if let Some(file) = &options.cases {
+        return judge(&router, file, &read(&workspace, file, options.skill.as_deref())?, options.format);
+    }
+    let answer = router.answer(&intent);
+    super::print(&match options.format {
+        Format::Text => harmless(&describe(&router, &answer)),
+        Format::Json => {
+            format!("{:#}\n", merged(json!({ "version": 1, "intent": intent }), answer.to_json(&view)))
+        }
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The catalog that a file of cases lies in, if it lies in one.
+fn home_of(file: &Path) -> Option<PathBuf> {
+    let file = root::resolve(&std::path::absolute(file).ok()?);
+    let top = root::find_marked(&file);
+    let mut above =
+        file.ancestors().skip(1).take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    above.find(|folder| folder.ends_with("skills")).map(Path::to_owned)
+}
+
+fn read(workspace: &Workspace, file: &Path, chosen: Option<&str>) -> anyhow::Result<Vec<RoutingCase>> {
+    let (text, _) =
+        disk::read_text(file).map_err(|cause| anyhow!("cannot read `{}`: {cause}", file.display()))?;
+    let view = workspace.view();
+    let inside = path::from_root(workspace.root(), &root::resolve(&std::path::absolute(file)?));
+    let around = inside.and_then(|file| view.skill_around(&file)).map(|id| view.label(id));
+    cases::read(&file.to_string_lossy(), &text, Owner { chosen, around })
+        .map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", file.display()))
+}
+
+fn describe(router: &Router, answer: &Answer) -> String {
+    let view = &router.view;
+    let mut page = String::from(if answer.matched.is_empty() {
+        "No trigger matches.\n"
+    } else {
+        "Triggers that match:\n"
+    });
+    for firing in &answer.matched {
+        page += &format!("  {}: {}\n", view.label(firing.skill), answer::why_matched(view, firing));
+    }
+    if !answer.ranked.is_empty() {
+        page += &format!("\nRanked by shared words, of {}:\n", counted(router.skills.len(), "skill"));
+    }
+    for (place, ranked) in (1..).zip(answer.ranked.iter().take(SHOWN)) {
+        let (name, file) = (view.label(ranked.skill), view.path(ranked.skill));
+        page +=
+            &format!("  {place}. {name}  {:.2}  {file}\n     {}\n", ranked.score, answer::why_ranked(ranked));
+    }
+    page + &answer.warning(view).map(|(_, message)| format!("\nwarning: {message}\n")).unwrap_or_default()
+}
+
+fn judge(router: &Router, file: &Path, cases: &[RoutingCase], format: Format) -> anyhow::Result<ExitCode> {
+    let (mut page, mut entries, mut places) = (String::new(), Vec::new(), Vec::new());
+    let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+    for case in cases {
+        let answer = router.answer(&case.intent);
+        let (count, status, reason) = match router.outcome(case, &answer) {
+            Outcome::Passed => (&mut passed, "passed", None),
+            Outcome::Skipped(reason) => (&mut skipped, "skipped", Some(reason)),
+            Outcome::Failed(reason) => (&mut failed, "failed", Some(reason)),
+        };
+        *count += 1;
+        if !case.expected.is_empty() && status != "skipped" {
+            places.push(router.place_of(case, &answer));
+        }
+        if let Some(reason) = &reason {
+            page += &format!(
+                "{}:{}: {status}: \"{}\": {reason}\n",
+                file.display(),
+                case.line,
+                excerpt(&case.intent)
+            );
+        }
+        let head = json!({
+            "intent": case.intent,
+            "expected_skill": case.expected.first(),
+            "not": case.not,
+            "line": case.line,
+            "status": status,
+            "reason": reason,
+        });
+        entries.push(merged(head, answer.to_json(&router.view)));
+    }
+    page +=
+        &format!("{}: {passed} passed, {failed} failed, {skipped} skipped.\n", counted(cases.len(), "case"));
+    if !places.is_empty() {
+        let [first, three] = [1, 3].map(|top| places.iter().flatten().filter(|&&place| place <= top).count());
+        let all = places.len();
+        page += &format!(
+            "By rank, the expected skill is first in {first} of {all}, and in the first three in {three}.\n"
+        );
+    }
+    let summary = json!({ "passed": passed, "failed": failed, "skipped": skipped });
+    super::print(&match format {
+        Format::Text => harmless(&page),
+        Format::Json => format!("{:#}\n", json!({ "version": 1, "summary": summary, "cases": entries })),
+    })?;
+    ensure!(skipped < cases.len(), "every case in `{}` was skipped", file.display());
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}
+
+fn merged(mut head: Value, rest: Value) -> Value {
+    if let (Value::Object(head), Value::Object(rest)) = (&mut head, rest) {
+        head.extend(rest);
+    }
+    head
+}

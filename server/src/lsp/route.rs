@@ -1,0 +1,92 @@
+//! Which skill handles a request: `skillsight/route`, and the hover on a fixture's intent.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
+
+use super::at::At;
+use super::projects::Project;
+use super::server::Server;
+use crate::ide::hover::plain;
+use crate::index::FileId;
+use crate::routing::answer::{self, Router, SHOWN};
+use crate::text::{Span, path, phrase};
+
+#[derive(Deserialize)]
+pub struct Params {
+    intent: String,
+    /// The file being edited, which picks the project and the catalog.
+    uri: Option<Url>,
+    agent: Option<String>,
+}
+
+impl Server {
+    pub(super) fn route(&self, params: &Params) -> Result<Value, String> {
+        if phrase::normalize(&params.intent).is_empty() {
+            return Err("The request has no words in it.".into());
+        }
+        let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
+        let near =
+            near.iter().flat_map(|(project, file)| [(*project, catalog_of(project, file)), (*project, "")]);
+        let places = near.chain(self.projects.iter().map(|project| (project, "")));
+        let (project, router) = places
+            .map(|(project, folder)| (project, router(project, folder, params.agent.as_deref())))
+            .find(|(_, router)| !router.skills.is_empty())
+            .ok_or("There are no skills in this workspace.")?;
+        let (view, answer) = (&router.view, router.answer(&params.intent));
+        let choice = |id: FileId, score: Option<f32>, why: String| {
+            let (document, skill) = view.skill(id)?;
+            let location = self.location(project, &document.path, skill.anchor)?;
+            Some(json!({ "skill": view.label(id), "score": score, "detail": why, "location": location }))
+        };
+        let matched =
+            answer.matched.iter().filter_map(|it| choice(it.skill, None, answer::why_matched(view, it)));
+        let ranked = answer.ranked.iter().take(SHOWN);
+        let ranked = ranked.filter_map(|it| choice(it.skill, Some(it.score), answer::why_ranked(it)));
+        Ok(json!({
+            "matched": matched.collect::<Value>(),
+            "ranked": ranked.collect::<Value>(),
+            "warning": answer.warning(view).map(|(_, message)| message),
+        }))
+    }
+
+    pub(super) fn intent_hover(&self, params: &TextDocumentPositionParams) -> Option<(At<'_>, Span, String)> {
+        let at = self.at(&params.text_document.uri)?;
+        let (_, document) = at.document().filter(|(_, document)| !document.is_outside())?;
+        let cursor = Span::at(at.offset(params.position));
+        let case =
+            document.facts.fixtures.as_ref()?.cases.iter().find(|case| case.intent_span.touches(cursor))?;
+        let router = router(at.project, catalog_of(at.project, &at.file), None);
+        let (view, answer) = (&router.view, router.answer(&case.intent));
+        let mut page = String::from(if answer.matched.is_empty() {
+            "No trigger matches.\n"
+        } else {
+            "Triggers that match:\n\n"
+        });
+        for firing in &answer.matched {
+            let why = answer::why_matched(view, firing);
+            page += &format!("- **{}**: {}\n", plain(view.label(firing.skill)), plain(&why));
+        }
+        if !answer.ranked.is_empty() {
+            page += "\nRanked by shared words:\n\n";
+        }
+        for (place, ranked) in (1..).zip(answer.ranked.iter().take(SHOWN)) {
+            let (name, why) = (plain(view.label(ranked.skill)), plain(&answer::why_ranked(ranked)));
+            page += &format!("{place}. **{name}** {:.2}: {why}\n", ranked.score);
+        }
+        page.extend(answer.warning(view).map(|(_, message)| format!("\n{}", plain(&message))));
+        Some((at, case.intent_span, page))
+    }
+}
+
+/// The folder of the catalog that a file is in, else the root.
+fn catalog_of<'a>(project: &'a Project, file: &'a str) -> &'a str {
+    let view = project.workspace.view();
+    view.skill_around(file)
+        .map_or(crate::index::catalog::around(path::parent(file)), |id| view.catalog_of(id))
+}
+
+fn router<'a>(project: &'a Project, folder: &str, agent: Option<&'a str>) -> Router<'a> {
+    let skills = answer::scope(&project.workspace.view(), folder);
+    Router::new(project.workspace.index(), skills, agent, &project.profiles)
+}
