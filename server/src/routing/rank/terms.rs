@@ -7,6 +7,7 @@ use crate::index::key::hash;
 use crate::text::phrase::is_unspaced;
 
 /// English function words, as `normalize` spells them. They count only beside another word.
+/// Fewer than `stems::is_filler` drops: "skill", "user" and "help" can be what a request is about.
 const FILLERS: &str = "a about am an and are as at be been being but by can could did do does dont for from had \
     has have he how i if im in into is it its ive just may me might must my no not of on or our please shall she \
     should so than that the their them then there these they this those to too us very was we were weve what \
