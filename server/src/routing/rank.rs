@@ -122,12 +122,13 @@ impl Ranker {
             };
             each_term(words, |word| request.words.contains(&word), count);
         }
-        let weights = FIELDS.map(|field| {
+        let norms = FIELDS.map(|field| {
             let length = profile.lengths[field as usize] / self.mean_lengths[field as usize];
-            field.weight() / (1.0 + field.length_penalty() * (length - 1.0))
+            1.0 + field.length_penalty() * (length - 1.0)
         });
         let hit = |(place, counts): (usize, PerField<u32>)| {
-            let count: f32 = counts.iter().zip(weights).map(|(&count, weight)| count as f32 * weight).sum();
+            let weigh = |field: Field| field.weigh(counts[field as usize] as f32) / norms[field as usize];
+            let count: f32 = FIELDS.into_iter().map(weigh).sum();
             Hit { place, counts, strength: count / (count + SATURATION) }
         };
         let mut hits: Vec<Hit> = found.into_iter().map(hit).filter(|hit| !hit.is_excluded()).collect();
@@ -182,5 +183,5 @@ fn score(skill: FileId, profile: &Profile, hits: &[Hit], request: &Request, wort
     let asked = request.terms.iter().filter(|asked| is_word(asked.term)).count();
     let listed = hits.iter().filter(|hit| is_word(term(hit)) && hit.fields().any(Field::is_listed)).count();
     let is_named = hits.iter().any(|hit| is_word(term(hit)) && hit.counts[Field::Name as usize] > 0);
-    Some(Ranked { skill, score, fits: is_named || listed > 1 || listed * 3 >= asked.max(1), evidence })
+    Some(Ranked { skill, score, fits: is_named || listed > 1 || listed * 2 >= asked.max(1), evidence })
 }

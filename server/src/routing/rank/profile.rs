@@ -27,12 +27,12 @@ impl Field {
         ["name", "triggers", "rows", "description", "body", "not for"][self as usize]
     }
 
-    /// What one occurrence counts for.
-    pub fn weight(self) -> f32 {
+    /// What so many occurrences count for. A long body repeats its common words, so there each adds less.
+    pub fn weigh(self, count: f32) -> f32 {
         match self {
-            Field::Name => 8.0,
-            Field::Triggers | Field::Rows | Field::Description => 4.0,
-            Field::Body => 0.5,
+            Field::Name => 8.0 * count,
+            Field::Triggers | Field::Rows | Field::Description => 4.0 * count,
+            Field::Body => count.sqrt(),
             Field::Excluded => 0.0,
         }
     }
