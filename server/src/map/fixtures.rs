@@ -106,7 +106,7 @@ fn is_counted(scope: &Scope, file: FileId) -> bool {
 fn read(verdict: Verdict) -> (Tone, &'static str, Vec<Firing>) {
     match verdict {
         Verdict::Pass => (Tone::Good, "pass", Vec::new()),
-        Verdict::ByDescription(_) => (Tone::Neutral, "by description", Vec::new()),
+        Verdict::ByDescription => (Tone::Neutral, "by description", Vec::new()),
         Verdict::External => (Tone::Neutral, "external", Vec::new()),
         Verdict::Miss(_) => (Tone::Warning, "miss", Vec::new()),
         Verdict::Ambiguous(_, others) => (Tone::Warning, "ambiguous", others),

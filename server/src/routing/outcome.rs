@@ -67,7 +67,7 @@ impl Router<'_> {
             Verdict::Miss(_) => {
                 Outcome::Failed(format!("no trigger of `{name}` matches; by rank it {}", standing()))
             }
-            Verdict::ByDescription(_) => {
+            Verdict::ByDescription => {
                 let is_allowed =
                     |other| self.view.document(other).is_some_and(|it| it.is_among(&case.ambiguous_with));
                 let mut ranked = answer.ranked.iter().map(|ranked| ranked.skill);

@@ -14,7 +14,7 @@ const MAX_EXTRAS: usize = 10;
 pub enum Verdict<'a> {
     Pass,
     /// The skill has no triggers and no row, so only a ranking can judge.
-    ByDescription(FileId),
+    ByDescription,
     /// The settings say that the skill lives elsewhere.
     External,
     Miss(FileId),
@@ -43,7 +43,7 @@ pub fn judge<'a>(view: &View<'a>, catalog: &str, case: &Case) -> Verdict<'a> {
         let has_triggers = copies()
             .flat_map(|copy| view.triggers(copy))
             .any(|(_, trigger)| trigger.origin < Origin::Keyword);
-        return if has_triggers { Verdict::Miss(skill) } else { Verdict::ByDescription(skill) };
+        return if has_triggers { Verdict::Miss(skill) } else { Verdict::ByDescription };
     };
     if *own.trigger.normal == *request {
         return Verdict::CopiesTrigger(own);
