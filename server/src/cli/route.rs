@@ -69,6 +69,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             "`{agent}` is not among the agents in the settings: {}",
             known.join(", ")
         );
+        let listed = || skills.iter().filter_map(|&id| view.skill(id)).flat_map(|(_, skill)| skill.agents());
+        if listed().next().is_some() && !listed().any(|listed| listed.eq_ignore_ascii_case(agent)) {
+            super::note(&format!(
+                "warning: no skill's `applies-to` names `{agent}`, so those that have one are left out"
+            ));
+        }
     }
     let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &Profiles::default());
     if let Some(file) = &options.cases {

@@ -35,7 +35,16 @@ impl Trigger {
                 .map(|pattern| pattern.is_whole)
                 .max()?,
         };
-        Some(if is_whole && !self.origin.is_loose() { Fit::Firm } else { Fit::Loose })
+        Some(if is_whole && !self.origin.is_loose() && self.command().is_none() {
+            Fit::Firm
+        } else {
+            Fit::Loose
+        })
+    }
+
+    /// `/name`, if the trigger is a slash command. Its bare word is nobody's rival.
+    pub fn command(&self) -> Option<&str> {
+        self.text.trim_start_matches('`').split([' ', '`']).next().filter(|word| word.starts_with('/'))
     }
 
     /// Words that every fitting request has, where those are not simply the whole trigger.

@@ -99,7 +99,7 @@ fn is_comma_list(value: &str) -> bool {
 /// The clauses of a description that say what the skill is not for, or point to another skill.
 pub fn exclusions(description: &str) -> Vec<Span> {
     let cue = pattern!(
-        r"(?i-u)\b(?:not for|not when|not to be used|(?:do not|don't|never|not) (?:use|trigger|invoke|activate|fire|load)|does not (?:cover|handle|apply)|instead of|rather than|unlike|except|excludes?|skip (?:for|when|if)|avoid (?:for|when))\b|(?u:不适用|不要用|不用于|不適用)"
+        r"(?i-u)\b(?:not (?:(?:intended|meant|designed|suitable) )?for|not when|not (?:to )?be used|(?:do not|don(?:'|(?u:’))?t|never|not) (?:use|trigger|invoke|activate|fire|load)|does not (?:cover|handle|apply)|instead of|rather than|unlike|except|excludes?|skip (?:for|when|if)|avoid (?:for|when))\b|(?u:不适用|不要用|不用于|不適用)"
     );
     let referral = pattern!(
         r"(?-u)[,;(] ?(?:see|use|prefer) (?:the )?[`/$]?[a-z]|\b[Ss]ee (?:also )?[`/]?[a-z][a-z0-9-]*`?(?:[.,;)]|$| skill| for | instead)|\binstead\b"
@@ -116,6 +116,8 @@ pub fn exclusions(description: &str) -> Vec<Span> {
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let ends = pattern!(r#"[.!?]["'”’)]?\s+[A-Z]|。|\n\n"#).find_iter(text);
+    let ends =
+        ends.filter(|end| !["e.g", "i.e", " vs"].iter().any(|short| text[..end.start()].ends_with(short)));
     let ends =
         ends.map(|end| end.end() - usize::from(end.as_str().ends_with(|c: char| c.is_ascii_uppercase())));
     let mut start = 0;

@@ -6,7 +6,7 @@ use crate::index::FileId;
 use crate::parse::frontmatter::Frontmatter;
 use crate::parse::yaml::Value;
 use crate::text::lines::{line_at, line_end, line_start};
-use crate::text::phrase::normalize;
+use crate::text::phrase::{is_unspaced, normalize};
 use crate::text::{Span, excerpt, pattern, stems};
 
 const MAX_TRIGGER_WORDS: usize = 4;
@@ -29,17 +29,23 @@ pub fn telling_words(intent: &str, about: &[u32], is_free: impl Fn(&str) -> bool
         r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w&&[^\p{Han}\p{Hiragana}\p{Katakana}]]+(?:['’.+#-]+\w+)*[+#]*"
     );
     let words: Vec<Span> = word.find_iter(intent).take(80).map(|word| word.range().into()).collect();
-    let runs =
-        (1..=MAX_TRIGGER_WORDS.min(words.len().saturating_sub(1))).flat_map(|length| words.windows(length));
+    // Where words cannot be told apart, the longest clause is the least likely to be cut in one.
+    let (longest, enough) = if intent.contains(is_unspaced) { (12, 12) } else { (MAX_TRIGGER_WORDS, 3) };
+    let runs = (1..=longest.min(words.len().saturating_sub(1))).flat_map(|length| words.windows(length));
     let is_filler = |word: &Span| stems::is_filler(&normalize(word.slice(intent)));
     let runs = runs.map(|run| {
         let phrase = Span::new(run[0].start(), run[run.len() - 1].end()).slice(intent);
         let digests = stems::digests(phrase);
-        let is_one_clause =
-            !phrase.contains([',', ';', ':', '?', '!', '，', '。', '、', '\n']) && !phrase.contains(". ");
+        let is_one_clause = !pattern!(r"[^\w\s'’.+#-]|\. |\s#|\n").is_match(phrase);
         let is_trim = !is_filler(&run[0]) && !is_filler(&run[run.len() - 1]);
         (
-            (is_one_clause, run.len() > 1, stems::shared(&digests, about), is_trim, digests.len().min(3)),
+            (
+                is_one_clause,
+                is_trim,
+                run.len() > 1,
+                stems::shared(&digests, about),
+                digests.len().min(enough),
+            ),
             phrase,
         )
     });

@@ -3,7 +3,7 @@
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
 use crate::index::FileId;
-use crate::parse::markdown;
+use crate::parse::{frontmatter, markdown};
 use crate::text::lines::line_ending;
 use crate::text::phrase::normalize;
 use crate::text::{Span, path};
@@ -14,6 +14,10 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
         return extract(site, span, twins);
     }
     let conventions = site.view.document(first).filter(|document| !document.is_outside())?;
+    let source = site.workspace.source(&conventions.path)?;
+    let body = markdown::scan(&source.text, frontmatter::parse(&source.text).body_start);
+    let heading = body.headings_over(theirs.start()).find(|heading| heading.level > 1);
+    let section = heading.map(|heading| heading.title.slice(&source.text));
     let link = path::relative(&conventions.path, site.document.folder());
     // A mirror that ships without the conventions would lose the passage.
     let reaches_it = |&copy: &FileId| {
@@ -24,7 +28,7 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
     Some(Fix::new(
         format!("Replace the passage with a reference to `{}`", conventions.path),
         if is_lossless { Safety::Unsafe } else { Safety::Manual },
-        vec![site.edit(span, &reference(&conventions.path, site.document.folder()))],
+        vec![site.edit(span, &reference(&conventions.path, section, site.document.folder()))],
     ))
 }
 
@@ -65,7 +69,7 @@ fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
         operations.push(Operation::Edit {
             file: holder.into(),
             span,
-            text: reference(&file, path::parent(holder)),
+            text: reference(&file, None, path::parent(holder)),
         });
     }
     Some(Fix::new(format!("Extract the passage to `{file}`"), Safety::Manual, operations))
@@ -79,7 +83,11 @@ fn is_identical(site: &Site, span: Span, other: FileId, theirs: Span) -> bool {
     })
 }
 
-fn reference(file: &str, from: &str) -> String {
+fn reference(file: &str, section: Option<&str>, from: &str) -> String {
     let label = path::file_name(file).replace(['[', ']'], "");
-    format!("> **Convention:** read and follow [{label}]({}).", path::for_link(&path::relative(file, from)))
+    let section = section.map(|title| format!("\"{title}\" in ")).unwrap_or_default();
+    format!(
+        "> **Convention:** read and follow {section}[{label}]({}).",
+        path::for_link(&path::relative(file, from))
+    )
 }

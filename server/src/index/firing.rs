@@ -23,6 +23,10 @@ impl<'a> View<'a> {
         let request = normalize(intent);
         let mut found: Vec<Firing> =
             self.may_fire(catalog, &request).filter_map(|skill| self.fires(skill, &request)).collect();
+        let typed = intent.to_lowercase();
+        found.retain(|firing| {
+            firing.trigger.command().is_none_or(|command| typed.contains(&command.to_lowercase()))
+        });
         found.sort_by_key(|firing| self.path(firing.skill));
         found
     }

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use crate::parse::yaml::{self, Node, Value};
 use crate::text::lines::lines;
+use crate::text::spelling::near_miss;
 use crate::text::{Span, path, phrase, without_bom};
 
 const INTENT_KEYS: [&str; 3] = ["intent", "query", "prompt"];
@@ -130,6 +131,12 @@ impl Reader<'_> {
             }
             None => owned(owner)?,
         };
+        let mut keys = node.entries().iter().filter_map(|(key, _)| key.text());
+        if let Some(key) =
+            keys.find(|&key| key != "should_trigger" && near_miss(key, ["should_trigger"]).is_some())
+        {
+            return Err(fault(&format!("`{key}` should be `should_trigger`")));
+        }
         let ambiguous_with = names(&["ambiguous_with"])?.unwrap_or_default();
         let mut case = RoutingCase {
             intent: intent.into(),

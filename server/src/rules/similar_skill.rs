@@ -93,6 +93,7 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         || ours.1.name().is_some_and(|name| Some(name) == theirs.1.name())
         || (names_it(ours, theirs) && !ours.0.folder_name.contains(&*theirs.0.folder_name))
         || (names_it(theirs, ours) && !theirs.0.folder_name.contains(&*ours.0.folder_name))
-        || is_nested || are_variants();
+        || is_nested
+|| [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-")) || are_variants();
     !is_excused && view.competes(id, other) && !view.is_always_on(id)
 }

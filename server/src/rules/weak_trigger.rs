@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     summary: "A trigger is too short or generic to route on.",
     explanation: "\
 It is one letter or character, or up to three words such as \"do\", \"it\" and \"help\", and so fires on requests
-that are not meant for the skill. A slash command is never weak, and nothing is said of always-on skills.",
+that are not meant for the skill. The words are English and a few Chinese. A slash command is never weak, and nothing is said of always-on skills.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --

@@ -44,6 +44,17 @@ fn similar_skills_are_found_and_variants_are_not() {
         ),
         &[],
     );
+    check(
+        &pair(("csv-to-json", "Converts CSV files to JSON."), ("json-to-csv", "Converts JSON files to CSV.")),
+        &[],
+    );
+    for clause in ["Don’t use for", "Not intended for", "Do not use for money, e.g. For"] {
+        let described = format!("Books rooms. {clause} filing travel expense receipts or claims.");
+        let files = format!(
+            "-- skills/a/ --\ndescription: {described}\n-- skills/b/ --\ndescription: Files travel expense receipts or claims."
+        );
+        check(&files, &[]);
+    }
     assert_eq!(
         Tree::new(&pair(("review-code", "One thing."), ("code-reviews", "Quite another."))).findings().len(),
         2
@@ -66,16 +77,18 @@ fn only_an_identical_copy_of_a_convention_is_replaced_in_bulk() {
         (passage().replace(", ", ",\n"), Safety::Unsafe),
         (passage().replace("floor", "wing"), Safety::Manual),
     ] {
-        let tree =
-            Tree::new(&format!("-- skills/conventions/times.md --\n{}\n{}", passage(), skill("a", &copy)));
+        let tree = Tree::new(&format!(
+            "-- skills/conventions/times.md --\n## Zones\n\n{}\n{}",
+            passage(),
+            skill("a", &copy)
+        ));
         let workspace = tree.open(Mode::Once);
         let fix = &fixes::for_finding(&workspace, workspace.findings()[0])[0];
         assert_eq!(fix.safety, safety);
         tree.apply(fix);
-        assert!(
-            tree.read("skills/a/SKILL.md")
-                .ends_with("\n\n> **Convention:** read and follow [times.md](../conventions/times.md).\n")
-        );
+        assert!(tree.read("skills/a/SKILL.md").ends_with(
+            "\n\n> **Convention:** read and follow \"Zones\" in [times.md](../conventions/times.md).\n"
+        ));
         assert_eq!(tree.findings(), [""; 0]);
     }
 }

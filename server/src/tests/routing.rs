@@ -8,7 +8,7 @@ const SKILLS: &str = r#"
 | "ship it" | `tests` + `notes` |
 | "a room" | `rooms` |
 -- skills/agenda/ --
-triggers: ["invite [name] to lunch", 予定表]
+triggers: ["invite [name] to lunch", 予定表, 일정, /today]
 -- skills/rooms/ --
 description: Finds space. Use on "any seats".
 keywords: [desk]
@@ -28,6 +28,8 @@ fn fixtures_that_pass() {
 {"intent": "Some DAY-planning \ud83c\udf0a, please", "expected_skill": "agenda"}
 {"intent": "invite the new hire to lunch at my desk, any seats?", "expected_skill": "agenda"}
 {"intent": "今日の予定表を見せて", "expected_skill": "agenda"}
+{"intent": "오늘 일정은 어때", "expected_skill": "agenda"}
+{"intent": "not today", "expected_skill": null}
 {"intent": "ship it now", "expected_skill": "notes"}
 {"intent": "a roomy desk for day planning", "expected_skill": null}
 "#,

@@ -39,11 +39,11 @@ fn is_mark(c: char) -> bool {
     is_combining_mark(c) && !('\u{fe00}'..='\u{fe0f}').contains(&c)
 }
 
-/// Thai, Lao, Myanmar, Khmer, kana and Han.
+/// Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose particles join the word before them.
 pub fn is_unspaced(c: char) -> bool {
     c >= '\u{e00}'
         && matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007
-            | 0x3040..=0x30ff | 0x3400..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x323af)
+            | 0x3040..=0x30ff | 0x3400..=0x9fff | 0xac00..=0xd7a3 | 0xf900..=0xfaff | 0x20000..=0x323af)
 }
 
 /// The insides of each "…", “…”, 「…」 and «…». Single quotes count where they cannot be apostrophes.

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::phrase::{is_unspaced, normalize};
 
-/// English function words, and those with which any description addresses the agent.
+/// English and Chinese function words, and those with which any description addresses the agent.
 #[rustfmt::skip]
 pub fn is_filler(word: &str) -> bool {
     matches!(word,
@@ -18,6 +18,7 @@ pub fn is_filler(word: &str) -> bool {
         | "there" | "these" | "they" | "this" | "to" | "trigger" | "triggers" | "up" | "use" | "used" | "user"
         | "users" | "uses" | "using" | "via" | "want" | "wants" | "was" | "we" | "what" | "when" | "whenever"
         | "where" | "which" | "who" | "why" | "will" | "with" | "would" | "you" | "your"
+        | "帮" | "我" | "你" | "请" | "这" | "那" | "个" | "的" | "了" | "吗" | "呢" | "吧"
     )
 }
 
