@@ -80,6 +80,15 @@ impl Disk {
         path::from_root(&self.root, &root::resolve(&self.root.join(file)))
     }
 
+    /// Never on systems that have no such bit.
+    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+        #[cfg(unix)]
+        return fs::metadata(self.root.join(file))
+            .is_ok_and(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o111 == 0);
+        #[cfg(not(unix))]
+        return file.is_empty();
+    }
+
     pub fn is_link(&self, file: &str) -> bool {
         self.root.join(file).is_symlink()
     }

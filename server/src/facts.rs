@@ -10,6 +10,7 @@ pub mod patterns;
 pub mod portability;
 pub mod references;
 pub mod resolver;
+pub mod scripts;
 pub mod skill;
 pub mod suppressions;
 pub mod triggers;
@@ -31,6 +32,9 @@ pub enum Kind {
     LockFile,
     Fixtures,
     Conventions,
+    Script,
+    /// A crontab or a workflow.
+    Schedule,
     /// A folder, say, that is in the index only to carry the reason why it was not read.
     Other,
 }
@@ -55,9 +59,18 @@ impl Kind {
             (!is_sample).then_some(Kind::Resolver(resolver::Role::Instructions))
         } else if is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES) {
             Some(Kind::FilingRules)
+        } else if scripts::is_schedule(file) {
+            Some(Kind::Schedule)
+        } else if scripts::is_script(file) {
+            Some(Kind::Script)
         } else {
             passages::is_conventions(file).then_some(Kind::Conventions)
         }
+    }
+
+    /// Read only for what it may say about a skill, so it is no fault if it cannot be.
+    pub fn is_incidental(self) -> bool {
+        matches!(self, Kind::Conventions | Kind::Script | Kind::Schedule)
     }
 }
 
@@ -68,6 +81,7 @@ pub struct Facts {
     pub filing: Option<FilingRules>,
     pub fixtures: Option<Fixtures>,
     pub passages: Vec<passages::Passage>,
+    pub stubs: Vec<Span>,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -78,6 +92,12 @@ impl Facts {
         match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
             _ if kind == Kind::Fixtures => Facts {
                 fixtures: Some(fixtures::read(text)),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            _ if kind == Kind::Schedule => Facts::default(),
+            _ if kind == Kind::Script => Facts {
+                stubs: scripts::stubs(text, None),
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
             },
@@ -94,8 +114,8 @@ impl Facts {
             resolver: matches!(kind, Kind::Resolver(resolver::Role::Dedicated))
                 .then(|| Box::new(Resolver { unreadable: true, ..Resolver::default() })),
             filing: (kind == Kind::FilingRules).then(FilingRules::default),
-            // Nothing depends on a conventions file being read.
-            limit: (kind != Kind::Conventions).then_some((Span::at(0), cause)),
+
+            limit: (!kind.is_incidental()).then_some((Span::at(0), cause)),
             ..Facts::default()
         }
     }
@@ -129,6 +149,7 @@ impl Facts {
         let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
         let mut facts = Facts {
             suppressions: suppressions::in_markdown(text, &head, &body),
+            stubs: scripts::stubs(text, Some(&body)),
             limit: deep.map(|span| (span, too_deep())),
             ..Facts::default()
         };
@@ -147,7 +168,7 @@ impl Facts {
                 let prose = body.prose(text, head.body_start);
                 facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
             }
-            Kind::FilingRules | Kind::LockFile | Kind::Fixtures | Kind::Conventions | Kind::Other => {}
+            _ => {}
         }
         facts
     }

@@ -92,6 +92,12 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
             Remedy::AddTrigger(intent) => one(fixtures::add_trigger(site, intent)),
             Remedy::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),
             Remedy::Share(span, twins) => one(share::passage(site, *span, twins)),
+            Remedy::NameInterpreter(program) => {
+                let before = &site.text[..finding.span.start()];
+                let word = before.trim_end_matches(|c: char| !c.is_whitespace() && c != '`').len();
+                let edit = site.edit(Span::at(word), &format!("{program} "));
+                vec![Fix::new(format!("Run it with `{program}`"), Safety::Manual, vec![edit])]
+            }
             Remedy::DeclareFolders => filing::declare(site),
             Remedy::Refile(folder) => filing::refile(site, folder),
         }

@@ -16,6 +16,7 @@ pub mod link;
 mod postings;
 pub mod reach;
 pub mod readers;
+pub mod scripts;
 mod view;
 
 use std::collections::BTreeSet;
@@ -117,6 +118,8 @@ impl Index {
             return;
         }
         self.touch(file);
+        self.changed
+            .extend(path::ancestors(path::parent(file)).map(|folder| Key::new(Topic::Listing, folder)));
         for (owner, bundled) in document::bundlings(file) {
             let key = Key::new(Topic::Bundled, bundled);
             let owners = self.bundles.entry(key).or_default();

@@ -28,12 +28,15 @@ pub mod reference;
 mod routing_ambiguous;
 mod routing_false_positive;
 mod routing_miss;
+mod script_not_callable;
 mod similar_skill;
 mod skill_file_name;
+mod stub_left;
 mod trigger_overlap;
 mod trigger_shadowed;
 mod truncated_value;
 mod unknown_skill;
+mod unreachable_script;
 mod weak_trigger;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -83,6 +86,9 @@ pub const ALL: &[&Rule] = &[
     &weak_trigger::RULE,
     &similar_skill::RULE,
     &duplicate_block::RULE,
+    &script_not_callable::RULE,
+    &unreachable_script::RULE,
+    &stub_left::RULE,
     &input_limit::RULE,
 ];
 

@@ -14,3 +14,4 @@ mod repetition;
 mod resolvers;
 mod routing;
 mod scaffold;
+mod scripts;

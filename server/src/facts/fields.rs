@@ -93,6 +93,9 @@ pub const KEYS: &[Key] = &[
     key("applies-to", Shape::Strings, "The agents that get this skill."),
     key("routed-by", Shape::Strings,
         "The skills that hand over to this one, so that it needs no route of its own."),
+    key("exports", Shape::Any, "For each script's path, the functions that it must define."),
+    key("review-waiver", Shape::Any, "Why the skill needs no cross-model review, for `skillsight audit`."),
+    key("incident-source", Shape::Any, "The failure that the skill was written to prevent."),
     key("status", Shape::Any,
         "Where the skill is in its life; a `planned` or `deprecated` one needs no route.")
         .one_of(&["active", "planned", "deprecated"]),
@@ -102,7 +105,7 @@ pub const KEYS: &[Key] = &[
 const OWN_WORDS: &str = "mode modal modes content contest licence licensed lines lands planes panes links locks \
     clocks blacks flocks books looks hoods hocks oaths maths parts pools fools tolls toils shelf shall spell smell \
     states statue agency game same fame date note time named tame names when-to-use triggered trigger_ \
-    authored versioned mutation backgrounds";
+    experts reports authored versioned mutation backgrounds";
 
 pub fn known(name: &str) -> Option<&'static Key> {
     KEYS.iter().find(|key| key.name == name)

@@ -5,6 +5,7 @@ use super::gist::Gist;
 use super::lanes::{self, Lane, MatrixRow};
 use super::portability::Portability;
 use super::references::{self, Reference};
+use super::scripts::{self, Use};
 use super::triggers::{self, Trigger};
 use crate::hosts::Host;
 use crate::parse::frontmatter::Frontmatter;
@@ -22,6 +23,7 @@ pub struct Skill {
     pub lanes: Vec<Lane>,
     pub matrix: Vec<MatrixRow>,
     pub references: Vec<Reference>,
+    pub script_uses: Vec<Use>,
     pub page_writes: Vec<PageWrite>,
     /// The end of a plain description, which YAML reads as a comment.
     pub cut_description: Option<(Span, Box<str>)>,
@@ -41,6 +43,7 @@ impl Skill {
             lanes: lanes::declared(text, &frontmatter),
             matrix: lanes::matrix_rows(text, start, body),
             references: references::find(text, start, body),
+            script_uses: scripts::uses(text, &frontmatter, body),
             page_writes: if frontmatter.is_true("writes_pages") {
                 filing::page_writes(&body.prose(text, start), body)
             } else {

@@ -42,6 +42,9 @@ fn follows_comment_mark(text: &str, at: usize) -> bool {
 }
 
 fn find(text: &str, is_comment: impl Fn(usize) -> bool) -> Vec<Suppression> {
+    if !text.contains("skillsight:") {
+        return Vec::new();
+    }
     let directives = pattern!(r"skillsight:[ \t]*ignore(-file)?[ \t]*\[([^\]\r\n]*)\]").captures_iter(text);
     directives
         .filter_map(|directive| {

@@ -51,6 +51,9 @@ fn copies_of<'a>(workspace: &'a Workspace, file: &str) -> Vec<&'a Document> {
     if document.kind == Kind::Skill {
         return view.copies(id).into_iter().filter_map(|copy| index.document(copy)).collect();
     }
+    if document.kind == Kind::Script {
+        return Vec::new();
+    }
     // The same routes mean other skills in another folder, so only `CLAUDE.md` beside `AGENTS.md` is a copy.
     let twins = index
         .documents()

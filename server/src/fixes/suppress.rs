@@ -1,6 +1,7 @@
 //! Silences one finding: by a comment where one can stand, else in the settings.
 
 use super::{Fix, Safety, Site, at_site, settings};
+use crate::facts::Kind;
 use crate::parse::markdown;
 use crate::rules::Finding;
 use crate::text::lines::{line_at, line_ending};
@@ -35,6 +36,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
     match path::extension(&site.document.path)?.to_ascii_lowercase().as_str() {
         _ if text.is_empty() || site.document.facts.limit.is_some() => return None,
         "json" => return None,
+        _ if site.document.kind == Kind::Script => return None,
         "yaml" | "yml" | "jsonl" => return Some(above(at)),
         _ => {}
     }

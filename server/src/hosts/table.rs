@@ -136,5 +136,6 @@ pub const TOOLS: [(&str, &[&str]); 2] = [
     ("skillsight", &[
         "name", "description", "metadata", "when_to_use", "disable-model-invocation", "triggers", "keywords",
         "writes_pages", "writes_to", "blocks", "lanes", "applies-to", "routed-by", "status",
+        "exports", "review-waiver", "incident-source",
     ]),
 ];

@@ -39,6 +39,10 @@ pub enum Topic {
     Governor,
     /// The files that share a hash of their description or of a passage. Only the first few are ever read.
     Likeness,
+    /// The files at or below a folder.
+    Listing,
+    /// The crontabs and workflows.
+    Schedules,
     /// The conventions files.
     Conventions,
     /// A catalog's counts.

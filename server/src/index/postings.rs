@@ -9,6 +9,7 @@ use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
 use super::{FileId, likeness};
+use crate::facts::Kind;
 use crate::facts::triggers::Trigger;
 
 /// Holds no positions, so that text can move without disturbing any reader.
@@ -79,6 +80,9 @@ pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting
     let mut post = |key: Key, mark: u64| postings.push((key, Posting { subject: id, source: id, mark }));
     post(Key::new(Topic::Document, &*document.path), hash(&document.link));
     post(document.content_key(), hash(&document.link));
+    if document.kind == Kind::Schedule {
+        post(Key::new(Topic::Schedules, ()), 0);
+    }
     likeness::post(document, &mut post);
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();

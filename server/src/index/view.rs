@@ -80,8 +80,9 @@ impl<'a> View<'a> {
 
     /// The skill in a folder, however its file is spelled.
     pub fn skill_in(&self, folder: &str) -> Option<FileId> {
-        self.read(Topic::Skills, ());
-        ["SKILL.md", "skill.md", "Skill.md"].iter().find_map(|name| self.index.id(&path::child(folder, name)))
+        ["SKILL.md", "skill.md", "Skill.md"]
+            .iter()
+            .find_map(|name| self.document_at(&path::child(folder, name)))
     }
 
     /// The innermost skill whose folder holds a file.
@@ -236,7 +237,7 @@ impl<'a> View<'a> {
         self.index.postings.get(key)
     }
 
-    fn read(&self, topic: Topic, subject: impl Hash) {
+    pub(super) fn read(&self, topic: Topic, subject: impl Hash) {
         if let Some(reads) = &self.reads {
             let (key, mut reads) = (Key::new(topic, subject), reads.borrow_mut());
             if reads.last() != Some(&key) {

@@ -104,11 +104,9 @@ impl Server {
                     })
             }
         };
-        if kind.is_some_and(|kind| {
-            is_marked || !matches!(kind, Kind::Resolver(Role::Instructions) | Kind::Conventions)
-        }) && !is_covered
-        {
-            let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
+        let is_telling = |kind: Kind| !kind.is_incidental() && (is_marked || kind != Kind::Resolver(Role::Instructions));
+        if kind.is_some_and(is_telling) && !is_covered {
+let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
             self.open_project(root, spelled, mode);
         }
     }

@@ -31,6 +31,16 @@ pub fn exported_functions(language: Language, text: &str) -> Vec<String> {
     names
 }
 
+/// Whether other code could get `name` from the script. True wherever that depends on running it.
+pub fn may_define(language: Language, text: &str, name: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}');
+    match language {
+        Language::Python => python::may_define(text, name),
+        Language::JavaScript | Language::TypeScript => javascript::may_define(text, name),
+        Language::Shell => shell::may_define(text, name),
+    }
+}
+
 impl Language {
     pub fn from_file_name(name: &str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;

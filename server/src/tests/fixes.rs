@@ -133,7 +133,7 @@ fn dead_routes() {
         Tree::new(&format!("-- RESOLVER.md --\n{}{a}", table("| \"a: b\" | `skills/new/gone/SKILL.md` |\n")));
     tree.fix("Create the skill");
     assert!(tree.read("skills/new/gone/SKILL.md").contains("description: \"Use for: a: b.\""));
-    assert!(tree.findings().is_empty());
+    assert_eq!(tree.findings(), ["warning stub-left skills/new/gone/SKILL.md: SKILLIFY_STUB"]);
 }
 
 #[test]

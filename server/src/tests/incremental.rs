@@ -41,6 +41,11 @@ Read [this](../rooms/references/list.md) and `references/list.md`.
 -- skills/rooms/ --
 triggers: [today]
 -- skills/rooms/references/list.md --
+Run desks.py.
+-- skills/rooms/scripts/desks.py --
+import today
+-- skills/rooms/scripts/today.py --
+# SKILLIFY_STUB: write it
 -- skills/desks/ --
 blocks: [booking]
 routed-by: nobody
@@ -64,7 +69,8 @@ routed-by: nobody
 -- .claude/skills/rooms -> ../../skills/rooms --
 "#;
 
-const FILES: [&str; 14] = [
+const FILES: [&str; 15] = [
+    "skills/rooms/scripts/desks.py",
     "skills/agenda/routing-eval.jsonl",
     "skills/conventions/times.md",
     "skillsight.toml",

@@ -16,7 +16,8 @@
     "when_to_use" "argument-hint" "arguments" "disable-model-invocation" "user-invocable"
     "model" "effort" "context" "agent" "background" "hooks" "paths" "shell" "version" "author"
     "homepage" "platforms" "triggers" "keywords" "tools" "mutating" "writes_pages" "writes_to"
-    "brain_first" "blocks" "lanes" "applies-to" "routed-by" "status"))
+    "brain_first" "blocks" "lanes" "applies-to" "routed-by" "exports" "review-waiver" "incident-source"
+    "status"))
 
 ((document
   (block_node

@@ -53,6 +53,34 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
     names.into_iter().filter(|name| is_name(name)).map(str::to_owned).collect()
 }
 
+pub(super) fn may_define(text: &str, name: &str) -> bool {
+    let tokens = tokens(text);
+    let is_member =
+        |entry: &&[&str]| entry.iter().take(3).any(|token| [name, ".", "\"", "["].contains(token));
+    let exports_it = |at: usize| match &tokens[at..] {
+        ["export", "*", ..] | ["exports", "[" | ",", ..] => true,
+        ["export", "{", list @ ..] | ["export", "type", "{", list @ ..] => {
+            entries(list).iter().any(|entry| entry.last() == Some(&name))
+        }
+        ["exports", "=", "{", object @ ..] => entries(object).iter().any(is_member),
+        ["exports", "=", ..] => true,
+        ["exports", ".", exported, "=", ..] => *exported == name,
+        ["export", "const" | "let" | "var", rest @ ..] => {
+            let statement: Vec<_> =
+                rest.iter().take(LOOKAHEAD).take_while(|token| !opens_statement(token)).collect();
+            rest.first() == Some(&name)
+                || statement.windows(2).any(|pair| matches!(*pair[0], "," | "{") && *pair[1] == name)
+        }
+        ["export", declaration @ ..] => declaration
+            .iter()
+            .take_while(|token| !matches!(**token, "(" | "{" | "="))
+            .take(5)
+            .any(|token| *token == name),
+        _ => false,
+    };
+    (0..tokens.len()).any(exports_it) || exported_functions(text).iter().any(|function| function == name)
+}
+
 fn declared_function<'a>(tokens: &[&'a str]) -> Option<&'a str> {
     match tokens.strip_prefix(&["async"]).unwrap_or(tokens) {
         ["function", "*", name, ..] | ["function", name, ..] => is_name(name).then_some(name),

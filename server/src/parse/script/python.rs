@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{blank, line_end, string_end};
+use crate::text::pattern;
 
 static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(?:async[ \t]+)?def[ \t]+([_\p{XID_Start}]\p{XID_Continue}*)").unwrap()
@@ -23,6 +24,19 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
         .map(|found| found[1].to_owned())
         .filter(|name| listed.as_ref().map_or(!name.starts_with('_'), |all| all.contains(name.as_str())))
         .collect()
+}
+
+pub(super) fn may_define(text: &str, name: &str) -> bool {
+    let code = code_only(text);
+    let binding = pattern!(
+        r"(?mR)\b(?:def|class)\s+(\w+)(\s*\(\s*(?:self|cls)\b)?|^\s*([\w, ()]+?)\s*(?::[^=\n]+)?=[^=]|\bimport\s+(\([^)]*\)|.*)"
+    );
+    binding.captures_iter(&code).filter(|found| found.get(2).is_none()).any(|found| {
+        let bound =
+            [1, 3, 4].into_iter().find_map(|group| found.get(group)).map_or("", |bound| bound.as_str());
+        let mut names = bound.split(|c: char| !c.is_alphanumeric() && c != '_');
+        bound.starts_with('*') || names.any(|bound| bound == name || bound == "__getattr__")
+    })
 }
 
 fn listed_names<'a>(text: &'a str, code: &str) -> Option<HashSet<&'a str>> {

@@ -20,6 +20,12 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
         .collect()
 }
 
+pub(super) fn may_define(text: &str, name: &str) -> bool {
+    let code = code_only(text);
+    FUNCTION.captures_iter(&code).any(|found| found.extract::<1>().1[0] == name)
+        || crate::text::pattern!(r"(?m)^\s*(?:source|\.|eval)\s").is_match(&code)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     Quote,
