@@ -13,6 +13,7 @@ mod route;
 mod rule;
 mod sarif;
 mod schema;
+mod skills;
 mod terminal;
 mod watch;
 

@@ -14,6 +14,7 @@ mod routing;
 mod rules;
 mod scaffold;
 mod settings;
+mod suite;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]

@@ -1,11 +1,7 @@
 //! The tests that a skill lacks, as files to create. Reads the disk and never writes.
 
-mod disk;
-mod existing;
 mod names;
 mod routing;
-mod runner;
-mod scripts;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -14,9 +10,11 @@ use std::path::Path;
 
 use crate::facts::fixtures::FILE as ROUTING_FILE;
 use crate::parse::script::exported_functions;
-use disk::{Disk, join};
-use existing::{ExistingTests, Kind};
-use runner::Runners;
+use crate::suite::disk::Disk;
+use crate::suite::existing::ExistingTests;
+use crate::suite::runner::Runners;
+use crate::suite::{Kind, ROUTING_PLACES, scripts};
+use crate::text::path::child;
 
 /// The skill to write tests for.
 pub struct Subject<'a> {
@@ -48,11 +46,11 @@ pub fn missing_tests(subject: &Subject) -> Vec<NewFile> {
         return Vec::new();
     };
     let mut files = Vec::new();
-    let is_taken = |place: &str| (subject.is_taken)(&join(subject.folder, &join(place, ROUTING_FILE)));
-    if !["", "tests", "test", "evals"].into_iter().any(is_taken) {
-        files.push(NewFile { path: join(subject.folder, ROUTING_FILE), text: routing::cases(subject) });
+    let is_taken = |place: &str| (subject.is_taken)(&child(subject.folder, &child(place, ROUTING_FILE)));
+    if !ROUTING_PLACES.into_iter().any(is_taken) {
+        files.push(NewFile { path: child(subject.folder, ROUTING_FILE), text: routing::cases(subject) });
     }
-    if disk.can_hold_files(&join(subject.folder, "tests")) {
+    if disk.can_hold_files(&child(subject.folder, "tests")) {
         files.extend(code_tests(subject, &disk));
     }
     files
@@ -60,10 +58,10 @@ pub fn missing_tests(subject: &Subject) -> Vec<NewFile> {
 
 fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
     let scripts = scripts::find(disk, subject.folder);
-    let existing = ExistingTests::find(disk, subject);
+    let existing = ExistingTests::find(disk, subject.folder, subject.name);
     let runners = Runners::detect(disk, subject.folder, &existing);
     let free_path = |name: &str| {
-        Some(join(subject.folder, &format!("tests/{name}"))).filter(|path| !(subject.is_taken)(path))
+        Some(child(subject.folder, &format!("tests/{name}"))).filter(|path| !(subject.is_taken)(path))
     };
 
     let mut files = Vec::new();
@@ -73,7 +71,7 @@ fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
         // Named even if already tested, so that a name does not depend on which other tests exist.
         let name = names.unit(runner, script);
         if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {
-            let source = disk.read(&join(subject.folder, &script.path)).unwrap_or_default();
+            let source = disk.read(&child(subject.folder, &script.path)).unwrap_or_default();
             let functions = exported_functions(script.language, &source);
             files.push(NewFile { path, text: templates::unit(runner, &script.path, &functions) });
         }

@@ -1,5 +1,7 @@
 //! `skillsight.toml`. Every key only overrides what would be worked out anyway.
 
+pub mod testing;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 use toml::Spanned;
@@ -10,7 +12,7 @@ use crate::text::{Span, excerpt, path, without_bom};
 
 pub const FILE: &str = "skillsight.toml";
 pub const FORMAT_VERSION: &str = "1";
-pub const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 12] = [
     "version",
     "hosts",
     "include",
@@ -20,6 +22,7 @@ pub const KEYS: [&str; 11] = [
     "always-on",
     "agents",
     "allow-overlap",
+    "tests",
     "rules",
     "override",
 ];
@@ -51,6 +54,7 @@ pub struct Settings {
     pub always_on: Vec<String>,
     pub agents: Vec<String>,
     pub allow_overlap: Vec<Vec<String>>,
+    pub tests: testing::Tests,
     rules: Levels,
     overrides: Vec<(Globs, Levels)>,
 }
@@ -114,6 +118,7 @@ impl Settings {
                 "allow-overlap" => {
                     settings.allow_overlap = array(value)?.iter().map(strings).collect::<Result<_, _>>()?
                 }
+                "tests" => settings.tests = testing::read(value)?,
                 "rules" => settings.rules = levels(value, rule_ids)?,
                 _ => {
                     let each = array(value)?.iter().map(|item| path_override(item, rule_ids));

@@ -43,6 +43,17 @@ fn setting(key: &str) -> Value {
         "allow-overlap" => {
             list("Groups of skills that may share triggers.", strings("The skills of a group."))
         }
+        "tests" => json!({
+            "description": "Where a skill's tests are, and what runs them. {skill} and {folder} stand for the skill.",
+            "type": "object",
+            "additionalProperties": false,
+            "properties": {
+                "unit": strings("Patterns for further unit tests."),
+                "integration": strings("Patterns for further integration tests."),
+                "e2e": strings("Patterns for further end-to-end tests."),
+                "command": strings("The program that runs tests, then its arguments. {files} stands for the test files."),
+            },
+        }),
         "rules" => levels("The level of each rule."),
         "override" => list(
             "Levels for some paths. A later override wins.",

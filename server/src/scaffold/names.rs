@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::Subject;
-use super::disk::file_name;
-use super::runner::Runner;
-use super::scripts::Script;
 use crate::parse::script::Language;
+use crate::suite::naming::words;
+use crate::suite::runner::Runner;
+use crate::suite::scripts::Script;
+use crate::text::path::file_name;
 
 /// Two of these and a suffix must fit a file name.
 const SLUG_BYTES: usize = 90;
@@ -53,14 +54,6 @@ impl TestNames {
             _ => format!("{}.{label}.{}", self.skill, extension(runner, language)),
         }
     }
-}
-
-/// Lower-case runs of letters and digits.
-pub(super) fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
 }
 
 fn slug(text: &str) -> String {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Subject;
-use super::names::words;
 use super::templates::string_literal;
+use crate::suite::naming::words;
 
 /// A published gbrain pack needs five intents for each skill.
 const POSITIVE_CASES: usize = 5;

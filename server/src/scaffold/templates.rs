@@ -4,9 +4,8 @@
 //! skipped test, and jest `PASS` for a file of to-dos. None loads its script, because loading runs it
 //! and many scripts do their work at once.
 
-use super::runner::Runner;
-
-const MARKER: &str = "SKILLIFY_STUB:";
+use crate::suite::STUB_MARKER as MARKER;
+use crate::suite::runner::Runner;
 
 /// A test of the skill as a whole.
 pub(super) struct Skeleton {

@@ -48,7 +48,10 @@ impl Tree {
             self.write(&file.path, file.text.as_bytes());
         }
         assert!(missing_tests(&subject).is_empty());
-        files.into_iter().map(|file| (disk::file_name(&file.path).to_owned(), file.text)).collect()
+        files
+            .into_iter()
+            .map(|file| (crate::text::path::file_name(&file.path).to_owned(), file.text))
+            .collect()
     }
 
     fn created(&self, folder: &str) -> String {

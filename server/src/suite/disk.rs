@@ -5,6 +5,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::text::decode::decode;
+use crate::text::path::{ancestors, child};
+
 /// Longer files are bundles or data; their start is all that is read.
 const READ_LIMIT: u64 = 1 << 20;
 /// How many folders one walk may list, since it runs while the author waits for a menu.
@@ -13,50 +16,54 @@ const NOT_THE_AUTHORS: [&str; 9] =
     ["node_modules", "__pycache__", "venv", "site-packages", "vendor", "dist", "build", "target", "fixtures"];
 
 /// All paths are relative to the root, with forward slashes.
-pub(super) struct Disk {
+pub struct Disk {
     root: PathBuf,
 }
 
 impl Disk {
-    pub(super) fn new(root: &Path) -> Option<Self> {
+    pub fn new(root: &Path) -> Option<Self> {
         Some(Self { root: root.canonicalize().ok()? })
     }
 
     /// Whether `folder` is a folder inside the root, or can be created as one.
-    pub(super) fn can_hold_files(&self, folder: &str) -> bool {
+    pub fn can_hold_files(&self, folder: &str) -> bool {
         let nearest = ancestors(folder).find(|path| self.root.join(path).symlink_metadata().is_ok());
         nearest.and_then(|path| self.resolve(path)).is_some_and(|real| real.is_dir())
     }
 
-    pub(super) fn has_file(&self, path: &str) -> bool {
+    pub fn has_file(&self, path: &str) -> bool {
         self.resolve(path).is_some_and(|real| real.is_file())
     }
 
-    pub(super) fn read(&self, path: &str) -> Option<String> {
+    pub fn read(&self, path: &str) -> Option<String> {
         self.read_start(path, READ_LIMIT)
     }
 
-    pub(super) fn read_start(&self, path: &str, limit: u64) -> Option<String> {
+    pub fn read_start(&self, path: &str, limit: u64) -> Option<String> {
+        decode(self.bytes(path, limit)?).map(|(text, _)| text)
+    }
+
+    pub fn bytes(&self, path: &str, limit: u64) -> Option<Vec<u8>> {
         // Opening a FIFO would block.
         let real = self.resolve(path).filter(|real| real.is_file())?;
         let mut bytes = Vec::new();
         File::open(real).ok()?.take(limit).read_to_end(&mut bytes).ok()?;
-        Some(decode(&bytes))
+        Some(bytes)
     }
 
     /// The files under `folder`, relative to it, shallowest first. Subfolders are entered if `enter`
     /// accepts their relative path, and never if they are hidden, links, dependencies or other skills.
-    pub(super) fn walk(&self, folder: &str, enter: impl Fn(&str) -> bool) -> Vec<String> {
+    pub fn walk(&self, folder: &str, enter: impl Fn(&str) -> bool) -> Vec<String> {
         let mut files = Vec::new();
         let mut queue = VecDeque::from([String::new()]);
         for _ in 0..FOLDER_LIMIT {
             let Some(current) = queue.pop_front() else { break };
-            let entries = self.list(&join(folder, &current));
+            let entries = self.list(&child(folder, &current));
             if !current.is_empty() && entries.iter().any(|(name, _)| name == "SKILL.md") {
                 continue;
             }
             for (name, is_folder) in entries {
-                let path = join(&current, &name);
+                let path = child(&current, &name);
                 if !is_folder {
                     files.push(path);
                 } else if !NOT_THE_AUTHORS.contains(&name.as_str()) && enter(&path) {
@@ -83,33 +90,5 @@ impl Disk {
 
     fn resolve(&self, path: &str) -> Option<PathBuf> {
         self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))
-    }
-}
-
-pub(super) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
-}
-
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// `folder` and each folder above it, ending with the root.
-pub(super) fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |path| {
-        (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(parent, _)| parent))
-    })
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>(),
-        )
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
 }

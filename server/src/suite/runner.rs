@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::disk::{Disk, ancestors, join};
+use super::disk::Disk;
 use super::existing::ExistingTests;
 use crate::parse::script::Language;
+use crate::text::path::{ancestors, child};
 
 /// How many existing test files to read for their imports.
 const SAMPLE: usize = 5;
@@ -12,7 +13,7 @@ const PYTHON_PROJECT: [&str; 6] =
     ["pytest.ini", "conftest.py", "pyproject.toml", "tox.ini", "setup.cfg", "uv.lock"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Runner {
+pub enum Runner {
     Pytest,
     Vitest,
     Jest,
@@ -21,15 +22,15 @@ pub(super) enum Runner {
     Bats,
 }
 
-pub(super) struct Runners {
+pub struct Runners {
     javascript: Runner,
     /// What to write a test in when no script decides.
-    pub(super) usual_language: Language,
+    pub usual_language: Language,
 }
 
 impl Runners {
-    pub(super) fn detect(disk: &Disk, folder: &str, existing: &ExistingTests) -> Self {
-        let has_above = |name: &str| ancestors(folder).any(|parent| disk.has_file(&join(parent, name)));
+    pub fn detect(disk: &Disk, folder: &str, existing: &ExistingTests) -> Self {
+        let has_above = |name: &str| ancestors(folder).any(|parent| disk.has_file(&child(parent, name)));
         let javascript = ancestors(folder)
             .find_map(|parent| declared(disk, parent))
             .or_else(|| existing.javascript_sources().take(SAMPLE).find_map(imported))
@@ -45,7 +46,7 @@ impl Runners {
                 Language::JavaScript
             };
         let configured = ancestors(folder).find_map(|parent| {
-            let is_python = || PYTHON_PROJECT.iter().any(|name| disk.has_file(&join(parent, name)));
+            let is_python = || PYTHON_PROJECT.iter().any(|name| disk.has_file(&child(parent, name)));
             declared(disk, parent)
                 .map(|_| javascript_flavour)
                 .or_else(|| is_python().then_some(Language::Python))
@@ -57,7 +58,7 @@ impl Runners {
         Self { javascript: javascript.unwrap_or(Runner::Node), usual_language }
     }
 
-    pub(super) fn for_language(&self, language: Language) -> Runner {
+    pub fn for_language(&self, language: Language) -> Runner {
         match language {
             Language::Python => Runner::Pytest,
             Language::JavaScript | Language::TypeScript => self.javascript,
@@ -68,11 +69,11 @@ impl Runners {
 
 /// The JavaScript runner that this folder's test command, configuration or dependencies name.
 fn declared(disk: &Disk, folder: &str) -> Option<Runner> {
-    let text = disk.read(&join(folder, "package.json")).unwrap_or_default();
+    let text = disk.read(&child(folder, "package.json")).unwrap_or_default();
     let package: Value = serde_json::from_str(&text).unwrap_or_default();
     let installed = [("vitest", Runner::Vitest), ("jest", Runner::Jest)].into_iter().find(|(name, _)| {
         let has_config =
-            |extension: &&str| disk.has_file(&join(folder, &format!("{name}.config.{extension}")));
+            |extension: &&str| disk.has_file(&child(folder, &format!("{name}.config.{extension}")));
         ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some())
             || ["ts", "js", "mts", "mjs", "cjs", "json"].iter().any(has_config)
     });

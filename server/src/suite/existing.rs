@@ -2,26 +2,18 @@
 
 use std::cell::OnceCell;
 
-use super::Subject;
-use super::disk::{Disk, ancestors, file_name, join};
-use super::names::words;
-use super::scripts::{Script, is_support, is_test_folder};
+use super::Kind;
+use super::disk::Disk;
+use super::naming::{KIND_WORDS, is_named_after, is_test, is_test_folder, kind_of, language, topic, words};
+use super::scripts::Script;
 use crate::parse::script::Language;
+use crate::text::path::{ancestors, child, file_name};
 
-const TEST_WORDS: [&str; 3] = ["test", "tests", "spec"];
-const KIND_WORDS: [&str; 4] = ["unit", "integration", "e2e", "smoke"];
 /// Many skills have a script so named, so the name alone does not say whose test it is.
 const COMMON_STEMS: [&str; 9] =
     ["main", "run", "index", "cli", "utils", "helpers", "common", "config", "lib"];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Unit,
-    Integration,
-    EndToEnd,
-}
-
-pub(super) struct ExistingTests<'a> {
+pub struct ExistingTests<'a> {
     disk: &'a Disk,
     /// The words of the skill's name and of its folder's name.
     skill_names: [Vec<String>; 2],
@@ -40,17 +32,20 @@ struct Test {
 }
 
 impl<'a> ExistingTests<'a> {
-    pub(super) fn find(disk: &'a Disk, subject: &Subject) -> Self {
-        let skill_names = [words(subject.name), words(file_name(subject.folder))];
-        let is_skill = |name: &[String]| !name.is_empty() && skill_names.iter().any(|skill| skill == name);
+    pub fn find(disk: &'a Disk, folder: &str, name: &str) -> Self {
+        let skill_names = [words(name), words(file_name(folder))];
+        let is_skill = |topic: &[String]| {
+            let bare = topic.strip_suffix(&["skill".to_owned()]).unwrap_or(topic);
+            !topic.is_empty() && skill_names.iter().any(|skill| skill == topic || skill == bare)
+        };
         let mut tests = Vec::new();
 
         let enter = |path: &str| {
             let top = path.split('/').next().unwrap_or(path);
-            !subject.folder.is_empty() || top == "scripts" || is_test_folder(top)
+            !folder.is_empty() || top == "scripts" || is_test_folder(top)
         };
-        for path in disk.walk(subject.folder, enter).iter().filter(|path| is_test(path)) {
-            tests.push(Test::new(subject.folder, path, true));
+        for path in disk.walk(folder, enter).iter().filter(|path| is_test(path)) {
+            tests.push(Test::new(folder, path, true, name));
         }
 
         // A subfolder under any other name holds the tests of something else.
@@ -58,31 +53,44 @@ impl<'a> ExistingTests<'a> {
             let name = file_name(path);
             matches!(name, "skills" | "scripts")
                 || KIND_WORDS.contains(&name)
-                || path.split('/').any(|part| is_skill(&topic(part)))
+                || path.split('/').any(|part| is_skill(&topic(part)) || is_skill(&words(part)))
         };
-        for parent in ancestors(subject.folder).skip(1) {
+        for parent in ancestors(folder).skip(1) {
             for shared in ["tests", "test", "__tests__", "spec", "e2e"] {
-                let paths = disk.walk(&join(parent, shared), enter).into_iter();
-                for path in paths.map(|path| join(shared, &path)).filter(|path| is_test(path)) {
-                    let is_own = path.split('/').any(|part| is_skill(&topic(part)));
-                    tests.push(Test::new(parent, &path, is_own));
+                let paths = disk.walk(&child(parent, shared), enter).into_iter();
+                for path in paths.map(|path| child(shared, &path)).filter(|path| is_test(path)) {
+                    let is_own =
+                        path.split('/').any(|part| is_skill(&topic(part))) || is_named_after(&path, name);
+                    tests.push(Test::new(parent, &path, is_own, name));
                 }
             }
         }
         Self { disk, skill_names, tests }
     }
 
-    pub(super) fn include(&self, kind: Kind) -> bool {
+    /// The skill's own tests, and those in shared folders that are about one of its `scripts`.
+    pub fn of_skill(&self, folder: &str, scripts: &[Script]) -> Vec<(String, Kind)> {
+        let is_about = |test: &Test, script: &Script| {
+            let stem = words(script.stem());
+            // A namesake in a shared folder may test the repository's own module of that name.
+            self.is_after_skill(test, &stem)
+                || (test.topic == stem && self.names_skill(test))
+                || self.text(test).contains(&child(folder, &script.path))
+        };
+        let tests =
+            self.tests.iter().filter(|test| test.is_own || scripts.iter().any(|it| is_about(test, it)));
+        tests.map(|test| (test.path.clone(), test.kind)).collect()
+    }
+
+    pub fn include(&self, kind: Kind) -> bool {
         self.tests.iter().any(|test| test.is_own && test.kind == kind)
     }
 
     /// Whether `script`, one of the skill's `scripts`, has unit tests.
-    pub(super) fn cover(&self, script: &Script, scripts: &[Script]) -> bool {
+    pub fn cover(&self, script: &Script, scripts: &[Script]) -> bool {
         let stem = words(script.stem());
         let has_twin = scripts.iter().filter(|other| other.stem() == script.stem()).count() > 1;
-        let after_skill = |test: &Test| {
-            self.skill_names.iter().any(|skill| test.topic.strip_prefix(&skill[..]) == Some(&stem[..]))
-        };
+        let after_skill = |test: &Test| self.is_after_skill(test, &stem);
         self.tests.iter().filter(|test| test.kind == Kind::Unit).any(|test| {
             let is_namesake = test.topic == stem || after_skill(test);
             if has_twin {
@@ -101,15 +109,19 @@ impl<'a> ExistingTests<'a> {
     }
 
     /// The language of each test file near the skill, nearest first.
-    pub(super) fn languages(&self) -> impl Iterator<Item = Language> {
+    pub fn languages(&self) -> impl Iterator<Item = Language> {
         self.tests.iter().filter_map(|test| language(&test.path))
     }
 
     /// The text of each JavaScript or TypeScript test file, nearest first, read when asked for.
-    pub(super) fn javascript_sources(&self) -> impl Iterator<Item = &str> {
+    pub fn javascript_sources(&self) -> impl Iterator<Item = &str> {
         let is_javascript =
             |test: &&Test| matches!(language(&test.path), Some(Language::JavaScript | Language::TypeScript));
         self.tests.iter().filter(is_javascript).map(|test| self.text(test))
+    }
+
+    fn is_after_skill(&self, test: &Test, stem: &[String]) -> bool {
+        self.skill_names.iter().any(|skill| test.topic.strip_prefix(&skill[..]) == Some(stem))
     }
 
     fn names_skill(&self, test: &Test) -> bool {
@@ -122,46 +134,10 @@ impl<'a> ExistingTests<'a> {
 }
 
 impl Test {
-    /// Only `path` tells the kind: a skill may itself be called `smoke-alarm`.
-    fn new(folder: &str, path: &str, is_own: bool) -> Self {
-        let skill = words(file_name(folder));
-        let mut words = words(path);
-        if let Some(at) = (0..words.len()).find(|&at| words[at..].starts_with(&skill)) {
-            words.drain(at..at + skill.len());
-        }
-        let has = |word: &str| words.iter().any(|other| other == word);
-        let kind = if has("e2e") || has("smoke") || words.join("-").contains("end-to-end") {
-            Kind::EndToEnd
-        } else if has("integration") {
-            Kind::Integration
-        } else {
-            Kind::Unit
-        };
-        Self { path: join(folder, path), kind, topic: topic(file_name(path)), is_own, text: OnceCell::new() }
+    fn new(folder: &str, path: &str, is_own: bool, skill: &str) -> Self {
+        let (kind, topic) = (kind_of(path, skill), topic(file_name(path)));
+        Self { path: child(folder, path), kind, topic, is_own, text: OnceCell::new() }
     }
-}
-
-/// Whether the file is code that is named as a test, or lies in a test folder and is no helper.
-pub(super) fn is_test(path: &str) -> bool {
-    let name = file_name(path);
-    if language(name).is_none() || is_support(name) {
-        return false;
-    }
-    let stem = words(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-    name.ends_with(".bats")
-        || name.contains(".spec.")
-        || [stem.first(), stem.last()].into_iter().flatten().any(|word| word == "test" || word == "tests")
-        || (path.split('/').any(is_test_folder) && !name.contains("helper"))
-}
-
-fn language(path: &str) -> Option<Language> {
-    Language::from_file_name(path).or(path.ends_with(".bats").then_some(Language::Shell))
-}
-
-fn topic(name: &str) -> Vec<String> {
-    let mut words = words(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-    words.retain(|word| !TEST_WORDS.contains(&word.as_str()) && !KIND_WORDS.contains(&word.as_str()));
-    words
 }
 
 /// Whether the test imports the script or names its file.

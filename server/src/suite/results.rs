@@ -1,0 +1,121 @@
+//! The last result of each skill's tests, which holds only while their files stay the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::disk::Disk;
+use super::{Kind, Suite};
+use crate::disk::MAX_FILE_BYTES;
+use crate::index::FileId;
+use crate::text::path::child;
+use crate::workspace::Workspace;
+
+const FOLDER: &str = ".skillsight";
+const FILE: &str = "test-results.json";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Last {
+    Passed,
+    Failed,
+    NotRun,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// By the path of the skill's folder, then by kind.
+    skills: BTreeMap<String, BTreeMap<String, Entry>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub passed: bool,
+    pub digest: String,
+}
+
+pub fn last(workspace: &Workspace, id: FileId, kind: Kind) -> Last {
+    let stored = load(workspace.root());
+    let entry = super::folder(workspace, id).and_then(|folder| stored.skills.get(folder)?.get(kind.name()));
+    match entry.filter(|entry| entry.digest == digest(workspace, id, &super::find(workspace, id), kind)) {
+        Some(Entry { passed: true, .. }) => Last::Passed,
+        Some(_) => Last::Failed,
+        None => Last::NotRun,
+    }
+}
+
+/// Of the skill's files, its tests of this kind and the test settings; for routing, of its resolvers too.
+pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> String {
+    let (Some(disk), Some(folder)) = (Disk::new(workspace.root()), super::folder(workspace, id)) else {
+        return String::new();
+    };
+    let view = workspace.view();
+    let mut files = BTreeSet::from([view.path(id).to_owned()]);
+    // A skill at the root shares its folder with the rest of the repository.
+    if !folder.is_empty() {
+        files.extend(disk.walk(folder, |_| true).iter().map(|file| child(folder, file)));
+    }
+    files.extend(suite.scripts.iter().cloned());
+    for test in &suite.tests {
+        _ = if test.kind == kind { files.insert(test.path.clone()) } else { files.remove(&test.path) };
+    }
+    if kind == Kind::Routing {
+        files.extend(view.governors(view.catalog_of(id)).into_iter().map(|id| view.path(id).to_owned()));
+    }
+    let mut hasher = Xxh3::new();
+    hasher.update(view.settings().tests.command.join("\0").as_bytes());
+    for file in files {
+        let bytes = disk.bytes(&file, MAX_FILE_BYTES as u64).unwrap_or_default();
+        hasher.update(format!("\0{file}\0{}\0", bytes.len()).as_bytes());
+        hasher.update(&bytes);
+    }
+    format!("{:032x}", hasher.digest128())
+}
+
+/// Replaces the result of each folder and kind; `None` forgets it.
+pub fn record(root: &Path, results: Vec<(&str, Kind, Option<Entry>)>) -> anyhow::Result<()> {
+    let mut stored = Stored { version: VERSION, ..load(root) };
+    for (folder, kind, entry) in results {
+        let kinds = stored.skills.entry(folder.to_owned()).or_default();
+        kinds.remove(kind.name());
+        kinds.extend(entry.map(|entry| (kind.name().to_owned(), entry)));
+    }
+    stored.skills.retain(|_, kinds| !kinds.is_empty());
+    if stored.skills.is_empty() && !root.join(FOLDER).join(FILE).exists() {
+        return Ok(());
+    }
+    save(root, &stored).with_context(|| format!("cannot write `{FOLDER}/{FILE}`"))
+}
+
+fn save(root: &Path, stored: &Stored) -> anyhow::Result<()> {
+    let disk = Disk::new(root).context("the root is gone")?;
+    ensure!(disk.can_hold_files(FOLDER), "`{FOLDER}` is not a folder inside the workspace");
+    fs::create_dir_all(root.join(FOLDER))?;
+    // By way of a rename, which neither follows a link nor shows a reader half a file.
+    let replace = |name: &str, text: String| -> anyhow::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(root.join(FOLDER))?;
+        file.write_all(text.as_bytes())?;
+        file.persist(root.join(FOLDER).join(name))?;
+        Ok(())
+    };
+    // By name, since other files in the folder are meant to be committed.
+    match disk.read(&child(FOLDER, ".gitignore")) {
+        None => replace(".gitignore", format!("/.gitignore\n/{FILE}\n"))?,
+        Some(text) if text.lines().any(|line| line.trim().trim_start_matches('/') == FILE) => {}
+        Some(text) => replace(".gitignore", format!("{}\n/{FILE}\n", text.trim_end()))?,
+    }
+    replace(FILE, serde_json::to_string_pretty(stored)? + "\n")
+}
+
+/// A file that is broken or of another version holds no results: the tests can be run again.
+fn load(root: &Path) -> Stored {
+    let text = Disk::new(root).and_then(|disk| disk.read_start(&child(FOLDER, FILE), MAX_FILE_BYTES as u64));
+    let stored = text.and_then(|text| serde_json::from_str::<Stored>(&text).ok());
+    stored.filter(|stored| stored.version == VERSION).unwrap_or_default()
+}
