@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, everything else to stderr.
 
+mod audit;
 mod baseline;
 mod check;
 mod checkout;
@@ -48,6 +49,8 @@ enum Command {
     Report(map::Options),
     /// Say which skill would handle a request, and why
     Route(route::Options),
+    /// Hold skills to the checklist
+    Audit(audit::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
         Command::Report(options) => map::run(&options),
         Command::Route(options) => route::run(&options),
+        Command::Audit(options) => audit::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

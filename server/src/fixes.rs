@@ -2,6 +2,7 @@
 //! command that the user gave.
 
 pub mod bulk;
+pub mod checklist;
 mod conflicts;
 mod copies;
 mod dead_route;

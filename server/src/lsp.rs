@@ -3,6 +3,7 @@
 
 mod actions;
 mod at;
+mod audit;
 mod buffers;
 mod capabilities;
 mod commands;

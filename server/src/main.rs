@@ -1,5 +1,6 @@
 //! skillsight: a language server and checker for trees of agent skills. See `docs/architecture.md`.
 
+mod audit;
 mod cli;
 mod disk;
 mod facts;

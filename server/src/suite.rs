@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 use disk::Disk;
 use existing::ExistingTests;
 
-pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
+pub use crate::facts::scripts::STUB_MARKER;
 /// Where in a skill's folder its routing fixtures may be.
 pub const ROUTING_PLACES: [&str; 4] = ["", "tests", "test", "evals"];
 

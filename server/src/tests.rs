@@ -1,6 +1,7 @@
 //! Tests of the whole analysis on small trees. Each rule's own example is run by `rules::reference`.
 
 mod add_route;
+mod audit;
 mod conflicts;
 mod discovery;
 mod files;

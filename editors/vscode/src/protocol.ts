@@ -37,6 +37,14 @@ export interface SkillDetail {
   lanes: Item[];
   routes: Item[];
   scripts: Item[];
+  audit: Audit;
+}
+
+export interface Audit {
+  score: number;
+  total: number;
+  verdict: string;
+  items: { label: string; detail: string; status: "pass" | "fail" | "not-applicable"; required: boolean }[];
 }
 
 export interface Report {

@@ -53,14 +53,29 @@ function skillRow(id: string, skill: Skill, load: LoadSkill): Row {
 
 function groupRows(parent: string, detail: SkillDetail): Row[] {
   const groups = GROUPS.filter(({ key }) => detail[key].length > 0);
-  if (groups.length === 0) return [{ label: "", description: "No triggers, lanes, routes or scripts" }];
-  return groups.map(({ key, label, icon }) => ({
+  const parts = groups.map(({ key, label, icon }): Row => ({
     id: `${parent} ${key}`,
     label,
     iconPath: new vscode.ThemeIcon(icon),
     collapsibleState: Expanded,
     children: () => detail[key].map((item) => itemRow(item, icon)),
   }));
+  return [...parts, checklistRow(parent, detail)];
+}
+
+function checklistRow(parent: string, { audit, location }: SkillDetail): Row {
+  const icons = { pass: "pass", fail: "error", "not-applicable": "circle-slash" };
+  return {
+    id: `${parent} audit`,
+    label: "Checklist",
+    description: `${audit.score}/${audit.total}, ${audit.verdict}`,
+    iconPath: new vscode.ThemeIcon("checklist"),
+    collapsibleState: Collapsed,
+    children: () =>
+      audit.items.map(({ label, detail, status, required }) =>
+        itemRow({ label, detail, location }, status === "fail" && !required ? "circle-large" : icons[status]),
+      ),
+  };
 }
 
 function itemRow({ label, detail, location }: Item, icon: string): Row {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 
+use super::audit;
 use super::commands::CONVERT_TO_UTF8;
 use super::projects::Project;
 use super::server::Server;
@@ -79,11 +80,13 @@ impl Server {
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            let general =
-                [fixes::scaffold_tests(workspace, id), route::create_resolver(workspace, document.catalog())];
-            actions.extend(
-                general.into_iter().flatten().filter_map(|fix| action(fix, CodeActionKind::REFACTOR)),
-            );
+            let mut general = fixes::checklist::for_missing_items(workspace, &audit::auditor(workspace), id);
+            general.extend(route::create_resolver(workspace, document.catalog()));
+            for fix in general {
+                if actions.iter().all(|offered| offered.title != fix.title) {
+                    actions.extend(action(fix, CodeActionKind::REFACTOR));
+                }
+            }
         }
         suppressions.dedup_by(|next, kept| next.title == kept.title);
         actions.append(&mut suppressions);

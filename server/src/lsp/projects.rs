@@ -104,9 +104,10 @@ impl Server {
                     })
             }
         };
-        let is_telling = |kind: Kind| !kind.is_incidental() && (is_marked || kind != Kind::Resolver(Role::Instructions));
+        let is_telling =
+            |kind: Kind| !kind.is_incidental() && (is_marked || kind != Kind::Resolver(Role::Instructions));
         if kind.is_some_and(is_telling) && !is_covered {
-let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
+            let mode = if root::is_too_wide(&root) { Mode::OpenFilesOnly } else { Mode::Live };
             self.open_project(root, spelled, mode);
         }
     }

@@ -4,12 +4,15 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{self as lsp, SymbolKind};
 
 use super::at::At;
+use super::audit;
 use super::commands::SHOW_ROUTES;
 use super::server::Server;
 use crate::ide::outline::{self, Entry, Kind};
 use crate::ide::{annotations, format, symbols};
+use crate::index::FileId;
 use crate::text::Span;
 use crate::text::lines::line_end;
+use crate::workspace::Workspace;
 
 impl Server {
     /// As JSON, because the protocol's symbol types have deprecated fields that must be filled in.
@@ -85,7 +88,7 @@ impl Server {
 
     pub(super) fn code_lenses(&self, params: &lsp::CodeLensParams) -> Option<Vec<lsp::CodeLens>> {
         let at = self.at(&params.text_document.uri)?;
-        let (span, title) = annotations::of_skill(&at.project.workspace.view(), at.document()?.0)?;
+        let (span, title) = skill_note(&at.project.workspace, at.document()?.0)?;
         let command =
             lsp::Command::new(title, SHOW_ROUTES.into(), Some(vec![json!(params.text_document.uri)]));
         Some(vec![lsp::CodeLens { range: at.range(span), command: Some(command), data: None }])
@@ -96,14 +99,21 @@ impl Server {
         let (view, (id, _)) = (at.project.workspace.view(), at.document()?);
         let within = Span::new(at.offset(params.range.start), at.offset(params.range.end));
         // An editor with lenses shows the same words in one.
-        let own = annotations::of_skill(&view, id)
-            .filter(|(span, _)| span.touches(within) && !self.client.shows_lenses);
+        let own = (!self.client.shows_lenses)
+            .then(|| skill_note(&at.project.workspace, id))
+            .flatten()
+            .filter(|(span, _)| span.touches(within));
         let notes = own
             .map(|(span, note)| (line_end(at.text(), span.end()), note))
             .into_iter()
             .chain(annotations::of_routes(&view, id, within));
         Some(notes.map(|(offset, label)| json!({ "position": at.range(Span::at(offset)).start, "label": label, "paddingLeft": true })).collect())
     }
+}
+
+fn skill_note(workspace: &Workspace, id: FileId) -> Option<(Span, String)> {
+    let (span, note) = annotations::of_skill(&workspace.view(), id)?;
+    Some((span, format!("{note} · {}", audit::headline(&audit::of(workspace, id)?))))
 }
 
 fn document_symbol(at: &At, entry: &Entry) -> Value {

@@ -1,0 +1,115 @@
+//! `skillsight audit`.
+
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::check::{locate, open};
+use super::terminal::harmless;
+use crate::audit::{Audit, Auditor, receipts};
+use crate::index::View;
+use crate::text::counted;
+use crate::workspace::Mode;
+
+#[derive(Args)]
+pub struct Options {
+    /// Skills, by name or path; without any, a table of all
+    skills: Vec<String>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let workspace = open(locate(&[])?.0, Mode::Once)?;
+    let skills = super::skills::choose(&workspace, &options.skills)?;
+    let auditor = Auditor::new(&workspace, receipts::user_folder());
+    let audits: Vec<Audit> = skills.par_iter().filter_map(|&id| auditor.audit(id)).collect();
+    let view = workspace.view();
+    super::print(&match options.format {
+        Format::Json => {
+            let skills: Vec<Value> = audits.iter().map(|audit| to_json(&view, audit)).collect();
+            format!(
+                "{:#}\n",
+                json!({ "version": 1, "root": workspace.root().to_string_lossy(), "skills": skills })
+            )
+        }
+        Format::Text if options.skills.is_empty() => harmless(&table(&view, &audits)),
+        Format::Text => {
+            harmless(&audits.iter().map(|audit| checklist(&view, audit)).collect::<Vec<_>>().join("\n"))
+        }
+    })?;
+    Ok(ExitCode::from(u8::from(audits.iter().any(|audit| audit.missing().next().is_some()))))
+}
+
+fn checklist(view: &View, audit: &Audit) -> String {
+    let mut page = format!("{} ({})\n", view.label(audit.skill), view.path(audit.skill));
+    for (number, (link, item)) in (1..).zip(&audit.items) {
+        page += &format!("{number:>4} {} {:<18}  {}\n", item.mark(*link), link.title(), item.summary());
+    }
+    let (passed, total) = audit.score();
+    page + &format!("{passed}/{total}: {}\n", audit.conclusion())
+}
+
+fn table(view: &View, audits: &[Audit]) -> String {
+    let Some(first) = audits.first() else { return "No skills.\n".into() };
+    let width = audits.iter().map(|audit| view.label(audit.skill).width()).max().unwrap_or(0);
+    let row = |name: &str, cells: Vec<String>, rest: &str| {
+        let cells: String = cells.iter().map(|cell| format!("{cell:>3}")).collect();
+        format!("{name}{}{cells}  {rest}\n", " ".repeat(width - name.width()))
+    };
+    let mut page = row("", (1..=first.items.len()).map(|number| number.to_string()).collect(), "Score");
+    for audit in audits {
+        let (marks, (passed, total)) =
+            (audit.items.iter().map(|(link, item)| item.mark(*link).into()), audit.score());
+        page += &row(
+            view.label(audit.skill),
+            marks.collect(),
+            &format!("{:>5}  {}", format!("{passed}/{total}"), audit.conclusion()),
+        );
+    }
+    let legend: Vec<String> =
+        (1..).zip(&first.items).map(|(number, (link, _))| format!("{number} {}", link.title())).collect();
+    let tally = ["properly skilled", "close", "needs skillify"].map(|verdict| {
+        format!("{} {verdict}", audits.iter().filter(|audit| audit.verdict() == verdict).count())
+    });
+    let legend: Vec<String> = legend.chunks(6).map(|line| line.join("  ")).collect();
+    page + &format!(
+        "\n{}\n✓ passes  ✗ fails  - not applicable  ○ optional. `skillsight audit SKILL` gives the evidence.\n\n{}: {}\n",
+        legend.join("\n"),
+        counted(audits.len(), "skill"),
+        tally.join(", ")
+    )
+}
+
+fn to_json(view: &View, audit: &Audit) -> Value {
+    let items = (1..).zip(&audit.items).map(|(number, (link, item))| {
+        json!({
+            "number": number,
+            "id": link,
+            "title": link.title(),
+            "required": link.is_required(),
+            "status": item.status,
+            "state": item.state,
+            "evidence": item.evidence,
+        })
+    });
+    let (score, total) = audit.score();
+    json!({
+        "skill": view.label(audit.skill),
+        "path": view.path(audit.skill),
+        "score": score,
+        "total": total,
+        "verdict": audit.verdict(),
+        "missing": audit.missing().collect::<Vec<_>>(),
+        "items": items.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,69 @@
+//! An action for each item that a skill's audit finds missing.
+
+use super::edit::Operation;
+use super::{Fix, Safety, copies, for_finding, route, scaffold_tests};
+use crate::audit::{Auditor, Link, Status, sections};
+use crate::facts::scripts::STUB_MARKER;
+use crate::index::FileId;
+use crate::text::{Span, path};
+use crate::workspace::Workspace;
+
+pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Fix> {
+    let mut fixes = Vec::from_iter(scaffold_tests(workspace, id));
+    let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
+    for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
+        fixes.extend(match link {
+            Link::SkillFile => add_sections(workspace, id),
+            Link::Review => waive_review(workspace, id),
+            Link::LlmEvals => add_eval(workspace, id),
+            Link::Route => route::add(workspace, id),
+            _ => None,
+        });
+        let mends = auditor
+            .faults(id, link)
+            .take(3)
+            .filter_map(|fault| for_finding(workspace, fault).into_iter().next());
+        fixes.extend(mends);
+    }
+    fixes
+}
+
+fn add_sections(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let file = workspace.index().path(id);
+    let text = &workspace.source(file)?.text;
+    let absent = Some(sections::absent(text)).filter(|absent| !absent.is_empty())?;
+    let wanted = sections::REQUIRED.iter().filter(|(title, _)| absent.contains(title));
+    let added: String =
+        wanted.map(|(title, advice)| format!("\n\n## {title}\n\n<!-- {STUB_MARKER} {advice} -->")).collect();
+    let edit = Operation::edit(file, text, Span::at(text.trim_end().len()), &added);
+    fix(workspace, format!("Add a section for {}", absent.join(", ")), edit)
+}
+
+/// The empty reason waives nothing until the author writes one.
+fn waive_review(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let (document, skill) = workspace.view().skill(id)?;
+    let fields = Some(&skill.frontmatter)
+        .filter(|fields| skill.has_frontmatter() && fields.field("review-waiver").is_none())?;
+    let text = &workspace.source(&document.path)?.text;
+    let edit = Operation::edit(&document.path, text, Span::at(fields.span.end()), "review-waiver: \"\"\n");
+    fix(workspace, "Waive the cross-model review (then give the reason)".into(), edit)
+}
+
+fn add_eval(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let (document, skill) = workspace.view().skill(id)?;
+    let file = path::child(document.folder(), &format!("evals/{}.yaml", document.folder_name));
+    let request = skill.triggers.first().map_or(skill.description(), |trigger| &trigger.text);
+    let create = Operation::Create {
+        file,
+        text: format!(
+            "# {STUB_MARKER} say what a good run does.\ncases:\n  - prompt: {}\n",
+            super::yaml::scalar(request)
+        ),
+    };
+    fix(workspace, format!("Scaffold an LLM eval for {}", document.folder_name), create)
+        .filter(|fix| fix.operations.iter().all(|operation| !workspace.is_taken(operation.file())))
+}
+
+fn fix(workspace: &Workspace, title: String, operation: Operation) -> Option<Fix> {
+    Some(Fix::new(title, Safety::Manual, copies::spread(workspace, vec![operation])?))
+}

@@ -1,0 +1,38 @@
+//! A skill's checklist, as lenses, hints, hover and the Skills view show it.
+
+use serde_json::{Value, json};
+
+use crate::audit::{Audit, Auditor, receipts};
+use crate::ide::hover::plain;
+use crate::index::FileId;
+use crate::workspace::Workspace;
+
+pub(super) fn auditor(workspace: &Workspace) -> Auditor<'_> {
+    Auditor::new(workspace, receipts::user_folder())
+}
+
+pub(super) fn of(workspace: &Workspace, id: FileId) -> Option<Audit> {
+    workspace.view().skill(id)?;
+    auditor(workspace).audit(id)
+}
+
+pub(super) fn headline(audit: &Audit) -> String {
+    let (passed, total) = audit.score();
+    format!("audit {passed}/{total}: {}", audit.verdict())
+}
+
+pub(super) fn markdown(audit: &Audit) -> String {
+    let (passed, total) = audit.score();
+    let lines = audit.items.iter().map(|(link, item)| {
+        format!("\n  - {} {}: {}", item.mark(*link).replace('-', "–"), link.title(), plain(&item.summary()))
+    });
+    format!("\n- Audit: {passed}/{total}, {}{}", audit.verdict(), lines.collect::<String>())
+}
+
+pub(super) fn to_json(audit: &Audit) -> Value {
+    let items = audit.items.iter().map(|(link, item)| {
+        json!({ "label": link.title(), "detail": item.summary(), "status": item.status, "required": link.is_required() })
+    });
+    let (score, total) = audit.score();
+    json!({ "score": score, "total": total, "verdict": audit.verdict(), "items": items.collect::<Vec<_>>() })
+}
