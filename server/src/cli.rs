@@ -9,6 +9,7 @@ mod fix;
 mod github;
 mod json;
 mod map;
+mod new;
 mod report;
 mod route;
 mod rule;
@@ -45,6 +46,8 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Create a skill with its script, tests and route
+    New(new::Options),
     /// Write the routing map and its health as one HTML page
     Report(map::Options),
     /// Say which skill would handle a request, and why
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
+        Command::New(options) => new::run(&options),
         Command::Report(options) => map::run(&options),
         Command::Route(options) => route::run(&options),
         Command::Audit(options) => audit::run(&options),

@@ -12,6 +12,7 @@ pub mod fixtures;
 mod frontmatter;
 pub mod manifest;
 mod missing_file;
+pub mod new_skill;
 mod proof;
 mod quote;
 pub mod relocate;

@@ -1,7 +1,8 @@
-//! The tests that a skill lacks, as files to create. Reads the disk and never writes.
+//! The tests that a skill lacks, and a new skill's script, as files to create. Reads the disk and never writes.
 
 mod names;
 mod routing;
+mod starter;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -9,12 +10,14 @@ mod tests;
 use std::path::Path;
 
 use crate::facts::fixtures::FILE as ROUTING_FILE;
-use crate::parse::script::exported_functions;
+use crate::parse::script::{Language, exported_functions};
 use crate::suite::disk::Disk;
 use crate::suite::existing::ExistingTests;
-use crate::suite::runner::Runners;
-use crate::suite::{Kind, ROUTING_PLACES, scripts};
+use crate::suite::runner::{Runner, Runners};
+use crate::suite::scripts::{self, Script};
+use crate::suite::{Kind, ROUTING_PLACES};
 use crate::text::path::child;
+pub use starter::Starter;
 
 /// The skill to write tests for.
 pub struct Subject<'a> {
@@ -40,8 +43,21 @@ pub struct NewFile {
     pub text: String,
 }
 
+/// The script of a skill that is about to be made. No language means the repository's own.
+pub fn starter(root: &Path, folder: &str, name: &str, language: Option<Language>) -> Option<Starter> {
+    let disk = Disk::new(root)?;
+    let runners = Runners::detect(&disk, folder, &ExistingTests::find(&disk, folder, name));
+    let language = language.unwrap_or(runners.usual_language);
+    Some(Starter::new(name, language, runners.for_language(language) == Runner::Jest))
+}
+
 /// Empty when nothing is missing, as it is once the files have been created.
 pub fn missing_tests(subject: &Subject) -> Vec<NewFile> {
+    first_tests(subject, None, None)
+}
+
+/// Also for a script that is not on disk yet, and for the failure that the skill answers.
+pub fn first_tests(subject: &Subject, starter: Option<&Starter>, incident: Option<&str>) -> Vec<NewFile> {
     let Some(disk) = Disk::new(subject.root).filter(|disk| disk.can_hold_files(subject.folder)) else {
         return Vec::new();
     };
@@ -51,13 +67,19 @@ pub fn missing_tests(subject: &Subject) -> Vec<NewFile> {
         files.push(NewFile { path: child(subject.folder, ROUTING_FILE), text: routing::cases(subject) });
     }
     if disk.can_hold_files(&child(subject.folder, "tests")) {
-        files.extend(code_tests(subject, &disk));
+        files.extend(code_tests(subject, &disk, starter, incident));
     }
     files
 }
 
-fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
-    let scripts = scripts::find(disk, subject.folder);
+fn code_tests(
+    subject: &Subject,
+    disk: &Disk,
+    starter: Option<&Starter>,
+    incident: Option<&str>,
+) -> Vec<NewFile> {
+    let mut scripts = scripts::find(disk, subject.folder);
+    scripts.extend(starter.map(|starter| Script { path: starter.path.clone(), language: starter.language }));
     let existing = ExistingTests::find(disk, subject.folder, subject.name);
     let runners = Runners::detect(disk, subject.folder, &existing);
     let free_path = |name: &str| {
@@ -71,7 +93,8 @@ fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
         // Named even if already tested, so that a name does not depend on which other tests exist.
         let name = names.unit(runner, script);
         if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {
-            let source = disk.read(&child(subject.folder, &script.path)).unwrap_or_default();
+            let source = disk.read(&child(subject.folder, &script.path));
+            let source = source.or_else(|| Some(starter?.text.clone())).unwrap_or_default();
             let functions = exported_functions(script.language, &source);
             files.push(NewFile { path, text: templates::unit(runner, &script.path, &functions) });
         }
@@ -89,6 +112,11 @@ fn code_tests(subject: &Subject, disk: &Disk) -> Vec<NewFile> {
         {
             files.push(NewFile { path, text: templates::whole_skill(runner, subject.name, skeleton) });
         }
+    }
+    if let Some(incident) = incident
+        && let Some(path) = free_path(&names.whole_skill(runner, language, "regression"))
+    {
+        files.push(NewFile { path, text: templates::regression(runner, subject.name, incident) });
     }
     files
 }

@@ -10,6 +10,7 @@ mod frontmatter;
 mod hosts;
 mod ide;
 mod incremental;
+mod new_skill;
 mod rename;
 mod repetition;
 mod resolvers;

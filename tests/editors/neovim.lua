@@ -106,6 +106,18 @@ vim.fn.timer_stop(timer)
 assert(offered[1] and offered[1].abbr == 'writes_to', vim.inspect(offered))
 vim.cmd('edit!')
 
+local answers = { 'Predicts tides.', 'high water, spring tide' }
+vim.ui.input = function(_, reply)
+  reply(table.remove(answers, 1))
+end
+vim.cmd('SkillsightNew tide-table')
+wait_for('the new skill', function()
+  return vim.endswith(vim.api.nvim_buf_get_name(0), 'skills/tide-table/SKILL.md')
+end)
+assert(on_disk('skills/RESOLVER.md'):find('"high water", "spring tide"', 1, true))
+assert(vim.fn.executable('skills/tide-table/scripts/tide_table.py') == 1)
+assert(vim.iter(vim.fn.getbufline('skills/RESOLVER.md', 1, '$')):join('\n'):find('tide-table', 1, true))
+
 assert(health():find('Running in'))
 vim.lsp.config('skillsight', { cmd = { 'no-such-binary' } })
 assert(health():find('`no-such-binary` was not found', 1, true))

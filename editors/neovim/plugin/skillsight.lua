@@ -1,3 +1,7 @@
 vim.api.nvim_create_user_command('SkillsightRoute', function(command)
   require('skillsight.route').ask(command.args)
 end, { nargs = '?', desc = 'Which skill handles…?' })
+
+vim.api.nvim_create_user_command('SkillsightNew', function(command)
+  require('skillsight.new').ask(command.args)
+end, { nargs = '?', desc = 'Create a skill with its tests and route' })

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { PATH_SETTING } from "./locate";
+import { askForNewSkill } from "./newSkill";
 import { offerReport } from "./report";
 import { Server } from "./server";
 import { showSkillsView } from "./skillsView";
@@ -15,9 +16,14 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("skillsight");
   const start = () => (server ??= wake(context, log)).restart();
+  const running = async () => {
+    if (!server) await start();
+    return (server ??= wake(context, log));
+  };
   log.appendLine("Waiting for a SKILL.md");
   context.subscriptions.push(
     log,
+    vscode.commands.registerCommand("skillsight.new", () => askForNewSkill(running)),
     vscode.commands.registerCommand("skillsight.route", () => askWhichSkill(server)),
     vscode.commands.registerCommand("skillsight.restart", start),
     vscode.commands.registerCommand("skillsight.showLog", () => {

@@ -66,6 +66,22 @@ export interface Answer {
   warning: string | null;
 }
 
+export interface NewSkill {
+  name: string;
+  description: string;
+  triggers: string[];
+  lang: string;
+  uri: string | undefined;
+  dryRun?: boolean;
+}
+
+export interface Plan {
+  uri: string;
+  findings: { message: string }[];
+  near: { skill: string }[];
+}
+
+export const newSkill = new RequestType<NewSkill, Plan, void>("skillsight/new");
 export const route = new RequestType<{ intent: string; uri: string | undefined }, Answer, void>("skillsight/route");
 export const didChange = new NotificationType0("skillsight/didChange");
 export const report = new RequestType0<Report[], void>("skillsight/report");

@@ -50,6 +50,11 @@ export class Server {
     return this.client?.isRunning() ? this.client.sendRequest(protocol.route, { intent, uri }) : null;
   }
 
+  async newSkill(request: protocol.NewSkill): Promise<protocol.Plan | null> {
+    await this.turn;
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.newSkill, request) : null;
+  }
+
   private enqueue(step: () => Promise<void>): Promise<void> {
     this.turn = this.turn.then(step).catch((error: unknown) => {
       this.changed.fire({ state: "stopped" });

@@ -1,8 +1,9 @@
 //! Repoints or removes a dead route, or creates its skill.
 
 use super::edit::{Operation, whole_lines, with_separator};
+use super::new_skill::{Request, pages};
 use super::route::spelling::spelled_like;
-use super::{Fix, Safety, Site, yaml};
+use super::{Fix, Safety, Site};
 use crate::facts::fields::name_fault;
 use crate::facts::resolver::{Dialect, Group, Route, Target};
 use crate::index::FileId;
@@ -86,11 +87,8 @@ fn create(site: &Site, route: &Route, target: &Target, catalog: Option<&str>) ->
         [] => format!("Handles {}.", name.replace('-', " ")),
         _ => format!("Use for: {}.", phrases.join("; ")),
     };
-    let text = format!(
-        "---\nname: {}\ndescription: {}\n---\n\n# {name}\n\n<!-- SKILLIFY_STUB: write the steps, and say in the description what the skill does -->\n",
-        yaml::scalar(name),
-        yaml::scalar(&description[..description.floor_char_boundary(1000)])
-    );
+    let description = description[..description.floor_char_boundary(1000)].into();
+    let text = pages::skill(&Request { name: name.into(), description, ..Request::default() }, None);
     (!site.workspace.is_taken(&file)).then(|| {
         Fix::new(format!("Create the skill `{name}`"), Safety::Manual, vec![Operation::Create { file, text }])
     })

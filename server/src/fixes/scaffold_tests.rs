@@ -10,6 +10,19 @@ use crate::workspace::Workspace;
 
 /// `None` once nothing is missing.
 pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let files = with_subject(workspace, id, missing_tests)?;
+    let operations: Vec<_> =
+        files.into_iter().map(|file| Operation::Create { file: file.path, text: file.text }).collect();
+    let name = &workspace.view().document(id)?.folder_name;
+    (!operations.is_empty())
+        .then(|| Fix::new(format!("Scaffold tests for {}", name), Safety::Manual, operations))
+}
+
+pub(super) fn with_subject<T>(
+    workspace: &Workspace,
+    id: FileId,
+    write: impl FnOnce(&Subject) -> T,
+) -> Option<T> {
     let view = workspace.view();
     let (document, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
     let mut triggers: Vec<String> = Vec::new();
@@ -22,7 +35,7 @@ pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
         let firing = view.firing(document.catalog(), intent).into_iter();
         firing.map(|firing| firing.skill).collect::<Vec<_>>()
     };
-    let files = missing_tests(&Subject {
+    Some(write(&Subject {
         root: workspace.root(),
         folder: path::parent(document.real_path().to_str()?),
         name: &document.folder_name,
@@ -37,9 +50,5 @@ pub fn scaffold_tests(workspace: &Workspace, id: FileId) -> Option<Fix> {
                 .map(|other| view.label(other).into())
                 .collect()
         },
-    });
-    let operations: Vec<_> =
-        files.into_iter().map(|file| Operation::Create { file: file.path, text: file.text }).collect();
-    (!operations.is_empty())
-        .then(|| Fix::new(format!("Scaffold tests for {}", document.folder_name), Safety::Manual, operations))
+    }))
 }

@@ -88,6 +88,8 @@ impl Server {
                 }
             }
         }
+        let template = at.document().and_then(|(id, _)| fixes::new_skill::fill_blank(workspace, id));
+        actions.extend(template.and_then(|fix| action(fix, CodeActionKind::REFACTOR)));
         suppressions.dedup_by(|next, kept| next.title == kept.title);
         actions.append(&mut suppressions);
         actions

@@ -8,11 +8,11 @@ use crate::suite::STUB_MARKER as MARKER;
 use crate::suite::runner::Runner;
 
 /// A test of the skill as a whole.
-pub(super) struct Skeleton {
+pub(super) struct Skeleton<'a> {
     /// The part of the file name that tells the kind.
     pub(super) label: &'static str,
     title: &'static str,
-    advice: &'static str,
+    advice: &'a str,
 }
 
 pub(super) const INTEGRATION: Skeleton = Skeleton {
@@ -61,6 +61,16 @@ pub(super) fn whole_skill(runner: Runner, skill: &str, skeleton: &Skeleton) -> S
         _ => ("", format!("{skill} {}", skeleton.title)),
     };
     file(runner, preamble, &[&title], skeleton.advice)
+}
+
+/// `incident` must be on one line.
+pub(super) fn regression(runner: Runner, skill: &str, incident: &str) -> String {
+    let advice = &format!("replay this failure, and check that it is gone: {incident}");
+    whole_skill(
+        runner,
+        skill,
+        &Skeleton { label: "regression", title: "does not repeat the incident", advice },
+    )
 }
 
 fn file(runner: Runner, preamble: &str, titles: &[&str], advice: &str) -> String {

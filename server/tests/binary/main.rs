@@ -4,6 +4,7 @@ mod baseline;
 mod check;
 mod fix;
 mod formats;
+mod new;
 mod report;
 mod route;
 mod server;

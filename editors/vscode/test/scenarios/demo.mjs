@@ -155,4 +155,15 @@ export const steps = {
     await code.command("skillsight: Show Log");
     await page.locator(".panel .view-line", { hasText: "Starting" }).first().waitFor();
   },
+
+  async "creates a skill from prompts"({ code, folder }) {
+    await code.command("skillsight: New Skill");
+    await code.answer("Its name", "tide-table");
+    await code.answer("What it does", "Predicts tides.");
+    await code.answer("Phrases that a user", "high water, spring tide");
+    await code.pick("shell");
+    await code.showing("skills/tide-table/SKILL.md");
+    assert.match(folder.read(RESOLVER), /"high water", "spring tide"/);
+    fs.accessSync(folder.path("skills/tide-table/scripts/tide-table.sh"), fs.constants.X_OK);
+  },
 };

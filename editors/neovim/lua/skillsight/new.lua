@@ -1,0 +1,78 @@
+-- "New skill": asks for the details, shows what the skill would run into, and opens it once it is made.
+
+local M = {}
+
+local LANGUAGES = { 'python', 'javascript', 'typescript', 'shell', 'none' }
+
+local function send(client, params, on_answer)
+  client:request('skillsight/new', params, function(failure, answer)
+    if failure then
+      return vim.notify(failure.message, vim.log.levels.ERROR)
+    end
+    on_answer(answer)
+  end)
+end
+
+local function create(client, params)
+  send(client, params, function(answer)
+    -- The server has changed the resolver on disk.
+    vim.cmd.checktime()
+    vim.lsp.util.show_document({ uri = answer.uri }, client.offset_encoding, { focus = true })
+  end)
+end
+
+local function preview(client, params)
+  send(client, vim.tbl_extend('force', params, { dryRun = true }), function(plan)
+    local doubts = {}
+    for _, near in ipairs(plan.near) do
+      table.insert(doubts, ('Requests like this now go to %s.'):format(near.skill))
+    end
+    for _, finding in ipairs(plan.findings) do
+      table.insert(doubts, finding.message)
+    end
+    if #doubts == 0 then
+      return create(client, params)
+    end
+    vim.notify(table.concat(doubts, '\n'), vim.log.levels.WARN)
+    vim.ui.select({ 'Create it', 'Cancel' }, { prompt = 'Create it anyway?' }, function(_, place)
+      if place == 1 then
+        create(client, params)
+      end
+    end)
+  end)
+end
+
+local function input(prompt, on_text)
+  vim.ui.input({ prompt = prompt }, function(typed)
+    if typed then
+      on_text(vim.trim(typed))
+    end
+  end)
+end
+
+---@param name string Asked for, if empty.
+function M.ask(name)
+  local client = vim.lsp.get_clients({ name = 'skillsight', bufnr = 0 })[1]
+    or vim.lsp.get_clients({ name = 'skillsight' })[1]
+  if not client then
+    return vim.notify('skillsight is not running. Open a SKILL.md first.', vim.log.levels.WARN)
+  end
+  if name == '' then
+    return input('Name of the skill: ', function(typed)
+      return typed ~= '' and M.ask(typed)
+    end)
+  end
+  local uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or nil
+  input('What it does, and when to use it: ', function(description)
+    input('Phrases that a user would say, with commas between: ', function(phrases)
+      vim.ui.select(LANGUAGES, { prompt = 'Script:' }, function(lang)
+        if lang then
+          local triggers = vim.split(phrases, ',')
+          preview(client, { name = name, description = description, triggers = triggers, lang = lang, uri = uri })
+        end
+      end)
+    end)
+  end)
+end
+
+return M

@@ -1,0 +1,67 @@
+//! What a planned skill would run into.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::index::FileId;
+use crate::routing::answer::Router;
+use crate::routing::rank::Profiles;
+use crate::rules::Finding;
+use crate::workspace::Workspace;
+
+const MAX_NEAR: usize = 3;
+
+/// A finding that the skill would cause.
+#[derive(Serialize)]
+pub struct Notice {
+    pub rule: &'static str,
+    pub severity: &'static str,
+    pub message: String,
+    pub path: String,
+}
+
+/// A skill that requests for the new one would reach today.
+#[derive(Serialize)]
+pub struct Near {
+    pub skill: String,
+    pub path: String,
+}
+
+/// The findings that were there before.
+pub(super) struct Known(BTreeSet<(FileId, &'static str, String)>);
+
+/// Without numbers, since one more skill changes the counts in old findings.
+fn identity(finding: &Finding) -> (FileId, &'static str, String) {
+    (finding.file, finding.rule.id, finding.message.replace(|c: char| c.is_ascii_digit(), ""))
+}
+
+impl Known {
+    pub(super) fn of(workspace: &Workspace) -> Known {
+        Known(workspace.findings().into_iter().map(identity).collect())
+    }
+
+    pub(super) fn caused_by(&self, workspace: &Workspace, skill: FileId) -> Vec<Notice> {
+        let mut new = workspace.findings();
+        new.retain(|finding| finding.rule.id != "stub-left" && !self.0.contains(&identity(finding)));
+        // A conflict is reported on both sides, and one is enough here.
+        let own: BTreeSet<_> = new.iter().filter(|it| it.file == skill).map(|it| it.rule.id).collect();
+        new.retain(|finding| finding.file == skill || !own.contains(finding.rule.id));
+        let notice = |finding: &Finding| Notice {
+            rule: finding.rule.id,
+            severity: finding.severity.name(),
+            message: finding.message.clone(),
+            path: workspace.index().path(finding.file).into(),
+        };
+        new.into_iter().map(notice).collect()
+    }
+}
+
+pub(super) fn near(workspace: &Workspace, catalog: &str, requests: &[&String]) -> Vec<Near> {
+    let (view, profiles) = (workspace.view(), Profiles::default());
+    let router = Router::new(workspace.index(), view.members(catalog).collect(), None, &profiles);
+    let mut seen = BTreeSet::new();
+    let picks = requests.iter().filter_map(|request| router.answer(request).pick());
+    let picks = picks.filter(|&id| seen.insert(id)).take(MAX_NEAR);
+    picks.map(|id| Near { skill: view.label(id).into(), path: view.path(id).into() }).collect()
+}
