@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::index::FileId;
 use crate::routing::answer::Router;
-use crate::routing::rank::Profiles;
+use crate::routing::rank::{Evidence, Profiles};
 use crate::rules::Finding;
 use crate::workspace::Workspace;
 
@@ -61,7 +61,14 @@ pub(super) fn near(workspace: &Workspace, catalog: &str, requests: &[&String]) -
     let (view, profiles) = (workspace.view(), Profiles::default());
     let router = Router::new(workspace.index(), view.members(catalog).collect(), None, &profiles);
     let mut seen = BTreeSet::new();
-    let picks = requests.iter().filter_map(|request| router.answer(request).pick());
+    let picks = requests.iter().flat_map(|request| {
+        let answer = router.answer(request);
+        // One word of a short trigger is enough to be picked, but does not make two skills alike.
+        let is_listed = |evidence: &&Evidence| evidence.fields.iter().any(|field| field.is_listed());
+        let pick = answer.pick().filter(|_| answer.ranked[0].evidence.iter().filter(is_listed).count() > 1);
+        let fired = answer.matched.into_iter().map(|firing| firing.skill);
+        pick.into_iter().chain(fired.filter(|&id| !view.is_always_on(id)))
+    });
     let picks = picks.filter(|&id| seen.insert(id)).take(MAX_NEAR);
     picks.map(|id| Near { skill: view.label(id).into(), path: view.path(id).into() }).collect()
 }
