@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, everything else to stderr.
 
 mod audit;
+mod add;
 mod baseline;
 mod check;
 mod checkout;
@@ -9,6 +10,7 @@ mod fix;
 mod github;
 mod json;
 mod map;
+mod pack;
 mod report;
 mod route;
 mod rule;
@@ -51,6 +53,10 @@ enum Command {
     Route(route::Options),
     /// Hold skills to the checklist
     Audit(audit::Options),
+    /// Write skills, with their tests, routes and shared files, as one bundle
+    Pack(pack::Options),
+    /// Add the skills of a bundle, a gbrain pack or a folder to this workspace
+    Add(add::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -69,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Report(options) => map::run(&options),
         Command::Route(options) => route::run(&options),
         Command::Audit(options) => audit::run(&options),
+        Command::Pack(options) => pack::run(&options),
+        Command::Add(options) => add::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

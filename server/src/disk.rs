@@ -64,6 +64,14 @@ impl Disk {
         presence
     }
 
+    /// Until [`Disk::forget`], answers as if this file and its folders were saved.
+    pub fn assume(&self, file: &str) {
+        self.probed.insert(file.to_owned(), Presence::File);
+        for folder in path::ancestors(file).skip(1) {
+            self.probed.insert(folder.to_owned(), Presence::Folder);
+        }
+    }
+
     /// Drops the kept answers. Returns the folders that they looked into, where a change would outdate them.
     pub fn forget(&mut self) -> Vec<String> {
         let mut folders: Vec<String> = Vec::new();

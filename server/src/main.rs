@@ -1,6 +1,7 @@
 //! skillsight: a language server and checker for trees of agent skills. See `docs/architecture.md`.
 
 mod audit;
+mod bundle;
 mod cli;
 mod disk;
 mod facts;

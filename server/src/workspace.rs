@@ -31,6 +31,8 @@ pub struct Workspace {
     findings: Findings,
     /// Open buffers by their real, absolute path. They win over the disk.
     buffers: BTreeMap<PathBuf, Arc<str>>,
+    /// The files of [`Workspace::stage`].
+    staged: Vec<String>,
     /// Each followed link with its target, to find the other names of a changed file.
     links: BTreeMap<String, PathBuf>,
     /// Folders entered since [`Workspace::take_new_folders`].
@@ -46,6 +48,7 @@ impl Workspace {
             mode,
             findings: Findings::default(),
             buffers: BTreeMap::new(),
+            staged: Vec::new(),
             links: BTreeMap::new(),
             new_folders: Vec::new(),
             settings_error: None,
@@ -78,6 +81,7 @@ impl Workspace {
     /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
     /// findings, or the positions of those, may differ.
     pub fn update(&mut self) -> BTreeSet<String> {
+        self.staged.iter().for_each(|file| self.index.disk.assume(file));
         let changes = self.index.settle();
         let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
         let probed = self.index.disk.forget();

@@ -13,10 +13,12 @@ const MAX_RELATED_SHOWN: usize = 3;
 const SKIPPED: &str = "Ignored, test and dependency folders are searched for SKILL.md only if `include` in skillsight.toml lists them.";
 
 pub fn render(report: &Report, verbose: bool) -> String {
+    findings(report, verbose) + &harmless(&summary(report, verbose)) + "\n"
+}
+
+pub fn findings(report: &Report, verbose: bool) -> String {
     let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
-    let mut page: String = shown.map(|finding| render_finding(report, finding) + "\n\n").collect();
-    page += &harmless(&summary(report, verbose));
-    page + "\n"
+    shown.map(|finding| render_finding(report, finding) + "\n\n").collect()
 }
 
 /// Keeps text from skills and file names from driving the terminal.

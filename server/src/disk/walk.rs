@@ -203,7 +203,7 @@ fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<F
     named.collect()
 }
 
-fn read_gitignore(folder: &Path) -> Option<Gitignore> {
+pub fn read_gitignore(folder: &Path) -> Option<Gitignore> {
     let (text, _) = super::read_text(&folder.join(".gitignore")).ok()?;
     let mut builder = GitignoreBuilder::new("");
     for line in crate::text::lines::lines(&text) {

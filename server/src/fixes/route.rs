@@ -37,8 +37,16 @@ struct Place<'a> {
 }
 
 pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
+    add_with_triggers(workspace, skill, &[])
+}
+
+/// With no `triggers`, the route takes the skill's own.
+pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<Fix> {
     let view = workspace.view();
-    let entry = Entry::of(&view, skill)?;
+    let mut entry = Entry::of(&view, skill)?;
+    if !triggers.is_empty() {
+        entry.triggers = triggers.to_vec();
+    }
     let Some((id, group, model)) = placement::choose(&view, skill) else {
         return add_section(workspace, skill, &entry);
     };

@@ -38,6 +38,19 @@ impl Workspace {
         }
     }
 
+    /// Opens files that are yet to be created, by their real paths from the root. Unlike other buffers,
+    /// they and their folders count as present even where discovery does not look.
+    pub fn stage(&mut self, files: Vec<(String, String)>) {
+        let mut reals = Vec::new();
+        for (file, text) in files {
+            let real = self.root().join(&file);
+            self.buffers.insert(real.clone(), text.into());
+            self.staged.push(file);
+            reals.push(real);
+        }
+        self.refresh_all(&reals);
+    }
+
     /// Reads again whatever is at or below a real, absolute path.
     pub fn refresh(&mut self, real: &Path) {
         self.refresh_all(&[real.to_owned()]);

@@ -1,6 +1,7 @@
 //! Tests of the built program, from the outside.
 
 mod baseline;
+mod bundle;
 mod check;
 mod fix;
 mod formats;
