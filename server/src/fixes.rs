@@ -10,6 +10,7 @@ pub mod edit;
 mod filing;
 pub mod fixtures;
 mod frontmatter;
+pub mod manifest;
 mod missing_file;
 mod proof;
 mod quote;
@@ -20,6 +21,7 @@ mod scaffold_tests;
 mod settings;
 mod share;
 mod suppress;
+pub mod transaction;
 pub mod write;
 mod yaml;
 
