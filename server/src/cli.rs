@@ -1,7 +1,7 @@
 //! The command line. Results go to stdout, everything else to stderr.
 
-mod audit;
 mod add;
+mod audit;
 mod baseline;
 mod check;
 mod checkout;

@@ -5,9 +5,11 @@ mod skipped;
 pub mod walk;
 pub mod watch;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use dashmap::DashMap;
 
@@ -26,11 +28,19 @@ pub enum Presence {
     Unknowable,
 }
 
+/// A file that is yet to be created.
+#[derive(Clone, Debug)]
+pub struct Staged {
+    pub text: Arc<str>,
+    pub is_executable: bool,
+}
+
 #[derive(Debug)]
 pub struct Disk {
     root: PathBuf,
     submodules: Vec<String>,
     probed: DashMap<String, Presence>,
+    assumed: BTreeMap<String, Staged>,
 }
 
 impl Disk {
@@ -38,7 +48,12 @@ impl Disk {
     pub fn new(root: PathBuf) -> Disk {
         let listed = read_text(&root.join(".gitmodules")).map(|(text, _)| text).unwrap_or_default();
         let paths = pattern!(r#"(?mR)^\s*path\s*=\s*"?(.+?)/?"?\s*$"#).captures_iter(&listed);
-        Disk { submodules: paths.map(|found| found[1].to_owned()).collect(), root, probed: DashMap::new() }
+        Disk {
+            submodules: paths.map(|found| found[1].to_owned()).collect(),
+            root,
+            probed: DashMap::new(),
+            assumed: BTreeMap::new(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -46,7 +61,10 @@ impl Disk {
     }
 
     pub fn read(&self, file: &str) -> Result<(String, Encoding), String> {
-        read_text(&self.root.join(file))
+        match self.assumed.get(file) {
+            Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
+            None => read_text(&self.root.join(file)),
+        }
     }
 
     /// Answers are kept until [`Disk::forget`].
@@ -64,8 +82,9 @@ impl Disk {
         presence
     }
 
-    /// Until [`Disk::forget`], answers as if this file and its folders were saved.
-    pub fn assume(&self, file: &str) {
+    /// Answers as if this file were saved. Its presence, and its folders', last until [`Disk::forget`].
+    pub fn assume(&mut self, file: &str, staged: &Staged) {
+        self.assumed.insert(file.to_owned(), staged.clone());
         self.probed.insert(file.to_owned(), Presence::File);
         for folder in path::ancestors(file).skip(1) {
             self.probed.insert(folder.to_owned(), Presence::Folder);
@@ -90,6 +109,9 @@ impl Disk {
 
     /// Never on systems that have no such bit.
     pub fn lacks_execute_bit(&self, file: &str) -> bool {
+        if let Some(staged) = self.assumed.get(file) {
+            return cfg!(unix) && !staged.is_executable;
+        }
         #[cfg(unix)]
         return fs::metadata(self.root.join(file))
             .is_ok_and(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o111 == 0);

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::disk::Disk;
+use crate::disk::{Disk, Staged};
 use crate::index::{Index, View};
 use crate::rules::{self, Finding};
 use crate::settings::{self, Settings, SettingsError};
@@ -32,7 +32,7 @@ pub struct Workspace {
     /// Open buffers by their real, absolute path. They win over the disk.
     buffers: BTreeMap<PathBuf, Arc<str>>,
     /// The files of [`Workspace::stage`].
-    staged: Vec<String>,
+    staged: Vec<(String, Staged)>,
     /// Each followed link with its target, to find the other names of a changed file.
     links: BTreeMap<String, PathBuf>,
     /// Folders entered since [`Workspace::take_new_folders`].
@@ -81,7 +81,7 @@ impl Workspace {
     /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
     /// findings, or the positions of those, may differ.
     pub fn update(&mut self) -> BTreeSet<String> {
-        self.staged.iter().for_each(|file| self.index.disk.assume(file));
+        self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
         let changes = self.index.settle();
         let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
         let probed = self.index.disk.forget();

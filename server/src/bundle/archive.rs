@@ -83,9 +83,9 @@ fn copy_targets(files: &mut Files, links: &[(String, String)]) -> anyhow::Result
     // A link may lead to another.
     for _ in 0..8 {
         for link @ (name, target) in std::mem::take(&mut waiting) {
-            let copies = files
-                .iter()
-                .filter_map(|(file, content)| Some((path::child(name, path::below(file, target)?), content.clone())));
+            let copies = files.iter().filter_map(|(file, content)| {
+                Some((path::child(name, path::below(file, target)?), content.clone()))
+            });
             let copies: Vec<_> = copies.collect();
             if copies.is_empty() || path::is_within(name, target) {
                 waiting.push(link);

@@ -12,7 +12,9 @@ pub(super) fn skillify() -> anyhow::Result<Bundle> {
     let mut bundle = Bundle::default();
     bundle.skills.insert("skills/skillify".into(), Vec::new());
     for (name, text) in SKILLIFY {
-        bundle.files.insert(&format!("skills/skillify/{name}"), File { bytes: text.into(), is_executable: false })?;
+        bundle
+            .files
+            .insert(&format!("skills/skillify/{name}"), File { bytes: text.into(), is_executable: false })?;
     }
     Ok(bundle)
 }

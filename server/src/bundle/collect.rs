@@ -41,10 +41,20 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
     Ok(bundle)
 }
 
+/// Adds the files that the skills of a pack link to, which its manifest may have forgotten.
+pub(super) fn add_linked(view: &View, reader: &Reader, bundle: &mut Bundle) -> anyhow::Result<()> {
+    let packed: Vec<FileId> = bundle.skills.keys().filter_map(|folder| view.skill_in(folder)).collect();
+    let mut documents = packed.iter().filter_map(|&id| view.document(id));
+    documents.try_for_each(|document| {
+        Sharing { view, reader, document, packed: &packed }.follow(Vec::new(), bundle)
+    })
+}
+
 /// What the skill's routes answer to, apart from how their resolver spells it.
 pub(super) fn route_triggers(view: &View, skill: FileId) -> Vec<String> {
     let routes = view.distinct_routes_to(skill).into_iter();
-    let routes = routes.filter(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
+    let routes =
+        routes.filter(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
     let mut seen = BTreeSet::new();
     let triggers = routes.flat_map(|to| &to.route.triggers).filter(|trigger| !trigger.origin.is_loose());
     triggers.filter(|trigger| seen.insert(&trigger.normal)).map(|trigger| trigger.text.to_string()).collect()
@@ -88,10 +98,14 @@ impl Sharing<'_> {
                 Some(owner) if self.packed.contains(&owner) => {}
                 Some(owner) => {
                     let owner = self.view.label(owner);
-                    bundle.notes.insert(format!("{label} refers to the skill {owner}, which is not included."));
+                    bundle
+                        .notes
+                        .insert(format!("{label} refers to the skill {owner}, which is not included."));
                 }
                 None if is_configuration(&name) => {
-                    bundle.notes.extend(is_needed.then(|| format!("Left out {file}: it configures this tree.")));
+                    bundle
+                        .notes
+                        .extend(is_needed.then(|| format!("Left out {file}: it configures this tree.")));
                 }
                 None => return self.reader.copy(&file, &name, bundle),
             }

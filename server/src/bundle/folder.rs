@@ -29,12 +29,16 @@ impl Reader<'_> {
         let main = path::child(from, "SKILL.md");
         let is_skill = self.disk.root().join(&main).is_file();
         let real = self.disk.real_path(from).unwrap_or_default();
-        let asked_for = (is_skill && self.is_ignored(&path::child(&real, "SKILL.md"), false, "")).then_some(&*real);
+        let asked_for =
+            (is_skill && self.is_ignored(&path::child(&real, "SKILL.md"), false, "")).then_some(&*real);
         let mut read = Vec::new();
         let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<String>::new())];
         while let Some((file, name, mut above)) = waiting.pop() {
             let Some(real) = self.disk.real_path(&file) else {
-                anyhow::ensure!(is_cache(&name) || self.escapes == Escapes::LeaveOut, "the link `{file}` leaves the folder");
+                anyhow::ensure!(
+                    is_cache(&name) || self.escapes == Escapes::LeaveOut,
+                    "the link `{file}` leaves the folder"
+                );
                 bundle.notes.insert(format!("Left out {file}: it is outside the workspace."));
                 continue;
             };
@@ -52,7 +56,8 @@ impl Reader<'_> {
                     above.push(real);
                     for entry in fs::read_dir(&saved).with_context(|| format!("cannot read `{file}`"))? {
                         let entry = entry?.file_name();
-                        let entry = entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
+                        let entry =
+                            entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
                         waiting.push((path::child(&file, entry), path::child(&name, entry), above.clone()));
                     }
                     continue;
@@ -102,7 +107,8 @@ fn is_cache(file: &str) -> bool {
 /// These stay behind even in a tree that has no `.gitignore`.
 fn is_secret(file: &str) -> bool {
     let name = path::file_name(file);
-    pattern!(r"(?i)^\.env(?:rc$|\.|$)|\.env$|^\.(?:netrc|npmrc|pypirc)$|^id_(?:rsa|ecdsa|ed25519)$").is_match(name)
+    pattern!(r"(?i)^\.env(?:rc$|\.|$)|\.env$|^\.(?:netrc|npmrc|pypirc)$|^id_(?:rsa|ecdsa|ed25519)$")
+        .is_match(name)
         && !pattern!(r"(?i)example|sample|template").is_match(name)
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 
 use super::{Bundle, CATALOG, is_configuration};
+use crate::disk::Staged;
 use crate::fixes::edit::{Operation, edited};
 use crate::fixes::transaction::NewFile;
 use crate::fixes::{manifest, route};
@@ -28,7 +29,8 @@ pub struct Plan {
 /// The catalog that a resolver governs, else the fullest, else an empty one that is there.
 pub fn default_catalog(workspace: &Workspace) -> String {
     let (view, disk) = (workspace.view(), &workspace.index().disk);
-    let usual = [CATALOG, ".claude/skills", ".agents/skills"].into_iter().filter(|folder| view.exists(folder));
+    let usual =
+        [CATALOG, ".claude/skills", ".agents/skills"].into_iter().filter(|folder| view.exists(folder));
     let catalogs = workspace.index().catalog_folders().into_iter().chain(usual);
     // Skills that lie about in other folders make the root a catalog, but no place for one more.
     let is_top_level = |id| view.path(id).matches('/').count() == 1;
@@ -43,7 +45,8 @@ pub fn default_catalog(workspace: &Workspace) -> String {
 pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow::Result<Plan> {
     let disk = &workspace.index().disk;
     let place = |name: &str| {
-        let file = path::below(name, CATALOG).map_or_else(|| name.to_owned(), |rest| path::child(catalog, rest));
+        let file =
+            path::below(name, CATALOG).map_or_else(|| name.to_owned(), |rest| path::child(catalog, rest));
         disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
     };
     let mut plan = Plan::default();
@@ -55,7 +58,10 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
     }
     for (name, file) in bundle.files.iter() {
         let is_own = bundle.is_in_a_skill(name);
-        ensure!(is_own || !is_configuration(name), "`{name}` is no part of a skill, and would configure this tree");
+        ensure!(
+            is_own || !is_configuration(name),
+            "`{name}` is no part of a skill, and would configure this tree"
+        );
         let path = place(name)?;
         let blocker = path::ancestors(&path).skip(1).find(|above| workspace.root().join(above).is_file());
         if let Some(blocker) = blocker {
@@ -73,12 +79,17 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
     if catalog != CATALOG && !bundle.tests.is_empty() {
         plan.notes.push(format!("The tests outside the skills may need their paths changed to `{catalog}`."));
     }
-    let text_of = |file: &NewFile| decode(file.bytes.clone()).map(|(text, _)| text).unwrap_or_default();
-    workspace.stage(plan.files.iter().map(|file| (file.path.clone(), text_of(file))).collect());
+    let staged = |file: &NewFile| Staged {
+        text: decode(file.bytes.clone()).map(|(text, _)| text).unwrap_or_default().into(),
+        is_executable: file.is_executable,
+    };
+    workspace.stage(plan.files.iter().map(|file| (file.path.clone(), staged(file))).collect());
     workspace.update();
     for (folder, triggers) in skills {
         let skill = workspace.view().skill_in(&folder);
-        let skill = skill.with_context(|| format!("`{folder}` would be ignored or excluded here; choose a folder with --into"))?;
+        let skill = skill.with_context(|| {
+            format!("`{folder}` would be ignored or excluded here; choose a folder with --into")
+        })?;
         plan.add_route(workspace, skill, triggers)?;
         let entry = manifest::add_entry(workspace, skill);
         plan.edit(workspace, entry.into_iter().collect())?;
@@ -89,10 +100,12 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
 /// The same bytes, or the same text as another system saves it.
 fn holds(workspace: &Workspace, file: &str, bytes: &[u8]) -> bool {
     let saved = workspace.root().join(file);
-    let lines = |bytes: Vec<u8>| decode(bytes).map(|(text, _)| crate::text::without_bom(&text).replace("\r\n", "\n"));
+    let lines =
+        |bytes: Vec<u8>| decode(bytes).map(|(text, _)| crate::text::without_bom(&text).replace("\r\n", "\n"));
     saved.is_file()
-        && std::fs::read(saved)
-            .is_ok_and(|saved| saved == bytes || lines(saved).is_some_and(|text| Some(text) == lines(bytes.into())))
+        && std::fs::read(saved).is_ok_and(|saved| {
+            saved == bytes || lines(saved).is_some_and(|text| Some(text) == lines(bytes.into()))
+        })
 }
 
 impl Plan {
@@ -100,7 +113,12 @@ impl Plan {
         self.edited.iter().map(|(file, (before, after))| Operation::rewrite(file, before, after)).collect()
     }
 
-    fn add_route(&mut self, workspace: &mut Workspace, skill: FileId, triggers: &[String]) -> anyhow::Result<()> {
+    fn add_route(
+        &mut self,
+        workspace: &mut Workspace,
+        skill: FileId,
+        triggers: &[String],
+    ) -> anyhow::Result<()> {
         let view = workspace.view();
         let label = view.label(skill);
         let is_unlisted = view.skill(skill).is_some_and(|(_, skill)| skill.is_unlisted());
@@ -127,7 +145,9 @@ impl Plan {
     fn edit(&mut self, workspace: &mut Workspace, operations: Vec<Operation>) -> anyhow::Result<()> {
         let files: std::collections::BTreeSet<&str> = operations.iter().map(Operation::file).collect();
         for file in files {
-            let before = workspace.current_text(file).map_err(|cause| anyhow::anyhow!("cannot edit `{file}`: {cause}"))?;
+            let before = workspace
+                .current_text(file)
+                .map_err(|cause| anyhow::anyhow!("cannot edit `{file}`: {cause}"))?;
             let after = edited(file, &before, &operations);
             let real = workspace.index().disk.real_path(file);
             let real = real.with_context(|| format!("`{file}` is outside the workspace"))?;

@@ -40,8 +40,8 @@ struct Routes {
 
 impl Manifest {
     pub fn read(disk: &Disk, file: &str) -> anyhow::Result<Manifest> {
-        let manifest: Manifest =
-            serde_json::from_value(read_json(disk, file)?).with_context(|| format!("`{file}` is malformed"))?;
+        let manifest: Manifest = serde_json::from_value(read_json(disk, file)?)
+            .with_context(|| format!("`{file}` is malformed"))?;
         let version = manifest.api_version.as_deref().unwrap_or(API_VERSION);
         ensure!(version == API_VERSION, "`{file}` is of `{version}`; this skillsight reads `{API_VERSION}`");
         Ok(manifest)

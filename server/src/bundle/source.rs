@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use globset::GlobBuilder;
 
-use super::collect::{collect, route_triggers};
+use super::collect::{add_linked, collect, route_triggers};
 use super::folder::{Escapes, Reader};
 use super::skillpack::{MANIFESTS, Manifest, read_routes};
 use super::{Bundle, CATALOG, Files, archive, built_in, require_plain};
@@ -41,8 +41,14 @@ fn from_archive(files: &Files, archive: &Path) -> anyhow::Result<Bundle> {
             fs::create_dir_all(folder.join(path::parent(name)))?;
             let mut options = fs::File::options();
             #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if file.is_executable { 0o700 } else { 0o600 });
-            std::io::Write::write_all(&mut options.write(true).create_new(true).open(folder.join(name))?, &file.bytes)
+            std::os::unix::fs::OpenOptionsExt::mode(
+                &mut options,
+                if file.is_executable { 0o700 } else { 0o600 },
+            );
+            std::io::Write::write_all(
+                &mut options.write(true).create_new(true).open(folder.join(name))?,
+                &file.bytes,
+            )
         };
         save().with_context(|| format!("cannot unpack `{name}`"))?;
     }
@@ -79,7 +85,8 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
         ensure!(disk.root().join(&file).exists(), "`{manifest_file}` lists `{listed}`, which is not there");
         Ok(file)
     };
-    let excluded: Vec<String> = manifest.excluded_from_install.iter().map(|file| tidy(file)).collect::<Result<_, _>>()?;
+    let excluded: Vec<String> =
+        manifest.excluded_from_install.iter().map(|file| tidy(file)).collect::<Result<_, _>>()?;
     for listed in &manifest.skills {
         if excluded.contains(&tidy(listed)?) {
             continue;
@@ -90,7 +97,8 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
             vec![&listed]
         } else {
             let all = view.skills().map(|id| path::parent(view.path(id)));
-            all.filter(|folder| path::is_within(folder, &listed) && !excluded.iter().any(|it| it == folder)).collect()
+            all.filter(|folder| path::is_within(folder, &listed) && !excluded.iter().any(|it| it == folder))
+                .collect()
         };
         ensure!(!folders.is_empty(), "`{manifest_file}` lists `{listed}`, which holds no SKILL.md");
         for folder in folders {
@@ -108,6 +116,7 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
         let shared = existing(listed)?;
         reader.copy(&shared, &shared, &mut bundle)?;
     }
+    add_linked(&view, &reader, &mut bundle)?;
     for listed in manifest.tests() {
         for test in matching(disk.root(), &tidy(listed)?)? {
             if !bundle.is_in_a_skill(&test) && !excluded.iter().any(|folder| path::is_within(&test, folder)) {

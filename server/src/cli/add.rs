@@ -62,7 +62,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     if !options.dry_run {
-        transaction::apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
+        transaction::apply(&saved, &plan.files, &plan.operations())
+            .map_err(anyhow::Error::msg)
+            .with_context(failure)?;
     }
     let verb = if options.dry_run { "Would add" } else { "Added" };
     let warnings = counted(report.count(Severity::Warning), "new warning");

@@ -31,7 +31,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let view = workspace.view();
     let mut chosen = skills::choose(&workspace, &options.skills)?;
     chosen.sort_by_key(|&id| view.path(id));
-    let (document, lead) = chosen.first().and_then(|&id| view.skill(id)).context("there is no skill to pack")?;
+    let (document, lead) =
+        chosen.first().and_then(|&id| view.skill(id)).context("there is no skill to pack")?;
     let name = skillpack::pack_name(options.name.as_deref().unwrap_or(&document.folder_name));
     let bundle = collect(&workspace, &chosen, Escapes::LeaveOut)?;
     bundle.notes.iter().for_each(|text| note(text));

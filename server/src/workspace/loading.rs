@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Mode, Workspace};
-use crate::disk::Disk;
 use crate::disk::walk::{Found, Listing, Walk};
+use crate::disk::{Disk, Staged};
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::index::document::{Content, Document, Link};
@@ -40,12 +40,12 @@ impl Workspace {
 
     /// Opens files that are yet to be created, by their real paths from the root. Unlike other buffers,
     /// they and their folders count as present even where discovery does not look.
-    pub fn stage(&mut self, files: Vec<(String, String)>) {
+    pub fn stage(&mut self, files: Vec<(String, Staged)>) {
         let mut reals = Vec::new();
-        for (file, text) in files {
+        for (file, staged) in files {
             let real = self.root().join(&file);
-            self.buffers.insert(real.clone(), text.into());
-            self.staged.push(file);
+            self.buffers.insert(real.clone(), staged.text.clone());
+            self.staged.push((file, staged));
             reals.push(real);
         }
         self.refresh_all(&reals);

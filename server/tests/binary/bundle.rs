@@ -15,7 +15,10 @@ fn skill(name: &str, rest: &str) -> String {
 
 fn sender() -> Scratch {
     let tree = Scratch::empty();
-    tree.write("skills/RESOLVER.md", "| Trigger | Skill |\n|---|---|\n| \"high water\", \"tide times\" | `skills/tides/SKILL.md` |\n");
+    tree.write(
+        "skills/RESOLVER.md",
+        "| Trigger | Skill |\n|---|---|\n| \"high water\", \"tide times\" | `skills/tides/SKILL.md` |\n",
+    );
     let body = "---\nRun `scripts/tides.py`. See [ports](references/), [data](tests/ports.csv) and [units](../conventions/units.md).";
     tree.write("skills/tides/SKILL.md", &skill("tides", body));
     tree.write("skills/tides/scripts/tides.py", "def tides():\n    return 6\n");
@@ -94,14 +97,32 @@ fn only_new_errors_refuse_a_folder() {
     expect(add("tides"), 0, "high water");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_is_judged_before_it_is_saved() {
+    let (from, to) = (sender(), receiver());
+    from.write("skills/tides/SKILL.md", &skill("tides", "---\n```sh\n./scripts/tides.py Dover\n```"));
+    let folder = from.root.join("skills/tides");
+    let trial = || to.run(&["add", folder.to_str().unwrap(), "--dry-run"]);
+    expect(trial(), 0, "script-not-callable");
+    from.write("skills/tides/scripts/tides.py", "#!/usr/bin/env python3\nprint(6)\n");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    fs::set_permissions(folder.join("scripts/tides.py"), executable).unwrap();
+    expect(trial(), 0, "with 0 new warnings");
+}
+
 #[test]
 fn a_gbrain_pack_is_added_as_its_manifest_says() {
     let (from, to) = (sender(), receiver());
     let manifest = r#"{"skills": ["skills/tides", "skills/draft"], "excluded_from_install": ["skills/draft"],
         "shared_deps": ["skills/conventions"], "unit_tests": ["tests/**/*.py"]}"#;
     from.write("skillpack.json", manifest);
+    from.write("skills/tides/SKILL.md", &skill("tides", "---\nSee the [chart](../../docs/chart.md)."));
+    from.write("docs/chart.md", "Not in the manifest.\n");
     expect(to.run(&["add", from.root.to_str().unwrap()]), 0, "high water");
-    assert!(to.root.join("skills/conventions/unused.md").exists() && to.root.join("tests/test_tides.py").exists());
+    assert!(
+        to.root.join("skills/conventions/unused.md").exists() && to.root.join("tests/test_tides.py").exists()
+    );
     from.write("skillsight-bundle.json", r#"{"version": 2}"#);
     expect(to.run(&["add", from.root.to_str().unwrap()]), 2, "is of version 2");
 }
