@@ -29,7 +29,8 @@ provide() {
   command -v "$1" >/dev/null && return
   case $1 in
     nvim | code-server | actionlint) install_from_conda "$1" "$1" ;;
-    npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
+    pytest) install_from_conda pytest pytest || install_from_apt python3-pytest ;;
+    node | npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
     tmux) install_from_apt tmux || install_from_conda tmux tmux ;;
     chromium) install_from_apt chromium ;;

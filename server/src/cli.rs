@@ -16,6 +16,7 @@ mod sarif;
 mod schema;
 mod skills;
 mod terminal;
+mod test;
 mod watch;
 
 use std::io::ErrorKind;
@@ -51,6 +52,8 @@ enum Command {
     Route(route::Options),
     /// Hold skills to the checklist
     Audit(audit::Options),
+    /// Run the tests of skills
+    Test(test::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Report(options) => map::run(&options),
         Command::Route(options) => route::run(&options),
         Command::Audit(options) => audit::run(&options),
+        Command::Test(options) => test::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

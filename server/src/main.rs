@@ -11,6 +11,7 @@ mod index;
 mod lsp;
 mod map;
 mod parse;
+mod process;
 mod routing;
 mod rules;
 mod scaffold;

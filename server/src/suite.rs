@@ -3,9 +3,14 @@
 pub mod disk;
 pub mod existing;
 pub mod naming;
+mod plan;
 pub mod results;
+pub mod run;
 pub mod runner;
 pub mod scripts;
+#[cfg(test)]
+mod tests;
+mod tool;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -6,6 +6,7 @@ import { offerReport } from "./report";
 import { Server } from "./server";
 import { showSkillsView } from "./skillsView";
 import { showStatusBar } from "./statusBar";
+import { showTests } from "./testing";
 import { offerToSilenceValidator } from "./validator";
 import { onFirstSkill } from "./wake";
 import { askWhichSkill } from "./whichSkill";
@@ -39,6 +40,7 @@ function wake(context: vscode.ExtensionContext, log: vscode.OutputChannel): Serv
   context.subscriptions.push(
     showSkillsView(woken),
     showStatusBar(woken),
+    showTests(woken, context.extensionPath),
     offerToSilenceValidator(context.globalState),
     // Granting trust also comes this way, if it uncovers the workspace's own value.
     vscode.workspace.onDidChangeConfiguration((change) => {

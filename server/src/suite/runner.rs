@@ -96,7 +96,7 @@ fn started_by(command: &Value) -> Option<Runner> {
     })
 }
 
-fn imported(source: &str) -> Option<Runner> {
+pub fn imported(source: &str) -> Option<Runner> {
     source.split(['"', '\'']).find_map(|quoted| match quoted {
         "vitest" => Some(Runner::Vitest),
         "@jest/globals" => Some(Runner::Jest),

@@ -8,4 +8,5 @@ mod report;
 mod route;
 mod server;
 mod support;
+mod test;
 mod watch;

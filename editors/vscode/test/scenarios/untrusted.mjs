@@ -17,6 +17,7 @@ export const steps = {
     await code.open("skills/room-booking/SKILL.md");
     await code.editor.locator(".squiggly-error").waitFor();
     assert(!folder.has("ran"));
+    assert.equal(await page.locator(".activitybar .codicon-test-view-icon").count(), 0);
   },
 
   async "runs it once the workspace is trusted"({ code, page, folder }) {
@@ -24,5 +25,6 @@ export const steps = {
     await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust\b/ }).first().click();
     await until(() => assert(folder.has("ran")));
     await code.expectStatus(/7 skills/);
+    await page.locator(".activitybar .codicon-test-view-icon").waitFor();
   },
 };

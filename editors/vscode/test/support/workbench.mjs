@@ -131,6 +131,26 @@ export class Workbench {
     return view.locator(`.monaco-list-row[aria-level="${level}"]`, { hasText: text });
   }
 
+  /** Opens the Testing view, and unfolds it until the test shows. */
+  async showTests(name) {
+    await this.command("Testing: Focus on Test Explorer View");
+    await until(async () => {
+      const folded = this.page.locator('.test-explorer .monaco-list-row[aria-expanded="false"]');
+      if (await folded.count()) await this.toggle(folded.first());
+      await this.test(name).waitFor({ timeout: 1000 });
+    });
+  }
+
+  /** A row of the Testing view, whose label ends with its state. */
+  test(label) {
+    return this.page.locator(".test-explorer").getByRole("treeitem", { name: label }).first();
+  }
+
+  async runTest(name) {
+    await this.test(name).hover();
+    await this.test(name).getByRole("button", { name: /^Run Test/ }).first().click();
+  }
+
   async toggle(row) {
     await row.locator(".monaco-tl-twistie").click();
   }

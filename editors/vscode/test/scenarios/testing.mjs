@@ -1,0 +1,26 @@
+// The Testing view.
+
+import assert from "node:assert/strict";
+import { until } from "../support/until.mjs";
+
+const TEST = "skills/room-booking/tests/test_rooms.sh";
+
+export function prepare({ folder }) {
+  folder.write(TEST, "touch ran\n");
+}
+
+export const steps = {
+  async "runs a skill's tests, and shows that they passed"({ code, folder }) {
+    await code.expectStatus(/7 skills/);
+    await code.showTests("room-booking");
+    await code.runTest("room-booking");
+    await until(() => assert(folder.has("ran")));
+    await code.test(/^room-booking \(Passed\)/).waitFor();
+  },
+
+  async "shows that they failed"({ code, folder }) {
+    folder.write(TEST, "exit 1\n");
+    await code.runTest("room-booking");
+    await code.test(/^room-booking \(Failed\)/).waitFor();
+  },
+};
