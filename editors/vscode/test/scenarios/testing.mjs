@@ -1,11 +1,14 @@
 // The Testing view.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { until } from "../support/until.mjs";
 
 const TEST = "skills/room-booking/tests/test_rooms.sh";
 
 export function prepare({ folder }) {
+  // The demo's own tests need pytest, which is not on this editor's PATH.
+  fs.rmSync(folder.path("skills/room-booking/tests"), { recursive: true });
   folder.write(TEST, "touch ran\n");
 }
 
