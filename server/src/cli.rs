@@ -19,6 +19,7 @@ mod sarif;
 mod schema;
 mod skills;
 mod terminal;
+mod test;
 mod watch;
 
 use std::io::ErrorKind;
@@ -60,6 +61,8 @@ enum Command {
     Pack(pack::Options),
     /// Add the skills of a bundle, a gbrain pack or a folder to this workspace
     Add(add::Options),
+    /// Run the tests of skills
+    Test(test::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -81,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Audit(options) => audit::run(&options),
         Command::Pack(options) => pack::run(&options),
         Command::Add(options) => add::run(&options),
+        Command::Test(options) => test::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

@@ -12,6 +12,7 @@ mod index;
 mod lsp;
 mod map;
 mod parse;
+mod process;
 mod routing;
 mod rules;
 mod scaffold;

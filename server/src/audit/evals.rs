@@ -19,7 +19,9 @@ pub(super) fn judge(workspace: &Workspace, id: FileId, suite: &Suite) -> Judgeme
     let has_cases = |text: &str| pattern!(r#"\b(?:prompt|task|expected_behavior)"?\s*:\s*\S"#).is_match(text);
     let read =
         files.filter(is_data).take(50).filter_map(|file| Some((file, workspace.current_text(file).ok()?)));
-    let found = read.filter(|(_, text)| has_cases(text)).map(|(file, text)| (file, is_stub(&text)));
+    let found = read
+        .filter(|(file, text)| has_cases(text) || !path::is_within(file, folder))
+        .map(|(file, text)| (file, is_stub(&text)));
     let is_eval = |file: &str| {
         pattern!(r"(?i)\b(?:llm|evals?)\b")
             .is_match(&path::file_name(file).replace(view.label(id), "").replace('_', " "))

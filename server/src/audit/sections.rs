@@ -16,7 +16,7 @@ pub fn absent(text: &str) -> Vec<&'static str> {
     let spellings = [
         pattern!(r"(?i)\b(?:contract|guarantees?)\b"),
         pattern!(
-            r"(?i)\b(?:phases?|steps?|workflows?|procedure|process|pipeline|protocol|instructions|how it works)\b|^\d+\. "
+            r"(?i)\b(?:phases?|steps?|workflows?|procedure|process|pipeline|protocol|instructions|how it works|how to use|what (?:it|this) does|usage|invocation)\b|^\d+\. "
         ),
         pattern!(r"(?i)\b(?:outputs?|(?:report|response) (?:format|template))\b"),
     ];

@@ -52,14 +52,9 @@ fn waive_review(workspace: &Workspace, id: FileId) -> Option<Fix> {
 fn add_eval(workspace: &Workspace, id: FileId) -> Option<Fix> {
     let (document, skill) = workspace.view().skill(id)?;
     let file = path::child(document.folder(), &format!("evals/{}.yaml", document.folder_name));
-    let request = skill.triggers.first().map_or(skill.description(), |trigger| &trigger.text);
-    let create = Operation::Create {
-        file,
-        text: format!(
-            "# {STUB_MARKER} say what a good run does.\ncases:\n  - prompt: {}\n",
-            super::yaml::scalar(request)
-        ),
-    };
+    let trigger = skill.triggers.first().map(|trigger| &*trigger.text);
+    let create =
+        Operation::Create { file, text: super::new_skill::pages::eval(trigger, skill.description(), None) };
     fix(workspace, format!("Scaffold an LLM eval for {}", document.folder_name), create)
         .filter(|fix| fix.operations.iter().all(|operation| !workspace.is_taken(operation.file())))
 }

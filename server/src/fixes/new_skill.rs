@@ -88,7 +88,7 @@ pub fn plan(workspace: &mut Workspace, home: &str, request: &Request) -> Result<
     plan.create(
         workspace,
         inside(&format!("evals/{}.yaml", request.name)),
-        pages::eval(&request, script),
+        pages::eval(request.triggers.first().map(String::as_str), &request.description, script),
         false,
     );
     workspace.update();

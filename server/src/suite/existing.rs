@@ -7,7 +7,7 @@ use super::disk::Disk;
 use super::naming::{KIND_WORDS, is_named_after, is_test, is_test_folder, kind_of, language, topic, words};
 use super::scripts::Script;
 use crate::parse::script::Language;
-use crate::text::path::{ancestors, child, file_name};
+use crate::text::path::{self, ancestors, child, file_name};
 
 /// Many skills have a script so named, so the name alone does not say whose test it is.
 const COMMON_STEMS: [&str; 9] =
@@ -48,19 +48,35 @@ impl<'a> ExistingTests<'a> {
             tests.push(Test::new(folder, path, true, name));
         }
 
-        // A subfolder under any other name holds the tests of something else.
-        let enter = |path: &str| {
+        // A subfolder under any other name holds the tests of something else, unless a file's name is distinctive.
+        let is_near = |path: &str| {
             let name = file_name(path);
-            matches!(name, "skills" | "scripts")
+            matches!(name, "" | "skills" | "scripts")
                 || KIND_WORDS.contains(&name)
                 || path.split('/').any(|part| is_skill(&topic(part)) || is_skill(&words(part)))
         };
+        let skill = &skill_names[1];
+        let is_sibling = |name: &[String]| {
+            disk.has_file(&child(path::parent(folder), &format!("{}/SKILL.md", name.join("-"))))
+        };
+        // `tide-table-dst.test.ts` is this skill's. After one plain word, only a test of the whole can be told.
+        let opens_with_skill = |path: &str| {
+            let topic = topic(file_name(path));
+            !skill.is_empty()
+                && topic.starts_with(skill)
+                && (skill.len() > 1 || kind_of(path, name) != Kind::Unit)
+                && !(skill.len() + 1..=topic.len()).any(|length| is_sibling(&topic[..length]))
+        };
         for parent in ancestors(folder).skip(1) {
             for shared in ["tests", "test", "__tests__", "spec", "e2e"] {
-                let paths = disk.walk(&child(parent, shared), enter).into_iter();
-                for path in paths.map(|path| child(shared, &path)).filter(|path| is_test(path)) {
-                    let is_own =
-                        path.split('/').any(|part| is_skill(&topic(part))) || is_named_after(&path, name);
+                for inside in disk.walk(&child(parent, shared), |path| is_near(path) || !path.contains('/')) {
+                    let (path, is_near) = (child(shared, &inside), is_near(path::parent(&inside)));
+                    if !is_test(&path) || !(is_near || topic(file_name(&path)).len() > 1) {
+                        continue;
+                    }
+                    let is_own = path.split('/').any(|part| is_skill(&topic(part)))
+                        || is_named_after(&path, name)
+                        || opens_with_skill(&path);
                     tests.push(Test::new(parent, &path, is_own, name));
                 }
             }
@@ -74,7 +90,7 @@ impl<'a> ExistingTests<'a> {
             let stem = words(script.stem());
             // A namesake in a shared folder may test the repository's own module of that name.
             self.is_after_skill(test, &stem)
-                || (test.topic == stem && self.names_skill(test))
+                || (test.topic == stem && (stem.len() > 1 || self.names_skill(test)))
                 || self.text(test).contains(&child(folder, &script.path))
         };
         let tests =

@@ -35,12 +35,12 @@ pub fn skill(request: &Request, script: Option<&Starter>) -> String {
     )
 }
 
-pub(super) fn eval(request: &Request, script: Option<&Starter>) -> String {
+pub fn eval(trigger: Option<&str>, description: &str, script: Option<&Starter>) -> String {
     let mut text = format!(
         "# {MARKER} put the prompt as a user would, and say in the rubric what a good answer holds.\n\
          cases:\n  - prompt: {}\n",
-        scalar(request.triggers.first().unwrap_or(&request.description))
+        scalar(trigger.unwrap_or(description))
     );
     text.extend(script.map(|script| format!("    must_invoke_script: {}\n", scalar(&script.path))));
-    text + &format!("    rubric: {}\n", scalar(&request.description))
+    text + &format!("    rubric: {}\n", scalar(description))
 }
