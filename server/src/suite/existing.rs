@@ -59,12 +59,11 @@ impl<'a> ExistingTests<'a> {
         let is_sibling = |name: &[String]| {
             disk.has_file(&child(path::parent(folder), &format!("{}/SKILL.md", name.join("-"))))
         };
-        // `tide-table-dst.test.ts` is this skill's. After one plain word, only a test of the whole can be told.
+        // `tide-table-dst.test.ts` is this skill's. One plain word opens too many names.
         let opens_with_skill = |path: &str| {
             let topic = topic(file_name(path));
-            !skill.is_empty()
+            skill.len() > 1
                 && topic.starts_with(skill)
-                && (skill.len() > 1 || kind_of(path, name) != Kind::Unit)
                 && !(skill.len() + 1..=topic.len()).any(|length| is_sibling(&topic[..length]))
         };
         for parent in ancestors(folder).skip(1) {
