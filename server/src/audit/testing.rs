@@ -83,6 +83,7 @@ impl Auditor<'_> {
         let (status, state) = match results::last(self.workspace, id, kind) {
             Last::Passed => (Status::Pass, "passed"),
             Last::Failed => (Status::Fail, "failed"),
+            Last::Unwritten => (Status::Fail, "no test ran"),
             Last::NotRun => (Status::Pass, "not run"),
         };
         Judgement { status, state: Some(state), evidence }

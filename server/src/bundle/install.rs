@@ -13,7 +13,7 @@ use crate::fixes::transaction::NewFile;
 use crate::fixes::{manifest, route};
 use crate::index::FileId;
 use crate::text::decode::decode;
-use crate::text::{one_line, path};
+use crate::text::{one_line, path, pattern};
 use crate::workspace::Workspace;
 
 #[derive(Default)]
@@ -79,6 +79,18 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
     if catalog != CATALOG && !bundle.tests.is_empty() {
         plan.notes.push(format!("The tests outside the skills may need their paths changed to `{catalog}`."));
     }
+    let goes_by_place = |file: &&NewFile| {
+        let text = String::from_utf8_lossy(&file.bytes);
+        path::is_within(&file.path, catalog)
+            && pattern!(r"\.\./\.\./\w|(?:^|[\s`(])skills/[\w-]+/").is_match(&text)
+    };
+    let moved = plan.files.iter().filter(|_| catalog != CATALOG).filter(goes_by_place);
+    plan.notes.extend(moved.map(|file| {
+        format!(
+            "`{}` has paths written for `{CATALOG}`, which may need changing to suit `{catalog}`.",
+            file.path
+        )
+    }));
     let staged = |file: &NewFile| Staged {
         text: decode(file.bytes.clone()).map(|(text, _)| text).unwrap_or_default().into(),
         is_executable: file.is_executable,

@@ -129,8 +129,14 @@ fn finish(runs: &mut [Run], options: &Options) {
 
 fn record(workspace: &Workspace, runs: &[Run]) -> anyhow::Result<()> {
     let results = runs.iter().filter_map(|run| {
-        let entry = matches!(run.status, Status::Passed | Status::Failed)
-            .then(|| Entry { passed: run.status == Status::Passed, digest: run.digest.clone() });
+        let (passed, unwritten) = (run.status == Status::Passed, run.status == Status::Unwritten);
+        // A failure must not be forgotten because the test wrote into the skill's folder.
+        let now = || results::digest(workspace, run.id, &suite::find(workspace, run.id), run.kind);
+        let entry = (passed || unwritten || run.status == Status::Failed).then(|| Entry {
+            passed,
+            unwritten,
+            digest: if passed { run.digest.clone() } else { now() },
+        });
         Some((suite::folder(workspace, run.id)?, run.kind, entry))
     });
     results::record(workspace.root(), results.collect())

@@ -109,6 +109,11 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
     if !line.contains('/') || line.trim_start().starts_with('#') {
         return Vec::new();
     }
+    let is_told_to_run = || {
+        let at = Span::of(line, text).start();
+        pattern!(r"(?i-u)\b(?:run|execute|invoke|call):? `+$")
+            .is_match(&text[text.floor_char_boundary(at.saturating_sub(16))..at])
+    };
     let call = |command: &str| {
         let command = command.trim_start().trim_start_matches("$ ");
         let (word, arguments) = command.split_once(' ').unwrap_or((command, ""));
@@ -117,8 +122,7 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
         let script = local.trim_start_matches("./");
         // A bare path, alone or with a note beside it, may be a listing.
         let has_arguments = pattern!(r#"^(?:--?[a-zA-Z]|[<"'$]\w|[a-z]\S*$)"#).is_match(arguments);
-        let is_call =
-            has_arguments || (script.len() < word.len() && (!is_inline || word.starts_with("./scripts/")));
+        let is_call = has_arguments || (script.len() < word.len() && (!is_inline || is_told_to_run()));
         let is_code = Language::from_file_name(script).is_some() || path::extension(script).is_none();
         (is_call
             && is_code

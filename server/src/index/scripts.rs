@@ -140,7 +140,10 @@ fn mentions(text: &str, script: &str, is_code: bool) -> bool {
             || (!lead.is_empty() && name.starts_with(lead))
     };
     let patterns = pattern!(r"(scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)");
+    let holder = path::file_name(path::parent(script));
+    let is_swept = !holder.is_empty() && text.contains(&format!("{holder}/*"));
     is_named
+        || is_swept
         || patterns.captures_iter(text).any(covers)
         || (stem == "index" && text.contains(path::file_name(path::parent(script))))
 }

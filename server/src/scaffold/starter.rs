@@ -3,6 +3,8 @@
 use crate::parse::script::Language;
 use crate::suite::STUB_MARKER as MARKER;
 
+/// Plausible names of skills that would hide a module of the standard library from their own script.
+const PYTHON_MODULES: &str = "array ast base64 calendar cmd code codecs collections copy csv datetime decimal email enum glob gzip html http inspect io json keyword locale logging mailbox math numbers operator pickle platform profile queue random re sched secrets select shelve signal site socket sqlite3 ssl stat statistics string struct subprocess tarfile test time token tokenize trace types typing unittest uuid venv warnings wave xml zipfile";
 const ADVICE: &str = "do here what must come out the same every time.";
 
 pub struct Starter {
@@ -29,7 +31,11 @@ impl Starter {
         };
         let (file, interpreter, text) = match language {
             Language::Python => (
-                format!("{}.py", name.replace('-', "_")),
+                format!(
+                    "{}{}.py",
+                    name.replace('-', "_"),
+                    if PYTHON_MODULES.split(' ').any(|module| module == name) { "_cli" } else { "" }
+                ),
                 "python3",
                 format!(
                     "#!/usr/bin/env python3\nimport sys\n\n\ndef run(args):\n    # {MARKER} {ADVICE}\n    \

@@ -67,7 +67,7 @@ pub fn kind_of(path: &str, skill: &str) -> Kind {
     let (mut words, skill) = (words(path), words(skill));
     // A folder of live tests stays one, even for a skill of the same name.
     let folders: Vec<_> = path.split('/').rev().skip(1).collect();
-    if let Some(at) = (0..words.len()).find(|&at| words[at..].starts_with(&skill)) {
+    while let Some(at) = (0..words.len()).find(|&at| !skill.is_empty() && words[at..].starts_with(&skill)) {
         words.drain(at..at + skill.len());
     }
     let has = |word: &str| folders.contains(&word) || words.iter().any(|other| other == word);

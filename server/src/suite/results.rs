@@ -24,6 +24,8 @@ const VERSION: u32 = 1;
 pub enum Last {
     Passed,
     Failed,
+    /// The runner found no test to run.
+    Unwritten,
     NotRun,
 }
 
@@ -37,6 +39,7 @@ struct Stored {
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub passed: bool,
+    pub unwritten: bool,
     pub digest: String,
 }
 
@@ -45,6 +48,7 @@ pub fn last(workspace: &Workspace, id: FileId, kind: Kind) -> Last {
     let entry = super::folder(workspace, id).and_then(|folder| stored.skills.get(folder)?.get(kind.name()));
     match entry.filter(|entry| entry.digest == digest(workspace, id, &super::find(workspace, id), kind)) {
         Some(Entry { passed: true, .. }) => Last::Passed,
+        Some(Entry { unwritten: true, .. }) => Last::Unwritten,
         Some(_) => Last::Failed,
         None => Last::NotRun,
     }

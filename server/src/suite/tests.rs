@@ -45,7 +45,7 @@ fn a_result_holds_until_the_skill_or_its_tests_change() {
     for file in files {
         let (_folder, workspace, id) = tree(&files);
         let digest = results::digest(&workspace, id, &find(&workspace, id), Kind::Unit);
-        let entry = Some(Entry { passed: true, digest });
+        let entry = Some(Entry { passed: true, unwritten: false, digest });
         results::record(workspace.root(), vec![("skills/tide-table", Kind::Unit, entry)]).unwrap();
         write(workspace.root(), "skills/tide-table/tests/test_e2e.py", "another kind\n");
         assert_eq!(results::last(&workspace, id, Kind::Unit), Last::Passed);

@@ -17,6 +17,7 @@ fn only_a_direct_call_needs_the_execute_bit() {
     }
     for mention in [
         "See `scripts/go.sh`.",
+        "Edit `./scripts/go.sh` to change it.",
         "```\nscripts/go.sh   # starts it\n```",
         "```sh\nsh \\\n  ./scripts/go.sh\n```",
         "```sh\nchmod +x scripts/*\n./scripts/go.sh\n```",
@@ -28,7 +29,7 @@ fn only_a_direct_call_needs_the_execute_bit() {
 #[cfg(unix)]
 #[test]
 fn setting_the_bit_clears_the_finding() {
-    let tree = Tree::new("-- skills/a/scripts/go.sh --\n-- skills/a/ --\n---\n`./scripts/go.sh`");
+    let tree = Tree::new("-- skills/a/scripts/go.sh --\n-- skills/a/ --\n---\nRun `./scripts/go.sh`");
     let (mut workspace, script) = (tree.open(Mode::Live), tree.root.join("skills/a/scripts/go.sh"));
     assert_eq!(workspace.findings().len(), 1);
     std::fs::set_permissions(&script, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();

@@ -55,9 +55,14 @@ fn live(language: &str, (script_file, script): (&str, &str), test: &str) {
         home.write(&file, &filled);
     }
     home.write(&in_skill(script_file), script);
-    for file in home.root.join(in_skill("tests")).read_dir().unwrap() {
-        std::fs::write(file.unwrap().path(), test).unwrap();
+    let tests: Vec<_> =
+        home.root.join(in_skill("tests")).read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    if language == "python" {
+        tests.iter().for_each(|file| std::fs::write(file, "").unwrap());
+        home.run(&["test"]);
+        assert!(home.run(&["audit", "tide-table"]).stdout.contains("no test ran"));
     }
+    tests.iter().for_each(|file| std::fs::write(file, test).unwrap());
     succeeds(&home, &["test", "--kind", "routing,unit,integration,e2e"]);
     let audit = succeeds(&home, &["audit", "tide-table"]);
     assert!(audit.contains("9/9: properly skilled") && audit.matches("passed: ").count() == 4, "{audit}");
