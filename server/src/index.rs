@@ -35,6 +35,9 @@ use postings::Postings;
 use readers::Readers;
 pub use view::View;
 
+/// Below this many pieces of work, waking other threads costs more than it saves.
+pub const PARALLEL_FROM: usize = 256;
+
 /// Stands for a path, for as long as the index lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
@@ -50,6 +53,7 @@ pub struct Index {
     /// For `scripts/x` and the like, the folders that hold such a file.
     bundles: FxHashMap<Key, BTreeSet<Box<str>>>,
     postings: Postings,
+    likeness: likeness::Likeness,
     copies: FxHashMap<FileId, Arc<[FileId]>>,
     links: FxHashMap<FileId, Links>,
     link_readers: Readers,
@@ -76,6 +80,7 @@ impl Index {
             files: BTreeSet::new(),
             bundles: FxHashMap::default(),
             postings: Postings::default(),
+likeness: Default::default(),
             copies: FxHashMap::default(),
             links: FxHashMap::default(),
             link_readers: Readers::default(),
@@ -148,6 +153,7 @@ impl Index {
             id
         });
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
+        self.likeness.note_edit(id, old.as_ref());
         let [old, new] =
             [old.as_ref(), self.document(id)].map(|document| postings::of_document(id, document));
         self.postings.replace(&old, &new, &self.paths, &mut self.changed);
@@ -163,6 +169,7 @@ impl Index {
 
     /// Brings what is derived from the documents up to date: copies, then routes, then catalogs.
     pub fn settle(&mut self) -> Changes {
+        self.refile_likeness();
         self.regroup_copies();
         self.relink();
         self.recount_catalogs();

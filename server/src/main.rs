@@ -25,6 +25,10 @@ mod tests;
 mod text;
 mod workspace;
 
+/// A scan makes millions of small allocations on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -1,5 +1,6 @@
 //! `--format json`. Keys may be added under this version, but never renamed or removed.
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::report::Report;
@@ -8,7 +9,7 @@ use crate::rules::Finding;
 use crate::settings::Severity;
 
 pub fn render(report: &Report) -> String {
-    let findings: Vec<Value> = report.findings.iter().map(|finding| describe(report, finding)).collect();
+    let findings: Vec<Value> = report.findings.par_iter().map(|finding| describe(report, finding)).collect();
     let mut whole = json!({
         "version": 1,
         "root": report.workspace.root().to_string_lossy(),

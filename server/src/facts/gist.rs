@@ -43,31 +43,32 @@ impl Gist {
 
     /// Similar skills are likely to share one, and others are not.
     pub fn bands(&self) -> impl Iterator<Item = u64> {
-        let mut least = [u32::MAX; BANDS * ROWS];
+        // Sixteen signed bits are what every processor can take eight at a time.
+        let mut least = [i16::MAX; BANDS * ROWS];
         for &stem in &self.stems {
-            for (least, multiplier) in least.iter_mut().zip(MULTIPLIERS) {
-                *least = (*least).min((stem ^ multiplier.rotate_left(13)).wrapping_mul(multiplier));
+            for (least, multiplier) in least.iter_mut().zip(&MULTIPLIERS) {
+                *least = (*least).min((stem as i16 ^ multiplier.rotate_left(7)).wrapping_mul(*multiplier));
             }
         }
         let count = if self.stems.len() < MIN_SHARED { 0 } else { BANDS };
-        let described = (0..count).map(move |band| joined(&least[band * ROWS..][..ROWS]));
-        described.chain((!self.named.is_empty()).then(|| joined(&self.named)))
+        let described = (0..count).map(move |band| joined(least[band * ROWS..][..ROWS].iter().map(|&row| row as u32).chain([band as u32])));
+        described.chain((!self.named.is_empty()).then(|| joined(self.named.iter().copied())))
     }
 }
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Odd and unrelated, so that each orders the stems in another way.
-const MULTIPLIERS: [u32; BANDS * ROWS] = {
+const MULTIPLIERS: [i16; BANDS * ROWS] = {
     let (mut multipliers, mut at, mut state) = ([0; BANDS * ROWS], 0, GOLDEN);
     while at < multipliers.len() {
         state = (state ^ (state >> 29)).wrapping_mul(GOLDEN);
-        multipliers[at] = (state >> 32) as u32 | 1;
+        multipliers[at] = (state >> 48) as i16 | 1;
         at += 1;
     }
     multipliers
 };
 
-fn joined(parts: &[u32]) -> u64 {
-    parts.iter().fold(0, |joined: u64, &part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
+fn joined(parts: impl Iterator<Item = u32>) -> u64 {
+    parts.fold(0, |joined: u64, part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
 }

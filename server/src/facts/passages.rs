@@ -64,38 +64,70 @@ impl Sketch {
         if text.len() < MIN_WORDS * 4 {
             return None;
         }
-        let normal = (!text.is_ascii()).then(|| normalize(text));
-        let (mut least, mut words, mut word, mut window) = ([u32::MAX; BINS], 0, 0u64, 0u64);
-        for &byte in normal.as_deref().unwrap_or(text).as_bytes().iter().chain(b" ") {
-            if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
-                word = (word ^ u64::from(byte | 0x20)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(5);
-            } else if word != 0 && byte != b'\'' {
-                window = window << (64 / SHINGLE)
-                    | std::mem::take(&mut word).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
-                words += 1;
-                if words < SHINGLE {
-                    continue;
-                }
+        let has_other_letters = !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && c.is_alphanumeric());
+        let normal = has_other_letters.then(|| normalize(text));
+        let (mut least, mut words, mut window) = ([u32::MAX; BINS], 0, 0u64);
+        each_word(normal.as_deref().unwrap_or(text).as_bytes(), has_other_letters, |word| {
+            window = window << (64 / SHINGLE) | word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
+            words += 1;
+            if words >= SHINGLE {
                 let shingle = (window ^ window >> 31).wrapping_mul(0x94d0_49bb_1331_11eb);
                 let bin = &mut least[(shingle >> 58) as usize];
                 *bin = (*bin).min((shingle >> 26) as u32);
             }
-        }
+        });
         // A character of Chinese or Japanese is about half a word.
         let needed = if normal.is_some_and(|normal| normal.chars().count() < words * 3) {
             MIN_WORDS * 2
         } else {
             MIN_WORDS
         };
-        (words >= needed).then(|| Sketch {
-            bins: least.map(|least| if least == u32::MAX { 0 } else { (least % 255) as u8 + 1 }),
-            keys: std::array::from_fn(|key| least.iter().skip(key).step_by(KEYS).copied().min().unwrap_or(0)),
-        })
+        if words < needed {
+            return None;
+        }
+        let mut sketch = Sketch { bins: [0; BINS], keys: [u32::MAX; KEYS] };
+        for (at, &least) in least.iter().enumerate() {
+            sketch.bins[at] = if least == u32::MAX { 0 } else { (least as u8).max(1) };
+            sketch.keys[at % KEYS] = sketch.keys[at % KEYS].min(least);
+        }
+        Some(sketch)
     }
 
     /// Whether about half of their shingles or more are shared, as with one word in twelve changed.
     pub fn resembles(&self, other: &Sketch) -> bool {
-        let filled = self.bins.iter().zip(&other.bins).filter(|(a, b)| **a != 0 || **b != 0);
-        filled.clone().filter(|(a, b)| a == b).count() * 100 >= filled.count() * 55
+        let (mut filled, mut same) = (0u8, 0u8);
+        for (&a, &b) in self.bins.iter().zip(&other.bins) {
+            filled += u8::from(a | b != 0);
+            same += u8::from((a == b) & (a != 0));
+        }
+        u32::from(same) * 100 >= u32::from(filled) * 55
+    }
+}
+
+/// Visits the first eight bytes of each word, without case. Words are found 64 bytes at a time, since a
+/// branch for each byte made this the slowest part of a scan.
+fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
+    let (mut start, mut in_word) = (0, false);
+    for base in (0..=text.len()).step_by(64) {
+        let mut block = [0u8; 64];
+        let part = &text[base..text.len().min(base + 64)];
+        block[..part.len()].copy_from_slice(part);
+        for byte in &mut block {
+            let is_ascii_word = ((*byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10);
+            *byte = u8::from(is_ascii_word | (has_other_letters & (*byte >= 0x80)));
+        }
+        // The product gathers one bit from each of eight bytes.
+        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let letters = block.as_chunks::<8>().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
+        let mut edges = letters ^ (letters << 1 | u64::from(in_word));
+        while edges != 0 {
+            let at = base + edges.trailing_zeros() as usize;
+            edges &= edges - 1;
+            if in_word {
+                let head = text[start..].first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(0)));
+                visit((u64::from_le_bytes(head) | 0x2020_2020_2020_2020) & (u64::MAX >> (64 - 8 * (at - start).min(8))));
+            }
+            (start, in_word) = (at, !in_word);
+        }
     }
 }

@@ -37,14 +37,12 @@ pub enum Topic {
     Word,
     /// The resolvers that govern a catalog.
     Governor,
-    /// The files that share a hash of their description or of a passage. Only the first few are ever read.
+    /// The files that share a hash of a description or passage with one file.
     Likeness,
     /// The files at or below a folder.
     Listing,
     /// The crontabs and workflows.
     Schedules,
-    /// The conventions files.
-    Conventions,
     /// A catalog's counts.
     Catalog,
 }
@@ -75,6 +73,11 @@ struct Chained(u64);
 impl Hasher for Chained {
     fn write(&mut self, bytes: &[u8]) {
         self.0 = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, self.0);
+    }
+
+    /// Ends every string, so it must be cheap.
+    fn write_u8(&mut self, byte: u8) {
+        self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
     }
 
     fn finish(&self) -> u64 {

@@ -1,45 +1,96 @@
 //! Finds similar skills and repeated passages through shared hashes, never by comparing all pairs.
 
+mod buckets;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::document::Document;
 use super::key::{Key, Topic, hash};
-use super::{FileId, View};
+use super::readers::differences;
+use super::{FileId, Index, PARALLEL_FROM, View};
 use crate::facts::passages::Passage;
 use crate::text::path;
+use buckets::{Buckets, Change, EVERYWHERE, Member};
 
-/// How many of the files under one hash are compared. In a crowd, each resembles the first few.
-pub const VISITED: usize = 12;
+#[derive(Default)]
+pub(super) struct Likeness {
+    buckets: Buckets,
+    /// For each file edited since the last update, what it was filed under then.
+    before: FxHashMap<FileId, Vec<Filing>>,
+}
+
+/// A hash, a scope, and a digest of all that is compared under that hash.
+type Filing = (u64, u32, u64);
 
 pub struct Twin<'a> {
     pub file: FileId,
     pub passage: &'a Passage,
 }
 
-pub(super) fn post(document: &Document, mut post: impl FnMut(Key, u64)) {
-    let skill = document.skill();
-    if let Some(skill) = skill {
-        let (catalog, mark) = (hash(document.catalog()), hash(&skill.gist));
-        skill.gist.bands().for_each(|band| post(Key::new(Topic::Likeness, catalog ^ band), mark));
-    } else if !document.facts.passages.is_empty() {
-        post(Key::new(Topic::Conventions, ()), 0);
-    }
-    let scope = skill.map_or(0, |_| hash(document.catalog()));
-    for passage in &document.facts.passages {
-        let mark = hash(&passage.sketch);
-        passage_keys(scope, passage).for_each(|key| post(key, mark));
+impl Likeness {
+    pub fn note_edit(&mut self, id: FileId, old: Option<&Document>) {
+        self.before.entry(id).or_insert_with(|| filings(old));
     }
 }
 
-fn passage_keys(scope: u64, passage: &Passage) -> impl Iterator<Item = Key> {
-    passage.sketch.keys.map(|key| Key::new(Topic::Likeness, scope ^ u64::from(key))).into_iter()
+impl Index {
+    pub(super) fn refile_likeness(&mut self) {
+        let mut before: Vec<_> = std::mem::take(&mut self.likeness.before).into_iter().collect();
+        before.sort_unstable_by_key(|(id, _)| *id);
+        let is_parallel = before.len() >= PARALLEL_FROM;
+        let changes_of = |(file, old): &(FileId, Vec<Filing>)| {
+            let new = filings(self.document(*file));
+            let mut changes = Vec::with_capacity(new.len());
+            // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
+            let mut touched = Vec::new();
+            differences(old, &new, |&(hash, scope, _), is_new| {
+                if !is_new {
+                    touched.push(hash);
+                }
+                changes.push(Change { hash, member: Member { scope, file: *file }, is_added: is_new });
+            });
+            let kept = new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok());
+            changes.extend(kept.map(|&(hash, scope, _)| Change { hash, member: Member { scope, file: *file }, is_added: true }));
+            changes
+        };
+        let changes: Vec<Vec<Change>> = if is_parallel { before.par_iter().map(changes_of).collect() } else { before.iter().map(changes_of).collect() };
+        let mut affected = self.likeness.buckets.apply(changes.into_iter().flatten(), &self.paths, is_parallel);
+        affected.sort_unstable();
+        affected.dedup();
+        self.changed.extend(affected.into_iter().map(|id| Key::new(Topic::Likeness, id)));
+    }
+}
+
+/// Sorted.
+fn filings(document: Option<&Document>) -> Vec<Filing> {
+    let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else { return Vec::new() };
+    let (scope, mut filings) = (scope_of(document), Vec::with_capacity(64));
+    if let Some(skill) = document.skill() {
+        let mark = hash(&skill.gist);
+        filings.extend(skill.gist.bands().map(|band| (band, scope, mark)));
+    }
+    for passage in &document.facts.passages {
+        let mark = hash(&passage.sketch);
+        filings.extend(hashes_of(passage).map(|hash| (hash, scope, mark)));
+    }
+    filings.sort_unstable();
+    filings
+}
+
+fn scope_of(document: &Document) -> u32 {
+    document.skill().map_or(EVERYWHERE, |_| hash(document.catalog()) as u32 | 1)
+}
+
+fn hashes_of(passage: &Passage) -> impl Iterator<Item = u64> {
+    passage.sketch.keys.iter().map(|&key| u64::from(key).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
 impl<'a> View<'a> {
     /// The skills of its catalog that read like this one, in order of path.
     pub fn alike(&self, id: FileId) -> Vec<FileId> {
         let Some((document, skill)) = self.skill(id) else { return Vec::new() };
-        let catalog = hash(document.catalog());
-        let keys = skill.gist.bands().map(|band| Key::new(Topic::Likeness, catalog ^ band));
-        let alike = self.candidates(id, keys).filter(|(_, other)| {
+        let alike = self.candidates(id, document, skill.gist.bands()).filter(|(_, other)| {
             other.skill().is_some_and(|other| {
                 skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
             })
@@ -52,10 +103,8 @@ impl<'a> View<'a> {
     /// Where else a passage of a skill stands: in conventions files first, then in its catalog's skills.
     pub fn twins(&self, id: FileId, passage: &Passage) -> Vec<Twin<'a>> {
         let Some(document) = self.document(id) else { return Vec::new() };
-        let has_conventions = !self.postings(Topic::Conventions, ()).is_empty();
-        let scopes = has_conventions.then_some(0).into_iter().chain([hash(document.catalog())]);
-        let candidates = self.candidates(id, scopes.flat_map(|scope| passage_keys(scope, passage)));
-        let twins = candidates.filter_map(|(file, other)| {
+        let candidates = self.candidates(id, document, hashes_of(passage));
+let twins = candidates.filter_map(|(file, other)| {
             let twin = other.facts.passages.iter().find(|twin| twin.sketch.resembles(&passage.sketch))?;
             let applies = other.skill().is_some() || path::is_within(&document.path, home_of(&other.path));
             (applies && other.real_path() != document.real_path()).then_some(Twin { file, passage: twin })
@@ -65,15 +114,12 @@ impl<'a> View<'a> {
         twins
     }
 
-    /// A posting's mark covers all that is compared, so looking at a candidate is no dependency on its file.
-    fn candidates(
-        &self,
-        id: FileId,
-        keys: impl Iterator<Item = Key>,
-    ) -> impl Iterator<Item = (FileId, &'a Document)> {
-        let postings = keys.flat_map(|key| self.postings_under(key).iter().take(VISITED));
-        let mut others: Vec<FileId> =
-            postings.map(|posting| posting.subject).filter(|&other| other != id).collect();
+    /// A change to what is compared reaches all who share a hash, so a candidate's file is no dependency.
+    fn candidates(&self, id: FileId, document: &Document, hashes: impl Iterator<Item = u64>) -> impl Iterator<Item = (FileId, &'a Document)> {
+        self.read(Topic::Likeness, id);
+        let scope = scope_of(document);
+        let visited = hashes.flat_map(|hash| self.index.likeness.buckets.visited(hash, scope));
+        let mut others: Vec<FileId> = visited.filter(|&other| other != id).collect();
         others.sort_unstable();
         others.dedup();
         others.into_iter().filter_map(|other| Some((other, self.index.document(other)?)))

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
-use super::{FileId, likeness};
+use super::FileId;
 use crate::facts::Kind;
 use crate::facts::triggers::Trigger;
 
@@ -47,9 +47,7 @@ impl Postings {
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
             let place =
                 if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
-            if !key.is(Topic::Likeness) || place.unwrap_or_else(|at| at) < likeness::VISITED {
-                changed.insert(key);
-            }
+            changed.insert(key);
             match (place, is_new) {
                 (Err(at), true) => list.insert(at, posting),
                 (Ok(at), false) => _ = list.remove(at),
@@ -83,7 +81,6 @@ pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting
     if document.kind == Kind::Schedule {
         post(Key::new(Topic::Schedules, ()), 0);
     }
-    likeness::post(document, &mut post);
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();
         post(Key::new(Topic::Skills, ()), 0);

@@ -1,5 +1,7 @@
 //! The words that carry a text's meaning, reduced to their stems.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use rust_stemmers::{Algorithm, Stemmer};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -56,7 +58,6 @@ pub fn words_among(text: &str, digests: &[u32]) -> Vec<String> {
 
 /// In scripts without spaces, a term is two neighbouring characters.
 fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
-    let stemmer = Stemmer::create(Algorithm::English);
     let mut previous = None;
     for word in normal.split(' ').filter(|word| !word.is_empty()) {
         let is_character = word.starts_with(is_unspaced);
@@ -64,8 +65,22 @@ fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
             let pair = format!("{previous} {word}");
             visit(&pair, xxh3_64(pair.as_bytes()) as u32);
         } else if !is_character && !is_filler(word) {
-            visit(word, xxh3_64(stemmer.stem(word).as_bytes()) as u32);
+            visit(word, stem_digest(word));
         }
         previous = is_character.then_some(word);
     }
+}
+
+/// Stemming is slow and words recur, so each slot remembers half of a word's hash beside its digest.
+fn stem_digest(word: &str) -> u32 {
+    static RECENT: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; 1 << 16];
+    let hash = xxh3_64(word.as_bytes());
+    let slot = &RECENT[hash as usize % RECENT.len()];
+    let known = slot.load(Ordering::Relaxed);
+    if known >> 32 == hash >> 32 {
+        return known as u32;
+    }
+    let digest = xxh3_64(Stemmer::create(Algorithm::English).stem(word).as_bytes()) as u32;
+    slot.store(hash >> 32 << 32 | u64::from(digest), Ordering::Relaxed);
+    digest
 }

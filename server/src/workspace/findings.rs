@@ -6,11 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::readers::Readers;
-use crate::index::{Changes, FileId, Index, View};
+use crate::index::{Changes, FileId, Index, PARALLEL_FROM, View};
 use crate::rules::{self, Finding};
 
-/// Below this many checks, waking other threads costs more than it saves.
-const PARALLEL_FROM: usize = 256;
 
 #[derive(Default)]
 pub struct Findings {
