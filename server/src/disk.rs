@@ -11,7 +11,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dashmap::DashMap;
+use dashmap::{DashMap, DashSet};
 
 use crate::text::decode::{Encoding, decode};
 use crate::text::{path, pattern};
@@ -40,6 +40,7 @@ pub struct Disk {
     root: PathBuf,
     submodules: Vec<String>,
     probed: DashMap<String, Presence>,
+    newly_probed: DashSet<String>,
     assumed: BTreeMap<String, Staged>,
 }
 
@@ -52,6 +53,7 @@ impl Disk {
             submodules: paths.map(|found| found[1].to_owned()).collect(),
             root,
             probed: DashMap::new(),
+            newly_probed: DashSet::new(),
             assumed: BTreeMap::new(),
         }
     }
@@ -79,6 +81,7 @@ impl Disk {
             Err(_) => Presence::Absent,
         };
         self.probed.insert(file.to_owned(), presence);
+        self.newly_probed.insert(path::parent(file).to_owned());
         presence
     }
 
@@ -91,11 +94,19 @@ impl Disk {
         }
     }
 
-    /// Drops the kept answers. Returns the folders that they looked into, where a change would outdate them.
-    pub fn forget(&mut self) -> Vec<String> {
+    pub fn forget(&mut self) {
+        self.probed.clear();
+    }
+
+    /// The folders looked into since the last call, where a change would outdate an answer.
+    pub fn take_probed_folders(&mut self) -> Vec<String> {
+        // Each half-typed path leaves an answer behind.
+        if self.probed.len() > 4096 {
+            self.forget();
+        }
         let mut folders: Vec<String> = Vec::new();
-        for (file, _) in std::mem::take(&mut self.probed) {
-            folders.extend(path::ancestors(path::parent(&file)).map(String::from));
+        for folder in std::mem::take(&mut self.newly_probed) {
+            folders.extend(path::ancestors(&folder).map(String::from));
         }
         folders.sort_unstable();
         folders.dedup();

@@ -88,7 +88,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn read(file: &str, kind: Kind, text: &str) -> Facts {
+    /// `earlier` are the routes that the file had before an edit, to be used again where they fit.
+    pub fn read(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
         match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
             _ if kind == Kind::Fixtures => Facts {
                 fixtures: Some(fixtures::read(text)),
@@ -103,7 +104,7 @@ impl Facts {
             },
             Some("json") => Self::from_data(kind, text, yaml::parse_json(text)),
             Some("yaml" | "yml") => Self::from_data(kind, text, yaml::parse(text, Span::new(0, text.len()))),
-            _ => Self::from_markdown(file, kind, text),
+            _ => Self::from_markdown(file, kind, text, earlier),
         }
     }
 
@@ -139,7 +140,7 @@ impl Facts {
         facts
     }
 
-    fn from_markdown(file: &str, kind: Kind, text: &str) -> Facts {
+    fn from_markdown(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
         let mut head = frontmatter::parse(text);
         if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
             head = frontmatter::Frontmatter::default();
@@ -166,7 +167,7 @@ impl Facts {
             }
             Kind::Resolver(role) => {
                 let prose = body.prose(text, head.body_start);
-                facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body)));
+                facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body, earlier)));
             }
             _ => {}
         }

@@ -25,6 +25,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::Disk;
+use crate::facts::resolver::Route;
 use crate::settings::Settings;
 use crate::text::path;
 use catalog::Catalog;
@@ -37,6 +38,8 @@ pub use view::View;
 
 /// Below this many pieces of work, waking other threads costs more than it saves.
 pub const PARALLEL_FROM: usize = 256;
+
+const MAX_RELINKS: usize = 500;
 
 /// Stands for a path, for as long as the index lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,7 +83,7 @@ impl Index {
             files: BTreeSet::new(),
             bundles: FxHashMap::default(),
             postings: Postings::default(),
-likeness: Default::default(),
+            likeness: Default::default(),
             copies: FxHashMap::default(),
             links: FxHashMap::default(),
             link_readers: Readers::default(),
@@ -161,9 +164,17 @@ likeness: Default::default(),
         self.edited.push(id);
     }
 
+    /// For a resolver that is about to be replaced by its edited self.
+    pub fn take_routes(&mut self, id: FileId) -> Vec<Route> {
+        let resolver =
+            self.documents[id.0 as usize].as_mut().and_then(|document| document.facts.resolver.as_mut());
+        resolver.map(|resolver| std::mem::take(&mut resolver.routes)).unwrap_or_default()
+    }
+
     /// Every resolver and every rule reads the settings.
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
+        self.links.values_mut().for_each(Links::forget_outcomes);
         self.edited = self.documents().map(|(id, _)| id).collect();
     }
 
@@ -181,16 +192,25 @@ likeness: Default::default(),
             self.links.contains_key(&id)
                 || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
         });
-        let mut stale: Vec<FileId> = edited.chain(self.link_readers.of(&self.changed)).collect();
+        let outdated: FxHashSet<FileId> = self.link_readers.of(&self.changed).collect();
+        let mut stale: Vec<FileId> = edited.chain(outdated.iter().copied()).collect();
         stale.sort_unstable();
         stale.dedup();
         for id in stale {
+            let mut old = self.links.remove(&id).unwrap_or_default();
+            // What a kept outcome read is kept too, so half-typed targets pile up until all is linked afresh.
+            if outdated.contains(&id) || old.age > MAX_RELINKS {
+                old.forget_outcomes();
+            }
             let view = View::new(self);
-            let links = link::link(&view, id);
-            self.link_readers.set(id, view.into_reads());
-            let old = self.links.remove(&id).unwrap_or_default();
-            let new = links.as_ref().map_or(&[][..], |links| &links.postings);
-            self.postings.replace(&old.postings, new, &self.paths, &mut self.changed);
+            let links = link::link(&view, id, &mut old);
+            let reads = view.into_reads();
+            match links.as_ref().is_some_and(|links| links.age > 0) {
+                true => self.link_readers.add(id, reads),
+                false => self.link_readers.set(id, reads),
+            }
+            let (gone, new) = links.as_ref().unwrap_or(&Links::default()).posted.since(&old.posted);
+            self.postings.replace(&gone, &new, &self.paths, &mut self.changed);
             self.changed.insert(Key::new(Topic::Links, id));
             self.links.extend(links.map(|links| (id, links)));
         }

@@ -19,6 +19,7 @@ mod projects;
 mod rename;
 mod requests;
 mod route;
+mod scan;
 mod server;
 mod structure;
 mod transport;

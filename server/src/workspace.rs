@@ -84,7 +84,7 @@ impl Workspace {
         self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
         let changes = self.index.settle();
         let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
-        let probed = self.index.disk.forget();
+        let probed = self.index.disk.take_probed_folders();
         if self.mode == Mode::Live {
             self.new_folders.extend(probed.iter().map(|folder| self.index.disk.root().join(folder)));
         }

@@ -67,7 +67,7 @@ pub enum Dialect {
     Prose,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Route {
     pub group: usize,
     /// The whole row, item or entry.
@@ -76,6 +76,23 @@ pub struct Route {
     pub triggers: Vec<Trigger>,
     /// Planned, built in, optional or the like: its targets may be absent.
     pub is_exempt: bool,
+    /// For a table's row, a hash of all that it was read from. While typing, one with the same is not
+    /// read or linked again.
+    pub digest: Option<u64>,
+    /// Reading it added to the resolver's words, which are not kept by row.
+    pub has_words: bool,
+}
+
+impl Route {
+    fn move_to(&mut self, start: usize) {
+        let old = self.span.start();
+        let targets = self.targets.iter_mut().flat_map(|target| [&mut target.span, &mut target.outer]);
+        for span in
+            targets.chain(self.triggers.iter_mut().map(|trigger| &mut trigger.span)).chain([&mut self.span])
+        {
+            *span = Span::new(span.start() - old + start, span.end() - old + start);
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -37,28 +37,40 @@ impl Index {
             return;
         }
         let view = View::untracked(self);
-        let counted = self.catalog_folders().into_iter().map(|folder| (folder.into(), count(&view, folder)));
-        let counted = counted.filter(|(_, catalog)| *catalog != Catalog::default()).collect();
+        // Typing in a resolver changes neither the catalogs nor who lacks a name.
+        let has_same_members = !self.changed.iter().any(|key| key.is(Topic::Member));
+        let folders = if has_same_members {
+            self.catalogs.keys().map(|folder| &**folder).collect()
+        } else {
+            self.catalog_folders()
+        };
+        let counted = folders.into_iter().map(|folder| {
+            let nameless =
+                if has_same_members { view.catalog(folder).nameless } else { nameless(&view, folder) };
+            (folder.into(), Catalog { partial: partial(&view, folder), nameless })
+        });
+        let counted = counted.collect();
         let old = std::mem::replace(&mut self.catalogs, counted);
         let folders = old.keys().chain(self.catalogs.keys());
-        let different = folders.filter(|folder| old.get(*folder) != self.catalogs.get(*folder));
+        let different = folders.filter(|folder| {
+            old.get(*folder).copied().unwrap_or_default()
+                != self.catalogs.get(*folder).copied().unwrap_or_default()
+        });
         self.changed.extend(different.map(|folder| Key::new(Topic::Catalog, &**folder)));
     }
 }
 
-fn count(view: &View, folder: &str) -> Catalog {
+fn partial(view: &View, folder: &str) -> Option<(usize, usize)> {
+    let size = Some(view.members(folder).count())
+        .filter(|&size| size > SMALL_CATALOG && !view.governors(folder).is_empty())?;
+    let quarter = size.div_ceil(4);
+    let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
+    (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
+}
+
+fn nameless(view: &View, folder: &str) -> Option<(FileId, usize, usize)> {
     let size = view.members(folder).count();
-    let mut catalog = Catalog::default();
-    if size > SMALL_CATALOG && !view.governors(folder).is_empty() {
-        let quarter = size.div_ceil(4);
-        let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
-        let has_orphans = || view.members(folder).any(|id| view.is_orphan(id));
-        catalog.partial = (reached < quarter && has_orphans()).then_some((reached, size));
-    }
     let is_nameless = |id: &FileId| view.skill(*id).is_some_and(|(_, skill)| skill.omits("name"));
     let nameless: Vec<FileId> = view.members(folder).filter(is_nameless).collect();
-    if size >= 5 && nameless.len() * 2 > size {
-        catalog.nameless = Some((nameless[0], nameless.len(), size));
-    }
-    catalog
+    (size >= 5 && nameless.len() * 2 > size).then(|| (nameless[0], nameless.len(), size))
 }

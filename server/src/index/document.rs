@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::key::{Key, Topic, hash};
 use crate::disk::{Disk, MAX_FILE_BYTES, TOO_LARGE};
+use crate::facts::resolver::Route;
 use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
 use crate::text::decode::Encoding;
@@ -45,34 +46,35 @@ pub struct Document {
 
 pub enum Content {
     Saved(String, Encoding),
-    Buffer(Arc<str>, Encoding),
+    /// With the routes that it had before this edit.
+    Buffer(Arc<str>, Encoding, Vec<Route>),
     Unreadable(String),
 }
 
 impl Document {
     pub fn new(root: &Path, file: &str, kind: Kind, link: Option<Link>, content: Content) -> Document {
-        let read = |text: &str| {
-            let facts = catch_unwind(AssertUnwindSafe(|| Facts::read(file, kind, text)));
+        let read = |text: &str, earlier| {
+            let facts = catch_unwind(AssertUnwindSafe(|| Facts::read(file, kind, text, earlier)));
             let facts = facts
                 .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
             (facts, hash(without_bom(text)))
         };
         let text_length = match &content {
             Content::Saved(text, _) => text.len(),
-            Content::Buffer(text, _) => text.len(),
+            Content::Buffer(text, ..) => text.len(),
             Content::Unreadable(_) => 0,
         };
         let source = OnceLock::new();
         let ((facts, text_hash), encoding) = match content {
-            Content::Saved(text, encoding) => (read(&text), encoding),
-            Content::Buffer(text, encoding) => {
+            Content::Saved(text, encoding) => (read(&text, Vec::new()), encoding),
+            Content::Buffer(text, encoding, earlier) => {
                 let source = source.get_or_init(|| Arc::new(Source::new(text)));
                 let is_too_large = source.text.len() > MAX_FILE_BYTES;
                 (
                     if is_too_large {
                         (Facts::unreadable(kind, TOO_LARGE.into()), 0)
                     } else {
-                        read(&source.text)
+                        read(&source.text, earlier)
                     },
                     encoding,
                 )

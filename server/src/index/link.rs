@@ -1,13 +1,12 @@
 //! Links one resolver to the skills: which entries are routes, which are dead, and what it governs.
 
 mod lookup;
+mod posted;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::document::Document;
-use super::key::{Key, Topic, hash};
-use super::postings::{self, Posting};
 use super::{FileId, View, catalog};
 use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
@@ -34,10 +33,18 @@ pub struct Links {
     pub governs: Vec<Box<str>>,
     /// Skill and route, sorted.
     routed: Vec<(FileId, u32)>,
-    pub(super) postings: Vec<(Key, Posting)>,
+    pub(super) posted: posted::Posted,
+    /// Each route's digest, while its outcomes still hold.
+    digests: Vec<Option<u64>>,
+    /// How many edits its oldest outcomes have outlived.
+    pub(super) age: usize,
 }
 
 impl Links {
+    pub(super) fn forget_outcomes(&mut self) {
+        self.digests.clear();
+    }
+
     pub fn routes_to(&self, skill: FileId) -> impl Iterator<Item = usize> {
         let from = self.routed.partition_point(|&(routed, _)| routed < skill);
         self.routed[from..]
@@ -62,13 +69,22 @@ impl Outcome {
     }
 }
 
-pub(super) fn link(view: &View, id: FileId) -> Option<Links> {
-    let document = view.document(id).filter(|document| view.is_first_of_its_links(id, document))?;
+/// Takes from `old` the outcomes of the rows that have not changed.
+pub(super) fn link(view: &View, id: FileId, old: &mut Links) -> Option<Links> {
+    let document = view.index.document(id).filter(|document| view.is_first_of_its_links(id, document))?;
     let resolver = document.facts.resolver.as_deref()?;
     let lookup = Lookup::new(view, document.folder());
+    let mut known: FxHashMap<u64, usize> =
+        FxHashMap::with_capacity_and_hasher(old.digests.len(), Default::default());
+    known.extend(old.digests.iter().enumerate().filter_map(|(at, digest)| Some(((*digest)?, at))));
+    let age = if known.is_empty() { 0 } else { old.age + 1 };
     let outcomes =
-        resolver.routes.iter().map(|route| route.targets.iter().map(|target| lookup.find(target)).collect());
-    let mut links = Links { outcomes: outcomes.collect(), ..Links::default() };
+        resolver.routes.iter().map(|route| match route.digest.and_then(|digest| known.remove(&digest)) {
+            Some(at) => std::mem::take(&mut old.outcomes[at]),
+            None => route.targets.iter().map(|target| lookup.find(target)).collect(),
+        });
+    let digests = resolver.routes.iter().map(|route| route.digest).collect();
+    let mut links = Links { outcomes: outcomes.collect(), digests, age, ..Links::default() };
     let credible = credible_groups(resolver, &links, |_| true);
     // A name that may be prose cannot vouch for a neighbour either.
     let vouched = credible_groups(resolver, &links, |target| target.evidence != Evidence::Doubtful);
@@ -92,7 +108,7 @@ pub(super) fn link(view: &View, id: FileId) -> Option<Links> {
     links.routed.sort_unstable();
     links.routed.dedup();
     links.governs = governed(view, document, resolver, &links);
-    links.postings = postings(view, id, resolver, &links, named);
+    links.posted = posted::Posted::new(view, id, resolver, &links, named, &old.posted);
     Some(links)
 }
 
@@ -227,48 +243,4 @@ fn catalog_beside(view: &View, folder: &str) -> Option<String> {
     let below = ["", "skills", ".claude/skills", ".agents/skills"].map(|name| path::child(folder, name));
     let around = Some(catalog::around(folder)).filter(|around| !around.is_empty()).map(String::from);
     below.into_iter().chain(around).find(is_catalog)
-}
-
-fn postings(
-    view: &View,
-    id: FileId,
-    resolver: &Resolver,
-    links: &Links,
-    mut named: Vec<FileId>,
-) -> Vec<(Key, Posting)> {
-    let mut postings = Vec::with_capacity(resolver.words.len() + links.routed.len() * 3);
-    let mut post =
-        |key: Key, subject: FileId, mark: u64| postings.push((key, Posting { subject, source: id, mark }));
-    for word in &resolver.words {
-        post(Key::new(Topic::Word, &**word), id, 0);
-    }
-    for catalog in &links.governs {
-        post(
-            Key::new(Topic::Governor, &**catalog),
-            id,
-            resolver.role as u64 * 1000 + path::relative(view.path(id), catalog).matches('/').count() as u64,
-        );
-    }
-    named.sort_unstable();
-    named.dedup();
-    for skill in named {
-        let mut mark = 0;
-        for position in links.routes_to(skill) {
-            let route: &Route = &resolver.routes[position];
-            // Sharing a route excuses an overlap, so the companions count too.
-            let companions: SmallVec<[FileId; 4]> = links.outcomes[position]
-                .iter()
-                .flat_map(|outcome| outcome.skills().iter().copied())
-                .collect();
-            mark = hash((mark, resolver.groups[route.group].always_on, companions));
-            for trigger in &route.triggers {
-                mark = hash((mark, &trigger.text, trigger.origin));
-                postings::of_trigger(view.catalog_of(skill), trigger, |key, mark| post(key, skill, mark));
-            }
-        }
-        post(Key::new(Topic::Routes, skill), skill, mark);
-    }
-    postings.sort_unstable();
-    postings.dedup();
-    postings
 }

@@ -25,6 +25,16 @@ impl Readers {
         }
     }
 
+    pub fn add(&mut self, reader: FileId, keys: Vec<Key>) {
+        let reads = self.reads.entry(reader).or_default();
+        for key in keys {
+            if let Err(at) = reads.binary_search(&key) {
+                reads.insert(at, key);
+                self.by_key.insert((key, reader));
+            }
+        }
+    }
+
     /// The readers of any of `keys`, perhaps more than once each.
     pub fn of<'a>(&'a self, keys: &'a FxHashSet<Key>) -> impl Iterator<Item = FileId> + 'a {
         let readers =

@@ -1,7 +1,6 @@
 //! The workspaces being served: one for each root among the client's folders and its stray open files.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use tower_lsp::lsp_types::{MessageType, Url};
 
@@ -12,14 +11,16 @@ use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::routing::rank::Profiles;
 use crate::settings;
-use crate::text::{counted, path};
+use crate::text::path;
 use crate::workspace::{Mode, Workspace};
 
 pub struct Project {
     pub workspace: Workspace,
     pub profiles: Profiles,
+    /// Its first scan is under way, and `workspace` holds only the open files.
+    pub is_scanning: bool,
     /// The root as the client spells it, which may be through a link.
-    spelled: PathBuf,
+    pub(super) spelled: PathBuf,
     /// The client's folders in it, relative to the root. None, for a project opened by a lone file.
     folders: Vec<String>,
 }
@@ -33,6 +34,10 @@ impl Project {
         let index = self.workspace.index();
         let document = index.id(file).and_then(|id| index.document(id));
         self.workspace.root().join(document.map_or(Path::new(file), |document| document.real_path()))
+    }
+
+    fn is_searched(&self) -> bool {
+        self.is_scanning || self.workspace.is_searched()
     }
 
     /// The whole root is analysed, but closed files outside the client's folders are not its concern.
@@ -96,12 +101,13 @@ impl Server {
         let root = root::find(spelled);
         let is_marked = root::find_marked(&root).is_some();
         let is_covered = match self.project_of(real) {
-            Some((project, _)) => project.workspace.is_searched() && !root.join(settings::FILE).is_file(),
+            Some((project, _)) => project.is_searched() && !root.join(settings::FILE).is_file(),
             None => {
                 !is_marked
-                    && self.projects.iter().any(|project| {
-                        real.starts_with(project.workspace.root()) && project.workspace.is_searched()
-                    })
+                    && self
+                        .projects
+                        .iter()
+                        .any(|project| real.starts_with(project.workspace.root()) && project.is_searched())
             }
         };
         let is_telling =
@@ -130,34 +136,24 @@ impl Server {
         }
         let spelled =
             spelled.ancestors().find(|above| root::resolve(above) == root).unwrap_or(&root).to_owned();
-        let mut workspace = Workspace::new(root.clone(), mode);
-        let started = SystemTime::now();
-        let mut scan = || {
-            for buffer in self.buffers.all() {
-                workspace.set_buffer(&buffer.real, Some(buffer.rope.to_string().into()));
-            }
-            workspace.refresh(&root);
-            workspace.update();
-            counted(workspace.view().skills().count(), "skill")
-        };
-        if self.client.shows_progress {
-            self.peer.with_progress(spelled.display().to_string(), scan);
-        } else {
-            scan();
-        }
-        self.watcher.watch(workspace.take_new_folders(), started);
+        let workspace = self.with_buffers(Workspace::new(root.clone(), Mode::OpenFilesOnly));
+        let is_scanning = mode == Mode::Live;
         self.projects.push(Project {
             profiles: Profiles::default(),
             workspace,
+            is_scanning,
             spelled,
             folders: Vec::new(),
         });
         self.mark_all_stale(self.projects.len() - 1);
+        if is_scanning {
+            self.scan(self.projects.len() - 1);
+        }
         self.projects.len() - 1
     }
 
     /// For when a project comes, goes or changes what it shows: any file in it may be due other diagnostics.
-    fn mark_all_stale(&mut self, position: usize) {
+    pub(super) fn mark_all_stale(&mut self, position: usize) {
         let project = &self.projects[position];
         let files = project
             .workspace

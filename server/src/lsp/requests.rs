@@ -26,7 +26,6 @@ impl Server {
             }
             _ => {}
         }
-        self.start();
         self.catch_up();
         match method {
             "textDocument/codeAction" => reply(params, |params| self.code_actions(&params)),

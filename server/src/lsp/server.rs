@@ -28,6 +28,7 @@ pub enum Message {
     Request { id: Id, method: String, params: Value, reply: oneshot::Sender<jsonrpc::Result<Value>> },
     Notification { method: String, params: Value },
     Disk(Event),
+    Scanned(Box<super::scan::Scanned>),
 }
 
 #[derive(PartialEq, Eq)]
@@ -53,6 +54,9 @@ pub struct Server {
     pub(super) published: FxHashMap<PathBuf, Vec<(Url, Vec<Diagnostic>)>>,
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
+    pub(super) inbox: Sender<Message>,
+    /// Requests that came during a first scan. Half a tree would give them wrong answers.
+    pub(super) waiting: Vec<Message>,
     batch_started: SystemTime,
 }
 
@@ -64,6 +68,8 @@ impl Server {
             phase: Phase::Uninitialized,
             buffers: Buffers::default(),
             projects: Vec::new(),
+            inbox: inbox.clone(),
+            waiting: Vec::new(),
             watcher: Watcher::start(move |event| _ = inbox.send(Message::Disk(event))),
             edited: BTreeSet::new(),
             stale: BTreeSet::new(),
@@ -80,8 +86,12 @@ impl Server {
                 std::iter::once(first).chain(messages.try_iter().take(MAX_BATCH)).collect();
             let cancelled: Vec<Id> = batch.iter().filter_map(cancelled_id).collect();
             let is_news = batch.iter().any(is_news);
-            let is_from_disk = batch.iter().any(|message| matches!(message, Message::Disk(_)));
+            let is_from_disk =
+                batch.iter().any(|message| matches!(message, Message::Disk(_) | Message::Scanned(_)));
             for message in batch {
+                self.guarded(|server| server.handle(message, &cancelled));
+            }
+            for message in std::mem::take(&mut self.waiting) {
                 self.guarded(|server| server.handle(message, &cancelled));
             }
             self.guarded(Server::catch_up);
@@ -106,12 +116,23 @@ impl Server {
     }
 
     fn handle(&mut self, message: Message, cancelled: &[Id]) {
+        if matches!(&message, Message::Request { method, .. } if method != "shutdown" && method != "initialize")
+        {
+            self.start();
+        }
         match message {
             Message::Request { id, reply, .. } if cancelled.contains(&id) => {
                 _ = reply.send(Err(jsonrpc::Error::request_cancelled()))
             }
+            Message::Request { ref method, .. } if self.is_scanning() && method != "shutdown" => {
+                self.waiting.push(message)
+            }
+            Message::Scanned(scanned) => self.finish_scan(*scanned),
             Message::Request { method, params, reply, .. } => _ = reply.send(self.answer(&method, params)),
             Message::Notification { method, params } => {
+                if method == "textDocument/didChange" {
+                    self.outdate_waiting(&params["textDocument"]["uri"]);
+                }
                 if let Err(error) = self.take_notice(&method, params) {
                     self.peer.log(MessageType::ERROR, format!("Ignored a malformed {method}: {error}"));
                 }
@@ -171,7 +192,7 @@ fn is_news(message: &Message) -> bool {
     match message {
         Message::Request { .. } => false,
         Message::Notification { method, .. } => !method.starts_with("$/"),
-        Message::Disk(_) => true,
+        Message::Disk(_) | Message::Scanned(_) => true,
     }
 }
 

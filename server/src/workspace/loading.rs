@@ -30,8 +30,10 @@ impl Workspace {
         for file in self.names_of(real) {
             if file == settings::FILE {
                 self.refresh_within(&file);
-            } else if let Some(old) = self.index.id(&file).and_then(|id| self.index.document(id)) {
-                let content = Content::Buffer(text.clone(), old.encoding);
+            } else if let Some(id) = self.index.id(&file) {
+                let earlier = self.index.take_routes(id);
+                let Some(old) = self.index.document(id) else { continue };
+                let content = Content::Buffer(text.clone(), old.encoding, earlier);
                 let document = Document::new(self.root(), &file, old.kind, old.link.clone(), content);
                 self.index.set_document(&file, Some(document));
             }
@@ -95,6 +97,7 @@ impl Workspace {
         }
         let listing = self.list(only);
         self.index.touch(only);
+        self.index.disk.forget();
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));
             self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
@@ -148,9 +151,11 @@ impl Workspace {
         let real = || found.real.clone().unwrap_or_else(|| self.root().join(file));
         let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
         let content = match (buffer, self.index.disk.read(file)) {
-            (Some(text), saved) => {
-                Content::Buffer(text.clone(), saved.map_or(Encoding::Utf8, |(_, encoding)| encoding))
-            }
+            (Some(text), saved) => Content::Buffer(
+                text.clone(),
+                saved.map_or(Encoding::Utf8, |(_, encoding)| encoding),
+                Vec::new(),
+            ),
             (None, Ok((text, encoding))) => Content::Saved(text, encoding),
             // It went between the listing and the reading.
             (None, Err(_)) if !real().exists() => return None,

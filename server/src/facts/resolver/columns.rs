@@ -5,6 +5,7 @@ use crate::parse::table::Table;
 use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Column {
     Trigger,
     /// Regular expressions, which are no phrases.

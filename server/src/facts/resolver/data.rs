@@ -91,7 +91,7 @@ fn route(span: Span, targets: SmallVec<[Target; 1]>, triggers: Vec<Trigger>, ent
     let is_live =
         ["active", "live", "stable", "enabled", "ready", "done", "implemented", "beta", "experimental"];
     let is_exempt = status.is_some_and(|status| !is_live.contains(&status.as_str()));
-    Route { group: 0, span, targets, triggers, is_exempt }
+    Route { group: 0, span, targets, triggers, is_exempt, ..Route::default() }
 }
 
 fn triggers<'a>(nodes: impl IntoIterator<Item = &'a Node>, origin: Origin) -> Vec<Trigger> {

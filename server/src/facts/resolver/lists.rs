@@ -54,7 +54,14 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
         });
         reader.resolver.groups[group].prose_items = prose_items;
         let is_exempt = is_exempt || exemptions::in_note(text);
-        reader.push(Route { group, span, targets: item.targets, triggers: item.triggers, is_exempt });
+        reader.push(Route {
+            group,
+            span,
+            targets: item.targets,
+            triggers: item.triggers,
+            is_exempt,
+            ..Route::default()
+        });
     }
 }
 
@@ -168,6 +175,6 @@ fn read_sentence(reader: &mut Reader, line: &str) {
         let span = reader.span(line.trim_end());
         let group = reader.open_group(Dialect::Prose, span, "", false);
         let is_exempt = exemptions::in_note(line) || reader.is_exempt_section(span.start());
-        reader.push(Route { group, span, targets, triggers: Vec::new(), is_exempt });
+        reader.push(Route { group, span, targets, triggers: Vec::new(), is_exempt, ..Route::default() });
     }
 }

@@ -1,5 +1,7 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
+use rustc_hash::FxHashMap;
+
 use super::exemptions::{self, is_illustration, marks_another_pack};
 use super::targets;
 use super::{Dialect, Group, Resolver, Role, Route, Target, lists, sections, tables};
@@ -9,10 +11,15 @@ use crate::text::lines::{line_start, lines};
 use crate::text::phrase::is_unspaced;
 use crate::text::{Span, pattern};
 
-/// `prose` is the file's text with its code blocks and comments blanked.
-pub fn read(role: Role, prose: &str, body: &Markdown) -> Resolver {
-    let mut reader =
-        Reader { prose, body, resolver: Resolver { role, ..Resolver::default() }, taken: Vec::new() };
+/// `prose` is the file's text with its code blocks and comments blanked. `earlier` are its routes before an edit.
+pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Resolver {
+    let mut reader = Reader {
+        prose,
+        body,
+        resolver: Resolver { role, routes: Vec::with_capacity(earlier.len()), ..Resolver::default() },
+        earlier: Earlier::new(earlier),
+        taken: Vec::new(),
+    };
     for table in table::tables(prose) {
         tables::read(&mut reader, &table);
     }
@@ -39,6 +46,28 @@ pub(super) struct Reader<'a> {
     pub resolver: Resolver,
     /// The text that some dialect has claimed.
     pub taken: Vec<Span>,
+    pub earlier: Earlier,
+}
+
+/// The rows that need not be read again, by digest.
+pub(super) struct Earlier(Vec<Route>, FxHashMap<u64, usize>);
+
+impl Earlier {
+    fn new(routes: Vec<Route>) -> Earlier {
+        let mut places = FxHashMap::with_capacity_and_hasher(routes.len(), Default::default());
+        places.extend(
+            routes
+                .iter()
+                .enumerate()
+                .filter(|(_, route)| !route.has_words)
+                .filter_map(|(at, route)| Some((route.digest?, at))),
+        );
+        Earlier(routes, places)
+    }
+
+    pub fn take(&mut self, digest: u64) -> Option<Route> {
+        Some(std::mem::take(&mut self.0[self.1.remove(&digest)?]))
+    }
 }
 
 impl Reader<'_> {

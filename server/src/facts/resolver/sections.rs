@@ -28,6 +28,7 @@ pub(super) fn read_available_skills(reader: &mut Reader) {
                 targets: smallvec![target],
                 triggers: Vec::new(),
                 is_exempt,
+                ..Route::default()
             });
         }
         reader.taken.push(span);
@@ -108,5 +109,5 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
     let is_exempt = exemptions::in_note(title)
         || lines(section).take(4).any(exemptions::in_note)
         || reader.is_exempt_section(span.start());
-    Some(Route { group: 0, span, targets, triggers, is_exempt })
+    Some(Route { group: 0, span, targets, triggers, is_exempt, ..Route::default() })
 }

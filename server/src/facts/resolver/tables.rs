@@ -1,6 +1,6 @@
 //! Routes in table rows.
 
-use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::columns::{self, Column};
 use super::markdown::Reader;
@@ -15,14 +15,26 @@ pub(super) fn read(reader: &mut Reader, table: &Table) {
     let shape = table.header.cells.join("|").to_lowercase();
     let group = reader.open_group(Dialect::Table, span, &shape, layout.is_trigger_table);
     let is_exempt = reader.is_exempt_section(span.start());
+    let seed = xxh3_64_with_seed(
+        &layout.columns.iter().map(|&column| column as u8).collect::<Vec<_>>(),
+        is_exempt.into(),
+    );
     let mut from = reader.span(table.delimiter.line).end();
     for row in &table.rows {
         let span = reader.span(row.line);
         // Stray lines between the rows are prose.
         reader.note(&reader.prose[from..span.start()]);
         from = span.end();
-        let mut route = Route { group, span, targets: SmallVec::new(), triggers: Vec::new(), is_exempt };
-        read_row(reader, row, &layout.columns, &mut route);
+        let digest = xxh3_64_with_seed(row.line.as_bytes(), seed);
+        let mut route = reader.earlier.take(digest).unwrap_or_else(|| {
+            let mut route = Route { span, is_exempt, digest: Some(digest), ..Route::default() };
+            let count = |reader: &Reader| reader.resolver.words.len() + reader.resolver.foreign.len();
+            let before = count(reader);
+            read_row(reader, row, &layout.columns, &mut route);
+            Route { has_words: count(reader) > before, ..route }
+        });
+        route.group = group;
+        route.move_to(span.start());
         reader.push(route);
     }
     reader.taken.push(span);

@@ -52,7 +52,12 @@ impl Buckets {
     }
 
     /// Returns the files that may now visit something else.
-    pub fn apply(&mut self, changes: impl Iterator<Item = Change>, paths: &[Arc<str>], is_parallel: bool) -> Vec<FileId> {
+    pub fn apply(
+        &mut self,
+        changes: impl Iterator<Item = Change>,
+        paths: &[Arc<str>],
+        is_parallel: bool,
+    ) -> Vec<FileId> {
         let mut by_shard: Vec<Vec<Change>> = (0..SHARDS).map(|_| Vec::new()).collect();
         changes.for_each(|change| by_shard[shard_of(change.hash)].push(change));
         let apply = |(shard, changes): (&mut Shard, Vec<Change>)| shard.apply(changes, paths);
@@ -71,8 +76,7 @@ fn shard_of(hash: u64) -> usize {
 impl Shard {
     fn apply(&mut self, mut changes: Vec<Change>, paths: &[Arc<str>]) -> Vec<FileId> {
         let order = |member: &Member| (member.scope, &paths[member.file.0 as usize]);
-        changes.sort_by_key(|change| (change.hash, change.is_added));
-        self.lone.reserve(changes.len().saturating_sub(self.lone.len()));
+        changes.sort_unstable_by_key(|change| (change.hash, change.is_added));
         let (mut affected, mut members) = (Vec::new(), Vec::new());
         for changes in changes.chunk_by(|a, b| a.hash == b.hash) {
             let hash = changes[0].hash;
