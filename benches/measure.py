@@ -1,0 +1,59 @@
+"""Timing a command, and holding its findings to those planted."""
+
+import json
+import math
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from trees import Tree
+
+
+class Failure(Exception):
+    """A measurement that ran out of time or gave a wrong answer."""
+
+
+@dataclass(order=True)
+class Run:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+
+
+def percentile(samples: list[float], share: float) -> float:
+    return sorted(samples)[math.ceil(share * len(samples)) - 1]
+
+
+def timed(command: list[str], tree: Tree, limit: float, verify: bool = False) -> Run:
+    with tempfile.TemporaryDirectory() as scratch:
+        output, peak = Path(scratch, "output"), Path(scratch, "peak")
+        # A direct child would inherit this interpreter's peak memory as its own.
+        wrapped = ["time", "-f", "%M", "-o", str(peak), *command]
+        with open(output if verify else os.devnull, "wb") as sink:
+            began = time.perf_counter()
+            child = subprocess.Popen(wrapped, cwd=tree.root, stdout=sink, stderr=subprocess.PIPE, start_new_session=True)
+            try:
+                _, errors = child.communicate(timeout=limit)
+                seconds = time.perf_counter() - began
+            except subprocess.TimeoutExpired:
+                raise Failure(f"not done in {limit:g} s") from None
+            finally:
+                if child.poll() is None:
+                    os.killpg(child.pid, signal.SIGKILL)
+                    child.wait()
+        if child.returncode not in (0, 1):
+            raise Failure(f"exit status {child.returncode}: {errors.decode(errors='replace')[-200:]!r}")
+        run = Run(seconds, int(peak.read_text().split()[-1]) / 1024)
+        if verify:
+            findings = json.loads(output.read_bytes())["findings"]
+            found = Counter(f["rule"] for f in findings if f["severity"] != "info" or f["rule"] in tree.planted)
+            if found != tree.planted:
+                raise Failure(f"found {dict(found)}, but planted {tree.planted} ({run})")
+        return run
