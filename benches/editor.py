@@ -103,7 +103,10 @@ class Editor:
         self.wait(lambda: self.count(uri, rule) > 0, rule)
 
     def drain(self, quiet: float) -> None:
-        self.wait(lambda: not self.receive(quiet), "silence")
+        deadline = time.perf_counter() + self.limit
+        while self.receive(quiet):
+            if time.perf_counter() > deadline:
+                raise Failure(f"no silence in {self.limit:g} s")
 
     def ask(self, method: str, params: dict[str, Any]) -> None:
         self.serial += 1
