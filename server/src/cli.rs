@@ -75,6 +75,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    prepare_for_faults();
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
@@ -95,6 +96,21 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn prepare_for_faults() {
+    // A panic's message may quote a skill.
+    std::panic::set_hook(Box::new(|panic| {
+        let trace = std::backtrace::Backtrace::capture();
+        let is_wanted = trace.status() == std::backtrace::BacktraceStatus::Captured;
+        note(&if is_wanted { format!("skillsight {panic}\n{trace}") } else { format!("skillsight {panic}") });
+    }));
+    // A write past the limit on file size then fails and is undone, where the signal would end us halfway.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    );
+}
+
 /// Built in memory, since the generator panics on a closed pipe.
 fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
@@ -110,7 +126,7 @@ fn print(text: &str) -> anyhow::Result<()> {
 /// Returns whether the reader is still there.
 fn deliver(text: &str) -> anyhow::Result<bool> {
     use std::io::Write;
-    match anstream::stdout().lock().write_all(text.as_bytes()) {
+    match anstream::stdout().lock().write_all(terminal::escape_for_json(text).as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(anyhow::Error::new(error).context("cannot write the output"))
         }

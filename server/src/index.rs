@@ -80,7 +80,7 @@ impl Index {
             files: BTreeSet::new(),
             bundles: FxHashMap::default(),
             postings: Postings::default(),
-likeness: Default::default(),
+            likeness: Default::default(),
             copies: FxHashMap::default(),
             links: FxHashMap::default(),
             link_readers: Readers::default(),

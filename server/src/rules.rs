@@ -148,12 +148,22 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
         return Vec::new();
     }
     let catalog = catalog::around(document.folder());
-    let verdicts: Vec<Verdict> = cases.iter().map(|case| verdict::judge(view, catalog, case)).collect();
+    let judge = || cases.iter().map(|case| verdict::judge(view, catalog, case)).collect::<Vec<Verdict>>();
+    let verdicts = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_default();
     let mut context =
         Context { view, id, document, verdicts: &verdicts, rule: &input_limit::RULE, findings: Vec::new() };
+    if verdicts.len() < cases.len() {
+        context
+            .report(Span::at(0), "Judging these cases hit a bug in skillsight, so they were skipped.".into());
+        return context.findings;
+    }
     for rule in ALL {
         context.rule = rule;
         let outcome = catch_unwind(AssertUnwindSafe(|| match (&rule.check, document.skill()) {
+            #[cfg(test)]
+            _ if document.folder_name.strip_prefix("panics-in-") == Some(rule.id) => {
+                panic!("as the test asks")
+            }
             (Check::File(check), _) => check(&mut context),
             (Check::Skill(check), Some(skill)) => check(&mut context, skill),
             (Check::Skill(_), None) => {}

@@ -4,6 +4,7 @@ mod add_route;
 mod audit;
 mod conflicts;
 mod discovery;
+mod faults;
 mod files;
 mod fixes;
 mod frontmatter;

@@ -34,7 +34,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = check::open(root, Mode::Once)?;
     let page = map::page(&workspace, &|file| shown.iter().any(|folder| path::is_within(file, folder)));
     if file == Path::new("-") {
-        super::print(&page)?;
+        super::print(&super::terminal::harmless(&page))?;
     } else {
         fs::write(file, page).with_context(|| format!("cannot write `{}`", file.display()))?;
         super::note(&format!("Wrote {}", file.display()));

@@ -1,5 +1,7 @@
 //! Findings for people, with source excerpts. The stream drops the colours where they are unwanted.
 
+use std::borrow::Cow;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::report::Report;
@@ -7,9 +9,11 @@ use crate::index::FileId;
 use crate::rules::Finding;
 use crate::settings::Severity;
 use crate::text::lines::line_at;
-use crate::text::{Span, counted};
+use crate::text::{Span, counted, pattern};
 
 const MAX_RELATED_SHOWN: usize = 3;
+/// An excerpt costs as much as its line up to the finding, and one line can hold thousands of findings.
+const MAX_COLUMN_QUOTED: usize = 4000;
 const SKIPPED: &str = "Ignored, test and dependency folders are searched for SKILL.md only if `include` in skillsight.toml lists them.";
 
 pub fn render(report: &Report, verbose: bool) -> String {
@@ -28,6 +32,13 @@ pub fn harmless(text: &str) -> String {
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect()
+}
+
+/// JSON lets these stand raw in a string. Other output has lost them to [`harmless`] by now.
+pub fn escape_for_json(text: &str) -> Cow<'_, str> {
+    pattern!(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]").replace_all(text, |found: &regex::Captures| {
+        found[0].chars().map(|c| format!("\\u{:04x}", u32::from(c))).collect::<String>()
+    })
 }
 
 pub fn summary(report: &Report, verbose: bool) -> String {
@@ -83,7 +94,8 @@ fn with_excerpt<'a>(
 ) -> Group<'a> {
     let at = report.locate(file, span);
     let path = harmless(at.path);
-    let Some(source) = at.source.filter(|source| !source.text.is_empty()) else {
+    let Some(source) = at.source.filter(|source| !source.text.is_empty() && at.start.1 <= MAX_COLUMN_QUOTED)
+    else {
         return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));
     };
     let text = &*source.text;

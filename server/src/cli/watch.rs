@@ -17,7 +17,7 @@ pub fn run(
     also: Option<&Path>,
     page: impl Fn(&Workspace) -> anyhow::Result<String>,
 ) -> anyhow::Result<()> {
-    let (sender, events) = mpsc::channel();
+    let (sender, events) = mpsc::sync_channel(16);
     let watcher = Watcher::start(move |event| _ = sender.send(event));
     let mut read_at = SystemTime::now();
     let also = also.map(std::path::absolute).transpose()?;

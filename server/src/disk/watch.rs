@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -14,6 +16,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(400);
 const POLL_EVERY: Duration = Duration::from_secs(2);
 /// File times come from a coarser clock than ours.
 const CLOCK_SLACK: Duration = Duration::from_millis(50);
+/// Beyond this many waiting events, all is read again instead.
+const MAX_QUEUED: usize = 1 << 16;
 
 pub enum Event {
     /// Real, absolute paths at or below which something changed.
@@ -31,14 +35,21 @@ enum Input {
 
 impl Watcher {
     pub fn start(report: impl Fn(Event) + Send + 'static) -> Watcher {
+        Watcher::start_with(|events, config| RecommendedWatcher::new(events, config).ok(), report)
+    }
+
+    fn start_with(
+        connect: fn(Queue, Config) -> Option<RecommendedWatcher>,
+        report: impl Fn(Event) + Send + 'static,
+    ) -> Watcher {
         let (sender, inputs) = mpsc::channel();
-        let events = sender.clone();
+        let queued = Arc::new(AtomicUsize::new(0));
+        let events = Queue { inputs: sender.clone(), queued: queued.clone() };
         std::thread::spawn(move || {
             let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-            let system =
-                RecommendedWatcher::new(move |event| _ = events.send(Input::Noticed(event)), config).ok();
+            let system = connect(events, config);
             let (watched, polled, changed) = Default::default();
-            State { system, watched, polled, changed, report: Box::new(report) }.run(&inputs);
+            State { system, watched, polled, changed, report: Box::new(report) }.run(&inputs, &queued);
         });
         Watcher(sender)
     }
@@ -51,6 +62,24 @@ impl Watcher {
     }
 }
 
+/// The system's events, which must not pile up while nobody takes our reports.
+struct Queue {
+    inputs: Sender<Input>,
+    queued: Arc<AtomicUsize>,
+}
+
+impl notify::EventHandler for Queue {
+    fn handle_event(&mut self, event: notify::Result<notify::Event>) {
+        let event = match self.queued.load(SeqCst) {
+            ..MAX_QUEUED => event,
+            MAX_QUEUED => Err(notify::Error::generic("events were dropped")),
+            _ => return,
+        };
+        self.queued.fetch_add(1, SeqCst);
+        _ = self.inputs.send(Input::Noticed(event));
+    }
+}
+
 struct State {
     system: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
@@ -60,7 +89,7 @@ struct State {
 }
 
 impl State {
-    fn run(mut self, inputs: &Receiver<Input>) {
+    fn run(mut self, inputs: &Receiver<Input>, queued: &AtomicUsize) {
         let (mut quiet_at, mut polled_at) = (Instant::now(), SystemTime::now());
         loop {
             let wait = match (self.changed.is_empty(), self.polled.is_empty()) {
@@ -77,7 +106,10 @@ impl State {
                 Ok(Input::Watch(folders, read_at)) => {
                     folders.iter().for_each(|folder| self.add(folder, read_at))
                 }
-                Ok(Input::Noticed(event)) => self.take(event),
+                Ok(Input::Noticed(event)) => {
+                    queued.fetch_sub(1, SeqCst);
+                    self.take(event)
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -163,4 +195,43 @@ fn modified_since(folder: &Path, since: SystemTime) -> Vec<PathBuf> {
         .flatten()
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     files.filter(|entry| entry.metadata().is_ok_and(is_newer)).map(|entry| entry.path()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use notify::EventHandler;
+
+    use super::*;
+    use crate::testing::Tree;
+    use crate::workspace::Mode;
+
+    #[test]
+    fn without_watches_it_says_so_once_and_polls() {
+        let tree = Tree::new("-- skills/a/ --\n-- skills/b/ --\n-- skills/c/ --");
+        let (sender, events) = mpsc::channel();
+        let watcher = Watcher::start_with(|_, _| None, move |event| _ = sender.send(event));
+        let next = || events.recv_timeout(Duration::from_secs(60)).unwrap();
+        let mut workspace = tree.open(Mode::Live);
+        watcher.watch(workspace.take_new_folders(), SystemTime::now());
+        assert!(matches!(next(), Event::Polling(cause) if cause.contains("limit on watches")));
+        // Only a poll can find the second round's changes.
+        for (edited, added) in [("a", "d"), ("b", "e")] {
+            let files = [edited, added].map(|name| format!("skills/{name}/SKILL.md"));
+            files.iter().for_each(|file| tree.write(file, file));
+            while files.iter().any(|file| workspace.findings_in(file).into_iter().next().is_none()) {
+                let Event::Changed(paths) = next() else { panic!("said twice") };
+                workspace.refresh_all(&paths);
+                workspace.update();
+            }
+        }
+    }
+
+    #[test]
+    fn events_that_nobody_takes_end_in_one_sign_of_loss() {
+        let (inputs, taken) = mpsc::channel();
+        let mut queue = Queue { inputs, queued: Arc::default() };
+        (0..2 * MAX_QUEUED).for_each(|_| queue.handle_event(Ok(notify::Event::default())));
+        let rest: Vec<Input> = taken.try_iter().skip(MAX_QUEUED).collect();
+        assert!(matches!(rest[..], [Input::Noticed(Err(_))]));
+    }
 }

@@ -51,7 +51,9 @@ impl Gist {
             }
         }
         let count = if self.stems.len() < MIN_SHARED { 0 } else { BANDS };
-        let described = (0..count).map(move |band| joined(least[band * ROWS..][..ROWS].iter().map(|&row| row as u32).chain([band as u32])));
+        let described = (0..count).map(move |band| {
+            joined(least[band * ROWS..][..ROWS].iter().map(|&row| row as u32).chain([band as u32]))
+        });
         described.chain((!self.named.is_empty()).then(|| joined(self.named.iter().copied())))
     }
 }

@@ -64,11 +64,13 @@ impl Sketch {
         if text.len() < MIN_WORDS * 4 {
             return None;
         }
-        let has_other_letters = !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && c.is_alphanumeric());
+        let has_other_letters =
+            !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && c.is_alphanumeric());
         let normal = has_other_letters.then(|| normalize(text));
         let (mut least, mut words, mut window) = ([u32::MAX; BINS], 0, 0u64);
         each_word(normal.as_deref().unwrap_or(text).as_bytes(), has_other_letters, |word| {
-            window = window << (64 / SHINGLE) | word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
+            window =
+                window << (64 / SHINGLE) | word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
             words += 1;
             if words >= SHINGLE {
                 let shingle = (window ^ window >> 31).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -124,8 +126,13 @@ fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
             let at = base + edges.trailing_zeros() as usize;
             edges &= edges - 1;
             if in_word {
-                let head = text[start..].first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(0)));
-                visit((u64::from_le_bytes(head) | 0x2020_2020_2020_2020) & (u64::MAX >> (64 - 8 * (at - start).min(8))));
+                let head = text[start..].first_chunk().copied().unwrap_or_else(|| {
+                    std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(0))
+                });
+                visit(
+                    (u64::from_le_bytes(head) | 0x2020_2020_2020_2020)
+                        & (u64::MAX >> (64 - 8 * (at - start).min(8))),
+                );
             }
             (start, in_word) = (at, !in_word);
         }

@@ -51,11 +51,20 @@ impl Index {
                 changes.push(Change { hash, member: Member { scope, file: *file }, is_added: is_new });
             });
             let kept = new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok());
-            changes.extend(kept.map(|&(hash, scope, _)| Change { hash, member: Member { scope, file: *file }, is_added: true }));
+            changes.extend(kept.map(|&(hash, scope, _)| Change {
+                hash,
+                member: Member { scope, file: *file },
+                is_added: true,
+            }));
             changes
         };
-        let changes: Vec<Vec<Change>> = if is_parallel { before.par_iter().map(changes_of).collect() } else { before.iter().map(changes_of).collect() };
-        let mut affected = self.likeness.buckets.apply(changes.into_iter().flatten(), &self.paths, is_parallel);
+        let changes: Vec<Vec<Change>> = if is_parallel {
+            before.par_iter().map(changes_of).collect()
+        } else {
+            before.iter().map(changes_of).collect()
+        };
+        let mut affected =
+            self.likeness.buckets.apply(changes.into_iter().flatten(), &self.paths, is_parallel);
         affected.sort_unstable();
         affected.dedup();
         self.changed.extend(affected.into_iter().map(|id| Key::new(Topic::Likeness, id)));
@@ -64,7 +73,9 @@ impl Index {
 
 /// Sorted.
 fn filings(document: Option<&Document>) -> Vec<Filing> {
-    let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else { return Vec::new() };
+    let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else {
+        return Vec::new();
+    };
     let (scope, mut filings) = (scope_of(document), Vec::with_capacity(64));
     if let Some(skill) = document.skill() {
         let mark = hash(&skill.gist);
@@ -104,7 +115,7 @@ impl<'a> View<'a> {
     pub fn twins(&self, id: FileId, passage: &Passage) -> Vec<Twin<'a>> {
         let Some(document) = self.document(id) else { return Vec::new() };
         let candidates = self.candidates(id, document, hashes_of(passage));
-let twins = candidates.filter_map(|(file, other)| {
+        let twins = candidates.filter_map(|(file, other)| {
             let twin = other.facts.passages.iter().find(|twin| twin.sketch.resembles(&passage.sketch))?;
             let applies = other.skill().is_some() || path::is_within(&document.path, home_of(&other.path));
             (applies && other.real_path() != document.real_path()).then_some(Twin { file, passage: twin })
@@ -115,7 +126,12 @@ let twins = candidates.filter_map(|(file, other)| {
     }
 
     /// A change to what is compared reaches all who share a hash, so a candidate's file is no dependency.
-    fn candidates(&self, id: FileId, document: &Document, hashes: impl Iterator<Item = u64>) -> impl Iterator<Item = (FileId, &'a Document)> {
+    fn candidates(
+        &self,
+        id: FileId,
+        document: &Document,
+        hashes: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = (FileId, &'a Document)> {
         self.read(Topic::Likeness, id);
         let scope = scope_of(document);
         let visited = hashes.flat_map(|hash| self.index.likeness.buckets.visited(hash, scope));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::FileId;
 use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
-use super::FileId;
 use crate::facts::Kind;
 use crate::facts::triggers::Trigger;
 

@@ -1,19 +1,21 @@
-//! Sends to the client, in order and without waiting.
+//! Sends to the client, in order. A client that does not read holds up the sender, so nothing piles up.
 
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use futures::channel::mpsc::UnboundedSender;
+use futures::SinkExt;
+use futures::channel::mpsc::Sender;
 use tower_lsp::jsonrpc::Request;
 use tower_lsp::lsp_types::{self as lsp, MessageType, WorkDoneProgress, notification, request};
 
 static NEXT_ID: AtomicI64 = AtomicI64::new(1);
 
 #[derive(Clone)]
-pub struct Peer(UnboundedSender<Request>);
+pub struct Peer(Arc<Mutex<Sender<Request>>>);
 
 impl Peer {
-    pub fn new(outgoing: UnboundedSender<Request>) -> Peer {
-        Peer(outgoing)
+    pub fn new(outgoing: Sender<Request>) -> Peer {
+        Peer(Arc::new(Mutex::new(outgoing)))
     }
 
     pub fn notify<N: notification::Notification>(&self, params: N::Params) {
@@ -65,7 +67,8 @@ impl Peer {
         if let Some(params) = params.ok().filter(|params| !params.is_null()) {
             message = message.params(params);
         }
+        let mut outgoing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // It fails only once the client has gone.
-        _ = self.0.unbounded_send(message.finish());
+        _ = futures::executor::block_on(outgoing.send(message.finish()));
     }
 }

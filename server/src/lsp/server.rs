@@ -25,9 +25,19 @@ use crate::settings;
 const MAX_BATCH: usize = 1000;
 
 pub enum Message {
-    Request { id: Id, method: String, params: Value, reply: oneshot::Sender<jsonrpc::Result<Value>> },
-    Notification { method: String, params: Value },
+    Request {
+        id: Id,
+        method: String,
+        params: Value,
+        reply: oneshot::Sender<jsonrpc::Result<Value>>,
+    },
+    Notification {
+        method: String,
+        params: Value,
+    },
     Disk(Event),
+    /// Dropped in its turn, which tells the sender that all before it has been handled.
+    Marker(oneshot::Sender<()>),
 }
 
 #[derive(PartialEq, Eq)]
@@ -64,7 +74,10 @@ impl Server {
             phase: Phase::Uninitialized,
             buffers: Buffers::default(),
             projects: Vec::new(),
-            watcher: Watcher::start(move |event| _ = inbox.send(Message::Disk(event))),
+            watcher: Watcher::start(move |event| {
+                _ = inbox.send(Message::Disk(event));
+                super::transport::wait_for_server(&inbox);
+            }),
             edited: BTreeSet::new(),
             stale: BTreeSet::new(),
             published: FxHashMap::default(),
@@ -118,6 +131,7 @@ impl Server {
             }
             Message::Disk(Event::Changed(paths)) => self.refresh(&paths),
             Message::Disk(Event::Polling(cause)) => self.peer.show(MessageType::WARNING, &cause),
+            Message::Marker(reached) => drop(reached),
         }
     }
 
@@ -169,7 +183,7 @@ impl Server {
 
 fn is_news(message: &Message) -> bool {
     match message {
-        Message::Request { .. } => false,
+        Message::Request { .. } | Message::Marker(_) => false,
         Message::Notification { method, .. } => !method.starts_with("$/"),
         Message::Disk(_) => true,
     }

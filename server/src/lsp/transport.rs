@@ -1,14 +1,16 @@
 //! Connects stdin and stdout to the server's thread through tower-lsp.
 
 use std::convert::Infallible;
+use std::io;
+use std::pin::Pin;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 use std::task::{Context, Poll};
 
-use futures::channel::mpsc::{UnboundedReceiver, unbounded};
+use futures::channel::mpsc::{Receiver, channel};
 use futures::channel::oneshot;
 use futures::future::{BoxFuture, FutureExt};
-use tokio::io::{AsyncWriteExt, DuplexStream};
+use tokio::io::{AsyncWrite, AsyncWriteExt, DuplexStream, Stdout};
 use tower_lsp::Loopback;
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_lsp::lsp_types::MessageType;
@@ -18,9 +20,14 @@ use super::peer::Peer;
 use super::server::{Message, Server};
 
 const PENDING_REQUESTS: usize = 1024;
+const UNSENT_MESSAGES: usize = 64;
+/// How far reading may run ahead of the server. Beyond that, the client's writes wait.
+const READ_AHEAD_BYTES: usize = 4 << 20;
+/// Roughly what even the shortest message takes once it is parsed.
+const MESSAGE_OVERHEAD_BYTES: usize = 1 << 10;
 
 pub fn serve() -> anyhow::Result<ExitCode> {
-    let (outgoing, to_client) = unbounded();
+    let (outgoing, to_client) = channel(UNSENT_MESSAGES);
     let (inbox, messages) = mpsc::channel();
     let (repaired, input) = tokio::io::duplex(1 << 16);
     let peer = Peer::new(outgoing);
@@ -29,18 +36,32 @@ pub fn serve() -> anyhow::Result<ExitCode> {
         .name("server".into())
         .stack_size(16 << 20)
         .spawn(move || server.run(&messages))?;
-    std::thread::Builder::new().name("stdin".into()).spawn(move || read_stdin(repaired, &peer))?;
+    let markers = inbox.clone();
+    std::thread::Builder::new().name("stdin".into()).spawn(move || read_stdin(repaired, &peer, &markers))?;
     let service = Forwarder { inbox, is_shut_down: false };
-    let transport = tower_lsp::Server::new(input, tokio::io::stdout(), Outgoing(to_client))
+    let transport = tower_lsp::Server::new(input, Output(tokio::io::stdout()), Outgoing(to_client))
         .concurrency_level(PENDING_REQUESTS);
     tokio::runtime::Builder::new_current_thread().build()?.block_on(transport.serve(service));
     // The client went without saying `exit`.
     Ok(ExitCode::FAILURE)
 }
 
-fn read_stdin(mut repaired: DuplexStream, peer: &Peer) {
+/// Returns once the server has handled all that is in its inbox.
+pub fn wait_for_server(inbox: &Sender<Message>) {
+    let (marker, reached) = oneshot::channel();
+    _ = inbox.send(Message::Marker(marker));
+    _ = futures::executor::block_on(reached);
+}
+
+fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) {
+    let mut ahead = 0;
     let mut stdin = std::io::stdin().lock();
     while let Some(body) = framing::next_body(&mut stdin) {
+        if ahead > READ_AHEAD_BYTES {
+            wait_for_server(inbox);
+            ahead = 0;
+        }
+        ahead += body.len() + MESSAGE_OVERHEAD_BYTES;
         match framing::parse(&body)
             .map(|request| request.and_then(|request| serde_json::to_string(&request).ok()))
         {
@@ -96,13 +117,30 @@ impl tower_service::Service<Request> for Forwarder {
     }
 }
 
-struct Outgoing(UnboundedReceiver<Request>);
+struct Outgoing(Receiver<Request>);
 
 impl Loopback for Outgoing {
-    type RequestStream = UnboundedReceiver<Request>;
+    type RequestStream = Receiver<Request>;
     type ResponseSink = futures::sink::Drain<Response>;
 
     fn split(self) -> (Self::RequestStream, Self::ResponseSink) {
         (self.0, futures::sink::drain())
+    }
+}
+
+/// Ends the process once nobody can read it. tower-lsp would run on, and panic at the next reply.
+struct Output(Stdout);
+
+impl AsyncWrite for Output {
+    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.0).poll_write(cx, bytes).map_err(|_| std::process::exit(1))
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_flush(cx).map_err(|_| std::process::exit(1))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_flush(cx)
     }
 }

@@ -1,8 +1,10 @@
 //! Lines as LSP counts them (LF, CRLF and CR), and the one place where offsets become columns.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Span;
+
+const BLOCK_BYTES: usize = 1024;
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +21,10 @@ impl Unit {
             Unit::Utf16 => c.len_utf16(),
             Unit::Chars => 1,
         }
+    }
+
+    fn count(self, text: &str) -> usize {
+        text.chars().map(|c| self.width(c)).sum()
     }
 
     /// The bytes taken by the first `column` units of a line, stopping at its end.
@@ -38,6 +44,8 @@ impl Unit {
 pub struct Source {
     pub text: Arc<str>,
     starts: Vec<u32>,
+    /// For each [`Unit`], how many come before each block. Only a very long line needs it.
+    blocks: OnceLock<Vec<[usize; 3]>>,
 }
 
 impl Source {
@@ -46,14 +54,35 @@ impl Source {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
-        Self { text, starts }
+        Self { text, starts, blocks: OnceLock::new() }
     }
 
     /// Line and column, from zero.
     pub fn position(&self, offset: usize, unit: Unit) -> (usize, usize) {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start as usize <= offset) - 1;
-        (line, self.text[self.starts[line] as usize..offset].chars().map(|c| unit.width(c)).sum())
+        let start = self.starts[line] as usize;
+        if offset - start <= 2 * BLOCK_BYTES {
+            return (line, unit.count(&self.text[start..offset]));
+        }
+        (line, self.units_before(offset, unit) - self.units_before(start, unit))
+    }
+
+    fn units_before(&self, offset: usize, unit: Unit) -> usize {
+        let edge = |block: usize| self.text.floor_char_boundary(block * BLOCK_BYTES);
+        let blocks = self.blocks.get_or_init(|| {
+            let mut totals = [0; 3];
+            let add = |block: usize| {
+                let text = &self.text[edge(block.saturating_sub(1))..edge(block)];
+                for unit in [Unit::Bytes, Unit::Utf16, Unit::Chars] {
+                    totals[unit as usize] += unit.count(text);
+                }
+                totals
+            };
+            (0..=self.text.len() / BLOCK_BYTES).map(add).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        blocks[block][unit as usize] + unit.count(&self.text[edge(block)..offset])
     }
 
     pub fn offset(&self, line: usize, column: usize, unit: Unit) -> usize {
@@ -105,6 +134,17 @@ pub fn line_ending(text: &str) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn columns_of_a_long_line_agree_with_counting() {
+        let line = "aé€🌊b".repeat(400);
+        let source = Source::new(format!("é\n{line}").into());
+        for unit in [Unit::Bytes, Unit::Utf16, Unit::Chars] {
+            for at in (0..=line.len()).filter(|&at| line.is_char_boundary(at)) {
+                assert_eq!(source.position(3 + at, unit), (1, unit.count(&line[..at])));
+            }
+        }
+    }
 
     #[test]
     fn columns_follow_the_unit_and_only_lsp_breaks_end_a_line() {

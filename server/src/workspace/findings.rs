@@ -9,7 +9,6 @@ use crate::index::readers::Readers;
 use crate::index::{Changes, FileId, Index, PARALLEL_FROM, View};
 use crate::rules::{self, Finding};
 
-
 #[derive(Default)]
 pub struct Findings {
     /// By the file whose check made them. A skill's check may report in a resolver's row.

@@ -3,6 +3,8 @@
 mod baseline;
 mod bundle;
 mod check;
+#[cfg(target_os = "linux")]
+mod faults;
 mod fix;
 mod formats;
 mod life;

@@ -52,7 +52,12 @@ impl Buckets {
     }
 
     /// Returns the files that may now visit something else.
-    pub fn apply(&mut self, changes: impl Iterator<Item = Change>, paths: &[Arc<str>], is_parallel: bool) -> Vec<FileId> {
+    pub fn apply(
+        &mut self,
+        changes: impl Iterator<Item = Change>,
+        paths: &[Arc<str>],
+        is_parallel: bool,
+    ) -> Vec<FileId> {
         let mut by_shard: Vec<Vec<Change>> = (0..SHARDS).map(|_| Vec::new()).collect();
         changes.for_each(|change| by_shard[shard_of(change.hash)].push(change));
         let apply = |(shard, changes): (&mut Shard, Vec<Change>)| shard.apply(changes, paths);

@@ -149,7 +149,7 @@ impl Drop for Client {
     }
 }
 
-fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
+pub fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
     let mut header = String::new();
     while !header.ends_with("\r\n\r\n") {
         output.read_line(&mut header).ok().filter(|&length| length > 0)?;
