@@ -11,6 +11,7 @@ mod hosts;
 mod ide;
 mod incremental;
 mod new_skill;
+mod properties;
 mod rename;
 mod repetition;
 mod resolvers;

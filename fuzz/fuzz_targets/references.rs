@@ -1,0 +1,26 @@
+//! What a skill's body points at: files, scripts and passages. Also its routing fixtures.
+#![no_main]
+
+use skillsight_fuzz::facts::references::Form;
+use skillsight_fuzz::{assert_within, decoded, read};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some(body) = decoded(bytes) else { return };
+    let text = format!("---\nname: a\nwrites_pages: true\n---\n{body}");
+    let facts = read("skills/a/SKILL.md", &text);
+    let skill = facts.skill.expect("a skill");
+    assert!(skill.references.is_sorted_by_key(|reference| reference.span));
+    for reference in &skill.references {
+        assert!(reference.span.start() >= skill.frontmatter.body_start);
+        // Only a link's destination is decoded.
+        assert!(reference.form == Form::Link || reference.span.slice(&text) == &*reference.path);
+    }
+    assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
+
+    read("skills/conventions/a.md", &body);
+    read("skills/a/scripts/a.py", &body);
+    for case in read("skills/a/routing-eval.jsonl", &body).fixtures.expect("fixtures").cases {
+        assert_within(case.intent_span, case.line);
+        assert_within(case.expected_span, case.line);
+    }
+});
