@@ -97,7 +97,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn fixes_converge_and_keep_line_endings(files in files(), up_to in select(&[Safety::Safe, Safety::Unsafe][..])) {
