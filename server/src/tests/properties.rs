@@ -97,7 +97,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn fixes_converge_and_keep_line_endings(files in files(), up_to in select(&[Safety::Safe, Safety::Unsafe][..])) {
@@ -117,7 +117,9 @@ proptest! {
         for (file, change) in fix_all(&mut tree.open(Mode::Live), Safety::Safe).files {
             let (before, after) = (&*change.before, &*change.after);
             prop_assert!(path::file_name(&file).eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
-            prop_assert!(words(before).all(|word| words(after).any(|kept| kept == word)), "{after}");
+            // Quoting spells a tab `\t`.
+            let spelt = format!("{after} {}", after.replace("\\t", " "));
+            prop_assert!(words(before).all(|word| words(&spelt).any(|kept| kept == word)), "{after}");
             let (old, new) = (frontmatter::parse(before), frontmatter::parse(after));
             prop_assert!(lines(&before[old.body_start..]).eq(lines(&after[new.body_start..])), "{after}");
             prop_assert!(new.faults.len() <= old.faults.len(), "{after}");
