@@ -44,7 +44,7 @@ pub fn decoded(bytes: &[u8]) -> Option<String> {
 
 /// A file's facts, with every span checked. A panic is not caught, as it is in the server.
 pub fn read(file: &str, text: &str) -> Facts {
-    let facts = Facts::read(file, Kind::of(file).expect("a file that is read"), text);
+    let facts = Facts::read(file, Kind::of(file).expect("a file that is read"), text, Vec::new());
     assert_spans_fit(&facts, text);
     facts
 }

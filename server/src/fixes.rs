@@ -111,7 +111,9 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
 /// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.remedy {
-        Some(Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_)) => true,
+        Some(
+            Remedy::AddRoute | Remedy::Reroute { .. } | Remedy::ShareOrDropTrigger(_) | Remedy::Share(..),
+        ) => true,
         _ => !for_finding(workspace, finding).is_empty(),
     }
 }

@@ -50,7 +50,7 @@ pub struct Index {
     pub disk: Disk,
     ids: FxHashMap<Arc<str>, FileId>,
     paths: Vec<Arc<str>>,
-    documents: Vec<Option<Document>>,
+    documents: Vec<Option<Box<Document>>>,
     /// Every discovered file, whether or not it is one that we read.
     files: BTreeSet<Arc<str>>,
     /// For `scripts/x` and the like, the folders that hold such a file.
@@ -102,12 +102,12 @@ impl Index {
     }
 
     pub fn document(&self, id: FileId) -> Option<&Document> {
-        self.documents[id.0 as usize].as_ref()
+        self.documents[id.0 as usize].as_deref()
     }
 
     pub fn documents(&self) -> impl Iterator<Item = (FileId, &Document)> {
         let slots = self.documents.iter().enumerate();
-        slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_ref()?)))
+        slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_deref()?)))
     }
 
     /// The discovered files at or below a path, in order.
@@ -144,7 +144,7 @@ impl Index {
         self.changed.insert(Key::new(Topic::Path, file));
     }
 
-    pub fn set_document(&mut self, file: &str, document: Option<Document>) {
+    pub fn set_document(&mut self, file: &str, document: Option<Box<Document>>) {
         if document.is_none() && self.id(file).is_none() {
             return;
         }
@@ -156,9 +156,9 @@ impl Index {
             id
         });
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
-        self.likeness.note_edit(id, old.as_ref());
+        self.likeness.note_edit(id, old.as_deref());
         let [old, new] =
-            [old.as_ref(), self.document(id)].map(|document| postings::of_document(id, document));
+            [old.as_deref(), self.document(id)].map(|document| postings::of_document(id, document));
         self.postings.replace(&old, &new, &self.paths, &mut self.changed);
         self.changed.insert(Key::new(Topic::File, id));
         self.edited.push(id);

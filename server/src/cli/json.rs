@@ -9,7 +9,9 @@ use crate::rules::Finding;
 use crate::settings::Severity;
 
 pub fn render(report: &Report) -> String {
-    let findings: Vec<Value> = report.findings.par_iter().map(|finding| describe(report, finding)).collect();
+    // One at a time, since a tree of them all would outweigh the index.
+    let indented = |finding: &&Finding| format!("\n{:#}", describe(report, finding)).replace('\n', "\n    ");
+    let findings: Vec<String> = report.findings.par_iter().map(indented).collect();
     let mut whole = json!({
         "version": 1,
         "root": report.workspace.root().to_string_lossy(),
@@ -19,12 +21,14 @@ pub fn render(report: &Report) -> String {
             "warnings": report.count(Severity::Warning),
             "infos": report.count(Severity::Info),
         },
-        "findings": findings,
+        "findings": [],
     });
     if let Some(effect) = report.baseline {
         whole["baseline"] = json!(effect);
     }
-    format!("{whole:#}\n")
+    let (whole, key) = (format!("{whole:#}\n"), "\n  \"findings\": [");
+    let (head, tail) = whole.split_at(whole.find(key).map_or(0, |at| at + key.len()));
+    [head, &findings.join(","), if findings.is_empty() { "" } else { "\n  " }, tail].concat()
 }
 
 fn describe(report: &Report, finding: &Finding) -> Value {

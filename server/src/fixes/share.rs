@@ -34,10 +34,6 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
 
 /// Copies that differ are left as they are, and are then reported as copied from the new file.
 fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
-    // A path in the passage would lead elsewhere from another folder.
-    if site.skill()?.references.iter().any(|reference| span.contains(reference.span.start())) {
-        return None;
-    }
     let (passage, body) =
         (span.slice(site.text), markdown::scan(site.text, site.skill()?.frontmatter.body_start));
     let heading = body

@@ -40,7 +40,7 @@ impl Index {
         before.sort_unstable_by_key(|(id, _)| *id);
         let is_parallel = before.len() >= PARALLEL_FROM;
         let changes_of = |(file, old): &(FileId, Vec<Filing>)| {
-            let new = filings(self.documents[file.0 as usize].as_ref());
+            let new = filings(self.documents[file.0 as usize].as_deref());
             let mut changes = Vec::with_capacity(new.len());
             // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
             let mut touched = Vec::new();

@@ -74,7 +74,12 @@ fn check(cx: &mut Context, skill: &Skill) {
             cx.report(passage.first_line, message)
         };
         let places: Vec<(FileId, Span)> = twins.iter().map(|twin| (twin.file, twin.passage.span)).collect();
-        finding.mend(Remedy::Share(passage.span, places));
+        // From a new file in another folder, a path in the passage would lead elsewhere.
+        let has_path =
+            || skill.references.iter().any(|reference| passage.span.contains(reference.span.start()));
+        finding.mend(
+            (view.skill(first).is_none() || !has_path()).then_some(Remedy::Share(passage.span, places)),
+        );
         for Twin { file, passage } in twins {
             finding.see(file, passage.first_line, "it is here too");
         }

@@ -35,7 +35,7 @@ impl Workspace {
                 let Some(old) = self.index.document(id) else { continue };
                 let content = Content::Buffer(text.clone(), old.encoding, earlier);
                 let document = Document::new(self.root(), &file, old.kind, old.link.clone(), content);
-                self.index.set_document(&file, Some(document));
+                self.index.set_document(&file, Some(Box::new(document)));
             }
         }
     }
@@ -115,12 +115,12 @@ impl Workspace {
             found.par_iter().map(|found| self.load(found).map(Box::new)).collect();
         for (found, document) in found.iter().zip(documents) {
             self.index.set_listed(&found.path, true);
-            self.index.set_document(&found.path, document.map(|document| *document));
+            self.index.set_document(&found.path, document);
         }
         for (file, cause) in listing.unreadable {
             let document = Document::new(self.root(), &file, Kind::Other, None, Content::Unreadable(cause));
             self.index.set_listed(&file, true);
-            self.index.set_document(&file, Some(document));
+            self.index.set_document(&file, Some(Box::new(document)));
         }
     }
 

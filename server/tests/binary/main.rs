@@ -11,6 +11,7 @@ mod life;
 mod new;
 mod report;
 mod route;
+mod scan;
 mod server;
 mod support;
 mod test;
