@@ -178,8 +178,13 @@ pub fn read_bytes(file: &Path) -> Result<Vec<u8>, String> {
     if !found.is_file() {
         return Err("it is not a regular file".into());
     }
-    let mut bytes = Vec::with_capacity((found.len() as usize).min(MAX_FILE_BYTES) + 1);
+    let mut bytes = vec![0; (found.len() as usize).min(MAX_FILE_BYTES) + 1];
     let mut capped = File::open(file).map_err(unreadable)?.take(MAX_FILE_BYTES as u64 + 1);
-    capped.read_to_end(&mut bytes).map_err(unreadable)?;
+    // Asking for one byte too many shows the end without a second call.
+    let count = capped.read(&mut bytes).map_err(unreadable)?;
+    bytes.truncate(count);
+    if count as u64 != found.len() {
+        capped.read_to_end(&mut bytes).map_err(unreadable)?;
+    }
     if bytes.len() > MAX_FILE_BYTES { Err(TOO_LARGE.into()) } else { Ok(bytes) }
 }

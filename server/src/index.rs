@@ -119,6 +119,14 @@ impl Index {
         self.files.get(folder).into_iter().chain(below.take_while(move |file| path::is_within(file, folder)))
     }
 
+    /// Makes room for a scan, so that no table is copied again and again as it grows.
+    pub fn reserve(&mut self, documents: usize) {
+        let more = documents.saturating_sub(self.paths.len());
+        self.ids.reserve(more);
+        self.postings.reserve(more * 7);
+        self.changed.reserve(more * 10);
+    }
+
     /// Records that a file exists, or no longer does.
     pub fn set_listed(&mut self, file: &str, is_listed: bool) {
         let is_news = if is_listed { self.files.insert(file.into()) } else { self.files.remove(file) };

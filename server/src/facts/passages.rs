@@ -109,32 +109,36 @@ impl Sketch {
 /// Visits the first eight bytes of each word, without case. Words are found 64 bytes at a time, since a
 /// branch for each byte made this the slowest part of a scan.
 fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
-    let (mut start, mut in_word) = (0, false);
-    for base in (0..=text.len()).step_by(64) {
-        let mut block = [0u8; 64];
-        let part = &text[base..text.len().min(base + 64)];
-        block[..part.len()].copy_from_slice(part);
+    let letters_at = |base: usize| {
+        let mut block: [u8; 64] = padded(text.get(base..).unwrap_or_default());
         for byte in &mut block {
             let is_ascii_word = ((*byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10);
             *byte = u8::from(is_ascii_word | (has_other_letters & (*byte >= 0x80)));
         }
         // The product gathers one bit from each of eight bytes.
         let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let letters = block.as_chunks::<8>().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
-        let mut edges = letters ^ (letters << 1 | u64::from(in_word));
-        while edges != 0 {
-            let at = base + edges.trailing_zeros() as usize;
-            edges &= edges - 1;
-            if in_word {
-                let head = text[start..].first_chunk().copied().unwrap_or_else(|| {
-                    std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(0))
-                });
-                visit(
-                    (u64::from_le_bytes(head) | 0x2020_2020_2020_2020)
-                        & (u64::MAX >> (64 - 8 * (at - start).min(8))),
-                );
-            }
-            (start, in_word) = (at, !in_word);
+        block.as_chunks::<8>().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+    };
+    let (mut previous, mut letters) = (0u64, letters_at(0));
+    for base in (0..text.len()).step_by(64) {
+        let next = letters_at(base + 64);
+        let mut starts = letters & !(letters << 1 | previous >> 63);
+        while starts != 0 {
+            let at = starts.trailing_zeros();
+            starts &= starts - 1;
+            let length = (((u128::from(next) << 64 | u128::from(letters)) >> at) as u8).trailing_ones();
+            let head = u64::from_le_bytes(padded(&text[base + at as usize..]));
+            visit((head | 0x2020_2020_2020_2020) & (u64::MAX >> (64 - 8 * length)));
         }
+        (previous, letters) = (letters, next);
     }
+}
+
+#[inline]
+fn padded<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; LENGTH];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        padded
+    })
 }

@@ -30,6 +30,9 @@ impl Index {
     /// Two real files in one catalog are two skills however alike, so each catalog's nth file joins group n.
     fn group(&self, content: Key) -> Vec<Vec<FileId>> {
         let ids = self.postings.get(content).iter().map(|posting| posting.subject);
+        if ids.len() == 1 && ids.clone().all(|id| !self.copies.contains_key(&id)) {
+            return Vec::new();
+        }
         let mut alike: Vec<_> = ids.filter_map(|id| Some((id, self.document(id)?))).collect();
         alike.retain(|(_, document)| document.skill().is_some());
         alike.sort_by_key(|(_, document)| (document.link.is_some(), document.path.len(), &document.path));

@@ -30,7 +30,11 @@ pub struct Twin<'a> {
 
 impl Likeness {
     pub fn note_edit(&mut self, id: FileId, old: Option<&Document>) {
-        self.before.entry(id).or_insert_with(|| filings(old));
+        self.before.entry(id).or_insert_with(|| {
+            let mut filings = filings(old);
+            filings.sort_unstable();
+            filings
+        });
     }
 }
 
@@ -40,8 +44,17 @@ impl Index {
         before.sort_unstable_by_key(|(id, _)| *id);
         let is_parallel = before.len() >= PARALLEL_FROM;
         let changes_of = |(file, old): &(FileId, Vec<Filing>)| {
-            let new = filings(self.documents[file.0 as usize].as_deref());
-            let mut changes = Vec::with_capacity(new.len());
+            let mut new = filings(self.documents[file.0 as usize].as_deref());
+            let added = |&(hash, scope, _): &Filing| Change {
+                hash,
+                member: Member { scope, file: *file },
+                is_added: true,
+            };
+            if old.is_empty() {
+                return new.iter().map(added).collect();
+            }
+            new.sort_unstable();
+            let mut changes = Vec::new();
             // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
             let mut touched = Vec::new();
             differences(old, &new, |&(hash, scope, _), is_new| {
@@ -51,11 +64,7 @@ impl Index {
                 changes.push(Change { hash, member: Member { scope, file: *file }, is_added: is_new });
             });
             let kept = new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok());
-            changes.extend(kept.map(|&(hash, scope, _)| Change {
-                hash,
-                member: Member { scope, file: *file },
-                is_added: true,
-            }));
+            changes.extend(kept.map(added));
             changes
         };
         let mut affected = Vec::new();
@@ -78,7 +87,6 @@ impl Index {
     }
 }
 
-/// Sorted.
 fn filings(document: Option<&Document>) -> Vec<Filing> {
     let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else {
         return Vec::new();
@@ -92,7 +100,6 @@ fn filings(document: Option<&Document>) -> Vec<Filing> {
         let mark = hash(&passage.sketch);
         filings.extend(hashes_of(passage).map(|hash| (hash, scope, mark)));
     }
-    filings.sort_unstable();
     filings
 }
 

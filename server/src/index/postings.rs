@@ -25,6 +25,10 @@ pub struct Posting {
 pub struct Postings(FxHashMap<Key, SmallVec<[Posting; 1]>>);
 
 impl Postings {
+    pub fn reserve(&mut self, keys: usize) {
+        self.0.reserve(keys);
+    }
+
     /// In order of path, whatever the order of edits was.
     pub fn get(&self, key: Key) -> &[Posting] {
         self.0.get(&key).map_or(&[], |postings| postings)

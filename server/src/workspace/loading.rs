@@ -113,6 +113,7 @@ impl Workspace {
         gone.iter().for_each(|file| self.index.set_listed(file, false));
         let documents: Vec<Option<Box<Document>>> =
             found.par_iter().map(|found| self.load(found).map(Box::new)).collect();
+        self.index.reserve(documents.iter().flatten().count());
         for (found, document) in found.iter().zip(documents) {
             self.index.set_listed(&found.path, true);
             self.index.set_document(&found.path, document);

@@ -18,6 +18,6 @@ fn a_request_and_an_edit_during_the_first_scan_see_the_whole_tree() {
     let mut client = Client::start(&scratch);
     client.open("skills/RESOLVER.md", &resolver);
     client.open("skills/s7/SKILL.md", "---\nname: s7\n---\n");
-    let summary = &client.ask("skillsight/overview", json!(null))["summary"];
+    let summary = &client.request("skillsight/overview", json!(null))["summary"];
     assert_eq!((&summary["skills"], &summary["errors"]), (&json!(1000), &json!(1)));
 }

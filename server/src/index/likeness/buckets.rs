@@ -30,7 +30,8 @@ pub struct Buckets(Vec<Shard>);
 
 #[derive(Default)]
 struct Shard {
-    lone: FxHashMap<u64, Member>,
+    /// By hash. A map would take twice the memory.
+    lone: Vec<(u64, Member)>,
     /// By scope, then path.
     shared: FxHashMap<u64, Vec<Member>>,
 }
@@ -58,7 +59,8 @@ impl Buckets {
         paths: &[Arc<str>],
         is_parallel: bool,
     ) -> Vec<FileId> {
-        let mut by_shard: Vec<Vec<Change>> = (0..SHARDS).map(|_| Vec::new()).collect();
+        let mut by_shard: Vec<Vec<Change>> =
+            (0..SHARDS).map(|_| Vec::with_capacity(if is_parallel { 256 } else { 0 })).collect();
         changes.for_each(|change| by_shard[shard_of(change.hash)].push(change));
         let apply = |(shard, changes): (&mut Shard, Vec<Change>)| shard.apply(changes, paths);
         if is_parallel {
@@ -78,12 +80,24 @@ impl Shard {
         let order = |member: &Member| (member.scope, &paths[member.file.0 as usize]);
         changes.sort_unstable_by_key(|change| (change.hash, change.is_added));
         let (mut affected, mut members) = (Vec::new(), Vec::new());
+        if changes.is_empty() {
+            return affected;
+        }
+        let mut earlier = &self.lone[..];
+        let mut lone = Vec::with_capacity(earlier.len() + changes.len());
         for changes in changes.chunk_by(|a, b| a.hash == b.hash) {
             let hash = changes[0].hash;
             members.clear();
-            match self.lone.remove(&hash) {
-                Some(lone) => members.push(lone),
-                None => members.append(&mut self.shared.remove(&hash).unwrap_or_default()),
+            let (before, rest) = earlier
+                .split_at(earlier.iter().position(|&(other, _)| other >= hash).unwrap_or(earlier.len()));
+            lone.extend_from_slice(before);
+            earlier = rest;
+            match rest {
+                [(other, member), after @ ..] if *other == hash => {
+                    members.push(*member);
+                    earlier = after;
+                }
+                _ => members.append(&mut self.shared.remove(&hash).unwrap_or_default()),
             }
             let mut is_seen = false;
             for Change { member, is_added, .. } in changes {
@@ -100,10 +114,12 @@ impl Shard {
             affected.extend(members.iter().filter(|_| is_news).map(|member| member.file));
             match members[..] {
                 [] => {}
-                [lone] => _ = self.lone.insert(hash, lone),
+                [only] => lone.push((hash, only)),
                 _ => _ = self.shared.insert(hash, members.clone()),
             }
         }
+        lone.extend_from_slice(earlier);
+        self.lone = lone;
         affected
     }
 }
