@@ -109,6 +109,8 @@ def memory(bench: Bench) -> None:
     with bench.editor(tree("mixed", bench.skills)) as editor:
         ready(editor)
         bench.row(f"server when ready, {bench.skills:,} skills", f"{editor.mebibytes():.1f} MiB")
+        # Folders are still being handed to the watcher.
+        time.sleep(8)
         before = editor.cpu_seconds()
         time.sleep(3)
         bench.row("CPU over 3 idle seconds", f"{(editor.cpu_seconds() - before) * 1000:.0f} ms")

@@ -141,7 +141,13 @@ def generate(root: Path, shape: str, count: int, extra: int) -> Counter[str]:
             planted["orphan-skill"] += 1
         else:
             rows.append(f'| "{made.triggers[0]}", "{made.triggers[1]}" | `{path_of(index)}` |\n')
-    write(root / RESOLVER, "".join(rows))
+    resolver = "".join(rows)
+    # One file may not pass 8 MiB.
+    if len(resolver) > 8_000_000:
+        half = resolver.index("\n## ", len(resolver) // 2)
+        write(root / "AGENTS.md", resolver[half:])
+        resolver = resolver[:half]
+    write(root / RESOLVER, resolver)
     if pooled:
         write(root / "skills" / name_of(0) / FIXTURES, "".join(pooled))
     if shape == "monorepo":

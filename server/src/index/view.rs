@@ -19,6 +19,8 @@ use crate::facts::triggers::Trigger;
 use crate::settings::Settings;
 use crate::text::path;
 
+const MAX_PROBE_DEPTH: usize = 64;
+
 pub struct View<'a> {
     pub(super) index: &'a Index,
     reads: Option<RefCell<Vec<Key>>>,
@@ -188,6 +190,10 @@ impl<'a> View<'a> {
         if self.index.files.contains(file) {
             self.read(Topic::Path, file);
             return Presence::File;
+        }
+        // Each level costs a look at all above it.
+        if file.matches('/').count() > MAX_PROBE_DEPTH {
+            return Presence::Unknowable;
         }
         // A folder that moves is one event, with none for the files in it.
         path::ancestors(file).for_each(|above| self.read(Topic::Path, above));

@@ -63,7 +63,7 @@ impl Server {
         let (project, names) = self.project_of(real)?;
         let findings = names.iter().flat_map(|name| project.workspace.findings_in(name));
         let findings =
-            findings.filter(|finding| !project.is_scanning || super::scan::needs_no_other_file(finding));
+            findings.filter(|finding| !project.is_partial || super::scan::needs_no_other_file(finding));
         let mut diagnostics: Vec<Diagnostic> =
             findings.map(|finding| self.diagnostic(project, finding)).collect();
         if let Some((error, source)) =

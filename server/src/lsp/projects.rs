@@ -17,8 +17,8 @@ use crate::workspace::{Mode, Workspace};
 pub struct Project {
     pub workspace: Workspace,
     pub profiles: Profiles,
-    /// Its first scan is under way, and `workspace` holds only the open files.
-    pub is_scanning: bool,
+    /// Its first scan has not ended, and `workspace` holds only the open files.
+    pub is_partial: bool,
     /// The root as the client spells it, which may be through a link.
     pub(super) spelled: PathBuf,
     /// The client's folders in it, relative to the root. None, for a project opened by a lone file.
@@ -37,7 +37,7 @@ impl Project {
     }
 
     fn is_searched(&self) -> bool {
-        self.is_scanning || self.workspace.is_searched()
+        self.is_partial || self.workspace.is_searched()
     }
 
     /// The whole root is analysed, but closed files outside the client's folders are not its concern.
@@ -137,16 +137,16 @@ impl Server {
         let spelled =
             spelled.ancestors().find(|above| root::resolve(above) == root).unwrap_or(&root).to_owned();
         let workspace = self.with_buffers(Workspace::new(root.clone(), Mode::OpenFilesOnly));
-        let is_scanning = mode == Mode::Live;
+        let is_partial = mode == Mode::Live;
         self.projects.push(Project {
             profiles: Profiles::default(),
             workspace,
-            is_scanning,
+            is_partial,
             spelled,
             folders: Vec::new(),
         });
         self.mark_all_stale(self.projects.len() - 1);
-        if is_scanning {
+        if is_partial {
             self.scan(self.projects.len() - 1);
         }
         self.projects.len() - 1

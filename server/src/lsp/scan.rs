@@ -1,13 +1,17 @@
 //! The first scan of a root. It runs on a thread of its own, so that open files need not wait for it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::BTreeSet;
+use std::panic::catch_unwind;
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, SystemTime};
 
 use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::MessageType;
 
+use super::convert;
 use super::server::{Message, Server};
+use crate::disk::root;
 use crate::rules::Finding;
 use crate::settings::Severity;
 use crate::text::counted;
@@ -17,9 +21,10 @@ use crate::workspace::{Mode, Workspace};
 const PATIENCE: Duration = Duration::from_millis(25);
 
 pub struct Scanned {
-    workspace: Workspace,
+    root: PathBuf,
     started: SystemTime,
-    is_whole: bool,
+    /// `None` after a panic.
+    workspace: Option<Workspace>,
 }
 
 /// Whether a finding stands whatever the unread files hold.
@@ -46,47 +51,52 @@ impl Server {
         let project = &self.projects[position];
         let (root, title) = (project.workspace.root().to_owned(), project.spelled.display().to_string());
         let (inbox, peer) = (self.inbox.clone(), self.client.shows_progress.then(|| self.peer.clone()));
+        // A scan outlives its project, and serves the next one of that root.
+        if self.scans.contains_key(&root) {
+            return;
+        }
+        self.scans.insert(root.clone(), BTreeSet::new());
         let (sender, result) = mpsc::sync_channel(0);
-        std::thread::spawn(move || {
-            let mut scanned = Scanned {
-                started: SystemTime::now(),
-                workspace: Workspace::new(root.clone(), Mode::Live),
-                is_whole: false,
-            };
+        let scan = move || {
+            let (started, mut workspace) = (SystemTime::now(), None);
             let mut read = || {
-                let outcome = catch_unwind(AssertUnwindSafe(|| {
-                    scanned.workspace.refresh(&root);
-                    scanned.workspace.update();
-                }));
-                scanned.is_whole = outcome.is_ok();
-                counted(scanned.workspace.view().skills().count(), "skill")
+                let outcome = catch_unwind(|| {
+                    let mut workspace = Workspace::new(root.clone(), Mode::Live);
+                    workspace.refresh(&root);
+                    workspace.update();
+                    workspace
+                });
+                workspace = outcome.ok();
+                counted(workspace.as_ref().map_or(0, |workspace| workspace.view().skills().count()), "skill")
             };
             match peer {
                 Some(peer) => peer.with_progress(title, read),
                 None => _ = read(),
             }
-            if let Err(mpsc::SendError(scanned)) = sender.send(Box::new(scanned)) {
+            if let Err(mpsc::SendError(scanned)) = sender.send(Box::new(Scanned { root, started, workspace }))
+            {
                 _ = inbox.send(Message::Scanned(scanned));
             }
-        });
+        };
+        std::thread::Builder::new().stack_size(16 << 20).spawn(scan).expect("a thread for the scan");
         if let Ok(scanned) = result.recv_timeout(PATIENCE) {
             self.finish_scan(*scanned);
         }
     }
 
-    pub(super) fn finish_scan(&mut self, Scanned { workspace, started, is_whole }: Scanned) {
-        let mut waiting = self
-            .projects
-            .iter()
-            .map(|project| project.is_scanning && project.workspace.root() == workspace.root());
-        let Some(position) = waiting.position(|is_waiting| is_waiting) else { return };
-        self.projects[position].is_scanning = false;
-        if !is_whole {
+    pub(super) fn finish_scan(&mut self, Scanned { root, started, workspace }: Scanned) {
+        let changed = Vec::from_iter(self.scans.remove(&root).unwrap_or_default());
+        let Some(position) = self.projects.iter().position(|project| project.workspace.root() == root) else {
+            return;
+        };
+        let Some(mut workspace) = workspace else {
             return self
                 .peer
                 .show(MessageType::ERROR, "hit a bug in the first scan, and checks only open files");
-        }
+        };
+        workspace.refresh_all(&changed);
         let mut workspace = self.with_buffers(workspace);
+        self.projects[position].is_partial = false;
         self.watcher.watch(workspace.take_new_folders(), started);
         self.projects[position].workspace = workspace;
         self.mark_all_stale(position);
@@ -100,8 +110,11 @@ impl Server {
         workspace
     }
 
-    pub(super) fn is_scanning(&self) -> bool {
-        self.projects.iter().any(|project| project.is_scanning)
+    /// Whether a request is about a root that is still being scanned, or about all roots.
+    pub(super) fn must_wait(&self, params: &serde_json::Value) -> bool {
+        let file =
+            || Some(root::resolve(&convert::path(&params["textDocument"]["uri"].as_str()?.parse().ok()?)?));
+        self.scans.keys().any(|root| file().is_none_or(|file| file.starts_with(root)))
     }
 
     /// Refuses the waiting requests about a file that has since been edited: their positions have moved.

@@ -67,6 +67,8 @@ pub struct Server {
     pub(super) inbox: Sender<Message>,
     /// Requests that came during a first scan. Half a tree would give them wrong answers.
     pub(super) waiting: Vec<Message>,
+    /// The roots being scanned, each with the paths that have changed meanwhile.
+    pub(super) scans: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
     batch_started: SystemTime,
 }
 
@@ -80,6 +82,7 @@ impl Server {
             projects: Vec::new(),
             inbox: inbox.clone(),
             waiting: Vec::new(),
+            scans: FxHashMap::default(),
             watcher: Watcher::start(move |event| {
                 _ = inbox.send(Message::Disk(event));
                 super::transport::wait_for_server(&inbox);
@@ -137,7 +140,9 @@ impl Server {
             Message::Request { id, reply, .. } if cancelled.contains(&id) => {
                 _ = reply.send(Err(jsonrpc::Error::request_cancelled()))
             }
-            Message::Request { ref method, .. } if self.is_scanning() && method != "shutdown" => {
+            Message::Request { ref method, ref params, .. }
+                if self.must_wait(params) && method != "shutdown" =>
+            {
                 self.waiting.push(message)
             }
             Message::Scanned(scanned) => self.finish_scan(*scanned),
@@ -157,6 +162,7 @@ impl Server {
     }
 
     pub(super) fn refresh(&mut self, paths: &[PathBuf]) {
+        self.scans.values_mut().for_each(|changed| changed.extend(paths.iter().cloned()));
         self.projects.iter_mut().for_each(|project| project.workspace.refresh_all(paths));
     }
 

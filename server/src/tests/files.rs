@@ -84,3 +84,8 @@ fn filing_rules_may_be_a_table_or_absent() {
         &["warning filing-unknown-directory skills/a/SKILL.md: teams/"],
     );
 }
+
+#[test]
+fn a_path_of_thousands_of_folders_is_not_looked_for() {
+    check(&format!("-- RESOLVER.md --\n- `skills/{}SKILL.md` — x", "q/".repeat(8000)), &[]);
+}
