@@ -12,6 +12,7 @@ mod json;
 mod map;
 mod new;
 mod pack;
+mod reflect;
 mod report;
 mod route;
 mod rule;
@@ -63,6 +64,8 @@ enum Command {
     Add(add::Options),
     /// Run the tests of skills
     Test(test::Options),
+    /// Turn agents' transcripts into proposals for the skills' lines
+    Reflect(reflect::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -86,7 +89,8 @@ pub fn main() -> ExitCode {
         Command::Pack(options) => pack::run(&options),
         Command::Add(options) => add::run(&options),
         Command::Test(options) => test::run(&options),
-        Command::Rule { id } => rule::run(id.as_deref()),
+        Command::Reflect(options) => reflect::run(&options),
+Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),
     };

@@ -24,7 +24,7 @@ mod share;
 mod suppress;
 pub mod transaction;
 pub mod write;
-mod yaml;
+pub mod yaml;
 
 use crate::facts::skill::Skill;
 use crate::index::View;
@@ -101,6 +101,11 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
                 let word = before.trim_end_matches(|c: char| !c.is_whitespace() && c != '`').len();
                 let edit = site.edit(Span::at(word), &format!("{program} "));
                 vec![Fix::new(format!("Run it with `{program}`"), Safety::Manual, vec![edit])]
+            }
+            Remedy::Decide(proposal) => {
+                let is_here = proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
+                let replacement = proposal.change.replacement.as_ref().filter(|new| is_here && !new.is_empty());
+                one(replacement.map(|new| site.replace(new, Safety::Manual)))
             }
             Remedy::DeclareFolders => filing::declare(site),
             Remedy::Refile(folder) => filing::refile(site, folder),

@@ -17,6 +17,7 @@ mod postings;
 pub mod reach;
 pub mod readers;
 pub mod scripts;
+mod reports;
 mod view;
 
 use std::collections::BTreeSet;
@@ -48,6 +49,7 @@ pub struct FileId(u32);
 pub struct Index {
     pub settings: Settings,
     pub disk: Disk,
+    pub ledger: crate::ledger::Ledger,
     ids: FxHashMap<Arc<str>, FileId>,
     paths: Vec<Arc<str>>,
     documents: Vec<Option<Box<Document>>>,
@@ -77,6 +79,7 @@ impl Index {
         Index {
             settings,
             disk,
+ledger: Default::default(),
             ids: FxHashMap::default(),
             paths: Vec::new(),
             documents: Vec::new(),

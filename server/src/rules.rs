@@ -4,6 +4,7 @@ mod context;
 mod dead_route;
 mod duplicate_block;
 mod duplicate_name;
+mod field_report;
 mod file_encoding;
 mod filing_hardcoded_path;
 mod filing_undeclared;
@@ -89,6 +90,7 @@ pub const ALL: &[&Rule] = &[
     &script_not_callable::RULE,
     &unreachable_script::RULE,
     &stub_left::RULE,
+    &field_report::RULE,
     &input_limit::RULE,
 ];
 

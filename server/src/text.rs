@@ -1,6 +1,8 @@
 //! Text as users save it: encodings, byte ranges, lines, paths and phrases.
 
+pub mod commands;
 pub mod decode;
+pub mod secrets;
 pub mod lines;
 pub mod path;
 pub mod phrase;

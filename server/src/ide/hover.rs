@@ -5,7 +5,7 @@ use super::overview::{self, Part};
 use super::symbols::{Symbol, owners};
 use crate::hosts;
 use crate::index::FileId;
-use crate::text::{excerpt, one_line};
+use crate::text::{counted, excerpt, one_line};
 use crate::workspace::Workspace;
 
 const MAX_LISTED: usize = 12;
@@ -80,6 +80,14 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
         if !items.is_empty() {
             page += &format!("\n- {title}: {}", listed(items));
         }
+    }
+    let folder = crate::text::path::parent(workspace.view().path(workspace.view().ranked_copies(id)[0]));
+    let digest = &workspace.index().ledger.digest;
+    if let Some(usage) = digest.usage.get(folder) {
+        let last = usage.last.map(|time| format!(", last on {}", crate::ledger::date(time))).unwrap_or_default();
+        page += &format!("\n- Loaded: {}{last}", counted(usage.loads.values().sum(), "time"));
+    } else if !digest.usage.is_empty() {
+        page += "\n- Loaded: never, in the conversations read";
     }
     Some(format!("{page}\n- Cost: {}", Cost::of(document)))
 }

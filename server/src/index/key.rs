@@ -41,6 +41,8 @@ pub enum Topic {
     Likeness,
     /// The files at or below a folder.
     Listing,
+    /// The proposals about a skill.
+    Reports,
     /// The crontabs and workflows.
     Schedules,
     /// A catalog's counts.

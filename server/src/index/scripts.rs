@@ -24,6 +24,13 @@ impl<'a> View<'a> {
         Some(self.index.disk.read(file).ok()?.0.into())
     }
 
+    /// The first few hundred files in a skill's folder.
+    pub fn files_of(&self, skill: FileId) -> Vec<&'a str> {
+        let folder = path::parent(self.path(skill));
+        self.read(Topic::Listing, folder);
+        self.index.files_within(folder).take(MAX_FILES).map(|file| &**file).collect()
+    }
+
     pub fn lacks_execute_bit(&self, file: &str) -> bool {
         self.depend_on_disk(file);
         self.index.disk.lacks_execute_bit(file)
@@ -44,9 +51,8 @@ impl<'a> View<'a> {
         if folder.is_empty() {
             return Vec::new();
         }
-        self.read(Topic::Listing, folder);
-        let files: Vec<&str> = self.index.files_within(folder).take(MAX_FILES).map(|file| &**file).collect();
-        let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
+        let files = self.files_of(id);
+let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
         let is_named = |file: &'a str| {
             skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
         };

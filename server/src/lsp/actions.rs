@@ -5,7 +5,9 @@ use serde_json::json;
 use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 
 use super::audit;
-use super::commands::CONVERT_TO_UTF8;
+use super::commands::{CONVERT_TO_UTF8, DECIDE};
+use crate::ledger::Decision;
+use crate::rules::Remedy;
 use super::projects::Project;
 use super::server::Server;
 use crate::fixes::edit::Operation;
@@ -74,6 +76,13 @@ impl Server {
             for (rank, fix) in fixes::for_finding(workspace, finding).into_iter().enumerate() {
                 let is_preferred = rank == 0 && fix.safety < Safety::Manual;
                 actions.extend(quick_fix(fix, is_preferred));
+            }
+            if let Some(Remedy::Decide(proposal)) = &finding.remedy {
+                actions.extend(Decision::ALL.map(|(decision, word)| {
+                    let (title, arguments) = (format!("{word} proposal {}", proposal.id), vec![json!(origin.uri), json!(proposal.id), json!(decision)]);
+                    let command = Some(lsp::Command::new(title.clone(), DECIDE.into(), Some(arguments)));
+                    CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), command, ..CodeAction::default() }
+                }));
             }
             suppressions.extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix, false)));
         }

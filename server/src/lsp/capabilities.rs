@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
-use super::commands::{CONVERT_TO_UTF8, SHOW_ROUTES};
+use super::commands::{CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES};
 use crate::text::lines::Unit;
 
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ impl Client {
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
-                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, SHOW_ROUTES] },
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES] },
                 "foldingRangeProvider": true,
                 "hoverProvider": true,
                 "inlayHintProvider": true,

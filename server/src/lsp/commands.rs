@@ -13,8 +13,18 @@ pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
 /// Takes the URI of a skill.
 pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
 
+/// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
+pub const DECIDE: &str = "skillsight.decide";
+
 impl Server {
     pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, String> {
+        if params.command == DECIDE {
+            let (uri, id, decision) = serde_json::from_value(params.arguments.into()).map_err(|_| "Give a URI, an id and a decision")?;
+            let root = self.at(&uri).ok_or("That is not a skill")?.project.workspace.root().to_owned();
+            crate::reflect::decide(&root, &[(id, decision)]).map_err(|error| format!("{error:#}"))?;
+            self.refresh(&[root.join(crate::store::FOLDER)]);
+            return Ok(Value::Null);
+        }
         let uris: Vec<Url> =
             serde_json::from_value(params.arguments.into()).map_err(|_| "The arguments must be URIs")?;
         for uri in &uris {

@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{self as lsp, Diagnostic, DiagnosticSeverity, Url};
 use super::convert;
 use super::projects::Project;
 use super::server::Server;
-use crate::rules::Finding;
+use crate::rules::{Finding, Remedy};
 use crate::settings::{self, Severity};
 
 impl Server {
@@ -48,7 +48,14 @@ impl Server {
             let location = self.location(project, index.path(related.file), related.span)?;
             Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
         });
-        let related: Vec<_> = related.collect();
+        let mut related: Vec<_> = related.collect();
+        if let Some(Remedy::Decide(proposal)) = &finding.remedy {
+            related.extend(proposal.signal.evidence.iter().take(3).filter_map(|evidence| {
+                let at = lsp::Position::new(evidence.line.saturating_sub(1) as u32, 0);
+                let location = lsp::Location::new(Url::from_file_path(&evidence.transcript).ok()?, lsp::Range::new(at, at));
+                Some(lsp::DiagnosticRelatedInformation { location, message: evidence.excerpt.clone() })
+            }));
+        }
         let source = project.workspace.source(index.path(finding.file));
         let range =
             source.map(|source| convert::range(&source, finding.span, self.client.unit)).unwrap_or_default();

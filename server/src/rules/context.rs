@@ -60,6 +60,7 @@ pub enum Remedy {
     FindFile(Box<str>),
     DeclareFolders,
     Refile(Box<str>),
+    Decide(Box<crate::ledger::Proposal>),
     NameInterpreter(Box<str>),
     /// One that this request would fire.
     AddTrigger(Box<str>),

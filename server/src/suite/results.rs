@@ -1,11 +1,8 @@
 //! The last result of each skill's tests, which holds only while their files stay the same.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -13,10 +10,10 @@ use super::disk::Disk;
 use super::{Kind, Suite};
 use crate::disk::MAX_FILE_BYTES;
 use crate::index::FileId;
+use crate::store::{self, FOLDER};
 use crate::text::path::child;
 use crate::workspace::Workspace;
 
-const FOLDER: &str = ".skillsight";
 const FILE: &str = "test-results.json";
 const VERSION: u32 = 1;
 
@@ -94,27 +91,7 @@ pub fn record(root: &Path, results: Vec<(&str, Kind, Option<Entry>)>) -> anyhow:
     if stored.skills.is_empty() && !root.join(FOLDER).join(FILE).exists() {
         return Ok(());
     }
-    save(root, &stored).with_context(|| format!("cannot write `{FOLDER}/{FILE}`"))
-}
-
-fn save(root: &Path, stored: &Stored) -> anyhow::Result<()> {
-    let disk = Disk::new(root).context("the root is gone")?;
-    ensure!(disk.can_hold_files(FOLDER), "`{FOLDER}` is not a folder inside the workspace");
-    fs::create_dir_all(root.join(FOLDER))?;
-    // By way of a rename, which neither follows a link nor shows a reader half a file.
-    let replace = |name: &str, text: String| -> anyhow::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(root.join(FOLDER))?;
-        file.write_all(text.as_bytes())?;
-        file.persist(root.join(FOLDER).join(name))?;
-        Ok(())
-    };
-    // By name, since other files in the folder are meant to be committed.
-    match disk.read(&child(FOLDER, ".gitignore")) {
-        None => replace(".gitignore", format!("/.gitignore\n/{FILE}\n"))?,
-        Some(text) if text.lines().any(|line| line.trim().trim_start_matches('/') == FILE) => {}
-        Some(text) => replace(".gitignore", format!("{}\n/{FILE}\n", text.trim_end()))?,
-    }
-    replace(FILE, serde_json::to_string_pretty(stored)? + "\n")
+    store::save_private(root, FILE, &(serde_json::to_string_pretty(&stored)? + "\n"))
 }
 
 /// A file that is broken or of another version holds no results: the tests can be run again.

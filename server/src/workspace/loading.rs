@@ -95,6 +95,10 @@ impl Workspace {
         if (only.is_empty() || only == settings::FILE) && self.load_settings() {
             only = "";
         }
+        if only.is_empty() || path::is_within(only, crate::store::FOLDER) {
+            // `reflect` says what is wrong with a broken one; checking goes on without it.
+            self.index.set_ledger(crate::ledger::Ledger::load(self.root()).unwrap_or_default());
+        }
         let listing = self.list(only);
         self.index.touch(only);
         self.index.disk.forget();

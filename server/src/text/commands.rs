@@ -1,0 +1,64 @@
+//! Shell commands, as agents run them and as skills document them.
+
+use super::lines::lines;
+use super::{Span, path, pattern};
+
+/// One program of a command line.
+#[derive(Debug)]
+pub struct Invocation {
+    /// As written. Where an interpreter runs a script, the script.
+    pub program: String,
+    pub arguments: Vec<String>,
+}
+
+impl Invocation {
+    pub fn name(&self) -> &str {
+        path::file_name(&self.program)
+    }
+
+    /// The arguments, with `--flag=value` as its flag.
+    pub fn words(&self) -> Vec<&str> {
+        self.arguments.iter().map(|word| if word.starts_with('-') { word.split('=').next().unwrap_or(word) } else { word }).collect()
+    }
+}
+
+/// Those of the first line, in order. What follows may be a here-document.
+pub fn invocations(command: &str) -> Vec<Invocation> {
+    let end = if command.contains("<<") { command.find('\n') } else { None };
+    let command = command[..end.unwrap_or(command.len())].replace("\\\n", " ");
+    let split = |line: &str| shell_words::split(line).unwrap_or_else(|_| line.split_whitespace().map(String::from).collect());
+    let words: Vec<String> = lines(&command).flat_map(|line| split(&line.replace("; ", " ; ")).into_iter().chain([";".into()])).collect();
+    let is_lead = |word: &&String| {
+        pattern!(r"^(?:\w+=.*|-.*|\d+[sm]?|env|sudo|time|timeout|exec|run|uvx?|npx|bunx?|deno|node|tsx|python[\d.]*|(?:ba|z)?sh|ruby|perl)$")
+            .is_match(if word.contains('=') { word } else { path::file_name(word) })
+    };
+    let stages = words.split(|word| matches!(word.as_str(), "&&" | "||" | "|" | ";"));
+    let invocation = |stage: &[String]| {
+        let mut words = stage.iter().take_while(|word| !pattern!(r"^\d?[<>]").is_match(word)).skip_while(is_lead).cloned();
+        Some(Invocation { program: words.next()?, arguments: words.collect() })
+    };
+    stages.filter_map(invocation).collect()
+}
+
+/// Lines, with those that a backslash continues taken together.
+pub fn logical_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = lines(text);
+    std::iter::from_fn(move || {
+        let first = rest.next()?;
+        let mut last = first;
+        while last.ends_with('\\') && let Some(next) = rest.next() {
+            last = next;
+        }
+        Some(Span::new(Span::of(first, text).start(), Span::of(last, text).end()).slice(text))
+    })
+}
+
+/// The first place where `word` is not part of a longer flag, name or file name.
+pub fn word_in<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let is_whole = |&(at, _): &(usize, &str)| {
+        let after = &text[at + word.len()..];
+        !text[..at].ends_with(is_part) && !after.strip_prefix('.').unwrap_or(after).starts_with(is_part)
+    };
+    text.match_indices(word).find(is_whole).map(|(_, found)| found).filter(|_| !word.is_empty())
+}
