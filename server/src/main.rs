@@ -23,6 +23,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transcripts;
 mod workspace;
 
 /// A scan makes millions of small allocations on several threads.

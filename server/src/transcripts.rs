@@ -1,6 +1,23 @@
 //! Five agents' transcripts, read into one small model of events.
 
+mod claude_code;
+mod codex;
+mod crush;
+mod database;
+mod files;
+mod hermes;
+mod json;
+mod openclaw;
+mod places;
+mod recorder;
+mod shell;
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
+
+pub use files::read;
+pub use places::{files_under, usual_files};
 
 /// A conversation is handed over in parts of at most so many events, so that none is ever whole in memory.
 pub const PART_EVENTS: usize = 5000;
@@ -12,6 +29,18 @@ pub enum Agent {
     OpenClaw,
     Hermes,
     Crush,
+}
+
+impl Agent {
+    pub fn name(self) -> &'static str {
+        match self {
+            Agent::ClaudeCode => "claude-code",
+            Agent::Codex => "codex",
+            Agent::OpenClaw => "openclaw",
+            Agent::Hermes => "hermes",
+            Agent::Crush => "crush",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
