@@ -108,3 +108,26 @@ fn headless_output_gives_the_reply_and_other_json_nothing() {
     }
     assert!(of("{\n\"name\": 1\n}").0.is_empty());
 }
+
+#[test]
+fn a_call_at_the_end_of_a_part_keeps_its_result() {
+    let mut text = "{\"type\":\"user\",\"message\":{\"content\":\"Hi\"}}\n".repeat(PART_EVENTS - 1);
+    text += r#"{"type":"assistant","message":{"content":[{"type":"tool_use","id":"b","name":"Edit"},{"type":"text","text":"Wait"}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"b","is_error":true}]}}"#;
+    assert_eq!(of(text).0[PART_EVENTS - 1..], ["Edit Failed(None)", "reply Wait"]);
+}
+
+#[test]
+fn an_overlong_line_is_skipped() {
+    let (events, tally) = of("x".repeat(files::RECORD_BYTES + 9) + "\n{\"ok\":true,\"final\":\"Six\"}");
+    assert_eq!(events, ["reply Six"]);
+    assert_eq!(tally.malformed, 1);
+}
+
+#[test]
+fn writing_a_skill_is_no_load() {
+    for command in ["cat > tide/SKILL.md", "sed -i s/a/b/ tide/SKILL.md", "cat */SKILL.md"] {
+        assert!(shell::skills_read(command).0.is_empty(), "{command}");
+    }
+    assert_eq!(shell::skills_read("cat tide/SKILL.md && ./tides"), (vec!["tide"], false));
+}
