@@ -43,7 +43,7 @@ pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
     let mut query = database.prepare(&format!(
         "SELECT m.rowid, {subagent}, {cwd} AS cwd, m.* FROM {table} m ORDER BY session_id, {order}"
     ))?;
-    let columns: Vec<String> = query.column_names().into_iter().map(Into::into).collect();
+    let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
         out.line = row.get::<_, i64>(0)?.unsigned_abs();
