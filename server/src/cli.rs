@@ -90,7 +90,7 @@ pub fn main() -> ExitCode {
         Command::Add(options) => add::run(&options),
         Command::Test(options) => test::run(&options),
         Command::Reflect(options) => reflect::run(&options),
-Command::Rule { id } => rule::run(id.as_deref()),
+        Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),
     };

@@ -103,8 +103,10 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
                 vec![Fix::new(format!("Run it with `{program}`"), Safety::Manual, vec![edit])]
             }
             Remedy::Decide(proposal) => {
-                let is_here = proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
-                let replacement = proposal.change.replacement.as_ref().filter(|new| is_here && !new.is_empty());
+                let is_here =
+                    proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
+                let replacement =
+                    proposal.change.replacement.as_ref().filter(|new| is_here && !new.is_empty());
                 one(replacement.map(|new| site.replace(new, Safety::Manual)))
             }
             Remedy::DeclareFolders => filing::declare(site),

@@ -16,8 +16,8 @@ pub mod link;
 mod postings;
 pub mod reach;
 pub mod readers;
-pub mod scripts;
 mod reports;
+pub mod scripts;
 mod view;
 
 use std::collections::BTreeSet;
@@ -79,7 +79,7 @@ impl Index {
         Index {
             settings,
             disk,
-ledger: Default::default(),
+            ledger: Default::default(),
             ids: FxHashMap::default(),
             paths: Vec::new(),
             documents: Vec::new(),

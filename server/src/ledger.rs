@@ -31,6 +31,8 @@ pub struct Digest {
     pub malformed_records: u64,
     /// Highest rank first.
     pub proposals: Vec<Proposal>,
+    /// Those whose change was made, kept so that their checks still run.
+    pub done: Vec<Proposal>,
     pub set_aside: Vec<SetAside>,
     /// By the skill's folder, over all runs.
     pub usage: BTreeMap<String, Usage>,
@@ -111,12 +113,29 @@ pub struct Change {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Goal {
     /// No line of the target's file has `stale` beside `program`.
-    Gone { program: String, stale: String },
+    Gone {
+        program: String,
+        stale: String,
+    },
+    /// Some line of the target's file gives `flag` to `program`.
+    Gains {
+        program: String,
+        flag: String,
+    },
     /// The target's line, or else the file that it speaks of, is no longer as it was.
-    Changed { file: String, digest: String },
-    Eval { prompt: String },
-    Trigger { intent: String },
-    Incident { program: String },
+    Changed {
+        file: String,
+        digest: String,
+    },
+    Eval {
+        prompt: String,
+    },
+    Trigger {
+        intent: String,
+    },
+    Incident {
+        program: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -153,7 +172,8 @@ pub enum Decision {
 }
 
 impl Decision {
-    pub const ALL: [(Decision, &str); 3] = [(Decision::Accept, "Accept"), (Decision::Defer, "Defer"), (Decision::Drop, "Drop")];
+    pub const ALL: [(Decision, &str); 3] =
+        [(Decision::Accept, "Accept"), (Decision::Defer, "Defer"), (Decision::Drop, "Drop")];
 }
 
 pub fn now() -> i64 {
@@ -167,10 +187,19 @@ pub fn date(time: i64) -> String {
 impl Ledger {
     /// A box ticked in the page counts as a decision at once.
     pub fn load(root: &Path) -> anyhow::Result<Ledger> {
-        let mut ledger = Ledger { digest: store::load(root, DIGEST, VERSION)?, decisions: store::load(root, DECISIONS, VERSION)? };
+        let mut ledger = Ledger {
+            digest: store::load(root, DIGEST, VERSION)?,
+            decisions: store::load(root, DECISIONS, VERSION)?,
+        };
         for line in lines(&store::text(root, PAGE)?.unwrap_or_default()) {
-            let Some(tick) = pattern!(r"(?i)^\s*[-*+] +\[ *x *\] +(accept|defer|drop) +`?([0-9a-f]{8})").captures(line) else { continue };
-            for (decision, _) in Decision::ALL.into_iter().filter(|(_, word)| word.eq_ignore_ascii_case(&tick[1])) {
+            let Some(tick) =
+                pattern!(r"(?i)^\s*[-*+] +\[ *x *\] +(accept|defer|drop) +`?([0-9a-f]{8})").captures(line)
+            else {
+                continue;
+            };
+            for (decision, _) in
+                Decision::ALL.into_iter().filter(|(_, word)| word.eq_ignore_ascii_case(&tick[1]))
+            {
                 ledger.decide(&tick[2].to_lowercase(), decision);
             }
         }
@@ -180,7 +209,8 @@ impl Ledger {
     /// `None` while the proposal is open, as a deferred one is again after a week.
     pub fn decision(&self, id: &str) -> Option<Decision> {
         let decided = self.decisions.decisions.get(id)?;
-        (decided.decision != Decision::Defer || now() < decided.at.saturating_add(DEFERRAL_SECONDS)).then_some(decided.decision)
+        (decided.decision != Decision::Defer || now() < decided.at.saturating_add(DEFERRAL_SECONDS))
+            .then_some(decided.decision)
     }
 
     pub fn decide(&mut self, id: &str, decision: Decision) {

@@ -11,15 +11,15 @@ mod ide;
 mod index;
 mod ledger;
 mod lsp;
-mod reflect;
-mod store;
 mod map;
 mod parse;
 mod process;
+mod reflect;
 mod routing;
 mod rules;
 mod scaffold;
 mod settings;
+mod store;
 mod suite;
 #[cfg(test)]
 mod testing;

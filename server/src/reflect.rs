@@ -18,6 +18,7 @@ use crate::transcripts::Conversation;
 use signals::Reading;
 
 const MAX_SET_ASIDE: usize = 20;
+const MAX_DONE: usize = 100;
 const MAX_EVIDENCE: usize = 20;
 
 pub struct Limits {
@@ -72,7 +73,8 @@ impl<'a> Reflection<'a> {
         }
         self.count_loads(ledger);
         ledger.digest.conversations = self.readings.len();
-        let is_dropped = |judged: &Judged| judged.id().is_some_and(|id| ledger.decision(&id) == Some(Decision::Drop));
+        let is_dropped =
+            |judged: &Judged| judged.id().is_some_and(|id| ledger.decision(&id) == Some(Decision::Drop));
         self.readings.iter_mut().for_each(|reading| reading.signals.retain(|judged| !is_dropped(judged)));
         self.readings.sort_by_cached_key(|reading| Reverse((reading.weight(), reading.last_time)));
         let judged = self.readings.into_iter().take(limits.conversations).flat_map(|reading| reading.signals);
@@ -86,17 +88,31 @@ impl<'a> Reflection<'a> {
                 (Ok(gap), None) => {
                     awaiting.extend(gap.must_recur.map(|reason| (id.clone(), reason)));
                     let check = format!("skillsight reflect --check {id}");
-                    proposals.push(Proposal { id, signal, target: gap.target, change: gap.change, check, goal: gap.goal });
+                    proposals.push(Proposal {
+                        id,
+                        signal,
+                        target: gap.target,
+                        change: gap.change,
+                        check,
+                        goal: gap.goal,
+                    });
                 }
             }
         }
         for (id, reason) in awaiting {
-            let lone = proposals.extract_if(.., |proposal| proposal.id == id && proposal.signal.evidence.len() < 2);
-            set_aside.extend(lone.map(|proposal| SetAside { signal: proposal.signal, reason: reason.into() }));
+            let lone =
+                proposals.extract_if(.., |proposal| proposal.id == id && proposal.signal.evidence.len() < 2);
+            set_aside
+                .extend(lone.map(|proposal| SetAside { signal: proposal.signal, reason: reason.into() }));
         }
-        proposals.retain(|proposal| ledger.decision(&proposal.id) != Some(Decision::Drop) && !self.view.is_done(proposal));
+        proposals.retain(|proposal| {
+            ledger.decision(&proposal.id) != Some(Decision::Drop) && !self.view.is_done(proposal)
+        });
         proposals.sort_by_key(|proposal| {
-            (ledger.decision(&proposal.id).is_some(), Reverse((proposal.signal.evidence.len(), proposal.signal.severity)))
+            (
+                ledger.decision(&proposal.id).is_some(),
+                Reverse((proposal.signal.evidence.len(), proposal.signal.severity)),
+            )
         });
         let mut open = 0..limits.proposals;
         proposals.retain(|proposal| ledger.decision(&proposal.id).is_some() || open.next().is_some());
@@ -129,7 +145,11 @@ impl<'a> Reflection<'a> {
 
 impl Judged {
     fn id(&self) -> Option<String> {
-        Some(short_hash(&format!("{} {}", self.signal.skill.as_deref().unwrap_or(""), self.verdict.as_ref().ok()?.key)))
+        Some(short_hash(&format!(
+            "{} {}",
+            self.signal.skill.as_deref().unwrap_or(""),
+            self.verdict.as_ref().ok()?.key
+        )))
     }
 }
 
@@ -137,7 +157,9 @@ impl Proposal {
     fn merge(&mut self, signal: Signal, gap: Gap) {
         let known = &mut self.signal.evidence;
         for evidence in signal.evidence {
-            if known.len() < MAX_EVIDENCE && known.iter().all(|known| known.conversation != evidence.conversation) {
+            if known.len() < MAX_EVIDENCE
+                && known.iter().all(|known| known.conversation != evidence.conversation)
+            {
                 known.push(evidence);
             }
         }
@@ -152,7 +174,10 @@ impl Proposal {
 pub fn decide(root: &Path, ids: &[(String, Decision)]) -> anyhow::Result<()> {
     let mut ledger = Ledger::load(root)?;
     for (id, decision) in ids {
-        anyhow::ensure!(ledger.digest.proposals.iter().any(|proposal| proposal.id == *id), "the digest has no proposal `{id}`");
+        anyhow::ensure!(
+            ledger.digest.proposals.iter().any(|proposal| proposal.id == *id),
+            "the digest has no proposal `{id}`"
+        );
         ledger.decide(id, *decision);
     }
     let page = page::render(&ledger);

@@ -47,7 +47,10 @@ pub fn save(root: &Path, name: &str, content: &str) -> anyhow::Result<()> {
         let file = root.join(FOLDER).join(name);
         let folder = file.parent().unwrap_or(root);
         let inside = crate::text::path::parent(&format!("{FOLDER}/{name}")).to_owned();
-        ensure!(Disk::new(root.to_owned()).real_path(&inside).is_some(), "`{inside}` is not a folder inside the workspace");
+        ensure!(
+            Disk::new(root.to_owned()).real_path(&inside).is_some(),
+            "`{inside}` is not a folder inside the workspace"
+        );
         fs::create_dir_all(folder)?;
         replace(&file, content)
     };

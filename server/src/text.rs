@@ -2,10 +2,10 @@
 
 pub mod commands;
 pub mod decode;
-pub mod secrets;
 pub mod lines;
 pub mod path;
 pub mod phrase;
+pub mod secrets;
 pub mod spelling;
 pub mod stems;
 

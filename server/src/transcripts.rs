@@ -76,7 +76,6 @@ pub enum EventKind {
 /// A tool call, joined with its result.
 #[derive(Clone, Debug, Default)]
 pub struct Call {
-    pub tool: String,
     /// For a shell call, the command line, without any `bash -lc` around it.
     pub command: Option<String>,
     /// For a call that reads or writes one file.

@@ -60,36 +60,57 @@ enum Format {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let root = locate(&[])?.0;
-    let lists = [(&options.accept, Decision::Accept), (&options.defer, Decision::Defer), (&options.drop, Decision::Drop)];
-    let decisions: Vec<_> = lists.iter().flat_map(|(ids, decision)| ids.iter().map(|id| (id.to_lowercase(), *decision))).collect();
+    let lists = [
+        (&options.accept, Decision::Accept),
+        (&options.defer, Decision::Defer),
+        (&options.drop, Decision::Drop),
+    ];
+    let decisions: Vec<_> = lists
+        .iter()
+        .flat_map(|(ids, decision)| ids.iter().map(|id| (id.to_lowercase(), *decision)))
+        .collect();
     if !decisions.is_empty() {
         return reflect::decide(&root, &decisions).map(|()| ExitCode::SUCCESS);
     }
     let (mut ledger, workspace) = (Ledger::load(&root)?, open(root.clone(), Mode::Once)?);
     let view = workspace.view();
     if let Some(id) = &options.check {
-        let proposal = ledger.digest.proposals.iter().find(|proposal| proposal.id == *id);
+        let proposal =
+            ledger.digest.proposals.iter().chain(&ledger.digest.done).find(|proposal| proposal.id == *id);
         let proposal = proposal.with_context(|| format!("the digest has no proposal `{id}`"))?;
         let is_done = view.is_done(proposal);
-        print(&harmless(&format!("{}: {}\n", if is_done { "Done" } else { "Not done" }, proposal.change.summary)))?;
+        print(&harmless(&format!(
+            "{}: {}\n",
+            if is_done { "Done" } else { "Not done" },
+            proposal.change.summary
+        )))?;
         return Ok(ExitCode::from(u8::from(!is_done)));
     }
     if let Some(file) = uncommitted(&workspace).filter(|_| !options.allow_dirty) {
-        bail!("`{file}` has uncommitted edits, so its lines may not be those that the agent read. Commit them, or pass --allow-dirty");
+        bail!(
+            "`{file}` has uncommitted edits, so its lines may not be those that the agent read. Commit them, or pass --allow-dirty"
+        );
     }
     let age = options.since.or(options.from.is_empty().then_some(DAY));
     let catalogs = workspace.index().catalog_folders().into_iter().collect();
     let mut reflection = Reflection::new(&view, catalogs, age.map(|age| ledger::now() - age));
     let tally = read(options, &root, age, &mut reflection)?;
-    let is_touched = reflection.conclude(&mut ledger, &Limits { conversations: options.max_conversations, proposals: options.max_proposals });
+    let is_touched = reflection.conclude(
+        &mut ledger,
+        &Limits { conversations: options.max_conversations, proposals: options.max_proposals },
+    );
     let text = if is_touched {
         let digest = &mut ledger.digest;
-        (digest.records, digest.unknown_records, digest.malformed_records) = (tally.records, tally.unknown, tally.malformed);
+        (digest.records, digest.unknown_records, digest.malformed_records) =
+            (tally.records, tally.unknown, tally.malformed);
         let page = page::render(&ledger);
         ledger.save(&root, &page)?;
         page
     } else {
-        format!("Skipped: no conversation touched a skill ({} records, {} unknown, {} malformed).\n", tally.records, tally.unknown, tally.malformed)
+        format!(
+            "Skipped: no conversation touched a skill ({} records, {} unknown, {} malformed).\n",
+            tally.records, tally.unknown, tally.malformed
+        )
     };
     print(&match options.format {
         Format::Text => harmless(&text),
@@ -102,21 +123,31 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(options: &Options, root: &Path, age: Option<i64>, reflection: &mut Reflection) -> anyhow::Result<Tally> {
+fn read(
+    options: &Options,
+    root: &Path,
+    age: Option<i64>,
+    reflection: &mut Reflection,
+) -> anyhow::Result<Tally> {
     let mut files = if options.from.is_empty() { transcripts::usual_files(root) } else { Vec::new() };
     for path in &options.from {
-        files.extend(transcripts::files_under(&dunce::canonicalize(path).with_context(|| format!("cannot read `{}`", path.display()))?));
+        files.extend(transcripts::files_under(
+            &dunce::canonicalize(path).with_context(|| format!("cannot read `{}`", path.display()))?,
+        ));
     }
     let oldest = age.and_then(|age| SystemTime::now().checked_sub(Duration::from_secs(age.unsigned_abs())));
     // A database's newest rows may be in its log alone.
     let is_stale = |file: &Path| {
         let modified = file.metadata().and_then(|found| found.modified()).ok();
-        file.to_string_lossy().contains(".json") && modified.zip(oldest).is_some_and(|(modified, oldest)| modified < oldest)
+        file.to_string_lossy().contains(".json")
+            && modified.zip(oldest).is_some_and(|(modified, oldest)| modified < oldest)
     };
     let mut tally = Tally::default();
     for file in files.iter().filter(|file| !is_stale(file)) {
         let outcome = transcripts::read(file, &mut tally, &mut |part| {
-            if !options.from.is_empty() || part.cwd.as_deref().is_none_or(|cwd| root::resolve(cwd).starts_with(root)) {
+            if !options.from.is_empty()
+                || part.cwd.as_deref().is_none_or(|cwd| root::resolve(cwd).starts_with(root))
+            {
                 reflection.take(&part);
             }
         });
@@ -132,18 +163,45 @@ fn read(options: &Options, root: &Path, age: Option<i64>, reflection: &mut Refle
 /// A skill's file that differs from the last commit. Outside git there is nothing to differ from.
 fn uncommitted(workspace: &Workspace) -> Option<String> {
     let mut git = Command::new("git");
-    git.args(["-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "."]);
+    git.args([
+        "-c",
+        "core.fsmonitor=false",
+        "status",
+        "--porcelain",
+        "-z",
+        "--no-renames",
+        "--untracked-files=all",
+        ".",
+    ]);
     let output = git.current_dir(workspace.root()).env("GIT_OPTIONAL_LOCKS", "0").output().ok()?;
-    let (listed, view, prefix) = (String::from_utf8_lossy(&output.stdout), workspace.view(), super::checkout::path_to(workspace.root()));
-    let changed = listed.split('\0').filter_map(|entry| Some((entry.starts_with("??"), crate::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?)));
-    let is_skills = |&(is_new, file): &(bool, &str)| if is_new { Kind::of(file) == Some(Kind::Skill) && view.document_at(file).is_some() } else { view.skill_around(file).is_some() };
+    let (listed, view, prefix) = (
+        String::from_utf8_lossy(&output.stdout),
+        workspace.view(),
+        super::checkout::path_to(workspace.root()),
+    );
+    let changed = listed.split('\0').filter_map(|entry| {
+        Some((
+            entry.starts_with("??"),
+            crate::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?,
+        ))
+    });
+    let is_skills = |&(is_new, file): &(bool, &str)| {
+        if is_new {
+            Kind::of(file) == Some(Kind::Skill) && view.document_at(file).is_some()
+        } else {
+            view.skill_around(file).is_some()
+        }
+    };
     changed.into_iter().find(is_skills).map(|(_, file)| file.to_owned())
 }
 
 fn seconds(age: &str) -> anyhow::Result<i64> {
     let (count, unit) = age.trim().split_at(age.trim().trim_end_matches(char::is_alphabetic).len());
-    let unit = [("m", 60), ("h", 3600), ("d", DAY), ("w", 7 * DAY)].into_iter().find(|(name, _)| unit.eq_ignore_ascii_case(name));
-    let (count, (_, unit)) = count.trim().parse::<u32>().ok().zip(unit).context("give a number and m, h, d or w, such as 24h")?;
+    let unit = [("m", 60), ("h", 3600), ("d", DAY), ("w", 7 * DAY)]
+        .into_iter()
+        .find(|(name, _)| unit.eq_ignore_ascii_case(name));
+    let (count, (_, unit)) =
+        count.trim().parse::<u32>().ok().zip(unit).context("give a number and m, h, d or w, such as 24h")?;
     ensure!(count > 0, "give more than nothing");
     Ok(i64::from(count) * unit)
 }

@@ -84,7 +84,8 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     let folder = crate::text::path::parent(workspace.view().path(workspace.view().ranked_copies(id)[0]));
     let digest = &workspace.index().ledger.digest;
     if let Some(usage) = digest.usage.get(folder) {
-        let last = usage.last.map(|time| format!(", last on {}", crate::ledger::date(time))).unwrap_or_default();
+        let last =
+            usage.last.map(|time| format!(", last on {}", crate::ledger::date(time))).unwrap_or_default();
         page += &format!("\n- Loaded: {}{last}", counted(usage.loads.values().sum(), "time"));
     } else if !digest.usage.is_empty() {
         page += "\n- Loaded: never, in the conversations read";

@@ -6,7 +6,7 @@ use super::key::{Key, Topic};
 use super::{FileId, Index, View};
 use crate::facts::patterns::Fit;
 use crate::ledger::{Goal, Ledger, Proposal};
-use crate::text::commands::{logical_lines, word_in};
+use crate::text::commands::{given, logical_lines, word_in};
 use crate::text::lines::lines;
 use crate::text::phrase::normalize;
 use crate::text::{Span, path};
@@ -14,7 +14,10 @@ use crate::text::{Span, path};
 impl Index {
     pub fn set_ledger(&mut self, ledger: Ledger) {
         let proposals = self.ledger.digest.proposals.iter().chain(&ledger.digest.proposals);
-        self.changed.extend(proposals.filter_map(|proposal| Some(Key::new(Topic::Reports, proposal.signal.skill.as_deref()?))));
+        self.changed.extend(
+            proposals
+                .filter_map(|proposal| Some(Key::new(Topic::Reports, proposal.signal.skill.as_deref()?))),
+        );
         self.ledger = ledger;
     }
 }
@@ -23,7 +26,8 @@ impl<'a> View<'a> {
     /// The undecided proposals about a skill that are still to do.
     pub fn reports(&self, folder: &str) -> Vec<&'a Proposal> {
         self.read(Topic::Reports, folder);
-        let about = self.index.ledger.open().filter(|proposal| proposal.signal.skill.as_deref() == Some(folder));
+        let about =
+            self.index.ledger.open().filter(|proposal| proposal.signal.skill.as_deref() == Some(folder));
         about.filter(|proposal| !self.is_done(proposal)).collect()
     }
 
@@ -35,8 +39,10 @@ impl<'a> View<'a> {
         let line = same.min_by_key(|(number, _)| target.line.abs_diff(*number)).map(|(_, line)| line);
         let found = match &proposal.goal {
             Goal::Gone { program, stale } => {
-                let mut uses = logical_lines(&text).filter(|command| word_in(command, program).is_some());
-                line.and_then(|line| word_in(line, stale)).or_else(|| uses.find_map(|command| word_in(command, stale)))
+                let uses = logical_lines(&text).filter_map(|command| given(command, program, stale));
+                uses.min_by_key(|found| {
+                    line.is_none_or(|line| !Span::of(line, &text).contains(Span::of(found, &text).start()))
+                })
             }
             _ => line,
         };
@@ -49,25 +55,42 @@ impl<'a> View<'a> {
         let any_file_has = |inside: &str, words: &str| {
             let (place, words) = (path::child(folder, inside), normalize(words));
             self.read(Topic::Listing, folder);
-            self.index.files_within(&place).filter_map(|file| self.text(file)).any(|text| normalize(&text).contains(&words))
+            self.index
+                .files_within(&place)
+                .filter_map(|file| self.text(file))
+                .any(|text| normalize(&text).contains(&words))
         };
         match &proposal.goal {
             Goal::Incident { program } => self.skills().filter_map(|id| self.skill(id)).any(|(_, skill)| {
-                skill.frontmatter.text("incident-source").is_some_and(|source| word_in(source, program).is_some())
+                skill
+                    .frontmatter
+                    .text("incident-source")
+                    .is_some_and(|source| word_in(source, program).is_some())
             }),
             _ if skill.is_none() => true,
             Goal::Gone { .. } => self.place_of(proposal).is_none(),
-            Goal::Changed { file, digest } => self.place_of(proposal).is_none() || self.state_of(file) != *digest,
+            Goal::Gains { program, flag } => {
+                let text = proposal.target.as_ref().and_then(|target| self.text(&target.path));
+                text.is_none_or(|text| {
+                    word_in(&text, program).is_none()
+                        || logical_lines(&text).any(|line| given(line, program, flag).is_some())
+                })
+            }
+            Goal::Changed { file, digest } => {
+                self.place_of(proposal).is_none() || self.state_of(file) != *digest
+            }
             Goal::Eval { prompt } => any_file_has("evals", prompt),
             Goal::Trigger { intent } => {
-                skill.is_some_and(|skill| self.fires(skill, &normalize(intent)).is_some()) && any_file_has(crate::facts::fixtures::FILE, intent)
+                skill.is_some_and(|skill| self.fires(skill, &normalize(intent)).is_some())
+                    && any_file_has(crate::facts::fixtures::FILE, intent)
             }
         }
     }
 
     /// Differs once a file is edited, created or made executable. Line endings do not count.
     pub fn state_of(&self, file: &str) -> String {
-        let text = self.text(file).map(|text| lines(crate::text::without_bom(&text)).collect::<Vec<_>>().join("\n"));
+        let text =
+            self.text(file).map(|text| lines(crate::text::without_bom(&text)).collect::<Vec<_>>().join("\n"));
         format!("{:016x}", xxh3_64(format!("{text:?} {}", self.lacks_execute_bit(file)).as_bytes()))
     }
 

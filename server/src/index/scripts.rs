@@ -52,7 +52,7 @@ impl<'a> View<'a> {
             return Vec::new();
         }
         let files = self.files_of(id);
-let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
+        let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
         let is_named = |file: &'a str| {
             skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
         };

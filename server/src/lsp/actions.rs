@@ -6,12 +6,12 @@ use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 
 use super::audit;
 use super::commands::{CONVERT_TO_UTF8, DECIDE};
-use crate::ledger::Decision;
-use crate::rules::Remedy;
 use super::projects::Project;
 use super::server::Server;
 use crate::fixes::edit::Operation;
 use crate::fixes::{self, Fix, Safety, bulk, route};
+use crate::ledger::Decision;
+use crate::rules::Remedy;
 use crate::text::Span;
 use crate::text::lines::line_at;
 
@@ -79,9 +79,17 @@ impl Server {
             }
             if let Some(Remedy::Decide(proposal)) = &finding.remedy {
                 actions.extend(Decision::ALL.map(|(decision, word)| {
-                    let (title, arguments) = (format!("{word} proposal {}", proposal.id), vec![json!(origin.uri), json!(proposal.id), json!(decision)]);
+                    let (title, arguments) = (
+                        format!("{word} proposal {}", proposal.id),
+                        vec![json!(origin.uri), json!(proposal.id), json!(decision)],
+                    );
                     let command = Some(lsp::Command::new(title.clone(), DECIDE.into(), Some(arguments)));
-                    CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), command, ..CodeAction::default() }
+                    CodeAction {
+                        title,
+                        kind: Some(CodeActionKind::QUICKFIX),
+                        command,
+                        ..CodeAction::default()
+                    }
                 }));
             }
             suppressions.extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix, false)));

@@ -19,7 +19,8 @@ pub const DECIDE: &str = "skillsight.decide";
 impl Server {
     pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, String> {
         if params.command == DECIDE {
-            let (uri, id, decision) = serde_json::from_value(params.arguments.into()).map_err(|_| "Give a URI, an id and a decision")?;
+            let (uri, id, decision) = serde_json::from_value(params.arguments.into())
+                .map_err(|_| "Give a URI, an id and a decision")?;
             let root = self.at(&uri).ok_or("That is not a skill")?.project.workspace.root().to_owned();
             crate::reflect::decide(&root, &[(id, decision)]).map_err(|error| format!("{error:#}"))?;
             self.refresh(&[root.join(crate::store::FOLDER)]);

@@ -52,7 +52,10 @@ impl Server {
         if let Some(Remedy::Decide(proposal)) = &finding.remedy {
             related.extend(proposal.signal.evidence.iter().take(3).filter_map(|evidence| {
                 let at = lsp::Position::new(evidence.line.saturating_sub(1) as u32, 0);
-                let location = lsp::Location::new(Url::from_file_path(&evidence.transcript).ok()?, lsp::Range::new(at, at));
+                let location = lsp::Location::new(
+                    Url::from_file_path(&evidence.transcript).ok()?,
+                    lsp::Range::new(at, at),
+                );
                 Some(lsp::DiagnosticRelatedInformation { location, message: evidence.excerpt.clone() })
             }));
         }

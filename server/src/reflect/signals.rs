@@ -60,7 +60,18 @@ impl Reading {
             excerpt: String::new(),
         };
         let (signals, loads, loaded, used, turn, loaded_for) = Default::default();
-        Reading { origin, signals, loads, touched_a_skill: false, is_recent: false, last_time: None, loaded, used, turn, loaded_for }
+        Reading {
+            origin,
+            signals,
+            loads,
+            touched_a_skill: false,
+            is_recent: false,
+            last_time: None,
+            loaded,
+            used,
+            turn,
+            loaded_for,
+        }
     }
 
     pub fn is_of(&self, part: &Conversation) -> bool {
@@ -69,7 +80,11 @@ impl Reading {
 
     /// What the signals that could become proposals add up to.
     pub fn weight(&self) -> usize {
-        self.signals.iter().filter(|judged| judged.verdict.is_ok()).map(|judged| 1 << (2 * judged.signal.severity as usize)).sum()
+        self.signals
+            .iter()
+            .filter(|judged| judged.verdict.is_ok())
+            .map(|judged| 1 << (2 * judged.signal.severity as usize))
+            .sum()
     }
 
     pub fn take(&mut self, skills: &Skills, events: &[Event], since: Option<i64>) {
@@ -79,8 +94,12 @@ impl Reading {
             self.is_recent |= is_recent;
             match &event.kind {
                 EventKind::User(text) => self.hear(skills, text, event.line, is_recent),
-                EventKind::Reply(text) => self.turn.reply = Some((event.line, text.trim_end().lines().last().unwrap_or("").into())),
-                EventKind::Load(name) => skills.named(name).into_iter().for_each(|skill| self.load(skill, is_recent)),
+                EventKind::Reply(text) => {
+                    self.turn.reply = Some((event.line, text.trim_end().lines().last().unwrap_or("").into()))
+                }
+                EventKind::Load(name) => {
+                    skills.named(name).into_iter().for_each(|skill| self.load(skill, is_recent))
+                }
                 EventKind::Call(call) => self.call(skills, call, event.line, &events[at + 1..], is_recent),
                 // What was cut short says nothing of the skill.
                 EventKind::Interrupt => self.turn.is_recent = false,
@@ -100,7 +119,13 @@ impl Reading {
                 false => (SignalKind::SkillUnused, Weight::Low, Some("once may be only a look at the skill")),
             };
             let key = if was_asked_for { gap.key.clone() } else { "unused".into() };
-            self.note(skills, (kind, severity), Some(skill), (line, &request), Ok(Gap { key, must_recur, ..gap }));
+            self.note(
+                skills,
+                (kind, severity),
+                Some(skill),
+                (line, &request),
+                Ok(Gap { key, must_recur, ..gap }),
+            );
         }
     }
 
@@ -110,14 +135,23 @@ impl Reading {
         let is_complaint = follows_work && is_complaint(text, answers_a_question);
         if is_complaint && is_recent {
             let suspect = self.turn.worker.or(self.turn.asked_for.first().copied());
-            let gap = suspect.filter(|_| !self.turn.request.is_empty()).map(|skill| proposals::eval_case(skills, skill, &self.turn.request, Some(text)));
-            self.note(skills, (SignalKind::UserCorrection, Weight::High), suspect, (line, text), gap.ok_or("no skill was at work in that turn"));
+            let gap = suspect
+                .filter(|_| !self.turn.request.is_empty())
+                .map(|skill| proposals::eval_case(skills, skill, &self.turn.request, Some(text)));
+            self.note(
+                skills,
+                (SignalKind::UserCorrection, Weight::High),
+                suspect,
+                (line, text),
+                gap.ok_or("no skill was at work in that turn"),
+            );
         }
         self.end_turn(skills, is_complaint);
         let is_request = !is_complaint && text.split_whitespace().nth(MAX_REQUEST_WORDS).is_none();
         let asked_for = if is_request { skills.asked_for(text) } else { Vec::new() };
         self.touched_a_skill |= is_recent && !asked_for.is_empty();
-        self.turn = Turn { request: text.into(), line, is_recent, is_complaint, asked_for, ..Turn::default() };
+        self.turn =
+            Turn { request: text.into(), line, is_recent, is_complaint, asked_for, ..Turn::default() };
     }
 
     fn load(&mut self, skill: FileId, is_recent: bool) {
@@ -136,7 +170,10 @@ impl Reading {
         let Some(written) = call.command.as_deref().or(call.path.as_deref()) else { return };
         let by_path = skills.named_by_path(written);
         let suspects: Vec<FileId> = by_path.into_iter().chain(self.loaded.iter().copied().take(8)).collect();
-        let runner = call.command.as_ref().and_then(|command| suspects.iter().copied().find(|&skill| skills.runs_script(skill, command)));
+        let runner = call
+            .command
+            .as_ref()
+            .and_then(|command| suspects.iter().copied().find(|&skill| skills.runs_script(skill, command)));
         self.used.extend(runner);
         self.turn.worker = runner.or(self.turn.worker);
         self.touched_a_skill |= is_recent && runner.is_some();
@@ -146,7 +183,11 @@ impl Reading {
         if let Outcome::Failed(status) = call.outcome {
             if let Some((skill, verdict)) = skills.blame(&suspects, call, status, later) {
                 let severity = if skill.is_some() { Weight::High } else { Weight::Medium };
-                let excerpt = format!("{} → {}", quotable(written, EXCERPT / 2), super::blame::error_line(&call.output));
+                let excerpt = format!(
+                    "{} → {}",
+                    quotable(written, EXCERPT / 2),
+                    super::blame::error_line(&call.output)
+                );
                 self.note(skills, (SignalKind::FailedCommand, severity), skill, (line, &excerpt), verdict);
             }
         } else if call.command.is_none() {
@@ -157,43 +198,80 @@ impl Reading {
             *count += 1;
             if *count == 3 {
                 let gap = runner.and_then(|skill| proposals::repeated(skills, skill, written));
-                self.note(skills, (SignalKind::RepeatedCall, Weight::Medium), runner, (line, written), gap.ok_or("it runs no script of a skill"));
+                self.note(
+                    skills,
+                    (SignalKind::RepeatedCall, Weight::Medium),
+                    runner,
+                    (line, written),
+                    gap.ok_or("it runs no script of a skill"),
+                );
             }
         }
     }
 
     fn end_turn(&mut self, skills: &Skills, went_badly: bool) {
         let turn = std::mem::take(&mut self.turn);
-        let Some((reply_line, reply)) = turn.reply.as_ref().filter(|_| turn.is_recent && !turn.request.is_empty()) else { return };
-        let (request, asks_back) = ((turn.line, turn.request.as_str()), reply.ends_with('?') && reply.chars().count() <= 120);
-        let is_offer = pattern!(r"(?i)\b(?:anything else|want me to|would you like|shall i|need anything)\b").is_match(reply);
+        let Some((reply_line, reply)) =
+            turn.reply.as_ref().filter(|_| turn.is_recent && !turn.request.is_empty())
+        else {
+            return;
+        };
+        let (request, asks_back) =
+            ((turn.line, turn.request.as_str()), reply.ends_with('?') && reply.chars().count() <= 120);
+        let is_offer = pattern!(r"(?i)\b(?:anything else|want me to|would you like|shall i|need anything)\b")
+            .is_match(reply);
         if let Some(skill) = turn.worker.filter(|_| asks_back && !is_offer) {
-            self.note(skills, (SignalKind::ProseQuestion, Weight::Medium), Some(skill), (*reply_line, reply), Ok(proposals::question(skills, skill, reply)));
+            self.note(
+                skills,
+                (SignalKind::ProseQuestion, Weight::Medium),
+                Some(skill),
+                (*reply_line, reply),
+                Ok(proposals::question(skills, skill, reply)),
+            );
         }
         if asks_back && !is_offer || turn.is_complaint {
             return;
         }
-        let is_served = turn.worker.is_some() || turn.asked_for.iter().any(|skill| self.loaded.contains(skill));
+        let is_served =
+            turn.worker.is_some() || turn.asked_for.iter().any(|skill| self.loaded.contains(skill));
         if let Some(&skill) = turn.asked_for.first().filter(|_| !is_served) {
             let gap = proposals::eval_case(skills, skill, &turn.request, None);
             self.note(skills, (SignalKind::SkillNotLoaded, Weight::Medium), Some(skill), request, Ok(gap));
         }
-        let Some(&skill) = turn.newly_loaded.iter().find(|&&skill| !skills.view.is_always_on(skill)) else { return };
+        let Some(&skill) = turn.newly_loaded.iter().find(|&&skill| !skills.view.is_always_on(skill)) else {
+            return;
+        };
         self.loaded_for.insert(skill, (turn.request.clone(), turn.line, turn.asked_for.contains(&skill)));
         let has_served = !went_badly && (self.used.contains(&skill) || !skills.has_scripts(skill));
-        if let Some(gap) = proposals::trigger(skills, skill, &turn.request).filter(|_| has_served && turn.asked_for.is_empty()) {
+        if let Some(gap) = proposals::trigger(skills, skill, &turn.request)
+            .filter(|_| has_served && turn.asked_for.is_empty())
+        {
             self.note(skills, (SignalKind::UnmatchedRequest, Weight::Low), Some(skill), request, Ok(gap));
         }
     }
 
-    fn note(&mut self, skills: &Skills, (kind, severity): (SignalKind, Weight), skill: Option<FileId>, (line, text): (u64, &str), verdict: Result<Gap, &'static str>) {
+    fn note(
+        &mut self,
+        skills: &Skills,
+        (kind, severity): (SignalKind, Weight),
+        skill: Option<FileId>,
+        (line, text): (u64, &str),
+        verdict: Result<Gap, &'static str>,
+    ) {
         let evidence = vec![Evidence { line, excerpt: quotable(text, EXCERPT), ..self.origin.clone() }];
         let skill = skill.map(|skill| path::parent(skills.view.path(skill)).to_owned());
         let judged = Judged { signal: Signal { kind, severity, skill, evidence }, verdict };
         // Signals that lead nowhere must leave room for those that do.
         let is_noise = |other: &Judged| other.verdict.as_ref().map_or(true, |gap| gap.must_recur.is_some());
         let id = judged.id();
-        let is_known = id.is_some() && self.signals.iter().any(|other| other.id() == id && other.verdict.as_ref().is_ok_and(|gap| gap.change.replacement.is_some() || judged.verdict.as_ref().is_ok_and(|new| new.change.replacement.is_none())));
+        let is_known = id.is_some()
+            && self.signals.iter().any(|other| {
+                other.id() == id
+                    && other.verdict.as_ref().is_ok_and(|gap| {
+                        gap.change.replacement.is_some()
+                            || judged.verdict.as_ref().is_ok_and(|new| new.change.replacement.is_none())
+                    })
+            });
         if !is_known && self.signals.len() < if is_noise(&judged) { MAX_SIGNALS / 2 } else { MAX_SIGNALS } {
             self.signals.push(judged);
         }
@@ -201,15 +279,24 @@ impl Reading {
 }
 
 fn identity(part: &Conversation) -> String {
-    if part.id.is_empty() { part.source.display().to_string() } else { quotable(&part.id.replace('_', "-"), 200).replace("[masked]", &super::short_hash(&part.id)) }
+    if part.id.is_empty() {
+        part.source.display().to_string()
+    } else {
+        quotable(&part.id.replace('_', "-"), 200).replace("[masked]", &super::short_hash(&part.id))
+    }
 }
 
 fn is_complaint(text: &str, answers_a_question: bool) -> bool {
     let opening = &text[..text.floor_char_boundary(300)];
-    let swears = pattern!(r"(?i)\b(?:wtf|ffs|fuck\w*|bullshit|goddamn\w*|damn(?: it|it)|dammit|what the hell)\b").is_match(opening);
+    let swears =
+        pattern!(r"(?i)\b(?:wtf|ffs|fuck\w*|bullshit|goddamn\w*|damn(?: it|it)|dammit|what the hell)\b")
+            .is_match(opening);
     let corrects = pattern!(
         r"(?i)^\W*(?:wrong\b|(?:that|this|it)(?:['’]s| is| was) (?:not (?:what|right|correct|it|the)|wrong|incorrect)|i (?:said|told you|asked for|meant)\b|you (?:didn['’]?t|did not|forgot|missed|ignored)|why did(?:n['’]?t)? you|still (?:wrong|broken|not|fail)|stop\W+(?:that|doing|you))|^\W*(?:不对|错了)"
     );
-    let refuses = pattern!(r"(?i)^\W*(?:no|nope)[,.!:—-]").is_match(opening) && !pattern!(r"(?i)\b(?:thanks|thank you|that['’]s (?:all|fine|ok))").is_match(opening);
-    swears || corrects.is_match(opening) || (refuses && !answers_a_question && opening.split_whitespace().count() >= 3)
+    let refuses = pattern!(r"(?i)^\W*(?:no|nope)[,.!:—-]").is_match(opening)
+        && !pattern!(r"(?i)\b(?:thanks|thank you|that['’]s (?:all|fine|ok))").is_match(opening);
+    swears
+        || corrects.is_match(opening)
+        || (refuses && !answers_a_question && opening.split_whitespace().count() >= 3)
 }

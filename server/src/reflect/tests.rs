@@ -23,7 +23,8 @@ const RUN: &str = "$ python3 scripts/tides.py --day fri";
 /// `> user`, `< reply`, `+ skill`, and `$ command` or `@ file`, which fail with ` ! status output`.
 fn event(line: u64, step: &str) -> Event {
     let (mark, text) = step.split_at(2);
-    let (written, failure) = text.split_once(" ! ").map_or((text, None), |(written, failure)| (written, failure.split_once(' ')));
+    let (written, failure) =
+        text.split_once(" ! ").map_or((text, None), |(written, failure)| (written, failure.split_once(' ')));
     let kind = match mark {
         "> " => EventKind::User(text.into()),
         "< " => EventKind::Reply(text.into()),
@@ -46,7 +47,13 @@ fn reflect(tree: &Tree, conversations: &[&[&str]]) -> Ledger {
     let mut reflection = Reflection::new(&view, vec!["skills"], None);
     for (number, steps) in conversations.iter().enumerate() {
         let events = (1..).zip(*steps).map(|(line, step)| event(line, step)).collect();
-        reflection.take(&Conversation { agent: Agent::Codex, id: number.to_string(), source: "/t.jsonl".into(), cwd: None, events });
+        reflection.take(&Conversation {
+            agent: Agent::Codex,
+            id: number.to_string(),
+            source: "/t.jsonl".into(),
+            cwd: None,
+            events,
+        });
     }
     let mut ledger = Ledger::default();
     reflection.conclude(&mut ledger, &Limits { conversations: 4, proposals: 10 });
@@ -59,7 +66,12 @@ fn asked<'a>(steps: &[&'a str]) -> Vec<&'a str> {
 
 fn changes(conversations: &[&[&str]]) -> Vec<String> {
     let describe = |proposal: &crate::ledger::Proposal| {
-        format!("{:?} {} {}", proposal.target.as_ref().map(|target| target.line), proposal.change.summary, proposal.change.snippet.as_deref().unwrap_or(""))
+        format!(
+            "{:?} {} {}",
+            proposal.target.as_ref().map(|target| target.line),
+            proposal.change.summary,
+            proposal.change.snippet.as_deref().unwrap_or("")
+        )
     };
     reflect(&Tree::new(TREE), conversations).open().map(describe).collect()
 }
@@ -71,13 +83,20 @@ fn what_is_not_the_skills_fault_is_set_aside_with_a_reason() {
         ("$ python3 scripts/tides.py --day fri ! 1 connection refused", Some("succeeded later")),
         ("$ python3 scripts/tides.py --day never ! 2 error: invalid day 'never'", Some("agent chose")),
         ("$ python3 /x/scripts/tides.py ! 2 can't open file '/x/scripts/tides.py'", Some("looked elsewhere")),
+        (
+            "$ python3 scripts/tides.py --day x ! 2 error: argument --day: invalid choice: 'x'",
+            Some("agent chose"),
+        ),
         ("$ make ! 2 no rule", Some("no loaded skill")),
         ("$ cat out | grep 06 ! 1 ", None),
     ] {
         let ledger = reflect(&Tree::new(TREE), &[&asked(&[step, RUN])]);
         assert_eq!(page::render(&ledger).lines().count(), 3, "{step}");
         let found = ledger.digest.set_aside.first().map(|item| item.reason.as_str());
-        assert!(found.is_some() == reason.is_some() && found.unwrap_or("").contains(reason.unwrap_or("")), "{step}: {found:?}");
+        assert!(
+            found.is_some() == reason.is_some() && found.unwrap_or("").contains(reason.unwrap_or("")),
+            "{step}: {found:?}"
+        );
     }
 }
 
@@ -87,9 +106,27 @@ fn each_gap_has_its_change() {
         let found = changes(conversations);
         assert!(found.len() == 1 && found[0].contains(expected), "{found:?}");
     };
-    has(&[&asked(&[&format!("{RUN} ! 2 unknown flag --day"), "$ python3 scripts/tides.py --help", "$ python3 scripts/tides.py --date=fri"])], "Some(10) Replace `--day` with `--date`");
-    has(&[&asked(&[RUN, "@ /w/skills/tides/references/ports.md ! - ports.md: No such file", "@ /w/skills/tides/data/ports.md"])], "Some(6) Replace `references/ports.md` with `data/ports.md`");
+    has(
+        &[&asked(&[
+            &format!("{RUN} ! 2 unknown flag --day"),
+            "$ python3 scripts/tides.py --help",
+            "$ python3 scripts/tides.py --date=fri",
+        ])],
+        "Some(10) Replace `--day` with `--date`",
+    );
+    has(
+        &[&asked(&[
+            RUN,
+            "@ /w/skills/tides/references/ports.md ! - ports.md: No such file",
+            "@ /w/skills/tides/data/ports.md",
+        ])],
+        "Some(6) Replace `references/ports.md` with `data/ports.md`",
+    );
     has(&[&asked(&[&format!("{RUN} ! 1 Traceback KeyError")])], "crashes");
+    has(
+        &[&asked(&[&format!("{RUN} ! 2 error: --port is required"), &format!("{RUN} --port x")])],
+        "Add `--port`",
+    );
     has(&[&asked(&[])], "must_invoke_script: scripts/tides.py");
     has(&[&["> high water: when?", "< Soon."]], "prompt: \"high water: when?\"");
     has(&[&[&asked(&[RUN])[..], &["> No, I said Friday"]].concat()], "I said Friday");
@@ -99,7 +136,10 @@ fn each_gap_has_its_change() {
     let (again, question) = (asked(&[RUN, RUN, RUN]), ["> When is high water?", "+ tides", "< Which port?"]);
     has(&[&again, &again], "again and again");
     has(&[&question, &question], "keeps having to ask");
-    assert_eq!(changes(&[&again, &question, &[&asked(&[RUN])[..], &["> No, thanks a lot"]].concat()]), [""; 0]);
+    assert_eq!(
+        changes(&[&again, &question, &[&asked(&[RUN])[..], &["> No, thanks a lot"]].concat()]),
+        [""; 0]
+    );
 }
 
 #[test]

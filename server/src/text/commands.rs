@@ -18,7 +18,10 @@ impl Invocation {
 
     /// The arguments, with `--flag=value` as its flag.
     pub fn words(&self) -> Vec<&str> {
-        self.arguments.iter().map(|word| if word.starts_with('-') { word.split('=').next().unwrap_or(word) } else { word }).collect()
+        self.arguments
+            .iter()
+            .map(|word| if word.starts_with('-') { word.split('=').next().unwrap_or(word) } else { word })
+            .collect()
     }
 }
 
@@ -26,15 +29,23 @@ impl Invocation {
 pub fn invocations(command: &str) -> Vec<Invocation> {
     let end = if command.contains("<<") { command.find('\n') } else { None };
     let command = command[..end.unwrap_or(command.len())].replace("\\\n", " ");
-    let split = |line: &str| shell_words::split(line).unwrap_or_else(|_| line.split_whitespace().map(String::from).collect());
-    let words: Vec<String> = lines(&command).flat_map(|line| split(&line.replace("; ", " ; ")).into_iter().chain([";".into()])).collect();
+    let split = |line: &str| {
+        shell_words::split(line).unwrap_or_else(|_| line.split_whitespace().map(String::from).collect())
+    };
+    let words: Vec<String> = lines(&command)
+        .flat_map(|line| split(&line.replace("; ", " ; ")).into_iter().chain([";".into()]))
+        .collect();
     let is_lead = |word: &&String| {
         pattern!(r"^(?:\w+=.*|-.*|\d+[sm]?|env|sudo|time|timeout|exec|run|uvx?|npx|bunx?|deno|node|tsx|python[\d.]*|(?:ba|z)?sh|ruby|perl)$")
             .is_match(if word.contains('=') { word } else { path::file_name(word) })
     };
     let stages = words.split(|word| matches!(word.as_str(), "&&" | "||" | "|" | ";"));
     let invocation = |stage: &[String]| {
-        let mut words = stage.iter().take_while(|word| !pattern!(r"^\d?[<>]").is_match(word)).skip_while(is_lead).cloned();
+        let mut words = stage
+            .iter()
+            .take_while(|word| !pattern!(r"^\d?[<>]").is_match(word))
+            .skip_while(is_lead)
+            .cloned();
         Some(Invocation { program: words.next()?, arguments: words.collect() })
     };
     stages.filter_map(invocation).collect()
@@ -46,7 +57,9 @@ pub fn logical_lines(text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let first = rest.next()?;
         let mut last = first;
-        while last.ends_with('\\') && let Some(next) = rest.next() {
+        while last.ends_with('\\')
+            && let Some(next) = rest.next()
+        {
             last = next;
         }
         Some(Span::new(Span::of(first, text).start(), Span::of(last, text).end()).slice(text))
@@ -61,4 +74,19 @@ pub fn word_in<'a>(text: &'a str, word: &str) -> Option<&'a str> {
         !text[..at].ends_with(is_part) && !after.strip_prefix('.').unwrap_or(after).starts_with(is_part)
     };
     text.match_indices(word).find(is_whole).map(|(_, found)| found).filter(|_| !word.is_empty())
+}
+
+/// Where a line gives `word` to `program`, in the same code span; or, if `word` is the program's own path, that path.
+pub fn given<'a>(line: &'a str, program: &str, word: &str) -> Option<&'a str> {
+    line.split('`').find_map(|code| {
+        let end = Span::of(word_in(code, program)?, code).end();
+        if path::file_name(word) != program {
+            return word_in(&code[end..], word);
+        }
+        let before = code[..end].strip_suffix(word)?;
+        let is_in_a_folder = before
+            .strip_suffix('/')
+            .is_some_and(|folder| folder.ends_with(|c: char| c.is_lowercase() || c.is_ascii_digit()));
+        (!is_in_a_folder).then(|| &code[before.len()..end])
+    })
 }

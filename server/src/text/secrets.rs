@@ -11,10 +11,13 @@ pub fn masked(text: &str) -> String {
     );
     let text = labelled.replace_all(text, "${1}[masked]");
     let hide_random = |run: &regex::Captures| {
-        let is_random = run[0].contains(|c: char| c.is_ascii_digit()) && run[0].contains(|c: char| c.is_ascii_alphabetic());
+        let is_random = run[0].contains(|c: char| c.is_ascii_digit())
+            && run[0].contains(|c: char| c.is_ascii_alphabetic());
         if is_random { "[masked]".to_owned() } else { run[0].to_owned() }
     };
-    pattern!(r"[A-Za-z0-9+]{28,}=*").replace_all(&shaped.replace_all(&text, "[masked]"), hide_random).into_owned()
+    pattern!(r"[A-Za-z0-9+]{28,}=*")
+        .replace_all(&shaped.replace_all(&text, "[masked]"), hide_random)
+        .into_owned()
 }
 
 /// Masked, on one line, and cut at a word.

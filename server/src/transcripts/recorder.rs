@@ -162,7 +162,6 @@ impl<'a> Recorder<'a> {
             }
         }
         let index = self.push(EventKind::Call(Call {
-            tool: head(tool, TEXT_BYTES).into(),
             command: command.map(|command| head(&command, TEXT_BYTES).into()),
             path: (!path.is_empty()).then(|| head(&path, TEXT_BYTES).into()),
             digest: xxh3_64_with_seed(input.as_bytes(), xxh3_64(tool.as_bytes())),

@@ -9,7 +9,9 @@ fn summary(file: &std::path::Path) -> (Vec<String>, Tally) {
             EventKind::User(text) => format!("user {text}"),
             EventKind::Reply(text) => format!("reply {text}"),
             EventKind::Load(name) => format!("load {name}"),
-            EventKind::Call(call) => format!("{} {:?}", call.command.unwrap_or(call.tool), call.outcome),
+            EventKind::Call(call) => {
+                format!("{} {:?}", call.command.or(call.path).unwrap_or_default(), call.outcome)
+            }
             EventKind::Interrupt => "interrupt".into(),
         }))
     })

@@ -16,19 +16,39 @@ fn transcript(agent: &str, flags: &[&str]) -> String {
     let crush = |role: &str, part: Value| json!({ "id": "m", "role": role, "parts": [part] });
     let text = |text: &str| json!([{ "type": "text", "text": text }]);
     let mut records = match agent {
-        "claude" => vec![claude("user", json!(ask)), claude("assistant", json!([{ "type": "tool_use", "id": "l", "name": "Skill", "input": { "skill": "tides" } }]))],
+        "claude" => vec![
+            claude("user", json!(ask)),
+            claude(
+                "assistant",
+                json!([{ "type": "tool_use", "id": "l", "name": "Skill", "input": { "skill": "tides" } }]),
+            ),
+        ],
         "codex" => vec![
             json!({ "type": "session_meta", "payload": { "id": "s" } }),
             json!({ "type": "event_msg", "payload": { "type": "user_message", "message": ask } }),
-            codex(json!({ "type": "function_call", "name": "exec_command", "call_id": "l", "arguments": json!({ "cmd": format!("cat {SKILL}") }).to_string() })),
+            codex(
+                json!({ "type": "function_call", "name": "exec_command", "call_id": "l", "arguments": json!({ "cmd": format!("cat {SKILL}") }).to_string() }),
+            ),
         ],
         "openclaw" => vec![
             json!({ "type": "session", "version": 3, "id": "s" }),
             message("user", text(ask)),
-            message("assistant", json!([{ "type": "toolCall", "id": "l", "name": "read", "arguments": { "path": SKILL } }])),
+            message(
+                "assistant",
+                json!([{ "type": "toolCall", "id": "l", "name": "read", "arguments": { "path": SKILL } }]),
+            ),
         ],
-        "hermes" => vec![json!({ "role": "user", "content": ask }), json!({ "role": "assistant", "tool_calls": [{ "id": "l", "name": "skill_view", "arguments": "{\"name\":\"tides\"}" }] })],
-        _ => vec![crush("user", text(ask)[0].clone()), crush("assistant", json!({ "type": "tool_call", "tool_call_id": "l", "name": "view", "input": json!({ "file_path": SKILL }).to_string() }))],
+        "hermes" => vec![
+            json!({ "role": "user", "content": ask }),
+            json!({ "role": "assistant", "tool_calls": [{ "id": "l", "name": "skill_view", "arguments": "{\"name\":\"tides\"}" }] }),
+        ],
+        _ => vec![
+            crush("user", text(ask)[0].clone()),
+            crush(
+                "assistant",
+                json!({ "type": "tool_call", "tool_call_id": "l", "name": "view", "input": json!({ "file_path": SKILL }).to_string() }),
+            ),
+        ],
     };
     for id in flags {
         let input = json!({ "command": format!("./tides {id} fri") });
@@ -80,10 +100,15 @@ fn each_agents_stale_flag_is_found_and_its_check_follows_the_edit() {
     for agent in AGENTS {
         let (scratch, digest) = reflected(agent, &["--day", "--date"]);
         let [proposal] = &digest["proposals"].as_array().unwrap()[..] else { panic!("{agent}: {digest}") };
-        assert_eq!((&proposal["target"]["line"], &proposal["change"]["replacement"]), (&json!(7), &json!("--date")), "{agent}");
+        assert_eq!(
+            (&proposal["target"]["line"], &proposal["change"]["replacement"]),
+            (&json!(7), &json!("--date")),
+            "{agent}"
+        );
         let check: Vec<&str> = proposal["check"].as_str().unwrap().split(' ').skip(1).collect();
         assert_eq!((scratch.run(&check).code, scratch.read(SKILL).as_str()), (1, TEXT));
-        scratch.write(SKILL, &TEXT.replace("--day", "--date"));
+        scratch.write(SKILL, &(TEXT.replace("--day", "--date") + "`./tides` no longer takes `--day`.\n"));
+        scratch.run(&["reflect", "--from", "../t.jsonl"]);
         assert_eq!(scratch.run(&check).code, 0);
 
         let (scratch, _) = reflected(agent, &["--date"]);
@@ -94,31 +119,42 @@ fn each_agents_stale_flag_is_found_and_its_check_follows_the_edit() {
 #[test]
 fn a_report_follows_its_line_and_a_dropped_one_stays_away() {
     let (scratch, digest) = reflected("claude", &["--day", "--date"]);
-    let reports = || serde_json::from_str::<Value>(&scratch.run(&["check", "--format", "json"]).stdout).unwrap()["findings"].clone();
+    let reports = || {
+        serde_json::from_str::<Value>(&scratch.run(&["check", "--format", "json"]).stdout).unwrap()["findings"].clone()
+    };
     scratch.write(SKILL, &TEXT.replace("Run", "First.\n\nThen run"));
     assert_eq!((&reports()[0]["rule"], &reports()[0]["line"]), (&json!("field-report"), &json!(9)));
     assert!(scratch.read(".skillsight/.gitignore").contains("/DIGEST.md"));
-    scratch.write(".skillsight/DIGEST.md", &scratch.read(".skillsight/DIGEST.md").replace("[ ] Drop", "[X] Drop"));
+    scratch.write(
+        ".skillsight/DIGEST.md",
+        &scratch.read(".skillsight/DIGEST.md").replace("[ ] Drop", "[X] Drop"),
+    );
     for _ in 0..2 {
         assert_eq!(reports(), json!([]));
         assert!(scratch.run(&["reflect", "--from", "../t.jsonl"]).stdout.contains("Nothing to propose"));
     }
-    assert!(scratch.read(".skillsight/decisions.json").contains(digest["proposals"][0]["id"].as_str().unwrap()));
+    assert!(
+        scratch.read(".skillsight/decisions.json").contains(digest["proposals"][0]["id"].as_str().unwrap())
+    );
 }
 
 #[test]
 fn the_editor_shows_use_and_takes_decisions() {
     let (scratch, _) = reflected("claude", &["--day", "--date"]);
     let mut client = Client::start(&scratch);
-    let document = json!({ "uri": client.uri(SKILL) });
-    let hover = client.request("textDocument/hover", json!({ "textDocument": document, "position": { "line": 1, "character": 7 } }));
+    let document = client.document(SKILL);
+    let hover = client.request(
+        "textDocument/hover",
+        json!({ "textDocument": document, "position": { "line": 1, "character": 7 } }),
+    );
     assert!(hover.to_string().contains("Loaded: 1 time"), "{hover}");
-    let at = json!({ "line": 6, "character": 0 });
-    let place = json!({ "textDocument": document, "range": { "start": at, "end": at }, "context": { "diagnostics": [] } });
-    let actions = client.request("textDocument/codeAction", place.clone());
-    assert!(actions[0]["title"] == "Change to `--date`" && actions[0].to_string().contains("t.jsonl"), "{actions}");
+    let actions = json!(client.actions(SKILL, 6));
+    assert!(
+        actions[0]["title"] == "Change to `--date`" && actions[0].to_string().contains("t.jsonl"),
+        "{actions}"
+    );
     client.request("workspace/executeCommand", actions[2]["command"].clone());
-    assert_eq!(client.request("textDocument/codeAction", place), json!([]));
+    assert!(client.actions(SKILL, 6).is_empty());
     assert!(scratch.read(".skillsight/DIGEST.md").contains("## Deferred"));
 }
 
@@ -128,7 +164,38 @@ fn uncommitted_skills_stop_it_and_an_idle_day_is_skipped() {
     scratch.write(SKILL, TEXT);
     assert!(scratch.run(&["reflect"]).stdout.starts_with("Skipped"));
     assert!(!scratch.root.join(".skillsight").exists());
-    assert!(std::process::Command::new("git").args(["init", "-q"]).current_dir(&scratch.root).status().unwrap().success());
+    assert!(
+        std::process::Command::new("git")
+            .args(["init", "-q"])
+            .current_dir(&scratch.root)
+            .status()
+            .unwrap()
+            .success()
+    );
     let run = scratch.run(&["reflect"]);
-    assert!(run.code == 2 && run.stderr.contains("`skills/tides/SKILL.md` has uncommitted edits"), "{}", run.stderr);
+    assert!(
+        run.code == 2 && run.stderr.contains("`skills/tides/SKILL.md` has uncommitted edits"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn without_a_path_only_this_workspaces_conversations_are_read() {
+    for (cwd, is_ours) in [(None, true), (Some("/elsewhere"), false)] {
+        let scratch = Scratch::empty();
+        scratch.write(SKILL, TEXT);
+        let cwd = json!(cwd.unwrap_or(scratch.root.to_str().unwrap()));
+        let project = scratch.root.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        for (agent, file, opening) in [
+            ("claude", format!(".claude/projects/{project}/s.jsonl"), r#""sessionId":"s""#),
+            ("codex", ".codex/sessions/2026/05/04/rollout-1.jsonl".into(), r#""id":"s""#),
+            ("openclaw", ".openclaw/agents/main/sessions/s.jsonl".into(), r#""id":"s""#),
+        ] {
+            let placed = format!("{},\"cwd\":{cwd}", opening.replace("\"s\"", &format!("\"{agent}\"")));
+            scratch.write(&format!("../{file}"), &transcript(agent, &["--day"]).replace(opening, &placed));
+        }
+        let page = scratch.run(&["reflect"]).stdout;
+        assert!(page.contains(if is_ours { "in 3 conversations" } else { "Skipped" }), "{page}");
+    }
 }

@@ -9,6 +9,7 @@ use crate::index::postings::{self, Posting};
 use crate::index::{FileId, View};
 use crate::text::path;
 
+type Shared = Arc<[(Key, Posting)]>;
 type Postings = Vec<(Key, Posting)>;
 
 #[derive(Debug, Default)]
@@ -16,7 +17,7 @@ pub struct Posted {
     /// Its words, and the catalogs that it governs. Sorted.
     general: Postings,
     /// Sorted by skill, each with a digest of its routes.
-    by_skill: Vec<(FileId, u64, Arc<[(Key, Posting)]>)>,
+    by_skill: Vec<(FileId, u64, Shared)>,
 }
 
 impl Posted {

@@ -45,7 +45,15 @@ impl Scratch {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillsight"));
         command.args(arguments).current_dir(&self.root).env("HOME", self.home.path());
-        for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME", "OPENCLAW_STATE_DIR", "GBRAIN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
+        for variable in [
+            "CLAUDE_CONFIG_DIR",
+            "CODEX_HOME",
+            "HERMES_HOME",
+            "OPENCLAW_STATE_DIR",
+            "GBRAIN_HOME",
+            "XDG_DATA_HOME",
+            "XDG_CONFIG_HOME",
+        ] {
             command.env_remove(variable);
         }
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
