@@ -105,9 +105,11 @@ impl<'a> Reflection<'a> {
             set_aside
                 .extend(lone.map(|proposal| SetAside { signal: proposal.signal, reason: reason.into() }));
         }
-        proposals.retain(|proposal| {
-            ledger.decision(&proposal.id) != Some(Decision::Drop) && !self.view.is_done(proposal)
-        });
+        proposals.retain(|proposal| ledger.decision(&proposal.id) != Some(Decision::Drop));
+        let done = &mut ledger.digest.done;
+        done.retain(|old| proposals.iter().all(|proposal| proposal.id != old.id));
+        done.extend(proposals.extract_if(.., |proposal| self.view.is_done(proposal)));
+        done.drain(..done.len().saturating_sub(MAX_DONE));
         proposals.sort_by_key(|proposal| {
             (
                 ledger.decision(&proposal.id).is_some(),

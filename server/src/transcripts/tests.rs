@@ -10,7 +10,7 @@ fn summary(file: &std::path::Path) -> (Vec<String>, Tally) {
             EventKind::Reply(text) => format!("reply {text}"),
             EventKind::Load(name) => format!("load {name}"),
             EventKind::Call(call) => {
-                format!("{} {:?}", call.command.or(call.path).unwrap_or_default(), call.outcome)
+                format!("{} {:?}", call.command.or(call.path).unwrap_or("tool".into()), call.outcome)
             }
             EventKind::Interrupt => "interrupt".into(),
         }))
@@ -116,7 +116,7 @@ fn a_call_at_the_end_of_a_part_keeps_its_result() {
     let mut text = "{\"type\":\"user\",\"message\":{\"content\":\"Hi\"}}\n".repeat(PART_EVENTS - 1);
     text += r#"{"type":"assistant","message":{"content":[{"type":"tool_use","id":"b","name":"Edit"},{"type":"text","text":"Wait"}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"b","is_error":true}]}}"#;
-    assert_eq!(of(text).0[PART_EVENTS - 1..], ["Edit Failed(None)", "reply Wait"]);
+    assert_eq!(of(text).0[PART_EVENTS - 1..], ["tool Failed(None)", "reply Wait"]);
 }
 
 #[test]
