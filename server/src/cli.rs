@@ -138,7 +138,7 @@ fn deliver(text: &str) -> anyhow::Result<bool> {
     }
 }
 
-fn note(text: &str) {
+pub fn note(text: &str) {
     use std::io::Write;
     _ = writeln!(std::io::stderr(), "{}", terminal::harmless(text));
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bundle;
+mod calls;
 mod cli;
 mod disk;
 mod facts;

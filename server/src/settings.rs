@@ -1,5 +1,6 @@
 //! `skillsight.toml`. Every key only overrides what would be worked out anyway.
 
+pub mod evals;
 pub mod testing;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -12,7 +13,7 @@ use crate::text::{Span, excerpt, path, without_bom};
 
 pub const FILE: &str = "skillsight.toml";
 pub const FORMAT_VERSION: &str = "1";
-pub const KEYS: [&str; 12] = [
+pub const KEYS: [&str; 13] = [
     "version",
     "hosts",
     "include",
@@ -23,6 +24,7 @@ pub const KEYS: [&str; 12] = [
     "agents",
     "allow-overlap",
     "tests",
+    "evals",
     "rules",
     "override",
 ];
@@ -55,6 +57,7 @@ pub struct Settings {
     pub agents: Vec<String>,
     pub allow_overlap: Vec<Vec<String>>,
     pub tests: testing::Tests,
+    pub evals: evals::Evals,
     rules: Levels,
     overrides: Vec<(Globs, Levels)>,
 }
@@ -118,6 +121,7 @@ impl Settings {
                 "allow-overlap" => {
                     settings.allow_overlap = array(value)?.iter().map(strings).collect::<Result<_, _>>()?
                 }
+                "evals" => settings.evals = evals::read(value)?,
                 "tests" => settings.tests = testing::read(value)?,
                 "rules" => settings.rules = levels(value, rule_ids)?,
                 _ => {

@@ -14,6 +14,7 @@ mod shell;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 pub use files::read;
@@ -53,7 +54,7 @@ pub struct Conversation {
     pub events: Vec<Event>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
     /// From 1; in a database, the row's number.
     pub line: u64,
@@ -62,7 +63,7 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum EventKind {
     /// The person's own words, and nothing that was injected.
     User(String),
@@ -74,7 +75,7 @@ pub enum EventKind {
 }
 
 /// A tool call, joined with its result.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Call {
     /// For a shell call, the command line, without any `bash -lc` around it.
     pub command: Option<String>,
@@ -87,7 +88,7 @@ pub struct Call {
     pub output: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     /// No result was recorded, or the user refused the call.
     #[default]

@@ -43,6 +43,15 @@ fn setting(key: &str) -> Value {
         "allow-overlap" => {
             list("Groups of skills that may share triggers.", strings("The skills of a group."))
         }
+        "evals" => json!({
+            "description": "What eval, review and optimize call, once you have approved it.",
+            "type": "object",
+            "additionalProperties": false,
+            "properties": {
+                "agent": { "description": "A preset's name, or a command template.", "type": "string" },
+                "models": strings("Each as PROVIDER:NAME or PROVIDER:NAME@URL."),
+            },
+        }),
         "tests" => json!({
             "description": "Where a skill's tests are, and what runs them. {skill} and {folder} stand for the skill.",
             "type": "object",

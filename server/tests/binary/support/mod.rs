@@ -1,6 +1,7 @@
 //! Runs the built binary on scratch copies of the demo.
 
 pub mod client;
+pub mod model;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,10 @@ impl Scratch {
             "XDG_CONFIG_HOME",
         ] {
             command.env_remove(variable);
+        }
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("_API_KEY"))
+        {
+            command.env_remove(name);
         }
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command

@@ -1,0 +1,21 @@
+//! The `[evals]` table. Nothing in it is used until the user has approved it.
+
+use super::{Item, SettingsError, one_of, string, strings, table};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evals {
+    /// A preset's name, or a command template.
+    pub agent: Option<String>,
+    pub models: Vec<String>,
+}
+
+pub(super) fn read(item: &Item) -> Result<Evals, SettingsError> {
+    let mut evals = Evals::default();
+    for (key, value) in table(item)? {
+        match one_of(key.get_ref(), key.span().into(), "key", &["agent", "models"])? {
+            "agent" => evals.agent = Some(string(value)?.into()),
+            _ => evals.models = strings(value)?,
+        }
+    }
+    Ok(evals)
+}
