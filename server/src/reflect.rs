@@ -1,6 +1,7 @@
 //! From conversations to proposals. It reads skills, and never edits one.
 
 mod blame;
+mod manual;
 pub mod page;
 mod proposals;
 mod signals;

@@ -2,16 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::manual::Manual;
 use super::{Gap, proposals};
 use crate::index::{FileId, View};
-use crate::ledger::Target;
-use crate::parse::markdown;
-use crate::text::commands::{Invocation, given, invocations, logical_lines, word_in};
-use crate::text::lines::{line_at, lines};
+use crate::text::commands::{Invocation, given, invocations, word_in};
 use crate::text::{Span, path, pattern};
 use crate::transcripts::{Call, Event, EventKind, Outcome};
 
@@ -22,15 +19,6 @@ pub(super) struct Skills<'a> {
     pub view: &'a View<'a>,
     catalogs: Vec<&'a str>,
     manuals: RefCell<FxHashMap<FileId, Rc<Manual>>>,
-}
-
-/// What a skill tells an agent to run or read.
-pub(super) struct Manual {
-    pages: Vec<(String, Arc<str>)>,
-    /// Page and span of each line with code or a link in it.
-    commands: Vec<(usize, Span)>,
-    /// Those that `SKILL.md` names, from the skill's folder.
-    pub scripts: Vec<String>,
 }
 
 type Verdict = Result<Gap, &'static str>;
@@ -292,63 +280,6 @@ impl<'a> Skills<'a> {
             "crashes when run as this line says. Mend the script or the line"
         };
         Ok(proposals::broken(self.view, manual.target(page, command), &file, advice))
-    }
-}
-
-impl Manual {
-    fn read(view: &View, skill: FileId) -> Manual {
-        let (main, folder) = (view.path(skill), path::parent(view.path(skill)));
-        let files = view.files_of(skill);
-        let others = files.iter().copied().filter(|file| file.ends_with(".md") && *file != main).take(50);
-        let pages: Vec<_> = std::iter::once(main)
-            .chain(others)
-            .filter_map(|file| Some((file.to_owned(), view.text(file)?)))
-            .collect();
-        let mut commands = Vec::new();
-        for (page, (_, text)) in pages.iter().enumerate() {
-            let body = markdown::scan(text, crate::parse::frontmatter::parse(text).body_start);
-            let is_code = |line: &&str| {
-                line.contains(['`', '/'])
-                    || body.code_block_at(Span::of(line.trim_start(), text).start()).is_some()
-            };
-            commands.extend(logical_lines(text).filter(is_code).map(|line| (page, Span::of(line, text))));
-        }
-        let is_script = |file: &&str| {
-            view.document_at(file)
-                .and_then(|id| view.document(id))
-                .is_some_and(|it| it.kind == crate::facts::Kind::Script)
-        };
-        let is_named = |file: &&str| {
-            pages.first().is_some_and(|(_, text)| word_in(text, path::file_name(file)).is_some())
-        };
-        let scripts = files
-            .iter()
-            .copied()
-            .filter(is_script)
-            .filter(is_named)
-            .map(|file| path::relative(file, folder))
-            .collect();
-        Manual { pages, commands, scripts }
-    }
-
-    pub fn uses_of(&self, program: &str) -> impl Iterator<Item = (usize, &str)> {
-        let commands = self.commands.iter().map(|&(page, span)| (page, span.slice(&self.pages[page].1)));
-        commands.filter(move |(_, command)| word_in(command, program).is_some())
-    }
-
-    /// The line that `part`, a slice of the page, starts on.
-    pub fn target(&self, page: usize, part: &str) -> Target {
-        let (file, text) = &self.pages[page];
-        target_at(file, text, Span::of(part, text).start())
-    }
-}
-
-pub(super) fn target_at(file: &str, text: &str, offset: usize) -> Target {
-    let line = line_at(text, offset);
-    Target {
-        path: file.into(),
-        line: lines(&text[..line.start()]).count() + 1,
-        text: line.slice(text).trim().into(),
     }
 }
 

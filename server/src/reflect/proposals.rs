@@ -1,7 +1,8 @@
 //! The change, and the goal that shows it done, for each kind of gap.
 
 use super::Gap;
-use super::blame::{Skills, target_at};
+use super::blame::Skills;
+use super::manual::target_at;
 use crate::facts::triggers::Origin;
 use crate::fixes::fixtures::telling_words;
 use crate::fixes::yaml::scalar;
