@@ -14,6 +14,7 @@ mod new;
 mod pack;
 mod reflect;
 mod report;
+mod review;
 mod route;
 mod rule;
 mod sarif;
@@ -58,6 +59,8 @@ enum Command {
     Route(route::Options),
     /// Hold skills to the checklist
     Audit(audit::Options),
+    /// Have several models score a skill
+    Review(review::Options),
     /// Write skills, with their tests, routes and shared files, as one bundle
     Pack(pack::Options),
     /// Add the skills of a bundle, a gbrain pack or a folder to this workspace
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Report(options) => map::run(&options),
         Command::Route(options) => route::run(&options),
         Command::Audit(options) => audit::run(&options),
+        Command::Review(options) => review::run(&options),
         Command::Pack(options) => pack::run(&options),
         Command::Add(options) => add::run(&options),
         Command::Test(options) => test::run(&options),

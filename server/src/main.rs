@@ -16,6 +16,7 @@ mod map;
 mod parse;
 mod process;
 mod reflect;
+mod review;
 mod routing;
 mod rules;
 mod scaffold;

@@ -52,6 +52,16 @@ impl Receipts {
         Receipts(receipts)
     }
 
+    pub fn files(&self, slug: &str) -> impl Iterator<Item = &Path> {
+        self.0.get(slug).into_iter().flatten().map(|receipt| receipt.file.as_path())
+    }
+
+    /// The highest cycle in the names of a text's receipts; 0 without any.
+    pub fn last(&self, slug: &str, hash: &str) -> u32 {
+        let current = self.0.get(slug).into_iter().flatten().filter(|receipt| receipt.hash == hash);
+        current.map(|receipt| receipt.cycle).max().unwrap_or(0)
+    }
+
     pub(super) fn judge(&self, document: &Document, skill: &Skill, text: &str) -> Judgement {
         let judgement = |status, state, evidence: String| Judgement { status, state: Some(state), evidence };
         let all: Vec<&Receipt> = document.names().filter_map(|name| self.0.get(name)).flatten().collect();

@@ -11,6 +11,7 @@ mod life;
 mod new;
 mod reflect;
 mod report;
+mod review;
 mod route;
 mod scan;
 mod server;
