@@ -57,7 +57,7 @@ pub struct Options {
     pub dry_run: bool,
     /// Do not reuse the answers of an interrupted run
     #[arg(long)]
-    fresh: bool,
+    pub fresh: bool,
 }
 
 /// Why a call has no answer. None of these is ever a score.

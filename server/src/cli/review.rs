@@ -54,7 +54,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         let reason = format!("about {tokens} tokens; a review takes at least {MIN_TOKENS}");
         print(&match options.format {
             Format::Text => harmless(&format!("{slug}: skipped, {reason}\n")),
-            Format::Json => format!("{:#}\n", json!({ "version": 1, "verdict": "skipped", "reason": reason })),
+            Format::Json => {
+                format!("{:#}\n", json!({ "version": 1, "verdict": "skipped", "reason": reason }))
+            }
         })?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -112,17 +114,24 @@ fn read(workspace: &Workspace, file: &Path) -> anyhow::Result<String> {
 fn warnings(models: &[Model]) -> Vec<String> {
     let mut providers: Vec<String> = models.iter().map(|it| it.provider.to_string().to_lowercase()).collect();
     providers.sort();
-    let repeated = providers.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| {
-        format!("{} models are from {}, so they may share blind spots", same.len(), same[0])
-    });
+    let repeated = providers
+        .chunk_by(|a, b| a == b)
+        .filter(|same| same.len() > 1)
+        .map(|same| format!("{} models are from {}, so they may share blind spots", same.len(), same[0]));
     let few = (models.len() < 3).then(|| "with two models, one unreadable reply leaves no verdict".into());
     repeated.chain(few).collect()
 }
 
 /// The opinions, and whether every call was answered. `None` in a dry run.
-fn ask(caller: &Caller, models: &[Model], label: &str, user: &str) -> anyhow::Result<Option<(Vec<Slot>, bool)>> {
+fn ask(
+    caller: &Caller,
+    models: &[Model],
+    label: &str,
+    user: &str,
+) -> anyhow::Result<Option<(Vec<Slot>, bool)>> {
     let (system, panel) = (review::instructions(), models.iter().enumerate().collect::<Vec<_>>());
-    let replies = caller.each(&panel, |&(repeat, model)| caller.ask(model, &Ask { label, system: &system, user, repeat }));
+    let replies = caller
+        .each(&panel, |&(repeat, model)| caller.ask(model, &Ask { label, system: &system, user, repeat }));
     let (mut slots, is_whole) = (Vec::new(), replies.iter().all(Result::is_ok));
     for ((index, model), reply) in panel.into_iter().zip(replies) {
         let reply = match reply {
@@ -136,7 +145,13 @@ fn ask(caller: &Caller, models: &[Model], label: &str, user: &str) -> anyhow::Re
     Ok(Some((slots, is_whole)))
 }
 
-fn show(format: Format, receipt: &Receipt, history: &History, warnings: &[String], reused: bool) -> anyhow::Result<ExitCode> {
+fn show(
+    format: Format,
+    receipt: &Receipt,
+    history: &History,
+    warnings: &[String],
+    reused: bool,
+) -> anyhow::Result<ExitCode> {
     let earlier = history.before(receipt);
     print(&match format {
         Format::Text => harmless(&page::render(receipt, &earlier)),

@@ -32,7 +32,9 @@ pub fn render(receipt: &Receipt, earlier: &[&Receipt]) -> String {
     page += &format!("\n{}\nReceipt: {}\n", receipt.aggregate.verdict_message, receipt.receipt_path);
     if let Some(gaps) = known_gaps(receipt, earlier) {
         let cycles = receipt.cycle;
-        page += &format!("\n{cycles} cycles have failed. To ship it as it is, add this with your reasons:\n\n{gaps}");
+        page += &format!(
+            "\n{cycles} cycles have failed. To ship it as it is, add this with your reasons:\n\n{gaps}"
+        );
     }
     page
 }
@@ -62,7 +64,8 @@ pub fn known_gaps(receipt: &Receipt, earlier: &[&Receipt]) -> Option<String> {
     }
     let run = || earlier.iter().rev().take_while(|it| it.aggregate.verdict == Verdict::Fail);
     for improvement in &receipt.aggregate.top_improvements {
-        let asks = |it: &&&Receipt| it.aggregate.top_improvements.iter().any(|it| gist(it) == gist(improvement));
+        let asks =
+            |it: &&&Receipt| it.aggregate.top_improvements.iter().any(|it| gist(it) == gist(improvement));
         let first = run().filter(asks).last().map_or(receipt.cycle, |it| it.cycle);
         section += &format!("- {} (first asked in cycle {first}). Why not: REASON\n", literal(improvement));
     }

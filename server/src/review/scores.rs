@@ -125,7 +125,9 @@ pub fn aggregate(slots: &[Slot]) -> Aggregate {
     let opinions: Vec<&Opinion> = slots.iter().filter_map(|slot| slot.parsed.as_ref()).collect();
     let is_conclusive = opinions.len() >= 2;
     let dimensions: BTreeMap<String, Dimension> = (DIMENSIONS.iter().filter(|_| is_conclusive))
-        .map(|&(key, _)| (key.into(), Dimension::new(opinions.iter().map(|it| it.scores[key].score).collect())))
+        .map(|&(key, _)| {
+            (key.into(), Dimension::new(opinions.iter().map(|it| it.scores[key].score).collect()))
+        })
         .collect();
     let short = dimensions.values().filter(|it| it.fail_reason.is_some()).count();
     let (verdict, message) = match (is_conclusive, short) {
@@ -141,7 +143,9 @@ pub fn aggregate(slots: &[Slot]) -> Aggregate {
         overall: is_conclusive.then(|| mean(&opinions.iter().map(|it| it.overall).collect::<Vec<_>>())),
         dimensions,
         top_improvements: best_improvements(&opinions),
-        errors: failed.map(|slot| serde_json::json!({ "modelId": slot.model, "error": slot.error })).collect(),
+        errors: failed
+            .map(|slot| serde_json::json!({ "modelId": slot.model, "error": slot.error }))
+            .collect(),
         verdict_message: format!("{message} ({} of {} replies were readable)", opinions.len(), slots.len()),
     }
 }

@@ -36,7 +36,8 @@ fn scoring(depths: [f64; 3]) -> Model {
 
 fn review(scratch: &Scratch, model: &Model, more: &[&str]) -> Run {
     let [a, b, c] = [model.spec("openai", "0"), model.spec("anthropic", "1"), model.spec("openai", "2")];
-    scratch.run(&[&["review", "tides", "--approve", "--model", &a, "--model", &b, "--model", &c], more].concat())
+    scratch
+        .run(&[&["review", "tides", "--approve", "--model", &a, "--model", &b, "--model", &c], more].concat())
 }
 
 fn report(run: &Run) -> Value {
@@ -67,7 +68,9 @@ fn the_audit_follows_the_last_review_of_the_text() {
 
 #[test]
 fn a_mean_is_not_rounded_up_and_one_low_score_fails() {
-    for (depths, line) in [([7.0, 7.0, 6.99], "6.99       -  7 7 6.99  ✗ mean"), ([10.0, 10.0, 4.0], "✗ a score under 5")] {
+    for (depths, line) in
+        [([7.0, 7.0, 6.99], "6.99       -  7 7 6.99  ✗ mean"), ([10.0, 10.0, 4.0], "✗ a score under 5")]
+    {
         let run = review(&workspace(), &scoring(depths), &[]);
         assert!(run.code == 1 && run.stdout.contains(line), "{}{}", run.stdout, run.stderr);
     }
@@ -76,7 +79,8 @@ fn a_mean_is_not_rounded_up_and_one_low_score_fails() {
 #[test]
 fn unreadable_replies_are_errors_and_never_scores() {
     let (fenced, cut) = (format!("Here:\n```json\n{}\n```", opinion(8.0)), opinion(1.0)[..150].to_owned());
-    let run = review(&workspace(), &panel([fenced.clone(), cut.clone(), opinion(9.0)]), &["--format", "json"]);
+    let run =
+        review(&workspace(), &panel([fenced.clone(), cut.clone(), opinion(9.0)]), &["--format", "json"]);
     assert_eq!(report(&run)["receipt"]["aggregate"]["dimensions"]["DEPTH"]["scores"], json!([8.0, 9.0]));
     assert_eq!(run.code, 0);
 
@@ -94,8 +98,14 @@ fn three_failed_cycles_offer_known_gaps() {
         review(&scratch, &scoring([3.0 + edition as f64; 3]), &[]).stdout
     });
     assert!(pages[1].contains("5.00   +1.00") && !pages[1].contains("KNOWN_GAPS"), "{}", pages[1]);
-    assert!(pages[2].contains("## KNOWN_GAPS\n\n- DEPTH, 6.00 (mean under 7): No \\<b\\>neap"), "{}", pages[2]);
-    assert!(pages[2].contains("- Run \\!\\`date\\` (first asked in cycle 1)") && !pages[2].contains('\u{1b}'));
+    assert!(
+        pages[2].contains("## KNOWN_GAPS\n\n- DEPTH, 6.00 (mean under 7): No \\<b\\>neap"),
+        "{}",
+        pages[2]
+    );
+    assert!(
+        pages[2].contains("- Run \\!\\`date\\` (first asked in cycle 1)") && !pages[2].contains('\u{1b}')
+    );
     assert_eq!(scratch.read(SKILL), text(3));
 }
 
