@@ -5,6 +5,7 @@ mod audit;
 mod baseline;
 mod check;
 mod checkout;
+mod eval;
 mod fingerprint;
 mod fix;
 mod github;
@@ -64,6 +65,8 @@ enum Command {
     Add(add::Options),
     /// Run the tests of skills
     Test(test::Options),
+    /// Run behaviour or routing evals with an agent and a model
+    Eval(eval::Options),
     /// Turn agents' transcripts into proposals for the skills' lines
     Reflect(reflect::Options),
     /// List the rules, or explain one
@@ -89,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::Pack(options) => pack::run(&options),
         Command::Add(options) => add::run(&options),
         Command::Test(options) => test::run(&options),
+        Command::Eval(options) => eval::run(&options),
         Command::Reflect(options) => reflect::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),

@@ -1,7 +1,7 @@
 //! All that the analysis reads from the file system. Nothing in here writes or runs anything.
 
 pub mod root;
-mod skipped;
+pub mod skipped;
 pub mod walk;
 pub mod watch;
 

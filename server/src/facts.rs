@@ -1,5 +1,6 @@
 //! Each file reduced to a small record. Facts depend on the file's own path and text alone.
 
+pub mod evals;
 pub mod fields;
 pub mod filing;
 pub mod fixtures;
@@ -15,6 +16,7 @@ pub mod skill;
 pub mod suppressions;
 pub mod triggers;
 
+use crate::disk::skipped::is_task_file;
 use crate::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use crate::text::{Span, path};
 use filing::FilingRules;
@@ -31,6 +33,8 @@ pub enum Kind {
     FilingRules,
     LockFile,
     Fixtures,
+    Evals,
+    Tasks,
     Conventions,
     Script,
     /// A crontab or a workflow.
@@ -59,6 +63,10 @@ impl Kind {
             (!is_sample).then_some(Kind::Resolver(resolver::Role::Instructions))
         } else if is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES) {
             Some(Kind::FilingRules)
+        } else if evals::is_file(file) {
+            Some(Kind::Evals)
+        } else if is("skillopt-benchmark.jsonl") || is_task_file(file) {
+            Some(Kind::Tasks)
         } else if scripts::is_schedule(file) {
             Some(Kind::Schedule)
         } else if scripts::is_script(file) {
@@ -70,7 +78,7 @@ impl Kind {
 
     /// Read only for what it may say about a skill, so it is no fault if it cannot be.
     pub fn is_incidental(self) -> bool {
-        matches!(self, Kind::Conventions | Kind::Script | Kind::Schedule)
+        matches!(self, Kind::Conventions | Kind::Script | Kind::Schedule | Kind::Evals)
     }
 }
 
@@ -80,6 +88,8 @@ pub struct Facts {
     pub resolver: Option<Box<Resolver>>,
     pub filing: Option<FilingRules>,
     pub fixtures: Option<Fixtures>,
+    pub evals: Option<Box<evals::Evals>>,
+    pub task_faults: Vec<(Span, String)>,
     pub passages: Vec<passages::Passage>,
     pub stubs: Vec<Span>,
     pub suppressions: Vec<Suppression>,
@@ -96,6 +106,12 @@ impl Facts {
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
             },
+            _ if kind == Kind::Evals => Facts {
+                evals: Some(Box::new(evals::read(file, text))),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            _ if kind == Kind::Tasks => Facts { task_faults: tasks::read(text).faults, ..Facts::default() },
             _ if kind == Kind::Schedule => Facts::default(),
             _ if kind == Kind::Script => Facts {
                 stubs: scripts::stubs(text, None),

@@ -13,10 +13,12 @@ mod frontmatter_missing;
 mod frontmatter_syntax;
 mod host_compat;
 mod input_limit;
+mod invalid_eval;
 mod invalid_field;
 mod invalid_filing_rules;
 mod invalid_name;
 mod invalid_routing_fixture;
+mod invalid_task;
 mod lane_collision;
 mod listing_budget;
 mod missing_field;
@@ -83,6 +85,8 @@ pub const ALL: &[&Rule] = &[
     &routing_ambiguous::RULE,
     &routing_false_positive::RULE,
     &invalid_routing_fixture::RULE,
+    &invalid_eval::RULE,
+    &invalid_task::RULE,
     &trigger_shadowed::RULE,
     &weak_trigger::RULE,
     &similar_skill::RULE,

@@ -21,10 +21,20 @@ local own_files = {
   ['resolver.yml'] = true,
   ['skill-rules.json'] = true,
   ['routing-eval.jsonl'] = true,
+  ['skillopt-benchmark.jsonl'] = true,
   ['_brain-filing-rules.json'] = true,
   ['_brain-filing-rules.md'] = true,
   ['skillsight.toml'] = true,
 }
+
+--- A skill's behaviour cases, or the tasks of an optimisation run.
+---@param file string
+---@return boolean
+local function is_eval(file)
+  local skill = file:match('^(.*)/evals/[^/]+$')
+  return (skill ~= nil and vim.uv.fs_stat(skill .. '/SKILL.md') ~= nil)
+    or file:match('/skillopt_runs/[^/]+/tasks/[^/]+%.jsonl$') ~= nil
+end
 
 --- The root that `skillsight check` would use. A dotfiles repository in the home folder is none.
 ---@param file string
@@ -52,7 +62,7 @@ return {
     local root = find_root(file)
     -- Settings can make a resolver of any file.
     local has_settings = root ~= nil and vim.uv.fs_stat(root .. '/skillsight.toml') ~= nil
-    if own_files[vim.fs.basename(file):lower()] or has_settings then
+    if own_files[vim.fs.basename(file):lower()] or has_settings or is_eval(file) then
       on_dir(root)
     end
   end,

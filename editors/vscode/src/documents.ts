@@ -6,6 +6,10 @@ const PATTERNS = [
   "**/resolver.{yaml,yml}",
   "**/skill-rules.json",
   "**/routing-eval.jsonl",
+  "**/evals/*.{yaml,yml}",
+  "**/evals/evals.json",
+  "**/skillopt_runs/*/tasks/*.jsonl",
+  "**/skillopt-benchmark.jsonl",
   "**/_brain-filing-rules.json",
   "**/skillsight.toml",
 ];

@@ -95,7 +95,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 /// The current folder's, unless a path leads to another workspace.
-fn root(words: &[String]) -> anyhow::Result<PathBuf> {
+pub(super) fn root(words: &[String]) -> anyhow::Result<PathBuf> {
     let (here, _) = locate(&[])?;
     let paths: Vec<PathBuf> = words.iter().map(PathBuf::from).filter(|path| path.exists()).collect();
     let (there, _) = locate(&paths)?;

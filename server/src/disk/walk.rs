@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::skipped::{is_agents_own, is_skipped, is_version_control};
+use super::skipped::{is_agents_own, is_skipped, is_task_file, is_version_control, leads_to_tasks};
 use crate::settings::Scope;
 use crate::text::path;
 
@@ -130,7 +130,8 @@ impl Walk<'_> {
         let leads_on =
             || self.scope.include.may_match_below(&here) || self.scope.resolvers.may_match_below(&here);
         let is_loop = is_link && above.chain().any(|folder| folder.real.starts_with(&real));
-        if (is_left_out && !(is_folder && leads_on())) || is_loop || links_deep > MAX_LINKS_DEEP {
+        let is_for_tasks = || !is_ignored && if is_folder { leads_to_tasks(&here) } else { is_task_file(&here) };
+        if (is_left_out && !(is_folder && leads_on()) && !is_for_tasks()) || is_loop || links_deep > MAX_LINKS_DEEP {
             return None;
         }
         if is_link {

@@ -36,6 +36,19 @@ impl<'a> View<'a> {
         best.unwrap_or_else(|| Hosting::Elsewhere(self.agent_root(copies[0]).unwrap_or_default()))
     }
 
+    /// The name and text by which a model picks this copy; `None` if the host does not list it.
+    pub fn listed(&self, host: &Host, id: FileId) -> Option<(&'a str, String)> {
+        let (document, skill) = self.skill(id)?;
+        let hides = |key| host.reads(key) && skill.frontmatter.is_true(key);
+        if hides("disable-model-invocation")
+            || !matches!(self.hosting(host, id), Hosting::Loads(copy) if copy == id)
+        {
+            return None;
+        }
+        let text = skill.listed_text(host).chars().take(host.shown.unwrap_or(usize::MAX)).collect();
+        Some((skill.name().unwrap_or(&document.folder_name), text))
+    }
+
     /// The root around a skill that is some host's own, and so no source folder.
     fn agent_root(&self, id: FileId) -> Option<&'a str> {
         hosts::ALL.iter().filter_map(|host| host.root_of(self.path(id))).find(|root| root.contains('/'))

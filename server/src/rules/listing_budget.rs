@@ -2,7 +2,6 @@ use super::context::{Context, code};
 use super::{Check, Rule};
 use crate::facts::skill::Skill;
 use crate::hosts::{self, Host, Listing};
-use crate::index::hosting::Hosting;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
 use crate::text::counted;
@@ -63,17 +62,9 @@ fn check(cx: &mut Context, skill: &Skill) {
 
 /// `None` if the host does not list this copy.
 fn cost(view: &View, host: &Host, listing: Listing, id: FileId) -> Option<usize> {
-    let (document, skill) = view.skill(id)?;
-    let hides = |key| host.reads(key) && skill.frontmatter.is_true(key);
-    if hides("disable-model-invocation")
-        || !matches!(view.hosting(host, id), Hosting::Loads(copy) if copy == id)
-    {
-        return None;
-    }
-    let name = skill.name().unwrap_or(&document.folder_name).chars().count();
-    let text = skill.listed_text(host).chars().count().min(host.shown.unwrap_or(usize::MAX));
-    let path = if listing.has_paths { document.path.chars().count() } else { 0 };
-    Some(listing.overhead + name + text + path)
+    let (name, text) = view.listed(host, id)?;
+    let path = if listing.has_paths { view.path(id).chars().count() } else { 0 };
+    Some(listing.overhead + name.chars().count() + text.chars().count() + path)
 }
 
 /// The limit that is passed, in words.

@@ -3,6 +3,7 @@
 mod baseline;
 mod bundle;
 mod check;
+mod eval;
 #[cfg(target_os = "linux")]
 mod faults;
 mod fix;
