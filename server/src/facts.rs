@@ -14,6 +14,7 @@ pub mod resolver;
 pub mod scripts;
 pub mod skill;
 pub mod suppressions;
+pub mod tasks;
 pub mod triggers;
 
 use crate::disk::skipped::is_task_file;
