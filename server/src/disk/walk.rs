@@ -130,8 +130,12 @@ impl Walk<'_> {
         let leads_on =
             || self.scope.include.may_match_below(&here) || self.scope.resolvers.may_match_below(&here);
         let is_loop = is_link && above.chain().any(|folder| folder.real.starts_with(&real));
-        let is_for_tasks = || !is_ignored && if is_folder { leads_to_tasks(&here) } else { is_task_file(&here) };
-        if (is_left_out && !(is_folder && leads_on()) && !is_for_tasks()) || is_loop || links_deep > MAX_LINKS_DEEP {
+        let is_for_tasks =
+            || !is_ignored && if is_folder { leads_to_tasks(&here) } else { is_task_file(&here) };
+        if (is_left_out && !(is_folder && leads_on()) && !is_for_tasks())
+            || is_loop
+            || links_deep > MAX_LINKS_DEEP
+        {
             return None;
         }
         if is_link {

@@ -127,9 +127,13 @@ impl Evals {
                     let worded = || ["text", "description"].iter().find_map(|key| item.get(key)?.text());
                     let text = item.text().or_else(|| worded().filter(|_| is_json));
                     match (text.filter(|text| !text.trim().is_empty()), test) {
-                        (Some(text), Some(test)) => case.assertions.push((test, text.trim().into(), item.inner())),
+                        (Some(text), Some(test)) => {
+                            case.assertions.push((test, text.trim().into(), item.inner()))
+                        }
                         (Some(text), None) => case.files.push((text.trim().into(), item.inner())),
-                        (None, _) => self.faults.push((item.span, format!("`{name}` takes a string or a list of strings"))),
+                        (None, _) => self
+                            .faults
+                            .push((item.span, format!("`{name}` takes a string or a list of strings"))),
                     }
                 }
                 if matches!(value.value, Value::Null) && !is_json {
@@ -141,7 +145,11 @@ impl Evals {
                 let cause = match likely {
                     Some(likely) => format!("`{}` should be `{likely}`", excerpt(name)),
                     None if is_json => continue,
-                    None => format!("`{}` is not one of {}", excerpt(name), known().collect::<Vec<_>>().join(", ")),
+                    None => format!(
+                        "`{}` is not one of {}",
+                        excerpt(name),
+                        known().collect::<Vec<_>>().join(", ")
+                    ),
                 };
                 self.faults.push((key.span, cause));
             }

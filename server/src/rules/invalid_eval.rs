@@ -45,7 +45,8 @@ fn check(cx: &mut Context) {
     for (written, span) in evals.cases.iter().flat_map(|case| case.paths()) {
         let is_there = |file: String| view.exists(&file) || matches!(view.probe(&file), Presence::Unknowable);
         if !path::join(folder, written).is_some_and(is_there) {
-            let message = format!("{} is not there. Paths in an eval are relative to the skill.", code(written));
+            let message =
+                format!("{} is not there. Paths in an eval are relative to the skill.", code(written));
             cx.report(span, message).about(skill);
         }
     }

@@ -11,7 +11,10 @@ const CASE: &str = "cases:\n  - prompt: High water?\n    must_invoke_script: scr
 fn harbour() -> Scratch {
     let scratch = Scratch::empty();
     scratch.write("skillsight.toml", "");
-    scratch.write("skills/tides/SKILL.md", "---\nname: tides\ndescription: Gives tides.\n---\nRun `python3 scripts/tides.py`.\n");
+    scratch.write(
+        "skills/tides/SKILL.md",
+        "---\nname: tides\ndescription: Gives tides.\n---\nRun `python3 scripts/tides.py`.\n",
+    );
     scratch.write("skills/tides/scripts/tides.py", "print('06:12')\n");
     scratch.write("skills/wind/SKILL.md", "---\nname: wind\ndescription: Gives wind.\n---\nLook.\n");
     scratch.write(CASES, CASE);
@@ -20,11 +23,17 @@ fn harbour() -> Scratch {
 
 fn transcript(command: &str) -> String {
     let message = |role, content: Value| {
-        format!("{}\n", json!({"type": role, "sessionId": "s", "uuid": "u", "message": {"role": role, "content": content}}))
+        format!(
+            "{}\n",
+            json!({"type": role, "sessionId": "s", "uuid": "u", "message": {"role": role, "content": content}})
+        )
     };
     [
         message("user", json!("High water?")),
-        message("assistant", json!([{"type": "tool_use", "id": "t", "name": "Bash", "input": {"command": command}}])),
+        message(
+            "assistant",
+            json!([{"type": "tool_use", "id": "t", "name": "Bash", "input": {"command": command}}]),
+        ),
         message("user", json!([{"type": "tool_result", "tool_use_id": "t", "content": "06:12"}])),
         message("assistant", json!([{"type": "text", "text": "At 06:12."}])),
     ]
@@ -34,7 +43,10 @@ fn transcript(command: &str) -> String {
 /// The agent gives this output with the skill, and has no idea without.
 fn with_agent(scratch: &Scratch, output: &str, more: &[&str]) -> Run {
     let agent = scratch.home.path().join("agent.py");
-    let code = format!("import os, sys\nprint({} if os.path.exists((sys.argv + [''])[1]) else 'No idea.')", json!(output));
+    let code = format!(
+        "import os, sys\nprint({} if os.path.exists((sys.argv + [''])[1]) else 'No idea.')",
+        json!(output)
+    );
     std::fs::write(&agent, code).unwrap();
     let command = format!("python3 '{}' {{skill_path}} {{prompt}}", agent.display());
     scratch.run(&[&["eval", "tides", "--approve", "--fresh", "--agent-command", &command], more].concat())
@@ -58,7 +70,11 @@ fn a_recorded_run_must_run_the_script_and_not_just_read_it() {
         scratch.write("run.jsonl", &transcript(command));
         expect(&scratch.run(&["eval", "tides", "--transcript", "run.jsonl"]), code, words);
     }
-    expect(&scratch.run(&["eval", "tides", "--transcript", "run.jsonl", "--case", "2"]), 1, "not in the answer");
+    expect(
+        &scratch.run(&["eval", "tides", "--transcript", "run.jsonl", "--case", "2"]),
+        1,
+        "not in the answer",
+    );
 }
 
 #[test]
@@ -73,11 +89,18 @@ fn rubrics_are_judged_with_and_without_the_skill() {
     let scratch = harbour();
     scratch.write(CASES, "# SKILLIFY_STUB: write these\ncases:\n  - prompt: x\n");
     expect(&with_agent(&scratch, "", &[]), 2, "still a skeleton");
-    scratch.write("skills/tides/evals/evals.json", r#"{"evals":[{"id":1,"prompt":"When?","assertions":["Has a time"]}]}"#);
+    scratch.write(
+        "skills/tides/evals/evals.json",
+        r#"{"evals":[{"id":1,"prompt":"When?","assertions":["Has a time"]}]}"#,
+    );
     let model = Model::start(|request, _| {
         Reply::Text(format!("```json\n{{\"passed\": {}}}\n```", request.to_string().contains("06:12")))
     });
-    let run = with_agent(&scratch, "At 06:12.", &["--model", &model.spec("openai", "m"), "--without-skill", "--format", "json"]);
+    let run = with_agent(
+        &scratch,
+        "At 06:12.",
+        &["--model", &model.spec("openai", "m"), "--without-skill", "--format", "json"],
+    );
     expect(&run, 0, CASES);
     let case = &serde_json::from_str::<Value>(&run.stdout).unwrap()["cases"][0];
     assert_eq!([&case["with_skill"]["status"], &case["without_skill"]["status"]], ["passed", "failed"]);
@@ -89,8 +112,14 @@ fn rubrics_are_judged_with_and_without_the_skill() {
 fn routing_names_thieves_and_counts_unreadable_picks() {
     let scratch = harbour();
     scratch.write("skills/tides/routing-eval.jsonl", r#"{"intent":"can I sail","expected_skill":"tides"}"#);
-    scratch.write("skills/hidden/SKILL.md", "---\nname: hidden\ndescription: No.\ndisable-model-invocation: true\n---\n");
-    scratch.write("skills/zlong/SKILL.md", &format!("---\nname: zlong\ndescription: {}TAIL\n---\n", "x".repeat(1600)));
+    scratch.write(
+        "skills/hidden/SKILL.md",
+        "---\nname: hidden\ndescription: No.\ndisable-model-invocation: true\n---\n",
+    );
+    scratch.write(
+        "skills/zlong/SKILL.md",
+        &format!("---\nname: zlong\ndescription: {}TAIL\n---\n", "x".repeat(1600)),
+    );
     for (reply, code, words) in [
         (r#"{"skill": "tides"}"#, 0, "1 passed"),
         ("`wind`", 1, "`wind` stole 2 picks from `tides`"),
@@ -98,9 +127,16 @@ fn routing_names_thieves_and_counts_unreadable_picks() {
     ] {
         let model = Model::start(move |_, _| Reply::Text(reply.into()));
         let spec = model.spec("openai", "m");
-        expect(&scratch.run(&["eval", "--routing", "--repeats", "2", "--approve", "--model", &spec]), code, words);
+        expect(
+            &scratch.run(&["eval", "--routing", "--repeats", "2", "--approve", "--model", &spec]),
+            code,
+            words,
+        );
         let sent = model.requests()[0].to_string();
-        assert!(sent.contains("wind: Gives wind.") && !sent.contains("hidden") && !sent.contains("TAIL"), "{sent}");
+        assert!(
+            sent.contains("wind: Gives wind.") && !sent.contains("hidden") && !sent.contains("TAIL"),
+            "{sent}"
+        );
     }
 }
 

@@ -90,7 +90,8 @@ fn prepare(workspace: &Workspace, id: FileId) -> anyhow::Result<(Vec<Planned>, V
             let line = line_of(&text, case.span.start());
             let locate = |written: &str| {
                 let found = path::join(folder, written).filter(|found| view.exists(found));
-                let found = found.with_context(|| format!("{file}:{line}: `{}` is not there", excerpt(written)));
+                let found =
+                    found.with_context(|| format!("{file}:{line}: `{}` is not there", excerpt(written)));
                 inside(workspace, &found?)
             };
             case.paths().try_for_each(|(written, _)| locate(written).map(drop))?;
@@ -119,24 +120,37 @@ fn replay<'a>(plan: &'a [Planned], file: &Path) -> anyhow::Result<Judged<'a>> {
     let asked: Vec<&Planned> = plan.iter().filter(is_asked).collect();
     let asked = if plan.len() == 1 { vec![&plan[0]] } else { asked };
     let [planned] = asked[..] else {
-        bail!("cannot tell which case `{}` is a run of; pass --case N, from 1 to {}", file.display(), plan.len())
+        bail!(
+            "cannot tell which case `{}` is a run of; pass --case N, from 1 to {}",
+            file.display(),
+            plan.len()
+        )
     };
     Ok((planned, planned.judge(&rollout, None), None))
 }
 
-fn perform<'a>(workspace: &Workspace, plan: &'a [Planned], options: &Options) -> anyhow::Result<Vec<Judged<'a>>> {
+fn perform<'a>(
+    workspace: &Workspace,
+    plan: &'a [Planned],
+    options: &Options,
+) -> anyhow::Result<Vec<Judged<'a>>> {
     let caller = Caller::new(workspace, &options.calls)?;
     let agent = caller.agent()?;
     let mut assertions = plan.iter().flat_map(|planned| &planned.case.assertions);
     let has_rubric = assertions.any(|(test, ..)| *test == Test::Rubric);
-    let models = if has_rubric { caller.models().context("a rubric needs a model to judge it")? } else { Vec::new() };
+    let models =
+        if has_rubric { caller.models().context("a rubric needs a model to judge it")? } else { Vec::new() };
     let judge = models.first().map(|model| (&caller, model));
     let attempt = |planned: &Planned, has_skill: bool| {
         if planned.case.assertions.is_empty() {
             return Trial::unjudged(Status::Skipped, "the case asserts nothing".into());
         }
         let job = Job {
-            skill: has_skill.then(|| Staged { name: &planned.skill, folder: &planned.folder, text: &planned.text }),
+            skill: has_skill.then(|| Staged {
+                name: &planned.skill,
+                folder: &planned.folder,
+                text: &planned.text,
+            }),
             prompt: &planned.case.prompt,
             task_id: &planned.label(),
             repeat: 0,
@@ -145,16 +159,16 @@ fn perform<'a>(workspace: &Workspace, plan: &'a [Planned], options: &Options) ->
         match caller.run(&agent, &job) {
             Ok(rollout) => planned.judge(&rollout, judge),
             // So that the judge's calls are listed too.
-            Err(Failure::DryRun) => {
-                planned.judge(&Rollout { output: "(the agent's answer)".into(), events: None, loaded: None }, judge)
-            }
+            Err(Failure::DryRun) => planned
+                .judge(&Rollout { output: "(the agent's answer)".into(), events: None, loaded: None }, judge),
             Err(failure) => Trial::unjudged(Status::Error, failure.to_string()),
         }
     };
     let trials = caller.each(plan, |planned| {
         (attempt(planned, true), options.without_skill.then(|| attempt(planned, false)))
     });
-    let judged: Vec<Judged> = plan.iter().zip(trials).map(|(planned, (with, without))| (planned, with, without)).collect();
+    let judged: Vec<Judged> =
+        plan.iter().zip(trials).map(|(planned, (with, without))| (planned, with, without)).collect();
     if !options.calls.dry_run && !has_error(&judged) {
         caller.finish();
     }
@@ -162,7 +176,10 @@ fn perform<'a>(workspace: &Workspace, plan: &'a [Planned], options: &Options) ->
 }
 
 fn has_error(judged: &[Judged]) -> bool {
-    judged.iter().flat_map(|(_, with, without)| without.iter().chain([with])).any(|trial| trial.status == Status::Error)
+    judged
+        .iter()
+        .flat_map(|(_, with, without)| without.iter().chain([with]))
+        .any(|trial| trial.status == Status::Error)
 }
 
 impl Planned {
@@ -186,7 +203,13 @@ impl Trial {
 
     fn details(&self, indent: &str) -> String {
         let open = self.checks.iter().filter(|check| check.status != Status::Passed).map(|check| {
-            format!("{}: {} \"{}\": {}", check.status.name(), check.assertion, excerpt(&check.value), check.reason)
+            format!(
+                "{}: {} \"{}\": {}",
+                check.status.name(),
+                check.assertion,
+                excerpt(&check.value),
+                check.reason
+            )
         });
         self.reason.iter().cloned().chain(open).map(|line| format!("{indent}{line}\n")).collect()
     }
@@ -220,5 +243,9 @@ fn report(judged: &[Judged], skeletons: &[String]) -> Report {
         text += &format!("Without the skill: {bare}.\n");
     }
     let status = if has_error(judged) { Status::Error } else { statuses().max().unwrap_or(Status::Skipped) };
-    Report { status, text, json: json!({ "version": 1, "status": status, "cases": cases, "skeletons": skeletons }) }
+    Report {
+        status,
+        text,
+        json: json!({ "version": 1, "status": status, "cases": cases, "skeletons": skeletons }),
+    }
 }

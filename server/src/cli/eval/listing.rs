@@ -18,7 +18,8 @@ pub struct Listing {
 
 /// Of a catalog, and of what the project has in the host's own roots.
 pub fn of(view: &View, host: &Host, catalog: &str) -> Listing {
-    let is_installed = |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root));
+    let is_installed =
+        |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root));
     let loaded = view.members(catalog).chain(view.skills().filter(is_installed)).filter_map(|id| {
         let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
         Some((view.listed(host, copy)?, view.path(copy)))
@@ -26,8 +27,12 @@ pub fn of(view: &View, host: &Host, catalog: &str) -> Listing {
     let mut entries: Vec<_> = loaded.collect();
     entries.sort();
     entries.dedup_by(|a, b| a.0.0 == b.0.0);
-    let mut listing =
-        Listing { text: String::new(), shown: Vec::new(), without_description: Vec::new(), left_out: Vec::new() };
+    let mut listing = Listing {
+        text: String::new(),
+        shown: Vec::new(),
+        without_description: Vec::new(),
+        left_out: Vec::new(),
+    };
     let (mut room, overhead) = host.listing.map_or((usize::MAX, 0), |room| (room.characters, room.overhead));
     let most = host.listing.and_then(|room| room.skills).unwrap_or(usize::MAX);
     let mut named = Vec::new();

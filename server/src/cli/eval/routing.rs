@@ -39,7 +39,8 @@ struct Picks {
 pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyhow::Result<Report> {
     let view = workspace.view();
     let shows = |host: &&Host| !host.is_validator();
-    let usual = || view.settings().hosts.iter().find_map(|id| hosts::named(std::slice::from_ref(id)).find(shows));
+    let usual =
+        || view.settings().hosts.iter().find_map(|id| hosts::named(std::slice::from_ref(id)).find(shows));
     let wanted = options.host.as_deref().or_else(|| usual().map(|host| host.id)).unwrap_or("claude-code");
     let host = hosts::ALL.iter().filter(shows).find(|host| host.id == wanted);
     let host = host.with_context(|| format!("`{wanted}` shows no listing to a model"))?;
@@ -54,9 +55,11 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
     let caller = Caller::new(workspace, &options.calls)?;
     let models = caller.models()?;
     let repeats = usize::from(options.repeats);
-    let asks: Vec<_> = fixtures.iter().flat_map(|fixture| (0..repeats).map(move |repeat| (fixture, repeat))).collect();
+    let asks: Vec<_> =
+        fixtures.iter().flat_map(|fixture| (0..repeats).map(move |repeat| (fixture, repeat))).collect();
     let replies = caller.each(&asks, |&(fixture, repeat)| {
-        let system = format!("These skills are available:\n\n{}\n{INSTRUCTION}", listings[fixture.catalog].text);
+        let system =
+            format!("These skills are available:\n\n{}\n{INSTRUCTION}", listings[fixture.catalog].text);
         let label = format!("{}:{}", fixture.file, fixture.case.line);
         let ask = Ask { label: &label, system: &system, user: &fixture.case.intent, repeat };
         caller.ask(&models[0], &ask).map_err(|failure| failure.to_string())
@@ -65,7 +68,8 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
         caller.finish();
     }
     let judged = fixtures.iter().zip(replies.chunks(repeats));
-    let judged: Vec<_> = judged.map(|(it, replies)| (it, judge(&it.case, &listings[it.catalog], replies))).collect();
+    let judged: Vec<_> =
+        judged.map(|(it, replies)| (it, judge(&it.case, &listings[it.catalog], replies))).collect();
     Ok(report(&judged, &listings, host, &models[0].to_string()))
 }
 
@@ -82,7 +86,8 @@ fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow
             continue;
         }
         let text = read(workspace, file)?;
-        if is_own_format && matches!(fixtures::read(&text), it if it.cases.is_empty() && it.faults.is_empty()) {
+        if is_own_format && matches!(fixtures::read(&text), it if it.cases.is_empty() && it.faults.is_empty())
+        {
             continue;
         }
         let cases = cases::read(file, &text, Owner { chosen: None, around: owner.map(|id| view.label(id)) })
@@ -148,10 +153,17 @@ fn judge(case: &RoutingCase, listing: &Listing, replies: &[Result<String, String
     Picks { status, right, picks, unreadable, errors }
 }
 
-fn report(judged: &[(&Fixture, Picks)], listings: &BTreeMap<&str, Listing>, host: &Host, model: &str) -> Report {
+fn report(
+    judged: &[(&Fixture, Picks)],
+    listings: &BTreeMap<&str, Listing>,
+    host: &Host,
+    model: &str,
+) -> Report {
     let mut text = format!("{model}, picking from the listing of {}.\n", host.name);
     for listing in listings.values() {
-        for (names, fate) in [(&listing.without_description, "the description of"), (&listing.left_out, "even the name of")] {
+        for (names, fate) in
+            [(&listing.without_description, "the description of"), (&listing.left_out, "even the name of")]
+        {
             if !names.is_empty() {
                 text += &format!("warning: the listing has no room for {fate}: {}\n", names.join(", "));
             }
@@ -165,7 +177,8 @@ fn report(judged: &[(&Fixture, Picks)], listings: &BTreeMap<&str, Listing>, host
         if result.status != Status::Passed {
             let Picks { status, right, picks, unreadable, errors } = result;
             text += &format!("{file}:{}: {}: \"{}\": ", case.line, status.name(), excerpt(&case.intent));
-            text += &format!("{right} right, {} wrong, {} unreadable\n", picks.len() - right, unreadable.len());
+            text +=
+                &format!("{right} right, {} wrong, {} unreadable\n", picks.len() - right, unreadable.len());
             text.extend(errors.first().map(|error| format!("  {error}\n")));
             text.extend(unreadable.first().map(|reply| format!("  a reply was: {reply}\n")));
             let unlisted = case.expected.iter().filter(|name| !listings[catalog].shown.contains(name));
