@@ -74,4 +74,3 @@ pub(super) fn target_at(file: &str, text: &str, offset: usize) -> Target {
         text: line.slice(text).trim().into(),
     }
 }
-

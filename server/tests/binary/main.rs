@@ -2,6 +2,7 @@
 
 mod baseline;
 mod bundle;
+mod calls;
 mod check;
 mod eval;
 #[cfg(target_os = "linux")]
