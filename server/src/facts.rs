@@ -13,6 +13,7 @@ pub mod resolver;
 pub mod scripts;
 pub mod skill;
 pub mod suppressions;
+pub mod tasks;
 pub mod triggers;
 
 use crate::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
