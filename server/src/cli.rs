@@ -11,6 +11,7 @@ mod github;
 mod json;
 mod map;
 mod new;
+mod optimize;
 mod pack;
 mod reflect;
 mod report;
@@ -66,6 +67,8 @@ enum Command {
     Test(test::Options),
     /// Turn agents' transcripts into proposals for the skills' lines
     Reflect(reflect::Options),
+    /// Improve a skill, keeping only the edits that score higher
+    Optimize(optimize::Options),
     /// List the rules, or explain one
     Rule {
         /// A rule's id, such as orphan-skill
@@ -90,6 +93,7 @@ pub fn main() -> ExitCode {
         Command::Add(options) => add::run(&options),
         Command::Test(options) => test::run(&options),
         Command::Reflect(options) => reflect::run(&options),
+        Command::Optimize(options) => optimize::run(&options),
         Command::Rule { id } => rule::run(id.as_deref()),
         Command::Schema => print(&schema::render()).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => print(&completions(shell)).map(|()| ExitCode::SUCCESS),

@@ -13,6 +13,7 @@ mod index;
 mod ledger;
 mod lsp;
 mod map;
+mod optimize;
 mod parse;
 mod process;
 mod reflect;

@@ -33,7 +33,8 @@ impl Optimizer<'_> {
     /// Holds a candidate to the best text so far, which it replaces if it passes.
     pub fn gate(&mut self, candidate: &str, summary: String, analysis: String) -> anyhow::Result<Attempt> {
         let best = self.run.best()?;
-        let mut attempt = Attempt { summary, analysis, diff: edit::diff(&best, candidate), ..Attempt::default() };
+        let mut attempt =
+            Attempt { summary, analysis, diff: edit::diff(&best, candidate), ..Attempt::default() };
         gate::read(&mut self.workspace, &self.run, &best, candidate, &mut attempt)?;
         if attempt.objections.is_empty() {
             let [before, after] = self.bench.pair(&self.run, [&best, candidate], Split::Val)?;
@@ -54,7 +55,11 @@ impl Optimizer<'_> {
 
     /// Runs rounds until they stop gaining, then scores the outcome on every split.
     pub fn auto(&mut self, rounds: usize, on_round: impl Fn(&Attempt)) -> anyhow::Result<()> {
-        ensure!(!self.run.tasks(Split::Train).is_empty(), "{} has no tasks", self.run.tasks_file(Split::Train));
+        ensure!(
+            !self.run.tasks(Split::Train).is_empty(),
+            "{} has no tasks",
+            self.run.tasks_file(Split::Train)
+        );
         let model = self.caller.models()?.remove(0);
         let source = self.run.source.clone();
         let first = *self.run.state.unfinished_since.get_or_insert(self.run.state.attempts.len());

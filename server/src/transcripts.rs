@@ -77,6 +77,7 @@ pub enum EventKind {
 /// A tool call, joined with its result.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Call {
+    pub tool: String,
     /// For a shell call, the command line, without any `bash -lc` around it.
     pub command: Option<String>,
     /// For a call that reads or writes one file.

@@ -103,7 +103,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let succeeded = match &options.step {
         Step::Init(options) => init(&workspace, options).map(|()| true),
         Step::Export { run, install, yes } => export(&find(&workspace, run)?, *install, *yes),
-        Step::Run { scoring, split, candidate } => scoring.with(workspace, |it| score(it, *split, candidate.as_deref())),
+        Step::Run { scoring, split, candidate } => {
+            scoring.with(workspace, |it| score(it, *split, candidate.as_deref()))
+        }
         Step::Gate { scoring, candidate } => scoring.with(workspace, |optimizer| {
             let text = candidate_text(&optimizer.run, candidate)?;
             let attempt = optimizer.gate(&text, candidate.display().to_string(), String::new())?;
@@ -115,7 +117,11 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 impl Scoring {
-    fn with(&self, workspace: Workspace, step: impl FnOnce(&mut Optimizer) -> anyhow::Result<bool>) -> anyhow::Result<bool> {
+    fn with(
+        &self,
+        workspace: Workspace,
+        step: impl FnOnce(&mut Optimizer) -> anyhow::Result<bool>,
+    ) -> anyhow::Result<bool> {
         let mut run = find(&workspace, &self.run)?;
         run.load_tasks()?;
         let caller = Caller::new(&workspace, &self.calls)?;
@@ -183,18 +189,26 @@ fn score(optimizer: &mut Optimizer, split: Split, candidate: Option<&Path>) -> a
     let text = candidate.map_or_else(|| run.best(), |file| candidate_text(run, file))?;
     let scores = optimizer.bench.measure(run, &text, split)?;
     for (task, result) in run.tasks(split).iter().zip(&scores.results) {
-        let score = if result.scores.is_empty() { "manual".into() } else { format!("{:.3}", mean(&result.scores)) };
+        let score =
+            if result.scores.is_empty() { "manual".into() } else { format!("{:.3}", mean(&result.scores)) };
         say(&format!("{score:>6}  {}", excerpt(&task.id)))?;
     }
     say(&format!("{}: {}", split.name(), scores.summary())).map(|()| true)
 }
 
 fn auto(optimizer: &mut Optimizer, rounds: usize) -> anyhow::Result<bool> {
-    ensure!(optimizer.run.has_scored(Split::Val), "{} has no task that can be scored", optimizer.run.tasks_file(Split::Val));
+    ensure!(
+        optimizer.run.has_scored(Split::Val),
+        "{} has no task that can be scored",
+        optimizer.run.tasks_file(Split::Val)
+    );
     match optimizer.auto(rounds, |attempt| note(&format!("{}\n  {}", attempt.summary, attempt.verdict()))) {
         Err(error) if is_failure(&error, |failure| matches!(failure, Failure::Budget)) => {
             optimizer.stop("it reached its budget of calls")?;
-            return Err(error.context(format!("stopped; the best text so far is in `{}`, and the same command goes on", optimizer.run.folder)));
+            return Err(error.context(format!(
+                "stopped; the best text so far is in `{}`, and the same command goes on",
+                optimizer.run.folder
+            )));
         }
         ended => ended?,
     }
@@ -202,7 +216,10 @@ fn auto(optimizer: &mut Optimizer, rounds: usize) -> anyhow::Result<bool> {
     for (split, &pair) in &state.scores {
         say(&format!("{}: {}", split.name(), Summary::change(pair)))?;
     }
-    say(&format!("Stopped because {}. See {folder}/report.md", state.stopped.as_deref().unwrap_or_default()))?;
+    say(&format!(
+        "Stopped because {}. See {folder}/report.md",
+        state.stopped.as_deref().unwrap_or_default()
+    ))?;
     Ok(state.best.is_some())
 }
 
@@ -223,7 +240,10 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         note(&format!("{file} holds the best text already."));
         return Ok(true);
     }
-    ensure!(now == run.source, "`{file}` has changed since `init`; apply the diff yourself, or start a new run");
+    ensure!(
+        now == run.source,
+        "`{file}` has changed since `init`; apply the diff yourself, or start a new run"
+    );
     if !yes {
         ensure!(stdin().is_terminal(), "`{file}` was left as it is: pass --yes to replace it");
         note(&format!("Replace {file}? [y/N]"));
@@ -233,7 +253,8 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
             return Ok(false);
         }
     }
-    write(run.disk(), file, &plan.files[file]).map_err(|cause| anyhow!("`{file}` was left as it is: {cause}"))?;
+    write(run.disk(), file, &plan.files[file])
+        .map_err(|cause| anyhow!("`{file}` was left as it is: {cause}"))?;
     note(&format!("Replaced {file}."));
     Ok(true)
 }

@@ -43,7 +43,9 @@ pub fn apply(text: &str, edit: &Value) -> Result<String, String> {
         _ => Err("its `op` is none of add, delete, replace and reorder".into()),
     }
     .and_then(|candidate| match (changed_lines(text, &candidate), line_limit(text)) {
-        (changed, limit) if changed > limit => Err(format!("it changes {changed} lines, and {limit} is the limit")),
+        (changed, limit) if changed > limit => {
+            Err(format!("it changes {changed} lines, and {limit} is the limit"))
+        }
         _ => Ok(candidate),
     })
 }

@@ -69,7 +69,8 @@ impl Attempt {
     }
 
     pub fn verdict(&self) -> String {
-        let mut parts = Vec::from_iter(self.scores.map(|pair| format!("validation {}", Summary::change(pair))));
+        let mut parts =
+            Vec::from_iter(self.scores.map(|pair| format!("validation {}", Summary::change(pair))));
         parts.extend(self.objections.iter().chain(&self.details).cloned());
         format!("{}: {}", if self.is_accepted() { "accepted" } else { "rejected" }, parts.join("; "))
     }
@@ -108,13 +109,18 @@ impl Run {
 
     pub fn open(disk: Disk, folder: String) -> anyhow::Result<Run> {
         let mut run = Run::new(disk, folder, "", "", "");
-        ensure!(run.has("run.json"), "`{}` holds no run; start one with `skillsight optimize init`", run.folder);
+        ensure!(
+            run.has("run.json"),
+            "`{}` holds no run; start one with `skillsight optimize init`",
+            run.folder
+        );
         let parse = |text: &str| {
             let value: serde_json::Value = serde_json::from_str(without_bom(text))?;
             ensure!(value["version"] == VERSION, "this release reads version {VERSION} of it");
             Ok(serde_json::from_value(value)?)
         };
-        run.state = parse(&run.read("run.json")?).with_context(|| format!("cannot read `{}/run.json`", run.folder))?;
+        run.state = parse(&run.read("run.json")?)
+            .with_context(|| format!("cannot read `{}/run.json`", run.folder))?;
         run.source = run.read("source_skill.md")?;
         Ok(run)
     }
@@ -172,7 +178,9 @@ impl Run {
     }
 
     pub fn best(&self) -> anyhow::Result<String> {
-        self.state.best.map_or(Ok(self.source.clone()), |number| self.read(&format!("candidates/{number:03}.md")))
+        self.state
+            .best
+            .map_or(Ok(self.source.clone()), |number| self.read(&format!("candidates/{number:03}.md")))
     }
 
     pub fn record(&mut self, attempt: Attempt, candidate: Option<&str>) -> anyhow::Result<()> {
@@ -224,7 +232,11 @@ impl Run {
 pub fn slug(text: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c.to_ascii_lowercase() } else { '-' };
     let name: String = text.chars().take(48).map(plain).collect();
-    if name == text && !name.is_empty() { name } else { format!("{}-{}", name.trim_matches('-'), digest(text)).trim_start_matches('-').into() }
+    if name == text && !name.is_empty() {
+        name
+    } else {
+        format!("{}-{}", name.trim_matches('-'), digest(text)).trim_start_matches('-').into()
+    }
 }
 
 pub fn digest(text: &str) -> String {

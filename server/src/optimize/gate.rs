@@ -15,7 +15,13 @@ use crate::workspace::Workspace;
 
 const LEAST_GAIN: f64 = 0.02;
 
-pub fn read(workspace: &mut Workspace, run: &Run, best: &str, candidate: &str, attempt: &mut Attempt) -> anyhow::Result<()> {
+pub fn read(
+    workspace: &mut Workspace,
+    run: &Run,
+    best: &str,
+    candidate: &str,
+    attempt: &mut Attempt,
+) -> anyhow::Result<()> {
     let file = &run.state.skill;
     let is_skill = workspace.view().document_at(file).is_some() && run.disk().real_path(file).is_some();
     ensure!(is_skill, "`{file}` is no longer a skill of this workspace");
@@ -69,7 +75,11 @@ fn identity(text: &str) -> (Option<String>, BTreeSet<Box<str>>) {
 }
 
 /// Across the workspace, by file, rule and underlined text: lines and counts in a message move with any edit.
-fn findings(workspace: &mut Workspace, file: &str, text: &str) -> BTreeMap<(String, &'static str, String), Vec<String>> {
+fn findings(
+    workspace: &mut Workspace,
+    file: &str,
+    text: &str,
+) -> BTreeMap<(String, &'static str, String), Vec<String>> {
     let real = crate::disk::root::resolve(&workspace.root().join(file));
     workspace.set_buffer(&real, Some(text.into()));
     workspace.update();
@@ -86,12 +96,15 @@ fn findings(workspace: &mut Workspace, file: &str, text: &str) -> BTreeMap<(Stri
 /// What the original or a training task already says is no secret.
 fn leaks(run: &Run, candidate: &str) -> Vec<String> {
     let padded = |text: &str| format!(" {} ", normalize(text));
-    let mut public: Vec<String> = run.tasks(Split::Train).iter().flat_map(secrets).map(|it| padded(&it)).collect();
+    let mut public: Vec<String> =
+        run.tasks(Split::Train).iter().flat_map(secrets).map(|it| padded(&it)).collect();
     public.push(padded(&run.source));
     let candidate = padded(candidate);
     let is_leaked = |secret: &String| {
         let secret = padded(secret);
-        !secret.trim().is_empty() && candidate.contains(&secret) && !public.iter().any(|it| it.contains(&secret))
+        !secret.trim().is_empty()
+            && candidate.contains(&secret)
+            && !public.iter().any(|it| it.contains(&secret))
     };
     let leak = |task: &Task| {
         let secret = secrets(task).into_iter().find(is_leaked)?;

@@ -129,7 +129,9 @@ impl<'a> Bench<'a> {
         let done = done.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
         let mut results = Vec::new();
         for (task, repeats) in tasks.iter().zip(done.chunks(self.repeats)) {
-            let listed = repeats.iter().map(|(score, output, loaded)| json!({ "score": score, "output": output, "loaded": loaded }));
+            let listed = repeats
+                .iter()
+                .map(|(score, output, loaded)| json!({ "score": score, "output": output, "loaded": loaded }));
             let record = json!({ "version": 1, "id": task.id, "repeats": listed.collect::<Vec<_>>() });
             let file = format!("rollouts/{}/{}/{}.json", key.1, split.name(), slug(&task.id));
             if !self.is_dry {
@@ -154,6 +156,10 @@ impl<'a> Bench<'a> {
             Some(format!("{command:?} in {:?}{values}", cwd.as_deref().unwrap_or(".")))
         });
         let commands = Vec::from_iter(listed.collect::<BTreeSet<_>>());
-        if commands.is_empty() { Ok(()) } else { self.caller.approve("the scorer commands", &commands.join("\n")) }
+        if commands.is_empty() {
+            Ok(())
+        } else {
+            self.caller.approve("a task file wants to run", &commands.join("\n"))
+        }
     }
 }

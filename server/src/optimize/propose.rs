@@ -72,18 +72,26 @@ pub fn ask(
     });
     let user = format!("{user:#}");
     for repeat in 0..TRIES {
-        let reply = caller.ask(model, &Ask { label: "propose an edit", system: SYSTEM, user: &user, repeat })?;
+        let reply =
+            caller.ask(model, &Ask { label: "propose an edit", system: SYSTEM, user: &user, repeat })?;
         if let Some(reply) = json_in(&reply).filter(|reply| reply["edit"].is_object()) {
             let summary = one_line(reply["summary"].as_str().unwrap_or("An edit"));
-            return Ok(Proposal { summary, analysis: analysis(&reply), candidate: edit::apply(skill, &reply["edit"]) });
+            return Ok(Proposal {
+                summary,
+                analysis: analysis(&reply),
+                candidate: edit::apply(skill, &reply["edit"]),
+            });
         }
     }
-    anyhow::bail!("{model} gave no readable edit in {TRIES} tries; use another model, or --fresh to ask again")
+    anyhow::bail!(
+        "{model} gave no readable edit in {TRIES} tries; use another model, or --fresh to ask again"
+    )
 }
 
 fn analysis(reply: &Value) -> String {
     let named = reply["failures"].as_array().into_iter().flatten().filter_map(|it| it["cause"].as_str());
-    let named: Vec<String> = named.map(|cause| cause.trim().to_lowercase().replace(['_', '-'], " ")).collect();
+    let named: Vec<String> =
+        named.map(|cause| cause.trim().to_lowercase().replace(['_', '-'], " ")).collect();
     let counts = CAUSES.iter().filter_map(|cause| {
         let count = named.iter().filter(|name| **name == cause.replace('-', " ")).count();
         (count > 0).then(|| format!("{cause} ({count})"))

@@ -15,8 +15,10 @@ pub fn page(run: &Run) -> String {
     }
     page += "## Scores\n\n| Split | Tasks | Baseline | Best |\n|---|---|---|---|\n";
     for split in Split::ALL {
-        let [before, after] =
-            state.scores.get(&split).map_or(["not measured"; 2].map(String::from), |pair| pair.map(|it| it.to_string()));
+        let [before, after] = state
+            .scores
+            .get(&split)
+            .map_or(["not measured"; 2].map(String::from), |pair| pair.map(|it| it.to_string()));
         page += &format!("| {} | {} | {before} | {after} |\n", split.name(), run.tasks(split).len());
     }
     page += &format!("\n## Accepted edits\n\n{}", edits(state, true));
@@ -27,7 +29,10 @@ pub fn page(run: &Run) -> String {
         return page + "No edit was accepted, so the original stands.\n";
     }
     let name = one_line(&shell_words::quote(path::file_name(&run.folder)));
-    page + &format!("This shows the diff, asks, and replaces {}:\n\n    skillsight optimize export {name} --install\n", plain(&state.skill))
+    page + &format!(
+        "This shows the diff, asks, and replaces {}:\n\n    skillsight optimize export {name} --install\n",
+        plain(&state.skill)
+    )
 }
 
 pub fn rejected(state: &State) -> String {
@@ -52,7 +57,10 @@ fn edit(number: usize, attempt: &Attempt) -> String {
 fn risks(run: &Run) -> Vec<String> {
     let (scores, tasks) = (&run.state.scores, run.tasks(Split::Val).len());
     let gated = run.state.attempts.iter().filter(|attempt| attempt.scores.is_some()).count();
-    let mut risks = vec![format!("Validation chose among {}, so its best score is optimistic.", counted(gated, "candidate"))];
+    let mut risks = vec![format!(
+        "Validation chose among {}, so its best score is optimistic.",
+        counted(gated, "candidate")
+    )];
     if tasks < FEW_TASKS {
         risks.push(format!("Validation has only {}.", counted(tasks, "task")));
     }
@@ -65,7 +73,9 @@ fn risks(run: &Run) -> Vec<String> {
     let gain = |split| scores.get(&split).map(|[before, after]| after.mean - before.mean);
     match gain(Split::Holdout) {
         None => risks.push("No holdout was scored, so nothing independent confirms a gain.".into()),
-        Some(gain) if gain <= EPSILON && run.state.best.is_some() => risks.push("The holdout did not improve.".into()),
+        Some(gain) if gain <= EPSILON && run.state.best.is_some() => {
+            risks.push("The holdout did not improve.".into())
+        }
         Some(_) => {}
     }
     if gain(Split::Train).zip(gain(Split::Val)).is_some_and(|(train, val)| train > 2.0 * val + EPSILON) {

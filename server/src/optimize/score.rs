@@ -47,7 +47,12 @@ impl Judge<'_> {
         }))
     }
 
-    fn run(&self, script: &str, cwd: Option<&str>, [output, expected, id]: [&str; 3]) -> anyhow::Result<bool> {
+    fn run(
+        &self,
+        script: &str,
+        cwd: Option<&str>,
+        [output, expected, id]: [&str; 3],
+    ) -> anyhow::Result<bool> {
         let scratch = tempfile::tempdir()?;
         let [output_path, skill_path] = ["output.txt", "SKILL.md"].map(|name| scratch.path().join(name));
         std::fs::write(&output_path, output)?;
@@ -101,7 +106,8 @@ fn with_parameters(script: &str) -> String {
 
 fn passes(check: &Check, output: &str, rollout: &Rollout) -> anyhow::Result<bool> {
     let outcomes = |tool: &str| {
-        let events = rollout.events.as_ref().context("it checks tool calls, but the agent gave no transcript")?;
+        let events =
+            rollout.events.as_ref().context("it checks tool calls, but the agent gave no transcript")?;
         let calls = events.iter().filter_map(|event| match &event.kind {
             EventKind::Call(call) if call.tool.eq_ignore_ascii_case(tool.trim()) => Some(call.outcome),
             _ => None,
@@ -112,13 +118,19 @@ fn passes(check: &Check, output: &str, rollout: &Rollout) -> anyhow::Result<bool
     Ok(match check {
         Check::Contains(part) => output.contains(part),
         Check::Regex(pattern) => pattern.is_match(output),
-        Check::Section(name) => output.lines().any(|line| line.starts_with('#') && title(line) == title(name)),
+        Check::Section(name) => {
+            output.lines().any(|line| line.starts_with('#') && title(line) == title(name))
+        }
         Check::MaxChars(limit) => output.trim_end().chars().count() <= *limit,
         Check::MinCitations(least) => {
-            let citation = pattern!(r"\[[^\]\n]+\]\([^)\s]+\)|\[\[[^\]\n]+\]\]|\[(?:\^?\d+|Source:[^\]]+)\]|https?://\S+");
+            let citation = pattern!(
+                r"\[[^\]\n]+\]\([^)\s]+\)|\[\[[^\]\n]+\]\]|\[(?:\^?\d+|Source:[^\]]+)\]|https?://\S+"
+            );
             citation.find_iter(output).count() >= *least
         }
-        Check::ToolCalled(tool) => outcomes(tool)?.iter().any(|outcome| !matches!(outcome, Outcome::Failed(_))),
+        Check::ToolCalled(tool) => {
+            outcomes(tool)?.iter().any(|outcome| !matches!(outcome, Outcome::Failed(_)))
+        }
         Check::ToolNotCalled(tool) => outcomes(tool)?.is_empty(),
     })
 }

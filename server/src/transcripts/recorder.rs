@@ -162,6 +162,7 @@ impl<'a> Recorder<'a> {
             }
         }
         let index = self.push(EventKind::Call(Call {
+            tool: tool.into(),
             command: command.map(|command| head(&command, TEXT_BYTES).into()),
             path: (!path.is_empty()).then(|| head(&path, TEXT_BYTES).into()),
             digest: xxh3_64_with_seed(input.as_bytes(), xxh3_64(tool.as_bytes())),

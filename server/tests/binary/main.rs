@@ -9,6 +9,7 @@ mod fix;
 mod formats;
 mod life;
 mod new;
+mod optimize;
 mod reflect;
 mod report;
 mod route;

@@ -21,7 +21,10 @@ print("tide", "metres" * ("units" in skill), "UTC" * ("briefly" in skill), "harb
 "#;
 
 fn task(id: &str, expected: &str) -> String {
-    format!("{}\n", json!({"id": id, "prompt": format!("ask {id}"), "scorer": {"type": "contains", "expected": expected}}))
+    format!(
+        "{}\n",
+        json!({"id": id, "prompt": format!("ask {id}"), "scorer": {"type": "contains", "expected": expected}})
+    )
 }
 
 fn started() -> Scratch {
@@ -31,10 +34,26 @@ fn started() -> Scratch {
     scratch.write("agent.py", AGENT);
     let rule = r#"{"task_id":"t2","task":"zone","judge":{"kind":"rule","checks":[{"op":"contains","arg":"UTC"},{"op":"max_chars","arg":99}]}}"#;
     scratch.write("train", &(task("../../t1", "metres") + rule));
-    let val = [("hidden1", "metres"), ("hidden2", "UTC"), ("hidden3", "UTC"), ("hidden4", "harbour"), ("hidden5", "4.7 fathoms")];
+    let val = [
+        ("hidden1", "metres"),
+        ("hidden2", "UTC"),
+        ("hidden3", "UTC"),
+        ("hidden4", "harbour"),
+        ("hidden5", "4.7 fathoms"),
+    ];
     scratch.write("val", &val.map(|(id, expected)| task(id, expected)).concat());
     scratch.write("holdout", &task("hidden6", "metres"));
-    let run = scratch.run(&["optimize", "init", "tides", "--train", "train", "--val", "val", "--holdout", "holdout"]);
+    let run = scratch.run(&[
+        "optimize",
+        "init",
+        "tides",
+        "--train",
+        "train",
+        "--val",
+        "val",
+        "--holdout",
+        "holdout",
+    ]);
     assert_eq!(run.code, 0, "{}", run.stderr);
     scratch
 }
@@ -70,7 +89,9 @@ fn auto_keeps_the_gain_and_export_installs_it() {
     let run = step(&scratch, "auto", &["--model", &model.spec("openai", "m")]);
     assert!(run.code == 0 && run.stdout.contains("val: 0.200 → 0.400"), "{}{}", run.stdout, run.stderr);
     let report = scratch.read("skillopt_runs/tides/report.md");
-    for part in ["two rounds", "| holdout | 1 | 0.000 | 1.000 |", "regressed", "leaks", "missing procedure (1)"] {
+    for part in
+        ["two rounds", "| holdout | 1 | 0.000 | 1.000 |", "regressed", "leaks", "missing procedure (1)"]
+    {
         assert!(report.contains(part), "{part}: {report}");
     }
     assert_eq!(model.requests().len(), 3);
@@ -128,7 +149,10 @@ fn scorer_commands_need_approval_and_get_values_as_text() {
     let scratch = started();
     let scored = |command: &str, more: &[&str]| {
         let scorer = json!({"type": "command", "command": command, "expected": "$(touch made) 'x"});
-        scratch.write("skillopt_runs/tides/tasks/train.jsonl", &json!({"id": "c", "prompt": "c", "scorer": scorer}).to_string());
+        scratch.write(
+            "skillopt_runs/tides/tasks/train.jsonl",
+            &json!({"id": "c", "prompt": "c", "scorer": scorer}).to_string(),
+        );
         step(&scratch, "run", more)
     };
     let command = r#"grep -q tide {output_path} && printf %s {expected} "{expected}" '{expected}' > seen"#;
@@ -143,7 +167,11 @@ fn scorer_commands_need_approval_and_get_values_as_text() {
 fn a_spent_budget_and_a_task_in_two_splits_stop_it() {
     let (scratch, model) = (started(), proposer());
     let run = step(&scratch, "auto", &["--model", &model.spec("openai", "m"), "--max-calls", "13"]);
-    assert!(run.code == 2 && scratch.read("skillopt_runs/tides/report.md").contains("budget"), "{}", run.stderr);
+    assert!(
+        run.code == 2 && scratch.read("skillopt_runs/tides/report.md").contains("budget"),
+        "{}",
+        run.stderr
+    );
     assert!(scratch.read("skillopt_runs/tides/best_skill.md").contains("Give units."));
     scratch.write("skillopt_runs/tides/tasks/train.jsonl", &task("x", "y").replace("ask x", "ASK  hidden1"));
     assert!(step(&scratch, "run", &[]).stderr.contains("val.jsonl:1: `hidden1` is in two splits"));
