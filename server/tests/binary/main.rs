@@ -11,6 +11,7 @@ mod fix;
 mod formats;
 mod life;
 mod new;
+mod optimize;
 mod reflect;
 mod report;
 mod review;
