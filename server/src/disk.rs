@@ -1,7 +1,7 @@
 //! All that the analysis reads from the file system. Nothing in here writes or runs anything.
 
 pub mod root;
-pub mod skipped;
+mod skipped;
 pub mod walk;
 pub mod watch;
 

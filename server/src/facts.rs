@@ -17,7 +17,6 @@ pub mod suppressions;
 pub mod tasks;
 pub mod triggers;
 
-use crate::disk::skipped::is_task_file;
 use crate::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use crate::text::{Span, path};
 use filing::FilingRules;
@@ -66,7 +65,7 @@ impl Kind {
             Some(Kind::FilingRules)
         } else if evals::is_file(file) {
             Some(Kind::Evals)
-        } else if is("skillopt-benchmark.jsonl") || is_task_file(file) {
+        } else if is("skillopt-benchmark.jsonl") || tasks::is_task_file(file) {
             Some(Kind::Tasks)
         } else if scripts::is_schedule(file) {
             Some(Kind::Schedule)

@@ -61,6 +61,10 @@ impl Optimizer<'_> {
             self.run.tasks_file(Split::Train)
         );
         let model = self.caller.models()?.remove(0);
+        // Before anything is paid for.
+        for split in [Split::Train, Split::Val, Split::Holdout] {
+            self.bench.approve_commands(&self.run.tasks(split))?;
+        }
         let source = self.run.source.clone();
         let first = *self.run.state.unfinished_since.get_or_insert(self.run.state.attempts.len());
         let stop = loop {

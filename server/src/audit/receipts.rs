@@ -73,7 +73,10 @@ impl Receipts {
             [text, &format!("\u{feff}{text}"), &plain, &plain.replace('\n', "\r\n")].map(hash).into()
         };
         let current = all.iter().filter(|receipt| hashes.contains(&receipt.hash));
-        let latest = current.max_by_key(|receipt| (receipt.cycle, &receipt.file));
+        // An outage does not undo a verdict.
+        let is_conclusive =
+            |receipt: &Receipt| matches!(verdict(&receipt.file).as_deref(), Some("pass" | "fail"));
+        let latest = current.max_by_key(|receipt| (is_conclusive(receipt), receipt.cycle, &receipt.file));
         let verdict = latest.map(|receipt| {
             (receipt.file.file_name().unwrap_or_default().to_string_lossy(), verdict(&receipt.file))
         });

@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use crate::audit::{Audit, Auditor, receipts};
@@ -20,12 +21,6 @@ pub struct Options {
     skills: Vec<String>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {

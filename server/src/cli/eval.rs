@@ -11,11 +11,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
+use clap::Args;
 use clap::builder::PossibleValuesParser;
-use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Format;
 use super::check::open;
 use super::terminal::harmless;
 use crate::disk::root;
@@ -50,12 +51,6 @@ pub struct Options {
     format: Format,
     #[command(flatten)]
     calls: calls::Options,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 /// In the order in which they decide the whole.

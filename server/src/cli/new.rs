@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Error, ensure};
 use clap::{Args, ValueEnum};
 
+use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use super::{note, print};
@@ -49,12 +50,6 @@ pub struct Options {
     dry_run: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {

@@ -5,8 +5,9 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
+use super::Format;
 use super::check::{locate, open};
 use super::terminal::{escape_for_json, harmless};
 use super::{note, print};
@@ -50,12 +51,6 @@ pub struct Options {
     /// Fail unless this proposal's change has been made
     #[arg(long, value_name = "ID", conflicts_with_all = ["accept", "defer", "drop", "from", "since"])]
     check: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::{Map, Value, json};
 
+use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use super::{note, print};
@@ -36,12 +37,6 @@ pub struct Options {
     format: Format,
     #[command(flatten)]
     calls: calls::Options,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {

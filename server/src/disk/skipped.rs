@@ -84,11 +84,6 @@ pub fn is_skipped(folder: &str) -> bool {
         || (!["skills", "plugins"].contains(&above) && BY_CONVENTION.iter().any(|listed| name.eq_ignore_ascii_case(listed)))
 }
 
-/// `skillopt_runs/*/tasks/*.jsonl`, which is all that is read of a run: the rest holds copies of a skill.
-pub fn is_task_file(file: &str) -> bool {
-    file.ends_with(".jsonl") && pattern!(r"(?:^|/)skillopt_runs/[^/]+/tasks/[^/]+$").is_match(file)
-}
-
 pub fn leads_to_tasks(folder: &str) -> bool {
     pattern!(r"(?:^|/)skillopt_runs(?:/[^/]+(?:/tasks)?)?$").is_match(folder)
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::skipped::{is_agents_own, is_skipped, is_task_file, is_version_control, leads_to_tasks};
+use super::skipped::{is_agents_own, is_skipped, is_version_control, leads_to_tasks};
+use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
 use crate::text::path;
 

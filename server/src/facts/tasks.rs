@@ -8,6 +8,12 @@ use serde_json::Value;
 use crate::text::lines::lines;
 use crate::text::{Span, without_bom};
 
+/// `skillopt_runs/*/tasks/*.jsonl`, which is all that is read of a run: the rest holds copies of a skill.
+pub fn is_task_file(file: &str) -> bool {
+    file.ends_with(".jsonl")
+        && crate::text::pattern!(r"(?:^|/)skillopt_runs/[^/]+/tasks/[^/]+$").is_match(file)
+}
+
 #[derive(Debug, Default)]
 pub struct Tasks {
     pub tasks: Vec<Task>,

@@ -147,7 +147,7 @@ impl<'a> Bench<'a> {
     }
 
     /// With the values that they are given, since a command may run one of those.
-    fn approve_commands(&self, tasks: &[Task]) -> anyhow::Result<()> {
+    pub fn approve_commands(&self, tasks: &[Task]) -> anyhow::Result<()> {
         let listed = tasks.iter().filter_map(|task| {
             let Scorer::Command { command, expected, cwd } = &task.scorer else { return None };
             let values = [("{expected}", expected), ("{task_id}", &task.id)];

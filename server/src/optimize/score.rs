@@ -62,8 +62,14 @@ impl Judge<'_> {
         command.arg(skill_path).current_dir(self.root.join(cwd.unwrap_or(".")));
         let finished = process::run(command, b"", COMMAND_LIMIT).context("cannot start its scorer")?;
         match finished.end {
-            // From 126 up, the shell could not run the program, or a signal ended it.
-            End::Exited(status) if status.code().is_some_and(|code| code < 126) => Ok(status.success()),
+            // Past 1 with a complaint, the scorer itself is at fault. From 126 up, it could not run or was killed.
+            End::Exited(status)
+                if status
+                    .code()
+                    .is_some_and(|code| code < if finished.stderr.is_empty() { 126 } else { 2 }) =>
+            {
+                Ok(status.success())
+            }
             End::Exited(status) => bail!("its scorer failed ({status}): {}", excerpt(&finished.stderr)),
             End::Interrupted => Err(Failure::Interrupted.into()),
             End::TimedOut | End::Flooded => bail!("its scorer ran too long or printed too much"),
