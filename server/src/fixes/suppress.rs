@@ -36,7 +36,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
     match path::extension(&site.document.path)?.to_ascii_lowercase().as_str() {
         _ if text.is_empty() || site.document.facts.limit.is_some() => return None,
         "json" => return None,
-        _ if site.document.kind == Kind::Script => return None,
+        _ if matches!(site.document.kind, Kind::Script | Kind::Tasks) => return None,
         "yaml" | "yml" | "jsonl" => return Some(above(at)),
         _ => {}
     }
