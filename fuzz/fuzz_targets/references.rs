@@ -2,6 +2,7 @@
 #![no_main]
 
 use skillsight_fuzz::facts::references::Form;
+use skillsight_fuzz::parse::markdown;
 use skillsight_fuzz::{assert_within, decoded, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -16,6 +17,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(reference.form == Form::Link || reference.span.slice(&text) == &*reference.path);
     }
     assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
+
+    let [skimmed, scanned] = [markdown::skim(&body, 0, true), markdown::scan(&body, 0)].map(|mut found| {
+        found.code_spans.retain(|span| span.slice(&body).contains('/'));
+        format!("{found:?}")
+    });
+    assert_eq!(skimmed, scanned);
 
     read("skills/conventions/a.md", &body);
     read("skills/a/scripts/a.py", &body);

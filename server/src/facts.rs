@@ -161,7 +161,7 @@ impl Facts {
         if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
             head = frontmatter::Frontmatter::default();
         }
-        let body = markdown::scan(text, head.body_start);
+        let body = markdown::skim(text, head.body_start, kind == Kind::Skill);
         let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
         let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
         let mut facts = Facts {

@@ -106,3 +106,13 @@ macro_rules! pattern {
     }};
 }
 pub(crate) use pattern;
+
+/// A search for one string, prepared on first use.
+macro_rules! finder {
+    ($needle:expr) => {{
+        static FINDER: std::sync::LazyLock<memchr::memmem::Finder> =
+            std::sync::LazyLock::new(|| memchr::memmem::Finder::new($needle));
+        &*FINDER
+    }};
+}
+pub(crate) use finder;

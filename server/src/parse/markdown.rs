@@ -1,12 +1,15 @@
 //! One pass over a Markdown body: where its code, comments, headings and links are.
 
+mod abridged;
+
 use std::borrow::Cow;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
 use super::MAX_DEPTH;
 use crate::text::lines::{line_end, lines};
-use crate::text::{Span, without_bom};
+use crate::text::{Span, finder, without_bom};
+use abridged::Abridged;
 
 #[derive(Debug, Default)]
 pub struct Markdown {
@@ -40,18 +43,39 @@ pub struct Link {
 
 /// Reads `text` from `start` on. Tables are left to [`super::table`].
 pub fn scan(text: &str, start: usize) -> Markdown {
+    let (base, body) = body_of(text, start);
+    read(text, base, &body, |span| span)
+}
+
+/// [`scan`] at a fraction of the cost, but sure to list a code span only if `wants_paths` and it has a slash.
+pub fn skim(text: &str, start: usize, wants_paths: bool) -> Markdown {
+    let (base, body) = body_of(text, start);
+    let abridged = Abridged::new(&body, wants_paths);
+    read(text, base, &abridged.text, |span| abridged.locate(span))
+}
+
+/// With its offset.
+fn body_of(text: &str, start: usize) -> (usize, Cow<'_, str>) {
     let body = without_bom(&text[start..]);
-    let base = text.len() - body.len();
     // The parser does not end a line at a lone carriage return everywhere.
-    let body = match body.as_bytes().get(line_end(body, 0)..) {
+    let parsed = match body.as_bytes().get(line_end(body, 0)..) {
         Some([b'\r', next, ..]) if *next != b'\n' => Cow::Owned(body.replace('\r', "\n")),
         _ => Cow::Borrowed(body),
     };
+    (text.len() - body.len(), parsed)
+}
+
+/// `locate` turns a place in `parsed` into one that counts from `base`.
+fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) -> Markdown {
+    let place = |range: std::ops::Range<usize>| locate(range.into()).shifted(base);
     let mut markdown = Markdown::default();
     let mut depth = 0;
-    let mut events = Parser::new(&body).into_offset_iter();
+    let mut events = Parser::new(parsed).into_offset_iter();
     for (event, range) in &mut events {
-        let span = Span::from(range).shifted(base);
+        if matches!(event, Event::Text(_) | Event::SoftBreak) {
+            continue;
+        }
+        let span = place(range);
         match event {
             Event::Start(Tag::BlockQuote(_) | Tag::List(_)) if depth == MAX_DEPTH => {
                 markdown.too_deep = Some(span.start());
@@ -81,7 +105,7 @@ pub fn scan(text: &str, start: usize) -> Markdown {
     }
     // `[Note]: remember` is a definition too, but nobody meant it as a link.
     for (_, definition) in events.reference_definitions().iter().filter(|(_, link)| link.dest.contains('/')) {
-        markdown.push_link(text, Span::from(definition.span.clone()).shifted(base), &definition.dest);
+        markdown.push_link(text, place(definition.span.clone()), &definition.dest);
     }
     markdown.links.sort_by_key(|link| link.destination_span);
     markdown.find_comments(text, base);
@@ -136,7 +160,7 @@ impl Markdown {
     }
 
     fn find_comments(&mut self, text: &str, mut from: usize) {
-        while let Some(start) = memchr::memmem::find(&text.as_bytes()[from..], b"<!--").map(|at| from + at) {
+        while let Some(start) = finder!("<!--").find(&text.as_bytes()[from..]).map(|at| from + at) {
             from = start + 4;
             if self.code_block_at(start).is_none()
                 && !self.in_code_span(start)
