@@ -1,6 +1,7 @@
 //! One text as each kind of resolver.
 #![no_main]
 
+use skillsight_fuzz::facts::{Facts, Kind};
 use skillsight_fuzz::{assert_within, decoded, read};
 
 const FILES: [&str; 5] =
@@ -8,6 +9,7 @@ const FILES: [&str; 5] =
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(text) = decoded(bytes) else { return };
+    assert_reuse_changes_nothing(&text);
     for resolver in FILES.into_iter().filter_map(|file| read(file, &text).resolver) {
         for route in &resolver.routes {
             assert!(route.group < resolver.groups.len());
@@ -19,3 +21,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
 });
+
+/// Reads the text as an edit of its own second half.
+fn assert_reuse_changes_nothing(text: &str) {
+    let (file, half) = (FILES[0], &text[text.floor_char_boundary(text.len() / 2)..]);
+    let read = |text, earlier| {
+        *Facts::read(file, Kind::of(file).expect("a kind"), text, earlier).resolver.expect("a resolver")
+    };
+    let edited = read(text, read(half, Vec::new()).routes);
+    assert_eq!(format!("{edited:?}"), format!("{:?}", read(text, Vec::new())));
+}

@@ -1,23 +1,22 @@
 //! All that the analysis reads from the file system. Nothing in here writes or runs anything.
 
+mod entries;
+mod read;
 pub mod root;
 mod skipped;
 pub mod walk;
 pub mod watch;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::{DashMap, DashSet};
 
-use crate::text::decode::{Encoding, decode};
+use crate::text::decode::Encoding;
 use crate::text::{path, pattern};
-
-pub const MAX_FILE_BYTES: usize = 8 << 20;
-pub const TOO_LARGE: &str = "it is larger than 8 MiB";
+pub use read::{MAX_FILE_BYTES, TOO_LARGE, read_bytes, read_listed_text, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -164,27 +163,4 @@ impl Disk {
                 Presence::File | Presence::Absent => false,
             }
     }
-}
-
-/// The error completes "cannot be checked: …".
-pub fn read_text(file: &Path) -> Result<(String, Encoding), String> {
-    decode(read_bytes(file)?).ok_or_else(|| "it is not text".to_owned())
-}
-
-pub fn read_bytes(file: &Path) -> Result<Vec<u8>, String> {
-    let unreadable = |error: std::io::Error| format!("it cannot be read ({})", error.kind());
-    // Opening a FIFO would wait for ever.
-    let found = fs::metadata(file).map_err(unreadable)?;
-    if !found.is_file() {
-        return Err("it is not a regular file".into());
-    }
-    let mut bytes = vec![0; (found.len() as usize).min(MAX_FILE_BYTES) + 1];
-    let mut capped = File::open(file).map_err(unreadable)?.take(MAX_FILE_BYTES as u64 + 1);
-    // Asking for one byte too many shows the end without a second call.
-    let count = capped.read(&mut bytes).map_err(unreadable)?;
-    bytes.truncate(count);
-    if count as u64 != found.len() {
-        capped.read_to_end(&mut bytes).map_err(unreadable)?;
-    }
-    if bytes.len() > MAX_FILE_BYTES { Err(TOO_LARGE.into()) } else { Ok(bytes) }
 }

@@ -5,6 +5,7 @@
 //! run again. A key that nothing is posted under is a key too: that is how a dead route learns of a new skill.
 
 pub mod catalog;
+mod changed;
 mod copies;
 pub mod document;
 pub mod firing;
@@ -23,6 +24,7 @@ mod view;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::Disk;
@@ -30,6 +32,7 @@ use crate::facts::resolver::Route;
 use crate::settings::Settings;
 use crate::text::path;
 use catalog::Catalog;
+use changed::Changed;
 use document::Document;
 use key::{Key, Topic};
 use link::Links;
@@ -52,6 +55,8 @@ pub struct Index {
     pub ledger: crate::ledger::Ledger,
     ids: FxHashMap<Arc<str>, FileId>,
     paths: Vec<Arc<str>>,
+    /// Each path's catalog, shared with its neighbours, so that a pass over thousands touches no document.
+    homes: Vec<Arc<str>>,
     documents: Vec<Option<Box<Document>>>,
     /// Every discovered file, whether or not it is one that we read.
     files: BTreeSet<Arc<str>>,
@@ -64,13 +69,13 @@ pub struct Index {
     link_readers: Readers,
     catalogs: FxHashMap<Box<str>, Catalog>,
     /// Since the last [`Index::settle`].
-    changed: FxHashSet<Key>,
+    changed: Changed,
     edited: Vec<FileId>,
 }
 
 /// What an update reached.
 pub struct Changes {
-    pub keys: FxHashSet<Key>,
+    pub keys: Changed,
     pub edited: Vec<FileId>,
 }
 
@@ -82,6 +87,7 @@ impl Index {
             ledger: Default::default(),
             ids: FxHashMap::default(),
             paths: Vec::new(),
+            homes: Vec::new(),
             documents: Vec::new(),
             files: BTreeSet::new(),
             bundles: FxHashMap::default(),
@@ -91,7 +97,7 @@ impl Index {
             links: FxHashMap::default(),
             link_readers: Readers::default(),
             catalogs: FxHashMap::default(),
-            changed: FxHashSet::default(),
+            changed: Changed::Everything,
             edited: Vec::new(),
         }
     }
@@ -123,16 +129,15 @@ impl Index {
     }
 
     /// Makes room for a scan, so that no table is copied again and again as it grows.
-    pub fn reserve(&mut self, documents: usize) {
-        let more = documents.saturating_sub(self.paths.len());
-        self.ids.reserve(more);
-        self.postings.reserve(more * 7);
-        self.changed.reserve(more * 10);
+    pub fn reserve(&mut self, skills: usize) {
+        let more = skills.saturating_sub(self.paths.len());
+        self.ids.reserve(more * 2);
+        self.postings.reserve(more * 10);
     }
 
     /// Records that a file exists, or no longer does.
-    pub fn set_listed(&mut self, file: &str, is_listed: bool) {
-        let is_news = if is_listed { self.files.insert(file.into()) } else { self.files.remove(file) };
+    pub fn set_listed(&mut self, file: &Arc<str>, is_listed: bool) {
+        let is_news = if is_listed { self.files.insert(file.clone()) } else { self.files.remove(file) };
         if !is_news {
             return;
         }
@@ -155,14 +160,17 @@ impl Index {
         self.changed.insert(Key::new(Topic::Path, file));
     }
 
-    pub fn set_document(&mut self, file: &str, document: Option<Box<Document>>) {
+    pub fn set_document(&mut self, file: &Arc<str>, document: Option<Box<Document>>) {
         if document.is_none() && self.id(file).is_none() {
             return;
         }
         let id = self.ids.get(file).copied().unwrap_or_else(|| {
-            let (id, file) = (FileId(self.paths.len() as u32), Arc::<str>::from(file));
+            let id = FileId(self.paths.len() as u32);
             self.ids.insert(file.clone(), id);
-            self.paths.push(file);
+            self.paths.push(file.clone());
+            let home = document.as_deref().map_or("", Document::catalog);
+            let shared = self.homes.last().filter(|last| ***last == *home).cloned();
+            self.homes.push(shared.unwrap_or_else(|| home.into()));
             self.documents.push(None);
             id
         });
@@ -191,39 +199,56 @@ impl Index {
 
     /// Brings what is derived from the documents up to date: copies, then routes, then catalogs.
     pub fn settle(&mut self) -> Changes {
-        self.refile_likeness();
         self.regroup_copies();
-        self.relink();
+        let mut likeness = std::mem::take(&mut self.likeness);
+        let stale = self.take_stale_links();
+        let is_large = self.edited.len() >= PARALLEL_FROM;
+        let mut refile = || likeness.refile(self);
+        let relink = |(id, old)| {
+            let view = View::new(self);
+            (id, link::link(&view, id, old), view.into_reads())
+        };
+        let (linked, alike): (Vec<_>, _) = if is_large {
+            rayon::join(|| stale.into_par_iter().map(relink).collect(), refile)
+        } else {
+            (stale.into_iter().map(relink).collect(), refile())
+        };
+        self.likeness = likeness;
+        self.changed.extend(alike.into_iter().map(|id| Key::new(Topic::Likeness, id)));
+        for (id, (links, posted), reads) in linked {
+            self.postings.replace(&posted.old, &posted.new, &self.paths, &mut self.changed);
+            self.set_links(id, links, reads);
+        }
         self.recount_catalogs();
-        Changes { keys: std::mem::take(&mut self.changed), edited: std::mem::take(&mut self.edited) }
+        let keys = std::mem::replace(&mut self.changed, Changed::Keys(FxHashSet::default()));
+        Changes { keys, edited: std::mem::take(&mut self.edited) }
     }
 
-    fn relink(&mut self) {
+    /// The resolvers to link again, each with what may be kept of its old links.
+    fn take_stale_links(&mut self) -> Vec<(FileId, Links)> {
         let edited = self.edited.iter().copied().filter(|&id| {
             self.links.contains_key(&id)
                 || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
         });
-        let outdated: FxHashSet<FileId> = self.link_readers.of(&self.changed).collect();
-        let mut stale: Vec<FileId> = edited.chain(outdated.iter().copied()).collect();
-        stale.sort_unstable();
-        stale.dedup();
-        for id in stale {
+        let outdated: FxHashSet<FileId> = self.link_readers.of(self.changed.noted()).collect();
+        let stale: BTreeSet<FileId> = edited.chain(outdated.iter().copied()).collect();
+        let take = |id| {
             let mut old = self.links.remove(&id).unwrap_or_default();
             // What a kept outcome read is kept too, so half-typed targets pile up until all is linked afresh.
             if outdated.contains(&id) || old.age > MAX_RELINKS {
                 old.forget_outcomes();
             }
-            let view = View::new(self);
-            let links = link::link(&view, id, &mut old);
-            let reads = view.into_reads();
-            match links.as_ref().is_some_and(|links| links.age > 0) {
-                true => self.link_readers.add(id, reads),
-                false => self.link_readers.set(id, reads),
-            }
-            let (gone, new) = links.as_ref().unwrap_or(&Links::default()).posted.since(&old.posted);
-            self.postings.replace(&gone, &new, &self.paths, &mut self.changed);
-            self.changed.insert(Key::new(Topic::Links, id));
-            self.links.extend(links.map(|links| (id, links)));
+            (id, old)
+        };
+        stale.into_iter().map(take).collect()
+    }
+
+    fn set_links(&mut self, id: FileId, links: Option<Links>, reads: Vec<Key>) {
+        match links.as_ref().is_some_and(|links| links.age > 0) {
+            true => self.link_readers.add(id, reads),
+            false => self.link_readers.set(id, reads),
         }
+        self.changed.insert(Key::new(Topic::Links, id));
+        self.links.extend(links.map(|links| (id, links)));
     }
 }

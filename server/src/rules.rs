@@ -48,7 +48,7 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::fixtures::Case;
 use crate::facts::skill::Skill;
-use crate::index::document::Document;
+use crate::index::document::Link;
 use crate::index::{FileId, View, catalog};
 use crate::routing::verdict::{self, Verdict};
 use crate::settings::Severity;
@@ -194,6 +194,10 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
     finding.file = without_link(view, finding.file);
     for related in &mut finding.related {
         related.file = without_link(view, related.file);
+        // No edit moves a file's start. Else each keystroke in a resolver would re-check all its orphans.
+        if related.span != Span::at(0) {
+            view.document(related.file);
+        }
     }
     let document = view.document(finding.file)?;
     if document.facts.suppressions.iter().any(|comment| comment.silences(finding.rule.id, finding.span)) {
@@ -210,6 +214,8 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
 
 /// The real file, where the index has it under its own name too.
 fn without_link(view: &View, id: FileId) -> FileId {
-    let inside = view.document(id).filter(|document| document.link.is_some() && !document.is_outside());
-    inside.map(Document::real_path).and_then(|real| view.document_at(real.to_str()?)).unwrap_or(id)
+    match view.link_of(id) {
+        Some(Link::Inside(real)) => view.document_at(real).unwrap_or(id),
+        Some(Link::Outside(_)) | None => id,
+    }
 }

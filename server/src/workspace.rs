@@ -3,6 +3,7 @@
 
 mod findings;
 mod loading;
+mod reader;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

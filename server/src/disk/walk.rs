@@ -1,11 +1,13 @@
 //! Discovery: a parallel walk that honours `.gitignore` and follows links.
 
-use std::fs::{self, FileType};
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
+use super::entries::{self, EntryKind};
 use super::skipped::{is_agents_own, is_skipped, is_version_control, leads_to_tasks};
 use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
@@ -27,7 +29,9 @@ pub struct Listing {
 
 #[derive(Debug)]
 pub struct Found {
-    pub path: String,
+    pub path: Arc<str>,
+    /// Seen to be a regular file, and no link.
+    pub is_regular: bool,
     /// The canonical path, if a link leads there.
     pub real: Option<PathBuf>,
 }
@@ -54,15 +58,10 @@ struct Folder<'a> {
 
 impl Walk<'_> {
     pub fn run(&self) -> Listing {
-        let real = self.root.to_owned();
-        self.list(Folder {
-            path: String::new(),
-            real,
-            links_deep: 0,
-            gitignore: None,
-            is_left_out: false,
-            above: None,
-        })
+        let (path, real, mut listing) = (String::new(), self.root.to_owned(), Listing::default());
+        let root = Folder { path, real, links_deep: 0, gitignore: None, is_left_out: false, above: None };
+        self.list(root, &mut listing);
+        listing
     }
 
     /// What to list again when `changed` appears or goes: some files decide about their whole folder.
@@ -72,17 +71,16 @@ impl Walk<'_> {
         if decides { folder } else { changed }
     }
 
-    fn list(&self, mut folder: Folder) -> Listing {
-        let mut listing = Listing::default();
+    fn list(&self, mut folder: Folder, listing: &mut Listing) {
         let entries = match path::below(self.only, &folder.path).filter(|rest| !rest.is_empty()) {
             Some(rest) => {
                 folder.gitignore = read_gitignore(&folder.real);
                 let name = rest.split('/').next().unwrap_or(rest);
-                let kind = fs::symlink_metadata(folder.real.join(name)).ok().map(|found| found.file_type());
+                let kind = EntryKind::at(&folder.real.join(name));
                 if kind.is_some() || self.assume_file { vec![(name.to_owned(), kind)] } else { Vec::new() }
             }
             None => {
-                let entries = read_entries(&folder, &mut listing);
+                let entries = read_entries(&folder, listing);
                 if entries.iter().any(|(name, _)| name == ".gitignore") {
                     folder.gitignore = read_gitignore(&folder.real);
                 }
@@ -91,16 +89,24 @@ impl Walk<'_> {
         };
         let below: Vec<Folder> = entries
             .into_iter()
-            .filter_map(|(name, kind)| self.visit(&folder, &name, kind, &mut listing))
+            .filter_map(|(name, kind)| self.visit(&folder, &name, kind, listing))
             .collect();
-        let listed: Vec<Listing> = below.into_par_iter().map(|folder| self.list(folder)).collect();
-        for mut part in listed {
-            listing.files.append(&mut part.files);
-            listing.folders.append(&mut part.folders);
-            listing.links.append(&mut part.links);
-            listing.unreadable.append(&mut part.unreadable);
+        match <[Folder; 1]>::try_from(below) {
+            Ok([only]) => self.list(only, listing),
+            Err(below) if below.is_empty() => {}
+            Err(below) => {
+                let parts = below.into_par_iter().fold(Listing::default, |mut part, folder| {
+                    self.list(folder, &mut part);
+                    part
+                });
+                for mut part in parts.collect::<Vec<_>>() {
+                    listing.files.append(&mut part.files);
+                    listing.folders.append(&mut part.folders);
+                    listing.links.append(&mut part.links);
+                    listing.unreadable.append(&mut part.unreadable);
+                }
+            }
         }
-        listing
     }
 
     /// Lists a file, or returns a folder to enter. `kind` is `None` for what is only assumed to exist.
@@ -108,17 +114,21 @@ impl Walk<'_> {
         &self,
         above: &'a Folder,
         name: &str,
-        kind: Option<FileType>,
+        kind: Option<EntryKind>,
         listing: &mut Listing,
     ) -> Option<Folder<'a>> {
         let here = path::child(&above.path, name);
         if is_version_control(name) || self.scope.exclude.matches(&here) {
             return None;
         }
-        let is_link = kind.is_some_and(|kind| kind.is_symlink());
-        let real = if is_link { follow(&above.real, name, &here, listing)? } else { above.real.join(name) };
-        let is_folder =
-            if is_link { real.is_dir() } else { kind.map_or(here != self.only, |kind| kind.is_dir()) };
+        let is_link = kind == Some(EntryKind::Link);
+        let real =
+            if is_link { follow(&above.real, name, &here, listing)? } else { joined(&above.real, name) };
+        let is_folder = if is_link {
+            real.is_dir()
+        } else {
+            kind.map_or(here != self.only, |kind| kind == EntryKind::Folder)
+        };
         let links_deep = above.links_deep + usize::from(is_link);
         let is_included = self.scope.include.covers(&here) || self.scope.resolvers.matches(&here);
         let is_ignored = above.ignores(&here, is_folder);
@@ -143,7 +153,11 @@ impl Walk<'_> {
             listing.links.push((here.clone(), real.clone()));
         }
         if !is_folder {
-            listing.files.push(Found { path: here, real: (links_deep > 0).then_some(real) });
+            listing.files.push(Found {
+                path: here.into(),
+                is_regular: kind == Some(EntryKind::File),
+                real: (links_deep > 0).then_some(real),
+            });
             return None;
         }
         if above.chain().count() > MAX_FOLDERS_DEEP {
@@ -183,8 +197,8 @@ fn follow(folder: &Path, name: &str, here: &str, listing: &mut Listing) -> Optio
     real
 }
 
-fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<FileType>)> {
-    let entries = match fs::read_dir(&folder.real) {
+fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<EntryKind>)> {
+    let entries = match entries::of(&folder.real) {
         Ok(entries) => entries,
         Err(error) => {
             if error.kind() != std::io::ErrorKind::NotFound {
@@ -196,10 +210,10 @@ fn read_entries(folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<F
         }
     };
     listing.folders.push(folder.path.clone());
-    let named = entries.flatten().filter_map(|entry| match entry.file_name().into_string() {
-        Ok(name) => Some((name, Some(entry.file_type().ok()?))),
+    let named = entries.into_iter().filter_map(|(name, kind)| match name.into_string() {
+        Ok(name) => Some((name, Some(kind))),
         Err(name) => {
-            if entry.path().join("SKILL.md").exists() {
+            if folder.real.join(&name).join("SKILL.md").exists() {
                 let shown = path::child(&folder.path, &format!("{}/SKILL.md", name.to_string_lossy()));
                 listing.unreadable.push((shown, "its folder's name is not UTF-8".into()));
             }
@@ -217,4 +231,12 @@ pub fn read_gitignore(folder: &Path) -> Option<Gitignore> {
         _ = builder.add_line(None, line);
     }
     builder.build().ok()
+}
+
+/// [`Path::join`] with one allocation instead of two.
+pub fn joined(folder: &Path, below: &str) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + below.len() + 1);
+    path.push(folder);
+    path.push(below);
+    path
 }

@@ -130,7 +130,7 @@ pub fn intended(written: &str) -> Option<&'static str> {
 
 /// How a name breaks the Agent Skills specification, to follow "The name …".
 pub fn name_fault(name: &str) -> Option<&'static str> {
-    let name: String = name.nfkc().collect();
+    let name: String = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
     if name.is_empty() || name.chars().count() > 64 {
         Some("is not 1 to 64 characters long")
     } else if name.to_lowercase() != name {

@@ -1,5 +1,7 @@
 //! The long paragraphs, lists and tables of a file, each with a sketch that survives re-wrapping and light edits.
 
+use wide::u8x16;
+
 use crate::parse::markdown::Markdown;
 use crate::text::lines::lines;
 use crate::text::phrase::normalize;
@@ -42,10 +44,10 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
     let rest = crate::text::without_bom(&text[start..]);
     for line in lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]) {
         let span = Span::of(line, text);
+        // The host runs a line that opens with "!`", so it cannot move to another file.
         let is_prose = !line.is_empty()
             && !line.starts_with('#')
- // The host runs such a line, so it cannot move to another file.
-&& !line.starts_with("!`")
+            && !line.starts_with("!`")
             && body.code_block_at(span.start()).is_none()
             && !body.in_comment(span.start());
         if is_prose {
@@ -106,33 +108,46 @@ impl Sketch {
     }
 }
 
-/// Visits the first eight bytes of each word, without case. Words are found 64 bytes at a time, since a
+/// Visits the first eight bytes of each word, without case. Words are found a block at a time, since a
 /// branch for each byte made this the slowest part of a scan.
 fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
-    let letters_at = |base: usize| {
-        let mut block: [u8; 64] = padded(text.get(base..).unwrap_or_default());
-        for byte in &mut block {
-            let is_ascii_word = ((*byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10);
-            *byte = u8::from(is_ascii_word | (has_other_letters & (*byte >= 0x80)));
+    // A word that starts within the stride has its first eight bytes in the block.
+    const STRIDE: usize = 56;
+    let mut is_in_word = 0;
+    for base in (0..text.len()).step_by(STRIDE) {
+        let (mut block, mut letters) = ([0; 72], 0);
+        let source: [u8; 64] = padded(&text[base..]);
+        for (at, sixteen) in source.as_chunks::<16>().0.iter().enumerate() {
+            let bytes = u8x16::from_array(*sixteen);
+            let lower = bytes | u8x16::splat(0x20);
+            let is_among =
+                |bytes: u8x16, first, count| (bytes - u8x16::splat(first)).simd_lt(u8x16::splat(count));
+            let ascii = (is_among(lower, b'a', 26) | is_among(bytes, b'0', 10)).to_bitmask();
+            let other = if has_other_letters { bytes.simd_gt(u8x16::splat(0x7f)).to_bitmask() } else { 0 };
+            letters |= u64::from(ascii | other) << (at * 16);
+            block[at * 16..][..16].copy_from_slice(&lower.to_array());
         }
-        // The product gathers one bit from each of eight bytes.
-        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        block.as_chunks::<8>().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
-    };
-    let (mut previous, mut letters) = (0u64, letters_at(0));
-    for base in (0..text.len()).step_by(64) {
-        let next = letters_at(base + 64);
-        let mut starts = letters & !(letters << 1 | previous >> 63);
+        let mut starts = letters & !(letters << 1 | is_in_word) & ((1 << STRIDE) - 1);
         while starts != 0 {
-            let at = starts.trailing_zeros();
+            let at = starts.trailing_zeros() as usize % 64;
             starts &= starts - 1;
-            let length = (((u128::from(next) << 64 | u128::from(letters)) >> at) as u8).trailing_ones();
-            let head = u64::from_le_bytes(padded(&text[base + at as usize..]));
-            visit((head | 0x2020_2020_2020_2020) & (u64::MAX >> (64 - 8 * length)));
+            visit(
+                u64::from_le_bytes(padded(&block[at..at + 8])) & WORD_MASKS[(letters >> at) as u8 as usize],
+            );
         }
-        (previous, letters) = (letters, next);
+        is_in_word = letters >> (STRIDE - 1) & 1;
     }
 }
+
+/// By which of eight bytes are letters, the bytes before the first that is none.
+static WORD_MASKS: [u64; 256] = {
+    let (mut masks, mut letters) = ([0; 256], 0);
+    while letters < masks.len() {
+        masks[letters] = ((1u128 << (8 * letters.trailing_ones())) - 1) as u64;
+        letters += 1;
+    }
+    masks
+};
 
 #[inline]
 fn padded<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
@@ -141,4 +156,20 @@ fn padded<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
         padded[..bytes.len()].copy_from_slice(bytes);
         padded
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_the_same_wherever_a_block_ends() {
+        for indent in 0..130 {
+            let text = format!("{}Steep, 3 min: rooibos-INFUSIONS é", " ".repeat(indent));
+            let mut words = Vec::new();
+            each_word(text.as_bytes(), true, |word| words.push(word));
+            let wanted = [&b"steep"[..], b"3", b"min", b"rooibos", b"infusion", b"\xe3\xa9"];
+            assert_eq!(words, wanted.map(|word| u64::from_le_bytes(padded(word))), "after {indent}");
+        }
+    }
 }

@@ -16,7 +16,11 @@ pub struct Portability {
 
 impl Portability {
     pub fn read(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Portability {
-        let variables = crate::hosts::ALL.iter().filter_map(|host| host.variable);
+        let has_braces = memchr::memchr(b'{', text.as_bytes()).is_some();
+        let variables = crate::hosts::ALL
+            .iter()
+            .filter_map(|host| host.variable)
+            .filter(|variable| has_braces || !variable.contains('{'));
         let first_use = |variable: &'static str| {
             let mut uses = memchr::memmem::find_iter(text.as_bytes(), variable);
             let at = uses.find(|&at| {

@@ -42,6 +42,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
         }
     }
     references.sort_by_key(|reference| reference.span);
+    references.shrink_to_fit();
     references
 }
 

@@ -7,6 +7,7 @@ pub mod exemptions;
 pub mod lists;
 pub mod markdown;
 mod phrases;
+mod reuse;
 pub mod sections;
 mod tables;
 pub mod targets;
@@ -34,7 +35,7 @@ pub struct Resolver {
     pub groups: Vec<Group>,
     pub routes: Vec<Route>,
     /// The words outside trigger cells. A skill whose name is among them is no orphan.
-    pub words: Vec<Box<str>>,
+    pub words: Vec<Word>,
     /// Names that the file marks as another pack's.
     pub foreign: Vec<Box<str>>,
     pub unreadable: bool,
@@ -76,22 +77,20 @@ pub struct Route {
     pub triggers: Vec<Trigger>,
     /// Planned, built in, optional or the like: its targets may be absent.
     pub is_exempt: bool,
-    /// For a table's row, a hash of all that it was read from. While typing, one with the same is not
+    /// For a row or list item, a hash of all that it was read from. While typing, one with the same is not
     /// read or linked again.
     pub digest: Option<u64>,
-    /// Reading it added to the resolver's words, which are not kept by row.
-    pub has_words: bool,
+    /// What reading it added to the resolver besides.
+    notes: Option<Box<reuse::Notes>>,
 }
 
-impl Route {
-    fn move_to(&mut self, start: usize) {
-        let old = self.span.start();
-        let targets = self.targets.iter_mut().flat_map(|target| [&mut target.span, &mut target.outer]);
-        for span in
-            targets.chain(self.triggers.iter_mut().map(|trigger| &mut trigger.span)).chain([&mut self.span])
-        {
-            *span = Span::new(span.start() - old + start, span.end() - old + start);
-        }
+/// Only ever compared, so its hash does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Word(u64);
+
+impl Word {
+    pub fn new(text: &str) -> Word {
+        Word(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
     }
 }
 

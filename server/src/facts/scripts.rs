@@ -5,7 +5,7 @@ use crate::parse::frontmatter::Frontmatter;
 use crate::parse::markdown::Markdown;
 use crate::parse::script::Language;
 use crate::text::lines::{line_start, lines};
-use crate::text::{Span, path, pattern};
+use crate::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
 const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
@@ -66,7 +66,7 @@ pub fn stubs(text: &str, body: Option<&Markdown>) -> Vec<Span> {
             None => !is_quoted && pattern!(r"(?:^|\s)(?:#+|//+|/?\*+)\s*$").is_match(before),
         }
     };
-    let found = memchr::memmem::find_iter(text.as_bytes(), STUB_MARKER).take(200).filter(opens_comment);
+    let found = finder!(STUB_MARKER).find_iter(text.as_bytes()).take(200).filter(opens_comment);
     found.map(|at| Span::new(at, at + STUB_MARKER.len() - 1)).collect()
 }
 

@@ -3,7 +3,7 @@
 use crate::parse::frontmatter::Frontmatter;
 use crate::parse::markdown::Markdown;
 use crate::text::lines::{line_end, line_start, next_line};
-use crate::text::{Span, pattern};
+use crate::text::{Span, finder, pattern};
 
 #[derive(Debug)]
 pub struct Suppression {
@@ -42,7 +42,7 @@ fn follows_comment_mark(text: &str, at: usize) -> bool {
 }
 
 fn find(text: &str, is_comment: impl Fn(usize) -> bool) -> Vec<Suppression> {
-    if !text.contains("skillsight:") {
+    if finder!("skillsight:").find(text.as_bytes()).is_none() {
         return Vec::new();
     }
     let directives = pattern!(r"skillsight:[ \t]*ignore(-file)?[ \t]*\[([^\]\r\n]*)\]").captures_iter(text);

@@ -107,8 +107,8 @@ pub fn exclusions(description: &str) -> Vec<Span> {
     let clause = |sentence: &str| {
         let found = cue.find(sentence).map(|cue| &sentence[cue.start()..]);
         // "For X, see other-skill" excludes X; "Use when X, see notes" does not.
-        let leads_away = !pattern!(r"(?i)^\W*(?:also )?(?:use|trigger|invoke)").is_match(sentence);
-        let whole = (leads_away && referral.is_match(sentence)).then_some(sentence);
+        let leads_away = || !pattern!(r"(?i)^\W*(?:also )?(?:use|trigger|invoke)").is_match(sentence);
+        let whole = (referral.is_match(sentence) && leads_away()).then_some(sentence);
         whole.or(found).map(|clause| Span::of(clause, description))
     };
     sentences(description).filter_map(clause).collect()

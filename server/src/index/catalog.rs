@@ -33,12 +33,12 @@ impl Index {
     /// Typing in a description, a trigger or a body changes none of these topics, and so recounts nothing.
     pub(super) fn recount_catalogs(&mut self) {
         let inputs = [Topic::Member, Topic::Routes, Topic::Word, Topic::Governor, Topic::Copies, Topic::Path];
-        if !self.changed.iter().any(|key| inputs.iter().any(|&topic| key.is(topic))) {
+        if !self.changed.has_any(&inputs) {
             return;
         }
         let view = View::untracked(self);
         // Typing in a resolver changes neither the catalogs nor who lacks a name.
-        let has_same_members = !self.changed.iter().any(|key| key.is(Topic::Member));
+        let has_same_members = !self.changed.has_any(&[Topic::Member]);
         let folders = if has_same_members {
             self.catalogs.keys().map(|folder| &**folder).collect()
         } else {

@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changed::Changed;
 use super::key::{Key, Topic};
 use super::{FileId, Index};
 
 impl Index {
     pub(super) fn regroup_copies(&mut self) {
-        let touched: Vec<Key> = self.changed.iter().copied().filter(|key| key.is(Topic::Content)).collect();
+        let touched: Vec<Key> = match self.changed {
+            Changed::Everything => self.postings.shared(Topic::Content).collect(),
+            Changed::Keys(_) => self.changed.noted().filter(|key| key.is(Topic::Content)).collect(),
+        };
         let mut groups: Vec<Vec<FileId>> = touched.into_iter().flat_map(|key| self.group(key)).collect();
         groups.extend(self.edited.iter().filter(|&&id| self.document(id).is_none()).map(|&id| vec![id]));
         for group in groups {

@@ -52,7 +52,8 @@ pub enum Content {
 }
 
 impl Document {
-    pub fn new(root: &Path, file: &str, kind: Kind, link: Option<Link>, content: Content) -> Document {
+    pub fn new(root: &Path, path: Arc<str>, kind: Kind, link: Option<Link>, content: Content) -> Document {
+        let file = &*path;
         let read = |text: &str, earlier| {
             let facts = catch_unwind(AssertUnwindSafe(|| Facts::read(file, kind, text, earlier)));
             let facts = facts
@@ -87,7 +88,7 @@ impl Document {
         };
         let catalog_length = super::catalog::around(path::parent(path::parent(file))).len();
         Document {
-            path: file.into(),
+            path,
             kind,
             link,
             encoding,

@@ -6,12 +6,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::document::Document;
-use super::key::{Key, Topic, hash};
+use super::key::{Topic, hash};
 use super::readers::differences;
 use super::{FileId, Index, PARALLEL_FROM, View};
 use crate::facts::passages::Passage;
 use crate::text::path;
-use buckets::{Buckets, Change, EVERYWHERE, Member};
+use buckets::{Buckets, Changes, EVERYWHERE, Member};
+
+/// About how many hashes a file is filed under, scripts and all.
+const FILINGS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Likeness {
@@ -36,55 +39,50 @@ impl Likeness {
             filings
         });
     }
-}
 
-impl Index {
-    pub(super) fn refile_likeness(&mut self) {
-        let mut before: Vec<_> = std::mem::take(&mut self.likeness.before).into_iter().collect();
+    /// Files the edited documents again. Returns those that may now meet other candidates.
+    pub fn refile(&mut self, index: &Index) -> Vec<FileId> {
+        let mut before: Vec<_> = std::mem::take(&mut self.before).into_iter().collect();
         before.sort_unstable_by_key(|(id, _)| *id);
         let is_parallel = before.len() >= PARALLEL_FROM;
-        let changes_of = |(file, old): &(FileId, Vec<Filing>)| {
-            let mut new = filings(self.documents[file.0 as usize].as_deref());
-            let added = |&(hash, scope, _): &Filing| Change {
-                hash,
-                member: Member { scope, file: *file },
-                is_added: true,
-            };
-            if old.is_empty() {
-                return new.iter().map(added).collect();
-            }
-            new.sort_unstable();
-            let mut changes = Vec::new();
-            // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
-            let mut touched = Vec::new();
-            differences(old, &new, |&(hash, scope, _), is_new| {
-                if !is_new {
-                    touched.push(hash);
-                }
-                changes.push(Change { hash, member: Member { scope, file: *file }, is_added: is_new });
-            });
-            let kept = new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok());
-            changes.extend(kept.map(added));
+        let changes_in = |files: &[(FileId, Vec<Filing>)]| {
+            let mut changes = Changes::new(if is_parallel { files.len() * FILINGS } else { 0 });
+            files
+                .iter()
+                .for_each(|(file, old)| compare(*file, old, filings(index.document(*file)), &mut changes));
             changes
         };
         let mut affected = Vec::new();
         // In a few batches, since a whole scan's changes would outweigh the store.
-        for batch in before.chunks((before.len() / 8).max(PARALLEL_FROM)) {
-            let changes: Vec<Vec<Change>> = if is_parallel {
-                batch.par_iter().map(changes_of).collect()
+        for batch in before.chunks(before.len().div_ceil(3).max(PARALLEL_FROM)) {
+            let changes: Vec<Changes> = if is_parallel {
+                batch.par_chunks(batch.len().div_ceil(8)).map(changes_in).collect()
             } else {
-                batch.iter().map(changes_of).collect()
+                vec![changes_in(batch)]
             };
-            affected.append(&mut self.likeness.buckets.apply(
-                changes.into_iter().flatten(),
-                &self.paths,
-                is_parallel,
-            ));
+            affected.append(&mut self.buckets.apply(&changes, &index.paths));
         }
-        affected.sort_unstable();
-        affected.dedup();
-        self.changed.extend(affected.into_iter().map(|id| Key::new(Topic::Likeness, id)));
+        affected
     }
+}
+
+/// `old` must be sorted.
+fn compare(file: FileId, old: &[Filing], mut new: Vec<Filing>, changes: &mut Changes) {
+    let mut note =
+        |&(hash, scope, _): &Filing, is_added| changes.push(hash, Member { scope, file }, is_added);
+    if old.is_empty() {
+        return new.iter().for_each(|filing| note(filing, true));
+    }
+    new.sort_unstable();
+    // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
+    let mut touched = Vec::new();
+    differences(old, &new, |filing, is_new| {
+        if !is_new {
+            touched.push(filing.0);
+        }
+        note(filing, is_new);
+    });
+    new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok()).for_each(|filing| note(filing, true));
 }
 
 fn filings(document: Option<&Document>) -> Vec<Filing> {

@@ -12,6 +12,10 @@ use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
 use crate::text::path;
 pub use lookup::Lookup;
+pub(super) use posted::Difference;
+
+/// How far along its row another spelling of a target is looked for. The bound keeps a long row linear.
+const TWIN_REACH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -33,7 +37,7 @@ pub struct Links {
     pub governs: Vec<Box<str>>,
     /// Skill and route, sorted.
     routed: Vec<(FileId, u32)>,
-    pub(super) posted: posted::Posted,
+    posted: posted::Posted,
     /// Each route's digest, while its outcomes still hold.
     digests: Vec<Option<u64>>,
     /// How many edits its oldest outcomes have outlived.
@@ -69,10 +73,12 @@ impl Outcome {
     }
 }
 
-/// Takes from `old` the outcomes of the rows that have not changed.
-pub(super) fn link(view: &View, id: FileId, old: &mut Links) -> Option<Links> {
-    let document = view.index.document(id).filter(|document| view.is_first_of_its_links(id, document))?;
-    let resolver = document.facts.resolver.as_deref()?;
+/// Keeps from `old` the outcomes of the rows that have not changed.
+pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, Difference) {
+    let document = view.index.document(id).filter(|document| view.is_first_of_its_links(id, document));
+    let Some((document, resolver)) = document.and_then(|it| Some((it, it.facts.resolver.as_deref()?))) else {
+        return (None, old.posted.withdraw());
+    };
     let lookup = Lookup::new(view, document.folder());
     let mut known: FxHashMap<u64, usize> =
         FxHashMap::with_capacity_and_hasher(old.digests.len(), Default::default());
@@ -108,8 +114,8 @@ pub(super) fn link(view: &View, id: FileId, old: &mut Links) -> Option<Links> {
     links.routed.sort_unstable();
     links.routed.dedup();
     links.governs = governed(view, document, resolver, &links);
-    links.posted = posted::Posted::new(view, id, resolver, &links, named, &old.posted);
-    Some(links)
+    let difference = old.posted.update(view, id, resolver, &links, named);
+    (Some(Links { posted: old.posted, ..links }), difference)
 }
 
 impl View<'_> {
@@ -165,6 +171,8 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, position: usize,
         .iter()
         .zip(outcomes)
         .enumerate()
+        .skip(place.saturating_sub(TWIN_REACH))
+        .take(2 * TWIN_REACH)
         .filter(|(other, (twin, _))| *other != place && twin.name() == target.name());
     let has_better_twin =
         twins.take(8).any(|(other, (twin, outcome))| match (target.form.is_path(), twin.form.is_path()) {

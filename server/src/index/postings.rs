@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::FileId;
+use super::changed::Changed;
 use super::document::Document;
 use super::key::{Key, Topic, hash};
 use super::readers::differences;
@@ -34,13 +35,18 @@ impl Postings {
         self.0.get(&key).map_or(&[], |postings| postings)
     }
 
+    /// The keys of a topic that have several postings.
+    pub fn shared(&self, topic: Topic) -> impl Iterator<Item = Key> {
+        self.0.iter().filter(move |(key, postings)| key.is(topic) && postings.len() > 1).map(|(&key, _)| key)
+    }
+
     /// Swaps one source's sorted contributions, and notes the keys that differ.
     pub fn replace(
         &mut self,
         old: &[(Key, Posting)],
         new: &[(Key, Posting)],
         paths: &[Arc<str>],
-        changed: &mut FxHashSet<Key>,
+        changed: &mut Changed,
     ) {
         let order = |posting: &Posting| {
             (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
@@ -78,7 +84,7 @@ pub fn of_trigger(catalog: &str, trigger: &Trigger, mut post: impl FnMut(Key, u6
 
 pub fn of_document(id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
     let Some(document) = document else { return Vec::new() };
-    let mut postings = Vec::new();
+    let mut postings = Vec::with_capacity(16);
     let mut post = |key: Key, mark: u64| postings.push((key, Posting { subject: id, source: id, mark }));
     post(Key::new(Topic::Document, &*document.path), hash(&document.link));
     post(document.content_key(), hash(&document.link));

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::filing;
+use crate::facts::resolver::Word;
 use crate::text::path;
 
 /// gbrain runs these beside whatever else fires.
@@ -17,14 +18,10 @@ impl View<'_> {
         let is_installed = |copy: &FileId| {
             REGISTRY_MARKS.iter().any(|mark| self.exists(&path::child(path::parent(self.path(*copy)), mark)))
         };
-        // While a resolver cannot be read, nobody knows what it routes.
-        let is_readable = |governor: &FileId| {
-            self.document(*governor).is_some_and(|resolver| resolver.facts.limit.is_none())
-        };
         !self.is_reached(id)
             && !skill.is_unlisted()
             && !document.is_among(&self.settings().always_on)
-            && matches!(self.governors(document.catalog()), governors if !governors.is_empty() && governors.iter().all(is_readable))
+            && self.has_known_routes(document.catalog())
             && !self.copies(id).iter().any(is_installed)
     }
 
@@ -59,7 +56,7 @@ impl View<'_> {
     }
 
     fn is_named(&self, id: FileId) -> bool {
-        let is_word = |name: &str| !self.postings(Topic::Word, name).is_empty();
+        let is_word = |name: &str| !self.postings(Topic::Word, Word::new(name)).is_empty();
         !self.postings(Topic::Routes, id).is_empty()
             || self.document(id).is_some_and(|document| document.names().any(is_word))
     }

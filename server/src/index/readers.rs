@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::FileId;
 use super::key::Key;
@@ -36,9 +36,8 @@ impl Readers {
     }
 
     /// The readers of any of `keys`, perhaps more than once each.
-    pub fn of<'a>(&'a self, keys: &'a FxHashSet<Key>) -> impl Iterator<Item = FileId> + 'a {
-        let readers =
-            keys.iter().flat_map(|&key| self.by_key.range((key, FileId(0))..=(key, FileId(u32::MAX))));
+    pub fn of(&self, keys: impl Iterator<Item = Key>) -> impl Iterator<Item = FileId> {
+        let readers = keys.flat_map(|key| self.by_key.range((key, FileId(0))..=(key, FileId(u32::MAX))));
         readers.map(|&(_, reader)| reader)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::key::Topic;
 use super::{FileId, View};
 use crate::disk::Presence;
-use crate::facts::Kind;
+use crate::facts::{Kind, scripts};
 use crate::parse::script::Language;
 use crate::text::{path, pattern};
 
@@ -57,8 +57,9 @@ impl<'a> View<'a> {
             skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
         };
         let is_candidate = |file: &'a str| {
-            is_entry(inside(file))
-                && !is_named(file)
+            !is_named(file)
+                && scripts::is_script(file)
+                && is_entry(inside(file))
                 && self.script(file).is_some()
                 && self.skill_around(file) == Some(id)
         };

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use smallvec::{SmallVec, smallvec};
 
 use super::catalog::Catalog;
-use super::document::Document;
+use super::document::{Document, Link};
 use super::key::{Key, Topic};
 use super::link::Links;
 use super::postings::{LOOSE, OPENING, Posting};
@@ -68,7 +68,13 @@ impl<'a> View<'a> {
 
     /// What follows from a skill's path alone, and so costs no dependency on its text.
     pub fn catalog_of(&self, id: FileId) -> &'a str {
-        self.index.document(id).map_or("", Document::catalog)
+        &self.index.homes[id.0 as usize]
+    }
+
+    /// Where the file really is, if a link leads to it. This too costs no dependency on its text.
+    pub fn link_of(&self, id: FileId) -> Option<&'a Link> {
+        self.read(Topic::Document, self.path(id));
+        self.index.document(id)?.link.as_ref()
     }
 
     /// The name by which messages call a skill: its folder's.
@@ -130,6 +136,14 @@ impl<'a> View<'a> {
             .collect()
     }
 
+    /// Whether any copy of the skill has a trigger that is more than a hint to a model.
+    pub fn has_firm_trigger(&self, id: FileId) -> bool {
+        self.copies(id)
+            .into_iter()
+            .flat_map(|copy| self.triggers(copy))
+            .any(|(_, trigger)| !trigger.origin.is_loose())
+    }
+
     /// The routes that lead to this very copy. To use a position in one, read its resolver's document too.
     pub fn routes_to(&self, id: FileId) -> Vec<RouteTo<'a>> {
         let mut found = Vec::new();
@@ -159,8 +173,14 @@ impl<'a> View<'a> {
     /// The resolvers that govern a catalog, the likeliest home for a new route first.
     pub fn governors(&self, catalog: &str) -> Vec<FileId> {
         let mut postings = self.postings(Topic::Governor, catalog).to_vec();
-        postings.sort_by_key(|posting| posting.mark);
+        postings.sort_by_key(|posting| posting.mark >> 1);
         postings.into_iter().map(|posting| posting.source).collect()
+    }
+
+    /// Whether some resolver governs a catalog, and each that does was read to its end.
+    pub fn has_known_routes(&self, catalog: &str) -> bool {
+        let governors = self.postings(Topic::Governor, catalog);
+        !governors.is_empty() && governors.iter().all(|posting| posting.mark & 1 == 0)
     }
 
     pub fn catalog(&self, catalog: &str) -> Catalog {

@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::{self as lsp, Diagnostic, DiagnosticSeverity, Url};
 use super::convert;
 use super::projects::Project;
 use super::server::Server;
+use crate::index::key::hash;
 use crate::rules::{Finding, Remedy};
 use crate::settings::{self, Severity};
 
@@ -20,6 +21,7 @@ impl Server {
             targets.extend(closed_uri.map(|uri| (uri, None)));
         }
         let sent = self.published.remove(&real).unwrap_or_default();
+        let digest = (!diagnostics.is_empty()).then(|| digest(&diagnostics));
         let send = |uri: &Url, diagnostics: &[Diagnostic], version| {
             self.peer.notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(
                 uri.clone(),
@@ -31,14 +33,13 @@ impl Server {
             send(uri, &[], None);
         }
         for (uri, version) in &targets {
-            let before = sent.iter().find(|(old, _)| old == uri).map_or(&[][..], |(_, before)| before);
-            if before != diagnostics {
+            let before = sent.iter().find(|(old, _)| old == uri).map(|&(_, before)| before);
+            if before != digest {
                 send(uri, &diagnostics, *version);
             }
         }
-        if !diagnostics.is_empty() {
-            self.published
-                .insert(real, targets.into_iter().map(|(uri, _)| (uri, diagnostics.clone())).collect());
+        if let Some(digest) = digest {
+            self.published.insert(real, targets.into_iter().map(|(uri, _)| (uri, digest)).collect());
         }
     }
 
@@ -89,6 +90,19 @@ impl Server {
         }
         Some((names.iter().find(|name| project.shows(name)).and_then(|name| project.uri(name)), diagnostics))
     }
+}
+
+/// Covers all that [`Server::diagnostic`] varies.
+fn digest(diagnostics: &[Diagnostic]) -> u64 {
+    let ends =
+        |range: lsp::Range| [range.start.line, range.start.character, range.end.line, range.end.character];
+    diagnostics.iter().fold(0, |digest, diagnostic| {
+        let kind = format!("{:?}", (diagnostic.severity, &diagnostic.code));
+        let own = hash((digest, kind, ends(diagnostic.range), &diagnostic.message));
+        diagnostic.related_information.iter().flatten().fold(own, |digest, related| {
+            hash((digest, &related.location.uri, ends(related.location.range), &related.message))
+        })
+    })
 }
 
 fn plain(range: lsp::Range, severity: Severity, code: &str, message: &str) -> Diagnostic {

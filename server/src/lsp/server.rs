@@ -11,7 +11,7 @@ use futures::channel::oneshot;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, Id};
-use tower_lsp::lsp_types::{Diagnostic, MessageType, Url, request};
+use tower_lsp::lsp_types::{MessageType, Url, request};
 
 use super::buffers::Buffers;
 use super::capabilities::Client;
@@ -61,7 +61,8 @@ pub struct Server {
     pub(super) edited: BTreeSet<PathBuf>,
     /// Real paths whose diagnostics may differ from what was last sent.
     pub(super) stale: BTreeSet<PathBuf>,
-    pub(super) published: FxHashMap<PathBuf, Vec<(Url, Vec<Diagnostic>)>>,
+    /// A digest of what each URI was last sent, unless that was nothing.
+    pub(super) published: FxHashMap<PathBuf, Vec<(Url, u64)>>,
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
     pub(super) inbox: Sender<Message>,

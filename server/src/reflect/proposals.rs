@@ -3,7 +3,6 @@
 use super::Gap;
 use super::blame::Skills;
 use super::manual::target_at;
-use crate::facts::triggers::Origin;
 use crate::fixes::fixtures::telling_words;
 use crate::fixes::yaml::scalar;
 use crate::ide::hover::code;
@@ -105,10 +104,9 @@ pub(super) fn trigger(skills: &Skills, skill: FileId, request: &str) -> Option<G
     let (view, intent) = (skills.view, quotable(request, PROMPT));
     let (document, facts) = view.skill(skill)?;
     let normal = normalize(request);
-    let has_triggers = view.triggers(skill).iter().any(|(_, trigger)| trigger.origin < Origin::Keyword);
     let is_by_name =
         request.starts_with(['/', '$', '<']) || document.names().any(|name| request.contains(name));
-    if !has_triggers
+    if !view.has_firm_trigger(skill)
         || is_by_name
         || intent != request.trim()
         || view.fires(skill, &normal).is_some()

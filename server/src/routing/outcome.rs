@@ -5,7 +5,6 @@ use super::cases::RoutingCase;
 use super::verdict::{Verdict, judge};
 use crate::facts::fixtures::Case;
 use crate::facts::patterns::Fit;
-use crate::facts::triggers::Origin;
 use crate::index::FileId;
 use crate::index::firing::Firing;
 
@@ -87,12 +86,10 @@ impl Router<'_> {
 
     /// The skills whose triggers fire, and the first by rank if it has no triggers to go by.
     fn taken_by(&self, answer: &Answer) -> Vec<FileId> {
-        let has_triggers = |id: FileId| {
-            let mut triggers = self.view.copies(id).into_iter().flat_map(|copy| self.view.triggers(copy));
-            triggers.any(|(_, trigger)| trigger.origin < Origin::Keyword)
-        };
         let firm = answer.matched.iter().filter(|firing: &&Firing| firing.fit == Fit::Firm);
-        firm.map(|firing| firing.skill).chain(answer.pick().filter(|&id| !has_triggers(id))).collect()
+        firm.map(|firing| firing.skill)
+            .chain(answer.pick().filter(|&id| !self.view.has_firm_trigger(id)))
+            .collect()
     }
 
     fn find(&self, name: &str) -> Option<FileId> {

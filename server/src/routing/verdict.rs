@@ -2,7 +2,6 @@
 
 use crate::facts::fixtures::Case;
 use crate::facts::patterns::Fit;
-use crate::facts::triggers::Origin;
 use crate::index::firing::Firing;
 use crate::index::{FileId, View};
 use crate::text::path;
@@ -40,10 +39,7 @@ pub fn judge<'a>(view: &View<'a>, catalog: &str, case: &Case) -> Verdict<'a> {
     // A resolver's rows may lead to another copy only.
     let copies = || std::iter::once(skill).chain(view.copies(skill));
     let Some(own) = copies().find_map(|copy| view.fires(copy, &request)) else {
-        let has_triggers = copies()
-            .flat_map(|copy| view.triggers(copy))
-            .any(|(_, trigger)| trigger.origin < Origin::Keyword);
-        return if has_triggers { Verdict::Miss(skill) } else { Verdict::ByDescription };
+        return if view.has_firm_trigger(skill) { Verdict::Miss(skill) } else { Verdict::ByDescription };
     };
     if *own.trigger.normal == *request {
         return Verdict::CopiesTrigger(own);

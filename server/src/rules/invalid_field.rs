@@ -49,7 +49,8 @@ fn check(cx: &mut Context, skill: &Skill) {
 }
 
 fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
-    let (key, node) = (code(&field.key), &field.value);
+    // A known key needs no excerpt.
+    let (key, node) = (format_args!("`{}`", field.key), &field.value);
     let wanted = match (shape, &node.value) {
         (Shape::Text(limit), Value::Scalar(text, _)) if text.trim().chars().count() > limit => {
             let length = text.trim().chars().count();

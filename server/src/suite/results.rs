@@ -96,7 +96,5 @@ pub fn record(root: &Path, results: Vec<(&str, Kind, Option<Entry>)>) -> anyhow:
 
 /// A file that is broken or of another version holds no results: the tests can be run again.
 fn load(root: &Path) -> Stored {
-    let text = Disk::new(root).and_then(|disk| disk.read_start(&child(FOLDER, FILE), MAX_FILE_BYTES as u64));
-    let stored = text.and_then(|text| serde_json::from_str::<Stored>(&text).ok());
-    stored.filter(|stored| stored.version == VERSION).unwrap_or_default()
+    store::load(root, FILE, VERSION.into()).unwrap_or_default()
 }

@@ -16,6 +16,9 @@ const START: &str = r#"
 external = ["far"]
 -- AGENTS.md --
 - **lunch**: order lunch | free slots
+- `watch` — after desks
+  and more
+- "a seat" → /gone, or `far` (otherpack)
 -- skills/RESOLVER.md --
 ## Always-on
 - `watch` — every message
@@ -24,7 +27,7 @@ external = ["far"]
 | Trigger | Skill |
 |---|---|
 | "my day", "free slots" | `skills/agenda/SKILL.md` |
-| "a room" | `rooms` + `far` |
+| "a room" | `rooms` + `far` | not new |
 -- skills/_brain-filing-rules.json --
 {"rules": [{"directory": "people/"}]}
 -- skills/agenda/ --
@@ -265,4 +268,18 @@ fn an_edit_reaches_only_its_dependants() {
     let file = tree.root.join("skills/a/SKILL.md");
     workspace.set_buffer(&file, Some("---\nname: a\ndescription: A.\ntriggers: [shared]\n---\n".into()));
     assert_eq!(Vec::from_iter(workspace.update()), ["skills/a/SKILL.md", "skills/b/SKILL.md"]);
+}
+
+#[test]
+fn typing_in_a_resolver_checks_no_orphan_again() {
+    let tree = Tree::new(
+        "-- skills/RESOLVER.md --\n| Trigger | Skill |\n|---|---|\n| \"high tide\" | `a` |\n-- skills/a/ --\n-- skills/b/ --",
+    );
+    let (mut workspace, file) = (tree.open(Mode::Live), tree.root.join("skills/RESOLVER.md"));
+    let text = tree.read("skills/RESOLVER.md");
+    workspace.set_buffer(&file, Some(text.as_str().into()));
+    workspace.update();
+    workspace.set_buffer(&file, Some(text.replace("high", "low").into()));
+    assert!(workspace.update().is_empty());
+    assert_eq!(workspace.findings_in("skills/b/SKILL.md")[0].rule.id, "orphan-skill");
 }

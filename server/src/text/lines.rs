@@ -97,7 +97,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
         (at < text.len()).then(|| {
             let line = &text[at..line_end(text, at)];
-            at = next_line(text, at + line.len());
+            at = past_ending(text, at + line.len());
             line
         })
     })
@@ -114,8 +114,11 @@ pub fn line_end(text: &str, offset: usize) -> usize {
 
 /// The start of the line after the one holding `offset`, or the end of the text.
 pub fn next_line(text: &str, offset: usize) -> usize {
-    let end = line_end(text, offset);
-    (end + if text[end..].starts_with("\r\n") { 2 } else { 1 }).min(text.len())
+    past_ending(text, line_end(text, offset))
+}
+
+fn past_ending(text: &str, end: usize) -> usize {
+    (end + if text.as_bytes()[end..].starts_with(b"\r\n") { 2 } else { 1 }).min(text.len())
 }
 
 pub fn line_at(text: &str, offset: usize) -> Span {

@@ -23,7 +23,7 @@ impl Findings {
     pub fn update(&mut self, index: &Index, changes: Changes, is_tracked: bool) -> FxHashSet<FileId> {
         let mut stale = changes.edited;
         if is_tracked {
-            stale.extend(self.readers.of(&changes.keys));
+            stale.extend(self.readers.of(changes.keys.noted()));
         }
         stale.sort_unstable();
         stale.dedup();

@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::reader::Reader;
 use super::{Mode, Workspace};
-use crate::disk::walk::{Found, Listing, Walk};
+use crate::disk::walk::{Listing, Walk};
 use crate::disk::{Disk, Staged};
 use crate::facts::Kind;
-use crate::facts::resolver::Role;
-use crate::index::document::{Content, Document, Link};
+use crate::index::document::{Content, Document};
 use crate::settings;
-use crate::text::decode::Encoding;
 use crate::text::path;
 
 /// Past this, as on a branch switch, one parallel scan beats many small ones.
@@ -34,8 +33,9 @@ impl Workspace {
                 let earlier = self.index.take_routes(id);
                 let Some(old) = self.index.document(id) else { continue };
                 let content = Content::Buffer(text.clone(), old.encoding, earlier);
-                let document = Document::new(self.root(), &file, old.kind, old.link.clone(), content);
-                self.index.set_document(&file, Some(Box::new(document)));
+                let document =
+                    Document::new(self.root(), old.path.clone(), old.kind, old.link.clone(), content);
+                self.index.set_document(&document.path.clone(), Some(Box::new(document)));
             }
         }
     }
@@ -111,19 +111,23 @@ impl Workspace {
         let mut found = listing.files;
         found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.dedup_by(|a, b| a.path == b.path);
-        let is_found = |file: &str| found.binary_search_by(|found| found.path.as_str().cmp(file)).is_ok();
+        let is_found = |file: &str| found.binary_search_by(|found| (*found.path).cmp(file)).is_ok();
         let gone: Vec<Arc<str>> =
             self.index.files_within(only).filter(|file| !is_found(file)).cloned().collect();
         gone.iter().for_each(|file| self.index.set_listed(file, false));
-        let documents: Vec<Option<Box<Document>>> =
-            found.par_iter().map(|found| self.load(found).map(Box::new)).collect();
-        self.index.reserve(documents.iter().flatten().count());
-        for (found, document) in found.iter().zip(documents) {
-            self.index.set_listed(&found.path, true);
-            self.index.set_document(&found.path, document);
-        }
+        self.index.reserve(found.iter().filter(|found| found.path.ends_with("SKILL.md")).count());
+        let (root, resolvers) = (self.root().to_owned(), self.index.settings.scope.resolvers.clone());
+        Reader { root: &root, resolvers: &resolvers, buffers: &self.buffers }.read_all(
+            &found,
+            |found, document| {
+                self.index.set_listed(&found.path, true);
+                self.index.set_document(&found.path, document);
+            },
+        );
         for (file, cause) in listing.unreadable {
-            let document = Document::new(self.root(), &file, Kind::Other, None, Content::Unreadable(cause));
+            let file = Arc::<str>::from(file);
+            let document =
+                Document::new(self.root(), file.clone(), Kind::Other, None, Content::Unreadable(cause));
             self.index.set_listed(&file, true);
             self.index.set_document(&file, Some(Box::new(document)));
         }
@@ -145,51 +149,5 @@ impl Workspace {
             listing.files.append(&mut walk(file, true).files);
         }
         listing
-    }
-
-    fn load(&self, found: &Found) -> Option<Document> {
-        let file = found.path.as_str();
-        let kind = match Kind::of(file) {
-            _ if self.index.settings.scope.resolvers.matches(file) => Kind::Resolver(Role::Dedicated),
-            kind => kind?,
-        };
-        let real = || found.real.clone().unwrap_or_else(|| self.root().join(file));
-        let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
-        let content = match (buffer, self.index.disk.read(file)) {
-            (Some(text), saved) => Content::Buffer(
-                text.clone(),
-                saved.map_or(Encoding::Utf8, |(_, encoding)| encoding),
-                Vec::new(),
-            ),
-            (None, Ok((text, encoding))) => Content::Saved(text, encoding),
-            // It went between the listing and the reading.
-            (None, Err(_)) if !real().exists() => return None,
-            (None, Err(cause)) => Content::Unreadable(cause),
-        };
-        let document = Document::new(
-            self.root(),
-            file,
-            kind,
-            found.real.clone().map(|real| Link::new(self.root(), real)),
-            content,
-        );
-        (kind != Kind::Skill || self.is_a_skill(&document)).then_some(document)
-    }
-
-    /// `docs/skill.md` is a page about skills. Other spellings count in a skill's folder, or with a skill's keys.
-    fn is_a_skill(&self, document: &Document) -> bool {
-        if path::file_name(&document.path) == "SKILL.md" {
-            return true;
-        }
-        let has_keys =
-            document.skill().is_some_and(|skill| skill.name().is_some() && !skill.description().is_empty());
-        let is_placed =
-            !document.catalog().is_empty() && path::parent(document.folder()) == document.catalog();
-        let has_proper_twin = || {
-            let entries =
-                std::fs::read_dir(self.root().join(document.folder())).into_iter().flatten().flatten();
-            entries.into_iter().any(|entry| entry.file_name() == "SKILL.md")
-        };
-        (has_keys || is_placed) && !has_proper_twin()
     }
 }

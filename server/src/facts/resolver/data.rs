@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::targets::{self, Form};
-use super::{Dialect, Evidence, Group, Resolver, Role, Route, Target};
+use super::{Dialect, Evidence, Group, Resolver, Role, Route, Target, Word};
 use crate::facts::triggers::{Origin, Trigger};
 use crate::parse::yaml::{Node, Value};
 use crate::text::{Span, pattern};
@@ -53,7 +53,7 @@ pub fn looks_like_routes(text: &str) -> bool {
 /// A package manager's record of the skills that it installed, which are nobody's to route.
 pub fn read_lock_file(root: &Node) -> Resolver {
     let names = root.get("skills").map_or(&[][..], Node::entries).iter().filter_map(|(name, _)| name.text());
-    Resolver { role: Role::Instructions, words: names.map(Box::from).collect(), ..Resolver::default() }
+    Resolver { role: Role::Instructions, words: names.map(Word::new).collect(), ..Resolver::default() }
 }
 
 fn is_rule((name, rule): &(Node, Node)) -> bool {

@@ -36,10 +36,27 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
             }
             continue;
         };
-        let Some(item) = arrow_item(reader, text)
-            .or_else(|| skill_first_item(reader, text))
-            .or_else(|| sentence_item(reader, text))
-        else {
+        let mut shape = "";
+        let mut read = |reader: &mut Reader| {
+            let item = arrow_item(reader, text)
+                .or_else(|| skill_first_item(reader, text))
+                .or_else(|| sentence_item(reader, text))?;
+            shape = item.shape;
+            let is_exempt = exemptions::in_note(text);
+            Some(Route {
+                span,
+                targets: item.targets,
+                triggers: item.triggers,
+                is_exempt,
+                ..Route::default()
+            })
+        };
+        // The first item is always read, for the list's shape.
+        let route = match list {
+            Some((_, is_exempt)) => reader.read_once(span, is_exempt.into(), read),
+            None => read(reader),
+        };
+        let Some(route) = route else {
             reader.note(text);
             // A nested item elaborates on its parent, and is no vote against it.
             prose_items += usize::from(!line.starts_with([' ', '\t']));
@@ -47,21 +64,10 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
             continue;
         };
         let (group, is_exempt) = *list.get_or_insert_with(|| {
-            (
-                reader.open_group(Dialect::List, span, item.shape, false),
-                reader.is_exempt_section(span.start()),
-            )
+            (reader.open_group(Dialect::List, span, shape, false), reader.is_exempt_section(span.start()))
         });
         reader.resolver.groups[group].prose_items = prose_items;
-        let is_exempt = is_exempt || exemptions::in_note(text);
-        reader.push(Route {
-            group,
-            span,
-            targets: item.targets,
-            triggers: item.triggers,
-            is_exempt,
-            ..Route::default()
-        });
+        reader.push(Route { group, is_exempt: is_exempt || route.is_exempt, ..route });
     }
 }
 

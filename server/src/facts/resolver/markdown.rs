@@ -1,10 +1,9 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
-use rustc_hash::FxHashMap;
-
 use super::exemptions::{self, is_illustration, marks_another_pack};
+use super::reuse::Earlier;
 use super::targets;
-use super::{Dialect, Group, Resolver, Role, Route, Target, lists, sections, tables};
+use super::{Dialect, Group, Resolver, Role, Route, Target, Word, lists, sections, tables};
 use crate::parse::markdown::Markdown;
 use crate::parse::table;
 use crate::text::lines::{line_start, lines};
@@ -33,10 +32,11 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
         from = from.max(span.end());
     }
     let mut resolver = reader.resolver;
-    for names in [&mut resolver.words, &mut resolver.foreign] {
-        names.sort_unstable();
-        names.dedup();
-    }
+    resolver.words.sort_unstable();
+    resolver.words.dedup();
+    resolver.words.shrink_to_fit();
+    resolver.foreign.sort_unstable();
+    resolver.foreign.dedup();
     resolver
 }
 
@@ -47,27 +47,6 @@ pub(super) struct Reader<'a> {
     /// The text that some dialect has claimed.
     pub taken: Vec<Span>,
     pub earlier: Earlier,
-}
-
-/// The rows that need not be read again, by digest.
-pub(super) struct Earlier(Vec<Route>, FxHashMap<u64, usize>);
-
-impl Earlier {
-    fn new(routes: Vec<Route>) -> Earlier {
-        let mut places = FxHashMap::with_capacity_and_hasher(routes.len(), Default::default());
-        places.extend(
-            routes
-                .iter()
-                .enumerate()
-                .filter(|(_, route)| !route.has_words)
-                .filter_map(|(at, route)| Some((route.digest?, at))),
-        );
-        Earlier(routes, places)
-    }
-
-    pub fn take(&mut self, digest: u64) -> Option<Route> {
-        Some(std::mem::take(&mut self.0[self.1.remove(&digest)?]))
-    }
 }
 
 impl Reader<'_> {
@@ -129,8 +108,12 @@ impl Reader<'_> {
             self.resolver.foreign.push(word.into());
         }
         // "Review the diff" does not name `review`, but "Tide-Table" can only be the skill.
-        self.resolver.words.push(if word.contains('-') { word.to_lowercase().into() } else { word.into() });
-        self.resolver.words.extend(word.rsplit_once("--").map(|(_, nested)| nested.into()));
+        self.resolver.words.push(if word.contains('-') {
+            Word::new(&word.to_lowercase())
+        } else {
+            Word::new(word)
+        });
+        self.resolver.words.extend(word.rsplit_once("--").map(|(_, nested)| Word::new(nested)));
     }
 
     /// The paths and tokens in a note, except those that it offers as examples.

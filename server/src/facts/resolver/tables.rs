@@ -25,17 +25,12 @@ pub(super) fn read(reader: &mut Reader, table: &Table) {
         // Stray lines between the rows are prose.
         reader.note(&reader.prose[from..span.start()]);
         from = span.end();
-        let digest = xxh3_64_with_seed(row.line.as_bytes(), seed);
-        let mut route = reader.earlier.take(digest).unwrap_or_else(|| {
-            let mut route = Route { span, is_exempt, digest: Some(digest), ..Route::default() };
-            let count = |reader: &Reader| reader.resolver.words.len() + reader.resolver.foreign.len();
-            let before = count(reader);
+        let route = reader.read_once(span, seed, |reader| {
+            let mut route = Route { span, is_exempt, ..Route::default() };
             read_row(reader, row, &layout.columns, &mut route);
-            Route { has_words: count(reader) > before, ..route }
+            Some(route)
         });
-        route.group = group;
-        route.move_to(span.start());
-        reader.push(route);
+        route.into_iter().for_each(|route| reader.push(Route { group, ..route }));
     }
     reader.taken.push(span);
 }

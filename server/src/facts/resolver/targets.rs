@@ -68,6 +68,9 @@ pub struct Leading<'a> {
 /// The targets that open `text`, for as long as only `+`, `→`, "or" and the like stand between them.
 pub fn leading(text: &str) -> Leading<'_> {
     let mut found = Leading { targets: SmallVec::new(), note: text };
+    if text.starts_with('"') {
+        return found;
+    }
     let verb = pattern!(r"(?i)^(?:(?:invoke|use|load|read|call|follow|open|run|the|skill:?)\s+)+");
     let is_marked = text.starts_with(['`', '[']);
     let mut rest = if is_marked { text } else { verb.find(text).map_or(text, |verb| &text[verb.end()..]) };

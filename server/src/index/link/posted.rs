@@ -1,7 +1,5 @@
 //! What a resolver puts into the index, kept by skill so that an edit redoes only the skills that it touches.
 
-use std::sync::Arc;
-
 use super::Links;
 use crate::facts::resolver::{Resolver, Route};
 use crate::index::key::{Key, Topic, hash};
@@ -9,7 +7,6 @@ use crate::index::postings::{self, Posting};
 use crate::index::{FileId, View};
 use crate::text::path;
 
-type Shared = Arc<[(Key, Posting)]>;
 type Postings = Vec<(Key, Posting)>;
 
 #[derive(Debug, Default)]
@@ -17,62 +14,73 @@ pub struct Posted {
     /// Its words, and the catalogs that it governs. Sorted.
     general: Postings,
     /// Sorted by skill, each with a digest of its routes.
-    by_skill: Vec<(FileId, u64, Shared)>,
+    by_skill: Vec<(FileId, u64, Postings)>,
+}
+
+/// The postings that an edit may have changed, before and after. Each sorted.
+pub struct Difference {
+    pub old: Postings,
+    pub new: Postings,
 }
 
 impl Posted {
     /// `named` are the skills that the resolver leads to in any way.
-    pub fn new(
+    pub fn update(
+        &mut self,
         view: &View,
         id: FileId,
         resolver: &Resolver,
         links: &Links,
         mut named: Vec<FileId>,
-        old: &Posted,
-    ) -> Posted {
+    ) -> Difference {
         let own = |key: Key, mark: u64| (key, Posting { subject: id, source: id, mark });
-        let words = resolver.words.iter().map(|word| own(Key::new(Topic::Word, &**word), 0));
+        let words = resolver.words.iter().map(|word| own(Key::new(Topic::Word, word), 0));
+        let is_cut_short = view.index.document(id).is_some_and(|document| document.facts.limit.is_some());
         let governed = links.governs.iter().map(|catalog| {
             let depth = path::relative(view.path(id), catalog).matches('/').count() as u64;
-            own(Key::new(Topic::Governor, &**catalog), resolver.role as u64 * 1000 + depth)
+            let rank = resolver.role as u64 * 1000 + depth;
+            own(Key::new(Topic::Governor, &**catalog), rank << 1 | u64::from(is_cut_short))
         });
+        let general = sorted(words.chain(governed).collect());
+        let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
+        let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
+            // Sharing a route excuses an overlap, so the companions count too.
+            let companions = outcomes.iter().flat_map(|outcome| outcome.skills());
+            let start = mix(digest(route), resolver.groups[route.group].always_on.into());
+            companions.fold(start, |mark, companion| mix(mark, companion.0.into()))
+        });
+        let marks: Vec<u64> = marks.collect();
         named.sort_unstable();
         named.dedup();
-        let mut earlier = old.by_skill.iter().peekable();
-        let by_skill = named.into_iter().map(|skill| {
-            let mark = links.routes_to(skill).fold(0, |mark, position| {
-                let route = &resolver.routes[position];
-                // Sharing a route excuses an overlap, so the companions count too.
-                let companions = links.outcomes[position].iter().flat_map(|outcome| outcome.skills());
-                let start = mix(mix(mark, digest(route)), resolver.groups[route.group].always_on.into());
-                companions.fold(start, |mark, companion| mix(mark, companion.0.into()))
-            });
-            while earlier.next_if(|(earlier, ..)| *earlier < skill).is_some() {}
-            if let Some(same) = earlier.next_if(|(earlier, digest, _)| (*earlier, *digest) == (skill, mark)) {
-                return same.clone();
+        let mut earlier = std::mem::take(&mut self.by_skill).into_iter().peekable();
+        let mut routed = links.routed().peekable();
+        self.by_skill.reserve(named.len());
+        for skill in named {
+            let routes = std::iter::from_fn(|| routed.next_if(|&(routed, _)| routed == skill));
+            let mark = routes.fold(0, |mark, (_, position)| mix(mark, marks[position]));
+            while let Some((.., gone)) = earlier.next_if(|it| it.0 < skill || (it.0 == skill && it.1 != mark))
+            {
+                old.extend(gone);
             }
-            let mut posted = Vec::new();
-            let mut post = |key, mark| posted.push((key, Posting { subject: skill, source: id, mark }));
-            for trigger in links.routes_to(skill).flat_map(|position| &resolver.routes[position].triggers) {
-                postings::of_trigger(view.catalog_of(skill), trigger, &mut post);
-            }
-            post(Key::new(Topic::Routes, skill), mark);
-            (skill, mark, sorted(posted).into())
-        });
-        Posted { by_skill: by_skill.collect(), general: sorted(words.chain(governed).collect()) }
+            self.by_skill.push(earlier.next_if(|it| it.0 == skill).unwrap_or_else(|| {
+                let mut posted = Vec::new();
+                let mut post = |key, mark| posted.push((key, Posting { subject: skill, source: id, mark }));
+                for trigger in links.routes_to(skill).flat_map(|position| &resolver.routes[position].triggers)
+                {
+                    postings::of_trigger(view.catalog_of(skill), trigger, &mut post);
+                }
+                post(Key::new(Topic::Routes, skill), mark);
+                new.extend(&posted);
+                (skill, mark, posted)
+            }));
+        }
+        old.extend(earlier.flat_map(|(.., gone)| gone));
+        Difference { old: sorted(old), new: sorted(new) }
     }
 
-    /// The old postings and the new, each sorted, less the skills that are the same in both.
-    pub fn since(&self, old: &Posted) -> (Postings, Postings) {
-        let only = |ours: &Posted, theirs: &Posted| {
-            let mut theirs = theirs.by_skill.iter().peekable();
-            let different = ours.by_skill.iter().filter(|(skill, mark, _)| {
-                while theirs.next_if(|(other, ..)| other < skill).is_some() {}
-                theirs.peek().is_none_or(|(other, digest, _)| (other, digest) != (skill, mark))
-            });
-            sorted(different.flat_map(|(.., posted)| posted.iter()).chain(&ours.general).copied().collect())
-        };
-        (only(old, self), only(self, old))
+    pub fn withdraw(self) -> Difference {
+        let by_skill = self.by_skill.into_iter().flat_map(|(.., posted)| posted);
+        Difference { old: sorted(by_skill.chain(self.general).collect()), new: Vec::new() }
     }
 }
 

@@ -63,3 +63,10 @@ fn thousands_of_findings_on_one_long_line_are_all_placed() {
     assert_eq!(said.matches("[missing-file]").count(), 5000);
     assert!(said.contains(&format!("{SKILL}:6:{}", MIB / 2 + 4999 * 24 + 6)));
 }
+
+#[test]
+fn a_row_with_thousands_of_dead_targets_has_a_finding_for_each() {
+    let targets: Vec<String> = (0..20_000).map(|n| format!("`skills/s{n}/SKILL.md`")).collect();
+    let table = format!("| Trigger | Skill |\n|---|---|\n| \"high tide\" | {} |\n", targets.join(" + "));
+    assert_eq!(checked("skills/RESOLVER.md", &table).matches("[dead-route]").count(), 20_000);
+}
