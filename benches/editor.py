@@ -108,11 +108,13 @@ class Editor:
             if time.perf_counter() > deadline:
                 raise Failure(f"no silence in {self.limit:g} s")
 
-    def ask(self, method: str, params: dict[str, Any]) -> None:
+    def ask(self, method: str, params: dict[str, Any]) -> float:
+        """Milliseconds until the answer."""
         self.serial += 1
-        wanted = self.serial
+        wanted, sent = self.serial, time.perf_counter()
         self.send(id=wanted, method=method, params=params)
         self.wait(lambda: self.answered == wanted, f"answer to {method}")
+        return (time.perf_counter() - sent) * 1000
 
     def open(self, file: str, text: str | None = None) -> None:
         self.texts[file] = (self.root / file).read_text() if text is None else text

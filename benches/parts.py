@@ -1,5 +1,6 @@
 """The parts of the benchmark. Each prints its rows as it measures them."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from editor import Edit, Editor
 from measure import Failure, Run, percentile, timed
 from trees import FIXTURES, ORPHAN, OVERLAP, RESOLVER, SHARED_LANE, SHARED_TRIGGER
-from trees import Tree, name_of, path_of, skill, tree
+from trees import Tree, name_of, path_of, skill, tree, word
 
 
 @dataclass
@@ -72,18 +73,39 @@ def scale(bench: Bench) -> None:
     bench.row(f"check, {bench.skills * 10:,} skills", f"{grown}; {grown.seconds / base.seconds:.1f} times a tenth")
 
 
+def spread(times: list[float]) -> str:
+    return f"p50 {percentile(times, 0.5):.2f} ms, p95 {percentile(times, 0.95):.2f} ms"
+
+
+def with_notes(resolver: str) -> str:
+    noted = re.sub(r"(?m)(?<=` \|)$", lambda row: f" Ask about {word(row.end() % 5000)} first, then write it down |", resolver)
+    return noted.replace("| Skill |\n|---|", "| Skill | Notes |\n|---|---|")
+
+
+def as_list(resolver: str) -> str:
+    return re.sub(r"(?m)^\|.*\n", "", re.sub(r'(?m)^\| (".*") \| (`.*`) \|$', r"- \1 -> \2", resolver))
+
+
 def keys(bench: Bench) -> None:
+    row = Edit(RESOLVER, path_of(1), path_of(ORPHAN), path_of(ORPHAN), "orphan-skill")
+    respellings = {"resolver with notes": with_notes, "resolver that is a list": as_list}
     edits = {
         "trigger": trigger_edit(),
         "description": Edit(path_of(1), skill(1).description, skill(2).description, path_of(2), "similar-skill"),
-        "resolver": Edit(RESOLVER, path_of(1), path_of(ORPHAN), path_of(ORPHAN), "orphan-skill"),
+        **dict.fromkeys(["resolver", *respellings], row),
     }
     for count in (100, bench.skills):
         for place, edit in edits.items():
             with bench.attempt(f"edit in a {place}, {count:,} skills") as report, bench.editor(tree("mixed", count)) as editor:
                 ready(editor)
-                times = editor.toggle(edit, 100, pause=0.02)
-                report(f"p50 {percentile(times, 0.5):.2f} ms, p95 {percentile(times, 0.95):.2f} ms")
+                if place in respellings:
+                    editor.open(RESOLVER, respellings[place]((editor.root / RESOLVER).read_text()))
+                report(spread(editor.toggle(edit, 100, pause=0.02)))
+        with bench.attempt(f"a skill's lenses, {count:,} skills") as report, bench.editor(tree("mixed", count)) as editor:
+            ready(editor)
+            editor.open(path_of(1))
+            params = {"textDocument": {"uri": editor.uri(path_of(1))}}
+            report(spread([editor.ask("textDocument/codeLens", params) for _ in range(100)]))
 
 
 def start(bench: Bench) -> None:
@@ -108,16 +130,17 @@ def start(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     with bench.editor(tree("mixed", bench.skills)) as editor:
         ready(editor)
-        bench.row(f"server when ready, {bench.skills:,} skills", f"{editor.mebibytes():.1f} MiB")
         # Folders are still being handed to the watcher.
         time.sleep(8)
+        bench.row(f"server at rest, {bench.skills:,} skills", f"{editor.mebibytes():.1f} MiB")
         before = editor.cpu_seconds()
         time.sleep(3)
         bench.row("CPU over 3 idle seconds", f"{(editor.cpu_seconds() - before) * 1000:.0f} ms")
         edits = bench.skills * 5
-        editor.toggle(trigger_edit(), edits, pause=0)
-        editor.drain(0.3)
-        bench.row(f"server after {edits:,} edits", f"{editor.mebibytes():.1f} MiB")
+        for done, more in ((100, 100), (edits, edits - 100)):
+            editor.toggle(trigger_edit(), more, pause=0)
+            editor.drain(0.3)
+            bench.row(f"server after {done:,} edits", f"{editor.mebibytes():.1f} MiB")
 
 
 def corners(bench: Bench) -> None:
