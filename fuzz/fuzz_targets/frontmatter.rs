@@ -4,10 +4,17 @@
 use std::collections::BTreeSet;
 
 use skillsight_fuzz::parse::frontmatter::{self, Frontmatter};
+use skillsight_fuzz::parse::yaml;
+use skillsight_fuzz::text::{Span, without_bom};
 use skillsight_fuzz::{assert_spans_fit, assert_within, decoded, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(text) = decoded(bytes) else { return };
+    let source = without_bom(&text);
+    assert_eq!(
+        format!("{:?}", yaml::parse(&text, Span::new(0, text.len()))),
+        format!("{:?}", yaml::parse_any(&text, source))
+    );
     let head = frontmatter::parse(&text);
     assert_spans_fit(&head, &text);
     assert!(head.span.end() <= head.body_start && text.is_char_boundary(head.body_start));

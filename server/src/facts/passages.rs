@@ -89,12 +89,13 @@ impl Sketch {
         if words < needed {
             return None;
         }
-        let mut sketch = Sketch { bins: [0; BINS], keys: [u32::MAX; KEYS] };
-        for (at, &least) in least.iter().enumerate() {
-            sketch.bins[at] = if least == u32::MAX { 0 } else { (least as u8).max(1) };
-            sketch.keys[at % KEYS] = sketch.keys[at % KEYS].min(least);
-        }
-        Some(sketch)
+        let keys = least
+            .as_chunks::<KEYS>()
+            .0
+            .iter()
+            .fold([u32::MAX; KEYS], |keys, next| std::array::from_fn(|at| keys[at].min(next[at])));
+        let bins = least.map(|least| (least as u8).max(1) * u8::from(least != u32::MAX));
+        Some(Sketch { bins, keys })
     }
 
     /// Whether about half of their shingles or more are shared, as with one word in twelve changed.

@@ -11,7 +11,7 @@ use super::readers::differences;
 use super::{FileId, Index, PARALLEL_FROM, View};
 use crate::facts::passages::Passage;
 use crate::text::path;
-use buckets::{Buckets, Changes, EVERYWHERE, Member};
+use buckets::{Buckets, Changes, EVERYWHERE};
 
 /// About how many hashes a file is filed under, scripts and all.
 const FILINGS: usize = 32;
@@ -23,8 +23,8 @@ pub(super) struct Likeness {
     before: FxHashMap<FileId, Vec<Filing>>,
 }
 
-/// A hash, a scope, and a digest of all that is compared under that hash.
-type Filing = (u64, u32, u64);
+/// A hash, and a digest of the scope and all that is compared under that hash.
+type Filing = (u64, u64);
 
 pub struct Twin<'a> {
     pub file: FileId,
@@ -52,24 +52,18 @@ impl Likeness {
                 .for_each(|(file, old)| compare(*file, old, filings(index.document(*file)), &mut changes));
             changes
         };
-        let mut affected = Vec::new();
-        // In a few batches, since a whole scan's changes would outweigh the store.
-        for batch in before.chunks(before.len().div_ceil(3).max(PARALLEL_FROM)) {
-            let changes: Vec<Changes> = if is_parallel {
-                batch.par_chunks(batch.len().div_ceil(8)).map(changes_in).collect()
-            } else {
-                vec![changes_in(batch)]
-            };
-            affected.append(&mut self.buckets.apply(&changes, &index.paths));
-        }
-        affected
+        let changes: Vec<Changes> = if is_parallel {
+            before.par_chunks(before.len().div_ceil(8)).map(changes_in).collect()
+        } else {
+            vec![changes_in(&before)]
+        };
+        self.buckets.apply(&changes, index)
     }
 }
 
 /// `old` must be sorted.
 fn compare(file: FileId, old: &[Filing], mut new: Vec<Filing>, changes: &mut Changes) {
-    let mut note =
-        |&(hash, scope, _): &Filing, is_added| changes.push(hash, Member { scope, file }, is_added);
+    let mut note = |&(hash, _): &Filing, is_added| changes.push(hash, file, is_added);
     if old.is_empty() {
         return new.iter().for_each(|filing| note(filing, true));
     }
@@ -91,12 +85,12 @@ fn filings(document: Option<&Document>) -> Vec<Filing> {
     };
     let (scope, mut filings) = (scope_of(document), Vec::with_capacity(64));
     if let Some(skill) = document.skill() {
-        let mark = hash(&skill.gist);
-        filings.extend(skill.gist.bands().map(|band| (band, scope, mark)));
+        let mark = hash((scope, &skill.gist));
+        filings.extend(skill.gist.bands().map(|band| (band, mark)));
     }
     for passage in &document.facts.passages {
-        let mark = hash(&passage.sketch);
-        filings.extend(hashes_of(passage).map(|hash| (hash, scope, mark)));
+        let mark = hash((scope, &passage.sketch));
+        filings.extend(hashes_of(passage).map(|hash| (hash, mark)));
     }
     filings
 }
@@ -146,8 +140,9 @@ impl<'a> View<'a> {
     ) -> impl Iterator<Item = (FileId, &'a Document)> {
         self.read(Topic::Likeness, id);
         let scope = scope_of(document);
-        let visited = hashes.flat_map(|hash| self.index.likeness.buckets.visited(hash, scope));
-        let mut others: Vec<FileId> = visited.filter(|&other| other != id).collect();
+        let mut others = Vec::new();
+        hashes.for_each(|hash| self.index.likeness.buckets.visit(hash, scope, &mut others));
+        others.retain(|&other| other != id);
         others.sort_unstable();
         others.dedup();
         others.into_iter().filter_map(|other| Some((other, self.index.document(other)?)))

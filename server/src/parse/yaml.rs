@@ -1,5 +1,7 @@
 //! YAML and JSON as a tree with spans. The only user of the YAML parser; aliases are never expanded.
 
+mod flat;
+
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
 
 use super::MAX_DEPTH;
@@ -38,6 +40,11 @@ pub struct SyntaxError {
 /// Parses the first document in `part` of `text`. Spans count from the start of `text`.
 pub fn parse(text: &str, part: Span) -> Result<Node, SyntaxError> {
     let source = without_bom(part.slice(text));
+    flat::parse(text, source).map_or_else(|| parse_any(text, source), Ok)
+}
+
+/// [`parse`] without its short cut. `source` is a slice of `text`.
+pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
     let base = Span::of(source, text).start();
     let mut open: Vec<Collection> = Vec::new();
     let mut root = None;

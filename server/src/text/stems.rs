@@ -26,7 +26,7 @@ pub fn is_filler(word: &str) -> bool {
 
 /// Sorted, each once.
 pub fn digests(text: &str) -> Vec<u32> {
-    let mut digests = Vec::new();
+    let mut digests = Vec::with_capacity(text.len() / 6);
     each_term(&normalize(text), |_, digest| digests.push(digest));
     digests.sort_unstable();
     digests.dedup();
@@ -75,6 +75,9 @@ fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
 fn stem_digest(word: &str) -> u32 {
     static RECENT: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; 1 << 16];
     let hash = xxh3_64(word.as_bytes());
+    if !may_have_suffix(word) {
+        return hash as u32;
+    }
     let slot = &RECENT[hash as usize % RECENT.len()];
     let known = slot.load(Ordering::Relaxed);
     if known >> 32 == hash >> 32 {
@@ -83,4 +86,28 @@ fn stem_digest(word: &str) -> u32 {
     let digest = xxh3_64(Stemmer::create(Algorithm::English).stem(word).as_bytes()) as u32;
     slot.store(hash >> 32 << 32 | u64::from(digest), Ordering::Relaxed);
     digest
+}
+
+/// Each ending that the stemmer changes closes with one of these letters.
+fn may_have_suffix(word: &str) -> bool {
+    matches!(
+        word.as_bytes(),
+        [.., b'c' | b'd' | b'e' | b'g' | b'i' | b'l' | b'm' | b'n' | b'r' | b's' | b't' | b'y']
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cuts_give_the_stemmers_digest() {
+        let stemmer = Stemmer::create(Algorithm::English);
+        let words = normalize(include_str!("../facts/fields.rs"));
+        for word in words.split(' ') {
+            for word in ('a'..='z').chain(['é', '7']).map(|last| format!("{word}{last}")) {
+                assert_eq!(stem_digest(&word), xxh3_64(stemmer.stem(&word).as_bytes()) as u32, "{word}");
+            }
+        }
+    }
 }
