@@ -175,7 +175,7 @@ impl Index {
             id
         });
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
-        self.likeness.note_edit(id, old.as_deref());
+        self.likeness.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
         let [old, new] =
             [old.as_deref(), self.document(id)].map(|document| postings::of_document(id, document));
         self.postings.replace(&old, &new, &self.paths, &mut self.changed);

@@ -9,9 +9,6 @@ use crate::rules::Finding;
 use crate::settings::Severity;
 
 pub fn render(report: &Report) -> String {
-    // One at a time, since a tree of them all would outweigh the index.
-    let indented = |finding: &&Finding| format!("\n{:#}", describe(report, finding)).replace('\n', "\n    ");
-    let findings: Vec<String> = report.findings.par_iter().map(indented).collect();
     let mut whole = json!({
         "version": 1,
         "root": report.workspace.root().to_string_lossy(),
@@ -28,7 +25,16 @@ pub fn render(report: &Report) -> String {
     }
     let (whole, key) = (format!("{whole:#}\n"), "\n  \"findings\": [");
     let (head, tail) = whole.split_at(whole.find(key).map_or(0, |at| at + key.len()));
-    [head, &findings.join(","), if findings.is_empty() { "" } else { "\n  " }, tail].concat()
+    let indented = |finding: &&Finding| format!("\n{:#},", describe(report, finding)).replace('\n', "\n    ");
+    let mut page = head.to_owned();
+    // A few at a time, since a tree of them all would outweigh the index.
+    for findings in report.findings.chunks(1024) {
+        page.extend(findings.par_iter().map(indented).collect::<Vec<_>>());
+    }
+    if page.ends_with(',') {
+        page.replace_range(page.len() - 1.., "\n  ");
+    }
+    page + tail
 }
 
 fn describe(report: &Report, finding: &Finding) -> Value {

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::index::{FileId, Index};
 
@@ -67,7 +67,7 @@ struct Shard {
     /// Sorted. A map would take several times the memory.
     lone: Vec<Entry>,
     /// For a label, its files by scope, then path.
-    shared: FxHashMap<u64, Vec<Member>>,
+    shared: FxHashMap<u64, SmallVec<[Member; 2]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ struct Member {
 
 impl Buckets {
     /// The first few of the conventions files and of the scope's own, unless one file alone has the hash.
-    pub fn visit(&self, hash: u64, scope: u32, found: &mut Vec<FileId>) {
+    pub fn visit(&self, hash: u64, scope: u32, found: &mut impl Extend<FileId>) {
         let Some(members) = self.0.get(shard_of(hash)).and_then(|shard| shard.shared.get(&label_of(hash)))
         else {
             return;
@@ -121,7 +121,7 @@ impl Shard {
                 lone.push(before);
             }
             let mut members = match earlier.next_if(|entry| entry.label() == label) {
-                Some(only) => vec![member(only.file())],
+                Some(only) => smallvec![member(only.file())],
                 None => self.shared.remove(&label).unwrap_or_default(),
             };
             let (removed, added) = changes.split_at(changes.partition_point(|change| !change.is_added()));
