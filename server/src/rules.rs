@@ -188,8 +188,8 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     context.findings
 }
 
-/// Applies comments and settings. Reading each document here is what makes a check depend on the
-/// positions that it reports.
+/// Applies comments and settings. Reading a document here is what makes a check depend on the
+/// positions that it reports in it.
 fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
     finding.file = without_link(view, finding.file);
     for related in &mut finding.related {

@@ -49,8 +49,10 @@ pub fn of(folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
             _ if name == "." || name == ".." => None,
             FileType::RegularFile => Some(EntryKind::File),
             FileType::Directory => Some(EntryKind::Folder),
+            FileType::Symlink => Some(EntryKind::Link),
             // Some file systems do not say.
-            _ => EntryKind::at(&folder.join(name)),
+            FileType::Unknown => EntryKind::at(&folder.join(name)),
+            _ => Some(EntryKind::Special),
         };
         entries.extend(kind.map(|kind| (name.to_owned(), kind)));
     }

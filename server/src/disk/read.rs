@@ -56,3 +56,14 @@ fn require_regular(found: std::io::Result<fs::Metadata>) -> Result<fs::Metadata,
 fn unreadable(error: std::io::Error) -> String {
     format!("it cannot be read ({})", error.kind())
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    fn a_listed_file_that_has_become_a_fifo_is_not_waited_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("SKILL.md");
+        assert!(std::process::Command::new("mkfifo").arg(&file).status().unwrap().success());
+        assert_eq!(super::read_listed_text(&file).unwrap_err(), "it is not a regular file");
+    }
+}

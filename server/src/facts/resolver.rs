@@ -84,7 +84,7 @@ pub struct Route {
     notes: Option<Box<reuse::Notes>>,
 }
 
-/// Only ever compared, so its hash does.
+/// Words are only ever looked up, so a hash stands for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(u64);
 

@@ -55,7 +55,11 @@ impl Document {
     pub fn new(root: &Path, path: Arc<str>, kind: Kind, link: Option<Link>, content: Content) -> Document {
         let file = &*path;
         let read = |text: &str, earlier| {
-            let facts = catch_unwind(AssertUnwindSafe(|| Facts::read(file, kind, text, earlier)));
+            let facts = catch_unwind(AssertUnwindSafe(|| {
+                #[cfg(test)]
+                assert!(!file.contains("panics-in-reading"), "as the test asks");
+                Facts::read(file, kind, text, earlier)
+            }));
             let facts = facts
                 .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
             (facts, hash(without_bom(text)))

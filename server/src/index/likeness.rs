@@ -15,7 +15,7 @@ use crate::facts::passages::Passage;
 use crate::text::path;
 use buckets::{Buckets, Changes, EVERYWHERE};
 
-/// About how many hashes a file is filed under, scripts and all.
+/// A guess at the hashes for each file: about twice this for a skill, and none for its script.
 const FILINGS: usize = 32;
 
 #[derive(Default)]

@@ -3,6 +3,8 @@
 mod lookup;
 mod posted;
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,9 +15,6 @@ use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
 use crate::text::path;
 pub use lookup::Lookup;
 pub(super) use posted::Difference;
-
-/// How far along its row another spelling of a target is looked for. The bound keeps a long row linear.
-const TWIN_REACH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -96,6 +95,7 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
     let vouched = credible_groups(resolver, &links, |target| target.evidence != Evidence::Doubtful);
     let mut named = Vec::new();
     for (position, (route, outcomes)) in resolver.routes.iter().zip(&links.outcomes).enumerate() {
+        let by_name = OnceCell::new();
         let is_routing = credible[route.group] || resolver.groups[route.group].declares_routing;
         for (place, (target, outcome)) in route.targets.iter().zip(outcomes).enumerate() {
             if !target.is_aside && (is_routing || target.evidence == Evidence::Certain) {
@@ -105,7 +105,8 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
             let is_missing = matches!(outcome, Outcome::Moved(_) | Outcome::Absent) && !route.is_exempt;
             if is_missing
                 && is_meant(target, vouched[route.group])
-                && is_dead(&lookup, resolver, &links, position, place)
+                && !has_better_twin(route, outcomes, place, by_name.get_or_init(|| places_by_name(route)))
+                && is_dead(&lookup, resolver, &links, route, target)
             {
                 links.dead.push((position, place));
             }
@@ -162,24 +163,26 @@ fn is_foreign(resolver: &Resolver, target: &Target) -> bool {
     target.form == Form::Name && resolver.foreign.binary_search(&target.text).is_ok()
 }
 
-fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, position: usize, place: usize) -> bool {
-    let (route, outcomes) = (&resolver.routes[position], &links.outcomes[position]);
-    let target = &route.targets[place];
-    // A row that gives both a name and a path stands or falls with its path.
-    let twins = route
-        .targets
-        .iter()
-        .zip(outcomes)
-        .enumerate()
-        .skip(place.saturating_sub(TWIN_REACH))
-        .take(2 * TWIN_REACH)
-        .filter(|(other, (twin, _))| *other != place && twin.name() == target.name());
-    let has_better_twin =
-        twins.take(8).any(|(other, (twin, outcome))| match (target.form.is_path(), twin.form.is_path()) {
-            (false, true) => true,
-            (true, false) => false,
-            _ => other < place || matches!(outcome, Outcome::Found(_)),
-        });
+/// Sorted, so that a row with thousands of targets is not searched once for each.
+fn places_by_name(route: &Route) -> Vec<(&str, usize)> {
+    let mut places: Vec<_> = route.targets.iter().map(Target::name).zip(0..).collect();
+    places.sort_unstable();
+    places
+}
+
+/// A row that gives both a name and a path stands or falls with its path.
+fn has_better_twin(route: &Route, outcomes: &[Outcome], place: usize, by_name: &[(&str, usize)]) -> bool {
+    let (target, name) = (&route.targets[place], route.targets[place].name());
+    let namesakes = by_name[by_name.partition_point(|&(other, _)| other < name)..].iter();
+    let twins = namesakes.take_while(|(other, _)| *other == name).filter(|(_, other)| *other != place);
+    twins.take(8).any(|&(_, other)| match (target.form.is_path(), route.targets[other].form.is_path()) {
+        (false, true) => true,
+        (true, false) => false,
+        _ => other < place || matches!(outcomes[other], Outcome::Found(_)),
+    })
+}
+
+fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, route: &Route, target: &Target) -> bool {
     // `otherpack:name` is not ours to miss unless other names with that prefix are here.
     let is_our_namespace = || {
         let all = resolver
@@ -190,8 +193,7 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, position: usize,
         all.take(2000)
             .any(|(other, outcome)| other.namespace == target.namespace && !outcome.skills().is_empty())
     };
-    !has_better_twin
-        && !is_foreign(resolver, target)
+    !is_foreign(resolver, target)
         && (target.namespace.is_none() || is_our_namespace())
         && !lookup.is_something_else(target)
         && (resolver.role != Role::Instructions

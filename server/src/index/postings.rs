@@ -76,6 +76,9 @@ pub const LOOSE: u64 = 1;
 /// The phrase is only where a longer trigger starts.
 pub const OPENING: u64 = 2;
 
+/// The lowest bit of a mark under [`Topic::Governor`]: the resolver was not read to its end. Its rank is above.
+pub const CUT_SHORT: u64 = 1;
+
 pub fn of_trigger(catalog: &str, trigger: &Trigger, mut post: impl FnMut(Key, u64)) {
     let key = |phrase: &str| Key::new(Topic::Phrase, (catalog, phrase));
     post(key(&trigger.normal), if trigger.origin.is_loose() { LOOSE } else { FIRM });

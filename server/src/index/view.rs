@@ -9,7 +9,7 @@ use super::catalog::Catalog;
 use super::document::{Document, Link};
 use super::key::{Key, Topic};
 use super::link::Links;
-use super::postings::{LOOSE, OPENING, Posting};
+use super::postings::{CUT_SHORT, LOOSE, OPENING, Posting};
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::facts::filing::{self, FilingRules};
@@ -173,14 +173,14 @@ impl<'a> View<'a> {
     /// The resolvers that govern a catalog, the likeliest home for a new route first.
     pub fn governors(&self, catalog: &str) -> Vec<FileId> {
         let mut postings = self.postings(Topic::Governor, catalog).to_vec();
-        postings.sort_by_key(|posting| posting.mark >> 1);
+        postings.sort_by_key(|posting| posting.mark & !CUT_SHORT);
         postings.into_iter().map(|posting| posting.source).collect()
     }
 
     /// Whether some resolver governs a catalog, and each that does was read to its end.
     pub fn has_known_routes(&self, catalog: &str) -> bool {
         let governors = self.postings(Topic::Governor, catalog);
-        !governors.is_empty() && governors.iter().all(|posting| posting.mark & 1 == 0)
+        !governors.is_empty() && governors.iter().all(|posting| posting.mark & CUT_SHORT == 0)
     }
 
     pub fn catalog(&self, catalog: &str) -> Catalog {

@@ -1,5 +1,7 @@
 //! What the client tells us.
 
+use std::path::Path;
+
 use serde_json::{Value, from_value};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
@@ -62,6 +64,7 @@ impl Server {
         self.edited.insert(real.clone());
         self.share_edits();
         self.adopt(&spelled, &real);
+        self.respell(&spelled, &real);
         self.stale.insert(real);
     }
 
@@ -75,8 +78,16 @@ impl Server {
     fn did_close(&mut self, uri: &Url) {
         let Some(buffer) = self.buffers.close(uri) else { return };
         self.edited.insert(buffer.real.clone());
+        self.respell(&convert::path(uri).unwrap_or_default(), &buffer.real);
         self.stale.insert(buffer.real);
         self.drop_unused_projects();
+    }
+
+    /// Related locations name an open file as the editor does, so a link's name comes and goes with its buffer.
+    fn respell(&mut self, spelled: &Path, real: &Path) {
+        if spelled != real {
+            self.stale.extend(self.published.keys().cloned());
+        }
     }
 
     fn reread(&mut self, uris: impl IntoIterator<Item = Url>) {

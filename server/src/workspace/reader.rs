@@ -1,6 +1,7 @@
 //! Turns listed files into documents, on all cores.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
@@ -62,7 +63,7 @@ impl Reader<'_> {
             ),
             (None, Ok((text, encoding))) => Content::Saved(text, encoding),
             // It went between the listing and the reading.
-            (None, Err(_)) if !real().exists() => return None,
+            (None, Err(_)) if is_gone(&real()) => return None,
             (None, Err(cause)) => Content::Unreadable(cause),
         };
         let document = Document::new(
@@ -91,4 +92,9 @@ impl Reader<'_> {
         };
         (has_keys || is_placed) && !has_proper_twin()
     }
+}
+
+/// A file in a folder that may not be entered is still there.
+fn is_gone(file: &Path) -> bool {
+    file.metadata().is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
 }

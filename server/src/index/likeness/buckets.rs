@@ -20,8 +20,8 @@ pub const EVERYWHERE: u32 = 0;
 struct Entry(u64);
 
 impl Entry {
-    fn new(hash: u64, file: FileId, is_added: bool) -> Entry {
-        Entry((label_of(hash) << 1 | u64::from(is_added)) << FILE_BITS | u64::from(file.0))
+    fn new(label: u64, file: FileId, is_added: bool) -> Entry {
+        Entry((label << 1 | u64::from(is_added)) << FILE_BITS | u64::from(file.0))
     }
 
     fn label(self) -> u64 {
@@ -55,7 +55,7 @@ impl Changes {
     }
 
     pub fn push(&mut self, hash: u64, file: FileId, is_added: bool) {
-        self.0[shard_of(hash)].push(Entry::new(hash, file, is_added));
+        self.0[shard_of(hash)].push(Entry::new(label_of(hash), file, is_added));
     }
 }
 
@@ -142,7 +142,7 @@ impl Shard {
             }
             match members[..] {
                 [] => {}
-                [only] => lone.push(Entry::new(changes[0].0, only.file, true)),
+                [only] => lone.push(Entry::new(label, only.file, true)),
                 _ => _ = self.shared.insert(label, members),
             }
         }

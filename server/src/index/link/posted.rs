@@ -39,7 +39,10 @@ impl Posted {
         let governed = links.governs.iter().map(|catalog| {
             let depth = path::relative(view.path(id), catalog).matches('/').count() as u64;
             let rank = resolver.role as u64 * 1000 + depth;
-            own(Key::new(Topic::Governor, &**catalog), rank << 1 | u64::from(is_cut_short))
+            own(
+                Key::new(Topic::Governor, &**catalog),
+                rank << 1 | if is_cut_short { postings::CUT_SHORT } else { 0 },
+            )
         });
         let general = sorted(words.chain(governed).collect());
         let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());

@@ -1,8 +1,8 @@
 //! A Markdown body without its plain paragraphs, lists and tables. They are most of a skill, the parser
 //! pays for each of their items, and they hold nothing that it is asked for.
 //!
-//! A stretch runs from one unindented line after a blank one to the next. Such a line closes every list and
-//! quote, so taking out a stretch that opens and closes nothing else leaves the others as they were.
+//! A stretch runs from one unindented line after a blank one to the next. Such a line closes every list item
+//! and quote, so taking out a stretch that opens and closes nothing else leaves the others as they were.
 
 use memchr::{memchr, memchr_iter, memchr3};
 

@@ -2,11 +2,14 @@ use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
+
+use serde_json::json;
 
 use super::{capped, finish, skill};
 use crate::support::Scratch;
-use crate::support::client::Client;
+use crate::support::client::{Client, uri};
 
 fn file(n: usize) -> String {
     format!("skills/s{n}/SKILL.md")
@@ -46,17 +49,71 @@ fn loops_special_files_and_odd_names_cost_only_themselves() {
 #[test]
 fn what_cannot_be_read_is_named() {
     let scratch = Scratch::empty();
-    (0..3).for_each(|n| scratch.write(&file(n), &format!("bare {n}")));
-    let set_modes = |mode| {
-        for path in ["skills/s0", "skills/s1/SKILL.md"] {
-            fs::set_permissions(scratch.root.join(path), Permissions::from_mode(mode)).unwrap();
+    (0..4).for_each(|n| scratch.write(&file(n), &format!("bare {n}")));
+    // The last can be listed, but not entered.
+    let modes = [("skills/s0", 0), ("skills/s1/SKILL.md", 0), ("skills/s3", 0o444)];
+    let set_modes = |more: u32| {
+        for (path, mode) in modes {
+            fs::set_permissions(scratch.root.join(path), Permissions::from_mode(mode | more)).unwrap();
         }
     };
     set_modes(0);
     let said = finish(capped(&scratch, &["check"], None)).stdout;
     set_modes(0o700);
-    assert_eq!(said.matches("cannot be read (permission denied)").count(), 2, "{said}");
+    assert_eq!(said.matches("cannot be read (permission denied)").count(), 3, "{said}");
     assert!(said.contains(&file(2)), "{said}");
+}
+
+#[test]
+fn when_watches_run_out_the_user_is_told_and_changes_still_arrive() {
+    let scratch = Scratch::empty();
+    (0..20).for_each(|n| scratch.write(&file(n), &format!("bare {n}")));
+    let mut server = scratch.command(&["lsp"]);
+    // The limit is set in a user namespace of the server's own, so nothing else feels it.
+    let limit = || {
+        // SAFETY: it takes no pointers.
+        if unsafe { libc::unshare(libc::CLONE_NEWUSER) } != 0 {
+            return Err(std::io::Error::last_os_error());
+        }
+        fs::write("/proc/sys/user/max_inotify_watches", "5")
+    };
+    // SAFETY: `limit` only makes system calls.
+    unsafe { server.pre_exec(limit) };
+    let mut client =
+        match Client::through(server, &scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": {} }))
+        {
+            Ok(client) => client,
+            Err(error) => return eprintln!("skipped, for want of a user namespace: {error}"),
+        };
+    let warnings =
+        |client: &Client| client.seen.iter().filter(|it| it.to_string().contains("limit on watches")).count();
+    client.until("a warning", |client| warnings(client) > 0);
+    (0..20).for_each(|n| _ = client.shows(&file(n), "frontmatter-missing"));
+    (0..20).for_each(|n| scratch.write(&file(n), &skill(&format!("s{n}"), "")));
+    (0..20).for_each(|n| client.clears(&file(n), "frontmatter-missing"));
+    assert_eq!(warnings(&client), 1);
+}
+
+#[test]
+fn a_related_location_does_not_keep_the_name_of_a_closed_link() {
+    let scratch = Scratch::empty();
+    let routes = "| Trigger | Skill |\n|---|---|\n| \"high tide\" | `skills/s0/SKILL.md` |\n";
+    scratch.write("AGENTS.md", routes);
+    (0..2).for_each(|n| scratch.write(&file(n), &skill(&format!("s{n}"), "")));
+    symlink("AGENTS.md", scratch.root.join("CLAUDE.md")).unwrap();
+    let mut client = Client::start(&scratch);
+    let points_at = |client: &mut Client, name: &str| {
+        let is_there = |orphan: &serde_json::Value| orphan["relatedInformation"].to_string().contains(name);
+        client.until(name, |client| client.found(&file(1), "orphan-skill").is_some_and(is_there));
+    };
+    points_at(&mut client, "AGENTS.md");
+    client.open("CLAUDE.md", routes);
+    points_at(&mut client, "CLAUDE.md");
+    client.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": uri(&scratch.root.join("CLAUDE.md")) } }),
+    );
+    points_at(&mut client, "AGENTS.md");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -35,12 +35,11 @@ impl Client {
     }
 
     pub fn with(scratch: &Scratch, initialize: Value) -> Client {
-        let mut process = scratch
-            .command(&["lsp", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Client::through(scratch.command(&["lsp", "--stdio"]), scratch, initialize).unwrap()
+    }
+
+    pub fn through(mut server: Command, scratch: &Scratch, initialize: Value) -> std::io::Result<Client> {
+        let mut process = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let (sender, inbox) = mpsc::channel();
         std::thread::spawn(move || {
@@ -58,7 +57,7 @@ impl Client {
         };
         client.capabilities = client.request("initialize", initialize)["capabilities"].take();
         client.notify("initialized", json!({}));
-        client
+        Ok(client)
     }
 
     pub fn send_raw(&mut self, body: &str) {
@@ -122,12 +121,12 @@ impl Client {
         self.until(&format!("no {rule} in {file}"), |client| client.found(file, rule).is_none());
     }
 
-    fn found(&self, file: &str, rule: &str) -> Option<&Value> {
+    pub fn found(&self, file: &str, rule: &str) -> Option<&Value> {
         self.diagnostics.get(&self.root.join(file))?.iter().find(|diagnostic| diagnostic["code"] == rule)
     }
 
     #[track_caller]
-    fn until(&mut self, what: &str, is_done: impl Fn(&Client) -> bool) {
+    pub fn until(&mut self, what: &str, is_done: impl Fn(&Client) -> bool) {
         while !is_done(self) {
             let Ok(message) = self.inbox.recv_timeout(Duration::from_secs(30)) else {
                 panic!("still waiting for {what}")
