@@ -121,8 +121,11 @@ export class Workbench {
 
   /** Toasts hide themselves after a while; the notification centre keeps them. */
   async showNotifications() {
-    await this.command("Notifications: Show Notifications");
-    await this.page.locator(".notifications-center.visible").waitFor();
+    // It closes when its last item goes, as a scan's progress does.
+    await until(async () => {
+      await this.command("Notifications: Show Notifications");
+      await this.page.locator(".notifications-center.visible").waitFor(BRIEFLY);
+    });
   }
 
   /** A row of the Skills view. Levels are 1 for a catalog, 2 a skill, 3 a group and 4 an item. */
