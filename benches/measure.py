@@ -22,9 +22,14 @@ class Failure(Exception):
 class Run:
     seconds: float
     mebibytes: float
+    mebibytes_from_disk: float
+
+    def is_cached(self) -> bool:
+        return self.mebibytes_from_disk <= self.seconds
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+        waited = "" if self.is_cached() else f", but {self.mebibytes_from_disk:.0f} MiB came from the disk"
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB{waited}"
 
 
 def percentile(samples: list[float], share: float) -> float:
@@ -32,10 +37,19 @@ def percentile(samples: list[float], share: float) -> float:
 
 
 def timed(command: list[str], tree: Tree, limit: float, verify: bool = False) -> Run:
+    """The first run that finds the tree in the page cache, which some virtual machines empty within minutes."""
+    for _ in range(6):
+        run = run_once(command, tree, limit, verify)
+        if run.is_cached():
+            break
+    return run
+
+
+def run_once(command: list[str], tree: Tree, limit: float, verify: bool) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         output, peak = Path(scratch, "output"), Path(scratch, "peak")
         # A direct child would inherit this interpreter's peak memory as its own.
-        wrapped = ["time", "-f", "%M", "-o", str(peak), *command]
+        wrapped = ["time", "-f", "%M %I", "-o", str(peak), *command]
         with open(output if verify else os.devnull, "wb") as sink:
             began = time.perf_counter()
             child = subprocess.Popen(wrapped, cwd=tree.root, stdout=sink, stderr=subprocess.PIPE, start_new_session=True)
@@ -50,7 +64,8 @@ def timed(command: list[str], tree: Tree, limit: float, verify: bool = False) ->
                     child.wait()
         if child.returncode not in (0, 1):
             raise Failure(f"exit status {child.returncode}: {errors.decode(errors='replace')[-200:]!r}")
-        run = Run(seconds, int(peak.read_text().split()[-1]) / 1024)
+        kibibytes, blocks = peak.read_text().split()[-2:]
+        run = Run(seconds, int(kibibytes) / 1024, int(blocks) / 2048)
         if verify:
             findings = json.loads(output.read_bytes())["findings"]
             found = Counter(f["rule"] for f in findings if f["severity"] != "info" or f["rule"] in tree.planted)

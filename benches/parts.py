@@ -69,7 +69,9 @@ def cold(bench: Bench) -> None:
 
 def scale(bench: Bench) -> None:
     small, large = tree("mixed", bench.skills), tree("mixed", bench.skills * 10)
-    base, grown = median(lambda: bench.check(small)), median(lambda: bench.check(large))
+    # In turns, so that a slow minute slows both.
+    pairs = [(bench.check(small), bench.check(large)) for _ in range(5)]
+    base, grown = (sorted(runs)[2] for runs in zip(*pairs))
     bench.row(f"check, {bench.skills * 10:,} skills", f"{grown}; {grown.seconds / base.seconds:.1f} times a tenth")
 
 
