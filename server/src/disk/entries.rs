@@ -33,6 +33,8 @@ impl From<fs::FileType> for EntryKind {
 
 /// glibc adds a system call and a large allocation to each folder, and most of ours hold two entries.
 #[cfg(target_os = "linux")]
+// The walk recurses, and must not keep this buffer on the stack at each level.
+#[inline(never)]
 pub fn of(folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
     use std::mem::MaybeUninit;
     use std::os::unix::ffi::OsStrExt;
