@@ -25,6 +25,7 @@ class Run:
     mebibytes_from_disk: float
 
     def is_cached(self) -> bool:
+        """A mebibyte from the disk for each second of the run is too little to show in its time."""
         return self.mebibytes_from_disk <= self.seconds
 
     def __str__(self) -> str:

@@ -91,21 +91,18 @@ impl Walk<'_> {
             .into_iter()
             .filter_map(|(name, kind)| self.visit(&folder, &name, kind, listing))
             .collect();
-        match <[Folder; 1]>::try_from(below) {
-            Ok([only]) => self.list(only, listing),
-            Err(below) if below.is_empty() => {}
-            Err(below) => {
-                let parts = below.into_par_iter().fold(Listing::default, |mut part, folder| {
-                    self.list(folder, &mut part);
-                    part
-                });
-                for mut part in parts.collect::<Vec<_>>() {
-                    listing.files.append(&mut part.files);
-                    listing.folders.append(&mut part.folders);
-                    listing.links.append(&mut part.links);
-                    listing.unreadable.append(&mut part.unreadable);
-                }
-            }
+        if below.len() < 2 {
+            return below.into_iter().for_each(|only| self.list(only, listing));
+        }
+        let parts = below.into_par_iter().fold(Listing::default, |mut part, folder| {
+            self.list(folder, &mut part);
+            part
+        });
+        for mut part in parts.collect::<Vec<_>>() {
+            listing.files.append(&mut part.files);
+            listing.folders.append(&mut part.folders);
+            listing.links.append(&mut part.links);
+            listing.unreadable.append(&mut part.unreadable);
         }
     }
 

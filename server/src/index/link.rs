@@ -14,7 +14,7 @@ use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
 use crate::text::path;
 pub use lookup::Lookup;
-pub(super) use posted::Difference;
+use posted::Difference;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {

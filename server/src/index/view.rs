@@ -177,7 +177,8 @@ impl<'a> View<'a> {
         postings.into_iter().map(|posting| posting.source).collect()
     }
 
-    /// Whether some resolver governs a catalog, and each that does was read to its end.
+    /// Whether some resolver governs a catalog, and each that does was read to its end. While one cannot be
+    /// read, nobody knows what it routes.
     pub fn has_known_routes(&self, catalog: &str) -> bool {
         let governors = self.postings(Topic::Governor, catalog);
         !governors.is_empty() && governors.iter().all(|posting| posting.mark & CUT_SHORT == 0)

@@ -191,9 +191,8 @@ impl Frontmatter {
 
     fn drop_repeats(&mut self) {
         let mut seen = FxHashSet::with_capacity_and_hasher(self.fields.len(), Default::default());
-        let is_repeat: Vec<bool> = self.fields.iter().map(|field| !seen.insert(&*field.key)).collect();
-        let mut is_repeat = is_repeat.into_iter();
-        let repeats: Vec<Field> = self.fields.extract_if(.., |_| is_repeat.next() == Some(true)).collect();
+        let repeats: Vec<Field> =
+            self.fields.extract_if(.., |field| !seen.insert(field.key.clone())).collect();
         self.fields.shrink_to_fit();
         for repeat in repeats.into_iter().take(100) {
             let first = self.field(&repeat.key).map_or(repeat.key_span, |field| field.key_span);

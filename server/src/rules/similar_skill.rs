@@ -94,7 +94,7 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         || (names_it(ours, theirs) && !ours.0.folder_name.contains(&*theirs.0.folder_name))
         || (names_it(theirs, ours) && !theirs.0.folder_name.contains(&*ours.0.folder_name))
         || is_nested
-|| [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-"))
+        || [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-"))
         || are_variants();
     !is_excused && view.competes(id, other) && !view.is_always_on(id)
 }

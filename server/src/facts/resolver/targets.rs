@@ -68,6 +68,7 @@ pub struct Leading<'a> {
 /// The targets that open `text`, for as long as only `+`, `→`, "or" and the like stand between them.
 pub fn leading(text: &str) -> Leading<'_> {
     let mut found = Leading { targets: SmallVec::new(), note: text };
+    // No target opens with a quote, and most trigger cells do.
     if text.starts_with('"') {
         return found;
     }
