@@ -3,14 +3,16 @@
 mod add;
 mod audit;
 mod baseline;
+mod calls;
 mod check;
 mod checkout;
 mod eval;
-mod fingerprint;
+
 mod fix;
 mod github;
 mod json;
-mod map;
+
+mod log;
 mod new;
 mod optimize;
 mod pack;
@@ -21,6 +23,7 @@ mod route;
 mod rule;
 mod sarif;
 mod schema;
+mod shown;
 mod skills;
 mod terminal;
 mod test;
@@ -29,6 +32,7 @@ mod watch;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
@@ -56,7 +60,7 @@ enum Command {
     /// Create a skill with its script, tests and route
     New(new::Options),
     /// Write the routing map and its health as one HTML page
-    Report(map::Options),
+    Report(report::Options),
     /// Say which skill would handle a request, and why
     Route(route::Options),
     /// Hold skills to the checklist
@@ -94,11 +98,13 @@ enum Format {
 
 pub fn main() -> ExitCode {
     prepare_for_faults();
+    log::start();
+
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
         Command::New(options) => new::run(&options),
-        Command::Report(options) => map::run(&options),
+        Command::Report(options) => report::run(&options),
         Command::Route(options) => route::run(&options),
         Command::Audit(options) => audit::run(&options),
         Command::Review(options) => review::run(&options),
@@ -131,6 +137,19 @@ fn prepare_for_faults() {
         signal_hook::consts::SIGXFSZ,
         std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
     );
+}
+
+/// Parses a flag into a type of another crate, which knows nothing of clap.
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(word, _)| word)).try_map(move |given| {
+        choices
+            .iter()
+            .find(|(word, _)| *word == given)
+            .map(|(_, value)| *value)
+            .ok_or("not one of the choices")
+    })
 }
 
 /// Built in memory, since the generator panics on a closed pipe.

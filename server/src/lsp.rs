@@ -16,6 +16,7 @@ mod notifications;
 mod overview;
 mod peer;
 mod projects;
+mod refusal;
 mod rename;
 mod requests;
 mod route;

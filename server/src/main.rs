@@ -1,36 +1,15 @@
-//! skillsight: a language server and checker for trees of agent skills. See `docs/architecture.md`.
+//! skillsight: a language server and checker for trees of agent skills.
+//!
+//! The binary holds the two ways in, [`cli`] and [`lsp`], and the [`watcher`] that both use. The work is
+//! done by the crates under `crates/`; `docs/internals/architecture.md` is the map.
 
-mod audit;
-mod bundle;
-mod calls;
 mod cli;
-mod disk;
-mod facts;
-mod fixes;
-mod hosts;
-mod ide;
-mod index;
-mod ledger;
 mod lsp;
-mod map;
-mod optimize;
-mod parse;
-mod process;
-mod reflect;
-mod review;
-mod routing;
-mod rules;
-mod scaffold;
-mod settings;
-mod store;
-mod suite;
-#[cfg(test)]
-mod testing;
-#[cfg(test)]
-mod tests;
-mod text;
-mod transcripts;
-mod workspace;
+mod watcher;
+
+use std::path::PathBuf;
+
+use analysis::workspace::{Mode, Workspace};
 
 /// A scan makes millions of small allocations on several threads.
 #[global_allocator]
@@ -38,4 +17,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     cli::main()
+}
+
+/// A workspace on the real disk, at a canonical root. Only its settings have been read.
+fn workspace_at(root: PathBuf, mode: Mode) -> Workspace {
+    Workspace::new(lifecycle::system::disk(root), mode).with_field_notes(evidence::ledger::field_notes)
 }

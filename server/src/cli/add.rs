@@ -1,23 +1,22 @@
 //! `skillsight add`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Args;
 
-use super::fingerprint::Fingerprint;
-use super::report::Report;
+use super::shown::Report;
 use super::{check, note, print, terminal};
-use crate::bundle::install::{self, Plan};
-use crate::bundle::source;
-use crate::disk::root;
-use crate::fixes::transaction;
-use crate::rules::Finding;
-use crate::settings::Severity;
-use crate::text::{counted, path};
-use crate::workspace::Mode;
+use analysis::known::Known;
+use lifecycle::bundle::install::{self, Plan};
+use lifecycle::bundle::source;
+use lifecycle::save::transaction;
+use lifecycle::system::root;
+
+use analysis::settings::Severity;
+use analysis::workspace::Mode;
+use syntax::text::{counted, path};
 
 #[derive(Args)]
 pub struct Options {
@@ -52,7 +51,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     let mut report = Report::new(&trial, &[String::new()]);
-    report.findings = caused(&Report::new(&saved, &[String::new()]), &report);
+    report.findings = Known::of(&saved).new_in(&trial);
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;
     let skills = counted(bundle.skills.len(), "skill");
@@ -62,9 +61,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     if !options.dry_run {
-        transaction::apply(&saved, &plan.files, &plan.operations())
-            .map_err(anyhow::Error::msg)
-            .with_context(failure)?;
+        transaction::apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
     }
     let verb = if options.dry_run { "Would add" } else { "Added" };
     let warnings = counted(report.count(Severity::Warning), "new warning");
@@ -77,21 +74,6 @@ fn inside(root: &Path, folder: &Path) -> anyhow::Result<String> {
     let inside = path::from_root(root, &root::resolve(&std::path::absolute(folder)?));
     let inside = inside.and_then(|inside| path::join("", &inside));
     inside.with_context(|| format!("`{}` is outside the workspace {}", folder.display(), root.display()))
-}
-
-/// The findings that were not there before, or were milder.
-fn caused<'a>(before: &Report, after: &Report<'a>) -> Vec<&'a Finding> {
-    let identity = |report: &Report, finding: &Finding| (Fingerprint::of(report, finding), finding.severity);
-    let mut known: BTreeMap<_, usize> = BTreeMap::new();
-    before.findings.iter().for_each(|finding| *known.entry(identity(before, finding)).or_default() += 1);
-    let is_new = |finding: &&Finding| match known.get_mut(&identity(after, finding)) {
-        Some(left @ 1..) => {
-            *left -= 1;
-            false
-        }
-        _ => true,
-    };
-    after.findings.iter().copied().filter(is_new).collect()
 }
 
 fn changes(plan: &Plan) -> String {

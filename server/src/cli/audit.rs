@@ -10,10 +10,10 @@ use unicode_width::UnicodeWidthStr;
 use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
-use crate::audit::{Audit, Auditor, receipts};
-use crate::index::View;
-use crate::text::counted;
-use crate::workspace::Mode;
+use analysis::index::View;
+use analysis::workspace::Mode;
+use lifecycle::audit::{Audit, Auditor, receipts};
+use syntax::text::counted;
 
 #[derive(Args)]
 pub struct Options {

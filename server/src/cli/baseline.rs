@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::fingerprint::Fingerprint;
-use super::report::Report;
-use crate::disk::root;
-use crate::text::{counted, path, without_bom};
+use super::shown::Report;
+use analysis::known::{Fingerprint, Known};
+use lifecycle::system::atomic;
+use syntax::text::{counted, path, without_bom};
 
 const FORMAT: &str = "skillsight-baseline";
 const VERSION: u64 = 1;
@@ -56,26 +56,21 @@ impl Baseline {
         let failure = || format!("cannot write the baseline `{}`", file.display());
         let mut baseline = Self::to_replace(file).with_context(failure)?;
         baseline.0.retain(|known, _| !is_shown(known, shown));
-        let mut found = BTreeMap::new();
-        for finding in &report.findings {
-            *found.entry(Fingerprint::of(report, finding)).or_default() += 1;
-        }
-        baseline.0.append(&mut found);
-        replace(file, &baseline.render()).with_context(failure)?;
+        let found = Known::among(report.workspace, &report.findings);
+        baseline.0.extend(found.counts().map(|(fingerprint, count)| (fingerprint.clone(), count)));
+
+        atomic::replace_named(file, baseline.render().as_bytes()).with_context(failure)?;
         Ok(baseline)
     }
 
-    /// Takes the known findings out. Of equal ones, those past the count are new.
-    pub fn hide(mut self, report: &mut Report, shown: &[String]) {
-        let mut findings = std::mem::take(&mut report.findings);
-        let all = findings.len();
-        findings.retain(|finding| {
-            let left = self.0.get_mut(&Fingerprint::of(report, finding)).filter(|left| **left > 0);
-            left.map(|left| *left -= 1).is_none()
-        });
-        let stale = self.0.iter().filter(|(known, left)| **left > 0 && is_shown(known, shown)).count();
-        report.baseline = Some(Effect { hidden: all - findings.len(), stale });
-        report.findings = findings;
+    /// Takes the known findings out.
+    pub fn hide(self, report: &mut Report, shown: &[String]) {
+        let (mut known, all) = (Known::from_counts(self.0), report.findings.len());
+        report.findings.retain(|finding| !known.take(report.workspace, finding));
+
+        let stale =
+            known.counts().filter(|(fingerprint, left)| *left > 0 && is_shown(fingerprint, shown)).count();
+        report.baseline = Some(Effect { hidden: all - report.findings.len(), stale });
     }
 
     fn to_replace(file: &Path) -> anyhow::Result<Baseline> {
@@ -123,22 +118,4 @@ impl Baseline {
 
 fn is_shown(known: &Fingerprint, shown: &[String]) -> bool {
     shown.iter().any(|folder| path::is_within(&known.path, folder))
-}
-
-/// All or nothing, keeping a link and the file's mode.
-fn replace(file: &Path, text: &str) -> std::io::Result<()> {
-    let real = root::resolve(&std::path::absolute(file)?);
-    // Opened here, so that a new baseline gets the usual mode and not a temporary file's private one.
-    let mut draft = tempfile::Builder::new()
-        .make_in(real.parent().unwrap_or(&real), |draft| fs::File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    match real.metadata() {
-        Ok(old) => {
-            draft.as_file().set_permissions(old.permissions())?;
-            draft.persist(&real)?
-        }
-        Err(_) => draft.persist_noclobber(&real)?,
-    };
-    Ok(())
 }

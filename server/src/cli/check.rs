@@ -7,13 +7,13 @@ use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
 
 use super::baseline::Baseline;
-use super::report::Report;
+use super::shown::Report;
 use super::{fix, github, json, sarif, terminal, watch};
-use crate::disk::root;
-use crate::settings::{self, Severity};
-use crate::text::lines::Unit;
-use crate::text::path;
-use crate::workspace::{Mode, Workspace};
+use analysis::settings::{self, Severity};
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::system::root;
+use syntax::text::lines::Unit;
+use syntax::text::path;
 
 #[derive(Args)]
 pub struct Options {
@@ -123,11 +123,9 @@ impl Options {
 
 /// Reads and checks a whole workspace.
 pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
-    let mut workspace = Workspace::new(root.clone(), mode);
+    let workspace = crate::workspace_at(root, mode);
     require_settings(&workspace)?;
-    workspace.refresh(&root);
-    workspace.update();
-    Ok(workspace)
+    Ok(workspace.scanned())
 }
 
 fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {

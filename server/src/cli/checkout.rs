@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::disk::root;
-use crate::text::path;
+use lifecycle::system::root;
+use syntax::text::path;
 
 /// The root, from the top of the repository being worked in; with no repository, from the working folder.
 pub fn path_to(root: &Path) -> String {

@@ -1,28 +1,19 @@
 //! `skillsight eval`.
 
-mod assertions;
-mod behaviour;
-mod listing;
-mod routing;
-
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use serde::Serialize;
-use serde_json::Value;
 
 use super::Format;
+use super::calls;
 use super::check::open;
 use super::terminal::harmless;
-use crate::disk::root;
-use crate::text::lines::lines;
-use crate::workspace::{Mode, Workspace};
-use crate::{calls, hosts};
+use analysis::hosts;
+use analysis::workspace::Mode;
+use evidence::eval::{self, Status, behaviour, routing};
 
 #[derive(Args)]
 pub struct Options {
@@ -53,40 +44,11 @@ pub struct Options {
     calls: calls::Options,
 }
 
-/// In the order in which they decide the whole.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Skipped,
-    Passed,
-    Inconclusive,
-    Failed,
-    Error,
-}
-
-impl Status {
-    fn name(self) -> &'static str {
-        match self {
-            Status::Skipped => "skipped",
-            Status::Passed => "passed",
-            Status::Inconclusive => "inconclusive",
-            Status::Failed => "failed",
-            Status::Error => "error",
-        }
-    }
-}
-
-struct Report {
-    status: Status,
-    text: String,
-    json: Value,
-}
-
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = open(super::test::root(&options.skills)?, Mode::Once)?;
     let skills = super::skills::choose(&workspace, &options.skills)?;
     let evaluate = if options.routing { routing::run } else { behaviour::run };
-    let report = evaluate(&workspace, &skills, options)?;
+    let report = evaluate(&workspace, &skills, &options.to_eval())?;
     if options.calls.dry_run && options.transcript.is_none() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -101,26 +63,16 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     }))
 }
 
-/// What is read here goes to a model, so no link may lead it out of the root.
-fn inside(workspace: &Workspace, file: &str) -> anyhow::Result<PathBuf> {
-    let real = root::resolve(&workspace.root().join(file));
-    ensure!(real.starts_with(workspace.root()), "`{file}` is outside the workspace");
-    Ok(real)
-}
-
-fn read(workspace: &Workspace, file: &str) -> anyhow::Result<Arc<str>> {
-    inside(workspace, file)?;
-    workspace.current_text(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))
-}
-
-fn line_of(text: &str, offset: usize) -> usize {
-    lines(text).take_while(|line| crate::text::Span::of(line, text).start() <= offset).count().max(1)
-}
-
-/// Such as "2 passed, 1 failed".
-fn tally(statuses: impl Iterator<Item = Status>) -> String {
-    let mut all: Vec<Status> = statuses.collect();
-    all.sort();
-    let counts = all.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0].name()));
-    counts.collect::<Vec<_>>().join(", ")
+impl Options {
+    fn to_eval(&self) -> eval::Options {
+        eval::Options {
+            are_skills_named: !self.skills.is_empty(),
+            transcript: self.transcript.clone(),
+            case: self.case,
+            without_skill: self.without_skill,
+            host: self.host.clone(),
+            repeats: self.repeats,
+            calls: self.calls.to_calls(),
+        }
+    }
 }

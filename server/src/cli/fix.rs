@@ -6,14 +6,14 @@ use std::process::Command;
 
 use clap::Args;
 
-use super::report::is_under;
+use super::shown::is_under;
 use super::{note, terminal};
-use crate::fixes::Safety;
-use crate::fixes::bulk::{self, Plan, Policy};
-use crate::fixes::write::write;
-use crate::rules::Finding;
-use crate::text::counted;
-use crate::workspace::Workspace;
+use analysis::rules::Finding;
+use analysis::workspace::Workspace;
+use ide::fixes::Safety;
+use ide::fixes::bulk::{self, Plan, Policy};
+use lifecycle::save::write;
+use syntax::text::counted;
 
 #[derive(Args)]
 #[group(id = "fixing")]
@@ -52,7 +52,7 @@ impl Options {
 pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
     let mut failures = 0;
     for (file, change) in &plan.files {
-        if let Err(cause) = write(&workspace.index().disk, file, change) {
+        if let Err(cause) = write(workspace.disk(), file, change) {
             note(&format!("{file} was left as it is: {cause}"));
             failures += 1;
         }

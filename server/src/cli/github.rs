@@ -1,10 +1,10 @@
 //! `--format github`: a workflow command for each finding, which GitHub Actions shows as an annotation.
 
-use super::report::Report;
+use super::shown::Report;
 use super::{checkout, terminal};
-use crate::rules::Finding;
-use crate::settings::Severity;
-use crate::text::path;
+use analysis::rules::Finding;
+use analysis::settings::Severity;
+use syntax::text::path;
 
 pub fn render(report: &Report, verbose: bool) -> String {
     let root = checkout::path_to(report.workspace.root());

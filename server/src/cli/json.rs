@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::report::Report;
-use crate::fixes;
-use crate::rules::Finding;
-use crate::settings::Severity;
+use super::shown::Report;
+use analysis::rules::Finding;
+use analysis::settings::Severity;
+use ide::fixes;
 
 pub fn render(report: &Report) -> String {
     let mut whole = json!({

@@ -4,18 +4,19 @@ use std::io::{IsTerminal, Write, stderr, stdin};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, ensure};
-use clap::{Args, ValueEnum};
+use anyhow::{Context, ensure};
+use clap::Args;
 
 use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use super::{note, print};
-use crate::disk::root;
-use crate::fixes::edit::edited;
-use crate::fixes::new_skill::{self, Lang, Plan, Request};
-use crate::text::path;
-use crate::workspace::{Mode, Workspace};
+use analysis::workspace::{Mode, Workspace};
+use ide::fixes::edit::edited;
+use ide::fixes::new_skill::{self, Lang, Plan, Request};
+use lifecycle::save::transaction;
+use lifecycle::system::root;
+use syntax::text::path;
 
 #[derive(Args)]
 pub struct Options {
@@ -37,7 +38,7 @@ pub struct Options {
     #[arg(long, value_name = "FOLDERS", value_delimiter = ',')]
     writes_to: Vec<String>,
     /// The language of its script [default: the one that the repository tests in, else python]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = super::one_of(Lang::ALL))]
     lang: Option<Lang>,
     /// The failure that it answers; adds a regression test
     #[arg(long, value_name = "TEXT")]
@@ -66,7 +67,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let mut workspace = open(root, Mode::Live)?;
     let is_named = options.root.is_some() && !folder.is_empty();
     let home = if is_named { folder.clone() } else { new_skill::home(&workspace.view(), folder) };
-    new_skill::require_free_name(&workspace, &home, &options.name).map_err(Error::msg)?;
+    new_skill::require_free_name(&workspace, &home, &options.name)?;
 
     let is_asking = options.description.is_none();
     let mut request = options.request();
@@ -77,11 +78,11 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         );
         complete(&mut request)?;
     }
-    let plan = new_skill::plan(&mut workspace, &home, &request).map_err(Error::msg)?;
+    let plan = new_skill::plan(&mut workspace, &home, &request)?;
     for near in &plan.near {
         note(&format!("near: requests like this now go to `{}` ({})", near.skill, near.path));
     }
-    plan.require_no_clash().map_err(Error::msg)?;
+    plan.require_no_clash()?;
     for found in &plan.findings {
         note(&format!("{}[{}]: {} ({})", found.severity, found.rule, found.message, found.path));
     }
@@ -91,7 +92,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             note("Nothing was written.");
             return Ok(ExitCode::FAILURE);
         }
-        plan.write(&workspace).map_err(Error::msg)?;
+        transaction::apply(&workspace, &plan.files, &plan.edits)?;
     }
     print(&match options.format {
         Format::Json => format!("{:#}\n", plan.to_json(!options.dry_run)),
@@ -137,7 +138,8 @@ fn complete(request: &mut Request) -> anyhow::Result<()> {
         if answer.is_empty() {
             break;
         }
-        request.lang = Lang::from_str(&answer, true).ok();
+        request.lang =
+            Lang::ALL.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&answer)).map(|(_, lang)| lang);
     }
     Ok(())
 }

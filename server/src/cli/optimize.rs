@@ -1,24 +1,24 @@
 //! `skillsight optimize`.
 
-use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{anyhow, bail, ensure};
 use clap::{Args, Subcommand, value_parser};
 
+use super::calls;
 use super::check::{locate, open};
 use super::note;
-use crate::calls::{self, Caller, Failure};
-use crate::disk::{Disk, read_text};
-use crate::fixes::bulk::{Change, Plan};
-use crate::fixes::write::write;
-use crate::optimize::folder::{RUNS, Run, Split, slug};
-use crate::optimize::measure::{Bench, Summary, mean};
-use crate::optimize::{Optimizer, is_failure};
-use crate::text::lines::{line_ending, lines};
-use crate::text::{excerpt, path, without_bom};
-use crate::workspace::{Mode, Workspace};
+use analysis::workspace::{Mode, Workspace};
+use evidence::calls::{Caller, Failure};
+use evidence::optimize::folder::{RUNS, Run, Split, slug};
+use evidence::optimize::measure::{Bench, Summary, mean};
+use evidence::optimize::{Optimizer, is_failure};
+use ide::fixes::bulk::{Change, Plan};
+use lifecycle::save::write;
+use lifecycle::system::read_text;
+use syntax::text::lines::{line_ending, lines};
+use syntax::text::{excerpt, path, without_bom};
 
 #[derive(Args)]
 pub struct Options {
@@ -34,7 +34,7 @@ enum Step {
     Run {
         #[command(flatten)]
         scoring: Scoring,
-        #[arg(long, value_enum, default_value_t = Split::Train)]
+        #[arg(long, value_parser = super::one_of(Split::ALL.map(|split| (split.name(), split))), default_value = "train")]
         split: Split,
         /// A file to score in place of the best text
         #[arg(long, value_name = "FILE")]
@@ -124,7 +124,7 @@ impl Scoring {
     ) -> anyhow::Result<bool> {
         let mut run = find(&workspace, &self.run)?;
         run.load_tasks()?;
-        let caller = Caller::new(&workspace, &self.calls)?;
+        let caller = Caller::new(&workspace, &self.calls.to_calls())?;
         let bench = Bench::new(&caller, self.repeats.into(), self.calls.dry_run);
         match step(&mut Optimizer { workspace, run, caller: &caller, bench }) {
             Err(error) if is_failure(&error, |failure| matches!(failure, Failure::DryRun)) => Ok(true),
@@ -156,14 +156,14 @@ fn find(workspace: &Workspace, word: &str) -> anyhow::Result<Run> {
     let name = Path::new(word).file_name().map_or(word.into(), |name| name.to_string_lossy());
     let is_spelled = workspace.root().join(RUNS).join(&*name).join("run.json").exists();
     let folder = path::child(RUNS, &if is_spelled { name.into_owned() } else { slug(word) });
-    Run::open(Disk::new(workspace.root().into()), folder)
+    Run::open(workspace.disk().reopened(), folder)
 }
 
 fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
     let [id] = super::skills::choose(workspace, std::slice::from_ref(&options.skill))?[..] else {
         bail!("`{}` holds several skills; name one", options.skill)
     };
-    let (view, disk) = (workspace.view(), Disk::new(workspace.root().into()));
+    let (view, disk) = (workspace.view(), workspace.disk().reopened());
     let (file, name) = (view.path(id), view.label(id));
     ensure!(disk.real_path(file).is_some(), "`{file}` is outside the workspace");
     let source = workspace.current_text(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))?;
@@ -245,11 +245,10 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         "`{file}` has changed since `init`; apply the diff yourself, or start a new run"
     );
     if !yes {
-        ensure!(stdin().is_terminal(), "`{file}` was left as it is: pass --yes to replace it");
-        note(&format!("Replace {file}? [y/N]"));
-        let mut answer = String::new();
-        stdin().read_line(&mut answer)?;
-        if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+        let Some(is_wanted) = calls::confirm(&format!("Replace {file}?"))? else {
+            bail!("`{file}` was left as it is: pass --yes to replace it");
+        };
+        if !is_wanted {
             return Ok(false);
         }
     }

@@ -8,10 +8,10 @@ use anyhow::Context;
 use clap::Args;
 
 use super::{check, note, print, skills, terminal};
-use crate::bundle::collect::{Escapes, collect};
-use crate::bundle::{archive, skillpack};
-use crate::text::counted;
-use crate::workspace::Mode;
+use analysis::workspace::Mode;
+use lifecycle::bundle::collect::{Escapes, collect};
+use lifecycle::bundle::{archive, skillpack};
+use syntax::text::counted;
 
 #[derive(Args)]
 pub struct Options {

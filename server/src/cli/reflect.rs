@@ -11,12 +11,12 @@ use super::Format;
 use super::check::{locate, open};
 use super::terminal::{escape_for_json, harmless};
 use super::{note, print};
-use crate::disk::root;
-use crate::facts::Kind;
-use crate::ledger::{self, Decision, Ledger};
-use crate::reflect::{self, Limits, Reflection, page};
-use crate::transcripts::{self, Tally};
-use crate::workspace::{Mode, Workspace};
+use analysis::facts::Kind;
+use analysis::workspace::{Mode, Workspace};
+use evidence::ledger::{self, Decision, Ledger};
+use evidence::reflect::{self, Limits, Reflection, page};
+use evidence::transcripts::{self, Tally};
+use lifecycle::system::root;
 
 const DAY: i64 = 24 * 3600;
 
@@ -177,7 +177,7 @@ fn uncommitted(workspace: &Workspace) -> Option<String> {
     let changed = listed.split('\0').filter_map(|entry| {
         Some((
             entry.starts_with("??"),
-            crate::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?,
+            syntax::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?,
         ))
     });
     let is_skills = |&(is_new, file): &(bool, &str)| {

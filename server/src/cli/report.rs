@@ -1,66 +1,54 @@
-//! The findings to show, with lines and columns, for each output format to render.
+//! `skillsight report`.
 
-use std::sync::Arc;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use super::baseline::Effect;
-use crate::index::{FileId, View};
-use crate::rules::Finding;
-use crate::settings::Severity;
-use crate::text::lines::{Source, Unit};
-use crate::text::{Span, path};
-use crate::workspace::Workspace;
+use anyhow::{Context, ensure};
+use clap::Args;
 
-pub struct Report<'a> {
-    pub workspace: &'a Workspace,
-    /// In the workspace, and under the paths asked for.
-    pub skills: usize,
-    pub skills_shown: usize,
-    pub findings: Vec<&'a Finding>,
-    /// What a baseline did to `findings`.
-    pub baseline: Option<Effect>,
+use super::check;
+use analysis::workspace::Mode;
+use lifecycle::report;
+use lifecycle::system::atomic;
+use syntax::text::{path, without_bom};
+
+const DEFAULT_FILE: &str = "skillsight-report.html";
+
+#[derive(Args)]
+pub struct Options {
+    /// Show only what is in this folder; the whole workspace is analysed either way
+    path: Option<PathBuf>,
+    /// Write to this file, or to stdout for `-` [default: skillsight-report.html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
-/// Lines and columns count characters from 1.
-pub struct Location<'a> {
-    pub path: &'a str,
-    pub start: (usize, usize),
-    pub end: (usize, usize),
-    /// `None` for a file that may not be quoted, or cannot be read.
-    pub source: Option<Arc<Source>>,
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let (root, shown) = check::locate(options.path.as_slice())?;
+    let file = options.output.as_deref().unwrap_or(Path::new(DEFAULT_FILE));
+    ensure!(
+        options.output.is_some() || may_replace(file),
+        "`{DEFAULT_FILE}` exists and is not an earlier report; move it, or name a file with --output"
+    );
+    let workspace = check::open(root, Mode::Once)?;
+    let page = report::page(&workspace, &|file| shown.iter().any(|folder| path::is_within(file, folder)));
+    if file == Path::new("-") {
+        super::print(&super::terminal::harmless(&page))?;
+    } else {
+        atomic::replace_named(file, page.as_bytes())
+            .with_context(|| format!("cannot write `{}`", file.display()))?;
+        super::note(&format!("Wrote {}", file.display()));
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
-impl<'a> Report<'a> {
-    pub fn new(workspace: &'a Workspace, shown: &[String]) -> Report<'a> {
-        let view = workspace.view();
-        let is_shown = |id: FileId| is_under(&view, id, shown);
-        let distinct: Vec<FileId> = view.skills().filter(|&id| view.copies(id)[0] == id).collect();
-        let mut findings = workspace.findings();
-        findings.retain(|finding| is_shown(finding.file));
-        Report {
-            workspace,
-            skills: distinct.len(),
-            skills_shown: distinct.into_iter().filter(|&id| is_shown(id)).count(),
-            findings,
-            baseline: None,
-        }
-    }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
-    }
-
-    pub fn locate(&self, file: FileId, span: Span) -> Location<'a> {
-        let index = self.workspace.index();
-        let source = self.workspace.source(index.path(file));
-        let position = |offset| source.as_ref().map_or((0, 0), |source| source.position(offset, Unit::Chars));
-        let [start, end] =
-            [span.start(), span.end()].map(position).map(|(line, column)| (line + 1, column + 1));
-        let may_quote = index.document(file).is_some_and(|document| !document.is_outside());
-        Location { path: index.path(file), start, end, source: source.filter(|_| may_quote) }
-    }
-}
-
-/// Whether a file or any copy of it is under the given paths: what copies share stands at only one of them.
-pub fn is_under(view: &View, id: FileId, paths: &[String]) -> bool {
-    view.copies(id).iter().any(|&copy| paths.iter().any(|folder| path::is_within(view.path(copy), folder)))
+/// A link is never followed: a repository could ship one that leads anywhere.
+fn may_replace(file: &Path) -> bool {
+    let Ok(metadata) = file.symlink_metadata() else { return true };
+    let mut head = Vec::new();
+    metadata.is_file()
+        && File::open(file).and_then(|file| file.take(256).read_to_end(&mut head)).is_ok()
+        && without_bom(&String::from_utf8_lossy(&head)).starts_with(report::OPENING)
 }

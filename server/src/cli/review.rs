@@ -8,17 +8,18 @@ use clap::Args;
 use serde_json::{Map, Value, json};
 
 use super::Format;
+use super::calls;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use super::{note, print};
-use crate::audit::receipts::hash;
-use crate::calls::{self, Ask, Caller, Failure, Model};
-use crate::disk::read_text;
-use crate::review::receipt::{History, Receipt};
-use crate::review::scores::{Slot, Verdict};
-use crate::review::{self, page};
-use crate::text::without_bom;
-use crate::workspace::{Mode, Workspace};
+use analysis::workspace::{Mode, Workspace};
+use evidence::calls::{Ask, Caller, Failure, Model};
+use evidence::review::receipt::{History, Receipt};
+use evidence::review::scores::{Slot, Verdict};
+use evidence::review::{self, page};
+use lifecycle::audit::receipts::hash;
+use lifecycle::system::read_text;
+use syntax::text::without_bom;
 
 const MIN_TOKENS: usize = 200;
 
@@ -55,7 +56,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         })?;
         return Ok(ExitCode::SUCCESS);
     }
-    let caller = Caller::new(&workspace, &options.calls)?;
+    let caller = Caller::new(&workspace, &options.calls.to_calls())?;
     let models = caller.models()?;
     ensure!(models.len() >= 2, "a review takes at least two models, best three: repeat `--model`");
     let warnings = warnings(&models);
@@ -131,7 +132,7 @@ fn ask(
     for ((index, model), reply) in panel.into_iter().zip(replies) {
         let reply = match reply {
             Ok(reply) => Ok(reply),
-            Err(Failure::Error(cause)) => Err(cause),
+            Err(failure @ Failure::Error(_)) => Err(failure),
             Err(Failure::DryRun) => return Ok(None),
             Err(stop) => bail!("the review is unfinished: {stop}"),
         };

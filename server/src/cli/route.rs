@@ -10,13 +10,14 @@ use serde_json::{Value, json};
 use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
-use crate::disk::{self, root};
-use crate::routing::answer::{self, Answer, Router, SHOWN};
-use crate::routing::cases::{self, Owner, RoutingCase};
-use crate::routing::outcome::Outcome;
-use crate::routing::rank::Profiles;
-use crate::text::{counted, excerpt, path, phrase};
-use crate::workspace::{Mode, Workspace};
+use analysis::facts::fixtures::Case;
+use analysis::routing::answer::{self, Answer, Router, SHOWN};
+use analysis::routing::cases::{self, Owner};
+use analysis::routing::outcome::Outcome;
+use analysis::routing::rank::Profiles;
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::system::{read_text, root};
+use syntax::text::{counted, excerpt, path, phrase};
 
 #[derive(Args)]
 pub struct Options {
@@ -94,14 +95,13 @@ fn home_of(file: &Path) -> Option<PathBuf> {
     above.find(|folder| folder.ends_with("skills")).map(Path::to_owned)
 }
 
-fn read(workspace: &Workspace, file: &Path, chosen: Option<&str>) -> anyhow::Result<Vec<RoutingCase>> {
-    let (text, _) =
-        disk::read_text(file).map_err(|cause| anyhow!("cannot read `{}`: {cause}", file.display()))?;
+fn read(workspace: &Workspace, file: &Path, chosen: Option<&str>) -> anyhow::Result<Vec<Case>> {
+    let (text, _) = read_text(file).map_err(|cause| anyhow!("cannot read `{}`: {cause}", file.display()))?;
     let view = workspace.view();
     let inside = path::from_root(workspace.root(), &root::resolve(&std::path::absolute(file)?));
     let around = inside.and_then(|file| view.skill_around(&file)).map(|id| view.label(id));
     cases::read(&file.to_string_lossy(), &text, Owner { chosen, around })
-        .map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", file.display()))
+        .map_err(|fault| anyhow!("{}:{fault}", file.display()))
 }
 
 fn describe(router: &Router, answer: &Answer) -> String {
@@ -125,7 +125,7 @@ fn describe(router: &Router, answer: &Answer) -> String {
     page + &answer.warning(view).map(|(_, message)| format!("\nwarning: {message}\n")).unwrap_or_default()
 }
 
-fn judge(router: &Router, file: &Path, cases: &[RoutingCase], format: Format) -> anyhow::Result<ExitCode> {
+fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow::Result<ExitCode> {
     let (mut page, mut entries, mut places) = (String::new(), Vec::new(), Vec::new());
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
     for case in cases {

@@ -4,14 +4,17 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 
-use crate::rules::{self, reference};
-use crate::text::spelling::nearest;
+use analysis::rules::{self, reference};
+use syntax::text::spelling::nearest;
 
 pub fn run(id: Option<&str>) -> anyhow::Result<ExitCode> {
-    let page = match (id, rules::ALL.iter().find(|rule| Some(rule.id) == id)) {
+    let page = match (id, rules::ALL.iter().find(|rule| Some(rule.id.name()) == id)) {
         (_, Some(rule)) => reference::explain(rule),
         (Some(id), None) => {
-            bail!("unknown rule `{id}`; the nearest is `{}`", nearest(id, rules::ids()).unwrap_or(""))
+            bail!(
+                "unknown rule `{id}`; the nearest is `{}`",
+                nearest(id, rules::RuleId::NAMES.iter().copied()).unwrap_or("")
+            )
         }
         (None, None) => rules::ALL
             .iter()

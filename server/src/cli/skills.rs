@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 
-use crate::disk::root;
-use crate::index::FileId;
-use crate::text::spelling::nearest;
-use crate::text::{excerpt, path};
-use crate::workspace::Workspace;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use lifecycle::system::root;
+use syntax::text::spelling::nearest;
+use syntax::text::{excerpt, path};
 
 /// Each word is a name, a path in a skill, or a folder of skills; no words mean all. Copies count once.
 pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<FileId>> {

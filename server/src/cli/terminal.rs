@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::report::Report;
-use crate::index::FileId;
-use crate::rules::Finding;
-use crate::settings::Severity;
-use crate::text::lines::line_at;
-use crate::text::{Span, counted, pattern};
+use super::shown::Report;
+use analysis::index::FileId;
+use analysis::rules::Finding;
+use analysis::settings::Severity;
+use syntax::text::lines::line_at;
+use syntax::text::{Span, counted, pattern};
 
 const MAX_RELATED_SHOWN: usize = 3;
 /// An excerpt costs as much as its line up to the finding, and one line can hold thousands of findings.
@@ -77,7 +77,8 @@ fn render_finding(report: &Report, finding: &Finding) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let mut group = Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.rule.id));
+    let mut group =
+        Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.rule.id.name()));
     group = with_excerpt(group, report, finding.file, finding.span, None);
     for related in finding.related.iter().filter(|related| related.span.end() > 0).take(MAX_RELATED_SHOWN) {
         group = with_excerpt(group, report, related.file, related.span, Some(&related.message));

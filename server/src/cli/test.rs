@@ -9,15 +9,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::check::{locate, open};
-use crate::routing::rank::Profiles;
-use crate::suite::results::{self, Entry};
-use crate::suite::run::{Run, Status};
-use crate::suite::{self, Kind};
-use crate::workspace::{Mode, Workspace};
+use analysis::routing::rank::Profiles;
+use analysis::suite::{self, Kind};
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::test_run::results::{self, Entry};
+use lifecycle::test_run::run::{Run, Status};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -28,7 +27,7 @@ pub struct Options {
     #[arg(value_name = "SKILL")]
     skills: Vec<String>,
     /// The kinds to run; integration and e2e tests may reach live services
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "routing,unit")]
+    #[arg(long, value_parser = super::one_of(Kind::ALL.map(|kind| (kind.name(), kind))), value_delimiter = ',', default_value = "routing,unit")]
     kind: Vec<Kind>,
     /// The time limit for one kind of test of one skill
     #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
@@ -47,16 +46,6 @@ enum Format {
     Junit,
 }
 
-impl ValueEnum for Kind {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Kind::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
-}
-
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = open(root(&options.skills)?, Mode::Once)?;
     let skills = super::skills::choose(&workspace, &options.skills)?;
@@ -67,7 +56,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         runs.extend(kinds.map(|kind| Run::prepare(&workspace, id, &suite, kind, &profiles)));
     }
     finish(&mut runs, options);
-    if crate::process::was_interrupted() {
+    if lifecycle::system::process::was_interrupted() {
         super::note("Interrupted; no result was recorded.");
         return Ok(ExitCode::from(INTERRUPTED));
     }
@@ -99,7 +88,8 @@ pub(super) fn root(words: &[String]) -> anyhow::Result<PathBuf> {
     let (here, _) = locate(&[])?;
     let paths: Vec<PathBuf> = words.iter().map(PathBuf::from).filter(|path| path.exists()).collect();
     let (there, _) = locate(&paths)?;
-    let is_its_own = crate::disk::root::find_marked(&there) == Some(&there) || !there.starts_with(&here);
+    let is_its_own =
+        lifecycle::system::root::find_marked(&there) == Some(&there) || !there.starts_with(&here);
     Ok(if is_its_own { there } else { here })
 }
 
@@ -112,7 +102,7 @@ fn finish(runs: &mut [Run], options: &Options) {
     std::thread::scope(|scope| {
         for _ in 0..jobs.min(total) {
             scope.spawn(|| {
-                while let Some(run) = next().filter(|_| !crate::process::was_interrupted()) {
+                while let Some(run) = next().filter(|_| !lifecycle::system::process::was_interrupted()) {
                     run.finish(Duration::from_secs(options.timeout));
                     let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                     super::note(&format!(

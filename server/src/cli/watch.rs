@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, SystemTime};
 
-use crate::disk::root;
-use crate::disk::watch::{Event, Watcher};
-use crate::workspace::{Mode, Workspace};
+use crate::watcher::{Event, Watcher};
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::system::root;
 
 const LOOK_FOR_READER: Duration = Duration::from_millis(500);
 
@@ -22,7 +22,7 @@ pub fn run(
     let mut read_at = SystemTime::now();
     let also = also.map(std::path::absolute).transpose()?;
     let beside = also.and_then(|file| Some(root::resolve(&file).parent()?.to_owned()));
-    let mut workspace = Workspace::new(root.clone(), Mode::Live);
+    let mut workspace = crate::workspace_at(root.clone(), Mode::Live);
     workspace.refresh(&root);
     let mut last = None;
     loop {
@@ -67,20 +67,12 @@ fn next_changes(events: &Receiver<Event>) -> anyhow::Result<Option<Vec<PathBuf>>
 /// The standard library can only tell by writing, which would leave `--watch | head` hanging.
 #[cfg(target_os = "linux")]
 fn is_stdout_closed() -> bool {
-    use std::ffi::{c_int, c_short, c_ulong};
-    #[repr(C)]
-    struct PollFd {
-        fd: c_int,
-        events: c_short,
-        revents: c_short,
-    }
-    unsafe extern "C" {
-        fn poll(fds: *mut PollFd, count: c_ulong, timeout: c_int) -> c_int;
-    }
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
     // With no events asked for, only an error or a hang-up is reported.
-    let mut stdout = PollFd { fd: 1, events: 0, revents: 0 };
-    // SAFETY: the pointer is to one `pollfd`, which outlives the call.
-    unsafe { poll(&mut stdout, 1, 0) > 0 }
+    let stdout = std::io::stdout();
+    poll(&mut [PollFd::new(&stdout, PollFlags::empty())], Some(&Timespec::default()))
+        .is_ok_and(|ready| ready > 0)
 }
 
 /// Elsewhere the next page finds out.

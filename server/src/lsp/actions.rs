@@ -1,19 +1,20 @@
 //! Code actions.
 
+use lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tower_lsp::lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 
 use super::audit;
 use super::commands::{CONVERT_TO_UTF8, DECIDE};
 use super::projects::Project;
+use super::refusal::Refusal;
 use super::server::Server;
-use crate::fixes::edit::Operation;
-use crate::fixes::{self, Fix, Safety, bulk, route};
-use crate::ledger::Decision;
-use crate::rules::Remedy;
-use crate::text::Span;
-use crate::text::lines::line_at;
+use analysis::rules::FixHint;
+use evidence::ledger::Decision;
+use ide::fixes::edit::Operation;
+use ide::fixes::{self, Fix, Safety, bulk, route};
+use syntax::text::Span;
+use syntax::text::lines::line_at;
 
 pub const FIX_ALL: &str = "source.fixAll";
 const MAX_FINDINGS: usize = 50;
@@ -42,14 +43,14 @@ impl Server {
     }
 
     /// Neovim and Helix empty a file that they are told to create, so its absence is checked at the last moment.
-    pub(super) fn resolve_action(&self, action: CodeAction) -> Result<CodeAction, String> {
+    pub(super) fn resolve_action(&self, action: CodeAction) -> Result<CodeAction, Refusal> {
         let Some(origin) = action.data.clone().and_then(|data| serde_json::from_value(data).ok()) else {
             return Ok(action);
         };
         let fresh = self.actions_at(&origin, false).into_iter().find(|fresh| fresh.title == action.title);
         fresh
             .inspect(|fresh| self.expect_moves(fresh.edit.as_ref()))
-            .ok_or_else(|| format!("\"{}\" no longer applies: the files have changed", action.title))
+            .ok_or_else(|| Refusal::Outdated(action.title.clone()))
     }
 
     fn actions_at(&self, origin: &Origin, defers_creation: bool) -> Vec<CodeAction> {
@@ -77,7 +78,7 @@ impl Server {
                 let is_preferred = rank == 0 && fix.safety < Safety::Manual;
                 actions.extend(quick_fix(fix, is_preferred));
             }
-            if let Some(Remedy::Decide(proposal)) = &finding.remedy {
+            if let Some(FixHint::Decide(proposal)) = &finding.fix_hint {
                 actions.extend(Decision::ALL.map(|(decision, word)| {
                     let (title, arguments) = (
                         format!("{word} proposal {}", proposal.id),
@@ -97,7 +98,8 @@ impl Server {
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            let mut general = fixes::checklist::for_missing_items(workspace, &audit::auditor(workspace), id);
+            let mut general =
+                lifecycle::audit::actions::for_missing_items(workspace, &audit::auditor(workspace), id);
             general.extend(route::create_resolver(workspace, document.catalog()));
             for fix in general {
                 if actions.iter().all(|offered| offered.title != fix.title) {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use tower_lsp::lsp_types::{Position, Range, Url};
+use lsp_types::{Position, Range, Url};
 
 use super::convert;
 use super::projects::Project;
 use super::server::Server;
-use crate::disk::root;
-use crate::index::FileId;
-use crate::index::document::Document;
-use crate::parse::tree::BlockTree;
-use crate::text::lines::{Source, Unit};
-use crate::text::{Span, path};
+use analysis::index::FileId;
+use analysis::index::document::Document;
+use lifecycle::system::root;
+use syntax::parse::tree::BlockTree;
+use syntax::text::lines::{Source, Unit};
+use syntax::text::{Span, path};
 
 pub struct At<'a> {
     pub project: &'a Project,

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::audit::{Audit, Auditor, receipts};
-use crate::ide::hover::plain;
-use crate::index::FileId;
-use crate::workspace::Workspace;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use ide::hover::plain;
+use lifecycle::audit::{Audit, Auditor, receipts};
 
 pub(super) fn auditor(workspace: &Workspace) -> Auditor<'_> {
     Auditor::new(workspace, receipts::user_folder())

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 use ropey::Rope;
-use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 
 use super::convert;
-use crate::disk::root;
-use crate::parse::tree::{BlockTree, Mark};
-use crate::text::lines::Unit;
+use lifecycle::system::root;
+use syntax::parse::tree::{BlockTree, Mark};
+use syntax::text::lines::Unit;
 
 pub struct Buffer {
     /// As the client spells it.

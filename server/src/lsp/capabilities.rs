@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
 use super::commands::{CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES};
-use crate::text::lines::Unit;
+use syntax::text::lines::Unit;
 
 #[derive(Clone, Copy)]
 pub struct Client {

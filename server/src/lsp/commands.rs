@@ -1,12 +1,13 @@
 //! What an edit cannot express.
 
+use lsp_types::{self as lsp, MessageType, Url, request};
 use serde_json::Value;
-use tower_lsp::lsp_types::{self as lsp, MessageType, Url, request};
 
+use super::refusal::Refusal;
 use super::server::Server;
-use crate::fixes::bulk::Change;
-use crate::fixes::write::write;
-use crate::ide::overview;
+use ide::fixes::bulk::Change;
+use ide::overview;
+use lifecycle::save::write;
 
 /// Takes the URIs of files. No workspace edit can change an encoding, so the server saves them itself.
 pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
@@ -17,32 +18,32 @@ pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
 pub const DECIDE: &str = "skillsight.decide";
 
 impl Server {
-    pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, String> {
+    pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, Refusal> {
         if params.command == DECIDE {
             let (uri, id, decision) = serde_json::from_value(params.arguments.into())
-                .map_err(|_| "Give a URI, an id and a decision")?;
-            let root = self.at(&uri).ok_or("That is not a skill")?.project.workspace.root().to_owned();
-            crate::reflect::decide(&root, &[(id, decision)]).map_err(|error| format!("{error:#}"))?;
-            self.refresh(&[root.join(crate::store::FOLDER)]);
+                .map_err(|_| Refusal::Because("Give a URI, an id and a decision"))?;
+            let root = self.at(&uri).ok_or(Refusal::NotASkill)?.project.workspace.root().to_owned();
+            evidence::reflect::decide(&root, &[(id, decision)]).map_err(Refusal::Ledger)?;
+            self.refresh(&[root.join(lifecycle::store::FOLDER)]);
             return Ok(Value::Null);
         }
-        let uris: Vec<Url> =
-            serde_json::from_value(params.arguments.into()).map_err(|_| "The arguments must be URIs")?;
+        let uris: Vec<Url> = serde_json::from_value(params.arguments.into())
+            .map_err(|_| Refusal::Because("The arguments must be URIs"))?;
         for uri in &uris {
             match params.command.as_str() {
                 CONVERT_TO_UTF8 => self.convert_to_utf8(uri)?,
-                SHOW_ROUTES => self.show_routes(uri).ok_or("That is not a skill")?,
-                other => return Err(format!("Unknown command {other}")),
+                SHOW_ROUTES => self.show_routes(uri).ok_or(Refusal::NotASkill)?,
+                other => return Err(Refusal::UnknownCommand(other.into())),
             }
         }
         Ok(Value::Null)
     }
 
-    fn convert_to_utf8(&mut self, uri: &Url) -> Result<(), String> {
-        let at = self.at(uri).filter(|at| at.document().is_some()).ok_or("That is not a skill")?;
+    fn convert_to_utf8(&mut self, uri: &Url) -> Result<(), Refusal> {
+        let at = self.at(uri).filter(|at| at.document().is_some()).ok_or(Refusal::NotASkill)?;
         let disk = &at.project.workspace.index().disk;
-        let failed = |cause| format!("{} was left as it is: {cause}", at.file);
-        let (text, _) = disk.read(&at.file).map_err(failed)?;
+        let failed = |cause| Refusal::NotSaved(at.file.to_string(), cause);
+        let (text, _) = disk.read(&at.file).map_err(|cause| failed(cause.into()))?;
         write(
             disk,
             &at.file,

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use tower_lsp::lsp_types::{
-    self as lsp, DocumentChangeOperation, OneOf, Position, Range, ResourceOp, TextEdit, Url,
-};
+use lsp_types::{self as lsp, DocumentChangeOperation, OneOf, Position, Range, ResourceOp, TextEdit, Url};
 
 use super::projects::Project;
 use super::server::Server;
-use crate::fixes::edit::Operation;
-use crate::text::lines::{Source, Unit};
-use crate::text::{Span, path};
+use ide::fixes::edit::Operation;
+use syntax::text::lines::{Source, Unit};
+use syntax::text::{Span, path};
 
 /// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
 pub fn path(uri: &Url) -> Option<PathBuf> {

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use tower_lsp::lsp_types::notification::PublishDiagnostics;
-use tower_lsp::lsp_types::{self as lsp, Diagnostic, DiagnosticSeverity, Url};
+use lsp_types::notification::PublishDiagnostics;
+use lsp_types::{self as lsp, Diagnostic, DiagnosticSeverity, Url};
 
 use super::convert;
 use super::projects::Project;
 use super::server::Server;
-use crate::index::key::hash;
-use crate::rules::{Finding, Remedy};
-use crate::settings::{self, Severity};
+use analysis::index::digest::hash;
+use analysis::rules::{Finding, FixHint};
+use analysis::settings::{self, Severity};
 
 impl Server {
     pub(super) fn publish(&mut self, real: PathBuf) {
@@ -50,7 +50,7 @@ impl Server {
             Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
         });
         let mut related: Vec<_> = related.collect();
-        if let Some(Remedy::Decide(proposal)) = &finding.remedy {
+        if let Some(FixHint::Decide(proposal)) = &finding.fix_hint {
             related.extend(proposal.signal.evidence.iter().take(3).filter_map(|evidence| {
                 let at = lsp::Position::new(evidence.line.saturating_sub(1) as u32, 0);
                 let location = lsp::Location::new(
@@ -65,7 +65,7 @@ impl Server {
             source.map(|source| convert::range(&source, finding.span, self.client.unit)).unwrap_or_default();
         Diagnostic {
             related_information: (!related.is_empty()).then_some(related),
-            ..plain(range, finding.severity, finding.rule.id, &finding.message)
+            ..plain(range, finding.severity, finding.rule.id.name(), &finding.message)
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Id, Request};
 
-use crate::text::pattern;
+use syntax::text::pattern;
 
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 const MAX_BODY_BYTES: u64 = 128 << 20;
@@ -30,11 +30,11 @@ pub fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 /// A request or notification; `Ok(None)` for the client's replies, none of which we wait for.
-pub fn parse(body: &[u8]) -> Result<Option<Request>, String> {
+pub fn parse(body: &[u8]) -> serde_json::Result<Option<Request>> {
     let text = String::from_utf8_lossy(body);
     let parsed = serde_json::from_str::<Value>(&text)
         .or_else(|_| serde_json::from_str(&without_lone_surrogates(&text)));
-    let mut message = parsed.map_err(|error| error.to_string())?;
+    let mut message = parsed?;
     let Some(method) = message.get("method").and_then(Value::as_str) else { return Ok(None) };
     let mut request = Request::build(method.to_owned());
     if let Ok(id @ (Id::Number(_) | Id::String(_))) = serde_json::from_value(message["id"].take()) {

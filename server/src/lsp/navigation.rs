@@ -1,13 +1,13 @@
 //! Definition, references, links, hover and completion.
 
-use tower_lsp::lsp_types::{self as lsp, CompletionItemKind, Location, TextDocumentPositionParams};
+use lsp_types::{self as lsp, CompletionItemKind, Location, TextDocumentPositionParams};
 
 use super::at::At;
 use super::server::Server;
-use crate::ide::completion::{self, Kind};
-use crate::ide::symbols::{self, Symbol};
-use crate::ide::{Place, hover};
-use crate::text::Span;
+use ide::completion::{self, Kind};
+use ide::symbols::{self, Symbol};
+use ide::{Place, hover};
+use syntax::text::Span;
 
 impl Server {
     pub(super) fn symbol_at(&self, params: &TextDocumentPositionParams) -> Option<(At<'_>, Span, Symbol)> {

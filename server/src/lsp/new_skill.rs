@@ -1,15 +1,17 @@
 //! `skillsight/new`. The server writes the files itself: a workspace edit is not all or nothing, and
 //! cannot make a script executable.
 
+use lsp_types::Url;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::Url;
 
+use super::refusal::Refusal;
 use super::server::Server;
-use crate::disk::root;
-use crate::fixes::new_skill::{self, Request};
-use crate::text::path;
-use crate::workspace::{Mode, Workspace};
+use analysis::workspace::Mode;
+use ide::fixes::new_skill::{self, Request};
+use lifecycle::save::transaction;
+use lifecycle::system::root;
+use syntax::text::path;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,17 +25,17 @@ pub struct Params {
 }
 
 impl Server {
-    pub(super) fn new_skill(&mut self, params: &Params) -> Result<Value, String> {
+    pub(super) fn new_skill(&mut self, params: &Params) -> Result<Value, Refusal> {
         let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
         let places = near.into_iter().chain(self.projects.iter().map(|project| (project, String::new())));
         let (project, file) = { places }
             .find(|(project, _)| project.workspace.is_searched())
-            .ok_or("Open the folder that the skill belongs in first.")?;
+            .ok_or(Refusal::Because("Open the folder that the skill belongs in first."))?;
         // A workspace of its own, so that the trial never shows in diagnostics.
         let root = project.workspace.root().to_owned();
-        let mut saved = Workspace::new(root.clone(), Mode::Live);
+        let mut saved = crate::workspace_at(root.clone(), Mode::Live);
         if let Some((error, _)) = saved.settings_error() {
-            return Err(format!("{}: {}", crate::settings::FILE, error.message));
+            return Err(Refusal::Settings(error.clone()));
         }
         saved.refresh(&root);
         saved.update();
@@ -41,18 +43,18 @@ impl Server {
         let plan = new_skill::plan(&mut saved, &home, &params.request)?;
         plan.require_no_clash()?;
         if let Some(open) = plan.files.iter().find(|file| project.workspace.is_taken(&file.path)) {
-            return Err(format!("{} is open already; close it first", open.path));
+            return Err(Refusal::AlreadyOpen(open.path.to_string()));
         }
         for file in plan.changed() {
             let (open, on_disk) = (project.workspace.current_text(file)?, saved.current_text(file)?);
-            if !crate::text::without_bom(&open).lines().eq(on_disk.lines()) {
-                return Err(format!("{file} has unsaved changes; save it first"));
+            if !syntax::text::without_bom(&open).lines().eq(on_disk.lines()) {
+                return Err(Refusal::Unsaved(file.to_string()));
             }
         }
         let mut answer = plan.to_json(!params.dry_run);
         answer["uri"] = json!(project.uri(&plan.files[0].path));
         if !params.dry_run {
-            plan.write(&saved)?;
+            transaction::apply(&saved, &plan.files, &plan.edits)?;
             let written = plan.changed().into_iter().chain([path::parent(&plan.files[0].path)]);
             self.refresh(&written.map(|file| root::resolve(&root.join(file))).collect::<Vec<_>>());
             self.catch_up();

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use lsp_types::{self as lsp, Url};
 use serde_json::{Value, from_value};
-use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::convert;
 use super::server::{Phase, Server};
-use crate::disk::root;
+use lifecycle::system::root;
 
 impl Server {
     pub(super) fn take_notice(&mut self, method: &str, params: Value) -> serde_json::Result<()> {

@@ -1,15 +1,15 @@
-//! Our own requests, which feed the Skills view and the report. `docs/editors.md` gives their shapes.
+//! Our own requests, which feed the Skills view and the report. `docs/internals/protocol.md` gives their shapes.
 
 use std::collections::BTreeMap;
 
+use lsp_types::TextDocumentIdentifier;
+use lsp_types::notification::Notification;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::TextDocumentIdentifier;
-use tower_lsp::lsp_types::notification::Notification;
 
 use super::server::Server;
-use crate::ide::overview::{self, Health, Part};
-use crate::map;
-use crate::text::one_line;
+use ide::overview::{self, Health, Part};
+use lifecycle::report;
+use syntax::text::one_line;
 
 pub enum DidChange {}
 
@@ -65,8 +65,8 @@ impl Server {
         let projects =
             self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
         let reports = projects.map(|project| {
-            let html = map::page(&project.workspace, &|file| project.shows(file));
-            json!({ "label": map::title(&project.workspace), "uri": project.uri(""), "html": html })
+            let html = report::page(&project.workspace, &|file| project.shows(file));
+            json!({ "label": report::title(&project.workspace), "uri": project.uri(""), "html": html })
         });
         reports.collect()
     }

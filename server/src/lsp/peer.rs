@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::SinkExt;
 use futures::channel::mpsc::Sender;
+use lsp_types::{self as lsp, MessageType, WorkDoneProgress, notification, request};
 use tower_lsp::jsonrpc::Request;
-use tower_lsp::lsp_types::{self as lsp, MessageType, WorkDoneProgress, notification, request};
 
 static NEXT_ID: AtomicI64 = AtomicI64::new(1);
 

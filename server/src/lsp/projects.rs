@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use tower_lsp::lsp_types::{MessageType, Url};
+use lsp_types::{MessageType, Url};
 
 use super::convert;
 use super::server::Server;
-use crate::disk::root;
-use crate::facts::Kind;
-use crate::facts::resolver::Role;
-use crate::routing::rank::Profiles;
-use crate::settings;
-use crate::text::path;
-use crate::workspace::{Mode, Workspace};
+use analysis::facts::Kind;
+use analysis::facts::resolver::Role;
+use analysis::routing::rank::Profiles;
+use analysis::settings;
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::system::root;
+use syntax::text::path;
 
 pub struct Project {
     pub workspace: Workspace,
@@ -136,7 +136,7 @@ impl Server {
         }
         let spelled =
             spelled.ancestors().find(|above| root::resolve(above) == root).unwrap_or(&root).to_owned();
-        let workspace = self.with_buffers(Workspace::new(root.clone(), Mode::OpenFilesOnly));
+        let workspace = self.with_buffers(crate::workspace_at(root.clone(), Mode::OpenFilesOnly));
         let is_partial = mode == Mode::Live;
         self.projects.push(Project {
             profiles: Profiles::default(),

@@ -1,12 +1,13 @@
 //! Rename, and following the user's own moves of files and folders.
 
-use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams, Url, WorkspaceEdit};
+use lsp_types::{self as lsp, TextDocumentPositionParams, Url, WorkspaceEdit};
 
+use super::refusal::Refusal;
 use super::server::Server;
-use crate::fixes::relocate::Move;
-use crate::fixes::rename;
-use crate::ide::symbols::Symbol;
-use crate::text::Span;
+use ide::fixes::relocate::Move;
+use ide::fixes::rename;
+use ide::symbols::Symbol;
+use syntax::text::Span;
 
 impl Server {
     pub(super) fn prepare_rename(
@@ -33,19 +34,20 @@ impl Server {
         })
     }
 
-    pub(super) fn rename(&self, params: &lsp::RenameParams) -> Result<WorkspaceEdit, String> {
+    pub(super) fn rename(&self, params: &lsp::RenameParams) -> Result<WorkspaceEdit, Refusal> {
         let refusal = "Only a skill or a lane can be renamed";
-        let (at, _, symbol) = self.symbol_at(&params.text_document_position).ok_or(refusal)?;
+        let (at, _, symbol) =
+            self.symbol_at(&params.text_document_position).ok_or(Refusal::Because(refusal))?;
         let workspace = &at.project.workspace;
         let operations = match symbol {
             Symbol::Skill(id) => rename::skill(workspace, id, params.new_name.trim()),
             Symbol::Lane { catalog, normal } => rename::lane(workspace, &catalog, &normal, &params.new_name),
-            _ => return Err(refusal.into()),
+            _ => return Err(Refusal::Because(refusal)),
         };
-        let operations = operations.map_err(|reason| format!("Cannot rename: {reason}"))?;
-        let edit = self
-            .workspace_edit(at.project, &operations)
-            .ok_or("Cannot rename: this editor cannot move folders, or a file is changing")?;
+
+        let edit = self.workspace_edit(at.project, &operations?).ok_or(Refusal::Because(
+            "Cannot rename: this editor cannot move folders, or a file is changing",
+        ))?;
         self.expect_moves(Some(&edit));
         Ok(edit)
     }

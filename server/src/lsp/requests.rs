@@ -1,12 +1,13 @@
 //! What the client asks of us.
 
+use lsp_types::Url;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
-use tower_lsp::lsp_types::Url;
 
 use super::capabilities::Client;
+use super::refusal::Refusal;
 use super::server::{Phase, Server};
 
 const NOT_INITIALIZED: i64 = -32002;
@@ -77,10 +78,10 @@ fn reply<P: DeserializeOwned, R: Serialize>(params: Value, handler: impl FnOnce(
 /// For handlers that can refuse. The editor shows the reason.
 fn try_reply<P: DeserializeOwned, R: Serialize>(
     params: Value,
-    handler: impl FnOnce(P) -> std::result::Result<R, String>,
+    handler: impl FnOnce(P) -> std::result::Result<R, Refusal>,
 ) -> Result<Value> {
     let params = serde_json::from_value(params).map_err(|cause| Error::invalid_params(cause.to_string()))?;
-    let result = handler(params).map_err(|reason| error(REQUEST_FAILED, reason))?;
+    let result = handler(params).map_err(|reason| error(REQUEST_FAILED, reason.to_string()))?;
     serde_json::to_value(result).map_err(|_| Error::internal_error())
 }
 

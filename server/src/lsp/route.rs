@@ -1,16 +1,17 @@
 //! Which skill handles a request: `skillsight/route`, and the hover on a fixture's intent.
 
+use lsp_types::{TextDocumentPositionParams, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
 
 use super::at::At;
 use super::projects::Project;
+use super::refusal::Refusal;
 use super::server::Server;
-use crate::ide::hover::plain;
-use crate::index::FileId;
-use crate::routing::answer::{self, Router, SHOWN};
-use crate::text::{Span, path, phrase};
+use analysis::index::FileId;
+use analysis::routing::answer::{self, Router, SHOWN};
+use ide::hover::plain;
+use syntax::text::{Span, path, phrase};
 
 #[derive(Deserialize)]
 pub struct Params {
@@ -21,9 +22,9 @@ pub struct Params {
 }
 
 impl Server {
-    pub(super) fn route(&self, params: &Params) -> Result<Value, String> {
+    pub(super) fn route(&self, params: &Params) -> Result<Value, Refusal> {
         if phrase::normalize(&params.intent).is_empty() {
-            return Err("The request has no words in it.".into());
+            return Err(Refusal::Because("The request has no words in it."));
         }
         let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
         let near =
@@ -32,7 +33,7 @@ impl Server {
         let (project, router) = places
             .map(|(project, folder)| (project, router(project, folder, params.agent.as_deref())))
             .find(|(_, router)| !router.skills.is_empty())
-            .ok_or("There are no skills in this workspace.")?;
+            .ok_or(Refusal::Because("There are no skills in this workspace."))?;
         let (view, answer) = (&router.view, router.answer(&params.intent));
         let choice = |id: FileId, score: Option<f32>, why: String| {
             let (document, skill) = view.skill(id)?;
@@ -83,7 +84,7 @@ impl Server {
 fn catalog_of<'a>(project: &'a Project, file: &'a str) -> &'a str {
     let view = project.workspace.view();
     view.skill_around(file)
-        .map_or(crate::index::catalog::around(path::parent(file)), |id| view.catalog_of(id))
+        .map_or(analysis::index::catalog::around(path::parent(file)), |id| view.catalog_of(id))
 }
 
 fn router<'a>(project: &'a Project, folder: &str, agent: Option<&'a str>) -> Router<'a> {

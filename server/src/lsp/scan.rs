@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, SystemTime};
 
+use lsp_types::MessageType;
 use tower_lsp::jsonrpc::{Error, ErrorCode};
-use tower_lsp::lsp_types::MessageType;
 
 use super::convert;
 use super::server::{Message, Server};
-use crate::disk::root;
-use crate::rules::Finding;
-use crate::settings::Severity;
-use crate::text::counted;
-use crate::workspace::{Mode, Workspace};
+use analysis::rules::Finding;
+use analysis::rules::RuleId;
+use analysis::settings::Severity;
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::system::root;
+use syntax::text::counted;
 
 /// A tree that is read in this time shows all its findings at once.
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -30,18 +31,18 @@ pub struct Scanned {
 /// Whether a finding stands whatever the unread files hold.
 pub fn needs_no_other_file(finding: &Finding) -> bool {
     match finding.rule.id {
-        "frontmatter-missing"
-        | "frontmatter-syntax"
-        | "truncated-value"
-        | "invalid-field"
-        | "misspelled-field"
-        | "invalid-name"
-        | "name-mismatch"
-        | "file-encoding"
-        | "filing-undeclared"
-        | "input-limit" => true,
+        RuleId::FrontmatterMissing
+        | RuleId::FrontmatterSyntax
+        | RuleId::TruncatedValue
+        | RuleId::InvalidField
+        | RuleId::MisspelledField
+        | RuleId::InvalidName
+        | RuleId::NameMismatch
+        | RuleId::FileEncoding
+        | RuleId::FilingUndeclared
+        | RuleId::InputLimit => true,
         // A missing `name` may be the whole catalog's habit.
-        "missing-field" => finding.severity == Severity::Error,
+        RuleId::MissingField => finding.severity == Severity::Error,
         _ => false,
     }
 }
@@ -61,7 +62,7 @@ impl Server {
             let (started, mut workspace) = (SystemTime::now(), None);
             let mut read = || {
                 let outcome = catch_unwind(|| {
-                    let mut workspace = Workspace::new(root.clone(), Mode::Live);
+                    let mut workspace = crate::workspace_at(root.clone(), Mode::Live);
                     workspace.refresh(&root);
                     workspace.update();
                     workspace

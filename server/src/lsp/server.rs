@@ -5,22 +5,22 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use futures::channel::oneshot;
+use lsp_types::{MessageType, Url, request};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, Id};
-use tower_lsp::lsp_types::{MessageType, Url, request};
 
 use super::buffers::Buffers;
 use super::capabilities::Client;
 use super::overview::DidChange;
 use super::peer::Peer;
 use super::projects::Project;
-use crate::disk::watch::{Event, Watcher};
-use crate::fixes::relocate::Move;
-use crate::settings;
+use crate::watcher::{Event, Watcher};
+use analysis::settings;
+use ide::fixes::relocate::Move;
 
 const MAX_BATCH: usize = 1000;
 
@@ -147,8 +147,13 @@ impl Server {
                 self.waiting.push(message)
             }
             Message::Scanned(scanned) => self.finish_scan(*scanned),
-            Message::Request { method, params, reply, .. } => _ = reply.send(self.answer(&method, params)),
+            Message::Request { method, params, reply, .. } => {
+                let started = Instant::now();
+                _ = reply.send(self.answer(&method, params));
+                tracing::debug!(method, elapsed = ?started.elapsed(), "answered");
+            }
             Message::Notification { method, params } => {
+                tracing::debug!(method, "notified");
                 if method == "textDocument/didChange" {
                     self.outdate_waiting(&params["textDocument"]["uri"]);
                 }
@@ -163,6 +168,7 @@ impl Server {
     }
 
     pub(super) fn refresh(&mut self, paths: &[PathBuf]) {
+        tracing::debug!(?paths, "changed on disk");
         self.scans.values_mut().for_each(|changed| changed.extend(paths.iter().cloned()));
         self.projects.iter_mut().for_each(|project| project.workspace.refresh_all(paths));
     }

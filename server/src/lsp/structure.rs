@@ -1,18 +1,18 @@
 //! Outline, symbols, folding, selection, formatting, lenses and hints.
 
+use lsp_types::{self as lsp, SymbolKind};
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{self as lsp, SymbolKind};
 
 use super::at::At;
 use super::audit;
 use super::commands::SHOW_ROUTES;
 use super::server::Server;
-use crate::ide::outline::{self, Entry, Kind};
-use crate::ide::{annotations, format, symbols};
-use crate::index::FileId;
-use crate::text::Span;
-use crate::text::lines::line_end;
-use crate::workspace::Workspace;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use ide::outline::{self, Entry, Kind};
+use ide::{annotations, format, symbols};
+use syntax::text::Span;
+use syntax::text::lines::line_end;
 
 impl Server {
     /// As JSON, because the protocol's symbol types have deprecated fields that must be filled in.

@@ -10,10 +10,10 @@ use std::task::{Context, Poll};
 use futures::channel::mpsc::{Receiver, channel};
 use futures::channel::oneshot;
 use futures::future::{BoxFuture, FutureExt};
+use lsp_types::MessageType;
 use tokio::io::{AsyncWrite, AsyncWriteExt, DuplexStream, Stdout};
 use tower_lsp::Loopback;
 use tower_lsp::jsonrpc::{Error, Request, Response};
-use tower_lsp::lsp_types::MessageType;
 
 use super::framing;
 use super::peer::Peer;

@@ -4,9 +4,9 @@ use maud::html;
 use serde_json::{Map, Value, json};
 
 use crate::cli::terminal::harmless;
-use crate::index::View;
-use crate::suite::run::{Run, Status};
-use crate::text::counted;
+use analysis::index::View;
+use lifecycle::test_run::run::{Run, Status};
+use syntax::text::counted;
 
 const STATUSES: [Status; 5] =
     [Status::Passed, Status::Failed, Status::Unwritten, Status::Error, Status::None];

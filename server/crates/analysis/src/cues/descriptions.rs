@@ -1,0 +1,19 @@
+//! The wording of a skill's description and triggers.
+
+crate::define_cues! {
+    /// A sentence with commas in it, and so no list of phrases.
+    SENTENCE = r"(?i)^\s*(?:use|when|whenever|if|for|the user|user|apply|invoke)\b.*\s(?:when|asks?|wants?|needs?|says?|is|are)\s|^\s*(?:use when|when|whenever)\b|,\s*(?:or|and)\s|\.\s|[.。]\s*$",
+        as in "Use when the user asks for tea, or coffee";
+
+    /// Opens a clause on what the skill is not for.
+    EXCLUSION = r"(?i-u)\b(?:not (?:(?:intended|meant|designed|suitable) )?for|not when|not (?:to )?be used|(?:do not|don(?:'|(?u:’))?t|never|not) (?:use|trigger|invoke|activate|fire|load)|does not (?:cover|handle|apply)|instead of|rather than|unlike|except|excludes?|skip (?:for|when|if)|avoid (?:for|when))\b|(?u:不适用|不要用|不用于|不適用)",
+        as in "Not for coffee.";
+
+    /// Sends some requests to another skill.
+    REFERRAL = r"(?-u)[,;(] ?(?:see|use|prefer) (?:the )?[`/$]?[a-z]|\b[Ss]ee (?:also )?[`/]?[a-z][a-z0-9-]*`?(?:[.,;)]|$| skill| for | instead)|\binstead\b",
+        as in "For coffee, see brew-coffee.";
+
+    /// Opens a sentence on when to pick this very skill.
+    INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",
+        as in "Use when the kettle boils";
+}

@@ -1,0 +1,35 @@
+//! The words around a path that say whether the file has to be there.
+
+crate::define_cues! {
+    /// Anywhere before it, makes it an example, an option or somebody else's.
+    EXAMPLE_BEFORE = r"(?i-u)\b(?:for example|example:|e\.g|such as|optional(?:ly)?|upstream|(?:do not|don't|never) (?:read|use|run|load)|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))|(?u:例如|示例|比如)",
+        as in "For example, open ";
+
+    /// Makes it something that the agent produces.
+    WRITING_VERB = r"(?i-u)\b(?:like|creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|outputs?|produces?|append|add|put|move|copy|record|store|log)\b|(?u:生成|创建|写入|保存)",
+        as in "Save the notes to ";
+
+    /// Makes it something that the agent opens.
+    READING_VERB = r"(?i-u)\b(?:read|see|consult|refer|follow|run|load)\b|\|",
+        as in "Then consult ";
+
+    /// After it, says that it may be absent.
+    OPTIONAL_AFTER = r"(?i-u)\b(?:(?:if|when|where) (?:it |one |that |they )?(?:is |are )?(?:exists?|present|available|any)|optional|planned|not yet|to be (?:written|added|created)|will be|is (?:generated|created|written)|(?:in|of|from) (?:the|your) (?:[\w`-]+ )?(?:project|repo|repository|skill))\b|^[`*]* (?:exists|is (?:missing|absent|present)|does not exist|doesn't exist)|(?u:如果存在|若存在)",
+        as in "` if it exists";
+
+    /// Before a link, says that the link shows how to write one.
+    SHOWS_SYNTAX = r"(?i-u)\b(?:embed|format|syntax|as !?\[)",
+        as in "Embed images as ";
+
+    /// A heading under which paths are illustrations.
+    SAMPLE_HEADING = r"(?i-u)\b(?:examples?|samples?|outputs?|templates?)\b",
+        as in "Example output";
+
+    /// Just before a code span, says that it is a command.
+    TOLD_TO_RUN = r"(?i-u)\b(?:run|execute|invoke|call):? `+$",
+        as in "Then run `";
+
+    /// In a comment near the top, says that a tool writes the whole file.
+    GENERATED = r"(?i-u)generated (?:from|by)|auto-?generated|do not edit",
+        as in "<!-- Auto-generated. Do not edit. -->";
+}

@@ -1,0 +1,51 @@
+//! The wording of a resolver's entries and headings.
+
+crate::define_cues! {
+    /// A list item that tells the agent to open something.
+    ORDER = r"(?i)\b(?:read|see|use|load|follow|invoke)\b",
+        as in "Before serving, see the notes";
+
+    /// The order is about the very next path.
+    ORDER_JUST_BEFORE = r"(?i)\b(?:read|use|load|follow|invoke):?\s+[`*@]*(?:\[[^\]]*\]\()?$",
+        as in "First read `";
+
+    /// The words before a target in its cell.
+    LEADING_VERB = r"(?i)^(?:(?:invoke|use|load|read|call|follow|open|run|the|skill:?)\s+)+",
+        as in "Use the `steep` skill";
+
+    /// What stands between two targets of one route.
+    CONNECTOR = r"^(?:\s*(?:\([^()]*\)|（[^（）]*）))?(?:\s*(?:[+/,&、，→⇒]|->|=>|<br\s*/?>|\b(?:or|and|then)\b))+\s*",
+        as in ", then `pour`";
+
+    /// The quotation that opens here is what not to fire on.
+    NEGATED_QUOTE = r#"(?i)\b(?:not|never|except)(?: for| on)?:? (?:["“][^"”]*["”][\s,/]*(?:or )?)*["“]$"#,
+        as in r#"but not for ""#;
+
+    /// A labelled line under a skill's heading. The group is the label.
+    LABEL = r"(?i)^\s*(?:[-*] )?\**(file|path|skill|location|triggers?|trigger phrases)\**[:：]\**\s*",
+        as in "**Triggers:** brew tea";
+
+    /// A heading over skills that fire beside whichever other does.
+    ALWAYS_ON = r"(?i)\balways[-‑ ]on\b",
+        as in "Always-on";
+
+    /// A heading under which any new route may go.
+    MISCELLANY = r"(?i)\b(?:uncategori[sz]ed|other|misc\w*|general)\b",
+        as in "Other";
+
+    /// A heading over rules about the routes.
+    NOT_FOR_NEW_ROUTES = r"(?i)disambiguat|chain|sequence|conventions",
+        as in "Disambiguation";
+
+    /// A heading over what applies to all requests.
+    FOR_EVERY_REQUEST = r"(?i)\b(?:universal|always|mandatory|every (?:turn|message))\b",
+        as in "On every message";
+
+    /// An entry that takes whatever is left, and so must stay last.
+    CATCH_ALL = r"(?i)^[\s>|*-]*(?:(?:anything|everything) else|otherwise|default|fallback|no (?:match|row|trigger)|none of)\b",
+        as in "| Anything else |";
+
+    /// In a lane matrix, the skill that holds the table.
+    THIS_SKILL = r"(?i)\bthis (?:skill|one|gate|file)\b|^\W*(?:this|self)\W*$",
+        as in "this gate";
+}

@@ -1,0 +1,184 @@
+//! The workspace's files as the analysis sees them. Nothing in here writes or runs anything.
+
+mod file_system;
+pub mod folders;
+mod inside;
+pub mod walk;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dashmap::{DashMap, DashSet};
+
+pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
+use syntax::text::decode::Encoding;
+use syntax::text::{path, pattern};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    File,
+    Folder,
+    Absent,
+    /// In a submodule, behind a dangling link or outside the root: it may exist on another machine.
+    Unknowable,
+}
+
+/// A file that is yet to be created.
+#[derive(Clone, Debug)]
+pub struct Staged {
+    pub text: Arc<str>,
+    pub is_executable: bool,
+}
+
+/// A file system with a root, which remembers what it was asked.
+pub struct Disk {
+    files: Arc<dyn FileSystem>,
+    root: PathBuf,
+    submodules: Vec<String>,
+    probed: DashMap<String, Presence>,
+    newly_probed: DashSet<String>,
+    assumed: BTreeMap<String, Staged>,
+}
+
+impl Disk {
+    /// `root` must be canonical.
+    pub fn new(files: Arc<dyn FileSystem>, root: PathBuf) -> Disk {
+        let listed = files.read_text(&root.join(".gitmodules")).map(|(text, _)| text).unwrap_or_default();
+        let paths = pattern!(r#"(?mR)^\s*path\s*=\s*"?(.+?)/?"?\s*$"#).captures_iter(&listed);
+        Disk {
+            submodules: paths.map(|found| found[1].to_owned()).collect(),
+            files,
+            root,
+            probed: DashMap::new(),
+            newly_probed: DashSet::new(),
+            assumed: BTreeMap::new(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn files(&self) -> &Arc<dyn FileSystem> {
+        &self.files
+    }
+
+    /// The same root, with nothing remembered.
+    pub fn reopened(&self) -> Disk {
+        Disk::new(self.files.clone(), self.root.clone())
+    }
+
+    pub fn read(&self, file: &str) -> Result<(String, Encoding), ReadError> {
+        match self.assumed.get(file) {
+            Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
+            None => self.files.read_text(&self.root.join(file)),
+        }
+    }
+
+    /// Answers are kept until [`Disk::forget`].
+    pub fn probe(&self, file: &str) -> Presence {
+        if let Some(known) = self.probed.get(file) {
+            return *known;
+        }
+        let presence = match self.files.metadata(&self.root.join(file)) {
+            Ok(found) if found.kind == EntryKind::Folder => Presence::Folder,
+            Ok(_) => Presence::File,
+            Err(_) if file.is_empty() || self.is_unknowable(file) => Presence::Unknowable,
+            Err(_) => Presence::Absent,
+        };
+        self.probed.insert(file.to_owned(), presence);
+        self.newly_probed.insert(path::parent(file).to_owned());
+        presence
+    }
+
+    /// Answers as if this file were saved. Its presence, and its folders', last until [`Disk::forget`].
+    pub fn assume(&mut self, file: &str, staged: &Staged) {
+        self.assumed.insert(file.to_owned(), staged.clone());
+        self.probed.insert(file.to_owned(), Presence::File);
+        for folder in path::ancestors(file).skip(1) {
+            self.probed.insert(folder.to_owned(), Presence::Folder);
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.probed.clear();
+    }
+
+    /// The folders looked into since the last call, where a change would outdate an answer.
+    pub fn take_probed_folders(&mut self) -> Vec<String> {
+        // Each half-typed path leaves an answer behind.
+        if self.probed.len() > 4096 {
+            self.forget();
+        }
+        let mut folders: Vec<String> = Vec::new();
+        for folder in std::mem::take(&mut self.newly_probed) {
+            folders.extend(path::ancestors(&folder).map(String::from));
+        }
+        folders.sort_unstable();
+        folders.dedup();
+        folders
+    }
+
+    /// The root-relative path with links resolved; `None` if that is outside the root. The file need not exist.
+    pub fn real_path(&self, file: &str) -> Option<String> {
+        path::from_root(&self.root, &self.resolve(file))
+    }
+
+    /// The absolute path with links resolved. The file need not exist.
+    pub fn resolve(&self, file: &str) -> PathBuf {
+        self.files.resolve(&self.root.join(file))
+    }
+
+    /// What is at a path now. A link there is not followed.
+    pub fn kind_at(&self, file: &str) -> Option<EntryKind> {
+        self.files.kind_at(&self.root.join(file))
+    }
+
+    pub fn is_empty_folder(&self, folder: &str) -> bool {
+        self.files.entries(&self.root.join(folder)).is_ok_and(|entries| entries.is_empty())
+    }
+
+    /// Never on systems that have no such bit.
+    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+        if let Some(staged) = self.assumed.get(file) {
+            return cfg!(unix) && !staged.is_executable;
+        }
+        self.files.metadata(&self.root.join(file)).is_ok_and(|found| found.lacks_execute_bit)
+    }
+
+    pub fn is_link(&self, file: &str) -> bool {
+        self.kind_at(file) == Some(EntryKind::Link)
+    }
+
+    /// A dangling link into a catalog that is here is left over, and hides nothing.
+    fn mirrors_a_deleted_skill(&self, link: &str) -> bool {
+        let target = self.files.read_link(&self.root.join(link)).ok();
+        let target = target.and_then(|target| {
+            path::join(path::parent(link), target.to_str().filter(|_| target.is_relative())?)
+        });
+        target.is_some_and(|target| {
+            let catalog = path::parent(&target);
+            catalog != path::parent(link)
+                && path::file_name(catalog) == "skills"
+                && self.files.is_folder(&self.root.join(catalog))
+                && !self.is_link(&target)
+                && !self.in_submodule(&target)
+        })
+    }
+
+    fn in_submodule(&self, file: &str) -> bool {
+        self.submodules.iter().any(|submodule| path::is_within(file, submodule))
+    }
+
+    fn is_unknowable(&self, file: &str) -> bool {
+        let folder = path::parent(file);
+        self.in_submodule(file)
+            || (self.is_link(file) && !self.mirrors_a_deleted_skill(file))
+            || match self.probe(folder) {
+                Presence::Unknowable => true,
+                Presence::Folder => self.real_path(folder).is_none(),
+                Presence::File | Presence::Absent => false,
+            }
+    }
+}

@@ -1,0 +1,197 @@
+//! Each file reduced to a small record. Facts depend on the file's own path and text alone.
+
+pub mod evals;
+pub mod fields;
+pub mod filing;
+pub mod fixtures;
+pub mod gist;
+pub mod lanes;
+pub mod passages;
+pub mod patterns;
+pub mod portability;
+pub mod references;
+pub mod resolver;
+pub mod scripts;
+pub mod skill;
+pub mod suppressions;
+pub mod tasks;
+pub mod test_files;
+pub mod triggers;
+
+use filing::FilingRules;
+use fixtures::Fixtures;
+use resolver::Resolver;
+use skill::Skill;
+use suppressions::Suppression;
+use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
+use syntax::text::{Span, path};
+
+/// What a file is, going by its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Skill,
+    Resolver(resolver::Role),
+    FilingRules,
+    LockFile,
+    Fixtures,
+    Evals,
+    Tasks,
+    Conventions,
+    Script,
+    /// A crontab or a workflow.
+    Schedule,
+    /// A folder, say, that is in the index only to carry the reason why it was not read.
+    Other,
+}
+
+impl Kind {
+    pub fn of(file: &str) -> Option<Kind> {
+        let name = path::file_name(file);
+        let is = |wanted: &str| name.eq_ignore_ascii_case(wanted);
+        if is("SKILL.md") {
+            Some(Kind::Skill)
+        } else if ["RESOLVER.md", "resolver.yaml", "resolver.yml", "skill-rules.json"].into_iter().any(is) {
+            Some(Kind::Resolver(resolver::Role::Dedicated))
+        } else if name == "skills-lock.json" || file.ends_with(".clawhub/lock.json") {
+            Some(Kind::LockFile)
+        } else if is(fixtures::FILE) {
+            Some(Kind::Fixtures)
+        } else if name == "DISPATCH.md" {
+            Some(Kind::Resolver(resolver::Role::Dispatch))
+        } else if name == "AGENTS.md" || name == "CLAUDE.md" {
+            // One that ships as a sample speaks of somebody else's tree.
+            let is_sample = file.split('/').any(|part| ["templates", "template", "assets"].contains(&part));
+            (!is_sample).then_some(Kind::Resolver(resolver::Role::Instructions))
+        } else if is(filing::JSON_RULES) || is(filing::MARKDOWN_RULES) {
+            Some(Kind::FilingRules)
+        } else if evals::is_file(file) {
+            Some(Kind::Evals)
+        } else if is("skillopt-benchmark.jsonl") || tasks::is_task_file(file) {
+            Some(Kind::Tasks)
+        } else if scripts::is_schedule(file) {
+            Some(Kind::Schedule)
+        } else if scripts::is_script(file) {
+            Some(Kind::Script)
+        } else {
+            passages::is_conventions(file).then_some(Kind::Conventions)
+        }
+    }
+
+    /// Read only for what it may say about a skill, so it is no fault if it cannot be.
+    pub fn is_incidental(self) -> bool {
+        matches!(self, Kind::Conventions | Kind::Script | Kind::Schedule | Kind::Evals)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    pub skill: Option<Box<Skill>>,
+    pub resolver: Option<Box<Resolver>>,
+    pub filing: Option<FilingRules>,
+    pub fixtures: Option<Fixtures>,
+    pub evals: Option<Box<evals::Evals>>,
+    pub task_faults: Vec<(Span, tasks::TaskFault)>,
+    pub passages: Vec<passages::Passage>,
+    pub stubs: Vec<Span>,
+    pub suppressions: Vec<Suppression>,
+    /// Why some or all of the file was not read.
+    pub limit: Option<(Span, String)>,
+}
+
+impl Facts {
+    /// `earlier` are the routes that the file had before an edit, to be used again where they fit.
+    pub fn read(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
+        match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
+            _ if kind == Kind::Fixtures => Facts {
+                fixtures: Some(fixtures::read(text)),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            _ if kind == Kind::Evals => Facts {
+                evals: Some(Box::new(evals::read(file, text))),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            _ if kind == Kind::Tasks => Facts { task_faults: tasks::read(text).faults, ..Facts::default() },
+            _ if kind == Kind::Schedule => Facts::default(),
+            _ if kind == Kind::Script => Facts {
+                stubs: scripts::stubs(text, None),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            Some("json") => Self::from_data(kind, text, yaml::parse_json(text)),
+            Some("yaml" | "yml") => Self::from_data(kind, text, yaml::parse(text, Span::new(0, text.len()))),
+            _ => Self::from_markdown(file, kind, text, earlier),
+        }
+    }
+
+    /// A skill that cannot be read keeps its place in the index, so that its routes stay alive.
+    pub fn unreadable(kind: Kind, cause: String) -> Facts {
+        Facts {
+            skill: (kind == Kind::Skill).then(Box::default),
+            resolver: matches!(kind, Kind::Resolver(resolver::Role::Dedicated))
+                .then(|| Box::new(Resolver { unreadable: true, ..Resolver::default() })),
+            filing: (kind == Kind::FilingRules).then(FilingRules::default),
+
+            limit: (!kind.is_incidental()).then_some((Span::at(0), cause)),
+            ..Facts::default()
+        }
+    }
+
+    fn from_data(kind: Kind, text: &str, parsed: Result<yaml::Node, yaml::SyntaxError>) -> Facts {
+        let mut facts = Facts { suppressions: suppressions::in_data(text), ..Facts::default() };
+        match (kind, parsed) {
+            (_, Err(error)) if error.too_deep => return Self::unreadable(kind, too_deep()),
+            (Kind::Resolver(_), Ok(root)) => facts.resolver = Some(Box::new(resolver::data::read(&root))),
+            (Kind::Resolver(_), Err(error)) if resolver::data::looks_like_routes(text) => {
+                let line = syntax::text::lines::line_at(text, error.offset);
+                let cause = format!("it does not parse ({}), so none of its routes count", error.cause);
+                facts = Facts { limit: Some((line, cause)), ..Self::unreadable(kind, String::new()) };
+            }
+            (Kind::LockFile, Ok(root)) => {
+                facts.resolver = Some(Box::new(resolver::data::read_lock_file(&root)))
+            }
+            (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
+            _ => {}
+        }
+        facts
+    }
+
+    fn from_markdown(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
+        let mut head = frontmatter::parse(text);
+        if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
+            head = frontmatter::Frontmatter::default();
+        }
+        let body = markdown::skim(text, head.body_start, kind == Kind::Skill);
+        let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
+        let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
+        let mut facts = Facts {
+            suppressions: suppressions::in_markdown(text, &head, &body),
+            stubs: scripts::stubs(text, Some(&body)),
+            limit: deep.map(|span| (span, too_deep())),
+            ..Facts::default()
+        };
+        if kind == Kind::FilingRules || filing::is_brain_resolver(file) {
+            facts.filing = Some(filing::from_tables(&body.prose(text, head.body_start)));
+        }
+        if !matches!(kind, Kind::Resolver(_)) {
+            facts.passages = passages::find(text, head.body_start, &body);
+        }
+        match kind {
+            Kind::Skill => {
+                facts.skill =
+                    Some(Box::new(Skill::read(path::file_name(path::parent(file)), text, head, &body)))
+            }
+            Kind::Resolver(role) => {
+                let prose = body.prose(text, head.body_start);
+                facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body, earlier)));
+            }
+            _ => {}
+        }
+        facts
+    }
+}
+
+fn too_deep() -> String {
+    format!("it is nested more than {MAX_DEPTH} levels deep")
+}

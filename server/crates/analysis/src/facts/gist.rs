@@ -1,0 +1,126 @@
+//! What a skill is about, in a form by which similar skills can be looked up (MinHash).
+
+use super::triggers::exclusions;
+use syntax::text::stems;
+
+/// Two skills that share half their stems share one of these bands 93 times in 100.
+const BANDS: usize = 20;
+const ROWS: usize = 3;
+const MIN_SHARED: usize = 4;
+
+#[derive(Debug, Default, Hash)]
+pub struct Gist {
+    /// Of its name and description, sorted.
+    pub stems: Box<[u32]>,
+    /// Of its name alone, if that has several.
+    named: Box<[u32]>,
+}
+
+/// A gist in sixteen bytes, enough to rule out most candidates without fetching theirs.
+#[derive(Clone, Copy, Default)]
+pub struct Outline {
+    /// One for each stem, by its remainder.
+    bits: u64,
+    stems: u32,
+    name: u32,
+}
+
+impl Outline {
+    /// True of all gists that resemble each other or have one name, and of few others.
+    pub fn may_match(self, other: Outline) -> bool {
+        // Each bit that differs is a stem that one lacks, and those may be a third of both lists at most.
+        (self.bits ^ other.bits).count_ones() * 3 <= self.stems + other.stems
+            || (self.name != 0 && self.name == other.name)
+    }
+}
+
+impl Gist {
+    pub fn new(name: &str, description: &str) -> Gist {
+        let description = &description[..description.floor_char_boundary(4096)];
+        let (mut wanted, mut from) = (format!("{name} "), 0);
+        for clause in exclusions(description) {
+            wanted += &description[from..clause.start()];
+            from = clause.end();
+        }
+        let named = stems::digests(name);
+        let is_telling = named.len() > 1 && named.len() == name.split(['-', '_', ' ']).count();
+        Gist {
+            stems: stems::digests(&(wanted + &description[from..])).into(),
+            named: if is_telling { named.into() } else { Box::default() },
+        }
+    }
+
+    pub fn resembles(&self, other: &Gist) -> bool {
+        let shared = stems::shared(&self.stems, &other.stems);
+        shared >= MIN_SHARED && shared * 2 >= self.stems.len() + other.stems.len() - shared
+    }
+
+    pub fn has_the_name_of(&self, other: &Gist) -> bool {
+        !self.named.is_empty() && self.named == other.named
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline {
+            bits: self.stems.iter().fold(0, |bits, stem| bits | 1 << (stem % 64)),
+            stems: self.stems.len() as u32,
+            name: if self.named.is_empty() {
+                0
+            } else {
+                (joined(self.named.iter().copied()) >> 32) as u32 | 1
+            },
+        }
+    }
+
+    /// Similar skills are likely to share one, and others are not.
+    pub fn bands(&self) -> impl Iterator<Item = u64> {
+        // Sixteen signed bits are what every processor can take eight at a time.
+        let mut least = [i16::MAX; BANDS * ROWS];
+        for &stem in &self.stems {
+            for (least, multiplier) in least.iter_mut().zip(&MULTIPLIERS) {
+                *least = (*least).min((stem as i16 ^ multiplier.rotate_left(7)).wrapping_mul(*multiplier));
+            }
+        }
+        let count = if self.stems.len() < MIN_SHARED { 0 } else { BANDS };
+        let described = (0..count).map(move |band| {
+            joined(least[band * ROWS..][..ROWS].iter().map(|&row| row as u32).chain([band as u32]))
+        });
+        described.chain((!self.named.is_empty()).then(|| joined(self.named.iter().copied())))
+    }
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Odd and unrelated, so that each orders the stems in another way.
+const MULTIPLIERS: [i16; BANDS * ROWS] = {
+    let (mut multipliers, mut at, mut state) = ([0; BANDS * ROWS], 0, GOLDEN);
+    while at < multipliers.len() {
+        state = (state ^ (state >> 29)).wrapping_mul(GOLDEN);
+        multipliers[at] = (state >> 48) as i16 | 1;
+        at += 1;
+    }
+    multipliers
+};
+
+fn joined(parts: impl Iterator<Item = u32>) -> u64 {
+    parts.fold(0, |joined: u64, part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_rules_out_only_what_the_gist_would() {
+        let gist = |stems: std::ops::Range<u32>| Gist { stems: stems.collect(), ..Gist::default() };
+        for shift in 0..30 {
+            let (a, b) = (gist(0..30), gist(shift..shift + 30));
+            assert_eq!(a.outline().may_match(b.outline()), a.resembles(&b), "shifted by {shift}");
+        }
+        let [a, b] = [
+            ("tide-table", "Lists high water, slack and ebb."),
+            ("table-tides", "Prints berths, fuel, moorings."),
+        ]
+        .map(|(name, description)| Gist::new(name, description));
+        assert!(!a.resembles(&b) && a.outline().may_match(b.outline()));
+    }
+}

@@ -1,0 +1,168 @@
+//! How a skill's text uses its scripts, and the markers that a scaffold leaves behind.
+
+use super::references::after_skill_variable;
+use crate::cues;
+use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::markdown::Markdown;
+use syntax::parse::script::Language;
+use syntax::text::lines::{line_start, lines};
+use syntax::text::{Span, finder, path, pattern};
+
+pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
+const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
+
+/// Something that only works if a script is a certain way.
+#[derive(Debug)]
+pub struct Use {
+    /// As written, from the skill's folder or one above it. An import may leave out the extension.
+    pub path: Box<str>,
+    pub span: Span,
+    pub need: Need,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Need {
+    ExecuteBit,
+    Imported(Box<str>),
+    /// Listed under `exports`.
+    Exported(Box<str>),
+}
+
+/// Whether a file may be a skill's script, going by its path alone.
+pub fn is_script(file: &str) -> bool {
+    let (name, folder) = (path::file_name(file), path::parent(file));
+    let is_code = match path::extension(name) {
+        Some(_) => Language::from_file_name(name).is_some(),
+        None => {
+            path::file_name(folder) == "scripts"
+                && !name.starts_with('.')
+                && !name.starts_with(char::is_uppercase)
+        }
+    };
+    is_code && folder.split('/').any(|part| part == "scripts" || part == "skills")
+}
+
+/// A crontab, or a workflow that may have a schedule.
+pub fn is_schedule(file: &str) -> bool {
+    let (name, folder) = (path::file_name(file), path::parent(file));
+    let is_crontab = ["crontab", "crontab.txt"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        || matches!(path::extension(name), Some("cron" | "crontab"))
+        || path::file_name(folder) == "cron.d";
+    is_crontab
+        || (folder.ends_with(".github/workflows") && matches!(path::extension(name), Some("yml" | "yaml")))
+}
+
+/// Each marker that opens a comment. In Markdown, one in a code block or span is only being talked about.
+pub fn stubs(text: &str, body: Option<&Markdown>) -> Vec<Span> {
+    let opens_comment = |&at: &usize| {
+        let before = &text[line_start(text, at)..at];
+        let is_quoted = ['"', '\'', '`'].iter().any(|&quote| before.matches(quote).count() % 2 == 1);
+        match body {
+            Some(body) if body.in_comment(at) => text[..at].trim_end().ends_with("<!--"),
+            Some(body) => {
+                before.trim() == "#"
+                    && body.headings_over(at).next().is_none()
+                    && body.code_block_at(at).is_none()
+            }
+            None => !is_quoted && pattern!(r"(?:^|\s)(?:#+|//+|/?\*+|<!--|--)\s*$").is_match(before),
+        }
+    };
+    let found = finder!(STUB_MARKER).find_iter(text.as_bytes()).take(200).filter(opens_comment);
+    found.map(|at| Span::new(at, at + STUB_MARKER.len() - 1)).collect()
+}
+
+/// Whether a script, test or eval is still a skeleton.
+pub fn is_stub(text: &str) -> bool {
+    !stubs(text, None).is_empty()
+}
+
+pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> {
+    let mut uses = Vec::new();
+    for (script, names) in frontmatter.get("exports").map_or(&[][..], |exports| exports.entries()) {
+        let Some(script) = script.text() else { continue };
+        let listed =
+            names.comma_separated().map(|(name, span)| (name.split('(').next().unwrap_or(name).trim(), span));
+        uses.extend(listed.map(|(name, span)| Use {
+            path: script.into(),
+            span,
+            need: Need::Exported(name.into()),
+        }));
+    }
+    for block in &body.code_blocks {
+        let code = block.span.slice(text);
+        if SHELLS.contains(&&*block.language) {
+            let mut continues = false;
+            for line in lines(code) {
+                if !std::mem::replace(&mut continues, line.ends_with('\\')) {
+                    uses.extend(direct_calls(line, text, false));
+                }
+            }
+        }
+        if code.contains("import") || code.contains("require(") {
+            uses.extend(imports(code, text));
+        }
+    }
+    let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
+    uses.extend(spans.flat_map(|code| direct_calls(code, text, true)));
+    if uses.iter().any(|found| found.need == Need::ExecuteBit) && text.contains("chmod ") {
+        uses.retain(|found| found.need != Need::ExecuteBit);
+    }
+    uses
+}
+
+/// The paths that stand where a shell expects a command.
+fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
+    if !line.contains('/') || line.trim_start().starts_with('#') {
+        return Vec::new();
+    }
+    let is_told_to_run = || {
+        let at = Span::of(line, text).start();
+        cues::paths::TOLD_TO_RUN.is_match(&text[text.floor_char_boundary(at.saturating_sub(16))..at])
+    };
+    let call = |command: &str| {
+        let command = command.trim_start().trim_start_matches("$ ");
+        let (word, arguments) = command.split_once(' ').unwrap_or((command, ""));
+        let word = word.trim_matches('"');
+        let local = after_skill_variable(word).unwrap_or(word);
+        let script = local.trim_start_matches("./");
+        // A bare path, alone or with a note beside it, may be a listing.
+        let has_arguments = pattern!(r#"^(?:--?[a-zA-Z]|[<"'$]\w|[a-z]\S*$)"#).is_match(arguments);
+        let is_call = has_arguments || (script.len() < word.len() && (!is_inline || is_told_to_run()));
+        let is_code = Language::from_file_name(script).is_some() || path::extension(script).is_none();
+        (is_call
+            && is_code
+            && word.contains('/')
+            && !script.starts_with(['/', '~'])
+            && !path::is_placeholder(script)
+            && !script.contains('='))
+        .then(|| Use { path: script.into(), span: Span::of(script, text), need: Need::ExecuteBit })
+    };
+    line.split("&&")
+        .flat_map(|part| part.split(" | "))
+        .flat_map(|part| part.split("; "))
+        .filter_map(call)
+        .collect()
+}
+
+fn imports(code: &str, text: &str) -> Vec<Use> {
+    let python = pattern!(r#"(?mR)(?:^|["';])\s*from ([a-zA-Z_][\w.]*) import (\([\w\s,]*\)|[\w ,]+)"#)
+        .captures_iter(code);
+    let python =
+        python.filter_map(|found| Some((format!("{}.py", found[1].replace('.', "/")), found.get(2)?)));
+    let javascript = pattern!(
+        r#"(?:import(?: \w+,)?|const|let|var)\s*\{([\w\s,:$]*)\}\s*(?:from\s*|=\s*(?:require|await import)\()["']([^"'\s]*/[^"'\s]+)["']"#
+    );
+    let javascript =
+        javascript.captures_iter(code).filter_map(|found| Some((found[2].to_owned(), found.get(1)?)));
+    let each = python.chain(javascript).flat_map(|(module, names)| {
+        let names = names.as_str().trim_matches(['(', ')']).split(',');
+        let names = names.filter_map(|name| name.split([' ', ':', '\n', '\r']).find(|word| !word.is_empty()));
+        let module: Box<str> = after_skill_variable(&module).unwrap_or(&module).into();
+        names.filter(|name| !["type", "default"].contains(name)).map(move |name| Use {
+            path: module.clone(),
+            span: Span::of(name, text),
+            need: Need::Imported(name.into()),
+        })
+    });
+    each.collect()
+}

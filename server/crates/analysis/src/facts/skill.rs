@@ -1,0 +1,159 @@
+//! What one `SKILL.md` declares.
+
+use super::filing::{self, PageWrite};
+use super::gist::Gist;
+use super::lanes::{self, Lane, MatrixRow};
+use super::portability::Portability;
+use super::references::{self, Reference};
+use super::scripts::{self, Use};
+use super::triggers::{self, Trigger};
+use crate::cues;
+use crate::hosts::Host;
+use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::markdown::Markdown;
+use syntax::parse::yaml::{Style, Value};
+use syntax::text::Span;
+use syntax::text::lines::line_end;
+
+#[derive(Debug, Default)]
+pub struct Skill {
+    pub frontmatter: Frontmatter,
+    /// Where a finding about the whole skill goes: its name, else its first line.
+    pub anchor: Span,
+    pub triggers: Vec<Trigger>,
+    pub lanes: Vec<Lane>,
+    pub matrix: Vec<MatrixRow>,
+    pub references: Vec<Reference>,
+    pub script_uses: Vec<Use>,
+    pub page_writes: Vec<PageWrite>,
+    /// The end of a plain description, which YAML reads as a comment.
+    pub cut_description: Option<(Span, Box<str>)>,
+    pub portability: Portability,
+    pub gist: Gist,
+    /// A comment near the top says that a tool writes this file.
+    pub is_generated: bool,
+}
+
+impl Skill {
+    pub fn read(folder: &str, text: &str, frontmatter: Frontmatter, body: &Markdown) -> Skill {
+        let start = frontmatter.body_start;
+        let name = frontmatter.get("name").filter(|name| name.text().is_some());
+        Skill {
+            anchor: name.map_or(Span::new(0, line_end(text, 0)), |name| name.inner()),
+            triggers: triggers::of_skill(text, &frontmatter),
+            lanes: lanes::declared(text, &frontmatter),
+            matrix: lanes::matrix_rows(text, start, body),
+            references: references::find(text, start, body),
+            script_uses: scripts::uses(text, &frontmatter, body),
+            page_writes: if frontmatter.is_true("writes_pages") {
+                filing::page_writes(&body.prose(text, start), body)
+            } else {
+                Vec::new()
+            },
+            cut_description: cut_description(text, &frontmatter),
+            portability: Portability::read(text, &frontmatter, body),
+            gist: Gist::new(folder, frontmatter.text("description").unwrap_or("")),
+            is_generated: body
+                .comments
+                .iter()
+                .take(2)
+                .any(|comment| cues::paths::GENERATED.is_match(comment.slice(text))),
+            frontmatter,
+        }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.frontmatter.text("name")
+    }
+
+    /// The `name`, unless broken YAML or a template's slot makes it pointless to judge.
+    pub fn checked_name(&self) -> Option<&str> {
+        let is_sound =
+            self.has_frontmatter() && self.frontmatter.field("name").is_some_and(|field| !field.recovered);
+        self.name().filter(|name| is_sound && !is_template_slot(name))
+    }
+
+    /// The entries of `writes_to`, as [`filing::folder_of`] gives them.
+    pub fn filing_folders(&self) -> impl Iterator<Item = (&str, Span)> {
+        let entries =
+            self.frontmatter.listed("writes_to").map(|(entry, span)| (filing::folder_of(entry), span));
+        entries.filter(|(folder, _)| !folder.is_empty())
+    }
+
+    pub fn description(&self) -> &str {
+        self.frontmatter.text("description").unwrap_or("")
+    }
+
+    /// What a host gives the model to pick this skill by, before any cut.
+    pub fn listed_text(&self, host: &Host) -> String {
+        let added = self.frontmatter.get("when_to_use").filter(|_| host.reads("when_to_use"));
+        let added = added.into_iter().flat_map(|node| node.strings()).map(|(text, _)| text);
+        std::iter::once(self.description()).chain(added).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether a host finds frontmatter at all. If not, that is the file's one frontmatter finding.
+    pub fn has_frontmatter(&self) -> bool {
+        self.frontmatter.absence.is_none() && self.frontmatter.body_start > 0
+    }
+
+    /// The key is absent or blank, and neither a typo nor broken YAML explains that.
+    pub fn omits(&self, key: &str) -> bool {
+        let fields = &self.frontmatter;
+        let is_blank = match fields.field(key) {
+            Some(field) => {
+                let value = &field.value;
+                matches!(value.value, Value::Null) || value.text().is_some_and(|text| text.trim().is_empty())
+            }
+            None => {
+                !fields.fields.iter().any(|field| super::fields::intended(&field.key) == Some(key))
+                    && !fields.faults.iter().any(|fault| fault.key.is_none() || fault.hides_keys())
+            }
+        };
+        self.has_frontmatter() && is_blank
+    }
+
+    /// The `applies-to` list, if there is one.
+    pub fn agents(&self) -> impl Iterator<Item = &str> {
+        self.frontmatter.listed("applies-to").map(|(agent, _)| agent)
+    }
+
+    pub fn serves(&self, agent: &str) -> bool {
+        self.agents().next().is_none()
+            || self.agents().any(|listed| listed.eq_ignore_ascii_case(agent) || is_every_agent(listed))
+    }
+
+    pub fn shares_an_agent_with(&self, other: &Skill) -> bool {
+        self.agents().next().is_none()
+            || self.agents().any(|agent| is_every_agent(agent) || other.serves(agent))
+    }
+
+    /// The author has said that no agent should pick this skill.
+    pub fn is_unlisted(&self) -> bool {
+        let fields = &self.frontmatter;
+        let status = fields.text("status").or_else(|| fields.get("metadata")?.get("status")?.text());
+        status.is_some_and(|status| ["planned", "deprecated"].iter().any(|s| status.eq_ignore_ascii_case(s)))
+            || fields.is_true("disable-model-invocation")
+            || fields.is_true("deprecated")
+    }
+}
+
+pub fn is_template_slot(value: &str) -> bool {
+    value.contains(['{', '<'])
+}
+
+pub fn is_every_agent(agent: &str) -> bool {
+    agent == "*" || agent.eq_ignore_ascii_case("all")
+}
+
+fn cut_description(text: &str, frontmatter: &Frontmatter) -> Option<(Span, Box<str>)> {
+    let field = frontmatter.field("description").filter(|field| !field.recovered)?;
+    let Value::Scalar(kept, Style::Plain) = &field.value.value else { return None };
+    let after = text.get(field.value.span.end()..line_end(text, field.value.span.end()))?;
+    let lost = after.trim();
+    let comment = lost.strip_prefix('#')?;
+    // Set off by two spaces, or after a full stop, `# like this` is a comment on purpose.
+    let is_deliberate = comment.trim_start().starts_with("skillsight:")
+        || (comment.is_empty() || comment.starts_with(' '))
+            && (after.starts_with("  ") || kept.ends_with(['.', '!', '?', '。']));
+    (!is_deliberate).then(|| (Span::of(lost, text), lost.into()))
+}

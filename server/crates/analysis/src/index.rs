@@ -1,0 +1,271 @@
+//! Joins the facts of all files by key.
+//!
+//! Each file contributes postings under keys, and every read goes through a [`View`] that records the
+//! keys it touched. An update reports the keys whose postings changed, so exactly their readers need to
+//! run again. A key that nothing is posted under is a key too: that is how a dead route learns of a new skill.
+
+pub mod catalog;
+mod changed;
+mod copies;
+pub mod digest;
+pub mod document;
+pub mod firing;
+pub mod hosting;
+pub mod key;
+pub mod lanes;
+pub mod link;
+mod postings;
+pub mod reach;
+pub mod readers;
+mod reports;
+pub mod scripts;
+pub mod similarity;
+mod view;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::disk::Disk;
+use crate::facts::resolver::Route;
+use crate::field_notes::FieldNotes;
+use crate::settings::Settings;
+use catalog::Catalog;
+use changed::Changed;
+use document::Document;
+use key::{Key, Keys, Subject, Topic};
+use link::Links;
+use postings::Postings;
+use readers::Readers;
+use syntax::text::path;
+pub use view::View;
+
+/// Below this many pieces of work, waking other threads costs more than it saves.
+pub const PARALLEL_FROM: usize = 256;
+
+const MAX_RELINKS: usize = 500;
+
+/// Stands for a path, for as long as the index lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+pub struct Index {
+    pub settings: Settings,
+    pub disk: Disk,
+    pub field_notes: FieldNotes,
+    ids: FxHashMap<Arc<str>, FileId>,
+    paths: Vec<Arc<str>>,
+    /// Each path's catalog, shared with its neighbours, so that a pass over thousands touches no document.
+    homes: Vec<Arc<str>>,
+    documents: Vec<Option<Box<Document>>>,
+    /// Every discovered file, whether or not it is one that we read.
+    files: BTreeSet<Arc<str>>,
+    /// For `scripts/x` and the like, the folders that hold such a file.
+    bundles: FxHashMap<Key, BTreeSet<Box<str>>>,
+    keys: Keys,
+    postings: Postings,
+    similarity: similarity::Similarity,
+    copies: FxHashMap<FileId, Arc<[FileId]>>,
+    links: FxHashMap<FileId, Links>,
+    link_readers: Readers,
+    catalogs: FxHashMap<Box<str>, Catalog>,
+    /// Since the last [`Index::update`].
+    changed: Changed,
+    edited: Vec<FileId>,
+}
+
+/// What an update reached.
+pub struct Changes {
+    pub keys: Changed,
+    pub edited: Vec<FileId>,
+}
+
+impl Index {
+    pub fn new(disk: Disk, settings: Settings) -> Index {
+        Index {
+            settings,
+            disk,
+            field_notes: FieldNotes::default(),
+            ids: FxHashMap::default(),
+            paths: Vec::new(),
+            homes: Vec::new(),
+            documents: Vec::new(),
+            files: BTreeSet::new(),
+            bundles: FxHashMap::default(),
+            keys: Keys::default(),
+            postings: Postings::default(),
+            similarity: Default::default(),
+            copies: FxHashMap::default(),
+            links: FxHashMap::default(),
+            link_readers: Readers::default(),
+            catalogs: FxHashMap::default(),
+            changed: Changed::Everything,
+            edited: Vec::new(),
+        }
+    }
+
+    pub fn id(&self, file: &str) -> Option<FileId> {
+        self.ids.get(file).copied().filter(|&id| self.document(id).is_some())
+    }
+
+    pub fn path(&self, id: FileId) -> &str {
+        &self.paths[id.0 as usize]
+    }
+
+    pub fn document(&self, id: FileId) -> Option<&Document> {
+        self.documents[id.0 as usize].as_deref()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = (FileId, &Document)> {
+        let slots = self.documents.iter().enumerate();
+        slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_deref()?)))
+    }
+
+    /// The discovered files at or below a path, in order.
+    pub fn files_within<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
+        let from = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let below = self
+            .files
+            .range::<str, _>((std::ops::Bound::Included(from.as_str()), std::ops::Bound::Unbounded));
+        self.files.get(folder).into_iter().chain(below.take_while(move |file| path::is_within(file, folder)))
+    }
+
+    /// Makes room for a scan, so that no table is copied again and again as it grows.
+    pub fn reserve(&mut self, skills: usize) {
+        let more = skills.saturating_sub(self.paths.len());
+        self.ids.reserve(more * 2);
+        self.postings.reserve(more * 10);
+    }
+
+    /// Records that a file exists, or no longer does.
+    pub fn set_listed(&mut self, file: &Arc<str>, is_listed: bool) {
+        let is_news = if is_listed { self.files.insert(file.clone()) } else { self.files.remove(file) };
+        if !is_news {
+            return;
+        }
+        self.touch(file);
+        path::ancestors(path::parent(file)).for_each(|folder| self.note_change(Topic::Listing, folder));
+        for (owner, bundled) in document::bundlings(file) {
+            let key = self.keys.key(Topic::Bundled, bundled);
+            let owners = self.bundles.entry(key).or_default();
+            _ = if is_listed { owners.insert(owner.into()) } else { owners.remove(owner) };
+            self.changed.insert(key);
+        }
+        if !is_listed {
+            self.set_document(file, None);
+        }
+    }
+
+    /// Notes that something happened at a path on disk, so that whoever probed it looks again.
+    pub fn touch(&mut self, file: &str) {
+        self.note_change(Topic::Path, file);
+    }
+
+    fn note_change(&mut self, topic: Topic, subject: impl Subject) {
+        if !matches!(self.changed, Changed::Everything) {
+            self.changed.insert(self.keys.key(topic, subject));
+        }
+    }
+
+    /// Forgets the keys that neither the index nor any of these readers still uses.
+    pub fn sweep_keys(&mut self, readers: &Readers) {
+        let Index { keys, postings, bundles, link_readers, .. } = self;
+        keys.sweep(|| {
+            postings.keys().chain(bundles.keys().copied()).chain(link_readers.keys()).chain(readers.keys())
+        });
+    }
+
+    pub fn set_document(&mut self, file: &Arc<str>, document: Option<Box<Document>>) {
+        if document.is_none() && self.id(file).is_none() {
+            return;
+        }
+        let id = self.ids.get(file).copied().unwrap_or_else(|| {
+            let id = FileId(self.paths.len() as u32);
+            self.ids.insert(file.clone(), id);
+            self.paths.push(file.clone());
+            let home = document.as_deref().map_or("", Document::catalog);
+            let shared = self.homes.last().filter(|last| ***last == *home).cloned();
+            self.homes.push(shared.unwrap_or_else(|| home.into()));
+            self.documents.push(None);
+            id
+        });
+        let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
+        self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
+        let [old, new] = [old.as_deref(), self.document(id)]
+            .map(|document| postings::of_document(&self.keys, id, document));
+        self.postings.replace(&old, &new, &self.paths, &mut self.changed);
+        self.changed.insert(Key::of_file(Topic::File, id));
+        self.edited.push(id);
+    }
+
+    /// For a resolver that is about to be replaced by its edited self.
+    pub fn take_routes(&mut self, id: FileId) -> Vec<Route> {
+        let resolver =
+            self.documents[id.0 as usize].as_mut().and_then(|document| document.facts.resolver.as_mut());
+        resolver.map(|resolver| std::mem::take(&mut resolver.routes)).unwrap_or_default()
+    }
+
+    /// Every resolver and every rule reads the settings.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+        self.links.values_mut().for_each(Links::forget_outcomes);
+        self.edited = self.documents().map(|(id, _)| id).collect();
+    }
+
+    /// Brings what is derived from the documents up to date: copies, then routes, then catalogs.
+    pub fn update(&mut self) -> Changes {
+        self.regroup_copies();
+        let mut similarity = std::mem::take(&mut self.similarity);
+        let stale = self.take_stale_links();
+        let is_large = self.edited.len() >= PARALLEL_FROM;
+        let mut refile = || similarity.refile(self);
+        let relink = |(id, old)| {
+            let view = View::new(self);
+            (id, link::link(&view, id, old), view.into_reads())
+        };
+        let (linked, alike): (Vec<_>, _) = if is_large {
+            rayon::join(|| stale.into_par_iter().map(relink).collect(), refile)
+        } else {
+            (stale.into_iter().map(relink).collect(), refile())
+        };
+        self.similarity = similarity;
+        self.changed.extend(alike.into_iter().map(|id| Key::of_file(Topic::Similarity, id)));
+        for (id, (links, posted), reads) in linked {
+            self.postings.replace(&posted.old, &posted.new, &self.paths, &mut self.changed);
+            self.set_links(id, links, reads);
+        }
+        self.recount_catalogs();
+        let keys = std::mem::replace(&mut self.changed, Changed::Keys(FxHashSet::default()));
+        Changes { keys, edited: std::mem::take(&mut self.edited) }
+    }
+
+    /// The resolvers to link again, each with what may be kept of its old links.
+    fn take_stale_links(&mut self) -> Vec<(FileId, Links)> {
+        let edited = self.edited.iter().copied().filter(|&id| {
+            self.links.contains_key(&id)
+                || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
+        });
+        let outdated: FxHashSet<FileId> = self.link_readers.of(self.changed.noted()).collect();
+        let stale: BTreeSet<FileId> = edited.chain(outdated.iter().copied()).collect();
+        let take = |id| {
+            let mut old = self.links.remove(&id).unwrap_or_default();
+            // What a kept outcome read is kept too, so half-typed targets pile up until all is linked afresh.
+            if outdated.contains(&id) || old.age > MAX_RELINKS {
+                old.forget_outcomes();
+            }
+            (id, old)
+        };
+        stale.into_iter().map(take).collect()
+    }
+
+    fn set_links(&mut self, id: FileId, links: Option<Links>, reads: Vec<Key>) {
+        match links.as_ref().is_some_and(|links| links.age > 0) {
+            true => self.link_readers.add(id, reads),
+            false => self.link_readers.set(id, reads),
+        }
+        self.changed.insert(Key::of_file(Topic::Links, id));
+        self.links.extend(links.map(|links| (id, links)));
+    }
+}

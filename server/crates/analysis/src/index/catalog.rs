@@ -1,0 +1,77 @@
+//! Catalogs: the skills that an agent sees together, and the counts that rules need about them.
+
+use std::collections::BTreeSet;
+
+use super::key::Topic;
+use super::{FileId, Index, View};
+use syntax::text::path;
+
+/// A catalog no larger than this is never called partly routed.
+const SMALL_CATALOG: usize = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Catalog {
+    /// How many of how many skills the resolvers reach, where that is under a quarter.
+    pub partial: Option<(usize, usize)>,
+    /// Where most skills omit `name`: the first of them, how many they are, and of how many.
+    pub nameless: Option<(FileId, usize, usize)>,
+}
+
+/// The nearest folder named `skills` at or above `folder`, else the root.
+pub fn around(folder: &str) -> &str {
+    path::ancestors(folder).find(|above| path::file_name(above).eq_ignore_ascii_case("skills")).unwrap_or("")
+}
+
+impl Index {
+    pub fn catalog_folders(&self) -> BTreeSet<&str> {
+        let skills = self.documents().filter(|(_, document)| document.skill().is_some());
+        let mut folders: Vec<&str> = skills.map(|(_, document)| document.catalog()).collect();
+        folders.dedup();
+        folders.into_iter().collect()
+    }
+
+    /// Typing in a description, a trigger or a body changes none of these topics, and so recounts nothing.
+    pub(super) fn recount_catalogs(&mut self) {
+        let inputs =
+            [Topic::Member, Topic::Routes, Topic::Word, Topic::Resolvers, Topic::Copies, Topic::Path];
+        if !self.changed.has_any(&inputs) {
+            return;
+        }
+        let view = View::untracked(self);
+        // Typing in a resolver changes neither the catalogs nor who lacks a name.
+        let has_same_members = !self.changed.has_any(&[Topic::Member]);
+        let folders = if has_same_members {
+            self.catalogs.keys().map(|folder| &**folder).collect()
+        } else {
+            self.catalog_folders()
+        };
+        let counted = folders.into_iter().map(|folder| {
+            let nameless =
+                if has_same_members { view.catalog(folder).nameless } else { nameless(&view, folder) };
+            (folder.into(), Catalog { partial: partial(&view, folder), nameless })
+        });
+        let counted = counted.collect();
+        let old = std::mem::replace(&mut self.catalogs, counted);
+        let folders = old.keys().chain(self.catalogs.keys());
+        let different = folders.filter(|folder| {
+            old.get(*folder).copied().unwrap_or_default()
+                != self.catalogs.get(*folder).copied().unwrap_or_default()
+        });
+        self.changed.extend(different.map(|folder| self.keys.key(Topic::Catalog, &**folder)));
+    }
+}
+
+fn partial(view: &View, folder: &str) -> Option<(usize, usize)> {
+    let size = Some(view.members(folder).count())
+        .filter(|&size| size > SMALL_CATALOG && !view.resolvers_of(folder).is_empty())?;
+    let quarter = size.div_ceil(4);
+    let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
+    (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
+}
+
+fn nameless(view: &View, folder: &str) -> Option<(FileId, usize, usize)> {
+    let size = view.members(folder).count();
+    let is_nameless = |id: &FileId| view.skill(*id).is_some_and(|(_, skill)| skill.omits("name"));
+    let nameless: Vec<FileId> = view.members(folder).filter(is_nameless).collect();
+    (size >= 5 && nameless.len() * 2 > size).then(|| (nameless[0], nameless.len(), size))
+}

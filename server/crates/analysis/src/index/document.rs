@@ -1,0 +1,178 @@
+//! One file that skillsight reads: where it is, and its facts.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::digest::hash;
+use super::key::{Key, Keys, Topic};
+use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
+use crate::facts::resolver::Route;
+use crate::facts::skill::Skill;
+use crate::facts::{Facts, Kind};
+use syntax::text::decode::Encoding;
+use syntax::text::lines::Source;
+use syntax::text::{path, without_bom};
+
+/// Where a file really is, when a link leads to it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Inside(Box<str>),
+    /// Such a file is checked, but never written or quoted.
+    Outside(PathBuf),
+}
+
+impl Link {
+    pub fn new(root: &Path, real: PathBuf) -> Link {
+        path::from_root(root, &real).map_or(Link::Outside(real), |inside| Link::Inside(inside.into()))
+    }
+}
+
+#[derive(Debug)]
+pub struct Document {
+    pub path: Arc<str>,
+    pub kind: Kind,
+    pub link: Option<Link>,
+    /// As saved on disk, whatever an open buffer holds.
+    pub encoding: Encoding,
+    pub facts: Facts,
+    pub text_hash: u64,
+    pub text_length: usize,
+    /// The name of its folder; for a file at the root, the root's.
+    pub folder_name: Box<str>,
+    catalog_length: usize,
+    /// Closed files keep no text until a finding or a fix needs it.
+    source: OnceLock<Arc<Source>>,
+}
+
+pub enum Content {
+    Saved(String, Encoding),
+    /// With the routes that it had before this edit.
+    Buffer(Arc<str>, Encoding, Vec<Route>),
+    Unreadable(String),
+}
+
+impl Document {
+    pub fn new(root: &Path, path: Arc<str>, kind: Kind, link: Option<Link>, content: Content) -> Document {
+        let file = &*path;
+        let read = |text: &str, earlier| {
+            let facts = catch_unwind(AssertUnwindSafe(|| {
+                #[cfg(test)]
+                assert!(!file.contains("panics-in-reading"), "as the test asks");
+                Facts::read(file, kind, text, earlier)
+            }));
+            let facts = facts
+                .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
+            (facts, hash(without_bom(text)))
+        };
+        let text_length = match &content {
+            Content::Saved(text, _) => text.len(),
+            Content::Buffer(text, ..) => text.len(),
+            Content::Unreadable(_) => 0,
+        };
+        let source = OnceLock::new();
+        let ((facts, text_hash), encoding) = match content {
+            Content::Saved(text, encoding) => (read(&text, Vec::new()), encoding),
+            Content::Buffer(text, encoding, earlier) => {
+                let source = source.get_or_init(|| Arc::new(Source::new(text)));
+                let is_too_large = source.text.len() > MAX_FILE_BYTES;
+                (
+                    if is_too_large {
+                        (Facts::unreadable(kind, ReadError::TooLarge.to_string()), 0)
+                    } else {
+                        read(&source.text, earlier)
+                    },
+                    encoding,
+                )
+            }
+            Content::Unreadable(cause) => ((Facts::unreadable(kind, cause), 0), Encoding::Utf8),
+        };
+        let folder_name = match path::parent(file) {
+            "" => root.file_name().unwrap_or_default().to_string_lossy().into(),
+            folder => path::file_name(folder).into(),
+        };
+        let catalog_length = super::catalog::around(path::parent(path::parent(file))).len();
+        Document {
+            path,
+            kind,
+            link,
+            encoding,
+            facts,
+            text_hash,
+            text_length,
+            folder_name,
+            catalog_length,
+            source,
+        }
+    }
+
+    pub fn skill(&self) -> Option<&Skill> {
+        self.facts.skill.as_deref()
+    }
+
+    pub fn folder(&self) -> &str {
+        path::parent(&self.path)
+    }
+
+    /// The folder of the catalog that this skill is in.
+    pub fn catalog(&self) -> &str {
+        &self.path[..self.catalog_length]
+    }
+
+    /// What a skill answers to: its folder's name, then its `name` if that differs.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let declared = self.skill().and_then(Skill::name).filter(|name| **name != *self.folder_name);
+        std::iter::once(&*self.folder_name).chain(declared)
+    }
+
+    pub fn is_among(&self, names: &[String]) -> bool {
+        self.names().any(|name| names.iter().any(|listed| listed == name))
+    }
+
+    pub fn is_outside(&self) -> bool {
+        matches!(self.link, Some(Link::Outside(_)))
+    }
+
+    /// The path that holds the bytes, which tells links from true copies.
+    pub fn real_path(&self) -> &Path {
+        match &self.link {
+            Some(Link::Outside(real)) => real,
+            Some(Link::Inside(real)) => Path::new(&**real),
+            None => Path::new(&*self.path),
+        }
+    }
+
+    /// Shared by the files that could be copies of each other. Two empty files are not.
+    pub fn content_key(&self, keys: &Keys) -> Key {
+        let subject = match self.skill() {
+            Some(skill) if skill.anchor.end() > 0 => [b"text ", &self.text_hash.to_le_bytes()[..]].concat(),
+            Some(_) => [b"skill ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
+            None => [b"file ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
+        };
+        keys.key(Topic::Content, &subject[..])
+    }
+
+    /// The text that the facts were read from; `None` if the file has changed since.
+    pub fn source(&self, disk: &Disk) -> Option<Arc<Source>> {
+        if self.source.get().is_none() {
+            let (text, _) =
+                disk.read(&self.path).ok().filter(|(text, _)| hash(without_bom(text)) == self.text_hash)?;
+            self.source.get_or_init(|| Arc::new(Source::new(text.into())));
+        }
+        self.source.get().cloned()
+    }
+}
+
+/// The folder and short name under which a file is looked up: `references/…` and `scripts/…` by those
+/// paths, and commands and other prompt files by their own name.
+pub fn bundlings(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    let folder = path::parent(file);
+    let holders =
+        path::ancestors(folder).filter(|folder| matches!(path::file_name(folder), "references" | "scripts"));
+    let is_prompt = file.ends_with(".md")
+        && (path::file_name(folder) == "skills"
+            || folder.split('/').any(|part| matches!(part, "commands" | "agents" | "workflows")));
+    let bundled = holders
+        .filter_map(move |holder| Some((path::parent(holder), path::below(file, path::parent(holder))?)));
+    bundled.chain(is_prompt.then(|| (folder, path::file_name(file))))
+}

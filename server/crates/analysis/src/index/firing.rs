@@ -1,0 +1,70 @@
+//! Which skills' triggers a request contains.
+
+use rustc_hash::FxHashSet;
+
+use super::key::Topic;
+use super::{FileId, View};
+use crate::facts::patterns::{Fit, short_runs};
+use crate::facts::triggers::Trigger;
+use syntax::text::phrase::normalize;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Firing<'a> {
+    pub skill: FileId,
+    /// Where the trigger stands.
+    pub file: FileId,
+    pub trigger: &'a Trigger,
+    pub fit: Fit,
+}
+
+impl<'a> View<'a> {
+    /// Each skill of the catalog that fires, in order of path, with its best trigger.
+    pub fn firing(&self, catalog: &str, intent: &str) -> Vec<Firing<'a>> {
+        let request = normalize(intent);
+        let mut found: Vec<Firing> =
+            self.may_fire(catalog, &request).filter_map(|skill| self.fires(skill, &request)).collect();
+        let typed = intent.to_lowercase();
+        found.retain(|firing| {
+            firing.trigger.command().is_none_or(|command| typed.contains(&command.to_lowercase()))
+        });
+        found.sort_by_key(|firing| self.path(firing.skill));
+        found
+    }
+
+    /// The skills with a trigger that opens with some words of a normalized request, each once. Lazy,
+    /// so that a caller with enough of them neither visits nor depends on the rest.
+    pub fn may_fire(&self, catalog: &str, request: &str) -> impl Iterator<Item = FileId> {
+        let mut seen = FxHashSet::default();
+        let owners = short_runs(request).flat_map(move |run| self.subjects(Topic::Phrase, (catalog, run)));
+        owners.filter(move |&skill| seen.insert(skill))
+    }
+
+    /// The skill's firmest and longest trigger in a normalized request.
+    pub fn fires(&self, skill: FileId, request: &str) -> Option<Firing<'a>> {
+        let triggers = self.triggers(skill).into_iter().rev();
+        let fitting = triggers
+            .filter_map(|(file, trigger)| Some(Firing { skill, file, trigger, fit: trigger.fit(request)? }));
+        fitting.max_by_key(|firing| (firing.fit, firing.trigger.normal.len()))
+    }
+
+    /// Whether it is a fault for `other` to fire on what `id` fires on.
+    pub fn competes(&self, id: FileId, other: FileId) -> bool {
+        let is_listed = |skill: FileId, names: &[String]| {
+            self.document(skill).is_some_and(|document| document.is_among(names))
+        };
+        let is_allowed =
+            self.settings().allow_overlap.iter().any(|names| is_listed(id, names) && is_listed(other, names));
+        // With lanes on both sides they are parallel gates, or else `lane-collision` reports them.
+        let have_lanes = || !self.lanes(id).is_empty() && !self.lanes(other).is_empty();
+        !is_allowed && self.can_conflict(id, other) && !have_lanes() && !self.is_always_on(other)
+    }
+
+    /// Whether a route with this trigger leads to both skills.
+    pub fn share_a_route(&self, id: FileId, other: FileId, trigger: &Trigger) -> bool {
+        let routes =
+            |skill| self.copies(skill).into_iter().flat_map(|copy| self.routes_to(copy)).map(|to| to.route);
+        let mut with_phrase =
+            routes(id).filter(|route| route.triggers.iter().any(|theirs| theirs.normal == trigger.normal));
+        with_phrase.any(|ours| routes(other).any(|theirs| std::ptr::eq(ours, theirs)))
+    }
+}

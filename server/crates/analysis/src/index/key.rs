@@ -1,0 +1,179 @@
+//! The keys by which facts are joined and readers are found.
+//!
+//! A key is a topic and a subject. Subjects are interned: each distinct one gets a number, so two keys
+//! are equal exactly when what they stand for is.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use super::FileId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topic {
+    /// Anything in one file.
+    File,
+    /// The existence of a path on disk.
+    Path,
+    /// Who has `scripts/x`.
+    Bundled,
+    /// The set of all skills' paths.
+    Skills,
+    /// The skills of a catalog, marked with what the catalog's counts depend on.
+    Member,
+    /// The document at a path.
+    Document,
+    /// The skills that answer to a name.
+    Name,
+    /// The documents with one text or one real path.
+    Content,
+    /// A skill's group of copies.
+    Copies,
+    /// Within a catalog, the skills that have a trigger.
+    Phrase,
+    /// Within a catalog, the files that assign a lane.
+    Lane,
+    /// Within a catalog, the files whose lane matrix names a skill.
+    Matrix,
+    /// One resolver's resolved targets.
+    Links,
+    /// The resolvers that route or name a skill.
+    Routes,
+    /// The resolvers whose prose has a word.
+    Word,
+    /// The resolvers that govern a catalog.
+    Resolvers,
+    /// The files that share a hash of a description or passage with one file.
+    Similarity,
+    /// The files at or below a folder.
+    Listing,
+    /// The proposals about a skill.
+    Reports,
+    /// The crontabs and workflows.
+    Schedules,
+    /// A catalog's counts.
+    Catalog,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub topic: Topic,
+    subject: u32,
+}
+
+impl Key {
+    /// A file has its number already.
+    pub fn of_file(topic: Topic, file: FileId) -> Key {
+        Key { topic, subject: file.0 }
+    }
+}
+
+type Spelling = SmallVec<[u8; 128]>;
+
+/// What a key can be about. Within one topic, all subjects are of one type.
+pub trait Subject {
+    /// Its number if it has one of its own, and else the bytes to intern.
+    fn identify<T>(&self, by_number: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T;
+}
+
+impl Subject for FileId {
+    fn identify<T>(&self, by_number: impl FnOnce(u32) -> T, _: impl FnOnce(&[u8]) -> T) -> T {
+        by_number(self.0)
+    }
+}
+
+impl Subject for () {
+    fn identify<T>(&self, by_number: impl FnOnce(u32) -> T, _: impl FnOnce(&[u8]) -> T) -> T {
+        by_number(0)
+    }
+}
+
+impl Subject for &[u8] {
+    fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
+        by_bytes(self)
+    }
+}
+
+impl Subject for &str {
+    fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
+        by_bytes(self.as_bytes())
+    }
+}
+
+/// Some words within a catalog.
+impl Subject for (&str, &str) {
+    fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
+        // No text has this byte, so the two parts cannot run into each other.
+        let mut spelling = Spelling::from_slice(self.0.as_bytes());
+        spelling.push(0xff);
+        spelling.extend_from_slice(self.1.as_bytes());
+        by_bytes(&spelling)
+    }
+}
+
+/// The subjects that have been given a number. Checks add to it from several threads.
+#[derive(Default)]
+pub struct Keys {
+    numbers: DashMap<Box<[u8]>, u32, FxBuildHasher>,
+    next: AtomicU32,
+    /// How many subjects the last sweep left.
+    kept: usize,
+}
+
+impl Keys {
+    pub fn key(&self, topic: Topic, subject: impl Subject) -> Key {
+        let intern = |bytes: &[u8]| {
+            let known = self.numbers.get(bytes).map(|number| *number);
+            let fresh = || self.next.fetch_add(1, Ordering::Relaxed);
+            known.unwrap_or_else(|| *self.numbers.entry(bytes.into()).or_insert_with(fresh))
+        };
+        Key { topic, subject: subject.identify(|number| number, intern) }
+    }
+
+    /// `None` for a subject that has no number, and so nothing posted under it.
+    pub fn find(&self, topic: Topic, subject: impl Subject) -> Option<Key> {
+        let subject = subject.identify(Some, |bytes| self.numbers.get(bytes).map(|number| *number))?;
+        Some(Key { topic, subject })
+    }
+
+    /// Each half-typed word leaves a subject behind. Once they have doubled, those not in use are forgotten.
+    pub fn sweep<I: Iterator<Item = Key>>(&mut self, in_use: impl FnOnce() -> I) {
+        const LEAST: usize = 4096;
+
+        if self.kept > 0 && self.numbers.len() > 2 * self.kept + LEAST {
+            let in_use: FxHashSet<u32> = in_use().map(|key| key.subject).collect();
+            self.numbers.retain(|_, number| in_use.contains(number));
+        } else if self.kept > 0 {
+            return;
+        }
+        self.kept = self.numbers.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_of_a_subject_are_kept_apart() {
+        let keys = Keys::default();
+
+        assert_eq!(keys.key(Topic::Phrase, ("a", "bc")), keys.key(Topic::Phrase, ("a", "bc")));
+        assert_ne!(keys.key(Topic::Phrase, ("a", "bc")), keys.key(Topic::Phrase, ("ab", "c")));
+    }
+
+    #[test]
+    fn a_sweep_forgets_only_what_is_unused() {
+        let mut keys = Keys::default();
+        let kept = keys.key(Topic::Name, "kept");
+        keys.sweep(std::iter::empty);
+
+        (0..5000).for_each(|number| _ = keys.key(Topic::Name, &*number.to_string()));
+        keys.sweep(|| std::iter::once(kept));
+
+        assert_eq!(keys.find(Topic::Name, "kept"), Some(kept));
+        assert_eq!(keys.find(Topic::Name, "4999"), None);
+    }
+}

@@ -1,0 +1,106 @@
+//! What a resolver puts into the index, kept by skill so that an edit redoes only the skills that it touches.
+
+use super::Links;
+use crate::facts::resolver::{Resolver, Route};
+use crate::index::digest::hash;
+use crate::index::key::{Key, Topic};
+use crate::index::postings::{self, Mark, Posting};
+use crate::index::{FileId, View};
+use syntax::text::path;
+
+type Postings = Vec<(Key, Posting)>;
+
+#[derive(Debug, Default)]
+pub struct Posted {
+    /// Its words, and the catalogs that it governs. Sorted.
+    general: Postings,
+    /// Sorted by skill, each with a digest of its routes.
+    by_skill: Vec<(FileId, u64, Postings)>,
+}
+
+/// The postings that an edit may have changed, before and after. Each sorted.
+pub struct Difference {
+    pub old: Postings,
+    pub new: Postings,
+}
+
+impl Posted {
+    /// `named` are the skills that the resolver leads to in any way.
+    pub fn update(
+        &mut self,
+        view: &View,
+        id: FileId,
+        resolver: &Resolver,
+        links: &Links,
+        mut named: Vec<FileId>,
+    ) -> Difference {
+        let keys = &view.index.keys;
+        let own = |key: Key, mark: Mark| (key, Posting { subject: id, source: id, mark });
+        let words =
+            resolver.words.iter().map(|word| own(keys.key(Topic::Word, &word.to_bytes()[..]), Mark::Plain));
+        let is_cut_short = view.index.document(id).is_some_and(|document| document.facts.limit.is_some());
+        let governed = links.governs.iter().map(|catalog| {
+            let depth = path::relative(view.path(id), catalog).matches('/').count() as u32;
+            own(
+                keys.key(Topic::Resolvers, &**catalog),
+                Mark::Governs { role: resolver.role, depth, is_cut_short },
+            )
+        });
+        let general = sorted(words.chain(governed).collect());
+        let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
+        let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
+            // Sharing a route excuses an overlap, so the companions count too.
+            let companions = outcomes.iter().flat_map(|outcome| outcome.skills());
+            let start = mix(digest(route), resolver.groups[route.group].always_on.into());
+            companions.fold(start, |mark, companion| mix(mark, companion.0.into()))
+        });
+        let marks: Vec<u64> = marks.collect();
+        named.sort_unstable();
+        named.dedup();
+        let mut earlier = std::mem::take(&mut self.by_skill).into_iter().peekable();
+        let mut routed = links.routed().peekable();
+        self.by_skill.reserve(named.len());
+        for skill in named {
+            let routes = std::iter::from_fn(|| routed.next_if(|&(routed, _)| routed == skill));
+            let mark = routes.fold(0, |mark, (_, position)| mix(mark, marks[position]));
+            while let Some((.., gone)) = earlier.next_if(|it| it.0 < skill || (it.0 == skill && it.1 != mark))
+            {
+                old.extend(gone);
+            }
+            self.by_skill.push(earlier.next_if(|it| it.0 == skill).unwrap_or_else(|| {
+                let mut posted = Vec::new();
+                let mut post = |key, mark| posted.push((key, Posting { subject: skill, source: id, mark }));
+                for trigger in links.routes_to(skill).flat_map(|position| &resolver.routes[position].triggers)
+                {
+                    postings::of_trigger(keys, view.catalog_of(skill), trigger, &mut post);
+                }
+                post(Key::of_file(Topic::Routes, skill), Mark::Digest(mark));
+                new.extend(&posted);
+                (skill, mark, posted)
+            }));
+        }
+        old.extend(earlier.flat_map(|(.., gone)| gone));
+        Difference { old: sorted(old), new: sorted(new) }
+    }
+
+    pub fn withdraw(self) -> Difference {
+        let by_skill = self.by_skill.into_iter().flat_map(|(.., posted)| posted);
+        Difference { old: sorted(by_skill.chain(self.general).collect()), new: Vec::new() }
+    }
+}
+
+fn digest(route: &Route) -> u64 {
+    route.digest.unwrap_or_else(|| {
+        route.triggers.iter().fold(0, |digest, trigger| hash((digest, &trigger.text, trigger.origin)))
+    })
+}
+
+fn mix(mark: u64, more: u64) -> u64 {
+    (mark.rotate_left(29) ^ more ^ 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+fn sorted(mut postings: Postings) -> Postings {
+    postings.sort_unstable();
+    postings.dedup();
+    postings
+}

@@ -1,0 +1,142 @@
+//! The multimap at the centre of the index, and what each document puts into it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::FileId;
+use super::changed::Changed;
+use super::digest::hash;
+use super::document::Document;
+use super::key::{Key, Keys, Topic};
+use super::readers::differences;
+use crate::facts::Kind;
+use crate::facts::resolver::Role;
+use crate::facts::triggers::Trigger;
+
+/// Holds no positions, so that text can move without disturbing any reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Posting {
+    pub subject: FileId,
+    pub source: FileId,
+    pub mark: Mark,
+}
+
+/// Whatever else the readers of a key depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Plain,
+    /// The phrase is a whole trigger.
+    Trigger {
+        /// It is only a hint to a model.
+        is_loose: bool,
+    },
+    /// The phrase is only where a longer trigger starts.
+    Opening,
+    /// The source governs the catalog. A new route goes to the resolver that sorts first.
+    Governs {
+        role: Role,
+        depth: u32,
+        /// The resolver was not read to its end.
+        is_cut_short: bool,
+    },
+    /// Nobody reads it, but it differs when something that they do read has changed.
+    Digest(u64),
+}
+
+#[derive(Default)]
+pub struct Postings(FxHashMap<Key, SmallVec<[Posting; 1]>>);
+
+impl Postings {
+    pub fn reserve(&mut self, keys: usize) {
+        self.0.reserve(keys);
+    }
+
+    /// In order of path, whatever the order of edits was.
+    pub fn get(&self, key: Key) -> &[Posting] {
+        self.0.get(&key).map_or(&[], |postings| postings)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.0.keys().copied()
+    }
+
+    /// The keys of a topic that have several postings.
+    pub fn shared(&self, topic: Topic) -> impl Iterator<Item = Key> {
+        self.0
+            .iter()
+            .filter(move |(key, postings)| key.topic == topic && postings.len() > 1)
+            .map(|(&key, _)| key)
+    }
+
+    /// Swaps one source's sorted contributions, and notes the keys that differ.
+    pub fn replace(
+        &mut self,
+        old: &[(Key, Posting)],
+        new: &[(Key, Posting)],
+        paths: &[Arc<str>],
+        changed: &mut Changed,
+    ) {
+        let order = |posting: &Posting| {
+            (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
+        };
+        differences(old, new, |&(key, posting), is_new| {
+            let list = self.0.entry(key).or_default();
+            // A cold scan arrives in order.
+            let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
+            let place =
+                if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
+            changed.insert(key);
+            match (place, is_new) {
+                (Err(at), true) => list.insert(at, posting),
+                (Ok(at), false) => _ = list.remove(at),
+                _ => {}
+            }
+            if list.is_empty() {
+                self.0.remove(&key);
+            }
+        });
+    }
+}
+
+pub fn of_trigger(keys: &Keys, catalog: &str, trigger: &Trigger, mut post: impl FnMut(Key, Mark)) {
+    let key = |phrase: &str| keys.key(Topic::Phrase, (catalog, phrase));
+    post(key(&trigger.normal), Mark::Trigger { is_loose: trigger.origin.is_loose() });
+    trigger.openings().iter().for_each(|opening| post(key(opening), Mark::Opening));
+}
+
+pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
+    let Some(document) = document else { return Vec::new() };
+    let mut postings = Vec::with_capacity(16);
+    let mut post = |key: Key, mark: Mark| postings.push((key, Posting { subject: id, source: id, mark }));
+    post(keys.key(Topic::Document, &*document.path), Mark::Digest(hash(&document.link)));
+    post(document.content_key(keys), Mark::Digest(hash(&document.link)));
+    if document.kind == Kind::Schedule {
+        post(keys.key(Topic::Schedules, ()), Mark::Plain);
+    }
+    if let Some(skill) = document.skill() {
+        let catalog = document.catalog();
+        post(keys.key(Topic::Skills, ()), Mark::Plain);
+        let routed_by: Vec<&str> = skill.frontmatter.listed("routed-by").map(|(name, _)| name).collect();
+        post(
+            keys.key(Topic::Member, catalog),
+            Mark::Digest(hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by))),
+        );
+        for name in document.names() {
+            post(keys.key(Topic::Name, name), Mark::Plain);
+        }
+        for trigger in &skill.triggers {
+            of_trigger(keys, catalog, trigger, &mut post);
+        }
+        for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
+            post(keys.key(Topic::Lane, (catalog, &*lane.normal)), Mark::Plain);
+        }
+        for name in skill.matrix.iter().filter_map(|row| row.skill.as_deref()) {
+            post(keys.key(Topic::Matrix, (catalog, name)), Mark::Plain);
+        }
+    }
+    postings.sort_unstable();
+    postings.dedup();
+    postings
+}

@@ -1,0 +1,112 @@
+//! Holds `reflect`'s proposals to the files as they are now: where each points, and whether it is done.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::key::Topic;
+use super::{FileId, Index, View};
+use crate::facts::patterns::Fit;
+use crate::field_notes::{FieldNotes, Goal, Proposal};
+use syntax::text::commands::{given, logical_lines, word_in};
+use syntax::text::lines::lines;
+use syntax::text::phrase::normalize;
+use syntax::text::{Span, path};
+
+impl Index {
+    pub fn set_field_notes(&mut self, notes: FieldNotes) {
+        let proposals = self.field_notes.proposals.iter().chain(&notes.proposals);
+        self.changed.extend(
+            proposals.filter_map(|proposal| {
+                Some(self.keys.key(Topic::Reports, proposal.signal.skill.as_deref()?))
+            }),
+        );
+        self.field_notes = notes;
+    }
+}
+
+impl<'a> View<'a> {
+    /// The undecided proposals about a skill that are still to do.
+    pub fn reports(&self, folder: &str) -> Vec<&'a Proposal> {
+        self.read(Topic::Reports, folder);
+        let about = self
+            .index
+            .field_notes
+            .proposals
+            .iter()
+            .filter(|proposal| proposal.signal.skill.as_deref() == Some(folder));
+        about.filter(|proposal| !self.is_done(proposal)).collect()
+    }
+
+    /// The stale word or the target's line, wherever that has moved to in its file.
+    pub fn place_of(&self, proposal: &Proposal) -> Option<Span> {
+        let target = proposal.target.as_ref()?;
+        let text = self.text(&target.path)?;
+        let same = (1..).zip(lines(&text).map(str::trim)).filter(|(_, line)| *line == target.text);
+        let line = same.min_by_key(|(number, _)| target.line.abs_diff(*number)).map(|(_, line)| line);
+        let found = match &proposal.goal {
+            Goal::Gone { program, stale } => {
+                let uses = logical_lines(&text).filter_map(|command| given(command, program, stale));
+                uses.min_by_key(|found| {
+                    line.is_none_or(|line| !Span::of(line, &text).contains(Span::of(found, &text).start()))
+                })
+            }
+            _ => line,
+        };
+        Some(Span::of(found?, &text))
+    }
+
+    pub fn is_done(&self, proposal: &Proposal) -> bool {
+        let folder = proposal.signal.skill.as_deref().unwrap_or("");
+        let skill = self.skill_in(folder);
+        let any_file_has = |inside: &str, words: &str| {
+            let (place, words) = (path::child(folder, inside), normalize(words));
+            self.read(Topic::Listing, folder);
+            self.index
+                .files_within(&place)
+                .filter_map(|file| self.text(file))
+                .any(|text| normalize(&text).contains(&words))
+        };
+        match &proposal.goal {
+            Goal::Incident { program } => self.skills().filter_map(|id| self.skill(id)).any(|(_, skill)| {
+                skill
+                    .frontmatter
+                    .text("incident-source")
+                    .is_some_and(|source| word_in(source, program).is_some())
+            }),
+            _ if skill.is_none() => true,
+            Goal::Gone { .. } => self.place_of(proposal).is_none(),
+            Goal::Gains { program, flag } => {
+                let text = proposal.target.as_ref().and_then(|target| self.text(&target.path));
+                text.is_none_or(|text| {
+                    word_in(&text, program).is_none()
+                        || logical_lines(&text).any(|line| given(line, program, flag).is_some())
+                })
+            }
+            Goal::Changed { file, digest } => {
+                self.place_of(proposal).is_none() || self.state_of(file) != *digest
+            }
+            Goal::Eval { prompt } => any_file_has("evals", prompt),
+            Goal::Trigger { intent } => {
+                skill.is_some_and(|skill| self.fires(skill, &normalize(intent)).is_some())
+                    && any_file_has(crate::facts::fixtures::FILE, intent)
+            }
+        }
+    }
+
+    /// Differs once a file is edited, created or made executable. Line endings do not count.
+    pub fn state_of(&self, file: &str) -> String {
+        let text = self
+            .text(file)
+            .map(|text| lines(syntax::text::without_bom(&text)).collect::<Vec<_>>().join("\n"));
+        format!("{:016x}", xxh3_64(format!("{text:?} {}", self.lacks_execute_bit(file)).as_bytes()))
+    }
+
+    /// The skills of any catalog with a firm trigger in a request, each once.
+    pub fn asked_for(&self, catalogs: &[&str], request: &str) -> Vec<FileId> {
+        let firing = catalogs.iter().flat_map(|catalog| self.firing(catalog, request));
+        let firm = firing.filter(|firing| firing.fit == Fit::Firm && !self.is_always_on(firing.skill));
+        let mut skills: Vec<FileId> = firm.map(|firing| self.ranked_copies(firing.skill)[0]).collect();
+        skills.sort_unstable();
+        skills.dedup();
+        skills
+    }
+}

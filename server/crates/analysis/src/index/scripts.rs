@@ -1,0 +1,152 @@
+//! A skill's scripts, and what leads to them. Other files are read only for a script that `SKILL.md` does not name.
+
+use std::sync::Arc;
+
+use super::key::Topic;
+use super::{FileId, View};
+use crate::disk::Presence;
+use crate::facts::{Kind, scripts, test_files};
+use syntax::parse::script::Language;
+use syntax::text::{path, pattern};
+
+/// Past this, a skill is a project of its own, and what leads where is not worked out.
+const MAX_FILES: usize = 400;
+const DOCUMENTS: [&str; 9] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml", "ps1", "html"];
+
+impl<'a> View<'a> {
+    /// A file's buffer or saved text. `None` if it is outside the root, since it may then not be quoted.
+    pub fn text(&self, file: &str) -> Option<Arc<str>> {
+        if let Some(document) = self.document_at(file).and_then(|id| self.document(id)) {
+            return Some(document.source(&self.index.disk).filter(|_| !document.is_outside())?.text.clone());
+        }
+        self.depend_on_disk(file);
+        self.index.disk.real_path(file)?;
+        Some(self.index.disk.read(file).ok()?.0.into())
+    }
+
+    /// The first few hundred files in a skill's folder.
+    pub fn files_of(&self, skill: FileId) -> Vec<&'a str> {
+        let folder = path::parent(self.path(skill));
+        self.read(Topic::Listing, folder);
+        self.index.files_within(folder).take(MAX_FILES).map(|file| &**file).collect()
+    }
+
+    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+        self.depend_on_disk(file);
+        self.index.disk.lacks_execute_bit(file)
+    }
+
+    /// The file that a skill's text means by a path, if it is one of the skill's own.
+    pub fn own_file(&self, id: FileId, written: &str) -> Option<String> {
+        let folder = path::parent(self.path(id));
+        let mut candidates = path::ancestors(folder).filter_map(|base| path::join(base, written));
+        candidates.find(|file| path::is_within(file, folder) && self.probe(file) == Presence::File)
+    }
+
+    /// The skill's scripts that neither its documents nor, through them, its other scripts mention.
+    pub fn unreached_scripts(&self, id: FileId) -> Vec<FileId> {
+        let Some((document, skill)) = self.skill(id) else { return Vec::new() };
+        let folder = document.folder();
+        // A skill at the root shares its folder with the rest of the repository.
+        if folder.is_empty() {
+            return Vec::new();
+        }
+        let files = self.files_of(id);
+        let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
+        let is_named = |file: &'a str| {
+            skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
+        };
+        let is_candidate = |file: &'a str| {
+            !is_named(file)
+                && scripts::is_script(file)
+                && is_entry(inside(file))
+                && self.script(file).is_some()
+                && self.skill_around(file) == Some(id)
+        };
+        let mut unreached: Vec<&str> = files.iter().copied().filter(|file| is_candidate(file)).collect();
+        if unreached.is_empty() || files.len() == MAX_FILES {
+            return Vec::new();
+        }
+        let is_document = |file: &str| {
+            path::extension(file).map_or(file.ends_with("akefile"), |it| DOCUMENTS.contains(&it))
+        };
+        let is_read = |file: &&'a str| {
+            (is_document(file) || Language::from_file_name(file).is_some())
+                && !unreached.contains(file)
+                && test_files::role(inside(file)).is_none()
+        };
+        let mut queue: Vec<&str> = files.iter().copied().filter(is_read).collect();
+        while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
+            let Some(text) = self.text(file) else { return Vec::new() };
+            queue.extend(
+                unreached.extract_if(.., |script| mentions(&text, inside(script), !is_document(file))),
+            );
+        }
+        unreached.into_iter().filter_map(|file| self.script(file)).collect()
+    }
+
+    /// A crontab or scheduled workflow that starts a script of the skill.
+    pub fn schedule_of(&self, skill: FileId, script: FileId) -> Option<(FileId, usize)> {
+        let (folder, file) = (path::parent(self.path(skill)), self.path(script));
+        self.subjects(Topic::Schedules, ()).find_map(|schedule| {
+            let text = self.text(self.path(schedule))?;
+            let is_timed = !self.path(schedule).contains(".github/")
+                || pattern!(r"(?m)^\s*schedule\s*:").is_match(&text);
+            let is_ours = path::is_within(self.path(schedule), folder) || text.contains(self.label(skill));
+            let is_active = |at: &usize| {
+                !text[syntax::text::lines::line_start(&text, *at)..*at].trim_start().starts_with('#')
+            };
+            let mut places = text.match_indices(path::file_name(file)).map(|(at, _)| at);
+            Some((schedule, places.find(is_active).filter(|_| is_timed && is_ours)?))
+        })
+    }
+
+    fn script(&self, file: &str) -> Option<FileId> {
+        let id = self.document_at(file)?;
+        let has_language =
+            || path::extension(file).is_some() || self.text(file).is_some_and(|text| text.starts_with("#!"));
+        (self.index.document(id)?.kind == Kind::Script && has_language()).then_some(id)
+    }
+
+    fn depend_on_disk(&self, file: &str) {
+        path::ancestors(file).for_each(|above| self.read(Topic::Path, above));
+    }
+}
+
+/// Code that is there to be run, by its path from the skill's folder.
+fn is_entry(file: &str) -> bool {
+    let is_placed = !file.contains('/') || file.starts_with("scripts/") || file.starts_with("bin/");
+    let is_sample = file.split('/').any(|part| matches!(part, "templates" | "examples" | "assets"));
+    let is_implied = pattern!(r"^(?:__\w+__|conftest|setup)\.py$|\.config\.").is_match(path::file_name(file));
+    is_placed && !is_sample && !is_implied && test_files::role(file).is_none()
+}
+
+fn mentions(text: &str, script: &str, is_code: bool) -> bool {
+    let name = path::file_name(script);
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let is_named = text.match_indices(stem).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + stem.len()..]);
+        // In prose, a plain word such as `run` is the script only with its extension or its folder.
+        let is_marked = text[at..].starts_with(name) && name != stem
+            || before.ends_with(['/', '.', '`'])
+            || before.ends_with("import ")
+            || before.ends_with("from ");
+        !before.ends_with(is_part)
+            && !after.starts_with(is_part)
+            && (is_code || is_marked || stem.contains(['_', '-']))
+    });
+    // `scripts/check_*.py`, `scripts/<name>.sh` and a package's `index.js` stand for it too.
+    let covers = |found: regex::Captures| {
+        let lead = found[1].rsplit_once("scripts/").map_or(&found[1], |(_, lead)| lead);
+        script.strip_prefix("scripts/").unwrap_or(script).starts_with(lead)
+            || (!lead.is_empty() && name.starts_with(lead))
+    };
+    let patterns = pattern!(r"(scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)");
+    let holder = path::file_name(path::parent(script));
+    let is_swept = !holder.is_empty() && text.contains(&format!("{holder}/*"));
+    is_named
+        || is_swept
+        || patterns.captures_iter(text).any(covers)
+        || (stem == "index" && text.contains(path::file_name(path::parent(script))))
+}

@@ -1,0 +1,150 @@
+//! Which skill handles a request: the one answer that the command line and the editors give.
+
+use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
+
+use super::rank::{Evidence, Profiles, Ranked, Ranker};
+use crate::index::firing::Firing;
+use crate::index::{FileId, Index, View, catalog};
+use syntax::text::{path, phrase};
+
+/// Second place is close from this share of the first's score.
+const CLOSE: f32 = 0.9;
+/// How many places people are shown, and how many programs.
+pub const SHOWN: usize = 5;
+const LISTED: usize = 10;
+
+pub struct Router<'a> {
+    pub view: View<'a>,
+    /// Everything in scope, whether or not an agent may pick it.
+    pub skills: Vec<FileId>,
+    agent: Option<&'a str>,
+    offered: Vec<FileId>,
+    ranker: Ranker,
+}
+
+pub struct Answer<'a> {
+    pub matched: Vec<Firing<'a>>,
+    pub ranked: Vec<Ranked>,
+}
+
+/// The catalog that a folder is in; failing that, all the skills below it, with each mirror left out.
+pub fn scope(view: &View, folder: &str) -> Vec<FileId> {
+    let around = catalog::around(folder);
+    if !around.is_empty() && view.members(around).next().is_some() {
+        return view.members(around).collect();
+    }
+    // Outside any folder named `skills`, a skill's catalog is the root's.
+    if !folder.is_empty() && view.skill_around(&path::child(folder, "SKILL.md")).is_some() {
+        return view.members("").collect();
+    }
+    let mut skills: Vec<FileId> =
+        view.skills().filter(|&id| path::is_within(view.path(id), folder)).collect();
+    skills.sort_by_cached_key(|&id| {
+        let is_link = view.document(id).is_some_and(|document| document.link.is_some());
+        (is_link, view.routes_to(id).is_empty(), view.path(id).len(), view.path(id))
+    });
+    // A mirror for another host often differs in its body, and would tie with its source.
+    let mut seen = FxHashSet::default();
+    skills.retain(|&id| seen.insert((view.label(id), view.skill(id).map(|(_, skill)| skill.description()))));
+    skills
+}
+
+impl<'a> Router<'a> {
+    pub fn new(
+        index: &'a Index,
+        mut skills: Vec<FileId>,
+        agent: Option<&'a str>,
+        profiles: &Profiles,
+    ) -> Self {
+        let view = View::untracked(index);
+        skills.sort_by_key(|&id| view.path(id));
+        let mut offered = skills.clone();
+        offered.retain(|&id| {
+            view.skill(id).is_some_and(|(_, skill)| {
+                agent.is_none_or(|agent| skill.serves(agent))
+                    && (!skill.is_unlisted() || !view.triggers(id).is_empty() && view.is_reached(id))
+            })
+        });
+        Router { ranker: Ranker::new(index, &offered, profiles), view, skills, agent, offered }
+    }
+
+    pub fn serves_agent(&self, id: FileId) -> bool {
+        self.agent.is_none_or(|agent| self.view.skill(id).is_some_and(|(_, skill)| skill.serves(agent)))
+    }
+
+    pub fn answer(&self, intent: &str) -> Answer<'a> {
+        let request = phrase::normalize(intent);
+        let fires = |&id: &FileId| {
+            let mut copies =
+                std::iter::once(id).chain(self.view.copies(id).into_iter().filter(|&copy| copy != id));
+            Some(Firing { skill: id, ..copies.find_map(|copy| self.view.fires(copy, &request))? })
+        };
+        Answer { matched: self.offered.iter().filter_map(fires).collect(), ranked: self.ranker.rank(intent) }
+    }
+}
+
+impl<'a> Answer<'a> {
+    /// The skill that a model would likely pick, if any.
+    pub fn pick(&self) -> Option<FileId> {
+        self.ranked.first().filter(|first| first.fits).map(|first| first.skill)
+    }
+
+    /// Its id and its message.
+    pub fn warning(&self, view: &View) -> Option<(&'static str, String)> {
+        match &self.ranked[..] {
+            _ if self.pick().is_none() && self.matched.is_empty() => Some((
+                "no-fit",
+                "No skill fits well: no trigger matches, and the best name and description share little with the request.".into(),
+            )),
+            [first, second, ..] if second.score >= first.score * CLOSE => {
+                let [first, second] = [first, second].map(|ranked| view.label(ranked.skill));
+                Some(("close", format!("{first} and {second} are close, so a model may pick either.")))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn to_json(&self, view: &View) -> Value {
+        let rounded = |score: f32| (f64::from(score) * 1000.0).round() / 1000.0;
+        let evidence = |evidence: &Evidence| json!({ "words": evidence.words, "fields": field_names(evidence), "score": rounded(evidence.score) });
+        let ranked = self.ranked.iter().take(LISTED).map(|ranked| {
+            json!({
+                "skill": view.label(ranked.skill),
+                "score": rounded(ranked.score),
+                "path": view.path(ranked.skill),
+                "evidence": ranked.evidence.iter().map(evidence).collect::<Value>(),
+            })
+        });
+        let triggers = self.matched.iter().map(|firing| {
+            json!({ "skill": view.label(firing.skill), "trigger": quotable(view, firing), "path": view.path(firing.file) })
+        });
+        let warnings = self.warning(view).map(|(id, message)| json!({ "id": id, "message": message }));
+        json!({
+            "matched": self.matched.iter().map(|firing| view.label(firing.skill)).collect::<Value>(),
+            "triggers": triggers.collect::<Value>(),
+            "ranked": ranked.collect::<Value>(),
+            "warnings": warnings.into_iter().collect::<Value>(),
+        })
+    }
+}
+
+fn quotable<'a>(view: &View, firing: &Firing<'a>) -> Option<&'a str> {
+    view.document(firing.file).filter(|document| !document.is_outside()).map(|_| &*firing.trigger.text)
+}
+
+fn field_names(evidence: &Evidence) -> Vec<&'static str> {
+    evidence.fields.iter().map(|field| field.name()).collect()
+}
+
+/// `"plan my day" in skills/RESOLVER.md`
+pub fn why_matched(view: &View, firing: &Firing) -> String {
+    let trigger = quotable(view, firing).map_or("a trigger".into(), |text| format!("\"{text}\""));
+    format!("{trigger} in {}", view.path(firing.file))
+}
+
+/// `tide (name, description), friday (body)`
+pub fn why_ranked(ranked: &Ranked) -> String {
+    let part = |evidence: &Evidence| format!("{} ({})", evidence.words, field_names(evidence).join(", "));
+    ranked.evidence.iter().map(part).collect::<Vec<_>>().join(", ")
+}

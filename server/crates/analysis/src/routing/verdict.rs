@@ -1,0 +1,82 @@
+//! Judges one routing fixture by the triggers alone.
+
+use crate::facts::fixtures::Case;
+use crate::facts::patterns::Fit;
+use crate::index::firing::Firing;
+use crate::index::{FileId, View};
+use syntax::text::path;
+use syntax::text::phrase::normalize;
+
+const MAX_EXTRAS: usize = 10;
+
+#[derive(Debug)]
+pub enum Verdict<'a> {
+    Pass,
+    /// The skill has no triggers and no row, so only a ranking can judge.
+    ByDescription,
+    /// The settings say that the skill lives elsewhere.
+    External,
+    Miss(FileId),
+    /// The expected skill fires, and so do these.
+    Ambiguous(FileId, Vec<Firing<'a>>),
+    FalsePositive(Vec<Firing<'a>>),
+    UnknownSkill,
+    /// The intent is a trigger word for word, and so tests nothing.
+    CopiesTrigger(Firing<'a>),
+}
+
+/// `catalog` is the one around the fixture's file. A skill that is not in it is looked for in the others.
+pub fn judge<'a>(view: &View<'a>, catalog: &str, case: &Case) -> Verdict<'a> {
+    judge_for(view, catalog, case, case.skill())
+}
+
+/// For one of the skills that a case would accept.
+pub fn judge_for<'a>(view: &View<'a>, catalog: &str, case: &Case, expected: Option<&str>) -> Verdict<'a> {
+    let request = normalize(&case.intent);
+    let Some(name) = expected else {
+        let extras = extras(view, catalog, &request, |firing| !view.is_always_on(firing.skill));
+        return if extras.is_empty() { Verdict::Pass } else { Verdict::FalsePositive(extras) };
+    };
+    let Some(skill) = view.named_in(catalog, name).next().or_else(|| view.named(name).next()) else {
+        let is_external = view.settings().external.iter().any(|external| external == name);
+        return if is_external { Verdict::External } else { Verdict::UnknownSkill };
+    };
+    // A resolver's rows may lead to another copy only.
+    let copies = || std::iter::once(skill).chain(view.copies(skill));
+    let Some(own) = copies().find_map(|copy| view.fires(copy, &request)) else {
+        return if view.has_firm_trigger(skill) { Verdict::Miss(skill) } else { Verdict::ByDescription };
+    };
+    if *own.trigger.normal == *request {
+        return Verdict::CopiesTrigger(own);
+    }
+    let is_allowed =
+        |other: FileId| view.document(other).is_some_and(|document| document.is_among(&case.ambiguous_with));
+    let extras = extras(view, view.catalog_of(skill), &request, |firing| {
+        !is_allowed(firing.skill)
+            && view.competes(skill, firing.skill)
+            && !view.share_a_route(firing.skill, skill, firing.trigger)
+    });
+    if extras.is_empty() { Verdict::Pass } else { Verdict::Ambiguous(skill, extras) }
+}
+
+fn extras<'a>(
+    view: &View<'a>,
+    catalog: &str,
+    request: &str,
+    counts: impl Fn(&Firing) -> bool,
+) -> Vec<Firing<'a>> {
+    let firing = view.may_fire(catalog, request).filter_map(|skill| view.fires(skill, request));
+    firing.filter(|firing| firing.fit == Fit::Firm && counts(firing)).take(MAX_EXTRAS).collect()
+}
+
+/// Whether an earlier copy of the skill around a fixtures file has the same fixtures, and answers for them.
+pub fn is_mirrored(view: &View, file: FileId) -> bool {
+    let (Some(document), Some(skill)) = (view.document(file), view.skill_around(view.path(file))) else {
+        return false;
+    };
+    let inside = path::relative(&document.path, path::parent(view.path(skill)));
+    view.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
+        let twin = view.document_at(&path::child(path::parent(view.path(copy)), &inside));
+        twin.and_then(|twin| view.document(twin)).is_some_and(|twin| twin.text_hash == document.text_hash)
+    })
+}

@@ -1,0 +1,160 @@
+//! What a rule is given, and what it gives back.
+
+use super::Rule;
+use crate::index::document::Document;
+use crate::index::firing::Firing;
+use crate::index::{FileId, View};
+use crate::routing::verdict::Verdict;
+use crate::settings::Severity;
+use syntax::text::{Span, excerpt};
+
+/// Thousands of skills on one trigger would otherwise make a quadratic report.
+pub const MAX_RELATED: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub file: FileId,
+    pub span: Span,
+    pub message: String,
+    /// The skill that it is about, which need not be the file that it is in.
+    pub skill: Option<FileId>,
+    pub related: Vec<Related>,
+    pub fix_hint: Option<FixHint>,
+    /// Other checks may find the same fault in the same text, and only one finding is shown.
+    pub is_one_of_many: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub file: FileId,
+    pub span: Span,
+    pub message: String,
+}
+
+/// What would fix a finding. `fixes` turns it into edits when somebody asks.
+#[derive(Clone, Debug)]
+pub enum FixHint {
+    AddRoute,
+    Reroute {
+        route: usize,
+        place: usize,
+    },
+    /// The value of this key.
+    Quote(Box<str>),
+    QuoteItem,
+    RepairFences,
+    /// With the key's first place.
+    DropRepeat(Span),
+    AddName,
+    AddDescription,
+    UseFolderName,
+    RenameFile,
+    Reencode,
+    /// The likely spelling of the underlined text.
+    Respell(Box<str>),
+    FindSkill,
+    ShareOrDropTrigger(Vec<FileId>),
+    DropLane,
+    FindFile(Box<str>),
+    DeclareFolders,
+    Refile(Box<str>),
+    Decide(Box<crate::field_notes::Proposal>),
+    NameInterpreter(Box<str>),
+    /// One that this request would fire.
+    AddTrigger(Box<str>),
+    AllowAmbiguity(Vec<FileId>),
+    /// A passage, and where else it stands.
+    Share(Span, Vec<(FileId, Span)>),
+}
+
+pub struct Context<'a> {
+    pub view: &'a View<'a>,
+    pub id: FileId,
+    pub document: &'a Document,
+    /// Of a fixtures file's cases.
+    pub(super) verdicts: &'a [Verdict<'a>],
+    pub(super) rule: &'static Rule,
+    pub(super) findings: Vec<Finding>,
+}
+
+impl Context<'_> {
+    pub fn report(&mut self, span: Span, message: String) -> &mut Finding {
+        self.report_in(self.id, span, message)
+    }
+
+    pub fn report_in(&mut self, file: FileId, span: Span, message: String) -> &mut Finding {
+        let (rule, skill) = (self.rule, self.document.skill().map(|_| self.id));
+        let finding = Finding {
+            rule,
+            severity: rule.severity,
+            file,
+            span,
+            message,
+            skill,
+            related: Vec::new(),
+            fix_hint: None,
+            is_one_of_many: false,
+        };
+        self.findings.push_mut(finding)
+    }
+
+    /// The skill being checked, as messages call it.
+    pub fn label(&self) -> String {
+        code(&self.document.folder_name)
+    }
+
+    /// "`a`, `b` and others".
+    pub fn labels(&self, skills: impl IntoIterator<Item = FileId>) -> String {
+        let mut labels: Vec<String> =
+            skills.into_iter().take(4).map(|id| code(self.view.label(id))).collect();
+        if labels.len() == 4 {
+            labels[3] = "others".into();
+        }
+        match labels.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+            _ => labels.concat(),
+        }
+    }
+}
+
+impl Finding {
+    pub fn at_level(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn see(&mut self, file: FileId, span: Span, message: impl Into<String>) -> &mut Self {
+        if self.related.len() < MAX_RELATED {
+            self.related.push(Related { file, span, message: message.into() });
+        }
+        self
+    }
+
+    pub fn see_firing(&mut self, view: &View, all: &[Firing]) -> &mut Self {
+        for firing in all {
+            self.see(
+                firing.file,
+                firing.trigger.span,
+                format!("{} fires on this", code(view.label(firing.skill))),
+            );
+        }
+        self
+    }
+
+    pub fn about(&mut self, skill: FileId) -> &mut Self {
+        self.skill = Some(skill);
+        self
+    }
+
+    pub fn with_fix(&mut self, fix_hint: impl Into<Option<FixHint>>) -> &mut Self {
+        self.fix_hint = fix_hint.into();
+        self
+    }
+}
+
+/// A user's text in a message.
+pub fn code(text: &str) -> String {
+    format!("`{}`", excerpt(text))
+}

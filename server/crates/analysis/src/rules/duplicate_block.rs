@@ -1,0 +1,94 @@
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::index::similarity::Twin;
+use crate::index::{FileId, View};
+use crate::settings::Severity;
+use syntax::text::Span;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::DuplicateBlock,
+    severity: Severity::Info,
+    summary: "A long passage is repeated.",
+    explanation: "\
+A paragraph, list or table of 40 words or more stands in another skill of the catalog, or in a conventions
+file, perhaps re-wrapped or lightly edited. Such copies drift apart, and the agent then follows whichever it
+has loaded.
+
+A conventions file is any Markdown file in a folder named `conventions`, `shared` or `_shared`, a `_*.md`
+directly in `skills`, or a `CONVENTIONS.md`. Code blocks, generated skills and mirrors are left alone.",
+    example: Some(Example {
+        bad: "
+-- skills/conventions/times.md --
+Before you answer, read the calendar again, since an invitation may have arrived in the meantime.
+Give every time in the reader's own zone, name the room and the floor, and say who has not yet replied,
+so that nobody walks to an empty room.
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+Before you answer, read the calendar again, since an invitation may have arrived in the meantime.
+Give every time in the reader's own zone, name the room and the floor, and say who has not yet replied,
+so that nobody walks to an empty room.
+",
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+Follow [times.md](../conventions/times.md).
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    let (view, id) = (cx.view, cx.id);
+    // For each skill already named, its finding. One says enough about a pair.
+    let mut reported: Vec<(FileId, usize)> = Vec::new();
+    for passage in &cx.document.facts.passages {
+        let mut twins = view.twins(id, passage);
+        twins.retain(|twin| !is_generated(view, twin.file));
+        if twins.is_empty() || skill.is_unlisted() || is_generated(view, id) {
+            continue;
+        }
+        let first = twins[0].file;
+        let finding = if view.skill(first).is_none() {
+            twins.truncate(1);
+            let message = format!(
+                "This passage is copied from {}, and the two will drift apart. Refer to that file instead.",
+                code(view.path(first))
+            );
+            cx.report(passage.first_line, message)
+        } else if let Some(&(_, earlier)) = reported.iter().find(|(named, _)| *named == first) {
+            cx.findings[earlier].see(id, passage.first_line, "this passage is repeated too");
+            continue;
+        } else {
+            reported.push((first, cx.findings.len()));
+            let message = format!(
+                "This passage is also in {}, and the copies will drift apart. Keep it in one shared file.",
+                cx.labels(twins.iter().map(|twin| twin.file))
+            );
+            cx.report(passage.first_line, message)
+        };
+        let places: Vec<(FileId, Span)> = twins.iter().map(|twin| (twin.file, twin.passage.span)).collect();
+        // From a new file in another folder, a path in the passage would lead elsewhere.
+        let has_path =
+            || skill.references.iter().any(|reference| passage.span.contains(reference.span.start()));
+        finding.with_fix(
+            (view.skill(first).is_none() || !has_path()).then_some(FixHint::Share(passage.span, places)),
+        );
+        for Twin { file, passage } in twins {
+            finding.see(file, passage.first_line, "it is here too");
+        }
+    }
+}
+
+/// Its source is a template, where the passage may well stand once.
+fn is_generated(view: &View, id: FileId) -> bool {
+    view.skill(id).is_some_and(|(document, skill)| {
+        skill.is_generated || view.exists(&format!("{}.tmpl", document.path))
+    })
+}

@@ -1,0 +1,46 @@
+use super::context::Context;
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use syntax::parse::frontmatter::Absence;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::FrontmatterMissing,
+    severity: Severity::Error,
+    summary: "A skill has no frontmatter that a host can find.",
+    explanation: "\
+The file must open with `---`, and a second `---` must close the block. Without that, most hosts skip
+the skill, and the rest list it with no description of yours.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+# Agenda
+",
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+# Agenda
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    let (span, cause, advice) = match skill.frontmatter.absence {
+        Some(Absence::None(span)) => (
+            span,
+            "has no frontmatter",
+            "Open the file with a `---` block that holds `name` and `description`",
+        ),
+        Some(Absence::Unclosed(span)) => {
+            (span, "never closes its frontmatter", "Add a `---` line after the last key")
+        }
+        Some(Absence::Late(span)) => (span, "has text before its frontmatter", "Make `---` the first line"),
+        None => return,
+    };
+    cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label()))
+        .with_fix(FixHint::RepairFences);
+}

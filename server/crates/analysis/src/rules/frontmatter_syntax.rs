@@ -1,0 +1,65 @@
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use syntax::parse::frontmatter::FaultKind;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::FrontmatterSyntax,
+    severity: Severity::Error,
+    summary: "The frontmatter is not a YAML map, or repeats a key.",
+    explanation: "\
+Some hosts repair such a file, and others skip the skill or load it with no description. There is one
+finding for each broken top-level key, and the other keys still count.
+
+It is a warning for `argument-hint`, where Claude Code's own examples are not valid YAML but OpenClaw
+and OpenCode skip the skill.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists meetings. Use when: planning the day.
+---
+",
+        good: r#"
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: "Lists meetings. Use when: planning the day."
+---
+"#,
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    for fault in skill.frontmatter.faults.iter().filter(|_| skill.has_frontmatter()) {
+        let key = fault.key.as_deref().map_or("The frontmatter".into(), code);
+        let (cause, advice) = match &fault.kind {
+            FaultKind::UnquotedColon => {
+                ("has an unquoted `: `, which is not valid YAML".into(), "Quote the value")
+            }
+            FaultKind::ReservedStart(first) => {
+                (format!("starts with `{first}` and is not valid YAML"), "Quote the value")
+            }
+            FaultKind::Syntax(cause) => {
+                (format!("is not valid YAML ({cause})"), "Check its quotes and indentation")
+            }
+            FaultKind::NotAMap => {
+                ("has text that is not `key: value`".into(), "Give it a key, or move it below the block")
+            }
+            FaultKind::Repeated(_) => ("is given twice".into(), "Keep one"),
+            FaultKind::TooDeep => continue,
+        };
+        let id = cx.id;
+        let finding =
+            cx.report(fault.span, format!("{key} {cause}, so some hosts skip this skill. {advice}."));
+        finding.with_fix(fault.key.clone().map(FixHint::Quote));
+        if let FaultKind::Repeated(first) = fault.kind {
+            finding.see(id, first, "first given here").with_fix(FixHint::DropRepeat(first));
+        } else if fault.key.as_deref() == Some("argument-hint") {
+            finding.at_level(Severity::Warning);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Frontmatter that a host ignores to some effect, or rejects.
+
+use super::Objection;
+use crate::facts::fields::{self, Shape};
+use crate::facts::skill::Skill;
+use crate::hosts::{Host, OtherKeys};
+use crate::index::{FileId, View};
+use crate::rules::context::code;
+use syntax::parse::frontmatter::Field;
+use syntax::parse::yaml::Value;
+use syntax::text::path;
+
+/// Where Codex takes the switches that other hosts take from frontmatter.
+const CODEX_POLICY: &str = "agents/openai.yaml";
+
+pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Objection> {
+    let frontmatter = &skill.frontmatter;
+    // Broken and misspelled keys have rules of their own.
+    let is_misspelled = |key| fields::intended(key).is_some_and(|meant| frontmatter.field(meant).is_none());
+    let sound = frontmatter.fields.iter().filter(|field| !field.recovered);
+    let objection = |field: &Field| match (host.other_keys, host.reads(&field.key)) {
+        (OtherKeys::Ignored, false) => ignored(view, host, id, field),
+        (OtherKeys::Rejected, false) => Some(undefined(field)),
+        (OtherKeys::Rejected, true) => flow(skill, field),
+        _ => None,
+    };
+    // Each finding is compared with the others, so a generated file must not have thousands.
+    sound.take(200).filter(|field| !is_misspelled(&field.key)).filter_map(objection).collect()
+}
+
+fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Objection> {
+    let value = &field.value;
+    let is_set = !value.entries().is_empty() || value.strings().next().is_some();
+    let effect = match &*field.key {
+        "disable-model-invocation" if value.boolean() != Some(true) => return None,
+        "disable-model-invocation" if host.id == "codex" => {
+            if view.exists(&path::child(path::parent(view.path(id)), CODEX_POLICY)) {
+                return None;
+            }
+            &format!(
+                "the model can still start this skill. Set `policy.allow_implicit_invocation: false` in `{CODEX_POLICY}`"
+            )
+        }
+        "disable-model-invocation" => {
+            "the model can still start this skill. Keep the skill out of that host's folders"
+        }
+        "context" if value.text() == Some("fork") => {
+            "the skill runs in the main conversation. Ask for a subagent in the body if it needs one"
+        }
+        "hooks" if is_set => "they never run. Put the steps that matter in the body",
+        "disallowed-tools" if is_set => "those tools stay available. Forbid them in the body too",
+        _ => return None,
+    };
+    Some(Objection::new(field.key_span, format!("will ignore {}, so {effect}.", code(&field.key))))
+}
+
+fn undefined(field: &Field) -> Objection {
+    let text = format!(
+        "will reject this file because {} is not a standard key. Move it under `metadata`, or remove it.",
+        code(&field.key)
+    );
+    Objection::new(field.key_span, text)
+}
+
+fn flow(skill: &Skill, field: &Field) -> Option<Objection> {
+    // `invalid-field` has the values of the wrong type.
+    match (fields::known(&field.key)?.shape, &field.value.value) {
+        (Shape::Text(_), _) | (Shape::Map, Value::List(_)) | (Shape::Strings, Value::Map(_)) => return None,
+        _ => {}
+    }
+    let &(_, span) = skill.portability.flow.iter().find(|(key, _)| *key == field.key_span)?;
+    let text = "will reject this file because it reads no `[…]` or `{…}` in YAML. Write one item to a line.";
+    Some(Objection::new(span, text.into()))
+}

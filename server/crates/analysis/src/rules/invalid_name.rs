@@ -1,0 +1,45 @@
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::fields::name_fault;
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::InvalidName,
+    severity: Severity::Warning,
+    summary: "`name` breaks the Agent Skills specification.",
+    explanation: "\
+A name has 1 to 64 lower-case letters, digits and hyphens, with no hyphen first, last or doubled.
+Validators reject other names, and some hosts skip the skill without a word.",
+    example: Some(Example {
+        bad: "
+-- skills/book-room/SKILL.md --
+---
+name: Book Room
+description: Books a meeting room.
+---
+",
+        good: "
+-- skills/book-room/SKILL.md --
+---
+name: book-room
+description: Books a meeting room.
+---
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    let Some(name) = skill.checked_name() else { return };
+    let Some(fault) = name_fault(name) else { return };
+    let advice = match name_fault(&cx.document.folder_name) {
+        None => format!("Use the folder's name, {}", cx.label()),
+        Some(_) => "Use lower-case words joined by hyphens, for the folder too".into(),
+    };
+    cx.report(
+        skill.anchor,
+        format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),
+    )
+    .with_fix(FixHint::UseFolderName);
+}

@@ -1,0 +1,54 @@
+use super::context::Context;
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::MissingField,
+    severity: Severity::Error,
+    summary: "`description` or `name` is absent or empty.",
+    explanation: "\
+A model picks a skill by its description, and most hosts skip a skill without one. For `name` it is a
+warning: some hosts fall back on the folder's name, and others skip the skill. Where most of a catalog
+of five or more omits `name`, that is said once.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+---
+",
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    let place = |key: &str| skill.frontmatter.field(key).map_or(skill.anchor, |field| field.key_span);
+    let label = cx.label();
+    if skill.omits("description") {
+        let message = format!(
+            "{label} has no `description`, so a model has nothing to pick it by. Say what it does and when to use it."
+        );
+        cx.report(place("description"), message).with_fix(FixHint::AddDescription);
+    }
+    if !skill.omits("name") {
+        return;
+    }
+    let message = match cx.view.catalog(cx.document.catalog()).nameless {
+        Some((first, _, _)) if first != cx.id => return,
+        Some((_, count, size)) => format!(
+            "{label} has no `name` ({count} of the {size} skills here have none), so Gemini CLI and OpenCode skip it. Add one to each."
+        ),
+        None => format!(
+            "{label} has no `name`, so Gemini CLI and OpenCode skip it. Add one, the same as its folder's."
+        ),
+    };
+    cx.report(place("name"), message).at_level(Severity::Warning).with_fix(FixHint::AddName);
+}

@@ -1,0 +1,119 @@
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::scripts::{Need, Use};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use syntax::parse::script::{Language, exported_functions, may_define};
+use syntax::text::path;
+use syntax::text::spelling::near_miss;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::ScriptNotCallable,
+    severity: Severity::Warning,
+    summary: "A script cannot be called as the skill says.",
+    explanation: "\
+The skill runs it directly, as in `./scripts/x.sh`, and it lacks the execute bit; or it lacks a function that
+the skill's code imports from it or lists under `exports`, which maps a script's path to the functions that it
+must define.
+
+JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
+`export *`, `import *` or `source`, nothing is said.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+exports:
+  scripts/day.py: [meetings]
+---
+-- skills/agenda/scripts/day.py --
+def events(day): ...
+",
+        good: "
+-- skills/agenda/scripts/day.py --
+def meetings(day): ...
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    let mut seen: Vec<&Use> = Vec::new();
+    for found in skill.script_uses.iter().take(500) {
+        if seen.iter().any(|earlier| earlier.path == found.path && earlier.need == found.need) {
+            continue;
+        }
+        seen.push(found);
+        match &found.need {
+            Need::ExecuteBit => check_bit(cx, found),
+            Need::Imported(name) | Need::Exported(name) => check_name(cx, found, name),
+        };
+    }
+}
+
+fn check_bit(cx: &mut Context, call: &Use) -> Option<()> {
+    let file = cx.view.own_file(cx.id, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
+    let text = cx.view.text(&file)?;
+    let language = Language::from_shebang(&text).or(Language::from_file_name(&file))?;
+    let message = format!(
+        "{} runs {} directly, but it is not executable, so the agent gets \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
+        cx.label(),
+        code(&call.path)
+    );
+    cx.report(call.span, message).with_fix(FixHint::NameInterpreter(interpreter(language, &text)));
+    Some(())
+}
+
+fn interpreter(language: Language, text: &str) -> Box<str> {
+    let shebang = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or("");
+    let mut words =
+        shebang.split_whitespace().map(path::file_name).skip_while(|word| ["env", "-S"].contains(word));
+    let is_plain = |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+    let usual = match language {
+        Language::Python => "python3",
+        Language::JavaScript | Language::TypeScript => "node",
+        Language::Shell => "bash",
+    };
+    match words.next().filter(is_plain) {
+        Some(runner @ ("uv" | "deno")) => format!("{runner} run").into(),
+        program => program.unwrap_or(usual).into(),
+    }
+}
+
+fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
+    let (view, is_listed) = (cx.view, matches!(found.need, Need::Exported(_)));
+    let spellings = ["", ".js", ".mjs", ".ts"].map(|extension| format!("{}{extension}", found.path));
+    let mut spellings = spellings.into_iter().chain([format!("scripts/{}", found.path)]);
+    let Some(file) = spellings.find_map(|spelling| view.own_file(cx.id, &spelling)) else {
+        let is_absent = path::ancestors(cx.document.folder())
+            .filter_map(|base| path::join(base, &found.path))
+            .all(|file| !view.exists(&file));
+        let message = format!(
+            "`exports` lists {} of {}, which is not there. Add the script or correct the path.",
+            code(name),
+            code(&found.path)
+        );
+        return (is_listed && is_absent).then(|| _ = cx.report(found.span, message));
+    };
+    let text = view.text(&file)?;
+    let language = Language::from_file_name(&file).or(Language::from_shebang(&text))?;
+    if may_define(language, &text, name) {
+        return None;
+    }
+    let functions = exported_functions(language, &text);
+    let likely = near_miss(name, functions.iter().map(String::as_str));
+    let message = format!(
+        "{} does not provide {}, so the agent's call fails. {}",
+        code(&path::relative(&file, cx.document.folder())),
+        code(name),
+        likely.map_or("Define it, or correct the name.".into(), |likely| format!(
+            "Did you mean {}?",
+            code(likely)
+        ))
+    );
+    let finding =
+        cx.report(found.span, message).with_fix(likely.map(|likely| FixHint::Respell(likely.into())));
+    finding.see(view.document_at(&file)?, Default::default(), "the script");
+    Some(())
+}

@@ -1,0 +1,74 @@
+use super::context::{Context, MAX_RELATED, code};
+use super::weak_trigger::is_weak;
+use super::{Check, Example, Rule, RuleId};
+use crate::facts::patterns::Fit;
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use syntax::text::excerpt;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::TriggerShadowed,
+    severity: Severity::Info,
+    summary: "A trigger is contained in another skill's trigger.",
+    explanation: "\
+Every request for the longer one fires the shorter one too. The finding is at the shorter. Pairs that
+`trigger-overlap` excuses are excused here too.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+triggers: [meeting]
+---
+-- skills/book-room/SKILL.md --
+---
+name: book-room
+description: Books a meeting room.
+triggers: [meeting room]
+---
+",
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+triggers: [next meeting]
+---
+",
+    }),
+    check: Check::Skill(check),
+};
+
+/// Works from the longer trigger, whose words can be looked up.
+fn check(cx: &mut Context, _: &Skill) {
+    let (view, id) = (cx.view, cx.id);
+    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
+        let others = view.may_fire(cx.document.catalog(), &longer.normal).filter(|&other| other != id);
+        // Among thousands on one phrase, the first few stand for the rest.
+        let shorter = others
+            .take(4 * MAX_RELATED)
+            .filter_map(|other| view.fires(other, &longer.normal))
+            .filter(|firing| {
+                firing.fit == Fit::Firm
+                    && firing.trigger.normal != longer.normal
+                    && !is_weak(firing.trigger)
+                    && view.competes(id, firing.skill)
+                    && !view.is_always_on(id)
+                    && !view.share_a_route(id, firing.skill, longer)
+            });
+        for short in
+            shorter.take(MAX_RELATED).filter(|_| view.document(file).is_some_and(|it| !it.is_outside()))
+        {
+            let message = format!(
+                "The trigger \"{}\" of {} also fires on \"{}\", which is meant for {}. Make it more specific.",
+                excerpt(&short.trigger.text),
+                code(view.label(short.skill)),
+                excerpt(&longer.text),
+                cx.label()
+            );
+            let finding = cx.report_in(short.file, short.trigger.span, message).about(short.skill);
+            finding.see(file, longer.span, "the longer trigger").is_one_of_many = true;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use super::context::{Context, code};
+use super::{Check, Example, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+use syntax::text::lines::line_at;
+use syntax::text::{Span, path};
+
+pub const RULE: Rule = Rule {
+    id: RuleId::UnreachableScript,
+    severity: Severity::Info,
+    summary: "Nothing in a skill leads to one of its scripts.",
+    explanation: "\
+No document of the skill mentions it, and no script that those lead to, so the agent never runs it. One that
+only a crontab or a scheduled workflow starts is reported as reachable by schedule only. Tests, templates and
+examples are left alone.",
+    example: Some(Example {
+        bad: r#"
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+-- skills/agenda/scripts/day.py --
+print("no meetings")
+"#,
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+Run `python3 scripts/day.py`.
+",
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, _: &Skill) {
+    let (view, id) = (cx.view, cx.id);
+    // The copies' scripts are the same ones.
+    if view.ranked_copies(id)[0] != id {
+        return;
+    }
+    for script in view.unreached_scripts(id) {
+        let file = view.path(script);
+        let first_line = view.text(file).map_or(Span::at(0), |text| line_at(&text, 0));
+        let (label, name) = (cx.label(), code(&path::relative(file, cx.document.folder())));
+        match view.schedule_of(id, script) {
+            Some((schedule, at)) => {
+                let message = format!(
+                    "{name} is reachable by schedule only, so the agent cannot run it on request. If it should, mention it in {label}."
+                );
+                let span = Span::new(at, at + path::file_name(file).len());
+                cx.report_in(script, first_line, message).see(schedule, span, "started here");
+            }
+            None => {
+                let message = format!(
+                    "Nothing in {label} leads to {name}, so the agent never runs it. Say when to use it, or delete it."
+                );
+                cx.report_in(script, first_line, message);
+            }
+        }
+    }
+}

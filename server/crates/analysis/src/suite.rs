@@ -1,0 +1,81 @@
+//! Finds a skill's scripts and tests, and the runner that the repository uses for them.
+
+pub mod existing;
+pub mod runner;
+pub mod scripts;
+
+use std::collections::BTreeMap;
+
+use crate::disk::Disk;
+use crate::facts::fixtures::FILE as ROUTING_FILE;
+use crate::facts::scripts::is_stub;
+use crate::index::FileId;
+use crate::settings::testing::Pattern;
+use crate::workspace::Workspace;
+use existing::ExistingTests;
+use syntax::text::path::{self, child};
+
+pub use crate::facts::test_files::Kind;
+/// Where in a skill's folder its routing fixtures may be.
+pub const ROUTING_PLACES: [&str; 4] = ["", "tests", "test", "evals"];
+
+/// Paths are relative to the root.
+#[derive(Debug, Default)]
+pub struct Suite {
+    pub scripts: Vec<String>,
+    pub tests: Vec<TestFile>,
+}
+
+#[derive(Debug)]
+pub struct TestFile {
+    pub path: String,
+    pub kind: Kind,
+    pub is_stub: bool,
+}
+
+/// Empty for a skill whose real path is outside the root.
+pub fn find(workspace: &Workspace, id: FileId) -> Suite {
+    let disk = workspace.disk();
+    let Some(folder) = folder(workspace, id) else {
+        return Suite::default();
+    };
+    let view = workspace.view();
+    let (name, settings) = (view.label(id), &view.settings().tests);
+    let found = ExistingTests::find(disk, folder, name).of_skill(folder, &scripts::find(disk, folder));
+    let mut kinds: BTreeMap<String, Kind> = found.into_iter().collect();
+    for (kind, patterns) in [
+        (Kind::Unit, &settings.unit),
+        (Kind::Integration, &settings.integration),
+        (Kind::EndToEnd, &settings.end_to_end),
+    ] {
+        for file in patterns.iter().flat_map(|pattern| matching(disk, pattern, name, folder)) {
+            kinds.insert(file, kind);
+        }
+    }
+    kinds.extend(ROUTING_PLACES.map(|place| (child(folder, &child(place, ROUTING_FILE)), Kind::Routing)));
+    kinds.retain(|file, _| disk.has_file(file));
+
+    let scripts = scripts::paths(disk, folder).into_iter().map(|script| child(folder, &script));
+    let scripts = scripts.filter(|script| !kinds.contains_key(script)).collect();
+    let test = |(path, kind): (String, Kind)| {
+        let is_stub = disk.text_inside(&path).is_some_and(|text| is_stub(&text));
+        TestFile { path, kind, is_stub }
+    };
+    Suite { scripts, tests: kinds.into_iter().map(test).collect() }
+}
+
+/// Where the skill really is, if that is inside the root.
+pub fn folder(workspace: &Workspace, id: FileId) -> Option<&str> {
+    let document = workspace.index().document(id).filter(|document| !document.is_outside())?;
+    Some(if document.link.is_some() {
+        path::parent(document.real_path().to_str()?)
+    } else {
+        document.folder()
+    })
+}
+
+fn matching(disk: &Disk, pattern: &Pattern, name: &str, folder: &str) -> Vec<String> {
+    let Ok(glob) = pattern.glob(name, folder).map(|glob| glob.compile_matcher()) else { return Vec::new() };
+    let below = |base: String| disk.walk(&base, |_| true).into_iter().map(move |file| child(&base, &file));
+    pattern.bases(name, folder).into_iter().flat_map(below).filter(|file| glob.is_match(file)).collect()
+}

@@ -1,0 +1,106 @@
+use crate::testing::{Tree, check};
+use crate::workspace::Mode;
+
+#[test]
+fn only_a_direct_call_needs_the_execute_bit() {
+    let skill = |body: &str| format!("-- skills/a/scripts/go.sh --\n#!/bin/sh\n-- skills/a/ --\n---\n{body}");
+    for call in [
+        "```sh\ncd x && ./scripts/go.sh\n```",
+        "Run `scripts/go.sh --all`.",
+        "```\n\"${CLAUDE_SKILL_DIR}/scripts/go.sh\"\n```",
+    ] {
+        check(&skill(call), &["warning script-not-callable skills/a/SKILL.md: scripts/go.sh"]);
+    }
+    for mention in [
+        "See `scripts/go.sh`.",
+        "Edit `./scripts/go.sh` to change it.",
+        "```\nscripts/go.sh   # starts it\n```",
+        "```sh\nsh \\\n  ./scripts/go.sh\n```",
+        "```sh\nchmod +x scripts/*\n./scripts/go.sh\n```",
+    ] {
+        check(&skill(mention), &[]);
+    }
+}
+
+#[test]
+fn setting_the_bit_clears_the_finding() {
+    let tree = Tree::new("-- skills/a/scripts/go.sh --\n-- skills/a/ --\n---\nRun `./scripts/go.sh`");
+    let (mut workspace, script) = (tree.open(Mode::Live), tree.root.join("skills/a/scripts/go.sh"));
+    assert_eq!(workspace.findings().len(), 1);
+    tree.files.make_executable(&script);
+    workspace.refresh(&script);
+    workspace.update();
+    assert!(workspace.findings().is_empty());
+}
+
+#[test]
+fn a_name_is_missed_only_where_the_script_cannot_have_it() {
+    let lacks = |file: &str, code: &str| {
+        let tree = Tree::new(&format!(
+            "-- skills/a/ --\nexports:\n  scripts/{file}: [go]\n-- skills/a/scripts/{file} --\n{code}"
+        ));
+        tree.findings() == ["warning script-not-callable skills/a/SKILL.md: go"]
+    };
+    for (file, has, has_not) in [
+        (
+            "x.py",
+            &["def go(): 0", "go = make()", "from y import (\n  go,\n)", "from y import *"][..],
+            &["# def go(): 0\ngo()", "class A:\n  def go(self): 0"][..],
+        ),
+        (
+            "x.ts",
+            &[
+                "export const go = wrap(f)",
+                "export * from 'y'",
+                "export { a as go }",
+                "module.exports = { ...y }",
+            ],
+            &["function go() {}", "export { go as a }", "export function a(go) {}"],
+        ),
+        ("x.sh", &["go() { :; }", ". ./lib.sh"], &["echo 'go() {'"]),
+    ] {
+        has.iter().for_each(|code| assert!(!lacks(file, code), "{code}"));
+        has_not.iter().for_each(|code| assert!(lacks(file, code), "{code}"));
+    }
+}
+
+#[test]
+fn imports_in_a_skills_code_are_checked() {
+    check(
+        "-- skills/a/scripts/x.mjs --\nexport const here = 1\n-- skills/a/scripts/y.py --\n-- skills/a/ --\n---\n```js\nimport { here, gone as g } from './scripts/x.mjs';\n```\n```python\nfrom os import nothing\nfrom y import lost\n```",
+        &[
+            "warning script-not-callable skills/a/SKILL.md: gone",
+            "warning script-not-callable skills/a/SKILL.md: lost",
+        ],
+    );
+}
+
+#[test]
+fn scripts_are_reached_through_documents_and_scripts_but_not_tests() {
+    let tree = Tree::new(
+        "-- skills/a/ --\n---\nRead [more](more.md), then run each `scripts/check_*.py`. Be quick.
+-- skills/a/more.md --\nUse main.py.
+-- skills/a/scripts/main.py --\nimport helper
+-- skills/a/scripts/helper.py --
+-- skills/a/scripts/check_one.py --
+-- skills/a/scripts/test_quick.py --\nimport quick
+-- skills/a/scripts/quick.py --
+-- skills/a/scripts/nightly.sh --
+-- .github/workflows/night.yml --\non:\n  schedule: []\njobs: {a: {steps: [run: skills/a/scripts/nightly.sh]}}",
+    );
+    let workspace = tree.open(Mode::Once);
+    let messages: Vec<&str> =
+        workspace.findings().iter().map(|finding| finding.message.split(',').next().unwrap()).collect();
+    assert_eq!(
+        messages,
+        ["`scripts/nightly.sh` is reachable by schedule only", "Nothing in `a` leads to `scripts/quick.py`"]
+    );
+}
+
+#[test]
+fn a_marker_counts_only_where_it_opens_a_comment() {
+    check(
+        "-- skills/a/ --\n---\n`scripts/x.py` holds no `SKILLIFY_STUB:`.\n```\n# SKILLIFY_STUB: shown\n```\n-- skills/a/scripts/x.py --\nMARK = ' # SKILLIFY_STUB: x'\npass  # SKILLIFY_STUB: write it\n-- scripts/y.py --\n# SKILLIFY_STUB: no skill's",
+        &["warning stub-left skills/a/scripts/x.py: SKILLIFY_STUB"],
+    );
+}

@@ -1,0 +1,212 @@
+//! One root with its index and findings, kept current as buffers and files change. The command line
+//! and the server both drive this, which is why they agree.
+
+mod findings;
+mod loading;
+mod reader;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::disk::{Disk, ReadError, Staged};
+use crate::field_notes::FieldNotes;
+use crate::index::{Index, View};
+use crate::rules::Finding;
+use crate::settings::{self, Settings, SettingsError};
+use findings::Findings;
+use syntax::text::lines::Source;
+use syntax::text::{Span, path};
+
+/// Where commands keep their files. A change in here outdates the field notes.
+pub const STATE_FOLDER: &str = ".skillsight";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Checked once; nothing is kept for later updates.
+    Once,
+    Live,
+    /// Live, for a lone file in a folder too wide to search: only open files are read.
+    OpenFilesOnly,
+}
+
+pub struct Workspace {
+    index: Index,
+    mode: Mode,
+    findings: Findings,
+    /// Open buffers by their real, absolute path. They win over the disk.
+    buffers: BTreeMap<PathBuf, Arc<str>>,
+    /// The files of [`Workspace::stage`].
+    staged: Vec<(String, Staged)>,
+    /// Each followed link with its target, to find the other names of a changed file.
+    links: BTreeMap<String, PathBuf>,
+    /// Folders entered since [`Workspace::take_new_folders`].
+    new_folders: Vec<PathBuf>,
+    settings_error: Option<(SettingsError, Source)>,
+    /// Gives the field notes of a root.
+    read_field_notes: fn(&Path) -> FieldNotes,
+}
+
+impl Workspace {
+    /// Reads the settings only; [`Workspace::refresh`] of the root reads the rest.
+    pub fn new(disk: Disk, mode: Mode) -> Workspace {
+        let mut workspace = Workspace {
+            index: Index::new(disk, Settings::default()),
+            mode,
+            findings: Findings::default(),
+            buffers: BTreeMap::new(),
+            staged: Vec::new(),
+            links: BTreeMap::new(),
+            new_folders: Vec::new(),
+            settings_error: None,
+            read_field_notes: |_| FieldNotes::default(),
+        };
+        workspace.load_settings();
+        workspace
+    }
+
+    pub fn with_field_notes(self, read_field_notes: fn(&Path) -> FieldNotes) -> Workspace {
+        Workspace { read_field_notes, ..self }
+    }
+
+    /// Reads and checks the whole tree.
+    pub fn scanned(mut self) -> Workspace {
+        let root = self.root().to_owned();
+        self.refresh(&root);
+        self.update();
+        self
+    }
+
+    pub fn disk(&self) -> &Disk {
+        &self.index.disk
+    }
+
+    pub fn root(&self) -> &Path {
+        self.index.disk.root()
+    }
+
+    pub fn is_searched(&self) -> bool {
+        self.mode != Mode::OpenFilesOnly
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::untracked(&self.index)
+    }
+
+    /// While the settings are broken, the last good ones stay in force.
+    pub fn settings_error(&self) -> Option<&(SettingsError, Source)> {
+        self.settings_error.as_ref()
+    }
+
+    /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
+    /// findings, or the positions of those, may differ.
+    pub fn update(&mut self) -> BTreeSet<String> {
+        let started = Instant::now();
+        self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
+        let changes = self.index.update();
+        let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
+        self.index.sweep_keys(&self.findings.readers);
+        tracing::debug!(files_reported = stale.len(), elapsed = ?started.elapsed(), "checked");
+
+        let probed = self.index.disk.take_probed_folders();
+        if self.mode == Mode::Live {
+            self.new_folders.extend(probed.iter().map(|folder| self.index.disk.root().join(folder)));
+        }
+        stale.into_iter().map(|id| self.index.path(id).to_owned()).collect()
+    }
+
+    pub fn findings(&self) -> Vec<&Finding> {
+        self.sorted(self.findings.all().collect())
+    }
+
+    pub fn findings_in(&self, file: &str) -> Vec<&Finding> {
+        self.sorted(self.index.id(file).into_iter().flat_map(|id| self.findings.in_file(id)).collect())
+    }
+
+    /// The text that the index knows a file by; for other files, their buffer or what is on disk.
+    pub fn source(&self, file: &str) -> Option<Arc<Source>> {
+        match self.index.id(file).and_then(|id| self.index.document(id)) {
+            Some(document) => document.source(&self.index.disk),
+            None => self.current_text(file).ok().map(|text| Arc::new(Source::new(text))),
+        }
+    }
+
+    /// Whether creating a file at this path would destroy anything, saved or not.
+    pub fn is_taken(&self, file: &str) -> bool {
+        self.disk().kind_at(file).is_some() || self.buffer(file).is_some()
+    }
+
+    /// The folders where a change on disk matters, that were not handed out before or were made anew.
+    pub fn take_new_folders(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.new_folders)
+    }
+
+    /// A link that leads to this folder, or into it, and would dangle if it moved.
+    pub fn link_into(&self, folder: &str) -> Option<&str> {
+        let real = self.root().join(folder);
+        let mut links = self
+            .links
+            .iter()
+            .filter(|(link, target)| target.starts_with(&real) && !path::is_within(link, folder));
+        links
+            .find(|(link, _)| {
+                self.index
+                    .disk
+                    .real_path(path::parent(link))
+                    .is_none_or(|home| !path::is_within(&home, folder))
+            })
+            .map(|(link, _)| link.as_str())
+    }
+
+    fn buffer(&self, file: &str) -> Option<&Arc<str>> {
+        if self.buffers.is_empty() {
+            return None;
+        }
+        self.buffers.get(&self.disk().resolve(file))
+    }
+
+    /// A file's buffer, else what is on disk now.
+    pub fn current_text(&self, file: &str) -> Result<Arc<str>, ReadError> {
+        self.buffer(file).cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
+    }
+
+    /// Returns whether other files must now be read.
+    fn load_settings(&mut self) -> bool {
+        let text =
+            if self.is_taken(settings::FILE) { self.current_text(settings::FILE) } else { Ok("".into()) };
+        let parsed = match &text {
+            Ok(text) => Settings::parse(text),
+            Err(cause) => Err(SettingsError { span: Span::at(0), message: cause.to_string() }),
+        };
+        let unquoted = |error| match self.index.disk.real_path(settings::FILE) {
+            Some(_) => error,
+            None => SettingsError {
+                message: "invalid; the file is outside the workspace, so it is not quoted".into(),
+                ..error
+            },
+        };
+        let parsed = parsed.map_err(unquoted);
+        self.settings_error =
+            parsed.as_ref().err().map(|error| (error.clone(), Source::new(text.unwrap_or_default())));
+        let Some(settings) = parsed.ok().filter(|settings| *settings != self.index.settings) else {
+            return false;
+        };
+        let is_new_scope = settings.scope != self.index.settings.scope;
+        self.index.set_settings(settings);
+        is_new_scope
+    }
+
+    fn sorted<'a>(&self, mut findings: Vec<&'a Finding>) -> Vec<&'a Finding> {
+        findings.sort_by_key(|finding| {
+            (self.index.path(finding.file), finding.span, finding.rule.id, &finding.message)
+        });
+        let subject = |finding: &Finding| (finding.file, finding.span, finding.rule.id);
+        findings.dedup_by(|next, kept| next.is_one_of_many && subject(next) == subject(kept));
+        findings
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns listed files into documents, on all cores.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+
+use crate::disk::FileSystem;
+use crate::disk::walk::{Found, joined};
+use crate::facts::Kind;
+use crate::facts::resolver::Role;
+use crate::index::document::{Content, Document, Link};
+use crate::settings::Globs;
+use syntax::text::decode::Encoding;
+use syntax::text::path;
+
+/// Borrows nothing of the index, so that the index can fill while files are still being read.
+pub struct Reader<'a> {
+    pub files: &'a dyn FileSystem,
+    pub root: &'a Path,
+    pub resolvers: &'a Globs,
+    pub buffers: &'a BTreeMap<PathBuf, Arc<str>>,
+}
+
+impl Reader<'_> {
+    /// Calls `take` on this thread, in order.
+    pub fn read_all(&self, files: &[Found], mut take: impl FnMut(&Found, Option<Box<Document>>)) {
+        let read = |found: &Found| self.load(found).map(Box::new);
+        // A pool's own thread could wait for work that only it is there to do.
+        if files.len() < 2 || rayon::current_thread_index().is_some() {
+            return files.iter().for_each(|found| take(found, read(found)));
+        }
+        let batches = files.chunks((files.len() / 64).clamp(1, 256));
+        rayon::in_place_scope_fifo(|scope| {
+            let start = |batch| {
+                let (sender, documents) = mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| {
+                    _ = sender.send(<[Found]>::iter(batch).map(read).collect::<Vec<_>>())
+                });
+                (batch, documents)
+            };
+            for (batch, documents) in batches.map(start).collect::<Vec<_>>() {
+                // None come after a panic, which the scope passes on.
+                let documents = documents.recv().unwrap_or_default();
+                batch.iter().zip(documents).for_each(|(found, document)| take(found, document));
+            }
+        });
+    }
+
+    fn load(&self, found: &Found) -> Option<Document> {
+        let file = &*found.path;
+        let kind = match Kind::of(file) {
+            _ if self.resolvers.matches(file) => Kind::Resolver(Role::Dedicated),
+            kind => kind?,
+        };
+        let real = || found.real.clone().unwrap_or_else(|| joined(self.root, file));
+        let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
+        tracing::trace!(file, ?kind, "reading");
+        let full = joined(self.root, file);
+        let saved =
+            if found.is_regular { self.files.read_listed_text(&full) } else { self.files.read_text(&full) };
+
+        let content = match (buffer, saved) {
+            (Some(text), saved) => Content::Buffer(
+                text.clone(),
+                saved.map_or(Encoding::Utf8, |(_, encoding)| encoding),
+                Vec::new(),
+            ),
+            (None, Ok((text, encoding))) => Content::Saved(text, encoding),
+            // It went between the listing and the reading.
+            (None, Err(_)) if is_gone(self.files, &real()) => return None,
+            (None, Err(cause)) => Content::Unreadable(cause.to_string()),
+        };
+        let document = Document::new(
+            self.root,
+            found.path.clone(),
+            kind,
+            found.real.clone().map(|real| Link::new(self.root, real)),
+            content,
+        );
+        (kind != Kind::Skill || self.is_a_skill(&document)).then_some(document)
+    }
+
+    /// `docs/skill.md` is a page about skills. Other spellings count in a skill's folder, or with a skill's keys.
+    fn is_a_skill(&self, document: &Document) -> bool {
+        if path::file_name(&document.path) == "SKILL.md" {
+            return true;
+        }
+        let has_keys =
+            document.skill().is_some_and(|skill| skill.name().is_some() && !skill.description().is_empty());
+        let is_placed =
+            !document.catalog().is_empty() && path::parent(document.folder()) == document.catalog();
+        let has_proper_twin = || {
+            let entries = self.files.entries(&self.root.join(document.folder())).unwrap_or_default();
+            entries.iter().any(|(name, _)| name == "SKILL.md")
+        };
+        (has_keys || is_placed) && !has_proper_twin()
+    }
+}
+
+/// A file in a folder that may not be entered is still there.
+fn is_gone(files: &dyn FileSystem, file: &Path) -> bool {
+    files
+        .metadata(file)
+        .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+}

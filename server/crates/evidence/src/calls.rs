@@ -1,0 +1,208 @@
+//! Calls to agents and models, for the commands that the user starts. The analysis never comes here.
+
+mod agent;
+mod approvals;
+mod journal;
+mod model;
+mod staging;
+pub mod template;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use agent::{Agent, Job, Rollout, Staged, preset_names};
+use analysis::settings::evals::Evals;
+use analysis::workspace::Workspace;
+use journal::Journal;
+pub use model::{Ask, Model};
+use syntax::text::excerpt;
+
+/// The person who started the command.
+pub trait User: Send + Sync {
+    /// Shows a line of progress, or a warning.
+    fn tell(&self, progress: &str);
+
+    /// Asks for a yes or a no; `None` if nobody is there to answer.
+    fn confirm(&self, question: &str) -> std::io::Result<Option<bool>>;
+}
+
+#[derive(Clone)]
+pub struct Options {
+    /// What the user named, which needs no approval.
+    pub given: Evals,
+    /// Whether what the workspace's files name is approved for this run.
+    pub is_approved: bool,
+    pub timeout: Duration,
+    pub jobs: usize,
+    pub max_calls: usize,
+    pub is_dry_run: bool,
+    /// Whether to ignore the answers of an interrupted run.
+    pub is_fresh: bool,
+    pub user: Arc<dyn User>,
+}
+
+/// Why a call has no answer. None of these is ever a score.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("this is a dry run")]
+    DryRun,
+    #[error("the budget of calls is used up; run again to go on, or raise --max-calls")]
+    Budget,
+    #[error("interrupted; run again to go on")]
+    Interrupted,
+    #[error("{0}")]
+    Error(String),
+}
+
+pub struct Caller {
+    root: PathBuf,
+    options: Options,
+    /// What the settings name, which needs approval.
+    configured: Evals,
+    calls: AtomicUsize,
+    pool: rayon::ThreadPool,
+    journal: Journal,
+    pause: model::Pause,
+}
+
+impl Caller {
+    pub fn new(workspace: &Workspace, options: &Options) -> anyhow::Result<Caller> {
+        Ok(Caller {
+            root: workspace.root().to_owned(),
+            options: options.clone(),
+            configured: workspace.index().settings.evals.clone(),
+
+            calls: AtomicUsize::new(0),
+            // One at a time, a dry run lists its calls in order.
+            pool: rayon::ThreadPoolBuilder::new()
+                .num_threads(if options.is_dry_run { 1 } else { options.jobs })
+                .build()?,
+            journal: Journal::open(workspace.root(), options.is_fresh),
+            pause: model::Pause::default(),
+        })
+    }
+
+    pub fn agent(&self) -> anyhow::Result<Agent> {
+        let named = self.options.given.agent.as_ref().or(self.configured.agent.as_ref());
+        let agent = Agent::parse(named.context(
+            "name an agent with --agent or --agent-command, or under [evals] in skillsight.toml",
+        )?)?;
+        if self.options.given.agent.is_none() {
+            self.approve("skillsight.toml wants to run", agent.template())?;
+        }
+        Ok(agent)
+    }
+
+    pub fn models(&self) -> anyhow::Result<Vec<Model>> {
+        let is_given = !self.options.given.models.is_empty();
+        let named = if is_given { &self.options.given.models } else { &self.configured.models };
+        ensure!(
+            !named.is_empty(),
+            "name a model with --model PROVIDER:NAME, or under [evals] in skillsight.toml"
+        );
+        let ready = |spec: &String| {
+            let model = Model::parse(spec)?;
+            if !is_given {
+                self.approve("skillsight.toml wants to send", &model.exposure())?;
+            }
+            if !self.options.is_dry_run {
+                model.require_key()?;
+            }
+            Ok(model)
+        };
+        named.iter().map(ready).collect()
+    }
+
+    /// `what` says who wants what, and `text` is what the approval is bound to.
+    pub fn approve(&self, what: &str, text: &str) -> anyhow::Result<()> {
+        if self.options.is_approved || self.options.is_dry_run {
+            Ok(())
+        } else {
+            approvals::require(&*self.options.user, &self.root, what, text)
+        }
+    }
+
+    pub fn ask(&self, model: &Model, ask: &Ask) -> Result<String, Failure> {
+        let shown = format!(
+            "{model} at {}: {} (~{} tokens)",
+            model.host,
+            ask.label,
+            (ask.system.len() + ask.user.len()).div_ceil(4)
+        );
+        let request = format!("{model} {} {} {:?} {:?}", model.exposure(), ask.repeat, ask.system, ask.user);
+        self.call(&request, &shown, || model.ask(ask, self.options.timeout, &self.pause))
+    }
+
+    pub fn run(&self, agent: &Agent, job: &Job) -> Result<Rollout, Failure> {
+        let skill = job.skill.as_ref().map_or("no skill", |skill| skill.name);
+        let shown =
+            format!("{}: {}, with {skill}: {}", agent.template(), excerpt(job.task_id), excerpt(job.prompt));
+        let request = format!(
+            "{} {:?} {} {:?} {}",
+            agent.template(),
+            job.task_id,
+            job.repeat,
+            job.prompt,
+            staging::digest(job)
+        );
+        self.call(&request, &shown, || agent.run(job, self.options.timeout))
+    }
+
+    pub fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+        self.pool.install(|| items.par_iter().with_max_len(1).map(work).collect())
+    }
+
+    /// Forgets this run's answers, so that the next one asks again.
+    pub fn finish(&self) {
+        if !self.options.is_dry_run
+            && let Err(error) = self.journal.forget_used()
+        {
+            self.options.user.tell(&format!("warning: {error:#}"));
+        }
+    }
+
+    fn call<T: Serialize + DeserializeOwned>(
+        &self,
+        request: &str,
+        shown: &str,
+        call: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        if self.options.is_dry_run {
+            self.options.user.tell(&format!("[{}] would call {shown}", self.calls.fetch_add(1, SeqCst) + 1));
+            return Err(Failure::DryRun);
+        }
+        if let Some(answer) = self.journal.recall(request) {
+            self.options.user.tell(&format!("[resumed] {shown}"));
+            return Ok(answer);
+        }
+        if lifecycle::system::process::was_interrupted() {
+            return Err(Failure::Interrupted);
+        }
+        let number = self.calls.fetch_add(1, SeqCst) + 1;
+        if number > self.options.max_calls {
+            return Err(Failure::Budget);
+        }
+        self.options.user.tell(&format!("[{number}] {shown}"));
+        let answer = call()?;
+        if let Err(error) = self.journal.record(request, &answer) {
+            self.options.user.tell(&format!("warning: this run cannot be resumed: {error:#}"));
+        }
+        Ok(answer)
+    }
+}
+
+/// The first object in a reply, which may be fenced or follow some talk. A piece of a cut-off one does not count.
+pub fn json_in(reply: &str) -> Option<Value> {
+    let answer = reply.rsplit("</think>").next().unwrap_or(reply);
+    let start = syntax::text::pattern!(r#"\{\s*""#).find(answer)?.start();
+    serde_json::Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()
+}

@@ -1,0 +1,230 @@
+//! An OpenAI-compatible or Anthropic endpoint.
+
+use std::fmt;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::Failure;
+use syntax::text::pattern;
+use syntax::text::secrets::quotable;
+
+const ATTEMPTS: u32 = 4;
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const PROVIDERS: [(&str, &str); 6] = [
+    ("openai", "https://api.openai.com/v1"),
+    ("anthropic", "https://api.anthropic.com/v1"),
+    ("deepseek", "https://api.deepseek.com/v1"),
+    ("gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
+    ("openrouter", "https://openrouter.ai/api/v1"),
+    ("ollama", "http://127.0.0.1:11434/v1"),
+];
+
+/// Holds no key: that is read for each call, and goes nowhere but its header.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub provider: String,
+    pub name: String,
+    pub host: String,
+    url: Url,
+    needs_key: bool,
+}
+
+pub struct Ask<'a> {
+    /// For progress.
+    pub label: &'a str,
+    pub system: &'a str,
+    pub user: &'a str,
+    /// Tells equal calls apart.
+    pub repeat: usize,
+}
+
+/// Until when each host has asked all callers to wait.
+#[derive(Default)]
+pub(super) struct Pause(Mutex<Vec<(String, Instant)>>);
+
+enum Setback {
+    Final(String),
+    /// With the wait that the host asks for.
+    Passing(String, Option<Duration>),
+    TimedOut,
+}
+
+impl Model {
+    pub(super) fn parse(spec: &str) -> anyhow::Result<Model> {
+        let parts = pattern!(r"^([A-Za-z][\w-]*):(.+?)(?:@(https?://.+))?$").captures(spec.trim());
+        let parts = parts
+            .with_context(|| format!("`{}` is not PROVIDER:NAME or PROVIDER:NAME@URL", quotable(spec, 80)))?;
+        let provider = parts[1].to_lowercase();
+        let known = PROVIDERS.iter().find(|(name, _)| *name == provider).map(|(_, url)| *url);
+        let base = parts
+            .get(3)
+            .map(|url| url.as_str())
+            .or(known)
+            .with_context(|| format!("add @URL: the address of `{provider}` is not known"))?;
+        let route = if provider == "anthropic" { "messages" } else { "chat/completions" };
+        let mut url =
+            Url::parse(base).with_context(|| format!("the address of `{provider}` is not a URL"))?;
+        ensure!(
+            url.username().is_empty() && url.password().is_none(),
+            "put the key for `{provider}` in the environment, not in its address"
+        );
+        let path = match url.path().trim_end_matches('/').trim_end_matches(route).trim_end_matches('/') {
+            "" => format!("/v1/{route}"),
+            path => format!("{path}/{route}"),
+        };
+        url.set_path(&path);
+        let needs_key = parts.get(3).is_none() && url.scheme() == "https";
+        Ok(Model { provider, name: parts[2].into(), host: url.authority().into(), url, needs_key })
+    }
+
+    /// What calling it gives away, and to whom.
+    pub(super) fn exposure(&self) -> String {
+        format!("skill text and ${} to {}", self.variable(), self.url)
+    }
+
+    pub(super) fn require_key(&self) -> anyhow::Result<()> {
+        ensure!(self.key().is_some() || !self.needs_key, "set {} to call {self}", self.variable());
+        ensure!(
+            self.key().is_none() || self.url.scheme() == "https" || self.is_local(),
+            "{} is not sent to {} without https",
+            self.variable(),
+            self.host
+        );
+        Ok(())
+    }
+
+    pub(super) fn ask(&self, ask: &Ask, timeout: Duration, pause: &Pause) -> Result<String, Failure> {
+        let (mut attempt, mut has_timed_out) = (0, false);
+        loop {
+            pause.wait(&self.host)?;
+            attempt += 1;
+            let (cause, wait) = match self.post(ask, timeout) {
+                Ok(text) => return Ok(text),
+                Err(Setback::Final(cause)) => (cause, None),
+                // Waiting out the limit twice is enough.
+                Err(Setback::TimedOut) => (
+                    format!("no answer in {} s", timeout.as_secs()),
+                    (!std::mem::replace(&mut has_timed_out, true)).then_some(Duration::ZERO),
+                ),
+                Err(Setback::Passing(cause, wait)) => {
+                    (cause, Some(wait.unwrap_or(Duration::from_millis(250 << attempt))))
+                }
+            };
+            match wait.filter(|wait| attempt < ATTEMPTS && *wait <= LONGEST_WAIT) {
+                Some(wait) => pause.extend(&self.host, wait),
+                None => {
+                    return Err(Failure::Error(format!(
+                        "{self}: {}",
+                        quotable(&self.without_key(&cause), 240)
+                    )));
+                }
+            }
+        }
+    }
+
+    fn post(&self, ask: &Ask, timeout: Duration) -> Result<String, Setback> {
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but builds far faster than aws-lc"
+        )]
+        let provider = std::sync::Arc::new(rustls::crypto::ring::default_provider());
+        let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+
+        // A redirect would take the key to a host that nobody approved.
+        let config = ureq::Agent::config_builder()
+            .timeout_global(Some(timeout))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .tls_config(tls.build());
+        let config = if self.is_local() { config.proxy(None) } else { config };
+        let mut request = config.build().new_agent().post(self.url.as_str()).content_type("application/json");
+        let (user, is_anthropic) =
+            (json!({ "role": "user", "content": ask.user }), self.provider == "anthropic");
+        let body = if is_anthropic {
+            request = request.header("anthropic-version", "2023-06-01");
+            json!({ "model": self.name, "max_tokens": 8192, "system": ask.system, "messages": [user] })
+        } else {
+            json!({ "model": self.name, "messages": [{ "role": "system", "content": ask.system }, user] })
+        };
+        if let Some(key) = self.key() {
+            request = if is_anthropic {
+                request.header("x-api-key", key)
+            } else {
+                request.header("authorization", format!("Bearer {key}"))
+            };
+        }
+        let setback = |error| match error {
+            ureq::Error::Timeout(_) => Setback::TimedOut,
+            other => Setback::Passing(other.to_string(), None),
+        };
+        let mut response = request.send(body.to_string()).map_err(setback)?;
+        let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        let wait = header.and_then(|seconds| Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok());
+        let (status, text) =
+            (response.status().as_u16(), response.body_mut().read_to_string().map_err(setback)?);
+        tracing::debug!(model = %self, status, "a model replied");
+        match status {
+            200..=299 => text_of(&text)
+                .map(|text| self.without_key(&text))
+                .ok_or(Setback::Passing("its reply is cut off, or holds no text".into(), None)),
+            408 | 429 | 500.. => Err(Setback::Passing(format!("status {status}: {text}"), wait)),
+            _ => Err(Setback::Final(format!("status {status}: {text}"))),
+        }
+    }
+
+    fn variable(&self) -> String {
+        format!("{}_API_KEY", self.provider.to_uppercase().replace('-', "_"))
+    }
+
+    fn key(&self) -> Option<String> {
+        std::env::var(self.variable()).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
+    }
+
+    /// A host may quote the key back. One of a few letters is a placeholder for a local server.
+    fn without_key(&self, text: &str) -> String {
+        self.key().filter(|key| key.len() >= 8).map_or(text.into(), |key| text.replace(&key, "[masked]"))
+    }
+
+    fn is_local(&self) -> bool {
+        matches!(self.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+    }
+}
+
+fn text_of(body: &str) -> Option<String> {
+    let reply: Value = serde_json::from_str(body).ok()?;
+    match reply.pointer("/choices/0/message/content").or(reply.get("content"))? {
+        Value::String(text) => Some(text.clone()),
+        blocks => Some(blocks.as_array()?.iter().filter_map(|block| block["text"].as_str()).collect()),
+    }
+}
+
+impl Pause {
+    fn extend(&self, host: &str, wait: Duration) {
+        self.0.lock().iter_mut().for_each(|pauses| pauses.push((host.into(), Instant::now() + wait)));
+    }
+
+    fn wait(&self, host: &str) -> Result<(), Failure> {
+        let is_paused = || {
+            self.0.lock().is_ok_and(|pauses| {
+                pauses.iter().any(|(paused, until)| paused == host && *until > Instant::now())
+            })
+        };
+        while is_paused() {
+            if lifecycle::system::process::was_interrupted() {
+                return Err(Failure::Interrupted);
+            }
+            std::thread::sleep(Duration::from_millis(25));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}", self.provider, self.name)
+    }
+}

@@ -1,0 +1,165 @@
+//! Rolls a text out on a split's tasks, and keeps what came back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::folder::{Run, Split, digest, slug};
+use super::score::Judge;
+use crate::calls::{Caller, Job, Staged};
+use analysis::facts::tasks::{Scorer, Task};
+use syntax::text::{excerpt, path};
+
+/// Sums of thirds must not decide a gate.
+pub const EPSILON: f64 = 1e-9;
+
+#[derive(Clone)]
+pub struct Scores {
+    /// In the order of the tasks.
+    pub results: Vec<TaskResult>,
+}
+
+#[derive(Clone)]
+pub struct TaskResult {
+    /// One for each repeat; none for a manual task.
+    pub scores: Vec<f64>,
+    pub worst_output: String,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Summary {
+    pub mean: f64,
+    /// The best repeat's mean less the worst's; unknown after a single one.
+    pub spread: Option<f64>,
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+impl TaskResult {
+    pub fn is_perfect(&self) -> bool {
+        self.scores.iter().all(|&score| score >= 1.0 - EPSILON)
+    }
+
+    /// Full marks in most repeats.
+    pub fn passes(&self) -> bool {
+        self.scores.iter().filter(|&&score| score >= 1.0 - EPSILON).count() * 2 > self.scores.len()
+    }
+}
+
+impl Scores {
+    pub fn summary(&self) -> Summary {
+        let of_repeat = |repeat: usize| {
+            let scores = self.results.iter().filter_map(|result| result.scores.get(repeat).copied());
+            Some(scores.collect::<Vec<_>>()).filter(|scores| !scores.is_empty()).map(|scores| mean(&scores))
+        };
+        let mut means: Vec<f64> = (0..).map_while(of_repeat).collect();
+        means.sort_by(f64::total_cmp);
+        Summary { mean: mean(&means), spread: (means.len() > 1).then(|| means[means.len() - 1] - means[0]) }
+    }
+}
+
+impl Summary {
+    pub fn is_noise([before, after]: [Summary; 2]) -> bool {
+        let gain = after.mean - before.mean;
+        gain > EPSILON && [before.spread, after.spread].into_iter().flatten().any(|it| gain <= it + EPSILON)
+    }
+
+    pub fn change(pair: [Summary; 2]) -> String {
+        let caveat = if Summary::is_noise(pair) { ", a gain within the spread" } else { "" };
+        format!("{} → {}{caveat}", pair[0], pair[1])
+    }
+}
+
+impl std::fmt::Display for Summary {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{:.3}", self.mean)?;
+        self.spread.map_or(Ok(()), |spread| write!(out, " (spread {spread:.3})"))
+    }
+}
+
+pub struct Bench<'a> {
+    caller: &'a Caller,
+    repeats: usize,
+    pub is_dry: bool,
+    known: BTreeMap<(Split, String), Scores>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(caller: &'a Caller, repeats: usize, is_dry: bool) -> Self {
+        Bench { caller, repeats, is_dry, known: BTreeMap::new() }
+    }
+
+    pub fn pair(&mut self, run: &Run, texts: [&str; 2], split: Split) -> anyhow::Result<[Scores; 2]> {
+        let first = self.measure(run, texts[0], split);
+        if first.is_err() && self.is_dry {
+            // So that the calls for both texts are listed.
+            self.measure(run, texts[1], split)?;
+        }
+        Ok([first?, self.measure(run, texts[1], split)?])
+    }
+
+    pub fn measure(&mut self, run: &Run, text: &str, split: Split) -> anyhow::Result<Scores> {
+        let key = (split, digest(text));
+        if let Some(scores) = self.known.get(&key) {
+            return Ok(scores.clone());
+        }
+        ensure!(run.has_scored(split), "{} has no task that can be scored", run.tasks_file(split));
+        let (caller, tasks, root) = (self.caller, run.tasks(split), run.disk().root());
+        let agent = caller.agent()?;
+        self.approve_commands(&tasks)?;
+        let needs_model = tasks.iter().any(|task| matches!(task.scorer, Scorer::Rubric(_)));
+        let model = if needs_model { caller.models()?.into_iter().next() } else { None };
+        let judge = Judge { caller, model, root, skill: text };
+        let (name, folder) = (&run.state.name, root.join(path::parent(&run.state.skill)));
+        let jobs: Vec<(&Task, usize)> =
+            tasks.iter().flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
+        let done = caller.each(&jobs, |&(task, repeat)| {
+            let attempt = || {
+                let skill = Some(Staged { name, folder: &folder, text });
+                let job = Job { skill, prompt: &task.prompt, task_id: &task.id, repeat, files: &[] };
+                let rollout = caller.run(&agent, &job)?;
+                anyhow::Ok((judge.score(task, &rollout, repeat)?, rollout.output, rollout.loaded))
+            };
+            attempt().with_context(|| format!("task `{}` has no score", excerpt(&task.id)))
+        });
+        let done = done.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+        let mut results = Vec::new();
+        for (task, repeats) in tasks.iter().zip(done.chunks(self.repeats)) {
+            let listed = repeats
+                .iter()
+                .map(|(score, output, loaded)| json!({ "score": score, "output": output, "loaded": loaded }));
+            let record = json!({ "version": 1, "id": task.id, "repeats": listed.collect::<Vec<_>>() });
+            let file = format!("rollouts/{}/{}/{}.json", key.1, split.name(), slug(&task.id));
+            if !self.is_dry {
+                run.write(&file, &format!("{record:#}\n"))?;
+            }
+            let worst = repeats.iter().min_by(|a, b| a.0.unwrap_or(1.0).total_cmp(&b.0.unwrap_or(1.0)));
+            results.push(TaskResult {
+                scores: repeats.iter().filter_map(|repeat| repeat.0).collect(),
+                worst_output: worst.map(|repeat| repeat.1.clone()).unwrap_or_default(),
+            });
+        }
+        Ok(self.known.entry(key).or_insert(Scores { results }).clone())
+    }
+
+    /// With the values that they are given, since a command may run one of those.
+    pub fn approve_commands(&self, tasks: &[Task]) -> anyhow::Result<()> {
+        let listed = tasks.iter().filter_map(|task| {
+            let Scorer::Command { command, expected, cwd } = &task.scorer else { return None };
+            let values = [("{expected}", expected), ("{task_id}", &task.id)];
+            let used = values.iter().filter(|(slot, _)| command.contains(slot));
+            let values: String = used.map(|(slot, value)| format!(", {slot} = {value:?}")).collect();
+            Some(format!("{command:?} in {:?}{values}", cwd.as_deref().unwrap_or(".")))
+        });
+        let commands = Vec::from_iter(listed.collect::<BTreeSet<_>>());
+        if commands.is_empty() {
+            Ok(())
+        } else {
+            self.caller.approve("a task file wants to run", &commands.join("\n"))
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Where transcripts are kept.
+
+use std::path::{Path, PathBuf};
+
+use analysis::disk::folders::FolderKind;
+
+/// Claude Code cuts a project's folder name here and adds a hash.
+const PROJECT_NAME_LENGTH: usize = 200;
+
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.into()];
+    }
+    let entries = ignore::WalkBuilder::new(path)
+        .standard_filters(false)
+        .filter_entry(|entry| {
+            let kind = entry.file_name().to_str().and_then(FolderKind::of);
+            !matches!(kind, Some(FolderKind::VersionControl | FolderKind::Dependencies))
+        })
+        .build();
+    let mut files: Vec<_> = entries
+        .flatten()
+        .map(ignore::DirEntry::into_path)
+        .filter(|file| is_candidate(file) && file.is_file())
+        .collect();
+    files.sort();
+    files
+}
+
+fn is_candidate(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    [".jsonl", ".ndjson", ".json", ".zst", ".db", ".sqlite"].iter().any(|end| name.ends_with(end))
+        && !name.contains(".checkpoint.")
+        && !name.ends_with(".meta.json")
+}
+
+pub fn usual_files(root: &Path) -> Vec<PathBuf> {
+    let home = |variable: &str, folder: &str| {
+        std::env::var_os(variable)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+            .or_else(|| Some(std::env::home_dir()?.join(folder)))
+    };
+    let mut places = vec![root.join(".crush/crush.db")];
+    if let Some(claude) = home("CLAUDE_CONFIG_DIR", ".claude") {
+        let project: String = root
+            .to_string_lossy()
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+            .take(PROJECT_NAME_LENGTH)
+            .collect();
+        places.extend(children(&claude.join("projects")).filter(|folder| {
+            folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&project))
+        }));
+    }
+    if let Some(codex) = home("CODEX_HOME", ".codex") {
+        places.extend([codex.join("sessions"), codex.join("archived_sessions")]);
+    }
+    if let Some(openclaw) = home("OPENCLAW_STATE_DIR", ".openclaw") {
+        places.extend(
+            children(&openclaw.join("agents"))
+                .flat_map(|agent| [agent.join("agent/openclaw-agent.sqlite"), agent.join("sessions")]),
+        );
+    }
+    if let Some(hermes) = home("HERMES_HOME", ".hermes") {
+        for profile in children(&hermes.join("profiles")).chain([hermes.clone()]) {
+            // Where both exist, the older files repeat the database.
+            let database = profile.join("state.db");
+            places.push(if database.exists() { database } else { profile.join("sessions") });
+        }
+    }
+    if let Some(data) = home("XDG_DATA_HOME", ".local/share")
+        && let Ok((text, _)) = lifecycle::system::read_text(&data.join("crush/projects.json"))
+    {
+        for project in super::json::Json(syntax::text::without_bom(&text)).object().get("projects").items() {
+            let project = project.object();
+            let path = PathBuf::from(&*project.string("path"));
+            if path.starts_with(root) {
+                places.push(path.join(&*project.string("data_dir")).join("crush.db"));
+            }
+        }
+    }
+    let mut files: Vec<_> =
+        places.iter().filter(|place| place.exists()).flat_map(|place| files_under(place)).collect();
+    files.sort();
+    files.dedup();
+    files
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}

@@ -1,0 +1,156 @@
+//! Turns a finding's hint, or a request, into edits. Whoever asked for them applies them.
+
+pub mod bulk;
+
+mod conflicts;
+pub mod copies;
+mod dead_route;
+pub mod edit;
+mod filing;
+pub mod fixtures;
+mod frontmatter;
+pub mod manifest;
+mod missing_file;
+pub mod new_skill;
+mod proof;
+mod quote;
+pub mod relocate;
+pub mod rename;
+pub mod route;
+mod scaffold_tests;
+mod settings;
+mod share;
+mod suppress;
+
+pub mod yaml;
+
+use analysis::facts::skill::Skill;
+use analysis::index::View;
+use analysis::index::document::Document;
+use analysis::rules::{Finding, FixHint};
+use analysis::workspace::Workspace;
+use edit::Operation;
+pub use scaffold_tests::scaffold_tests;
+pub use suppress::suppress;
+use syntax::text::{Span, excerpt};
+
+#[derive(Debug)]
+pub struct Fix {
+    /// Starts with a verb.
+    pub title: String,
+    pub safety: Safety,
+    pub operations: Vec<Operation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    /// It cannot change what the author meant.
+    Safe,
+    /// A guess, but with one clear answer.
+    Unsafe,
+    /// A choice, or a change to prose or triggers: never applied in bulk.
+    Manual,
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, safety: Safety, operations: Vec<Operation>) -> Fix {
+        Fix { title: title.into(), safety, operations }
+    }
+}
+
+/// A finding with the text around it.
+struct Site<'a> {
+    workspace: &'a Workspace,
+    view: &'a View<'a>,
+    finding: &'a Finding,
+    document: &'a Document,
+    text: &'a str,
+    has_text: bool,
+}
+
+/// The ways to fix a finding, the likeliest first.
+pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
+    let Some(fix_hint) = &finding.fix_hint else { return Vec::new() };
+    at_site(workspace, finding, |site| {
+        let one = |fix: Option<Fix>| Vec::from_iter(fix);
+        match fix_hint {
+            FixHint::AddRoute => one(finding.skill.and_then(|skill| route::add(workspace, skill))),
+            _ if !site.has_text => Vec::new(),
+            FixHint::Reroute { route, place } => dead_route::fixes(site, *route, *place),
+            FixHint::Quote(key) => one(quote::value(site, key)),
+            FixHint::QuoteItem => one(quote::item(site)),
+            FixHint::RepairFences => one(frontmatter::repair_fences(site)),
+            FixHint::DropRepeat(first) => one(frontmatter::drop_repeat(site, *first)),
+            FixHint::AddName => one(frontmatter::add_name(site)),
+            FixHint::AddDescription => one(frontmatter::add_description(site)),
+            FixHint::UseFolderName => rename::match_name_and_folder(site),
+            FixHint::RenameFile => one(relocate::to_proper_file_name(site)),
+            FixHint::Reencode => one(frontmatter::reencode(site)),
+            FixHint::Respell(spelling) => vec![site.replace(spelling, Safety::Unsafe)],
+            FixHint::FindSkill => one(conflicts::find_skill(site)),
+            FixHint::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
+            FixHint::DropLane => one(conflicts::drop_lane(site)),
+            FixHint::FindFile(written) => missing_file::fixes(site, written),
+            FixHint::AddTrigger(intent) => one(fixtures::add_trigger(site, intent)),
+            FixHint::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),
+            FixHint::Share(span, twins) => one(share::passage(site, *span, twins)),
+            FixHint::NameInterpreter(program) => {
+                let before = &site.text[..finding.span.start()];
+                let word = before.trim_end_matches(|c: char| !c.is_whitespace() && c != '`').len();
+                let edit = site.edit(Span::at(word), &format!("{program} "));
+                vec![Fix::new(format!("Run it with `{program}`"), Safety::Manual, vec![edit])]
+            }
+            FixHint::Decide(proposal) => {
+                let is_here =
+                    proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
+                let replacement =
+                    proposal.change.replacement.as_ref().filter(|new| is_here && !new.is_empty());
+                one(replacement.map(|new| site.replace(new, Safety::Manual)))
+            }
+            FixHint::DeclareFolders => filing::declare(site),
+            FixHint::Refile(folder) => filing::refile(site, folder),
+        }
+    })
+}
+
+/// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
+pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
+    match finding.fix_hint {
+        Some(
+            FixHint::AddRoute | FixHint::Reroute { .. } | FixHint::ShareOrDropTrigger(_) | FixHint::Share(..),
+        ) => true,
+        _ => !for_finding(workspace, finding).is_empty(),
+    }
+}
+
+fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Fix>) -> Vec<Fix> {
+    let view = workspace.view();
+    let Some(document) = view.document(finding.file) else { return Vec::new() };
+    // What cannot be read, or may not be quoted, can still be routed or silenced from other files.
+    let source = workspace.source(&document.path).filter(|_| !document.is_outside());
+    let site = Site {
+        workspace,
+        view: &view,
+        finding,
+        document,
+        has_text: source.is_some(),
+        text: source.as_ref().map_or("", |source| &source.text),
+    };
+    let spread = |fix: Fix| Some(Fix { operations: copies::spread(workspace, fix.operations)?, ..fix });
+    find(&site).into_iter().filter_map(spread).collect()
+}
+
+impl<'a> Site<'a> {
+    fn skill(&self) -> Option<&'a Skill> {
+        self.document.skill()
+    }
+
+    fn edit(&self, span: Span, new: &str) -> Operation {
+        Operation::edit(&self.document.path, self.text, span, new)
+    }
+
+    /// Replaces the underlined text.
+    fn replace(&self, new: &str, safety: Safety) -> Fix {
+        Fix::new(format!("Change to `{}`", excerpt(new)), safety, vec![self.edit(self.finding.span, new)])
+    }
+}

@@ -1,0 +1,155 @@
+//! Applies many fixes to a workspace's buffers, pass after pass, until none is left. Nothing is written here.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::edit::{Operation, edited};
+use super::{Fix, Safety, for_finding};
+use analysis::rules::{Finding, FixHint};
+use analysis::settings::Severity;
+use analysis::workspace::Workspace;
+use syntax::text::Span;
+
+/// Entries added at one place take a pass each. Any more passes than this would mean that fixes undo each other.
+const MAX_PASSES: usize = 2000;
+
+#[derive(Default)]
+pub struct Plan {
+    pub files: BTreeMap<String, Change>,
+    /// The files that unsafe fixes wanted to change and were not allowed to.
+    pub withheld: BTreeSet<String>,
+}
+
+pub struct Change {
+    pub before: Arc<str>,
+    pub after: String,
+    pub as_utf8: bool,
+    pub moved_to: Option<String>,
+}
+
+pub struct Policy<'a> {
+    pub up_to: Safety,
+    pub is_wanted: &'a dyn Fn(&Workspace, &Finding) -> bool,
+    /// Whether an unsafe fix may change a file.
+    pub is_restorable: &'a dyn Fn(&str) -> bool,
+}
+
+/// `workspace` must be live, and holds the fixed text afterwards.
+pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
+    let mut plan = Plan::default();
+    for _ in 0..MAX_PASSES {
+        let findings =
+            workspace.findings().into_iter().filter(|finding| (policy.is_wanted)(workspace, finding));
+        let (orphans, others): (Vec<_>, Vec<_>) =
+            findings.partition(|finding| matches!(finding.fix_hint, Some(FixHint::AddRoute)));
+        let mut next = |findings: Vec<&Finding>| {
+            let mut fixes = best_fixes(workspace, findings, policy.up_to);
+            fixes.retain(|fix| !plan.has_done(fix) && plan.allows(fix, policy));
+            compatible(fixes)
+        };
+        let mut fixes = next(others);
+        // Routes come last: a repaired key or row may reach the skill, or hold its triggers. Orphans at
+        // info level are in a catalog that the resolver was never meant to list.
+        if fixes.is_empty() && policy.up_to > Safety::Safe {
+            fixes = next(orphans.into_iter().filter(|orphan| orphan.severity > Severity::Info).collect());
+        }
+        if fixes.is_empty() {
+            break;
+        }
+        plan.take(workspace, &fixes.into_iter().flat_map(|fix| fix.operations).collect::<Vec<_>>());
+        workspace.update();
+    }
+    plan
+}
+
+/// One pass of the safe text edits for one file's findings.
+pub fn safe_edits(workspace: &Workspace, file: &str) -> Vec<Operation> {
+    let mut fixes = best_fixes(workspace, workspace.findings_in(file), Safety::Safe);
+    fixes.retain(|fix| fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. })));
+    compatible(fixes).into_iter().flat_map(|fix| fix.operations).collect()
+}
+
+fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> Vec<Fix> {
+    let best = findings.into_iter().filter_map(|finding| for_finding(workspace, finding).into_iter().next());
+    best.filter(|fix| fix.safety <= up_to).collect()
+}
+
+/// Those that can be applied together: none touches text that an earlier one does.
+fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
+    let mut taken: BTreeMap<String, Vec<(Span, bool)>> = BTreeMap::new();
+    let mut kept = Vec::new();
+    for fix in fixes {
+        let edits = fix.operations.iter().filter_map(|operation| match operation {
+            // Rows added to the end of one table do not mind each other.
+            Operation::Edit { file, span, text } => Some((
+                file,
+                *span,
+                span.range().is_empty()
+                    && text.starts_with(['\r', '\n'])
+                    && text.trim_start().starts_with('|'),
+            )),
+            _ => None,
+        });
+        let edits: Vec<_> = edits.collect();
+        let clashes = |&(file, span, is_row): &(&String, Span, bool)| {
+            taken.get(file).is_some_and(|taken| {
+                taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row))
+            })
+        };
+        if !edits.iter().any(clashes) {
+            edits
+                .into_iter()
+                .for_each(|(file, span, is_row)| taken.entry(file.clone()).or_default().push((span, is_row)));
+            kept.push(fix);
+        }
+    }
+    kept
+}
+
+impl Plan {
+    /// A buffer has no encoding or name of its own, so those findings stay until the plan is written.
+    fn has_done(&self, fix: &Fix) -> bool {
+        fix.operations.iter().all(|operation| match (operation, self.files.get(operation.file())) {
+            (Operation::Reencode { .. }, Some(change)) => change.as_utf8,
+            (Operation::Move { .. }, Some(change)) => change.moved_to.is_some(),
+            _ => false,
+        })
+    }
+
+    fn allows(&mut self, fix: &Fix, policy: &Policy) -> bool {
+        let files = fix
+            .operations
+            .iter()
+            .map(Operation::file)
+            .filter(|file| fix.safety > Safety::Safe && !(policy.is_restorable)(file));
+        let withheld: Vec<String> = files.map(String::from).collect();
+        let is_allowed = withheld.is_empty();
+        self.withheld.extend(withheld);
+        is_allowed
+    }
+
+    fn take(&mut self, workspace: &mut Workspace, operations: &[Operation]) {
+        let mut by_file: BTreeMap<&str, Vec<&Operation>> = BTreeMap::new();
+        operations.iter().for_each(|operation| by_file.entry(operation.file()).or_default().push(operation));
+        for (file, operations) in by_file {
+            let Some(source) = workspace.source(file) else { continue };
+            let fresh = || Change {
+                before: source.text.clone(),
+                after: String::new(),
+                as_utf8: false,
+                moved_to: None,
+            };
+            let change = self.files.entry(file.into()).or_insert_with(fresh);
+            change.after = edited(file, &source.text, operations.iter().copied());
+            for operation in operations {
+                match operation {
+                    Operation::Reencode { .. } => change.as_utf8 = true,
+                    Operation::Move { to, .. } => change.moved_to = Some(to.clone()),
+                    Operation::Edit { .. } | Operation::Create { .. } => {}
+                }
+            }
+            let real = workspace.root().join(file);
+            workspace.set_buffer(&real, Some(change.after.as_str().into()));
+        }
+    }
+}

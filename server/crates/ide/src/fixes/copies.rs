@@ -1,0 +1,76 @@
+//! Makes a fix reach every identical copy of a file, and no file outside the root.
+
+use std::collections::BTreeSet;
+
+use super::edit::Operation;
+use analysis::facts::Kind;
+use analysis::index::document::Document;
+use analysis::workspace::Workspace;
+use syntax::text::decode::Encoding;
+use syntax::text::path;
+
+/// The operations by real path, in the order to apply them. `None` if one is of a file outside the root,
+/// or of one that is not valid text and so cannot be written back.
+pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<Operation>> {
+    let disk = workspace.disk();
+    let mut spread = BTreeSet::new();
+    for operation in operations {
+        let with_file = |file: String| match operation.clone() {
+            Operation::Create { text, .. } => Operation::Create { file, text },
+            Operation::Edit { span, text, .. } => Operation::Edit { file, span, text },
+            Operation::Reencode { .. } => Operation::Reencode { file },
+            Operation::Move { to, .. } => Operation::Move { file, to },
+        };
+        if matches!(operation, Operation::Move { .. }) {
+            disk.real_path(path::parent(operation.file()))?;
+            spread.insert(operation);
+            continue;
+        }
+        if is_invalid_text(workspace, operation.file()) {
+            return None;
+        }
+
+        spread.insert(with_file(disk.real_path(operation.file())?));
+        spread.extend(
+            copies_of(workspace, operation.file())
+                .into_iter()
+                .filter_map(|copy| disk.real_path(&copy.path))
+                .map(with_file),
+        );
+    }
+    // Two copies can ask for different edits at one place; the first stands for both.
+    let mut spread: Vec<Operation> = spread.into_iter().collect();
+    spread.dedup_by(|next, kept| match (next, kept) {
+        (Operation::Edit { file, span, .. }, Operation::Edit { file: same, span: earlier, .. }) => {
+            file == same && span.start() < earlier.end()
+        }
+        _ => false,
+    });
+    Some(spread)
+}
+
+pub fn is_invalid_text(workspace: &Workspace, file: &str) -> bool {
+    let known = workspace.index().id(file).and_then(|id| workspace.index().document(id));
+    let encoding =
+        known.map(|document| document.encoding).or_else(|| Some(workspace.disk().read(file).ok()?.1));
+    encoding == Some(Encoding::Invalid)
+}
+
+fn copies_of<'a>(workspace: &'a Workspace, file: &str) -> Vec<&'a Document> {
+    let (index, view) = (workspace.index(), workspace.view());
+    let Some((id, document)) = index.id(file).and_then(|id| Some((id, index.document(id)?))) else {
+        return Vec::new();
+    };
+    if document.kind == Kind::Skill {
+        return view.copies(id).into_iter().filter_map(|copy| index.document(copy)).collect();
+    }
+    if document.kind == Kind::Script {
+        return Vec::new();
+    }
+    // The same routes mean other skills in another folder, so only `CLAUDE.md` beside `AGENTS.md` is a copy.
+    let twins = index
+        .documents()
+        .map(|(_, twin)| twin)
+        .filter(|twin| twin.text_hash == document.text_hash && twin.kind == document.kind);
+    twins.filter(|twin| document.kind == Kind::FilingRules || twin.folder() == document.folder()).collect()
+}

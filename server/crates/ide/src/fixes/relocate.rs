@@ -1,0 +1,87 @@
+//! Keeps paths right when a file or folder moves.
+
+use super::edit::Operation;
+use super::{Fix, Safety, Site};
+use crate::mentions::{self, Mention, PathMention};
+use analysis::workspace::Workspace;
+use syntax::text::path;
+
+/// From and to, relative to the root.
+pub type Move = (String, String);
+
+pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
+    let copies = site.view.copies(site.finding.file).into_iter().filter_map(|copy| site.view.document(copy));
+    let misnamed = copies.filter(|copy| path::file_name(&copy.path) != "SKILL.md" && copy.link.is_none());
+    let moves: Vec<Move> =
+        misnamed.map(|copy| (copy.path.to_string(), path::child(copy.folder(), "SKILL.md"))).collect();
+    if moves.is_empty() || moves.iter().any(|(from, _)| site.workspace.link_into(from).is_some()) {
+        return None;
+    }
+    let mut operations = path_edits(site.workspace, &moves);
+    operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
+    Some(Fix::new("Rename the file to SKILL.md", Safety::Safe, operations))
+}
+
+/// For each path that leads into what moves, or out of it.
+pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
+    let names: Vec<&str> = moves.iter().map(|(from, _)| path::file_name(from)).collect();
+    let is_moved = |file: &str| moves.iter().any(|(from, _)| path::is_within(file, from));
+    let found = mentions::everywhere(workspace, |file, text| {
+        is_moved(file) || names.iter().any(|name| text.contains(name))
+    });
+    let edits = found.into_iter().filter_map(|(file, mention)| match mention {
+        Mention::Path(mention) => {
+            Some(Operation::Edit { span: mention.span, text: respelled(workspace, &mention, moves)?, file })
+        }
+        _ => None,
+    });
+    edits.collect()
+}
+
+/// `None` if the path as written will still lead to the same file.
+fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Option<String> {
+    let after = |place: &str| {
+        let moved = moves.iter().find_map(|(from, to)| {
+            // A link to the whole catalog moves with it.
+            let mut aliases = workspace
+                .names_of(&workspace.root().join(from))
+                .into_iter()
+                .filter(|alias| alias == from || path::parent(from) == path::parent(to));
+            aliases.find_map(|alias| {
+                let target = if alias == *from {
+                    to.clone()
+                } else {
+                    path::child(path::parent(&alias), path::file_name(to))
+                };
+                Some(path::child(&target, path::below(place, &alias)?))
+            })
+        });
+        moved.unwrap_or_else(|| place.to_owned())
+    };
+    let (base, target) = (after(&mention.base), after(&mention.target));
+    if path::join(&base, &mention.written).as_ref() == Some(&target) {
+        return None;
+    }
+    // `../old/x`, written inside `old`, keeps its shape.
+    let renamed = moves.iter().map(|(from, to)| {
+        let parts = mention
+            .written
+            .split('/')
+            .map(|part| if part == path::file_name(from) { path::file_name(to) } else { part });
+        parts.collect::<Vec<_>>().join("/")
+    });
+    let spelled = renamed
+        .into_iter()
+        .find(|spelled| path::join(&base, spelled).as_ref() == Some(&target))
+        .unwrap_or_else(|| {
+            let spelled = path::relative(&target, &base);
+            let lead =
+                if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
+            format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
+        });
+    Some(match spelled.contains([' ', '(', ')']) {
+        _ if mention.is_link => path::for_link(&spelled),
+        true if !mention.is_enclosed => format!("'{spelled}'"),
+        _ => spelled,
+    })
+}

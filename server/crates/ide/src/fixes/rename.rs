@@ -1,0 +1,197 @@
+//! Renames a skill or a lane everywhere, as one edit.
+
+use super::edit::Operation;
+use super::relocate::{Move, path_edits};
+use super::{Fix, Safety, Site, copies, yaml};
+use crate::mentions::{self, Mention};
+use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
+use analysis::index::{FileId, View};
+use analysis::settings::Severity;
+use analysis::workspace::Workspace;
+use syntax::text::phrase::normalize;
+use syntax::text::{excerpt, path};
+
+#[derive(Debug, thiserror::Error)]
+pub enum RenameError {
+    #[error(transparent)]
+    InvalidName(#[from] InvalidName),
+    #[error("the name `{name}` is taken by `{holder}`")]
+    NameTaken { name: String, holder: String },
+    #[error("`{0}` already exists")]
+    FolderTaken(String),
+    #[error(
+        "the link `{0}` leads to this skill, and an editor cannot repoint it. Remove it, rename, and link again"
+    )]
+    Linked(String),
+    #[error("a lane needs a letter or digit, and cannot hold commas, pipes, quotes or backslashes")]
+    InvalidLane,
+    #[error("`{owner}` already has the lane `{lane}`")]
+    LaneTaken { owner: String, lane: String },
+    #[error("`{0}` is changing; try again")]
+    Changing(String),
+    #[error("`{0}` would have to change, and is not valid text. Save it as UTF-8 first")]
+    InvalidText(String),
+    #[error("a file that would have to change is outside the workspace")]
+    Outside,
+}
+
+pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operation>, RenameError> {
+    let view = workspace.view();
+    check_name(&view, id, new)?;
+    let mut moves: Vec<Move> = Vec::new();
+    for copy in view.copies(id).into_iter().filter_map(|copy| view.document(copy)) {
+        let folder = workspace
+            .disk()
+            .real_path(copy.folder())
+            .filter(|_| !copy.is_outside())
+            .ok_or(RenameError::Outside)?;
+        let to = path::child(path::parent(&folder), new);
+        if folder.is_empty() || folder == to || moves.iter().any(|(from, _)| *from == folder) {
+            continue;
+        }
+        if workspace.is_taken(&to) {
+            return Err(RenameError::FolderTaken(to.to_string()));
+        }
+        if let Some(link) = workspace.link_into(&folder) {
+            return Err(RenameError::Linked(link.to_string()));
+        }
+        moves.push((folder, to));
+    }
+    let mut operations = name_edits(workspace, id, new, |_| true);
+    operations.append(&mut path_edits(workspace, &moves));
+    operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
+    in_every_copy(workspace, operations)
+}
+
+/// The edits to make before the user's own moves happen.
+pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
+    let view = workspace.view();
+    let mut operations = path_edits(workspace, moves);
+    for (from, to) in moves.iter().map(|(from, to)| (from, path::file_name(to))) {
+        let renamed =
+            view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
+        // While a copy keeps the old folder, the old name is still right for it.
+        let is_only = |&id: &FileId| {
+            view.copies(id)
+                .iter()
+                .all(|&copy| copy == id || view.document(copy).is_some_and(|copy| copy.link.is_some()))
+        };
+        operations.extend(
+            renamed
+                .filter(is_only)
+                .into_iter()
+                .flat_map(|id| name_edits(workspace, id, to, |old| old == view.label(id))),
+        );
+    }
+    copies::spread(workspace, operations).unwrap_or_default()
+}
+
+pub fn lane(
+    workspace: &Workspace,
+    catalog: &str,
+    normal: &str,
+    new: &str,
+) -> Result<Vec<Operation>, RenameError> {
+    let (view, new) = (workspace.view(), new.trim());
+    let wanted = normalize(new);
+    if wanted.is_empty() || new.contains(['\n', '\r', ',', '|', '`', '"', '\'', '\\']) {
+        return Err(RenameError::InvalidLane);
+    }
+    if let Some(claim) = view.claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
+        return Err(RenameError::LaneTaken { owner: view.label(claim.owner).into(), lane: excerpt(new) });
+    }
+    let mut operations = Vec::new();
+    for (document, skill) in view.members(catalog).filter_map(|id| view.skill(id)) {
+        let lanes = skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane));
+        for lane in lanes.filter(|lane| *lane.normal == *normal) {
+            let source = workspace
+                .source(&document.path)
+                .ok_or_else(|| RenameError::Changing(document.path.to_string()))?;
+            let is_bare_yaml = skill.frontmatter.span.contains(lane.span.start())
+                && !source.text[..lane.span.start()].ends_with(['"', '\'']);
+            operations.push(Operation::edit(
+                &document.path,
+                &source.text,
+                lane.span,
+                &if is_bare_yaml { yaml::scalar(new) } else { new.into() },
+            ));
+        }
+    }
+    in_every_copy(workspace, operations)
+}
+
+/// Either the name follows the folder, or the folder follows the name.
+pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
+    let (view, id, folder) = (site.view, site.finding.file, &*site.document.folder_name);
+    let Some(name) = site
+        .skill()
+        .and_then(|skill| skill.name())
+        .filter(|name| *name != folder || name_fault(name).is_some())
+    else {
+        return Vec::new();
+    };
+    let mut fixes = Vec::new();
+    let agree = view.copies(id).iter().all(|&copy| view.label(copy) == folder);
+    if agree && check_name(view, id, folder).is_ok() {
+        // A prefix, as info reports, is usually there on purpose.
+        let safety = if site.finding.severity > Severity::Info { Safety::Unsafe } else { Safety::Manual };
+        let is_shared = view.named_in(site.document.catalog(), name).any(|other| other != id);
+        // Other files may mean the other skill by a shared name, and `shelf--book` leads to `shelf/book` regardless.
+        let stays_valid = is_shared || name.ends_with(&format!("--{folder}"));
+        let operations = match stays_valid {
+            true => vec![site.edit(site.finding.span, folder)],
+            false => name_edits(site.workspace, id, folder, |old| old == name),
+        };
+        fixes.push(Fix::new(format!("Set `name` to `{folder}`"), safety, operations));
+    }
+    let slug = normalize(name).replace(' ', "-");
+    if let Some(operations) =
+        Some(&slug).filter(|slug| *slug != folder).and_then(|slug| skill(site.workspace, id, slug).ok())
+    {
+        fixes.push(Fix::new(
+            format!("Rename the skill and its folder to `{slug}`"),
+            Safety::Manual,
+            operations,
+        ));
+    }
+    fixes
+}
+
+fn in_every_copy(workspace: &Workspace, operations: Vec<Operation>) -> Result<Vec<Operation>, RenameError> {
+    if let Some(file) =
+        operations.iter().map(Operation::file).find(|file| copies::is_invalid_text(workspace, file))
+    {
+        return Err(RenameError::InvalidText(file.to_string()));
+    }
+    copies::spread(workspace, operations).ok_or(RenameError::Outside)
+}
+
+fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
+    require_valid_name(new)?;
+
+    let copies = view.copies(id);
+    let mut rivals = view.named(new).filter(|other| !copies.contains(other));
+    match rivals.find(|&other| copies.iter().any(|&copy| view.catalog_of(copy) == view.catalog_of(other))) {
+        Some(other) => Err(RenameError::NameTaken { name: new.into(), holder: view.path(other).to_string() }),
+        None => Ok(()),
+    }
+}
+
+/// Rewrites each mention of the skill by one of the old names that `is_old` accepts.
+fn name_edits(workspace: &Workspace, id: FileId, new: &str, is_old: impl Fn(&str) -> bool) -> Vec<Operation> {
+    let view = workspace.view();
+    let edits = mentions::of_skill(workspace, id).into_iter().filter_map(|(file, mention)| {
+        let Mention::Name(mention) = mention else { return None };
+        let is_bare_yaml = view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
+            skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
+        });
+        let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
+        let is_sure = mention.is_binding || *mention.written == *view.label(id);
+        (is_sure && is_old(&mention.written) && *mention.written != *new).then_some(Operation::Edit {
+            file,
+            span: mention.span,
+            text,
+        })
+    });
+    edits.collect()
+}

@@ -1,0 +1,113 @@
+//! Hover text, in Markdown. Whatever comes from a user's file is escaped.
+
+use super::cost::Cost;
+use super::overview::{self, Part};
+use super::symbols::{Symbol, owners};
+use analysis::hosts;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use syntax::text::{counted, excerpt, one_line};
+
+const MAX_LISTED: usize = 12;
+
+pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
+    let view = workspace.view();
+    let names = |skills: Vec<FileId>| listed(skills.into_iter().map(|id| code(view.label(id))).collect());
+    Some(match symbol {
+        Symbol::Skill(id) => skill(workspace, *id)?,
+        Symbol::File(_) => return None,
+        Symbol::Trigger { catalog, normal } => match owners(&view, catalog, normal) {
+            none if none.is_empty() => "This trigger leads to no skill here.".into(),
+            one if one.len() == 1 => format!("Only {} fires on this trigger.", names(one)),
+            several => format!("{} skills fire on this trigger: {}", several.len(), names(several)),
+        },
+        Symbol::Lane { catalog, normal } => {
+            let mut owners: Vec<FileId> = view.claims_on(catalog, normal).map(|claim| claim.owner).collect();
+            owners.sort_by_key(|&id| view.path(id));
+            owners.dedup();
+            if owners.is_empty() {
+                "No skill here owns this lane.".into()
+            } else {
+                format!("A lane, claimed by {}", names(owners))
+            }
+        }
+        Symbol::Key(key) => {
+            let readers = hosts::readers_of(key.name);
+            let readers = if readers.is_empty() {
+                "No host is known to read it.".into()
+            } else {
+                format!("Read by {}.", readers.join(", "))
+            };
+            format!("`{}`\n\n{}\n\n{readers}", key.name, key.meaning)
+        }
+        Symbol::FilingFolder { catalog, folder } => {
+            let (file, rules) = view.filing_rules(catalog)?;
+            let may_quote = view.document(file).is_some_and(|document| !document.is_outside());
+            match rules.rule_for(folder).filter(|_| may_quote) {
+                Some(rule) => format!(
+                    "{} in {}\n\n{}",
+                    code(&format!("{}/", rule.path)),
+                    code(view.path(file)),
+                    plain(&rule.purpose)
+                ),
+                None if rules.allows(folder) => format!("Allowed by {}.", code(view.path(file))),
+                None => format!("No rule in {} allows this folder.", code(view.path(file))),
+            }
+        }
+    })
+}
+
+fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
+    let (document, skill) = workspace.view().skill(id)?;
+    let mut page = format!("**{}**", plain(&document.folder_name));
+    if !document.is_outside() {
+        page += &format!("\n\n{}\n", plain(skill.description()));
+    }
+    let parts = overview::parts(workspace, id);
+    let route = |route: &Part| {
+        if route.detail.ends_with(&route.label) {
+            code(&route.detail)
+        } else {
+            format!("{} › {}", code(&route.detail), plain(&route.label))
+        }
+    };
+    let labels = |parts: &[Part]| parts.iter().map(|part| code(&part.label)).collect::<Vec<_>>();
+    for (title, items) in [
+        ("Triggers", labels(&parts.triggers)),
+        ("Lanes", labels(&parts.lanes)),
+        ("Routes", parts.routes.iter().map(route).collect()),
+    ] {
+        if !items.is_empty() {
+            page += &format!("\n- {title}: {}", listed(items));
+        }
+    }
+    let folder = syntax::text::path::parent(workspace.view().path(workspace.view().ranked_copies(id)[0]));
+    let all_loads = &workspace.index().field_notes.loads;
+    if let Some(loads) = all_loads.get(folder) {
+        let last = loads.last_date.as_ref().map(|date| format!(", last on {date}")).unwrap_or_default();
+        page += &format!("\n- Loaded: {}{last}", counted(loads.count, "time"));
+    } else if !all_loads.is_empty() {
+        page += "\n- Loaded: never, in the conversations read";
+    }
+    Some(format!("{page}\n- Cost: {}", Cost::of(document)))
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    let more = items.len().saturating_sub(MAX_LISTED);
+    items.truncate(MAX_LISTED);
+    items.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+pub fn code(text: &str) -> String {
+    format!("`{}`", excerpt(text).replace('`', "'"))
+}
+
+/// Escapes only what could become a link, an image, a tag or a block: terminal editors show the backslashes.
+pub fn plain(text: &str) -> String {
+    let line = one_line(&text[..text.floor_char_boundary(2000)]);
+    let escape = |(at, c): (usize, char)| {
+        let is_markup = "\\[<`*".contains(c) || (at == 0 && "#>-+~|".contains(c));
+        is_markup.then_some('\\').into_iter().chain([c])
+    };
+    line.char_indices().flat_map(escape).collect()
+}

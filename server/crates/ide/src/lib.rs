@@ -1,0 +1,34 @@
+//! What an editor can ask about a workspace, and the edits that it can be offered.
+//!
+//! Every answer is plain data in the analysis's own terms: paths and byte spans. This crate knows no
+//! protocol, and it writes no file.
+
+pub mod annotations;
+pub mod completion;
+pub mod cost;
+pub mod fixes;
+pub mod format;
+pub mod hover;
+pub mod mentions;
+pub mod outline;
+pub mod overview;
+pub mod scaffold;
+mod spelling;
+pub mod symbols;
+#[cfg(test)]
+mod tests;
+
+use syntax::text::Span;
+
+/// Some text in a file, which need not be one that the index reads.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: String,
+    pub span: Span,
+}
+
+impl Place {
+    pub fn new(file: &str, span: Span) -> Place {
+        Place { file: file.into(), span }
+    }
+}

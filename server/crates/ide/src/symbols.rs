@@ -1,0 +1,158 @@
+//! What is under the cursor, where it is defined, and where else it is used.
+
+use super::Place;
+use super::mentions::{self, Mention};
+use analysis::disk::Presence;
+use analysis::facts::fields::{self, Key};
+use analysis::facts::filing::folder_of;
+use analysis::index::{FileId, View, catalog};
+use analysis::workspace::Workspace;
+use syntax::text::{Span, path};
+
+#[derive(Clone)]
+pub enum Symbol {
+    Skill(FileId),
+    File(String),
+    Trigger { catalog: String, normal: Box<str> },
+    Lane { catalog: String, normal: Box<str> },
+    Key(&'static Key),
+    FilingFolder { catalog: String, folder: String },
+}
+
+/// In the order to prefer them where they overlap.
+pub fn in_file(view: &View, file: &str, text: &str) -> Vec<(Span, Symbol)> {
+    let mut found = Vec::new();
+    let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
+    let trigger =
+        |catalog: &str, normal: &str| Symbol::Trigger { catalog: catalog.into(), normal: normal.into() };
+    if let Some((document, skill)) = indexed.and_then(|(id, _)| view.skill(id)) {
+        let catalog = document.catalog();
+        let folder = |folder: &str| Symbol::FilingFolder { catalog: catalog.into(), folder: folder.into() };
+        found.extend(
+            skill
+                .frontmatter
+                .fields
+                .iter()
+                .filter_map(|field| Some((field.key_span, Symbol::Key(fields::known(&field.key)?)))),
+        );
+        found.extend(skill.triggers.iter().map(|own| (own.span, trigger(catalog, &own.normal))));
+        let lanes = skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane));
+        found.extend(
+            lanes.map(|lane| {
+                (lane.span, Symbol::Lane { catalog: catalog.into(), normal: lane.normal.clone() })
+            }),
+        );
+        found.extend(skill.filing_folders().map(|(written, span)| (span, folder(written))));
+        found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
+    }
+    let mentioned = mentions::in_file(view, file, text).into_iter().filter_map(|mention| {
+        match (mention.skill(view), &mention) {
+            (Some(skill), _) => Some((mention.span(), Symbol::Skill(skill))),
+            (None, Mention::Path(path)) if view.probe(&path.target) == Presence::File => {
+                Some((path.span, Symbol::File(path.target.clone())))
+            }
+            _ => None,
+        }
+    });
+    found.extend(mentioned);
+    if let Some((id, document)) = indexed {
+        let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
+        for (route, outcomes) in routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes)) {
+            let skills = route
+                .targets
+                .iter()
+                .zip(outcomes)
+                .filter_map(|(target, outcome)| Some((target, *outcome.skills().first()?)));
+            let skills: Vec<_> = skills.collect();
+            let catalog = skills
+                .first()
+                .map_or(catalog::around(path::parent(file)), |&(_, skill)| view.catalog_of(skill));
+            found.extend(skills.into_iter().map(|(target, skill)| (target.span, Symbol::Skill(skill))));
+            found.extend(route.triggers.iter().map(|own| (own.span, trigger(catalog, &own.normal))));
+        }
+    }
+    found
+}
+
+pub fn at(view: &View, file: &str, text: &str, offset: usize) -> Option<(Span, Symbol)> {
+    in_file(view, file, text).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
+}
+
+pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
+    let anchor =
+        |id: FileId| view.skill(id).map(|(document, skill)| Place::new(&document.path, skill.anchor));
+    match symbol {
+        Symbol::Skill(id) => {
+            let real =
+                view.document(*id).and_then(|document| view.document_at(document.real_path().to_str()?));
+            Vec::from_iter(anchor(real.unwrap_or(*id)))
+        }
+        Symbol::File(file) => vec![Place::new(file, Span::at(0))],
+        Symbol::Trigger { catalog, normal } => {
+            owners(view, catalog, normal).into_iter().filter_map(anchor).collect()
+        }
+        Symbol::Lane { catalog, normal } => {
+            view.claims_on(catalog, normal).filter_map(|claim| anchor(claim.owner)).collect()
+        }
+        Symbol::FilingFolder { catalog, folder } => {
+            let rule = view
+                .filing_rules(catalog)
+                .and_then(|(file, rules)| Some(Place::new(view.path(file), rules.rule_for(folder)?.span)));
+            Vec::from_iter(rule)
+        }
+        Symbol::Key(_) => Vec::new(),
+    }
+}
+
+pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool) -> Vec<Place> {
+    let view = workspace.view();
+    let mut places: Vec<Place> = match symbol {
+        Symbol::Skill(id) => mentions::of_skill(workspace, *id)
+            .iter()
+            .map(|(file, mention)| Place::new(file, mention.span()))
+            .collect(),
+        Symbol::File(target) => {
+            let found =
+                mentions::everywhere(workspace, |_, text| text.contains(path::file_name(target))).into_iter();
+            let found =
+                found.filter(|(_, mention)| matches!(mention, Mention::Path(path) if path.target == *target));
+            found.map(|(file, mention)| Place::new(&file, mention.span())).collect()
+        }
+        Symbol::Trigger { catalog, normal } => {
+            let triggers = owners(&view, catalog, normal).into_iter().flat_map(|id| view.triggers(id));
+            triggers
+                .filter(|(_, trigger)| trigger.normal == *normal)
+                .map(|(file, trigger)| Place::new(view.path(file), trigger.span))
+                .collect()
+        }
+        Symbol::Lane { catalog, normal } => view
+            .claims_on(catalog, normal)
+            .map(|claim| Place::new(view.path(claim.file), claim.lane.span))
+            .collect(),
+        Symbol::FilingFolder { catalog, folder } => {
+            let skills = view.members(catalog).filter_map(|id| view.skill(id));
+            let entries = skills
+                .flat_map(|(document, skill)| skill.filing_folders().map(move |entry| (document, entry)));
+            entries
+                .filter(|(_, (listed, _))| listed == folder)
+                .map(|(document, (_, span))| Place::new(&document.path, span))
+                .collect()
+        }
+        Symbol::Key(_) => Vec::new(),
+    };
+    if let (Symbol::Skill(id), false) = (symbol, with_declaration) {
+        let declarations: Vec<Place> =
+            view.copies(*id).into_iter().flat_map(|copy| definition(&view, &Symbol::Skill(copy))).collect();
+        places.retain(|place| !declarations.contains(place));
+    }
+    places.sort();
+    places.dedup();
+    places
+}
+
+/// The skills that fire on a phrase, each once.
+pub fn owners(view: &View, catalog: &str, normal: &str) -> Vec<FileId> {
+    let mut owners: Vec<FileId> = view.with_trigger(catalog, normal).map(|(owner, _)| owner).collect();
+    owners.dedup();
+    owners
+}

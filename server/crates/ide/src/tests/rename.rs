@@ -1,0 +1,145 @@
+use super::Editor;
+use crate::fixes::rename;
+use analysis::rules::reference::sections;
+use analysis::testing::Tree;
+use analysis::workspace::Mode;
+
+/// `NAME` is what a rename must change; `room-list` spelled out must stay.
+const TREE: &str = r#"
+-- skillsight.toml --
+always-on = ["NAME"]
+[[override]]
+paths = ["skills/NAME/**"]
+-- README.md --
+Run `/NAME`, or read [`NAME`](skills/NAME/SKILL.md#top) and [skills/NAME/](./skills/NAME/).
+Not ours: https://example.com/skills/room-list/SKILL.md, `office room-list --all`, room-list-two.
+Also skills/NAME/SKILL.md:12, [root](/skills/NAME/SKILL.md), [it](<skills/NAME/a b.md>) and `skills/NAME/out/new.md`.
+先运行/NAME再看skills/NAME/SKILL.md文件。
+But not `POST /room-list`, `ls /room-list` or room-list/out.md.
+```sh
+/NAME now
+curl /room-list $room-list
+```
+-- .claude/agents/clerk.md --
+---
+skills: [agenda, NAME]
+---
+-- .claude/settings.json --
+{"permissions": {"allow": ["Skill(NAME)", "Bash(room-list)"]}}
+-- CHANGELOG.md --
+Added `room-list`.
+-- skills/manifest.json --
+{"name": "room-list", "skills": [{"name": "NAME", "path": "NAME/SKILL.md", "description": "room-list"}]}
+-- skills/RESOLVER.md --
+| Trigger | Skill |
+|---|---|
+| "room-list please" | `skills/NAME/SKILL.md` |
+| "rooms" | `/office:NAME` + [skill:agenda] |
+
+When unsure, prefer NAME.
+-- skills/NAME/SKILL.md --
+---
+name: NAME
+description: Lists rooms.
+triggers: [room-list]
+---
+Run `python3 skills/NAME/scripts/x.py` or `scripts/x.py`. See [agenda](../agenda/SKILL.md).
+-- skills/NAME/scripts/x.py --
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Plans. For rooms, see NAME.
+routed-by: NAME
+---
+| Skill | Lane |
+|---|---|
+| NAME | rooms |
+-- skills/agenda/routing-eval.jsonl --
+{"intent": "room-list", "expected_skill": "NAME", "ambiguous_with": ["agenda", "NAME"]}
+"#;
+
+#[test]
+fn a_skill_is_renamed_everywhere_and_nothing_else_is() {
+    let tree = Tree::new(&TREE.replace("NAME", "room-list"));
+    let before = tree.findings().len();
+    let workspace = tree.open(Mode::Once);
+    tree.carry_out(
+        &rename::skill(&workspace, workspace.view().skill_in("skills/room-list").unwrap(), "spaces").unwrap(),
+    );
+    for (file, text) in sections(&TREE.replace("NAME", "spaces")) {
+        assert_eq!(tree.read(file), text, "{file}");
+    }
+    assert_eq!(tree.findings().len(), before);
+}
+
+#[test]
+fn copies_are_renamed_together() {
+    let other = "---\nSee [it](../a/SKILL.md).\n";
+    let tree = Tree::new(&format!(
+        "-- skills/a/ --\n-- p/skills/a/ --\n-- skills/b/ --\n{other}-- q/skills/b/ --\n{other}"
+    ));
+    let workspace = tree.open(Mode::Once);
+    tree.carry_out(
+        &rename::skill(&workspace, workspace.view().skill_in("p/skills/a").unwrap(), "c").unwrap(),
+    );
+    assert_eq!(tree.read("skills/c/SKILL.md"), tree.read("p/skills/c/SKILL.md"));
+    assert!(tree.read("q/skills/b/SKILL.md").contains("../c/SKILL.md"));
+}
+
+#[test]
+fn a_refusal_gives_its_reason() {
+    let tree = Tree::new(
+        "-- skills/a/ --\n-- skills/work/b/ --\n-- skills/notes/x.md --\n-- .claude/skills/b -> ../../skills/work/b --",
+    );
+    let workspace = tree.open(Mode::Once);
+    let refusal = |folder, new| {
+        rename::skill(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
+    };
+    assert!(refusal("skills/a", "../Up").contains("capital"));
+    assert!(refusal("skills/a", "b").contains("taken by `skills/work/b/SKILL.md`"));
+    assert!(refusal("skills/a", "notes").contains("already exists"));
+    assert!(refusal("skills/work/b", "c").contains("the link `.claude/skills/b`"));
+}
+
+#[test]
+fn moving_a_folder_keeps_paths_into_it_and_out_of_it() {
+    let tree = Tree::new(
+        "-- RESOLVER.md --\n- `skills/a/SKILL.md` — x\n- `b` — y\n-- skills/a/ --\n---\n[b](../b/SKILL.md) [own](./x.md)\n-- skills/a/x.md --\n-- skills/b/ --",
+    );
+    tree.carry_out(&rename::follow(&tree.open(Mode::Once), &[("skills/a".into(), "skills/work/c".into())]));
+    assert!(tree.read("RESOLVER.md").contains("`skills/work/c/SKILL.md`"));
+    assert_eq!(
+        tree.read("skills/a/SKILL.md"),
+        "---\nname: c\ndescription: About a.\n---\n[b](../../b/SKILL.md) [own](./x.md)\n"
+    );
+}
+
+#[test]
+fn a_moved_path_stays_one_word() {
+    let tree =
+        Tree::new("-- skills/a/ --\n---\n`sh docs/x.sh`, `docs/x.sh`, [x](../../docs/x.sh)\n-- docs/x.sh --");
+    tree.carry_out(&rename::follow(&tree.open(Mode::Once), &[("docs".into(), "my #docs".into())]));
+    assert!(
+        tree.read("skills/a/SKILL.md")
+            .ends_with("`sh 'my #docs/x.sh'`, `my #docs/x.sh`, [x](../../my%20%23docs/x.sh)\n")
+    );
+}
+
+#[test]
+fn a_lane_is_renamed_in_each_spelling() {
+    let tree = Tree::new(
+        "-- skills/a/ --\nblocks: [front-door, gate]\n-- skills/b/ --\n---\n| Skill | Lane |\n|-|-|\n| a | `Front door` |",
+    );
+    let workspace = tree.open(Mode::Once);
+    assert!(
+        rename::lane(&workspace, "skills", "front door", "Gate")
+            .unwrap_err()
+            .to_string()
+            .contains("`a` already has")
+    );
+    tree.carry_out(&rename::lane(&workspace, "skills", "front door", "in: out").unwrap());
+    assert!(
+        tree.read("skills/a/SKILL.md").contains("[\"in: out\", gate]")
+            && tree.read("skills/b/SKILL.md").contains("| `in: out` |")
+    );
+}

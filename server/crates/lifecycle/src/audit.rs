@@ -1,0 +1,218 @@
+//! The checklist: whether each link from a request to tested code is there. Worked out on request.
+
+pub mod actions;
+mod chain;
+pub mod evals;
+pub mod receipts;
+pub mod sections;
+mod testing;
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use analysis::facts::fixtures::Case;
+use analysis::index::{FileId, View};
+use analysis::routing::verdict::is_mirrored;
+use analysis::rules::Finding;
+use analysis::suite::{self, Kind};
+use analysis::workspace::Workspace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Link {
+    SkillFile,
+    Code,
+    Review,
+    UnitTests,
+    IntegrationTests,
+    LlmEvals,
+    Route,
+    RoutingEvals,
+    NoConflicts,
+    SmokeTest,
+    Filing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Pass,
+    Fail,
+    NotApplicable,
+}
+
+#[derive(Debug)]
+pub struct Judgement {
+    pub status: Status,
+    /// Of a review, or of the last test run.
+    pub state: Option<&'static str>,
+    pub evidence: String,
+}
+
+pub struct Audit {
+    pub skill: FileId,
+    /// In the checklist's order.
+    pub items: Vec<(Link, Judgement)>,
+}
+
+/// What all audits of one workspace share.
+pub struct Auditor<'a> {
+    workspace: &'a Workspace,
+    /// By the first copy of the skill that each is about.
+    findings: FxHashMap<FileId, Vec<&'a Finding>>,
+    /// By the expected skill's name, each with its file.
+    cases: FxHashMap<&'a str, Vec<(FileId, &'a Case)>>,
+    receipts: receipts::Receipts,
+}
+
+impl<'a> Auditor<'a> {
+    /// `user_receipts` is where gbrain keeps them, outside the workspace.
+    pub fn new(workspace: &'a Workspace, user_receipts: Option<PathBuf>) -> Self {
+        let view = workspace.view();
+        let (mut findings, mut cases) =
+            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        for finding in workspace.findings() {
+            if let Some(skill) = finding.skill {
+                findings.entry(view.copies(skill)[0]).or_default().push(finding);
+            }
+        }
+        for (file, document) in workspace.index().documents() {
+            let Some(fixtures) = document.facts.fixtures.as_ref().filter(|_| !is_mirrored(&view, file))
+            else {
+                continue;
+            };
+            for case in &fixtures.cases {
+                cases.entry(case.skill().unwrap_or("")).or_default().push((file, case));
+            }
+        }
+        Auditor {
+            workspace,
+            findings,
+            cases,
+            receipts: receipts::Receipts::list(workspace.root(), user_receipts),
+        }
+    }
+
+    pub fn audit(&self, id: FileId) -> Option<Audit> {
+        let view = self.workspace.view();
+        let id = view.ranked_copies(id)[0];
+        let (document, skill) = view.skill(id)?;
+        let suite = suite::find(self.workspace, id);
+        let source = self.workspace.source(&document.path);
+        let text = source.as_ref().map_or("", |source| &source.text);
+        let items = vec![
+            (Link::SkillFile, self.skill_file(id, text)),
+            (Link::Code, self.code(id, &suite)),
+            (Link::Review, self.receipts.judge(document, skill, text)),
+            (Link::UnitTests, self.tests(id, &suite, Kind::Unit)),
+            (Link::IntegrationTests, self.tests(id, &suite, Kind::Integration)),
+            (Link::LlmEvals, evals::judge(self.workspace, id, &suite)),
+            (Link::Route, self.route(id)),
+            (Link::RoutingEvals, self.routing(id, &suite)),
+            (
+                Link::NoConflicts,
+                self.without(id, Link::NoConflicts, "no orphan, overlap, lane or duplication finding"),
+            ),
+            (Link::SmokeTest, self.tests(id, &suite, Kind::EndToEnd)),
+            (Link::Filing, self.filing(id)),
+        ];
+        Some(Audit { skill: id, items })
+    }
+
+    /// The findings that break a link.
+    pub fn faults(&self, id: FileId, link: Link) -> impl Iterator<Item = &'a Finding> {
+        let about = self.findings.get(&self.view().copies(id)[0]).into_iter().flatten().copied();
+        about.filter(move |finding| chain::broken_by(&self.view(), finding) == Some(link))
+    }
+
+    fn view(&self) -> View<'a> {
+        self.workspace.view()
+    }
+}
+
+impl Link {
+    pub fn title(self) -> &'static str {
+        match self {
+            Link::SkillFile => "SKILL.md",
+            Link::Code => "Code",
+            Link::Review => "Cross-model review",
+            Link::UnitTests => "Unit tests",
+            Link::IntegrationTests => "Integration tests",
+            Link::LlmEvals => "LLM evals",
+            Link::Route => "Resolver route",
+            Link::RoutingEvals => "Routing evals",
+            Link::NoConflicts => "No conflicts",
+            Link::SmokeTest => "Smoke test",
+            Link::Filing => "Filing",
+        }
+    }
+
+    pub fn is_required(self) -> bool {
+        self != Link::Review
+    }
+}
+
+impl Judgement {
+    fn new(status: Status, evidence: impl Into<String>) -> Judgement {
+        Judgement { status, state: None, evidence: evidence.into() }
+    }
+
+    /// The state where there is one, which says more than the status.
+    pub fn summary(&self) -> String {
+        self.state.map_or(self.evidence.clone(), |state| format!("{state}: {}", self.evidence))
+    }
+
+    pub fn mark(&self, link: Link) -> &'static str {
+        match self.status {
+            Status::Pass => "✓",
+            Status::Fail if link.is_required() => "✗",
+            Status::Fail => "○",
+            Status::NotApplicable => "-",
+        }
+    }
+}
+
+impl Audit {
+    pub fn missing(&self) -> impl Iterator<Item = Link> {
+        self.with(Status::Fail)
+    }
+
+    /// How many of how many required, applicable items pass.
+    pub fn score(&self) -> (usize, usize) {
+        let passed = self.with(Status::Pass).count();
+        (passed, passed + self.missing().count())
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match self.missing().count() {
+            0 => "properly skilled",
+            1 | 2 => "close",
+            _ => "needs skillify",
+        }
+    }
+
+    /// The verdict, with what is left to do if that is little.
+    pub fn conclusion(&self) -> String {
+        let missing: Vec<&str> = self.missing().map(Link::title).collect();
+        match self.verdict() {
+            "close" => format!("close — create: {}", missing.join(", ")),
+            verdict => verdict.into(),
+        }
+    }
+
+    fn with(&self, status: Status) -> impl Iterator<Item = Link> {
+        let items = self.items.iter().filter(move |(link, item)| link.is_required() && item.status == status);
+        items.map(|(link, _)| *link)
+    }
+}
+
+/// The first few of some files, for evidence.
+fn listed<'a>(files: impl IntoIterator<Item = &'a str>) -> String {
+    let files: Vec<&str> = files.into_iter().collect();
+    match files.len() {
+        ..=3 => files.join(", "),
+        count => format!("{} and {} more", files[..2].join(", "), count - 2),
+    }
+}

@@ -1,0 +1,66 @@
+//! An action for each item that a skill's audit finds missing.
+
+use super::{Auditor, Link, Status, sections};
+use analysis::facts::scripts::STUB_MARKER;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use ide::fixes::edit::Operation;
+use ide::fixes::{Fix, Safety, copies, for_finding, route, scaffold_tests};
+use syntax::text::{Span, path};
+
+pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Fix> {
+    let mut fixes = Vec::from_iter(scaffold_tests(workspace, id));
+    let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
+    for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
+        fixes.extend(match link {
+            Link::SkillFile => add_sections(workspace, id),
+            Link::Review => waive_review(workspace, id),
+            Link::LlmEvals => add_eval(workspace, id),
+            Link::Route => route::add(workspace, id),
+            _ => None,
+        });
+        let repairs = auditor
+            .faults(id, link)
+            .take(3)
+            .filter_map(|fault| for_finding(workspace, fault).into_iter().next());
+        fixes.extend(repairs);
+    }
+    fixes
+}
+
+fn add_sections(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let file = workspace.index().path(id);
+    let text = &workspace.source(file)?.text;
+    let absent = Some(sections::absent(text)).filter(|absent| !absent.is_empty())?;
+    let wanted = sections::REQUIRED.iter().filter(|(title, _)| absent.contains(title));
+    let added: String =
+        wanted.map(|(title, advice)| format!("\n\n## {title}\n\n<!-- {STUB_MARKER} {advice} -->")).collect();
+    let edit = Operation::edit(file, text, Span::at(text.trim_end().len()), &added);
+    fix(workspace, format!("Add a section for {}", absent.join(", ")), edit)
+}
+
+/// The empty reason waives nothing until the author writes one.
+fn waive_review(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let (document, skill) = workspace.view().skill(id)?;
+    let fields = Some(&skill.frontmatter)
+        .filter(|fields| skill.has_frontmatter() && fields.field("review-waiver").is_none())?;
+    let text = &workspace.source(&document.path)?.text;
+    let edit = Operation::edit(&document.path, text, Span::at(fields.span.end()), "review-waiver: \"\"\n");
+    fix(workspace, "Waive the cross-model review (then give the reason)".into(), edit)
+}
+
+fn add_eval(workspace: &Workspace, id: FileId) -> Option<Fix> {
+    let (document, skill) = workspace.view().skill(id)?;
+    let file = path::child(document.folder(), &format!("evals/{}.yaml", document.folder_name));
+    let trigger = skill.triggers.first().map(|trigger| &*trigger.text);
+    let create = Operation::Create {
+        file,
+        text: ide::fixes::new_skill::pages::eval(trigger, skill.description(), None),
+    };
+    fix(workspace, format!("Scaffold an LLM eval for {}", document.folder_name), create)
+        .filter(|fix| fix.operations.iter().all(|operation| !workspace.is_taken(operation.file())))
+}
+
+fn fix(workspace: &Workspace, title: String, operation: Operation) -> Option<Fix> {
+    Some(Fix::new(title, Safety::Manual, copies::spread(workspace, vec![operation])?))
+}

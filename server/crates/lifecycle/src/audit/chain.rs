@@ -1,0 +1,103 @@
+//! The items that the index and its findings decide.
+
+use super::{Auditor, Judgement, Link, Status, listed, sections};
+use analysis::index::{FileId, View};
+use analysis::rules::RuleId;
+use analysis::rules::{Finding, FixHint};
+use analysis::settings::Severity;
+use analysis::suite::Suite;
+use syntax::text::path;
+
+pub(super) fn broken_by(view: &View, finding: &Finding) -> Option<Link> {
+    let is_firm = finding.severity > Severity::Info;
+    let misses_script =
+        || matches!(&finding.fix_hint, Some(FixHint::FindFile(file)) if file.contains("scripts/"));
+    Some(match finding.rule.id {
+        RuleId::StubLeft if view.skill(finding.file).is_none() => Link::Code,
+        RuleId::StubLeft
+        | RuleId::FrontmatterMissing
+        | RuleId::FrontmatterSyntax
+        | RuleId::MissingField
+        | RuleId::InputLimit => Link::SkillFile,
+        RuleId::ScriptNotCallable => Link::Code,
+        RuleId::MissingFile if is_firm && misses_script() => Link::Code,
+        // A phrase that two descriptions quote is only a hint.
+        RuleId::TriggerOverlap if !is_firm => return None,
+        RuleId::OrphanSkill
+        | RuleId::TriggerOverlap
+        | RuleId::LaneCollision
+        | RuleId::DuplicateName
+        | RuleId::SimilarSkill
+        | RuleId::DuplicateBlock => Link::NoConflicts,
+        RuleId::FilingUndeclared | RuleId::FilingUnknownDirectory | RuleId::FilingHardcodedPath => {
+            Link::Filing
+        }
+        _ => return None,
+    })
+}
+
+impl Auditor<'_> {
+    pub(super) fn skill_file(&self, id: FileId, text: &str) -> Judgement {
+        let (sound, absent) = (
+            self.without(id, Link::SkillFile, "frontmatter, Contract, Phases and Output Format"),
+            sections::absent(text),
+        );
+        if sound.status == Status::Fail || absent.is_empty() {
+            return sound;
+        }
+        Judgement::new(Status::Fail, format!("no section for {}", absent.join(", ")))
+    }
+
+    pub(super) fn code(&self, id: FileId, suite: &Suite) -> Judgement {
+        let folder = path::parent(self.view().path(id));
+        let scripts = suite.scripts.iter().map(|script| path::below(script, folder).unwrap_or(script));
+        match self.without(id, Link::Code, &listed(scripts)) {
+            sound if sound.status == Status::Pass && suite.scripts.is_empty() => {
+                Judgement::new(Status::NotApplicable, "no scripts")
+            }
+            judgement => judgement,
+        }
+    }
+
+    pub(super) fn route(&self, id: FileId) -> Judgement {
+        let view = self.view();
+        let mut resolvers: Vec<&str> =
+            view.distinct_routes_to(id).iter().map(|to| view.path(to.resolver)).collect();
+        resolvers.dedup();
+        match view.resolvers_of(view.catalog_of(id)).first() {
+            _ if !resolvers.is_empty() => Judgement::new(Status::Pass, listed(resolvers)),
+            None => Judgement::new(Status::NotApplicable, "no resolver governs this catalog"),
+            Some(_) if view.is_reached(id) => {
+                Judgement::new(Status::Pass, "named by a resolver, or reached through another skill")
+            }
+            Some(&resolver) if view.is_orphan(id) => {
+                Judgement::new(Status::Fail, format!("no route in {}", view.path(resolver)))
+            }
+            Some(_) => Judgement::new(Status::NotApplicable, "it is exempt from routing"),
+        }
+    }
+
+    pub(super) fn filing(&self, id: FileId) -> Judgement {
+        let writer = self.view().skill(id).filter(|(_, skill)| skill.frontmatter.is_true("writes_pages"));
+        let Some((document, skill)) = writer else {
+            return Judgement::new(Status::NotApplicable, "writes no pages");
+        };
+        let folders = skill.filing_folders().map(|(folder, _)| folder).filter(|_| !document.is_outside());
+        self.without(id, Link::Filing, &format!("writes to {}", listed(folders)))
+    }
+
+    /// Passes, with this evidence, unless a finding breaks the link.
+    pub(super) fn without(&self, id: FileId, link: Link, evidence: &str) -> Judgement {
+        let view = self.view();
+        let mut faults: Vec<String> = self
+            .faults(id, link)
+            .map(|fault| format!("{} in {}", fault.rule.id, view.path(fault.file)))
+            .collect();
+        faults.sort();
+        faults.dedup();
+        match faults.is_empty() {
+            true => Judgement::new(Status::Pass, evidence),
+            false => Judgement::new(Status::Fail, listed(faults.iter().map(String::as_str))),
+        }
+    }
+}

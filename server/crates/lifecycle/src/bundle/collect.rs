@@ -1,0 +1,140 @@
+//! Gathers skills from a workspace, with their tests, routes and the shared files that they refer to.
+
+use std::collections::BTreeSet;
+
+use anyhow::ensure;
+
+pub use super::folder::Escapes;
+use super::folder::Reader;
+use super::{Bundle, CATALOG, is_configuration};
+use analysis::disk::Presence;
+use analysis::facts::references::after_skill_variable;
+use analysis::index::document::Document;
+use analysis::index::{FileId, View};
+use analysis::suite;
+use analysis::workspace::Workspace;
+use syntax::text::{path, pattern};
+
+pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> anyhow::Result<Bundle> {
+    let view = workspace.view();
+    let reader = Reader { disk: workspace.disk(), escapes };
+    let mut bundle = Bundle::default();
+    for (id, document) in skills.iter().filter_map(|&id| Some((id, view.document(id)?))) {
+        ensure!(!document.is_outside(), "`{}` is outside the workspace, so it is not packed", document.path);
+        let name = match document.folder() {
+            "" => path::child(CATALOG, &document.folder_name),
+            folder => path::child(CATALOG, path::below(folder, base_of(document)).unwrap_or(folder)),
+        };
+        let own = reader.copy(document.folder(), &name, &mut bundle)?;
+        ensure!(own.iter().any(|file| **file == *document.path), "`{}` cannot be packed", document.path);
+        bundle.skills.insert(name, route_triggers(&view, id));
+        for test in suite::find(workspace, id).tests {
+            if !path::is_within(&test.path, document.folder()) {
+                let name = name_of(document, &test.path, false);
+                if !is_configuration(&name) && !reader.copy(&test.path, &name, &mut bundle)?.is_empty() {
+                    bundle.tests.insert(name);
+                }
+            }
+        }
+        Sharing { view: &view, reader: &reader, document, packed: skills }.follow(own, &mut bundle)?;
+    }
+    Ok(bundle)
+}
+
+/// Adds the files that the skills of a pack link to, which its manifest may have forgotten.
+pub(super) fn add_linked(view: &View, reader: &Reader, bundle: &mut Bundle) -> anyhow::Result<()> {
+    let packed: Vec<FileId> = bundle.skills.keys().filter_map(|folder| view.skill_in(folder)).collect();
+    let mut documents = packed.iter().filter_map(|&id| view.document(id));
+    documents.try_for_each(|document| {
+        Sharing { view, reader, document, packed: &packed }.follow(Vec::new(), bundle)
+    })
+}
+
+/// What the skill's routes answer to, apart from how their resolver spells it.
+pub(super) fn route_triggers(view: &View, skill: FileId) -> Vec<String> {
+    let routes = view.distinct_routes_to(skill).into_iter();
+    let routes =
+        routes.filter(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
+    let mut seen = BTreeSet::new();
+    let triggers = routes.flat_map(|to| &to.route.triggers).filter(|trigger| !trigger.origin.is_loose());
+    triggers.filter(|trigger| seen.insert(&trigger.normal)).map(|trigger| trigger.text.to_string()).collect()
+}
+
+/// The folder that becomes the bundle's catalog.
+fn base_of(skill: &Document) -> &str {
+    if skill.catalog().is_empty() { path::parent(skill.folder()) } else { skill.catalog() }
+}
+
+/// What a file outside the skill is called in the bundle, so that the way to it stays the same.
+fn name_of(skill: &Document, file: &str, is_relative: bool) -> String {
+    let in_catalog = path::below(file, base_of(skill)).filter(|_| is_relative || !skill.catalog().is_empty());
+    match in_catalog {
+        Some(rest) => path::child(CATALOG, rest),
+        None => path::below(file, path::parent(base_of(skill))).unwrap_or(file).to_owned(),
+    }
+}
+
+struct Sharing<'a> {
+    view: &'a View<'a>,
+    reader: &'a Reader<'a>,
+    document: &'a Document,
+    packed: &'a [FileId],
+}
+
+impl Sharing<'_> {
+    /// Takes what the skill surely needs from anywhere, and whatever its files mention from the catalog.
+    /// A mention of any other path is usually about the user's project.
+    fn follow(&self, mut unread: Vec<String>, bundle: &mut Bundle) -> anyhow::Result<()> {
+        let mut seen = BTreeSet::new();
+        let mut take = |from: &str, written: &str, is_needed: bool, bundle: &mut Bundle| {
+            let Some(file) = self.resolve(from, written) else { return Ok(Vec::new()) };
+            let name = name_of(self.document, &file, written.starts_with('.'));
+            let is_wanted = is_needed || path::is_within(&name, CATALOG);
+            if !is_wanted || path::is_within(&file, self.document.folder()) || !seen.insert(file.clone()) {
+                return Ok(Vec::new());
+            }
+            let label = &self.document.folder_name;
+            match self.view.skill_around(&file).filter(|&id| self.view.path(id).contains('/')) {
+                Some(owner) if self.packed.contains(&owner) => {}
+                Some(owner) => {
+                    let owner = self.view.label(owner);
+                    bundle
+                        .notes
+                        .insert(format!("{label} refers to the skill {owner}, which is not included."));
+                }
+                None if is_configuration(&name) => {
+                    bundle
+                        .notes
+                        .extend(is_needed.then(|| format!("Left out {file}: it configures this tree.")));
+                }
+                None => return self.reader.copy(&file, &name, bundle),
+            }
+            Ok(Vec::new())
+        };
+        if let Some(skill) = self.document.skill() {
+            let references = skill.references.iter().filter(|reference| !reference.is_optional);
+            let sources = skill.frontmatter.listed("sources").map(|(source, _)| source);
+            for written in references.map(|reference| &*reference.path).chain(sources) {
+                unread.extend(take(&self.document.path, written, true, bundle)?);
+            }
+        }
+        while let Some(file) = unread.pop() {
+            let Ok((text, _)) = self.reader.disk.read(&file) else { continue };
+            for word in pattern!(r"[\w.${}-]*/[\w./-]*\w").find_iter(&text).map(|word| word.as_str()) {
+                unread.extend(take(&file, after_skill_variable(word).unwrap_or(word), false, bundle)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve(&self, from: &str, written: &str) -> Option<String> {
+        let bases = path::ancestors(path::parent(from)).filter(|_| !written.starts_with('/'));
+        let files = bases.take(if written.starts_with("..") { 1 } else { usize::MAX });
+        // An import may leave out the extension.
+        let endings: &[&str] = if written.starts_with('.') { &["", ".ts", ".js", ".mjs"] } else { &[""] };
+        files
+            .filter_map(|base| path::join(base, written))
+            .flat_map(|file| endings.iter().map(move |ending| format!("{file}{ending}")))
+            .find(|file| self.view.probe(file) == Presence::File)
+    }
+}

@@ -1,0 +1,173 @@
+//! What adding a bundle would do to a tree, worked out in its buffers. Nothing is written here.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+use super::{Bundle, CATALOG, is_configuration};
+use analysis::disk::Staged;
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use ide::fixes::edit::NewFile;
+use ide::fixes::edit::{Operation, edited};
+use ide::fixes::{manifest, route};
+use syntax::text::decode::decode;
+use syntax::text::{one_line, path, pattern};
+
+#[derive(Default)]
+pub struct Plan {
+    pub files: Vec<NewFile>,
+    /// Paths that hold something else already.
+    pub taken: Vec<String>,
+    /// The text of each resolver and manifest, before and after.
+    pub edited: BTreeMap<String, (Arc<str>, String)>,
+    pub notes: Vec<String>,
+}
+
+/// The catalog that a resolver governs, else the fullest, else an empty one that is there.
+pub fn default_catalog(workspace: &Workspace) -> String {
+    let (view, disk) = (workspace.view(), workspace.disk());
+    let usual =
+        [CATALOG, ".claude/skills", ".agents/skills"].into_iter().filter(|folder| view.exists(folder));
+    let catalogs = workspace.index().catalog_folders().into_iter().chain(usual);
+    // Skills that lie about in other folders make the root a catalog, but no place for one more.
+    let is_top_level = |id| view.path(id).matches('/').count() == 1;
+    let catalogs = catalogs.filter(|catalog| !catalog.is_empty() || view.members("").any(is_top_level));
+    let best = catalogs.filter(|catalog| disk.real_path(catalog).is_some()).min_by_key(|catalog| {
+        (view.resolvers_of(catalog).is_empty(), Reverse(view.members(catalog).count()), disk.is_link(catalog))
+    });
+    best.unwrap_or(CATALOG).to_owned()
+}
+
+/// `workspace` must be live. Unless a path is taken, it holds the bundle and its routes afterwards.
+pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow::Result<Plan> {
+    let disk = workspace.disk();
+    let place = |name: &str| {
+        let file =
+            path::below(name, CATALOG).map_or_else(|| name.to_owned(), |rest| path::child(catalog, rest));
+        disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
+    };
+    let mut plan = Plan::default();
+    let mut skills = Vec::new();
+    for (name, triggers) in &bundle.skills {
+        let folder = place(name)?;
+        plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
+        skills.push((folder, triggers));
+    }
+    for (name, file) in bundle.files.iter() {
+        let is_own = bundle.is_in_a_skill(name);
+        ensure!(
+            is_own || !is_configuration(name),
+            "`{name}` is no part of a skill, and would configure this tree"
+        );
+        let path = place(name)?;
+        let blocker = path::ancestors(&path).skip(1).find(|above| workspace.root().join(above).is_file());
+        if let Some(blocker) = blocker {
+            plan.taken.push(blocker.to_owned());
+        } else if !workspace.is_taken(&path) {
+            plan.files.push(NewFile { path, bytes: file.bytes.clone(), is_executable: file.is_executable });
+        } else if !is_own && !holds(workspace, &path, &file.bytes) {
+            plan.taken.push(path);
+        }
+    }
+    plan.taken.dedup();
+    if !plan.taken.is_empty() {
+        return Ok(plan);
+    }
+    if catalog != CATALOG && !bundle.tests.is_empty() {
+        plan.notes.push(format!("The tests outside the skills may need their paths changed to `{catalog}`."));
+    }
+    let goes_by_place = |file: &&NewFile| {
+        let text = String::from_utf8_lossy(&file.bytes);
+        path::is_within(&file.path, catalog)
+            && pattern!(r"\.\./\.\./\w|(?:^|[\s`(])skills/[\w-]+/").is_match(&text)
+    };
+    let moved = plan.files.iter().filter(|_| catalog != CATALOG).filter(goes_by_place);
+    plan.notes.extend(moved.map(|file| {
+        format!(
+            "`{}` has paths written for `{CATALOG}`, which may need changing to suit `{catalog}`.",
+            file.path
+        )
+    }));
+    let staged = |file: &NewFile| Staged {
+        text: decode(&file.bytes).map(|(text, _)| text).unwrap_or_default().into(),
+        is_executable: file.is_executable,
+    };
+    workspace.stage(plan.files.iter().map(|file| (file.path.clone(), staged(file))).collect());
+    workspace.update();
+    for (folder, triggers) in skills {
+        let skill = workspace.view().skill_in(&folder);
+        let skill = skill.with_context(|| {
+            format!("`{folder}` would be ignored or excluded here; choose a folder with --into")
+        })?;
+        plan.add_route(workspace, skill, triggers)?;
+        let entry = manifest::add_entry(workspace, skill);
+        plan.edit(workspace, entry.into_iter().collect())?;
+    }
+    Ok(plan)
+}
+
+/// The same bytes, or the same text as another system saves it.
+fn holds(workspace: &Workspace, file: &str, bytes: &[u8]) -> bool {
+    let saved = workspace.root().join(file);
+    let lines = |bytes: Vec<u8>| {
+        decode(&bytes).map(|(text, _)| syntax::text::without_bom(&text).replace("\r\n", "\n"))
+    };
+    saved.is_file()
+        && std::fs::read(saved).is_ok_and(|saved| {
+            saved == bytes || lines(saved).is_some_and(|text| Some(text) == lines(bytes.into()))
+        })
+}
+
+impl Plan {
+    pub fn operations(&self) -> Vec<Operation> {
+        self.edited.iter().map(|(file, (before, after))| Operation::rewrite(file, before, after)).collect()
+    }
+
+    fn add_route(
+        &mut self,
+        workspace: &mut Workspace,
+        skill: FileId,
+        triggers: &[String],
+    ) -> anyhow::Result<()> {
+        let view = workspace.view();
+        let label = view.label(skill);
+        let is_unlisted = view.skill(skill).is_some_and(|(_, skill)| skill.is_unlisted());
+        if !view.routes_to(skill).is_empty() || (is_unlisted && triggers.is_empty()) {
+            return Ok(());
+        }
+        if view.resolvers_of(view.catalog_of(skill)).is_empty() {
+            if !triggers.is_empty() {
+                self.notes.push(format!("No resolver governs {label} here, so its route was not added."));
+            }
+            return Ok(());
+        }
+        let triggers: Vec<String> = triggers.iter().map(|trigger| one_line(trigger)).collect();
+        match route::add_with_triggers(workspace, skill, &triggers) {
+            Some(fix) => self.edit(workspace, fix.operations),
+            None => {
+                self.notes.push(format!("The resolver has no place for a route to {label}."));
+                Ok(())
+            }
+        }
+    }
+
+    /// Applies edits to the buffers, so that the next ones are made on top of them.
+    fn edit(&mut self, workspace: &mut Workspace, operations: Vec<Operation>) -> anyhow::Result<()> {
+        let files: std::collections::BTreeSet<&str> = operations.iter().map(Operation::file).collect();
+        for file in files {
+            let before = workspace
+                .current_text(file)
+                .map_err(|cause| anyhow::anyhow!("cannot edit `{file}`: {cause}"))?;
+            let after = edited(file, &before, &operations);
+            let real = workspace.disk().real_path(file);
+            let real = real.with_context(|| format!("`{file}` is outside the workspace"))?;
+            workspace.set_buffer(&workspace.root().join(&real), Some(after.as_str().into()));
+            self.edited.entry(real).or_insert((before, String::new())).1 = after;
+        }
+        workspace.update();
+        Ok(())
+    }
+}

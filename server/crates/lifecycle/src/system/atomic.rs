@@ -1,0 +1,60 @@
+//! Replaces a file whole or not at all. Every command that overwrites a file does it here.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use super::root;
+
+/// Who may read a file that did not exist before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Usual,
+    OwnerOnly,
+}
+
+/// By way of a rename, which neither follows a link nor shows a reader half a file. A file that is there
+/// keeps its mode and its owner.
+pub fn replace(file: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(Path::new("."));
+    let old = fs::symlink_metadata(file).ok().filter(fs::Metadata::is_file);
+    let mut draft = match (access, &old) {
+        (Access::Usual, None) => tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?,
+        _ => tempfile::NamedTempFile::new_in(folder)?,
+    };
+
+    draft.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        keep_owner(draft.as_file(), &old);
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    tracing::info!(?file, bytes = bytes.len(), "replaced");
+    Ok(())
+}
+
+/// For a file that the user named: a link is followed, and a device or a pipe is simply written to.
+pub fn replace_named(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = file.metadata().ok();
+    let is_stream = file == Path::new("/dev/stdout") || file.starts_with("/dev/fd");
+    if is_stream || old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(file, bytes);
+    }
+    if old.is_some_and(|old| old.permissions().readonly()) {
+        return Err(ErrorKind::PermissionDenied.into());
+    }
+
+    replace(&root::resolve(&std::path::absolute(file)?), bytes, Access::Usual)
+}
+
+/// Only root may give a file away, and only root needs to.
+#[cfg(unix)]
+fn keep_owner(new: &File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(new, Some(old.uid()), Some(old.gid()));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &fs::Metadata) {}

@@ -1,0 +1,100 @@
+//! The last result of each skill's tests, which holds only while their files stay the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::store::{self, FOLDER};
+use analysis::disk::MAX_FILE_BYTES;
+use analysis::index::FileId;
+use analysis::suite::{self, Kind, Suite};
+use analysis::workspace::Workspace;
+use syntax::text::path::child;
+
+const FILE: &str = "test-results.json";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Last {
+    Passed,
+    Failed,
+    /// The runner found no test to run.
+    Unwritten,
+    NotRun,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// By the path of the skill's folder, then by kind.
+    skills: BTreeMap<String, BTreeMap<String, Entry>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub passed: bool,
+    pub unwritten: bool,
+    pub digest: String,
+}
+
+pub fn last(workspace: &Workspace, id: FileId, kind: Kind) -> Last {
+    let stored = load(workspace.root());
+    let entry = suite::folder(workspace, id).and_then(|folder| stored.skills.get(folder)?.get(kind.name()));
+    match entry.filter(|entry| entry.digest == digest(workspace, id, &suite::find(workspace, id), kind)) {
+        Some(Entry { passed: true, .. }) => Last::Passed,
+        Some(Entry { unwritten: true, .. }) => Last::Unwritten,
+        Some(_) => Last::Failed,
+        None => Last::NotRun,
+    }
+}
+
+/// Of the skill's files, its tests of this kind and the test settings; for routing, of its resolvers too.
+pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> String {
+    let disk = workspace.disk();
+    let Some(folder) = suite::folder(workspace, id) else {
+        return String::new();
+    };
+    let view = workspace.view();
+    let mut files = BTreeSet::from([view.path(id).to_owned()]);
+    // A skill at the root shares its folder with the rest of the repository.
+    if !folder.is_empty() {
+        files.extend(disk.walk(folder, |_| true).iter().map(|file| child(folder, file)));
+    }
+    files.extend(suite.scripts.iter().cloned());
+    for test in &suite.tests {
+        _ = if test.kind == kind { files.insert(test.path.clone()) } else { files.remove(&test.path) };
+    }
+    if kind == Kind::Routing {
+        files.extend(view.resolvers_of(view.catalog_of(id)).into_iter().map(|id| view.path(id).to_owned()));
+    }
+    let mut hasher = Xxh3::new();
+    hasher.update(view.settings().tests.command.join("\0").as_bytes());
+    for file in files {
+        let bytes = disk.bytes_inside(&file, MAX_FILE_BYTES).unwrap_or_default();
+        hasher.update(format!("\0{file}\0{}\0", bytes.len()).as_bytes());
+        hasher.update(&bytes);
+    }
+    format!("{:032x}", hasher.digest128())
+}
+
+/// Replaces the result of each folder and kind; `None` forgets it.
+pub fn record(root: &Path, results: Vec<(&str, Kind, Option<Entry>)>) -> anyhow::Result<()> {
+    let mut stored = Stored { version: VERSION, ..load(root) };
+    for (folder, kind, entry) in results {
+        let kinds = stored.skills.entry(folder.to_owned()).or_default();
+        kinds.remove(kind.name());
+        kinds.extend(entry.map(|entry| (kind.name().to_owned(), entry)));
+    }
+    stored.skills.retain(|_, kinds| !kinds.is_empty());
+    if stored.skills.is_empty() && !root.join(FOLDER).join(FILE).exists() {
+        return Ok(());
+    }
+    store::save_private(root, FILE, &(serde_json::to_string_pretty(&stored)? + "\n"))
+}
+
+/// A file that is broken or of another version holds no results: the tests can be run again.
+fn load(root: &Path) -> Stored {
+    store::load(root, FILE, VERSION.into()).unwrap_or_default()
+}

@@ -1,0 +1,120 @@
+//! Text as users save it: encodings, byte ranges, lines, paths and phrases.
+
+pub mod commands;
+pub mod decode;
+pub mod lines;
+pub mod path;
+pub mod phrase;
+pub mod secrets;
+pub mod spelling;
+pub mod stems;
+
+use std::ops::Range;
+
+/// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end.max(start) as u32 }
+    }
+
+    pub fn at(offset: usize) -> Self {
+        Self::new(offset, offset)
+    }
+
+    /// The place of `part`, which must be a slice of `whole`.
+    pub fn of(part: &str, whole: &str) -> Self {
+        let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+        debug_assert!(start + part.len() <= whole.len());
+        Self::new(start, start + part.len())
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    /// Empty when the span does not fit, as happens if a file changes between two reads.
+    pub fn slice(self, text: &str) -> &str {
+        text.get(self.range()).unwrap_or(&text[..0])
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self::new(self.start() + by, self.end() + by)
+    }
+
+    pub fn contains(self, offset: usize) -> bool {
+        self.range().contains(&offset)
+    }
+
+    /// Ends count, so that a cursor just after a word is still on it.
+    pub fn touches(self, other: Span) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self::new(range.start, range.end)
+    }
+}
+
+/// Some editors leave the byte order mark in the buffer.
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// A user's text made fit for a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const LIMIT: usize = 80;
+    let head = &text[..text.floor_char_boundary(LIMIT * 8)];
+    let line = one_line(head);
+    match line.char_indices().nth(LIMIT) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line,
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// `1 skill`, `2 skills`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A pattern compiled on first use.
+#[macro_export]
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+pub use pattern;
+
+/// A search for one string, prepared on first use.
+#[macro_export]
+macro_rules! finder {
+    ($needle:expr) => {{
+        static FINDER: std::sync::LazyLock<memchr::memmem::Finder> =
+            std::sync::LazyLock::new(|| memchr::memmem::Finder::new($needle));
+        &*FINDER
+    }};
+}
+pub use finder;

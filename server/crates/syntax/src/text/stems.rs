@@ -1,0 +1,138 @@
+//! The words that carry a text's meaning, reduced to their stems.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rust_stemmers::{Algorithm, Stemmer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::phrase::{is_unspaced, normalize};
+
+/// The words that say little of what a text is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Common {
+    Grammar,
+    /// Grammar that people use in requests, and that descriptions seldom have.
+    Spoken,
+    /// What any description says to the agent. A request can still be about a "skill" or a "user".
+    Boilerplate,
+}
+
+/// `word` must be normalized. The words are English, and a few Chinese.
+#[rustfmt::skip]
+fn common(word: &str) -> Option<Common> {
+    Some(match word {
+        "a" | "about" | "an" | "and" | "are" | "as" | "at" | "be" | "but" | "by" | "can" | "could" | "do"
+        | "does" | "for" | "from" | "has" | "have" | "how" | "i" | "if" | "in" | "into" | "is" | "it"
+        | "its" | "just" | "me" | "my" | "no" | "not" | "of" | "on" | "or" | "our" | "please" | "should"
+        | "so" | "than" | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this"
+        | "to" | "was" | "we" | "what" | "when" | "where" | "which" | "who" | "why" | "will" | "with"
+        | "would" | "you" | "your" => Common::Grammar,
+        "am" | "been" | "being" | "did" | "dont" | "had" | "he" | "im" | "ive" | "may" | "might" | "must"
+        | "shall" | "she" | "those" | "too" | "us" | "very" | "were" | "weve" | "whats" => Common::Spoken,
+        "across" | "after" | "again" | "all" | "also" | "any" | "ask" | "asked" | "asks" | "before" | "e"
+        | "each" | "etc" | "even" | "every" | "g" | "get" | "help" | "helps" | "including" | "like"
+        | "mentions" | "more" | "need" | "needs" | "now" | "other" | "out" | "says" | "skill" | "some"
+        | "such" | "trigger" | "triggers" | "up" | "use" | "used" | "user" | "users" | "uses" | "using"
+        | "via" | "want" | "wants" | "whenever" | "个" | "了" | "你" | "吗" | "吧" | "呢" | "帮" | "我" | "的" | "请"
+        | "这" | "那" => Common::Boilerplate,
+        _ => return None,
+    })
+}
+
+/// Whether a word says nothing in a description or a trigger.
+pub fn is_filler(word: &str) -> bool {
+    matches!(common(word), Some(Common::Grammar | Common::Boilerplate))
+}
+
+/// Whether a word says nothing in a request.
+pub fn is_grammar(word: &str) -> bool {
+    matches!(common(word), Some(Common::Grammar | Common::Spoken))
+}
+
+/// Sorted, each once.
+pub fn digests(text: &str) -> Vec<u32> {
+    let mut digests = Vec::with_capacity(text.len() / 6);
+    each_term(&normalize(text), |_, digest| digests.push(digest));
+    digests.sort_unstable();
+    digests.dedup();
+    digests
+}
+
+/// How many digests two sorted lists share.
+pub fn shared(ours: &[u32], theirs: &[u32]) -> usize {
+    let (mut at, mut other, mut count) = (0, 0, 0);
+    while let (Some(a), Some(b)) = (ours.get(at), theirs.get(other)) {
+        count += usize::from(a == b);
+        at += usize::from(a <= b);
+        other += usize::from(b <= a);
+    }
+    count
+}
+
+/// The words of `text` whose stems are among the sorted `digests`, one for each stem.
+pub fn words_among(text: &str, digests: &[u32]) -> Vec<String> {
+    let (mut words, mut seen) = (Vec::new(), Vec::new());
+    each_term(&normalize(text), |word, digest| {
+        if digests.binary_search(&digest).is_ok() && !seen.contains(&digest) {
+            seen.push(digest);
+            words.push(word.replace(' ', ""));
+        }
+    });
+    words
+}
+
+/// In scripts without spaces, a term is two neighbouring characters.
+fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
+    let mut previous = None;
+    for word in normal.split(' ').filter(|word| !word.is_empty()) {
+        let is_character = word.starts_with(is_unspaced);
+        if let Some(previous) = previous.filter(|_| is_character) {
+            let pair = format!("{previous} {word}");
+            visit(&pair, xxh3_64(pair.as_bytes()) as u32);
+        } else if !is_character && !is_filler(word) {
+            visit(word, stem_digest(word));
+        }
+        previous = is_character.then_some(word);
+    }
+}
+
+/// Stemming is slow and words recur, so each slot remembers half of a word's hash beside its digest.
+pub fn stem_digest(word: &str) -> u32 {
+    static RECENT: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; 1 << 16];
+    let hash = xxh3_64(word.as_bytes());
+    if !may_have_suffix(word) {
+        return hash as u32;
+    }
+    let slot = &RECENT[hash as usize % RECENT.len()];
+    let known = slot.load(Ordering::Relaxed);
+    if known >> 32 == hash >> 32 {
+        return known as u32;
+    }
+    let digest = xxh3_64(Stemmer::create(Algorithm::English).stem(word).as_bytes()) as u32;
+    slot.store(hash >> 32 << 32 | u64::from(digest), Ordering::Relaxed);
+    digest
+}
+
+/// Each ending that the stemmer changes closes with one of these letters.
+fn may_have_suffix(word: &str) -> bool {
+    matches!(
+        word.as_bytes(),
+        [.., b'c' | b'd' | b'e' | b'g' | b'i' | b'l' | b'm' | b'n' | b'r' | b's' | b't' | b'y']
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cuts_give_the_stemmers_digest() {
+        let stemmer = Stemmer::create(Algorithm::English);
+        let words = normalize(include_str!("../parse/frontmatter.rs"));
+        for word in words.split(' ') {
+            for word in ('a'..='z').chain(['é', '7']).map(|last| format!("{word}{last}")) {
+                assert_eq!(stem_digest(&word), xxh3_64(stemmer.stem(&word).as_bytes()) as u32, "{word}");
+            }
+        }
+    }
+}

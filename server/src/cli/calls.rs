@@ -1,0 +1,86 @@
+//! The flags that `eval`, `review` and `optimize` share, and the terminal that their calls report to.
+
+use std::io::{self, IsTerminal, stdin};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::note;
+use analysis::settings::evals::Evals;
+use evidence::calls::{self, User};
+
+#[derive(Args)]
+#[group(id = "calls")]
+#[command(next_help_heading = "Calls")]
+pub struct Options {
+    /// The agent to run
+    #[arg(long, value_name = "PRESET", value_parser = calls::preset_names())]
+    agent: Option<String>,
+    /// Any other agent, with {prompt}, {skill_path}, {task_id} and {output_path}; no shell is involved
+    #[arg(long, value_name = "TEMPLATE", conflicts_with = "agent")]
+    agent_command: Option<String>,
+    /// A model, as PROVIDER:NAME or PROVIDER:NAME@URL; its key is read from PROVIDER_API_KEY
+    #[arg(long, value_name = "MODEL")]
+    model: Vec<String>,
+    /// Approve, for this run, the commands and hosts that workspace files name
+    #[arg(long)]
+    approve: bool,
+    /// The time limit of one call
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+    /// How many calls run at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: u8,
+    /// Stop after this many calls
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    max_calls: usize,
+    /// Show the calls, and make none
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Do not reuse the answers of an interrupted run
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+impl Options {
+    pub fn to_calls(&self) -> calls::Options {
+        calls::Options {
+            given: Evals {
+                agent: self.agent.clone().or(self.agent_command.clone()),
+                models: self.model.clone(),
+            },
+            is_approved: self.approve,
+            timeout: Duration::from_secs(self.timeout),
+            jobs: self.jobs.into(),
+            max_calls: self.max_calls,
+            is_dry_run: self.dry_run,
+            is_fresh: self.fresh,
+            user: Arc::new(Terminal),
+        }
+    }
+}
+
+struct Terminal;
+
+impl User for Terminal {
+    fn tell(&self, progress: &str) {
+        note(progress);
+    }
+
+    fn confirm(&self, question: &str) -> io::Result<Option<bool>> {
+        confirm(question)
+    }
+}
+
+/// `None` where there is no terminal to ask in.
+pub fn confirm(question: &str) -> io::Result<Option<bool>> {
+    if !stdin().is_terminal() {
+        return Ok(None);
+    }
+
+    note(&format!("{question} [y/N]"));
+    let mut answer = String::new();
+    stdin().read_line(&mut answer)?;
+    Ok(Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")))
+}
