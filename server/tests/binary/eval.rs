@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::model::{Model, Reply};
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, tools};
 
 const CASES: &str = "skills/tides/evals/tides.yaml";
 const CASE: &str = "cases:\n  - prompt: High water?\n    must_invoke_script: scripts/tides.py\n    output_contains: '06:12'\n";
@@ -42,6 +42,8 @@ fn transcript(command: &str) -> String {
 
 /// The agent gives this output with the skill, and has no idea without.
 fn with_agent(scratch: &Scratch, output: &str, more: &[&str]) -> Run {
+    tools::require("python3");
+
     let agent = scratch.home.path().join("agent.py");
     let code = format!(
         "import os, sys\nprint({} if os.path.exists((sys.argv + [''])[1]) else 'No idea.')",

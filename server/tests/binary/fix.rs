@@ -1,11 +1,13 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, tools};
 
 const QUOTABLE: &str = "skills/rollback/SKILL.md";
 
 fn git(scratch: &Scratch, arguments: &[&str]) {
+    tools::require("git");
+
     assert!(
         Command::new("git")
             .args(arguments)

@@ -1,6 +1,6 @@
 //! A skill from `new` to another tree, with the real pytest and Node.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, tools};
 
 const SKILL: &str = "skills/tide-table";
 
@@ -87,6 +87,8 @@ fn live(language: &str, (script_file, script): (&str, &str), test: &str) {
 
 #[test]
 fn of_a_python_skill() {
+    tools::require("pytest");
+
     live(
         "python",
         ("scripts/tide_table.py", "def run(args):\n    return int(args[0]) + 1\n"),
@@ -96,6 +98,8 @@ fn of_a_python_skill() {
 
 #[test]
 fn of_a_javascript_skill() {
+    tools::require("node");
+
     live(
         "javascript",
         ("scripts/tide-table.mjs", "export const run = (args) => Number(args[0]) + 1;\n"),

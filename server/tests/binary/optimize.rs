@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::model::{Model, Reply};
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, tools};
 
 const FILE: &str = "skills/tides/SKILL.md";
 const SKILL: &str = "---\nname: tides\ndescription: Use when asked for tide times.\ntriggers:\n  - tide times\n---\n\n# Tides\n\nRead the table.\n";
@@ -28,6 +28,8 @@ fn task(id: &str, expected: &str) -> String {
 }
 
 fn started() -> Scratch {
+    tools::require("python3");
+
     let scratch = Scratch::empty();
     scratch.write("skillsight.toml", "");
     scratch.write(FILE, SKILL);

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::support::Scratch;
 use crate::support::client::Client;
+use crate::support::{Scratch, tools};
 
 const SKILL: &str = "skills/tides/SKILL.md";
 const TEXT: &str = "---\nname: tides\ndescription: Predicts tides.\ntriggers: [high water]\n---\n\nRun `./tides --day fri`.\n";
@@ -160,6 +160,8 @@ fn the_editor_shows_use_and_takes_decisions() {
 
 #[test]
 fn uncommitted_skills_stop_it_and_an_idle_day_is_skipped() {
+    tools::require("git");
+
     let scratch = Scratch::empty();
     scratch.write(SKILL, TEXT);
     assert!(scratch.run(&["reflect"]).stdout.starts_with("Skipped"));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, tools};
 
 fn harbour() -> Scratch {
     let scratch = Scratch::empty();
@@ -30,6 +30,9 @@ fn lines(lines: &[&str]) -> Vec<String> {
 
 #[test]
 fn runs_routing_pytest_and_node_and_notices_a_broken_script() {
+    tools::require("pytest");
+    tools::require("node");
+
     let scratch = harbour();
     scratch.write(
         "skills/tides/routing-eval.jsonl",
@@ -56,6 +59,9 @@ fn runs_routing_pytest_and_node_and_notices_a_broken_script() {
 
 #[test]
 fn no_tests_skeletons_and_to_dos_are_not_a_pass() {
+    tools::require("pytest");
+    tools::require("node");
+
     let scratch = harbour();
     assert_eq!(test(&scratch, &[]), (1, vec![]));
     scratch.write("skills/tides/tests/test_a.py", "def test_a():\n    # SKILLIFY_STUB: write it\n    pass\n");

@@ -60,11 +60,14 @@ fn what_cannot_be_read_is_named() {
     set_modes(0);
     let said = finish(capped(&scratch, &["check"], None)).stdout;
     set_modes(0o700);
-    assert_eq!(said.matches("cannot be read (permission denied)").count(), 3, "{said}");
+
+    let refusals = said.matches("cannot be read (permission denied)").count();
+    assert_eq!(refusals, 3, "as root, this test needs CAP_SETPCAP to make file modes count: {said}");
     assert!(said.contains(&file(2)), "{said}");
 }
 
 #[test]
+#[ignore = "needs a user namespace, which `unshare --user true` tests for"]
 fn when_watches_run_out_the_user_is_told_and_changes_still_arrive() {
     let scratch = Scratch::empty();
     (0..20).for_each(|n| scratch.write(&file(n), &format!("bare {n}")));
@@ -79,12 +82,10 @@ fn when_watches_run_out_the_user_is_told_and_changes_still_arrive() {
     };
     // SAFETY: `limit` only makes system calls.
     unsafe { server.pre_exec(limit) };
-    let mut client =
-        match Client::through(server, &scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": {} }))
-        {
-            Ok(client) => client,
-            Err(error) => return eprintln!("skipped, for want of a user namespace: {error}"),
-        };
+    let initialize = json!({ "rootUri": uri(&scratch.root), "capabilities": {} });
+    let mut client = Client::through(server, &scratch, initialize)
+        .expect("this test cannot run: it needs a user namespace with its own limit on watches");
+
     let warnings =
         |client: &Client| client.seen.iter().filter(|it| it.to_string().contains("limit on watches")).count();
     client.until("a warning", |client| warnings(client) > 0);

@@ -90,6 +90,16 @@ impl Client {
         json!({ "uri": uri(&self.root.join(file)) })
     }
 
+    pub fn position(&self, file: &str, [line, character]: [u32; 2]) -> Value {
+        json!({ "textDocument": self.document(file), "position": { "line": line, "character": character } })
+    }
+
+    /// The path from the root.
+    pub fn file(&self, uri: &Value) -> String {
+        let path = Url::parse(uri.as_str().unwrap()).unwrap().to_file_path().unwrap();
+        path.strip_prefix(&self.root).unwrap().to_str().unwrap().replace('\\', "/")
+    }
+
     pub fn open(&mut self, file: &str, text: &str) {
         let item = json!({ "uri": uri(&self.root.join(file)), "languageId": "markdown", "version": 1, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));

@@ -1,7 +1,10 @@
 //! Runs the built binary on scratch copies of the demo.
 
 pub mod client;
+pub mod edits;
 pub mod model;
+pub mod tools;
+pub mod tree;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,6 +21,14 @@ pub struct Run {
     pub stderr: String,
 }
 
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
 impl Scratch {
     /// The folder's name needs escaping in a URI.
     pub fn empty() -> Scratch {
@@ -28,8 +39,12 @@ impl Scratch {
     }
 
     pub fn demo() -> Scratch {
+        Scratch::copy_of(&fixture("demo"))
+    }
+
+    pub fn copy_of(folder: &Path) -> Scratch {
         let scratch = Scratch::empty();
-        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/demo"), &scratch.root);
+        copy(folder, &scratch.root);
         scratch
     }
 
@@ -66,10 +81,25 @@ impl Scratch {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { code: output.status.code().unwrap(), stdout, stderr }
+        Run::of(&mut self.command(arguments))
     }
+
+    /// What it printed.
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &[&str]) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.code, 0, "{arguments:?}: {}{}", run.stdout, run.stderr);
+        run.stdout
+    }
+
+    /// With `ROOT` for the root's path and URI, which differ from run to run.
+    pub fn without_root(&self, text: &str) -> String {
+        text.replace(client::uri(&self.root).as_str(), "ROOT").replace(self.root.to_str().unwrap(), "ROOT")
+    }
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(name)
 }
 
 fn copy(from: &Path, to: &Path) {
