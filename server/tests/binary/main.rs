@@ -18,6 +18,9 @@ mod review;
 mod route;
 mod scan;
 mod server;
+#[cfg(unix)]
+mod snapshots;
 mod support;
 mod test;
 mod watch;
+mod wire;
