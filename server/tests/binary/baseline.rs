@@ -6,7 +6,7 @@ const FILE: &str = "skills/tides/SKILL.md";
 const SKILL: &str =
     "---\nname: tides\ndescription: Reads tide tables.\n---\nSee [ports](references/ports.md).\n";
 /// Users have files like this one. Never write it again; add a sample for each new version.
-const VERSION_1: &str = include_str!("baseline-v1.json");
+const VERSION_1: &str = include_str!("../../../fixtures/stored/v1/baseline-v1.json");
 
 fn recorded() -> Scratch {
     let scratch = Scratch::empty();

@@ -6,7 +6,7 @@ use tar::EntryType;
 
 use crate::support::{Run, Scratch};
 
-const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/binary/bundle-v1.tar.gz");
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/stored/v1/bundle-v1.tar.gz");
 const ROUTES: &str = "routes:\n  - triggers: [order lunch]\n    skill: lunch\n";
 
 fn skill(name: &str, rest: &str) -> String {

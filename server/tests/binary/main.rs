@@ -20,6 +20,8 @@ mod scan;
 mod server;
 #[cfg(unix)]
 mod snapshots;
+#[cfg(unix)]
+mod stored;
 mod support;
 mod test;
 mod watch;
