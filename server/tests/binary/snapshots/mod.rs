@@ -3,6 +3,7 @@
 //! After a change that is meant, `INSTA_UPDATE=always cargo test snapshots` writes the files again.
 
 mod built;
+mod encoding;
 mod refactors;
 mod rename;
 mod rules;
