@@ -18,6 +18,11 @@ mod review;
 mod route;
 mod scan;
 mod server;
+#[cfg(unix)]
+mod snapshots;
+#[cfg(unix)]
+mod stored;
 mod support;
 mod test;
 mod watch;
+mod wire;
