@@ -25,7 +25,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       SKILLSIGHT_TARGET: ${{ matrix.vscode }}
-      SKILLSIGHT_SERVER: ${{ github.workspace }}/target/${{ matrix.target }}/release/skillsight${{ matrix.suffix }}
+      SKILLSIGHT_SERVER: ${{ github.workspace }}/target/${{ matrix.target }}/dist/skillsight${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -34,7 +34,7 @@ jobs:
       - name: Build the server
         run: |
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-          cargo +1.95 build --release --locked --target "$TARGET"
+          cargo +1.95 build --profile dist --locked --target "$TARGET"
       - name: Build the extension
         working-directory: editors/vscode
         run: npm ci && npm run package

@@ -199,25 +199,39 @@ fn modified_since(folder: &Path, since: SystemTime) -> Vec<PathBuf> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use notify::EventHandler;
 
     use super::*;
-    use analysis::testing::Tree;
+
     use analysis::workspace::Mode;
 
     #[test]
     fn without_watches_it_says_so_once_and_polls() {
-        let tree = Tree::new("-- skills/a/ --\n-- skills/b/ --\n-- skills/c/ --");
+        let scratch = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap();
+        let write = |file: &str, text: &str| {
+            fs::create_dir_all(root.join(file).parent().unwrap()).unwrap();
+            fs::write(root.join(file), text).unwrap();
+        };
+        for name in ["a", "b", "c"] {
+            write(
+                &format!("skills/{name}/SKILL.md"),
+                &format!("---\nname: {name}\ndescription: About {name}.\n---\n"),
+            );
+        }
+
         let (sender, events) = mpsc::channel();
         let watcher = Watcher::start_with(|_, _| None, move |event| _ = sender.send(event));
         let next = || events.recv_timeout(Duration::from_secs(60)).unwrap();
-        let mut workspace = tree.open(Mode::Live);
+        let mut workspace = crate::workspace_at(root.clone(), Mode::Live).scanned();
         watcher.watch(workspace.take_new_folders(), SystemTime::now());
         assert!(matches!(next(), Event::Polling(cause) if cause.contains("limit on watches")));
         // Only a poll can find the second round's changes.
         for (edited, added) in [("a", "d"), ("b", "e")] {
             let files = [edited, added].map(|name| format!("skills/{name}/SKILL.md"));
-            files.iter().for_each(|file| tree.write(file, file));
+            files.iter().for_each(|file| write(file, file));
             while files.iter().any(|file| workspace.findings_in(file).into_iter().next().is_none()) {
                 let Event::Changed(paths) = next() else { panic!("said twice") };
                 workspace.refresh_all(&paths);

@@ -4,7 +4,7 @@
 use std::io::BufReader;
 
 use serde_json::{Value, json};
-use skillsight_fuzz::lsp::framing::{next_body, parse};
+use skillsight_fuzz::framing::{next_body, parse};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let found = bodies(bytes, bytes.len() + 1);

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use skillsight_fuzz::parse::frontmatter::{self, Frontmatter};
-use skillsight_fuzz::parse::yaml;
-use skillsight_fuzz::text::{Span, without_bom};
+use syntax::parse::frontmatter::{self, Frontmatter};
+use syntax::parse::yaml;
+use syntax::text::{Span, without_bom};
 use skillsight_fuzz::{assert_spans_fit, assert_within, decoded, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,15 +1,13 @@
 //! Bytes to text and back, and offsets to lines and columns and back.
 #![no_main]
 
-use skillsight_fuzz::text::decode::{Encoding, decode, encode};
-use skillsight_fuzz::text::lines::{Source, Unit, line_at, lines};
+use syntax::text::decode::{Encoding, decode, encode};
+use syntax::text::lines::{Source, Unit, line_at, lines};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((text, encoding)) = decode(bytes.to_vec()) else { return };
+    let Some((text, encoding)) = decode(bytes) else { return };
     // Broken UTF-16 is mended, and a mark before text that is not UTF-8 is dropped.
-    let is_lossy =
-        text.contains('\u{fffd}') || (encoding == Encoding::Legacy && bytes.starts_with(b"\xef\xbb\xbf"));
-    assert!(is_lossy || encode(&text, encoding).as_deref() == Some(bytes));
+    assert!(encoding == Encoding::Invalid || encode(&text, encoding).as_deref() == Some(bytes));
 
     // Each column is counted from the start of its line, so a long text would only be slow.
     let text = &text[..text.floor_char_boundary(256)];

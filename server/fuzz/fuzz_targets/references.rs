@@ -1,8 +1,8 @@
 //! What a skill's body points at: files, scripts and passages. Also its routing fixtures.
 #![no_main]
 
-use skillsight_fuzz::facts::references::Form;
-use skillsight_fuzz::parse::markdown;
+use analysis::facts::references::Form;
+use syntax::parse::markdown;
 use skillsight_fuzz::{assert_within, decoded, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

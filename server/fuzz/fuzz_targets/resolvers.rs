@@ -1,7 +1,7 @@
 //! One text as each kind of resolver.
 #![no_main]
 
-use skillsight_fuzz::facts::{Facts, Kind};
+use analysis::facts::{Facts, Kind};
 use skillsight_fuzz::{assert_within, decoded, read};
 
 const FILES: [&str; 5] =

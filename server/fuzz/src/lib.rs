@@ -1,31 +1,8 @@
-//! The server's readers, compiled from its own sources because it has no library, and the checks that
-//! the targets share.
+//! The checks that the fuzz targets share.
 
-// The server's callers are absent, and its items were not written as a public API.
-#![allow(dead_code, unfulfilled_lint_expectations, clippy::should_implement_trait)]
-
-#[path = "../../server/src"]
-mod server {
-    pub mod facts;
-    pub mod hosts;
-    pub mod text;
-
-    pub mod lsp {
-        pub mod framing;
-    }
-
-    /// Without `tree`, which needs tree-sitter and yields no facts.
-    pub mod parse {
-        pub mod frontmatter;
-        pub mod markdown;
-        pub mod script;
-        pub mod table;
-        pub mod yaml;
-
-        pub const MAX_DEPTH: usize = 128;
-    }
-}
-pub use server::*;
+/// Compiled from its source, since the binary has no library.
+#[path = "../../src/lsp/framing.rs"]
+pub mod framing;
 
 // `framing` only fills in a request, which is not worth building tokio and lsp-types for.
 extern crate self as tower_lsp;
@@ -33,13 +10,14 @@ pub mod jsonrpc;
 
 use std::fmt::Debug;
 
-use facts::{Facts, Kind};
-use text::Span;
+use analysis::facts::{Facts, Kind};
+use syntax::text::Span;
+use syntax::text::decode::decode;
 
 /// What the server would read from a file of these bytes.
 pub fn decoded(bytes: &[u8]) -> Option<String> {
     // `assert_spans_fit` would take these words for a span.
-    text::decode::decode(bytes.to_vec()).map(|(text, _)| text).filter(|text| !text.contains("start: "))
+    decode(bytes).map(|(text, _)| text).filter(|text| !text.contains("start: "))
 }
 
 /// A file's facts, with every span checked. A panic is not caught, as it is in the server.

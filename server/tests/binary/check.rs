@@ -90,5 +90,16 @@ fn the_root_search_stops_below_home() {
 fn rules_are_listed_and_explained() {
     let scratch = Scratch::empty();
     assert!(scratch.run(&["rule"]).stdout.lines().any(|line| line.starts_with("dead-route")));
-    assert!(scratch.run(&["rule", "dead-route"]).stdout.contains("Mended"));
+    assert!(scratch.run(&["rule", "dead-route"]).stdout.contains("Fixed"));
+}
+
+#[test]
+fn the_log_goes_to_stderr_and_only_when_asked_for() {
+    let scratch = Scratch::demo();
+    let quiet = scratch.run(&["check"]);
+    let logged = crate::support::Run::of(scratch.command(&["check"]).env("SKILLSIGHT_LOG", "debug"));
+
+    assert_eq!(quiet.stderr, "");
+    assert!(logged.stderr.contains("DEBUG") && logged.stderr.contains("listed"), "{}", logged.stderr);
+    assert_eq!(logged.stdout, quiet.stdout);
 }

@@ -157,3 +157,25 @@ fn check_reports_eval_and_task_files_and_nothing_else_in_a_run() {
     assert!(!found.contains("other.yaml") && !found.contains("frontmatter"), "{found}");
     expect(&with_agent(&scratch, "", &[]), 2, "tides.yaml:4: a case needs");
 }
+
+#[test]
+fn the_agent_gets_no_file_that_pack_would_withhold() {
+    tools::require("python3");
+    let scratch = harbour();
+    for secret in ["id_rsa", "prod.env", "keys/id_ed25519", "prod.env.example"] {
+        scratch.write(&format!("skills/tides/{secret}"), "secret");
+    }
+    scratch.write(CASES, "cases:\n  - prompt: List your files.\n    output_contains: tides.py\n");
+
+    let agent = scratch.home.path().join("agent.py");
+    std::fs::write(&agent, "import os\nprint(*sorted(name for *_, names in os.walk('.') for name in names))")
+        .unwrap();
+    let command = format!("python3 '{}' {{skill_path}} {{prompt}}", agent.display());
+    let report = scratch.succeeds(&["eval", "tides", "--format", "json", "--agent-command", &command]);
+
+    let report: Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(
+        report["cases"][0]["with_skill"]["output"].as_str().unwrap().trim(),
+        "SKILL.md prod.env.example tides.py"
+    );
+}

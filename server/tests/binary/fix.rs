@@ -55,14 +55,11 @@ fn a_fix_keeps_mode_links_and_encoding_and_stays_inside_the_root() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let scratch = Scratch::empty();
     let text = |quote: &str| {
-        [
-            format!("---\r\nname: a\r\ndescription: {quote}Caf").as_bytes(),
-            b"\xe9",
-            format!(": open{quote}\r\n---\r\n").as_bytes(),
-        ]
-        .concat()
+        let text = format!("\u{feff}---\r\nname: a\r\ndescription: {quote}Café: open{quote}\r\n---\r\n");
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
     };
     scratch.write("skills/a/notes.txt", "");
+    scratch.write("skillsight.toml", "rules = { file-encoding = \"off\" }");
     scratch.write("../b/SKILL.md", "---\nname: b\ndescription: Use when: away\n---\n");
     let real = scratch.root.join("a.md");
     fs::write(&real, text("")).unwrap();
@@ -75,6 +72,19 @@ fn a_fix_keeps_mode_links_and_encoding_and_stays_inside_the_root() {
     assert!(
         scratch.root.join("skills/a/SKILL.md").is_symlink() && !scratch.read("../b/SKILL.md").contains('"')
     );
-    scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
-    assert!(scratch.read("a.md").contains("Café"));
+}
+
+#[test]
+fn a_file_that_is_not_valid_text_is_reported_and_left_alone() {
+    let (scratch, bytes) = (Scratch::empty(), b"---\nname: a\ndescription: Caf\xe9: open\n---\n");
+    scratch.write("skills/a/SKILL.md", "");
+    fs::write(scratch.root.join("skills/a/SKILL.md"), bytes).unwrap();
+
+    let run = scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
+    assert!(
+        run.code == 1 && run.stdout.contains("file-encoding") && run.stdout.contains("frontmatter-syntax"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(fs::read(scratch.root.join("skills/a/SKILL.md")).unwrap(), bytes);
 }

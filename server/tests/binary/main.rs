@@ -9,6 +9,7 @@ mod eval;
 mod faults;
 mod fix;
 mod formats;
+mod layout;
 mod life;
 mod new;
 mod optimize;

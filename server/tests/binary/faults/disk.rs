@@ -213,3 +213,15 @@ fn a_fix_that_is_killed_leaves_each_file_old_or_new() {
         assert!([fixable(n, 100), scratch.read(&file(n))].contains(&text), "{text}");
     }
 }
+
+#[test]
+fn a_report_that_cannot_be_written_whole_leaves_the_last_one() {
+    let scratch = Scratch::demo();
+    scratch.succeeds(&["report"]);
+    let (last, entries) = (scratch.read("skillsight-report.html"), scratch.root.read_dir().unwrap().count());
+
+    let run = finish(capped(&scratch, &["report"], Some(1000)));
+    assert!(run.code == 2 && run.stderr.contains("cannot write `skillsight-report.html`"), "{}", run.stderr);
+    assert_eq!(scratch.read("skillsight-report.html"), last);
+    assert_eq!(scratch.root.read_dir().unwrap().count(), entries);
+}

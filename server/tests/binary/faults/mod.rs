@@ -1,4 +1,4 @@
-//! What `docs/limits.md` promises. Each limit is set on the child alone.
+//! What `docs/reference/limits.md` promises. Each limit is set on the child alone.
 
 mod client;
 mod disk;

@@ -68,7 +68,7 @@ fn lists_in_each_spelling() {
 fn data_files() {
     routes(
         "resolver.yaml",
-        "- {intent: a, skill: agenda}\n- {intents: [b], skills: [rooms, gone]}\n- {intent: c, skill: later, status: planned}",
+        "- {intent: alpha, skill: agenda}\n- {intents: [bravo], skills: [rooms, gone]}\n- {intent: charlie, skill: later, status: planned}",
         "gone",
     );
     routes("resolver.yaml", "my day: agenda\nbook: [rooms]\nother: gone", "gone");
@@ -92,12 +92,12 @@ external = ["listed"]
 -- RESOLVER.md --
 | Trigger | Skill |
 |---|---|
-| "a" | `agenda` |
-| "b" | `agenda` or `listed` |
-| "c" | `agenda`, then `/command` |
-| "d" | `agenda` + `other:thing` |
-| "e" | `later` (planned) |
-| "f" | Toolbox: hammer |
+| "alpha" | `agenda` |
+| "bravo" | `agenda` or `listed` |
+| "charlie" | `agenda`, then `/command` |
+| "delta" | `agenda` + `other:thing` |
+| "echo" | `later` (planned) |
+| "foxtrot" | Toolbox: hammer |
 | "g" | `hammer` |
 | "h" | `pack/saw/SKILL.md` |
 | "i" | `~/.claude/skills/mine/SKILL.md` |
@@ -200,7 +200,7 @@ fn a_resolver_that_does_not_parse_makes_no_orphans() {
 /// Beside two live rows, this text is reported as nothing.
 #[track_caller]
 fn is_quiet(more: &str) {
-    let table = "| Trigger | Skill |\n|---|---|\n| \"a\" | `agenda` |\n| \"b\" | `rooms` |";
+    let table = "| Trigger | Skill |\n|---|---|\n| \"alpha\" | `agenda` |\n| \"bravo\" | `rooms` |";
     check(&format!("-- AGENTS.md --\n{table}\n{more}\n-- skills/agenda/ --\n-- skills/rooms/ --"), &[]);
 }
 
@@ -216,17 +216,17 @@ fn tools_plans_and_history_are_not_dead_routes() {
         "`later` — TODO",
         "@skills/agenda/SKILL.md",
     ] {
-        is_quiet(&format!("| \"c\" | {cell} |"));
+        is_quiet(&format!("| \"charlie\" | {cell} |"));
     }
     is_quiet("\n- 2026-01-02: removed `skills/gone/SKILL.md`, see the log");
     is_quiet("\n| Before | After |\n|---|---|\n| `skills/gone/SKILL.md` | `skills/rooms/SKILL.md` |");
-    is_quiet("\n**Planned:**\n\n| Trigger | Skill |\n|---|---|\n| \"c\" | `skills/later/SKILL.md` |");
+    is_quiet("\n**Planned:**\n\n| Trigger | Skill |\n|---|---|\n| \"charlie\" | `skills/later/SKILL.md` |");
 }
 
 #[test]
 fn modes_and_exclusions_are_not_triggers() {
-    is_quiet("| Manual | `agenda` |\n| Manual | `rooms` |\n| \"c\" (not \"b\") | `agenda` |");
+    is_quiet("| Manual | `agenda` |\n| Manual | `rooms` |\n| \"charlie\" (not \"bravo\") | `agenda` |");
     is_quiet(
-        "\n| Skill | Trigger | When | Anti-triggers |\n|-|-|-|-|\n| `agenda` | c | daily | d |\n| `rooms` | d | daily | c |",
+        "\n| Skill | Trigger | When | Anti-triggers |\n|-|-|-|-|\n| `agenda` | charlie | daily | delta |\n| `rooms` | delta | daily | charlie |",
     );
 }

@@ -27,7 +27,7 @@ fn rows_follow_the_table() {
     adds(
         "docs/AGENTS.md",
         TRIGGERS,
-        "> |Skill|Purpose|When|\n> |-|-|-|\n> |[agenda](../skills/agenda/SKILL.md)|Plans|“a” / “b”|+\n\nText\n",
+        "> |Skill|Purpose|When|\n> |-|-|-|\n> |[agenda](../skills/agenda/SKILL.md)|Plans|“alpha” / “bravo”|+\n\nText\n",
         "\n> |[rooms](../skills/rooms/SKILL.md)|Books rooms|“book a room” / “free rooms”|",
     );
     adds(
@@ -46,12 +46,12 @@ fn rows_follow_the_table() {
 
 #[test]
 fn a_users_text_stays_text() {
-    let keys = "triggers: ['a | b', 'say \"hi\"', '<!-- y']\n";
+    let keys = "triggers: ['a | b', 'say \"hi\"', '<!-- yes sir']\n";
     adds(
         "RESOLVER.md",
         keys,
-        "| Trigger | Skill |\n|---|---|\n| \"x\" | `agenda` |+\n<!-- end -->\n",
-        "\n| \"a \\| b\", \"say \\\"hi\\\"\", \"\\<!-- y\" | `rooms` |",
+        "| Trigger | Skill |\n|---|---|\n| \"xray\" | `agenda` |+\n<!-- end -->\n",
+        "\n| \"a \\| b\", \"say \\\"hi\\\"\", \"\\<!-- yes sir\" | `rooms` |",
     );
     adds(
         "resolver.yaml",
@@ -151,7 +151,7 @@ fn never_after_a_catch_all_nor_among_special_rows() {
         adds(
             "RESOLVER.md",
             "",
-            &format!("## {title}\n| Trigger | Skill |\n|---|---|\n| x | `skills/agenda/SKILL.md` |+\n"),
+            &format!("## {title}\n| Trigger | Skill |\n|---|---|\n| xray | `skills/agenda/SKILL.md` |+\n"),
             section,
         );
     }

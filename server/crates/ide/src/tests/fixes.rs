@@ -104,18 +104,18 @@ fn dead_routes() {
         "Point",
         Safety::Unsafe,
         "skills/RESOLVER.md",
-        &table("| x | `«rooms¦work/rooms»/SKILL.md` |\n"),
+        &table("| xray | `«rooms¦work/rooms»/SKILL.md` |\n"),
         both,
     );
     fixes_it(
         "Point",
         Safety::Unsafe,
         "docs/RESOLVER.md",
-        &table("| x | [«roms¦rooms»](../skills/«roms¦work/rooms»/SKILL.md) |\n"),
+        &table("| xray | [«roms¦rooms»](../skills/«roms¦work/rooms»/SKILL.md) |\n"),
         both,
     );
-    fixes_it("Remove this", Safety::Manual, "RESOLVER.md", &table("«| x | `gone` |\n¦»"), a);
-    fixes_it("Remove `gone`", Safety::Manual, "RESOLVER.md", &table("| x | `a`« + `gone`¦» |\n"), a);
+    fixes_it("Remove this", Safety::Manual, "RESOLVER.md", &table("«| xray | `gone` |\n¦»"), a);
+    fixes_it("Remove `gone`", Safety::Manual, "RESOLVER.md", &table("| xray | `a`« + `gone`¦» |\n"), a);
     fixes_it(
         "Remove this",
         Safety::Manual,
@@ -152,7 +152,7 @@ fn overlaps_and_lanes() {
         "from `a`",
         Safety::Manual,
         "RESOLVER.md",
-        "- «\"shared\" / ¦»\"own\" → `/a`\n- \"x\" → `/b`\n",
+        "- «\"shared\" / ¦»\"own\" → `/a`\n- \"xray\" → `/b`\n",
         &both,
     );
     let settings = "# ours\nhosts = []\n«¦allow-overlap = [[\"a\", \"b\"]]\n»\n[rules]\n";
@@ -168,7 +168,7 @@ fn overlaps_and_lanes() {
         "Change",
         Safety::Unsafe,
         SKILL,
-        &format!("{HEAD}---\n| Skill | Lane |\n|-|-|\n| `«roms¦rooms»` | x |\n"),
+        &format!("{HEAD}---\n| Skill | Lane |\n|-|-|\n| `«roms¦rooms»` | xray |\n"),
         "-- skills/rooms/ --",
     );
 }

@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::fixes::bulk::{self, Plan, Policy};
 use crate::fixes::edit::Operation;
 use crate::fixes::{self, Safety};
+use analysis::disk::FileSystem;
 use analysis::rules::reference::sections;
 use analysis::rules::{self, Finding, FixHint};
 use analysis::testing::Tree;
@@ -173,7 +174,7 @@ proptest! {
         let mut workspace = tree.open(Mode::Live);
         for (file, text) in &shuffled {
             let real = tree.root.join(file);
-            let created = real.ancestors().take_while(|path| !path.exists()).last().unwrap();
+            let created = real.ancestors().take_while(|path| tree.files.kind_at(path).is_none()).last().unwrap();
             tree.write(file, text);
             workspace.refresh(created);
         }
