@@ -232,7 +232,9 @@ mod tests {
         for (edited, added) in [("a", "d"), ("b", "e")] {
             let files = [edited, added].map(|name| format!("skills/{name}/SKILL.md"));
             files.iter().for_each(|file| write(file, file));
-            while files.iter().any(|file| workspace.findings_in(file).into_iter().next().is_none()) {
+            while files.iter().any(|file| {
+                workspace.findings_in(syntax::text::WorkspacePath::new(file)).into_iter().next().is_none()
+            }) {
                 let Event::Changed(paths) = next() else { panic!("said twice") };
                 workspace.refresh_all(&paths);
                 workspace.update();

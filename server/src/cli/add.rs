@@ -16,7 +16,7 @@ use lifecycle::system::root;
 
 use analysis::settings::Severity;
 use analysis::workspace::Mode;
-use syntax::text::{counted, path};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
 #[derive(Args)]
 pub struct Options {
@@ -50,7 +50,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         note("Nothing was added, since add never overwrites. Move or remove what is in the way.");
         return Ok(ExitCode::FAILURE);
     }
-    let mut report = Report::new(&trial, &[String::new()]);
+    let mut report = Report::new(&trial, &[WorkspacePathBuf::default()]);
     report.findings = Known::of(&saved).new_in(&trial);
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;
@@ -70,9 +70,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn inside(root: &Path, folder: &Path) -> anyhow::Result<String> {
-    let inside = path::from_root(root, &root::resolve(&std::path::absolute(folder)?));
-    let inside = inside.and_then(|inside| path::join("", &inside));
+fn inside(root: &Path, folder: &Path) -> anyhow::Result<WorkspacePathBuf> {
+    let inside = WorkspacePath::from_root(root, &root::resolve(&std::path::absolute(folder)?));
+    let inside = inside.and_then(|inside| WorkspacePath::ROOT.join(&inside));
     inside.with_context(|| format!("`{}` is outside the workspace {}", folder.display(), root.display()))
 }
 

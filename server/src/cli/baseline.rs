@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::shown::Report;
 use analysis::known::{Fingerprint, Known};
 use lifecycle::system::atomic;
-use syntax::text::{counted, path, without_bom};
+use syntax::text::{WorkspacePathBuf, counted, without_bom};
 
 const FORMAT: &str = "skillsight-baseline";
 const VERSION: u64 = 1;
@@ -52,7 +52,7 @@ impl Baseline {
     }
 
     /// Records the report's findings. What the file says of paths that were not asked for is kept.
-    pub fn write(file: &Path, report: &Report, shown: &[String]) -> anyhow::Result<Baseline> {
+    pub fn write(file: &Path, report: &Report, shown: &[WorkspacePathBuf]) -> anyhow::Result<Baseline> {
         let failure = || format!("cannot write the baseline `{}`", file.display());
         let mut baseline = Self::to_replace(file).with_context(failure)?;
         baseline.0.retain(|known, _| !is_shown(known, shown));
@@ -64,7 +64,7 @@ impl Baseline {
     }
 
     /// Takes the known findings out.
-    pub fn hide(self, report: &mut Report, shown: &[String]) {
+    pub fn hide(self, report: &mut Report, shown: &[WorkspacePathBuf]) {
         let (mut known, all) = (Known::from_counts(self.0), report.findings.len());
         report.findings.retain(|finding| !known.take(report.workspace, finding));
 
@@ -116,6 +116,6 @@ impl Baseline {
     }
 }
 
-fn is_shown(known: &Fingerprint, shown: &[String]) -> bool {
-    shown.iter().any(|folder| path::is_within(&known.path, folder))
+fn is_shown(known: &Fingerprint, shown: &[WorkspacePathBuf]) -> bool {
+    shown.iter().any(|folder| known.path.is_within(folder))
 }

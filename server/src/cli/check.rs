@@ -13,7 +13,7 @@ use analysis::settings::{self, Severity};
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::root;
 use syntax::text::lines::Unit;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 #[derive(Args)]
 pub struct Options {
@@ -136,7 +136,7 @@ fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
 }
 
 /// The root that the paths share, and each of them relative to it.
-pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<String>)> {
+pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<WorkspacePathBuf>)> {
     let here = [PathBuf::from(".")];
     let mut given = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {
@@ -159,8 +159,8 @@ pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<String>)> {
         let linked = path
             .ancestors()
             .find(|above| root::resolve(above) == root)
-            .and_then(|above| path::from_root(above, path));
-        [path::from_root(root, &root::resolve(path)), linked]
+            .and_then(|above| WorkspacePath::from_root(above, path));
+        [WorkspacePath::from_root(root, &root::resolve(path)), linked]
     });
     Ok((root.to_owned(), spellings.flatten().collect()))
 }

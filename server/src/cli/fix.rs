@@ -13,7 +13,7 @@ use analysis::workspace::Workspace;
 use ide::fixes::Safety;
 use ide::fixes::bulk::{self, Plan, Policy};
 use lifecycle::save::write;
-use syntax::text::counted;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
 #[derive(Args)]
 #[group(id = "fixing")]
@@ -37,12 +37,13 @@ impl Options {
         self.fix || self.unsafe_fixes || self.diff
     }
 
-    pub fn plan(&self, workspace: &mut Workspace, shown: &[String]) -> Plan {
+    pub fn plan(&self, workspace: &mut Workspace, shown: &[WorkspacePathBuf]) -> Plan {
         let is_guarded = self.unsafe_fixes && !self.allow_dirty && !self.diff;
         let restorable = is_guarded.then(|| restorable(workspace.root()));
         let is_wanted =
             |workspace: &Workspace, finding: &Finding| is_under(&workspace.view(), finding.file, shown);
-        let is_restorable = |file: &str| restorable.as_ref().is_none_or(|files| files.contains(file));
+        let is_restorable =
+            |file: &WorkspacePath| restorable.as_ref().is_none_or(|files| files.contains(file.as_str()));
         let up_to = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         bulk::plan(workspace, &Policy { up_to, is_wanted: &is_wanted, is_restorable: &is_restorable })
     }

@@ -4,7 +4,7 @@ use super::shown::Report;
 use super::{checkout, terminal};
 use analysis::rules::Finding;
 use analysis::settings::Severity;
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 pub fn render(report: &Report, verbose: bool) -> String {
     let root = checkout::path_to(report.workspace.root());
@@ -18,14 +18,14 @@ pub fn plain(text: &str) -> String {
     terminal::harmless(text).replace('\n', " ").replace("##[", "## [")
 }
 
-fn annotation(report: &Report, root: &str, finding: &Finding) -> String {
+fn annotation(report: &Report, root: &WorkspacePath, finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
     let at = report.locate(finding.file, finding.span);
-    let file = property(&path::child(root, at.path));
+    let file = property(&root.child(at.path));
     let mut place = format!("file={file},line={},endLine={}", at.start.0, at.end.0);
     // GitHub takes columns only within one line.
     if at.start.0 == at.end.0 {
@@ -34,7 +34,7 @@ fn annotation(report: &Report, root: &str, finding: &Finding) -> String {
     let mut message = finding.message.clone();
     for related in &finding.related {
         let at = report.locate(related.file, related.span);
-        message += &format!("\n{}:{}: {}", path::child(root, at.path), at.start.0, related.message);
+        message += &format!("\n{}:{}: {}", root.child(at.path), at.start.0, related.message);
     }
     format!("::{level} {place},title={}::{}\n", finding.rule.id, data(&message))
 }

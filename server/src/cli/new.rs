@@ -16,7 +16,7 @@ use ide::fixes::edit::edited;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
 use lifecycle::save::transaction;
 use lifecycle::system::root;
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 #[derive(Args)]
 pub struct Options {
@@ -154,13 +154,13 @@ fn ask(question: &str) -> anyhow::Result<String> {
 fn summary(workspace: &Workspace, plan: &Plan) -> String {
     let created = plan.files.iter().map(|file| format!("created {}\n", file.path));
     let changed = plan.changed().into_iter().map(|file| format!("changed {file}\n"));
-    let folder = workspace.root().join(path::parent(&plan.files[0].path));
+    let folder = workspace.root().join(plan.files[0].path.parent());
     let next = format!("Next, replace each SKILLIFY_STUB comment in {}.\n", folder.display());
     created.chain(changed).chain([next]).collect()
 }
 
 fn diff(workspace: &Workspace, plan: &Plan) -> String {
-    let part = |from: &str, file: &str, before: &str, after: &str| {
+    let part = |from: &str, file: &WorkspacePath, before: &str, after: &str| {
         similar::TextDiff::from_lines(before, after)
             .unified_diff()
             .header(from, &format!("b/{file}"))

@@ -18,7 +18,7 @@ use ide::fixes::bulk::{Change, Plan};
 use lifecycle::save::write;
 use lifecycle::system::read_text;
 use syntax::text::lines::{line_ending, lines};
-use syntax::text::{excerpt, path, without_bom};
+use syntax::text::{WorkspacePath, excerpt, without_bom};
 
 #[derive(Args)]
 pub struct Options {
@@ -155,7 +155,7 @@ fn candidate_text(run: &Run, file: &Path) -> anyhow::Result<String> {
 fn find(workspace: &Workspace, word: &str) -> anyhow::Result<Run> {
     let name = Path::new(word).file_name().map_or(word.into(), |name| name.to_string_lossy());
     let is_spelled = workspace.root().join(RUNS).join(&*name).join("run.json").exists();
-    let folder = path::child(RUNS, &if is_spelled { name.into_owned() } else { slug(word) });
+    let folder = WorkspacePath::new(RUNS).child(&if is_spelled { name.into_owned() } else { slug(word) });
     Run::open(workspace.disk().reopened(), folder)
 }
 
@@ -175,7 +175,7 @@ fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
             None => {}
         }
     }
-    let folder = path::child(RUNS, &slug(options.name.as_deref().unwrap_or(name)));
+    let folder = WorkspacePath::new(RUNS).child(&slug(options.name.as_deref().unwrap_or(name)));
     let mut run = Run::new(disk, folder, file, name, &source);
     run.create(&given)?;
     for split in [Split::Train, Split::Val].into_iter().filter(|&split| !run.has_scored(split)) {

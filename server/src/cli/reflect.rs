@@ -17,6 +17,7 @@ use evidence::ledger::{self, Decision, Ledger};
 use evidence::reflect::{self, Limits, Reflection, page};
 use evidence::transcripts::{self, Tally};
 use lifecycle::system::root;
+use syntax::text::WorkspacePath;
 
 const DAY: i64 = 24 * 3600;
 
@@ -181,6 +182,7 @@ fn uncommitted(workspace: &Workspace) -> Option<String> {
         ))
     });
     let is_skills = |&(is_new, file): &(bool, &str)| {
+        let file = WorkspacePath::new(file);
         if is_new {
             Kind::of(file) == Some(Kind::Skill) && view.document_at(file).is_some()
         } else {

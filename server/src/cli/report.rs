@@ -12,7 +12,7 @@ use super::check;
 use analysis::workspace::Mode;
 use lifecycle::report;
 use lifecycle::system::atomic;
-use syntax::text::{path, without_bom};
+use syntax::text::without_bom;
 
 const DEFAULT_FILE: &str = "skillsight-report.html";
 
@@ -33,7 +33,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         "`{DEFAULT_FILE}` exists and is not an earlier report; move it, or name a file with --output"
     );
     let workspace = check::open(root, Mode::Once)?;
-    let page = report::page(&workspace, &|file| shown.iter().any(|folder| path::is_within(file, folder)));
+    let page = report::page(&workspace, &|file| shown.iter().any(|folder| file.is_within(folder)));
     if file == Path::new("-") {
         super::print(&super::terminal::harmless(&page))?;
     } else {

@@ -17,7 +17,7 @@ use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::{read_text, root};
-use syntax::text::{counted, excerpt, path, phrase};
+use syntax::text::{WorkspacePath, counted, excerpt, phrase};
 
 #[derive(Args)]
 pub struct Options {
@@ -53,8 +53,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let view = workspace.view();
     let mut scopes = spellings.iter().rev().map(|folder| answer::scope(&view, folder));
     // Asked from `docs/`, say, the question is about the whole workspace.
-    let whole =
-        || options.root.is_none().then(|| answer::scope(&view, "")).filter(|skills| !skills.is_empty());
+    let whole = || {
+        options
+            .root
+            .is_none()
+            .then(|| answer::scope(&view, WorkspacePath::ROOT))
+            .filter(|skills| !skills.is_empty())
+    };
     let Some(skills) = scopes.find(|skills| !skills.is_empty()).or_else(whole) else {
         bail!("there are no skills in `{}`", root::resolve(&start).display())
     };
@@ -98,7 +103,7 @@ fn home_of(file: &Path) -> Option<PathBuf> {
 fn read(workspace: &Workspace, file: &Path, chosen: Option<&str>) -> anyhow::Result<Vec<Case>> {
     let (text, _) = read_text(file).map_err(|cause| anyhow!("cannot read `{}`: {cause}", file.display()))?;
     let view = workspace.view();
-    let inside = path::from_root(workspace.root(), &root::resolve(&std::path::absolute(file)?));
+    let inside = WorkspacePath::from_root(workspace.root(), &root::resolve(&std::path::absolute(file)?));
     let around = inside.and_then(|file| view.skill_around(&file)).map(|id| view.label(id));
     cases::read(&file.to_string_lossy(), &text, Owner { chosen, around })
         .map_err(|fault| anyhow!("{}:{fault}", file.display()))

@@ -13,7 +13,7 @@ use analysis::index::FileId;
 use analysis::known::Fingerprint;
 use analysis::rules::{self, Finding, Rule, reference};
 use analysis::settings::Severity;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -59,7 +59,7 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         .build()
 }
 
-fn result(report: &Report, root: &str, finding: &Finding, fingerprint: String) -> sarif::Result {
+fn result(report: &Report, root: &WorkspacePath, finding: &Finding, fingerprint: String) -> sarif::Result {
     // The id keeps two equal locations distinct, as the schema demands.
     let related = (0..).zip(&finding.related).map(|(id, related)| Location {
         id: Some(id),
@@ -78,9 +78,9 @@ fn result(report: &Report, root: &str, finding: &Finding, fingerprint: String) -
         .build()
 }
 
-fn location(report: &Report, root: &str, file: FileId, span: Span) -> Location {
+fn location(report: &Report, root: &WorkspacePath, file: FileId, span: Span) -> Location {
     let at = report.locate(file, span);
-    let uri = utf8_percent_encode(&path::child(root, at.path), ESCAPED).to_string();
+    let uri = utf8_percent_encode(&root.child(at.path), ESCAPED).to_string();
 
     let artifact = ArtifactLocation::builder().uri(uri).uri_base_id("%SRCROOT%").build();
     let region = Region::builder()

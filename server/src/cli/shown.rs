@@ -8,7 +8,7 @@ use analysis::rules::Finding;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::lines::{Source, Unit};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 pub struct Report<'a> {
     pub workspace: &'a Workspace,
@@ -22,7 +22,7 @@ pub struct Report<'a> {
 
 /// Lines and columns count characters from 1.
 pub struct Location<'a> {
-    pub path: &'a str,
+    pub path: &'a WorkspacePath,
     pub start: (usize, usize),
     pub end: (usize, usize),
     /// `None` for a file that may not be quoted, or cannot be read.
@@ -30,7 +30,7 @@ pub struct Location<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(workspace: &'a Workspace, shown: &[String]) -> Report<'a> {
+    pub fn new(workspace: &'a Workspace, shown: &[WorkspacePathBuf]) -> Report<'a> {
         let view = workspace.view();
         let is_shown = |id: FileId| is_under(&view, id, shown);
         let distinct: Vec<FileId> = view.skills().filter(|&id| view.copies(id)[0] == id).collect();
@@ -61,6 +61,6 @@ impl<'a> Report<'a> {
 }
 
 /// Whether a file or any copy of it is under the given paths: what copies share stands at only one of them.
-pub fn is_under(view: &View, id: FileId, paths: &[String]) -> bool {
-    view.copies(id).iter().any(|&copy| paths.iter().any(|folder| path::is_within(view.path(copy), folder)))
+pub fn is_under(view: &View, id: FileId, paths: &[WorkspacePathBuf]) -> bool {
+    view.copies(id).iter().any(|&copy| paths.iter().any(|folder| view.path(copy).is_within(folder)))
 }

@@ -8,7 +8,7 @@ use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use lifecycle::system::root;
 use syntax::text::spelling::nearest;
-use syntax::text::{excerpt, path};
+use syntax::text::{WorkspacePath, excerpt, path};
 
 /// Each word is a name, a path in a skill, or a folder of skills; no words mean all. Copies count once.
 pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<FileId>> {
@@ -31,8 +31,11 @@ fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Ve
         [] => {}
         [only] => return Ok(vec![*only]),
         several => {
-            let folders: Vec<_> = several.iter().map(|&id| path::parent(view.path(id))).collect();
-            bail!("several skills are called `{word}`; give the path of one: {}", folders.join(", "));
+            let folders: Vec<_> = several.iter().map(|&id| view.path(id).parent()).collect();
+            bail!(
+                "several skills are called `{word}`; give the path of one: {}",
+                folders.iter().map(|folder| folder.as_str()).collect::<Vec<_>>().join(", ")
+            );
         }
     }
     let given = [Path::new(word).to_owned(), workspace.root().join(word)];
@@ -40,11 +43,12 @@ fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Ve
         let absolute = std::path::absolute(given)?;
         // As spelled first, since a link to a skill may lead out of the root.
         for place in [absolute.clone(), root::resolve(&absolute)] {
-            let inside = path::from_root(workspace.root(), &place).and_then(|it| path::join("", &it));
+            let inside = WorkspacePath::from_root(workspace.root(), &place)
+                .and_then(|it| WorkspacePath::ROOT.join(&it));
             let Some(inside) = inside else { continue };
             let mut found: Vec<_> = view.skill_in(&inside).into_iter().collect();
             if found.is_empty() {
-                found.extend(all.iter().filter(|&&id| path::is_within(view.path(id), &inside)));
+                found.extend(all.iter().filter(|&&id| view.path(id).is_within(&inside)));
             }
             if found.is_empty() {
                 found.extend(view.skill_around(&inside));

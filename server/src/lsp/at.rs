@@ -12,11 +12,11 @@ use analysis::index::document::Document;
 use lifecycle::system::root;
 use syntax::parse::tree::BlockTree;
 use syntax::text::lines::{Source, Unit};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 pub struct At<'a> {
     pub project: &'a Project,
-    pub file: String,
+    pub file: WorkspacePathBuf,
     pub source: Arc<Source>,
     unit: Unit,
 }
@@ -32,12 +32,11 @@ impl Server {
     }
 
     /// The innermost project whose root holds a path, which need not exist.
-    pub(super) fn owner_of(&self, uri: &Url) -> Option<(&Project, String)> {
+    pub(super) fn owner_of(&self, uri: &Url) -> Option<(&Project, WorkspacePathBuf)> {
         let real = root::resolve(&convert::path(uri)?);
-        let holders = self
-            .projects
-            .iter()
-            .filter_map(|project| Some((project, path::from_root(project.workspace.root(), &real)?)));
+        let holders = self.projects.iter().filter_map(|project| {
+            Some((project, WorkspacePath::from_root(project.workspace.root(), &real)?))
+        });
         holders.min_by_key(|(_, file)| file.len())
     }
 

@@ -9,7 +9,7 @@ use super::projects::Project;
 use super::server::Server;
 use ide::fixes::edit::Operation;
 use syntax::text::lines::{Source, Unit};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 /// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
 pub fn path(uri: &Url) -> Option<PathBuf> {
@@ -27,14 +27,19 @@ pub fn offset(source: &Source, position: Position, unit: Unit) -> usize {
 
 impl Server {
     /// The client's own spelling, with the version if the file is open.
-    pub(super) fn identify(&self, project: &Project, file: &str) -> Option<(Url, Option<i32>)> {
+    pub(super) fn identify(&self, project: &Project, file: &WorkspacePath) -> Option<(Url, Option<i32>)> {
         match self.buffers.of(&project.real_path(file)).next() {
             Some(buffer) => Some((buffer.uri.clone(), Some(buffer.version))),
             None => Some((project.uri(file)?, None)),
         }
     }
 
-    pub(super) fn location(&self, project: &Project, file: &str, span: Span) -> Option<lsp::Location> {
+    pub(super) fn location(
+        &self,
+        project: &Project,
+        file: &WorkspacePath,
+        span: Span,
+    ) -> Option<lsp::Location> {
         let source = project.workspace.source(file).filter(|_| span.end() > 0);
         let range = source.map_or(Range::default(), |source| range(&source, span, self.client.unit));
         Some(lsp::Location::new(self.identify(project, file)?.0, range))
@@ -43,22 +48,22 @@ impl Server {
     fn move_steps(
         &self,
         project: &Project,
-        from: &str,
-        to: &str,
+        from: &WorkspacePath,
+        to: &WorkspacePath,
         operations: &[Operation],
     ) -> Option<Vec<DocumentChangeOperation>> {
-        let open =
-            self.buffers.all().filter_map(|buffer| path::from_root(project.workspace.root(), &buffer.real));
+        let open = self
+            .buffers
+            .all()
+            .filter_map(|buffer| WorkspacePath::from_root(project.workspace.root(), &buffer.real));
         let held = open
             .chain(operations.iter().map(|operation| operation.file().to_owned()))
             .filter(|_| self.client.strands_buffers);
         // Moving a file that has already gone with its folder only repoints its buffer.
-        let inside: BTreeSet<String> = held
-            .filter_map(|file| Some(path::below(&file, from)?.to_owned()))
-            .chain([String::new()])
-            .collect();
+        let inside: BTreeSet<String> =
+            held.filter_map(|file| Some(file.below(from)?.to_owned())).chain([String::new()]).collect();
         let step = |rest: &String| {
-            let [old_uri, new_uri] = [from, to].map(|folder| project.uri(&path::child(folder, rest)));
+            let [old_uri, new_uri] = [from, to].map(|folder| project.uri(&folder.child(rest)));
             Some(DocumentChangeOperation::Op(ResourceOp::Rename(lsp::RenameFile {
                 old_uri: old_uri?,
                 new_uri: new_uri?,

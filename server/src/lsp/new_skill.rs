@@ -11,7 +11,7 @@ use analysis::workspace::Mode;
 use ide::fixes::new_skill::{self, Request};
 use lifecycle::save::transaction;
 use lifecycle::system::root;
-use syntax::text::path;
+use syntax::text::WorkspacePathBuf;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +27,9 @@ pub struct Params {
 impl Server {
     pub(super) fn new_skill(&mut self, params: &Params) -> Result<Value, Refusal> {
         let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
-        let places = near.into_iter().chain(self.projects.iter().map(|project| (project, String::new())));
+        let places = near
+            .into_iter()
+            .chain(self.projects.iter().map(|project| (project, WorkspacePathBuf::default())));
         let (project, file) = { places }
             .find(|(project, _)| project.workspace.is_searched())
             .ok_or(Refusal::Because("Open the folder that the skill belongs in first."))?;
@@ -39,7 +41,7 @@ impl Server {
         }
         saved.refresh(&root);
         saved.update();
-        let home = new_skill::home(&saved.view(), path::parent(&file));
+        let home = new_skill::home(&saved.view(), file.parent());
         let plan = new_skill::plan(&mut saved, &home, &params.request)?;
         plan.require_no_clash()?;
         if let Some(open) = plan.files.iter().find(|file| project.workspace.is_taken(&file.path)) {
@@ -55,7 +57,7 @@ impl Server {
         answer["uri"] = json!(project.uri(&plan.files[0].path));
         if !params.dry_run {
             transaction::apply(&saved, &plan.files, &plan.edits)?;
-            let written = plan.changed().into_iter().chain([path::parent(&plan.files[0].path)]);
+            let written = plan.changed().into_iter().chain([plan.files[0].path.parent()]);
             self.refresh(&written.map(|file| root::resolve(&root.join(file))).collect::<Vec<_>>());
             self.catch_up();
         }

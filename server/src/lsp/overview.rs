@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::server::Server;
 use ide::overview::{self, Health, Part};
 use lifecycle::report;
-use syntax::text::one_line;
+use syntax::text::{WorkspacePath, one_line};
 
 pub enum DidChange {}
 
@@ -24,7 +24,7 @@ impl Server {
         for project in &self.projects {
             let (workspace, view) = (&project.workspace, project.workspace.view());
             // Where one root lies inside another, each file belongs to the inner one.
-            let is_ours = |file: &str| {
+            let is_ours = |file: &WorkspacePath| {
                 let owner = || self.project_of(&project.real_path(file));
                 project.shows(file)
                     && (self.projects.len() == 1
@@ -34,7 +34,7 @@ impl Server {
                 workspace.findings().into_iter().filter(|finding| is_ours(view.path(finding.file)));
             findings.for_each(|finding| total.count(finding.severity));
             let health = overview::health(workspace);
-            let mut by_catalog: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+            let mut by_catalog: BTreeMap<&WorkspacePath, Vec<Value>> = BTreeMap::new();
             for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
                 let Some((document, skill)) = view.skill(id) else { continue };
                 let mut entry = json!(health.get(&id).copied().unwrap_or_default());
@@ -47,10 +47,10 @@ impl Server {
             }
             let root = workspace.root().file_name().unwrap_or_default().to_string_lossy();
             catalogs.extend(by_catalog.into_iter().map(|(folder, skills)| {
-                let label = match folder {
+                let label = match folder.as_str() {
                     "" => root.to_string(),
                     _ if self.projects.len() > 1 => format!("{root}/{folder}"),
-                    _ => folder.to_owned(),
+                    _ => folder.to_string(),
                 };
                 json!({ "label": label, "uri": project.uri(folder), "skills": skills })
             }));
@@ -66,7 +66,7 @@ impl Server {
             self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
         let reports = projects.map(|project| {
             let html = report::page(&project.workspace, &|file| project.shows(file));
-            json!({ "label": report::title(&project.workspace), "uri": project.uri(""), "html": html })
+            json!({ "label": report::title(&project.workspace), "uri": project.uri(WorkspacePath::ROOT), "html": html })
         });
         reports.collect()
     }

@@ -12,7 +12,7 @@ use analysis::routing::rank::Profiles;
 use analysis::settings;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::root;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 pub struct Project {
     pub workspace: Workspace,
@@ -22,18 +22,18 @@ pub struct Project {
     /// The root as the client spells it, which may be through a link.
     pub(super) spelled: PathBuf,
     /// The client's folders in it, relative to the root. None, for a project opened by a lone file.
-    folders: Vec<String>,
+    folders: Vec<WorkspacePathBuf>,
 }
 
 impl Project {
-    pub fn uri(&self, file: &str) -> Option<Url> {
+    pub fn uri(&self, file: &WorkspacePath) -> Option<Url> {
         Url::from_file_path(self.spelled.join(file)).ok()
     }
 
-    pub fn real_path(&self, file: &str) -> PathBuf {
+    pub fn real_path(&self, file: &WorkspacePath) -> PathBuf {
         let index = self.workspace.index();
         let document = index.id(file).and_then(|id| index.document(id));
-        self.workspace.root().join(document.map_or(Path::new(file), |document| document.real_path()))
+        self.workspace.root().join(document.map_or(file.as_ref(), |document| document.real_path()))
     }
 
     fn is_searched(&self) -> bool {
@@ -41,14 +41,14 @@ impl Project {
     }
 
     /// The whole root is analysed, but closed files outside the client's folders are not its concern.
-    pub fn shows(&self, file: &str) -> bool {
+    pub fn shows(&self, file: &WorkspacePath) -> bool {
         self.folders.is_empty()
             || file == settings::FILE
-            || self.folders.iter().any(|folder| path::is_within(file, folder))
+            || self.folders.iter().any(|folder| file.is_within(folder))
     }
 
     /// The names under which this project reads a real, absolute path.
-    pub fn indexed_names(&self, real: &Path) -> Vec<String> {
+    pub fn indexed_names(&self, real: &Path) -> Vec<WorkspacePathBuf> {
         let mut names = self.workspace.names_of(real);
         names.retain(|name| name == settings::FILE || self.workspace.index().id(name).is_some());
         names
@@ -57,7 +57,7 @@ impl Project {
 
 impl Server {
     /// The innermost project that reads the file, and its names there.
-    pub(super) fn project_of(&self, real: &Path) -> Option<(&Project, Vec<String>)> {
+    pub(super) fn project_of(&self, real: &Path) -> Option<(&Project, Vec<WorkspacePathBuf>)> {
         let readers = self.projects.iter().map(|project| (project, project.indexed_names(real)));
         let rank = |root: &Path| (real.starts_with(root), root.as_os_str().len());
         readers
@@ -65,7 +65,7 @@ impl Server {
             .max_by_key(|(project, _)| rank(project.workspace.root()))
     }
 
-    pub(super) fn locate(&self, uri: &Url) -> Option<(&Project, Vec<String>)> {
+    pub(super) fn locate(&self, uri: &Url) -> Option<(&Project, Vec<WorkspacePathBuf>)> {
         self.project_of(&root::resolve(&convert::path(uri)?))
     }
 
@@ -79,7 +79,7 @@ impl Server {
         if root::is_too_wide(&root) && root::find_marked(&root).is_none() {
             return;
         }
-        let inside = path::from_root(&root, &root::resolve(&folder)).unwrap_or_default();
+        let inside = WorkspacePath::from_root(&root, &root::resolve(&folder)).unwrap_or_default();
         let position = self.open_project(root, &folder, Mode::Live);
         self.projects[position].folders.push(inside);
         self.mark_all_stale(position);
@@ -97,7 +97,7 @@ impl Server {
 
     /// Gives an opened file the root that `check` would give it, if no project reads it already.
     pub(super) fn adopt(&mut self, spelled: &Path, real: &Path) {
-        let kind = spelled.file_name().and_then(|name| Kind::of(name.to_str()?));
+        let kind = spelled.file_name().and_then(|name| Kind::of(WorkspacePath::new(name.to_str()?)));
         let root = root::find(spelled);
         let is_marked = root::find_marked(&root).is_some();
         let is_covered = match self.project_of(real) {
@@ -160,7 +160,8 @@ impl Server {
             .findings()
             .into_iter()
             .map(|finding| project.workspace.index().path(finding.file));
-        self.stale.extend(files.chain([settings::FILE]).map(|file| project.real_path(file)));
+        self.stale
+            .extend(files.chain([WorkspacePath::new(settings::FILE)]).map(|file| project.real_path(file)));
         self.stale.extend(self.published.keys().cloned());
     }
 }

@@ -11,7 +11,7 @@ use super::server::Server;
 use analysis::index::FileId;
 use analysis::routing::answer::{self, Router, SHOWN};
 use ide::hover::plain;
-use syntax::text::{Span, path, phrase};
+use syntax::text::{Span, WorkspacePath, phrase};
 
 #[derive(Deserialize)]
 pub struct Params {
@@ -27,9 +27,10 @@ impl Server {
             return Err(Refusal::Because("The request has no words in it."));
         }
         let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
-        let near =
-            near.iter().flat_map(|(project, file)| [(*project, catalog_of(project, file)), (*project, "")]);
-        let places = near.chain(self.projects.iter().map(|project| (project, "")));
+        let near = near.iter().flat_map(|(project, file)| {
+            [(*project, catalog_of(project, file)), (*project, WorkspacePath::ROOT)]
+        });
+        let places = near.chain(self.projects.iter().map(|project| (project, WorkspacePath::ROOT)));
         let (project, router) = places
             .map(|(project, folder)| (project, router(project, folder, params.agent.as_deref())))
             .find(|(_, router)| !router.skills.is_empty())
@@ -81,13 +82,12 @@ impl Server {
 }
 
 /// The folder of the catalog that a file is in, else the root.
-fn catalog_of<'a>(project: &'a Project, file: &'a str) -> &'a str {
+fn catalog_of<'a>(project: &'a Project, file: &'a WorkspacePath) -> &'a WorkspacePath {
     let view = project.workspace.view();
-    view.skill_around(file)
-        .map_or(analysis::index::catalog::around(path::parent(file)), |id| view.catalog_of(id))
+    view.skill_around(file).map_or(analysis::index::catalog::around(file.parent()), |id| view.catalog_of(id))
 }
 
-fn router<'a>(project: &'a Project, folder: &str, agent: Option<&'a str>) -> Router<'a> {
+fn router<'a>(project: &'a Project, folder: &WorkspacePath, agent: Option<&'a str>) -> Router<'a> {
     let skills = answer::scope(&project.workspace.view(), folder);
     Router::new(project.workspace.index(), skills, agent, &project.profiles)
 }

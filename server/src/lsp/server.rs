@@ -21,6 +21,7 @@ use super::projects::Project;
 use crate::watcher::{Event, Watcher};
 use analysis::settings;
 use ide::fixes::relocate::Move;
+use syntax::text::WorkspacePath;
 
 const MAX_BATCH: usize = 1000;
 
@@ -190,7 +191,7 @@ impl Server {
         self.share_edits();
         for project in &mut self.projects {
             let mut files = project.workspace.update();
-            files.insert(settings::FILE.into());
+            files.insert(WorkspacePath::new(settings::FILE).into());
             self.stale.extend(files.iter().map(|file| project.real_path(file)));
             // A file that has gone can no longer say what it was a link to.
             if files.iter().any(|file| file != settings::FILE && project.workspace.index().id(file).is_none())

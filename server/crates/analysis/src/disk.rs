@@ -13,7 +13,7 @@ use dashmap::{DashMap, DashSet};
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use syntax::text::decode::Encoding;
-use syntax::text::{path, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -35,10 +35,10 @@ pub struct Staged {
 pub struct Disk {
     files: Arc<dyn FileSystem>,
     root: PathBuf,
-    submodules: Vec<String>,
-    probed: DashMap<String, Presence>,
-    newly_probed: DashSet<String>,
-    assumed: BTreeMap<String, Staged>,
+    submodules: Vec<WorkspacePathBuf>,
+    probed: DashMap<WorkspacePathBuf, Presence>,
+    newly_probed: DashSet<WorkspacePathBuf>,
+    assumed: BTreeMap<WorkspacePathBuf, Staged>,
 }
 
 impl Disk {
@@ -47,7 +47,7 @@ impl Disk {
         let listed = files.read_text(&root.join(".gitmodules")).map(|(text, _)| text).unwrap_or_default();
         let paths = pattern!(r#"(?mR)^\s*path\s*=\s*"?(.+?)/?"?\s*$"#).captures_iter(&listed);
         Disk {
-            submodules: paths.map(|found| found[1].to_owned()).collect(),
+            submodules: paths.map(|found| WorkspacePath::new(&found[1]).to_owned()).collect(),
             files,
             root,
             probed: DashMap::new(),
@@ -69,7 +69,7 @@ impl Disk {
         Disk::new(self.files.clone(), self.root.clone())
     }
 
-    pub fn read(&self, file: &str) -> Result<(String, Encoding), ReadError> {
+    pub fn read(&self, file: &WorkspacePath) -> Result<(String, Encoding), ReadError> {
         match self.assumed.get(file) {
             Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
             None => self.files.read_text(&self.root.join(file)),
@@ -77,7 +77,7 @@ impl Disk {
     }
 
     /// Answers are kept until [`Disk::forget`].
-    pub fn probe(&self, file: &str) -> Presence {
+    pub fn probe(&self, file: &WorkspacePath) -> Presence {
         if let Some(known) = self.probed.get(file) {
             return *known;
         }
@@ -88,15 +88,15 @@ impl Disk {
             Err(_) => Presence::Absent,
         };
         self.probed.insert(file.to_owned(), presence);
-        self.newly_probed.insert(path::parent(file).to_owned());
+        self.newly_probed.insert(file.parent().to_owned());
         presence
     }
 
     /// Answers as if this file were saved. Its presence, and its folders', last until [`Disk::forget`].
-    pub fn assume(&mut self, file: &str, staged: &Staged) {
+    pub fn assume(&mut self, file: &WorkspacePath, staged: &Staged) {
         self.assumed.insert(file.to_owned(), staged.clone());
         self.probed.insert(file.to_owned(), Presence::File);
-        for folder in path::ancestors(file).skip(1) {
+        for folder in file.ancestors().skip(1) {
             self.probed.insert(folder.to_owned(), Presence::Folder);
         }
     }
@@ -106,14 +106,14 @@ impl Disk {
     }
 
     /// The folders looked into since the last call, where a change would outdate an answer.
-    pub fn take_probed_folders(&mut self) -> Vec<String> {
+    pub fn take_probed_folders(&mut self) -> Vec<WorkspacePathBuf> {
         // Each half-typed path leaves an answer behind.
         if self.probed.len() > 4096 {
             self.forget();
         }
-        let mut folders: Vec<String> = Vec::new();
+        let mut folders: Vec<WorkspacePathBuf> = Vec::new();
         for folder in std::mem::take(&mut self.newly_probed) {
-            folders.extend(path::ancestors(&folder).map(String::from));
+            folders.extend(folder.ancestors().map(WorkspacePathBuf::from));
         }
         folders.sort_unstable();
         folders.dedup();
@@ -121,58 +121,57 @@ impl Disk {
     }
 
     /// The root-relative path with links resolved; `None` if that is outside the root. The file need not exist.
-    pub fn real_path(&self, file: &str) -> Option<String> {
-        path::from_root(&self.root, &self.resolve(file))
+    pub fn real_path(&self, file: &WorkspacePath) -> Option<WorkspacePathBuf> {
+        WorkspacePath::from_root(&self.root, &self.resolve(file))
     }
 
     /// The absolute path with links resolved. The file need not exist.
-    pub fn resolve(&self, file: &str) -> PathBuf {
+    pub fn resolve(&self, file: &WorkspacePath) -> PathBuf {
         self.files.resolve(&self.root.join(file))
     }
 
     /// What is at a path now. A link there is not followed.
-    pub fn kind_at(&self, file: &str) -> Option<EntryKind> {
+    pub fn kind_at(&self, file: &WorkspacePath) -> Option<EntryKind> {
         self.files.kind_at(&self.root.join(file))
     }
 
-    pub fn is_empty_folder(&self, folder: &str) -> bool {
+    pub fn is_empty_folder(&self, folder: &WorkspacePath) -> bool {
         self.files.entries(&self.root.join(folder)).is_ok_and(|entries| entries.is_empty())
     }
 
     /// Never on systems that have no such bit.
-    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+    pub fn lacks_execute_bit(&self, file: &WorkspacePath) -> bool {
         if let Some(staged) = self.assumed.get(file) {
             return cfg!(unix) && !staged.is_executable;
         }
         self.files.metadata(&self.root.join(file)).is_ok_and(|found| found.lacks_execute_bit)
     }
 
-    pub fn is_link(&self, file: &str) -> bool {
+    pub fn is_link(&self, file: &WorkspacePath) -> bool {
         self.kind_at(file) == Some(EntryKind::Link)
     }
 
     /// A dangling link into a catalog that is here is left over, and hides nothing.
-    fn mirrors_a_deleted_skill(&self, link: &str) -> bool {
+    fn mirrors_a_deleted_skill(&self, link: &WorkspacePath) -> bool {
         let target = self.files.read_link(&self.root.join(link)).ok();
-        let target = target.and_then(|target| {
-            path::join(path::parent(link), target.to_str().filter(|_| target.is_relative())?)
-        });
+        let target =
+            target.and_then(|target| link.parent().join(target.to_str().filter(|_| target.is_relative())?));
         target.is_some_and(|target| {
-            let catalog = path::parent(&target);
-            catalog != path::parent(link)
-                && path::file_name(catalog) == "skills"
+            let catalog = target.parent();
+            catalog != link.parent()
+                && catalog.file_name() == "skills"
                 && self.files.is_folder(&self.root.join(catalog))
                 && !self.is_link(&target)
                 && !self.in_submodule(&target)
         })
     }
 
-    fn in_submodule(&self, file: &str) -> bool {
-        self.submodules.iter().any(|submodule| path::is_within(file, submodule))
+    fn in_submodule(&self, file: &WorkspacePath) -> bool {
+        self.submodules.iter().any(|submodule| file.is_within(submodule))
     }
 
-    fn is_unknowable(&self, file: &str) -> bool {
-        let folder = path::parent(file);
+    fn is_unknowable(&self, file: &WorkspacePath) -> bool {
+        let folder = file.parent();
         self.in_submodule(file)
             || (self.is_link(file) && !self.mirrors_a_deleted_skill(file))
             || match self.probe(folder) {

@@ -24,7 +24,7 @@ use resolver::Resolver;
 use skill::Skill;
 use suppressions::Suppression;
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 /// What a file is, going by its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn of(file: &str) -> Option<Kind> {
-        let name = path::file_name(file);
+    pub fn of(file: &WorkspacePath) -> Option<Kind> {
+        let name = file.file_name();
         let is = |wanted: &str| name.eq_ignore_ascii_case(wanted);
         if is("SKILL.md") {
             Some(Kind::Skill)
@@ -100,8 +100,8 @@ pub struct Facts {
 
 impl Facts {
     /// `earlier` are the routes that the file had before an edit, to be used again where they fit.
-    pub fn read(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
-        match path::extension(file).map(str::to_ascii_lowercase).as_deref() {
+    pub fn read(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
+        match file.extension().map(str::to_ascii_lowercase).as_deref() {
             _ if kind == Kind::Fixtures => Facts {
                 fixtures: Some(fixtures::read(text)),
                 suppressions: suppressions::in_data(text),
@@ -157,7 +157,7 @@ impl Facts {
         facts
     }
 
-    fn from_markdown(file: &str, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
+    fn from_markdown(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
         let mut head = frontmatter::parse(text);
         if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
             head = frontmatter::Frontmatter::default();
@@ -179,8 +179,7 @@ impl Facts {
         }
         match kind {
             Kind::Skill => {
-                facts.skill =
-                    Some(Box::new(Skill::read(path::file_name(path::parent(file)), text, head, &body)))
+                facts.skill = Some(Box::new(Skill::read(file.parent().file_name(), text, head, &body)))
             }
             Kind::Resolver(role) => {
                 let prose = body.prose(text, head.body_start);

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use syntax::text::WorkspacePathBuf;
+
 #[derive(Default)]
 pub struct FieldNotes {
     /// Those that nobody has decided on yet.
     pub proposals: Vec<Proposal>,
     /// By the skill's folder.
-    pub loads: BTreeMap<String, Loads>,
+    pub loads: BTreeMap<WorkspacePathBuf, Loads>,
 }
 
 /// How often agents have loaded a skill.
@@ -37,7 +39,7 @@ pub struct Signal {
     pub kind: SignalKind,
     pub severity: Weight,
     /// The suspect's folder.
-    pub skill: Option<String>,
+    pub skill: Option<WorkspacePathBuf>,
     /// One for each conversation.
     pub evidence: Vec<Evidence>,
 }
@@ -75,7 +77,7 @@ pub struct Evidence {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Target {
-    pub path: String,
+    pub path: WorkspacePathBuf,
     pub line: usize,
     /// The line itself, by which it is found once it has moved.
     pub text: String,
@@ -105,7 +107,7 @@ pub enum Goal {
     },
     /// The target's line, or else the file that it speaks of, is no longer as it was.
     Changed {
-        file: String,
+        file: WorkspacePathBuf,
         digest: String,
     },
     Eval {

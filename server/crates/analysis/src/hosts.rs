@@ -1,10 +1,11 @@
 //! The programs that load skills: where each looks, what it reads and how much it shows a model.
 
+use syntax::text::WorkspacePath;
+
 #[cfg(test)]
 mod page;
 mod table;
 
-use syntax::text::path;
 pub use table::ALL;
 
 /// A field is empty where the host has no such limit, and also where no source confirms one.
@@ -96,8 +97,8 @@ impl Host {
 
     /// The innermost of its roots that holds a file. A plain `skills` is a root only at the top, since
     /// deeper down it is somebody's source folder.
-    pub fn root_of<'a>(&self, file: &'a str) -> Option<&'a str> {
-        path::ancestors(path::parent(file)).find(|folder| {
+    pub fn root_of<'a>(&self, file: &'a WorkspacePath) -> Option<&'a WorkspacePath> {
+        file.parent().ancestors().find(|folder| {
             self.roots.iter().any(|root| match folder.strip_suffix(root) {
                 Some(base) => base.is_empty() || (base.ends_with('/') && root.starts_with('.')),
                 None => false,

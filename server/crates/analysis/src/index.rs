@@ -39,7 +39,7 @@ use key::{Key, Keys, Subject, Topic};
 use link::Links;
 use postings::Postings;
 use readers::Readers;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 pub use view::View;
 
 /// Below this many pieces of work, waking other threads costs more than it saves.
@@ -55,22 +55,22 @@ pub struct Index {
     pub settings: Settings,
     pub disk: Disk,
     pub field_notes: FieldNotes,
-    ids: FxHashMap<Arc<str>, FileId>,
-    paths: Vec<Arc<str>>,
+    ids: FxHashMap<WorkspacePathBuf, FileId>,
+    paths: Vec<WorkspacePathBuf>,
     /// Each path's catalog, shared with its neighbours, so that a pass over thousands touches no document.
-    homes: Vec<Arc<str>>,
+    homes: Vec<WorkspacePathBuf>,
     documents: Vec<Option<Box<Document>>>,
     /// Every discovered file, whether or not it is one that we read.
-    files: BTreeSet<Arc<str>>,
+    files: BTreeSet<WorkspacePathBuf>,
     /// For `scripts/x` and the like, the folders that hold such a file.
-    bundles: FxHashMap<Key, BTreeSet<Box<str>>>,
+    bundles: FxHashMap<Key, BTreeSet<WorkspacePathBuf>>,
     keys: Keys,
     postings: Postings,
     similarity: similarity::Similarity,
     copies: FxHashMap<FileId, Arc<[FileId]>>,
     links: FxHashMap<FileId, Links>,
     link_readers: Readers,
-    catalogs: FxHashMap<Box<str>, Catalog>,
+    catalogs: FxHashMap<WorkspacePathBuf, Catalog>,
     /// Since the last [`Index::update`].
     changed: Changed,
     edited: Vec<FileId>,
@@ -106,11 +106,11 @@ impl Index {
         }
     }
 
-    pub fn id(&self, file: &str) -> Option<FileId> {
+    pub fn id(&self, file: &WorkspacePath) -> Option<FileId> {
         self.ids.get(file).copied().filter(|&id| self.document(id).is_some())
     }
 
-    pub fn path(&self, id: FileId) -> &str {
+    pub fn path(&self, id: FileId) -> &WorkspacePath {
         &self.paths[id.0 as usize]
     }
 
@@ -124,12 +124,16 @@ impl Index {
     }
 
     /// The discovered files at or below a path, in order.
-    pub fn files_within<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
+    pub fn files_within<'a>(
+        &'a self,
+        folder: &'a WorkspacePath,
+    ) -> impl Iterator<Item = &'a WorkspacePathBuf> {
         let from = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let below = self
-            .files
-            .range::<str, _>((std::ops::Bound::Included(from.as_str()), std::ops::Bound::Unbounded));
-        self.files.get(folder).into_iter().chain(below.take_while(move |file| path::is_within(file, folder)))
+        let below = self.files.range::<WorkspacePath, _>((
+            std::ops::Bound::Included(WorkspacePath::new(&from)),
+            std::ops::Bound::Unbounded,
+        ));
+        self.files.get(folder).into_iter().chain(below.take_while(move |file| file.is_within(folder)))
     }
 
     /// Makes room for a scan, so that no table is copied again and again as it grows.
@@ -140,13 +144,13 @@ impl Index {
     }
 
     /// Records that a file exists, or no longer does.
-    pub fn set_listed(&mut self, file: &Arc<str>, is_listed: bool) {
+    pub fn set_listed(&mut self, file: &WorkspacePathBuf, is_listed: bool) {
         let is_news = if is_listed { self.files.insert(file.clone()) } else { self.files.remove(file) };
         if !is_news {
             return;
         }
         self.touch(file);
-        path::ancestors(path::parent(file)).for_each(|folder| self.note_change(Topic::Listing, folder));
+        file.parent().ancestors().for_each(|folder| self.note_change(Topic::Listing, folder));
         for (owner, bundled) in document::bundlings(file) {
             let key = self.keys.key(Topic::Bundled, bundled);
             let owners = self.bundles.entry(key).or_default();
@@ -159,7 +163,7 @@ impl Index {
     }
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.
-    pub fn touch(&mut self, file: &str) {
+    pub fn touch(&mut self, file: &WorkspacePath) {
         self.note_change(Topic::Path, file);
     }
 
@@ -177,7 +181,7 @@ impl Index {
         });
     }
 
-    pub fn set_document(&mut self, file: &Arc<str>, document: Option<Box<Document>>) {
+    pub fn set_document(&mut self, file: &WorkspacePathBuf, document: Option<Box<Document>>) {
         if document.is_none() && self.id(file).is_none() {
             return;
         }
@@ -185,7 +189,7 @@ impl Index {
             let id = FileId(self.paths.len() as u32);
             self.ids.insert(file.clone(), id);
             self.paths.push(file.clone());
-            let home = document.as_deref().map_or("", Document::catalog);
+            let home = document.as_deref().map_or(WorkspacePath::ROOT, Document::catalog);
             let shared = self.homes.last().filter(|last| ***last == *home).cloned();
             self.homes.push(shared.unwrap_or_else(|| home.into()));
             self.documents.push(None);

@@ -9,11 +9,12 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::rules::Finding;
 use crate::settings::Severity;
 use crate::workspace::Workspace;
+use syntax::text::WorkspacePathBuf;
 
 /// Users keep these in their repositories, so working one out differently needs a new baseline version.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Fingerprint {
-    pub path: String,
+    pub path: WorkspacePathBuf,
     rule: String,
     skill: Option<String>,
     /// Of the underlined words, whatever the space between them.
@@ -31,7 +32,7 @@ impl Fingerprint {
         let text = source.as_ref().map_or("", |source| finding.span.slice(&source.text));
 
         Fingerprint {
-            path: path.to_string(),
+            path: path.to_owned(),
             rule: finding.rule.id.to_string(),
             skill: finding.skill.map(|skill| view.label(skill).to_owned()),
             text_hash: hash(&text.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -39,7 +40,10 @@ impl Fingerprint {
     }
 
     pub fn digest(&self) -> String {
-        hash(&[&self.path, &self.rule, self.skill.as_deref().unwrap_or(""), &self.text_hash].join("\0"))
+        hash(
+            &[self.path.as_str(), &self.rule, self.skill.as_deref().unwrap_or(""), &self.text_hash]
+                .join("\0"),
+        )
     }
 }
 

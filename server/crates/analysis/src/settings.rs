@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::rule_id::RuleId;
 use syntax::text::spelling::nearest;
-use syntax::text::{Span, excerpt, path, without_bom};
+use syntax::text::{Span, WorkspacePath, excerpt, path, without_bom};
 
 pub const FILE: &str = "skillsight.toml";
 pub const FORMAT_VERSION: &str = "1";
@@ -125,7 +125,7 @@ impl Settings {
     }
 
     /// The level that the settings give `rule` in `file`, else `default`. Later overrides win.
-    pub fn level(&self, rule: RuleId, file: &str, default: Severity) -> Option<Severity> {
+    pub fn level(&self, rule: RuleId, file: &WorkspacePath, default: Severity) -> Option<Severity> {
         let matching = self.overrides.iter().rev().filter(|it| it.paths.covers(file));
         let mut levels = matching.map(|it| &it.rules).chain([&self.rules]).flatten();
         levels.find(|(id, _)| *id == rule).map_or(Some(default), |(_, level)| *level)
@@ -185,16 +185,16 @@ impl PartialEq for Globs {
 }
 
 impl Globs {
-    pub fn matches(&self, file: &str) -> bool {
+    pub fn matches(&self, file: &WorkspacePath) -> bool {
         !self.patterns.is_empty() && self.set.is_match(file)
     }
 
-    pub fn covers(&self, file: &str) -> bool {
-        !self.patterns.is_empty() && path::ancestors(file).any(|above| self.set.is_match(above))
+    pub fn covers(&self, file: &WorkspacePath) -> bool {
+        !self.patterns.is_empty() && file.ancestors().any(|above| self.set.is_match(above))
     }
 
     /// Whether something below `folder` could match.
-    pub fn may_match_below(&self, folder: &str) -> bool {
+    pub fn may_match_below(&self, folder: &WorkspacePath) -> bool {
         self.patterns.iter().any(|pattern| {
             let fixed = pattern.split(['*', '?', '[', '{']).next().unwrap_or("");
             path::is_within(fixed, folder) || (fixed.len() < pattern.len() && folder.starts_with(fixed))

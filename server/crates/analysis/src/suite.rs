@@ -13,7 +13,7 @@ use crate::index::FileId;
 use crate::settings::testing::Pattern;
 use crate::workspace::Workspace;
 use existing::ExistingTests;
-use syntax::text::path::{self, child};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 pub use crate::facts::test_files::Kind;
 /// Where in a skill's folder its routing fixtures may be.
@@ -22,13 +22,13 @@ pub const ROUTING_PLACES: [&str; 4] = ["", "tests", "test", "evals"];
 /// Paths are relative to the root.
 #[derive(Debug, Default)]
 pub struct Suite {
-    pub scripts: Vec<String>,
+    pub scripts: Vec<WorkspacePathBuf>,
     pub tests: Vec<TestFile>,
 }
 
 #[derive(Debug)]
 pub struct TestFile {
-    pub path: String,
+    pub path: WorkspacePathBuf,
     pub kind: Kind,
     pub is_stub: bool,
 }
@@ -42,7 +42,7 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
     let view = workspace.view();
     let (name, settings) = (view.label(id), &view.settings().tests);
     let found = ExistingTests::find(disk, folder, name).of_skill(folder, &scripts::find(disk, folder));
-    let mut kinds: BTreeMap<String, Kind> = found.into_iter().collect();
+    let mut kinds: BTreeMap<WorkspacePathBuf, Kind> = found.into_iter().collect();
     for (kind, patterns) in [
         (Kind::Unit, &settings.unit),
         (Kind::Integration, &settings.integration),
@@ -52,12 +52,13 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
             kinds.insert(file, kind);
         }
     }
-    kinds.extend(ROUTING_PLACES.map(|place| (child(folder, &child(place, ROUTING_FILE)), Kind::Routing)));
+    kinds
+        .extend(ROUTING_PLACES.map(|place| (folder.child(&path::child(place, ROUTING_FILE)), Kind::Routing)));
     kinds.retain(|file, _| disk.has_file(file));
 
-    let scripts = scripts::paths(disk, folder).into_iter().map(|script| child(folder, &script));
+    let scripts = scripts::paths(disk, folder).into_iter().map(|script| folder.child(&script));
     let scripts = scripts.filter(|script| !kinds.contains_key(script)).collect();
-    let test = |(path, kind): (String, Kind)| {
+    let test = |(path, kind): (WorkspacePathBuf, Kind)| {
         let is_stub = disk.text_inside(&path).is_some_and(|text| is_stub(&text));
         TestFile { path, kind, is_stub }
     };
@@ -65,17 +66,14 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
 }
 
 /// Where the skill really is, if that is inside the root.
-pub fn folder(workspace: &Workspace, id: FileId) -> Option<&str> {
-    let document = workspace.index().document(id).filter(|document| !document.is_outside())?;
-    Some(if document.link.is_some() {
-        path::parent(document.real_path().to_str()?)
-    } else {
-        document.folder()
-    })
+pub fn folder(workspace: &Workspace, id: FileId) -> Option<&WorkspacePath> {
+    let document = workspace.index().document(id)?;
+    Some(document.real_inside()?.parent())
 }
 
-fn matching(disk: &Disk, pattern: &Pattern, name: &str, folder: &str) -> Vec<String> {
+fn matching(disk: &Disk, pattern: &Pattern, name: &str, folder: &WorkspacePath) -> Vec<WorkspacePathBuf> {
     let Ok(glob) = pattern.glob(name, folder).map(|glob| glob.compile_matcher()) else { return Vec::new() };
-    let below = |base: String| disk.walk(&base, |_| true).into_iter().map(move |file| child(&base, &file));
+    let below =
+        |base: WorkspacePathBuf| disk.walk(&base, |_| true).into_iter().map(move |file| base.child(&file));
     pattern.bases(name, folder).into_iter().flat_map(below).filter(|file| glob.is_match(file)).collect()
 }

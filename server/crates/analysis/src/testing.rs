@@ -13,7 +13,7 @@ use crate::disk::{Disk, FileSystem};
 use crate::rules::Finding;
 use crate::rules::reference::sections;
 use crate::workspace::{Mode, Workspace};
-use syntax::text::path;
+use syntax::text::{WorkspacePath, path};
 
 pub use memory::MemoryFiles;
 
@@ -107,7 +107,7 @@ pub fn described(workspace: &Workspace) -> Vec<String> {
 pub fn check(files: &str, expected: &[&str]) {
     let tree = Tree::new(files);
     assert_eq!(tree.findings(), expected);
-    let listed: Vec<_> = tree.open(Mode::Once).index().files_within("").cloned().collect();
+    let listed: Vec<_> = tree.open(Mode::Once).index().files_within(WorkspacePath::ROOT).cloned().collect();
     for file in listed {
         tree.write(&file, tree.read(&file).replace("\r\n", "\n").replace('\n', "\r\n"));
     }

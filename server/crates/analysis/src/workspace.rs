@@ -17,7 +17,7 @@ use crate::rules::Finding;
 use crate::settings::{self, Settings, SettingsError};
 use findings::Findings;
 use syntax::text::lines::Source;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// Where commands keep their files. A change in here outdates the field notes.
 pub const STATE_FOLDER: &str = ".skillsight";
@@ -38,9 +38,9 @@ pub struct Workspace {
     /// Open buffers by their real, absolute path. They win over the disk.
     buffers: BTreeMap<PathBuf, Arc<str>>,
     /// The files of [`Workspace::stage`].
-    staged: Vec<(String, Staged)>,
+    staged: Vec<(WorkspacePathBuf, Staged)>,
     /// Each followed link with its target, to find the other names of a changed file.
-    links: BTreeMap<String, PathBuf>,
+    links: BTreeMap<WorkspacePathBuf, PathBuf>,
     /// Folders entered since [`Workspace::take_new_folders`].
     new_folders: Vec<PathBuf>,
     settings_error: Option<(SettingsError, Source)>,
@@ -105,7 +105,7 @@ impl Workspace {
 
     /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
     /// findings, or the positions of those, may differ.
-    pub fn update(&mut self) -> BTreeSet<String> {
+    pub fn update(&mut self) -> BTreeSet<WorkspacePathBuf> {
         let started = Instant::now();
         self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
         let changes = self.index.update();
@@ -124,12 +124,12 @@ impl Workspace {
         self.sorted(self.findings.all().collect())
     }
 
-    pub fn findings_in(&self, file: &str) -> Vec<&Finding> {
+    pub fn findings_in(&self, file: &WorkspacePath) -> Vec<&Finding> {
         self.sorted(self.index.id(file).into_iter().flat_map(|id| self.findings.in_file(id)).collect())
     }
 
     /// The text that the index knows a file by; for other files, their buffer or what is on disk.
-    pub fn source(&self, file: &str) -> Option<Arc<Source>> {
+    pub fn source(&self, file: &WorkspacePath) -> Option<Arc<Source>> {
         match self.index.id(file).and_then(|id| self.index.document(id)) {
             Some(document) => document.source(&self.index.disk),
             None => self.current_text(file).ok().map(|text| Arc::new(Source::new(text))),
@@ -137,7 +137,7 @@ impl Workspace {
     }
 
     /// Whether creating a file at this path would destroy anything, saved or not.
-    pub fn is_taken(&self, file: &str) -> bool {
+    pub fn is_taken(&self, file: &WorkspacePath) -> bool {
         self.disk().kind_at(file).is_some() || self.buffer(file).is_some()
     }
 
@@ -147,23 +147,18 @@ impl Workspace {
     }
 
     /// A link that leads to this folder, or into it, and would dangle if it moved.
-    pub fn link_into(&self, folder: &str) -> Option<&str> {
+    pub fn link_into(&self, folder: &WorkspacePath) -> Option<&WorkspacePath> {
         let real = self.root().join(folder);
-        let mut links = self
-            .links
-            .iter()
-            .filter(|(link, target)| target.starts_with(&real) && !path::is_within(link, folder));
+        let mut links =
+            self.links.iter().filter(|(link, target)| target.starts_with(&real) && !link.is_within(folder));
         links
             .find(|(link, _)| {
-                self.index
-                    .disk
-                    .real_path(path::parent(link))
-                    .is_none_or(|home| !path::is_within(&home, folder))
+                self.index.disk.real_path(link.parent()).is_none_or(|home| !home.is_within(folder))
             })
-            .map(|(link, _)| link.as_str())
+            .map(|(link, _)| &**link)
     }
 
-    fn buffer(&self, file: &str) -> Option<&Arc<str>> {
+    fn buffer(&self, file: &WorkspacePath) -> Option<&Arc<str>> {
         if self.buffers.is_empty() {
             return None;
         }
@@ -171,19 +166,22 @@ impl Workspace {
     }
 
     /// A file's buffer, else what is on disk now.
-    pub fn current_text(&self, file: &str) -> Result<Arc<str>, ReadError> {
+    pub fn current_text(&self, file: &WorkspacePath) -> Result<Arc<str>, ReadError> {
         self.buffer(file).cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
     }
 
     /// Returns whether other files must now be read.
     fn load_settings(&mut self) -> bool {
-        let text =
-            if self.is_taken(settings::FILE) { self.current_text(settings::FILE) } else { Ok("".into()) };
+        let text = if self.is_taken(WorkspacePath::new(settings::FILE)) {
+            self.current_text(WorkspacePath::new(settings::FILE))
+        } else {
+            Ok("".into())
+        };
         let parsed = match &text {
             Ok(text) => Settings::parse(text),
             Err(cause) => Err(SettingsError { span: Span::at(0), message: cause.to_string() }),
         };
-        let unquoted = |error| match self.index.disk.real_path(settings::FILE) {
+        let unquoted = |error| match self.index.disk.real_path(WorkspacePath::new(settings::FILE)) {
             Some(_) => error,
             None => SettingsError {
                 message: "invalid; the file is outside the workspace, so it is not quoted".into(),

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::calls;
 use analysis::workspace::Workspace;
+use syntax::text::WorkspacePath;
 use syntax::text::lines::lines;
 
 pub struct Options {
@@ -61,13 +62,13 @@ pub struct Report {
 }
 
 /// What is read here goes to a model, so no link may lead it out of the root.
-fn inside(workspace: &Workspace, file: &str) -> anyhow::Result<PathBuf> {
+fn inside(workspace: &Workspace, file: &WorkspacePath) -> anyhow::Result<PathBuf> {
     let real = workspace.disk().resolve(file);
     ensure!(real.starts_with(workspace.root()), "`{file}` is outside the workspace");
     Ok(real)
 }
 
-fn read(workspace: &Workspace, file: &str) -> anyhow::Result<Arc<str>> {
+fn read(workspace: &Workspace, file: &WorkspacePath) -> anyhow::Result<Arc<str>> {
     inside(workspace, file)?;
     workspace.current_text(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use analysis::field_notes::{FieldNotes, Loads, Proposal, Signal};
 use lifecycle::store;
 use syntax::text::lines::lines;
-use syntax::text::pattern;
+use syntax::text::{WorkspacePathBuf, pattern};
 
 pub const VERSION: u64 = 1;
 pub const DIGEST: &str = "digest.json";
@@ -36,8 +36,8 @@ pub struct Digest {
     pub done: Vec<Proposal>,
     pub set_aside: Vec<SetAside>,
     /// By the skill's folder, over all runs.
-    pub usage: BTreeMap<String, Usage>,
-    pub never_fired: Vec<String>,
+    pub usage: BTreeMap<WorkspacePathBuf, Usage>,
+    pub never_fired: Vec<WorkspacePathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -18,7 +18,7 @@ use crate::transcripts::Conversation;
 use analysis::field_notes::{Change, Goal, Proposal, Signal, Target};
 use analysis::index::View;
 use signals::Reading;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const MAX_SET_ASIDE: usize = 20;
 const MAX_DONE: usize = 100;
@@ -53,7 +53,7 @@ pub struct Reflection<'a> {
 }
 
 impl<'a> Reflection<'a> {
-    pub fn new(view: &'a View<'a>, catalogs: Vec<&'a str>, since: Option<i64>) -> Self {
+    pub fn new(view: &'a View<'a>, catalogs: Vec<&'a WorkspacePath>, since: Option<i64>) -> Self {
         Reflection { view, skills: blame::Skills::new(view, catalogs), since, readings: Vec::new() }
     }
 
@@ -137,14 +137,15 @@ impl<'a> Reflection<'a> {
         let (view, usage) = (self.view, &mut ledger.digest.usage);
         for reading in &self.readings {
             for (&skill, &(count, time)) in &reading.loads {
-                let usage = usage.entry(path::parent(view.path(skill)).into()).or_default();
+                let usage = usage.entry(view.path(skill).parent().into()).or_default();
                 usage.loads.insert(short_hash(&reading.origin.conversation), count);
                 usage.last = usage.last.max(time);
             }
         }
-        let folders = view.skills().map(|id| path::parent(view.path(view.ranked_copies(id)[0])));
-        let unseen: BTreeSet<&str> = folders.filter(|folder| !usage.contains_key(*folder)).collect();
-        ledger.digest.never_fired = unseen.into_iter().map(String::from).collect();
+        let folders = view.skills().map(|id| view.path(view.ranked_copies(id)[0]).parent());
+        let unseen: BTreeSet<&WorkspacePath> =
+            folders.filter(|folder| !usage.contains_key(*folder)).collect();
+        ledger.digest.never_fired = unseen.into_iter().map(WorkspacePathBuf::from).collect();
     }
 }
 
@@ -152,7 +153,7 @@ impl Judged {
     fn id(&self) -> Option<String> {
         Some(short_hash(&format!(
             "{} {}",
-            self.signal.skill.as_deref().unwrap_or(""),
+            self.signal.skill.as_deref().unwrap_or(WorkspacePath::ROOT),
             self.verdict.as_ref().ok()?.key
         )))
     }

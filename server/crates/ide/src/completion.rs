@@ -14,7 +14,7 @@ use analysis::workspace::Workspace;
 use syntax::parse::tree::{Block, BlockTree};
 use syntax::text::lines::line_start;
 use syntax::text::phrase::is_unspaced;
-use syntax::text::{Span, excerpt, path, pattern};
+use syntax::text::{Span, WorkspacePath, excerpt, path, pattern};
 
 const MAX_ITEMS: usize = 300;
 
@@ -49,7 +49,7 @@ struct Cursor<'a> {
     workspace: &'a Workspace,
     view: &'a View<'a>,
     indexed: Option<(FileId, &'a Document)>,
-    file: &'a str,
+    file: &'a WorkspacePath,
     text: &'a str,
     offset: usize,
     /// The line, up to the cursor.
@@ -59,7 +59,7 @@ struct Cursor<'a> {
 
 pub fn complete(
     workspace: &Workspace,
-    file: &str,
+    file: &WorkspacePath,
     text: &str,
     tree: &BlockTree,
     offset: usize,
@@ -77,7 +77,7 @@ pub fn complete(
         line: &text[line_start(text, offset)..offset],
         blocks,
     };
-    let is_markdown = path::extension(file).is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+    let is_markdown = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
     let mut found = match indexed {
         _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => {
             Some(cursor.offer(cursor.word(), rule_ids()))
@@ -147,8 +147,8 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn catalog(&self) -> &'a str {
-        catalog::around(path::parent(self.file))
+    fn catalog(&self) -> &'a WorkspacePath {
+        catalog::around(self.file.parent())
     }
 
     /// The skills that this file is about: its catalog's, those it governs, or else all.

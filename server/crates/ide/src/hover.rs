@@ -81,7 +81,7 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
             page += &format!("\n- {title}: {}", listed(items));
         }
     }
-    let folder = syntax::text::path::parent(workspace.view().path(workspace.view().ranked_copies(id)[0]));
+    let folder = workspace.view().path(workspace.view().ranked_copies(id)[0]).parent();
     let all_loads = &workspace.index().field_notes.loads;
     if let Some(loads) = all_loads.get(folder) {
         let last = loads.last_date.as_ref().map(|date| format!(", last on {date}")).unwrap_or_default();

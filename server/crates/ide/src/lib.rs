@@ -3,6 +3,8 @@
 //! Every answer is plain data in the analysis's own terms: paths and byte spans. This crate knows no
 //! protocol, and it writes no file.
 
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
+
 pub mod annotations;
 pub mod completion;
 pub mod cost;
@@ -18,17 +20,15 @@ pub mod symbols;
 #[cfg(test)]
 mod tests;
 
-use syntax::text::Span;
-
 /// Some text in a file, which need not be one that the index reads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    pub file: String,
+    pub file: WorkspacePathBuf,
     pub span: Span,
 }
 
 impl Place {
-    pub fn new(file: &str, span: Span) -> Place {
+    pub fn new(file: &WorkspacePath, span: Span) -> Place {
         Place { file: file.into(), span }
     }
 }

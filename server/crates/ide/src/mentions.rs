@@ -9,7 +9,7 @@ use analysis::index::document::Document;
 use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path};
 
 pub use names::SKILL_KEYS;
 
@@ -36,8 +36,8 @@ pub struct PathMention {
     /// Percent-decoded.
     pub written: String,
     /// The folder that it is written from, and what it leads to, both relative to the root.
-    pub base: String,
-    pub target: String,
+    pub base: WorkspacePathBuf,
+    pub target: WorkspacePathBuf,
     pub is_link: bool,
     /// Alone in quotes or backticks, where a space does not end it.
     pub is_enclosed: bool,
@@ -46,11 +46,11 @@ pub struct PathMention {
 /// One file being searched.
 struct Page<'a> {
     view: &'a View<'a>,
-    file: &'a str,
+    file: &'a WorkspacePath,
     text: &'a str,
     /// If the index reads it.
     indexed: Option<(FileId, &'a Document)>,
-    catalog: &'a str,
+    catalog: &'a WorkspacePath,
 }
 
 impl Mention {
@@ -74,9 +74,9 @@ impl Mention {
 }
 
 /// In order, and never overlapping.
-pub fn in_file(view: &View, file: &str, text: &str) -> Vec<Mention> {
+pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<Mention> {
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
-    let page = Page { view, file, text, indexed, catalog: catalog::around(path::parent(file)) };
+    let page = Page { view, file, text, indexed, catalog: catalog::around(file.parent()) };
     let mut found: Vec<Mention> = paths::find(&page).into_iter().map(Mention::Path).collect();
     found.extend(names::find(&page).into_iter().map(Mention::Name));
     found.sort_by_key(|mention| (mention.span().start(), std::cmp::Reverse(mention.span().end())));
@@ -85,7 +85,7 @@ pub fn in_file(view: &View, file: &str, text: &str) -> Vec<Mention> {
 }
 
 /// The mentions of a skill or any of its copies, its own `name` included.
-pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(String, Mention)> {
+pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(WorkspacePathBuf, Mention)> {
     let view = workspace.view();
     let copies = view.copies(id);
     let names: Vec<&str> =
@@ -98,12 +98,12 @@ pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(String, Mention)> {
 /// The mentions in each document, data file and skill's script that `is_relevant`, given its path and text.
 pub fn everywhere(
     workspace: &Workspace,
-    is_relevant: impl Fn(&str, &str) -> bool + Sync,
-) -> Vec<(String, Mention)> {
+    is_relevant: impl Fn(&WorkspacePath, &str) -> bool + Sync,
+) -> Vec<(WorkspacePathBuf, Mention)> {
     let index = workspace.index();
-    let files: Vec<&str> = index.files_within("").map(|file| &**file).collect();
-    let search = |file: &&str| {
-        let (view, name) = (workspace.view(), path::file_name(file).to_ascii_lowercase());
+    let files: Vec<&WorkspacePath> = index.files_within(WorkspacePath::ROOT).map(|file| &**file).collect();
+    let search = |file: &&WorkspacePath| {
+        let (view, name) = (workspace.view(), file.file_name().to_ascii_lowercase());
         let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension));
         let is_script = || Language::from_file_name(&name).is_some() && view.skill_around(file).is_some();
         // History stays as it was, and a lock file is its tool's.
@@ -119,7 +119,7 @@ pub fn everywhere(
             in_file(&view, file, &text)
                 .into_iter()
                 .filter(|_| is_current)
-                .map(|mention| (file.to_string(), mention))
+                .map(|mention| (WorkspacePathBuf::from(*file), mention))
                 .collect::<Vec<_>>(),
         )
     };

@@ -8,7 +8,7 @@ use analysis::index::FileId;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
-use syntax::text::{Span, excerpt, path};
+use syntax::text::{Span, WorkspacePath, excerpt};
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Health {
@@ -70,11 +70,11 @@ pub fn parts(workspace: &Workspace, id: FileId) -> Parts {
     let routes = view.distinct_routes_to(id).into_iter().map(|to| {
         let section =
             Some(&*to.group.heading).filter(|heading| !heading.is_empty() && may_quote(to.resolver));
-        part(section.unwrap_or(path::file_name(view.path(to.resolver))), to.resolver, to.route.span)
+        part(section.unwrap_or(view.path(to.resolver).file_name()), to.resolver, to.route.span)
     });
-    let folder = path::parent(view.path(id));
-    let script = |file: &str| Part {
-        label: path::relative(file, folder),
+    let folder = view.path(id).parent();
+    let script = |file: &WorkspacePath| Part {
+        label: file.relative_to(folder),
         detail: String::new(),
         place: Place::new(file, Span::at(0)),
     };
@@ -86,17 +86,16 @@ pub fn parts(workspace: &Workspace, id: FileId) -> Parts {
     }
 }
 
-pub fn scripts(workspace: &Workspace, id: FileId) -> impl Iterator<Item = &str> {
+pub fn scripts(workspace: &Workspace, id: FileId) -> impl Iterator<Item = &WorkspacePath> {
     bundled_files(workspace, id).filter(|file| {
-        let is_in_scripts =
-            path::file_name(path::parent(file)) == "scripts" && path::extension(file).is_none();
-        Language::from_file_name(path::file_name(file)).is_some() || is_in_scripts
+        let is_in_scripts = file.parent().file_name() == "scripts" && file.extension().is_none();
+        Language::from_file_name(file.file_name()).is_some() || is_in_scripts
     })
 }
 
 /// The files in a skill's folder, except those of skills nested in it.
-pub fn bundled_files(workspace: &Workspace, id: FileId) -> impl Iterator<Item = &str> {
+pub fn bundled_files(workspace: &Workspace, id: FileId) -> impl Iterator<Item = &WorkspacePath> {
     let view = workspace.view();
-    let files = workspace.index().files_within(path::parent(view.path(id))).map(|file| &**file);
+    let files = workspace.index().files_within(view.path(id).parent()).map(|file| &**file);
     files.filter(move |file| *file != view.path(id) && view.skill_around(file) == Some(id))
 }

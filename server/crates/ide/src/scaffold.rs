@@ -15,20 +15,20 @@ use analysis::suite::scripts::{self, Script};
 use analysis::suite::{Kind, ROUTING_PLACES};
 pub use starter::Starter;
 use syntax::parse::script::{Language, exported_functions};
-use syntax::text::path::child;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// The skill to write tests for.
 pub struct Subject<'a> {
     pub disk: &'a Disk,
     /// Relative to the root, with forward slashes; empty for the root itself.
-    pub folder: &'a str,
+    pub folder: &'a WorkspacePath,
     /// What fixtures put in `expected_skill`.
     pub name: &'a str,
     pub description: &'a str,
     /// As written; may be empty.
     pub triggers: &'a [String],
     /// Whether a root-relative path exists, on disk or as an open buffer.
-    pub is_taken: &'a dyn Fn(&str) -> bool,
+    pub is_taken: &'a dyn Fn(&WorkspacePath) -> bool,
     /// Whether an intent matches a trigger of any skill, this one included.
     pub fires_any_skill: &'a dyn Fn(&str) -> bool,
     /// The other skills that an intent matches.
@@ -37,12 +37,12 @@ pub struct Subject<'a> {
 
 pub struct NewFile {
     /// Relative to the root.
-    pub path: String,
+    pub path: WorkspacePathBuf,
     pub text: String,
 }
 
 /// The script of a skill that is about to be made. No language means the repository's own.
-pub fn starter(disk: &Disk, folder: &str, name: &str, language: Option<Language>) -> Starter {
+pub fn starter(disk: &Disk, folder: &WorkspacePath, name: &str, language: Option<Language>) -> Starter {
     let runners = Runners::detect(disk, folder, &ExistingTests::find(disk, folder, name));
     let language = language.unwrap_or(runners.usual_language);
     Starter::new(name, language, runners.for_language(language) == Runner::Jest)
@@ -60,11 +60,11 @@ pub fn first_tests(subject: &Subject, starter: Option<&Starter>, incident: Optio
         return Vec::new();
     }
     let mut files = Vec::new();
-    let is_taken = |place: &str| (subject.is_taken)(&child(subject.folder, &child(place, ROUTING_FILE)));
+    let is_taken = |place: &str| (subject.is_taken)(&subject.folder.child(&path::child(place, ROUTING_FILE)));
     if !ROUTING_PLACES.into_iter().any(is_taken) {
-        files.push(NewFile { path: child(subject.folder, ROUTING_FILE), text: routing::cases(subject) });
+        files.push(NewFile { path: subject.folder.child(ROUTING_FILE), text: routing::cases(subject) });
     }
-    if disk.can_hold_files(&child(subject.folder, "tests")) {
+    if disk.can_hold_files(&subject.folder.child("tests")) {
         files.extend(code_tests(subject, disk, starter, incident));
     }
     files
@@ -81,7 +81,7 @@ fn code_tests(
     let existing = ExistingTests::find(disk, subject.folder, subject.name);
     let runners = Runners::detect(disk, subject.folder, &existing);
     let free_path = |name: &str| {
-        Some(child(subject.folder, &format!("tests/{name}"))).filter(|path| !(subject.is_taken)(path))
+        Some(subject.folder.child(&format!("tests/{name}"))).filter(|path| !(subject.is_taken)(path))
     };
 
     let mut files = Vec::new();
@@ -91,7 +91,7 @@ fn code_tests(
         // Named even if already tested, so that a name does not depend on which other tests exist.
         let name = names.unit(runner, script);
         if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {
-            let source = disk.text_inside(&child(subject.folder, &script.path));
+            let source = disk.text_inside(&subject.folder.child(&script.path));
             let source = source.or_else(|| Some(starter?.text.clone())).unwrap_or_default();
             let functions = exported_functions(script.language, &source);
             files.push(NewFile { path, text: templates::unit(runner, &script.path, &functions) });

@@ -7,24 +7,26 @@ use analysis::facts::fields::{self, Key};
 use analysis::facts::filing::folder_of;
 use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 #[derive(Clone)]
 pub enum Symbol {
     Skill(FileId),
-    File(String),
-    Trigger { catalog: String, normal: Box<str> },
-    Lane { catalog: String, normal: Box<str> },
+    File(WorkspacePathBuf),
+    Trigger { catalog: WorkspacePathBuf, normal: Box<str> },
+    Lane { catalog: WorkspacePathBuf, normal: Box<str> },
     Key(&'static Key),
-    FilingFolder { catalog: String, folder: String },
+    FilingFolder { catalog: WorkspacePathBuf, folder: String },
 }
 
 /// In the order to prefer them where they overlap.
-pub fn in_file(view: &View, file: &str, text: &str) -> Vec<(Span, Symbol)> {
+pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symbol)> {
     let mut found = Vec::new();
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
-    let trigger =
-        |catalog: &str, normal: &str| Symbol::Trigger { catalog: catalog.into(), normal: normal.into() };
+    let trigger = |catalog: &WorkspacePath, normal: &str| Symbol::Trigger {
+        catalog: catalog.into(),
+        normal: normal.into(),
+    };
     if let Some((document, skill)) = indexed.and_then(|(id, _)| view.skill(id)) {
         let catalog = document.catalog();
         let folder = |folder: &str| Symbol::FilingFolder { catalog: catalog.into(), folder: folder.into() };
@@ -64,9 +66,8 @@ pub fn in_file(view: &View, file: &str, text: &str) -> Vec<(Span, Symbol)> {
                 .zip(outcomes)
                 .filter_map(|(target, outcome)| Some((target, *outcome.skills().first()?)));
             let skills: Vec<_> = skills.collect();
-            let catalog = skills
-                .first()
-                .map_or(catalog::around(path::parent(file)), |&(_, skill)| view.catalog_of(skill));
+            let catalog =
+                skills.first().map_or(catalog::around(file.parent()), |&(_, skill)| view.catalog_of(skill));
             found.extend(skills.into_iter().map(|(target, skill)| (target.span, Symbol::Skill(skill))));
             found.extend(route.triggers.iter().map(|own| (own.span, trigger(catalog, &own.normal))));
         }
@@ -74,7 +75,7 @@ pub fn in_file(view: &View, file: &str, text: &str) -> Vec<(Span, Symbol)> {
     found
 }
 
-pub fn at(view: &View, file: &str, text: &str, offset: usize) -> Option<(Span, Symbol)> {
+pub fn at(view: &View, file: &WorkspacePath, text: &str, offset: usize) -> Option<(Span, Symbol)> {
     in_file(view, file, text).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
 }
 
@@ -83,8 +84,7 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
         |id: FileId| view.skill(id).map(|(document, skill)| Place::new(&document.path, skill.anchor));
     match symbol {
         Symbol::Skill(id) => {
-            let real =
-                view.document(*id).and_then(|document| view.document_at(document.real_path().to_str()?));
+            let real = view.document(*id).and_then(|document| view.document_at(document.real_inside()?));
             Vec::from_iter(anchor(real.unwrap_or(*id)))
         }
         Symbol::File(file) => vec![Place::new(file, Span::at(0))],
@@ -113,7 +113,7 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
             .collect(),
         Symbol::File(target) => {
             let found =
-                mentions::everywhere(workspace, |_, text| text.contains(path::file_name(target))).into_iter();
+                mentions::everywhere(workspace, |_, text| text.contains(target.file_name())).into_iter();
             let found =
                 found.filter(|(_, mention)| matches!(mention, Mention::Path(path) if path.target == *target));
             found.map(|(file, mention)| Place::new(&file, mention.span())).collect()
@@ -151,7 +151,7 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
 }
 
 /// The skills that fire on a phrase, each once.
-pub fn owners(view: &View, catalog: &str, normal: &str) -> Vec<FileId> {
+pub fn owners(view: &View, catalog: &WorkspacePath, normal: &str) -> Vec<FileId> {
     let mut owners: Vec<FileId> = view.with_trigger(catalog, normal).map(|(owner, _)| owner).collect();
     owners.dedup();
     owners

@@ -209,8 +209,8 @@ impl Audit {
 }
 
 /// The first few of some files, for evidence.
-fn listed<'a>(files: impl IntoIterator<Item = &'a str>) -> String {
-    let files: Vec<&str> = files.into_iter().collect();
+fn listed(files: impl IntoIterator<Item = impl ToString>) -> String {
+    let files: Vec<String> = files.into_iter().map(|file| file.to_string()).collect();
     match files.len() {
         ..=3 => files.join(", "),
         count => format!("{} and {} more", files[..2].join(", "), count - 2),

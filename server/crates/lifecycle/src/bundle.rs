@@ -15,7 +15,7 @@ use anyhow::ensure;
 
 use analysis::facts::Kind;
 use analysis::settings;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, path};
 
 /// What a bundle calls the catalog, wherever that was and will be.
 const CATALOG: &str = "skills";
@@ -71,8 +71,8 @@ impl Files {
 }
 
 impl Bundle {
-    pub fn is_in_a_skill(&self, file: &str) -> bool {
-        path::ancestors(file).any(|folder| self.skills.contains_key(folder))
+    pub fn is_in_a_skill(&self, name: &str) -> bool {
+        WorkspacePath::new(name).ancestors().any(|folder| self.skills.contains_key(folder.as_str()))
     }
 }
 
@@ -92,5 +92,5 @@ fn is_configuration(file: &str) -> bool {
     let known = [settings::FILE, "manifest.json", "agents.md", "claude.md", "gemini.md", "resolver.md"];
     file.split('/').any(|part| part.starts_with('.') && part != ".gitkeep")
         || known.contains(&name.as_str())
-        || matches!(Kind::of(file), Some(Kind::Resolver(_) | Kind::LockFile))
+        || matches!(Kind::of(WorkspacePath::new(file)), Some(Kind::Resolver(_) | Kind::LockFile))
 }

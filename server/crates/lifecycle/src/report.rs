@@ -16,8 +16,8 @@ use sha2::{Digest, Sha256};
 
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
-use syntax::text::Span;
 use syntax::text::lines::Unit;
+use syntax::text::{Span, WorkspacePath};
 
 /// How every report begins, by which an earlier one is known.
 pub const OPENING: &str = "<!DOCTYPE html><!-- skillsight report -->";
@@ -26,7 +26,7 @@ pub const OPENING: &str = "<!DOCTYPE html><!-- skillsight report -->";
 struct Scope<'a> {
     workspace: &'a Workspace,
     view: View<'a>,
-    shows_path: &'a dyn Fn(&str) -> bool,
+    shows_path: &'a dyn Fn(&WorkspacePath) -> bool,
 }
 
 impl Scope<'_> {
@@ -43,7 +43,7 @@ impl Scope<'_> {
         let path = self.view.path(file);
         match self.workspace.source(path) {
             Some(source) => format!("{path}:{}", source.position(span.start(), Unit::Chars).0 + 1),
-            None => path.to_owned(),
+            None => path.to_string(),
         }
     }
 }
@@ -52,7 +52,7 @@ pub fn title(workspace: &Workspace) -> String {
     workspace.root().file_name().map_or("Skills".into(), |name| name.to_string_lossy().into())
 }
 
-pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&str) -> bool) -> String {
+pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool) -> String {
     let scope = Scope { workspace, view: workspace.view(), shows_path };
     let skills = skills::Skills::gather(&scope);
     let map = routes::Map::gather(&scope, &skills);

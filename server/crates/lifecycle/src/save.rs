@@ -9,6 +9,7 @@ use crate::system::atomic::{self, Access};
 use crate::system::read_bytes;
 use analysis::disk::{Disk, ReadError};
 use ide::fixes::bulk::Change;
+use syntax::text::WorkspacePath;
 use syntax::text::decode::{Encoding, decode, encode};
 
 /// Each message completes "was left as it is: …".
@@ -32,7 +33,7 @@ pub enum SaveError {
     Unwritable(io::Error),
 }
 
-pub fn write(disk: &Disk, file: &str, change: &Change) -> Result<(), SaveError> {
+pub fn write(disk: &Disk, file: &WorkspacePath, change: &Change) -> Result<(), SaveError> {
     let real = disk.root().join(disk.real_path(file).ok_or(SaveError::Outside)?);
     let old = read_bytes(&real)?;
     let (_, encoding) =
@@ -81,7 +82,7 @@ mod tests {
         let change =
             Change { before: "older\n".into(), after: "fixed\n".into(), as_utf8: false, moved_to: None };
 
-        assert!(matches!(write(&tree.disk(), "a.md", &change), Err(SaveError::Changed)));
+        assert!(matches!(write(&tree.disk(), WorkspacePath::new("a.md"), &change), Err(SaveError::Changed)));
         assert_eq!(tree.read("a.md"), "newer\n");
     }
 
@@ -93,7 +94,10 @@ mod tests {
         for as_utf8 in [false, true] {
             let change =
                 Change { before: "mar\u{fffd}e".into(), after: "tide".into(), as_utf8, moved_to: None };
-            assert!(matches!(write(&tree.disk(), "a.md", &change), Err(SaveError::InvalidText)));
+            assert!(matches!(
+                write(&tree.disk(), WorkspacePath::new("a.md"), &change),
+                Err(SaveError::InvalidText)
+            ));
         }
         assert_eq!(fs::read(tree.root.join("a.md")).unwrap(), b"mar\xe9e");
     }

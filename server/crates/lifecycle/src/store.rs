@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::system::atomic::{self, Access};
 use crate::system::{self, read_text};
-use syntax::text::without_bom;
+use syntax::text::{WorkspacePath, without_bom};
 
 pub use analysis::workspace::STATE_FOLDER as FOLDER;
 
@@ -47,7 +47,7 @@ pub fn save(root: &Path, name: &str, content: &str) -> anyhow::Result<()> {
     let write = || {
         let file = root.join(FOLDER).join(name);
         let folder = file.parent().unwrap_or(root);
-        let inside = syntax::text::path::parent(&format!("{FOLDER}/{name}")).to_owned();
+        let inside = WorkspacePath::new(FOLDER).child(name).parent().to_owned();
         ensure!(
             system::disk(root.to_owned()).real_path(&inside).is_some(),
             "`{inside}` is not a folder inside the workspace"

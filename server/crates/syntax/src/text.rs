@@ -8,8 +8,11 @@ pub mod phrase;
 pub mod secrets;
 pub mod spelling;
 pub mod stems;
+mod workspace_path;
 
 use std::ops::Range;
+
+pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
 
 /// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,6 +1,6 @@
 //! What a folder's name says about it. Every command that passes over folders asks here.
 
-use syntax::text::{path, pattern};
+use syntax::text::{WorkspacePath, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FolderKind {
@@ -76,8 +76,8 @@ const AGENTS: &[&str] = &[
 ];
 
 /// Whether discovery passes over `folder`, unless it turns out to be a skill itself.
-pub fn is_skipped(folder: &str) -> bool {
-    let (name, above) = (path::file_name(folder), path::file_name(path::parent(folder)));
+pub fn is_skipped(folder: &WorkspacePath) -> bool {
+    let (name, above) = (folder.file_name(), folder.parent().file_name());
 
     // Directly under `skills` or `plugins`, `build` or `test` is a category or a plugin's name.
     let is_category =
@@ -93,7 +93,7 @@ pub fn is_skipped(folder: &str) -> bool {
         || is_backup()
 }
 
-pub fn leads_to_tasks(folder: &str) -> bool {
+pub fn leads_to_tasks(folder: &WorkspacePath) -> bool {
     pattern!(r"(?:^|/)skillopt_runs(?:/[^/]+(?:/tasks)?)?$").is_match(folder)
 }
 

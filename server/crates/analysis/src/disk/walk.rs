@@ -1,7 +1,6 @@
 //! Discovery: a parallel walk that honours `.gitignore` and follows links.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use super::folders::{FolderKind, is_agents_own, is_skipped, leads_to_tasks};
 use super::{EntryKind, FileSystem};
 use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Links within links multiply the paths to each file.
 const MAX_LINKS_DEEP: usize = 4;
@@ -20,15 +19,15 @@ const MAX_FOLDERS_DEEP: usize = 128;
 pub struct Listing {
     pub files: Vec<Found>,
     /// Those entered, and those that would be if they gained a `SKILL.md`.
-    pub folders: Vec<String>,
+    pub folders: Vec<WorkspacePathBuf>,
     /// Each followed or dangling link, with its canonical target.
-    pub links: Vec<(String, PathBuf)>,
-    pub unreadable: Vec<(String, String)>,
+    pub links: Vec<(WorkspacePathBuf, PathBuf)>,
+    pub unreadable: Vec<(WorkspacePathBuf, String)>,
 }
 
 #[derive(Debug)]
 pub struct Found {
-    pub path: Arc<str>,
+    pub path: WorkspacePathBuf,
     /// Seen to be a regular file, and no link.
     pub is_regular: bool,
     /// The canonical path, if a link leads there.
@@ -40,14 +39,14 @@ pub struct Walk<'a> {
     pub root: &'a Path,
     pub scope: &'a Scope,
     /// The one file or folder to list; `""` for all.
-    pub only: &'a str,
+    pub only: &'a WorkspacePath,
     /// List `only` as a file even though it is not on disk, as an unsaved buffer is not.
     pub assume_file: bool,
 }
 
 /// A folder being listed, with the chain of those above it.
 struct Folder<'a> {
-    path: String,
+    path: WorkspacePathBuf,
     real: PathBuf,
     links_deep: usize,
     gitignore: Option<Gitignore>,
@@ -58,21 +57,22 @@ struct Folder<'a> {
 
 impl Walk<'_> {
     pub fn run(&self) -> Listing {
-        let (path, real, mut listing) = (String::new(), self.root.to_owned(), Listing::default());
+        let (path, real, mut listing) =
+            (WorkspacePathBuf::default(), self.root.to_owned(), Listing::default());
         let root = Folder { path, real, links_deep: 0, gitignore: None, is_left_out: false, above: None };
         self.list(root, &mut listing);
         listing
     }
 
     /// What to list again when `changed` appears or goes: some files decide about their whole folder.
-    pub fn affected_by(changed: &str) -> &str {
-        let (name, folder) = (path::file_name(changed), path::parent(changed));
+    pub fn affected_by(changed: &WorkspacePath) -> &WorkspacePath {
+        let (name, folder) = (changed.file_name(), changed.parent());
         let decides = name == ".gitignore" || (name == "SKILL.md" && is_skipped(folder));
         if decides { folder } else { changed }
     }
 
     fn list(&self, mut folder: Folder, listing: &mut Listing) {
-        let entries = match path::below(self.only, &folder.path).filter(|rest| !rest.is_empty()) {
+        let entries = match self.only.below(&folder.path).filter(|rest| !rest.is_empty()) {
             Some(rest) => {
                 folder.gitignore = read_gitignore(self.files, &folder.real);
                 let name = rest.split('/').next().unwrap_or(rest);
@@ -114,7 +114,7 @@ impl Walk<'_> {
         kind: Option<EntryKind>,
         listing: &mut Listing,
     ) -> Option<Folder<'a>> {
-        let here = path::child(&above.path, name);
+        let here = above.path.child(name);
         if FolderKind::of(name) == Some(FolderKind::VersionControl) || self.scope.exclude.matches(&here) {
             return None;
         }
@@ -151,7 +151,7 @@ impl Walk<'_> {
             || is_loop
             || links_deep > MAX_LINKS_DEEP
         {
-            tracing::trace!(path = here, is_ignored, is_loop, "passed over");
+            tracing::trace!(path = %here, is_ignored, is_loop, "passed over");
             return None;
         }
         if is_link {
@@ -180,9 +180,9 @@ impl Folder<'_> {
 
     /// The nearest `.gitignore` with an opinion decides. Only the agent's own folders are entered
     /// though ignored, so only there can an ignored parent be the reason.
-    fn ignores(&self, file: &str, is_folder: bool) -> bool {
+    fn ignores(&self, file: &WorkspacePath, is_folder: bool) -> bool {
         let opinions = self.chain().filter_map(|folder| {
-            Some(folder.gitignore.as_ref()?.matched(path::below(file, &folder.path)?, is_folder))
+            Some(folder.gitignore.as_ref()?.matched(file.below(&folder.path)?, is_folder))
         });
         let own = opinions
             .into_iter()
@@ -197,7 +197,7 @@ fn follow(
     files: &dyn FileSystem,
     folder: &Path,
     name: &str,
-    here: &str,
+    here: &WorkspacePath,
     listing: &mut Listing,
 ) -> Option<PathBuf> {
     let link = folder.join(name);
@@ -229,7 +229,7 @@ fn read_entries(
         Ok(name) => Some((name, Some(kind))),
         Err(name) => {
             if files.metadata(&folder.real.join(&name).join("SKILL.md")).is_ok() {
-                let shown = path::child(&folder.path, &format!("{}/SKILL.md", name.to_string_lossy()));
+                let shown = folder.path.child(&format!("{}/SKILL.md", name.to_string_lossy()));
                 listing.unreadable.push((shown, "its folder's name is not UTF-8".into()));
             }
             None

@@ -3,7 +3,7 @@
 use syntax::parse::yaml::{self, Node, Value};
 use syntax::text::lines::line_at;
 use syntax::text::spelling::near_miss;
-use syntax::text::{Span, excerpt, path, pattern};
+use syntax::text::{Span, WorkspacePath, excerpt, pattern};
 
 const ASSERTIONS: [(&str, Test); 5] = [
     ("must_invoke_script", Test::Invokes),
@@ -53,16 +53,15 @@ impl Case {
     }
 }
 
-pub fn is_file(file: &str) -> bool {
+pub fn is_file(file: &WorkspacePath) -> bool {
     let is_yaml = |end: &str| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml");
-    path::file_name(path::parent(file)).eq_ignore_ascii_case("evals")
-        && (path::file_name(file).eq_ignore_ascii_case("evals.json")
-            || path::extension(file).is_some_and(is_yaml))
+    file.parent().file_name().eq_ignore_ascii_case("evals")
+        && (file.file_name().eq_ignore_ascii_case("evals.json") || file.extension().is_some_and(is_yaml))
 }
 
 /// A file in another tool's format has neither cases nor faults.
-pub fn read(file: &str, text: &str) -> Evals {
-    let is_json = path::extension(file).is_some_and(|end| end.eq_ignore_ascii_case("json"));
+pub fn read(file: &WorkspacePath, text: &str) -> Evals {
+    let is_json = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
     let mut evals = Evals::default();
     match if is_json { yaml::parse_json(text) } else { yaml::parse(text, Span::new(0, text.len())) } {
         Ok(root) if is_json => evals.read_json(&root),

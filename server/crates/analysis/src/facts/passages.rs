@@ -5,7 +5,7 @@ use wide::u8x16;
 use syntax::parse::markdown::Markdown;
 use syntax::text::lines::lines;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 const MIN_WORDS: usize = 40;
 /// Runs of this many words are what two passages share.
@@ -30,12 +30,12 @@ pub struct Sketch {
 }
 
 /// Whether skills are meant to refer to this file for what they share.
-pub fn is_conventions(file: &str) -> bool {
-    let (name, folder) = (path::file_name(file), path::file_name(path::parent(file)));
+pub fn is_conventions(file: &WorkspacePath) -> bool {
+    let (name, folder) = (file.file_name(), file.parent().file_name());
     let is_shared = ["conventions", "_conventions", "shared", "_shared"]
         .iter()
         .any(|shared| folder.eq_ignore_ascii_case(shared));
-    path::extension(file).is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
         && (is_shared || (name.starts_with('_') && folder == "skills") || name == "CONVENTIONS.md")
 }
 

@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use syntax::parse::json::{self, NotJson};
 use syntax::text::lines::lines;
-use syntax::text::{Span, without_bom};
+use syntax::text::{Span, WorkspacePath, without_bom};
 
 /// `skillopt_runs/*/tasks/*.jsonl`, which is all that is read of a run: the rest holds copies of a skill.
-pub fn is_task_file(file: &str) -> bool {
+pub fn is_task_file(file: &WorkspacePath) -> bool {
     file.ends_with(".jsonl")
         && syntax::text::pattern!(r"(?:^|/)skillopt_runs/[^/]+/tasks/[^/]+$").is_match(file)
 }

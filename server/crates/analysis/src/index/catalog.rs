@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::key::Topic;
 use super::{FileId, Index, View};
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 /// A catalog no larger than this is never called partly routed.
 const SMALL_CATALOG: usize = 20;
@@ -18,14 +18,17 @@ pub struct Catalog {
 }
 
 /// The nearest folder named `skills` at or above `folder`, else the root.
-pub fn around(folder: &str) -> &str {
-    path::ancestors(folder).find(|above| path::file_name(above).eq_ignore_ascii_case("skills")).unwrap_or("")
+pub fn around(folder: &WorkspacePath) -> &WorkspacePath {
+    folder
+        .ancestors()
+        .find(|above| above.file_name().eq_ignore_ascii_case("skills"))
+        .unwrap_or(WorkspacePath::ROOT)
 }
 
 impl Index {
-    pub fn catalog_folders(&self) -> BTreeSet<&str> {
+    pub fn catalog_folders(&self) -> BTreeSet<&WorkspacePath> {
         let skills = self.documents().filter(|(_, document)| document.skill().is_some());
-        let mut folders: Vec<&str> = skills.map(|(_, document)| document.catalog()).collect();
+        let mut folders: Vec<&WorkspacePath> = skills.map(|(_, document)| document.catalog()).collect();
         folders.dedup();
         folders.into_iter().collect()
     }
@@ -61,7 +64,7 @@ impl Index {
     }
 }
 
-fn partial(view: &View, folder: &str) -> Option<(usize, usize)> {
+fn partial(view: &View, folder: &WorkspacePath) -> Option<(usize, usize)> {
     let size = Some(view.members(folder).count())
         .filter(|&size| size > SMALL_CATALOG && !view.resolvers_of(folder).is_empty())?;
     let quarter = size.div_ceil(4);
@@ -69,7 +72,7 @@ fn partial(view: &View, folder: &str) -> Option<(usize, usize)> {
     (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
 }
 
-fn nameless(view: &View, folder: &str) -> Option<(FileId, usize, usize)> {
+fn nameless(view: &View, folder: &WorkspacePath) -> Option<(FileId, usize, usize)> {
     let size = view.members(folder).count();
     let is_nameless = |id: &FileId| view.skill(*id).is_some_and(|(_, skill)| skill.omits("name"));
     let nameless: Vec<FileId> = view.members(folder).filter(is_nameless).collect();

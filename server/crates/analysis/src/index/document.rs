@@ -12,25 +12,26 @@ use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
 use syntax::text::decode::Encoding;
 use syntax::text::lines::Source;
-use syntax::text::{path, without_bom};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path, without_bom};
 
 /// Where a file really is, when a link leads to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Link {
-    Inside(Box<str>),
+    Inside(WorkspacePathBuf),
     /// Such a file is checked, but never written or quoted.
     Outside(PathBuf),
 }
 
 impl Link {
     pub fn new(root: &Path, real: PathBuf) -> Link {
-        path::from_root(root, &real).map_or(Link::Outside(real), |inside| Link::Inside(inside.into()))
+        WorkspacePath::from_root(root, &real)
+            .map_or(Link::Outside(real), |inside| Link::Inside(inside.into()))
     }
 }
 
 #[derive(Debug)]
 pub struct Document {
-    pub path: Arc<str>,
+    pub path: WorkspacePathBuf,
     pub kind: Kind,
     pub link: Option<Link>,
     /// As saved on disk, whatever an open buffer holds.
@@ -53,7 +54,13 @@ pub enum Content {
 }
 
 impl Document {
-    pub fn new(root: &Path, path: Arc<str>, kind: Kind, link: Option<Link>, content: Content) -> Document {
+    pub fn new(
+        root: &Path,
+        path: WorkspacePathBuf,
+        kind: Kind,
+        link: Option<Link>,
+        content: Content,
+    ) -> Document {
         let file = &*path;
         let read = |text: &str, earlier| {
             let facts = catch_unwind(AssertUnwindSafe(|| {
@@ -87,11 +94,11 @@ impl Document {
             }
             Content::Unreadable(cause) => ((Facts::unreadable(kind, cause), 0), Encoding::Utf8),
         };
-        let folder_name = match path::parent(file) {
+        let folder_name = match file.parent().as_str() {
             "" => root.file_name().unwrap_or_default().to_string_lossy().into(),
             folder => path::file_name(folder).into(),
         };
-        let catalog_length = super::catalog::around(path::parent(path::parent(file))).len();
+        let catalog_length = super::catalog::around(file.parent().parent()).len();
         Document {
             path,
             kind,
@@ -110,13 +117,13 @@ impl Document {
         self.facts.skill.as_deref()
     }
 
-    pub fn folder(&self) -> &str {
-        path::parent(&self.path)
+    pub fn folder(&self) -> &WorkspacePath {
+        self.path.parent()
     }
 
     /// The folder of the catalog that this skill is in.
-    pub fn catalog(&self) -> &str {
-        &self.path[..self.catalog_length]
+    pub fn catalog(&self) -> &WorkspacePath {
+        WorkspacePath::new(&self.path[..self.catalog_length])
     }
 
     /// What a skill answers to: its folder's name, then its `name` if that differs.
@@ -137,8 +144,17 @@ impl Document {
     pub fn real_path(&self) -> &Path {
         match &self.link {
             Some(Link::Outside(real)) => real,
-            Some(Link::Inside(real)) => Path::new(&**real),
-            None => Path::new(&*self.path),
+            Some(Link::Inside(real)) => real.as_ref(),
+            None => self.path.as_ref(),
+        }
+    }
+
+    /// The same, if that is inside the root.
+    pub fn real_inside(&self) -> Option<&WorkspacePath> {
+        match &self.link {
+            Some(Link::Outside(_)) => None,
+            Some(Link::Inside(real)) => Some(real),
+            None => Some(&self.path),
         }
     }
 
@@ -165,14 +181,12 @@ impl Document {
 
 /// The folder and short name under which a file is looked up: `references/…` and `scripts/…` by those
 /// paths, and commands and other prompt files by their own name.
-pub fn bundlings(file: &str) -> impl Iterator<Item = (&str, &str)> {
-    let folder = path::parent(file);
-    let holders =
-        path::ancestors(folder).filter(|folder| matches!(path::file_name(folder), "references" | "scripts"));
+pub fn bundlings(file: &WorkspacePath) -> impl Iterator<Item = (&WorkspacePath, &str)> {
+    let folder = file.parent();
+    let holders = folder.ancestors().filter(|folder| matches!(folder.file_name(), "references" | "scripts"));
     let is_prompt = file.ends_with(".md")
-        && (path::file_name(folder) == "skills"
+        && (folder.file_name() == "skills"
             || folder.split('/').any(|part| matches!(part, "commands" | "agents" | "workflows")));
-    let bundled = holders
-        .filter_map(move |holder| Some((path::parent(holder), path::below(file, path::parent(holder))?)));
-    bundled.chain(is_prompt.then(|| (folder, path::file_name(file))))
+    let bundled = holders.filter_map(move |holder| Some((holder.parent(), file.below(holder.parent())?)));
+    bundled.chain(is_prompt.then(|| (folder, file.file_name())))
 }

@@ -6,6 +6,7 @@ use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::patterns::{Fit, short_runs};
 use crate::facts::triggers::Trigger;
+use syntax::text::WorkspacePath;
 use syntax::text::phrase::normalize;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +20,7 @@ pub struct Firing<'a> {
 
 impl<'a> View<'a> {
     /// Each skill of the catalog that fires, in order of path, with its best trigger.
-    pub fn firing(&self, catalog: &str, intent: &str) -> Vec<Firing<'a>> {
+    pub fn firing(&self, catalog: &WorkspacePath, intent: &str) -> Vec<Firing<'a>> {
         let request = normalize(intent);
         let mut found: Vec<Firing> =
             self.may_fire(catalog, &request).filter_map(|skill| self.fires(skill, &request)).collect();
@@ -33,7 +34,7 @@ impl<'a> View<'a> {
 
     /// The skills with a trigger that opens with some words of a normalized request, each once. Lazy,
     /// so that a caller with enough of them neither visits nor depends on the rest.
-    pub fn may_fire(&self, catalog: &str, request: &str) -> impl Iterator<Item = FileId> {
+    pub fn may_fire(&self, catalog: &WorkspacePath, request: &str) -> impl Iterator<Item = FileId> {
         let mut seen = FxHashSet::default();
         let owners = short_runs(request).flat_map(move |run| self.subjects(Topic::Phrase, (catalog, run)));
         owners.filter(move |&skill| seen.insert(skill))

@@ -2,16 +2,16 @@
 
 use super::{FileId, View};
 use crate::hosts::{self, Host, Skip};
+use syntax::text::WorkspacePath;
 use syntax::text::decode::Encoding;
-use syntax::text::path;
 
 pub enum Hosting<'a> {
     Loads(FileId),
     Skips(FileId, Skip),
     /// The copy lies too far below this root.
-    TooDeep(FileId, &'a str),
+    TooDeep(FileId, &'a WorkspacePath),
     /// The skill is only in other hosts' roots, such as this one.
-    Elsewhere(&'a str),
+    Elsewhere(&'a WorkspacePath),
     /// The host's root has its own version of the skill.
     Replaced,
 }
@@ -50,14 +50,14 @@ impl<'a> View<'a> {
     }
 
     /// The root around a skill that is some host's own, and so no source folder.
-    fn agent_root(&self, id: FileId) -> Option<&'a str> {
+    fn agent_root(&self, id: FileId) -> Option<&'a WorkspacePath> {
         hosts::ALL.iter().filter_map(|host| host.root_of(self.path(id))).find(|root| root.contains('/'))
     }
 
     fn load(&self, host: &Host, id: FileId) -> Hosting<'a> {
         let file = self.path(id);
         let root = host.root_of(file);
-        let folders = root.and_then(|root| path::below(file, root)).map(|below| below.matches('/').count());
+        let folders = root.and_then(|root| file.below(root)).map(|below| below.matches('/').count());
         if let Some(root) = root.filter(|_| host.depth.is_some() && folders > host.depth) {
             return Hosting::TooDeep(id, root);
         }
@@ -67,11 +67,11 @@ impl<'a> View<'a> {
     }
 
     /// Outside a root only the bytes count, since nobody knows how the skill will be installed.
-    fn is_skipped(&self, id: FileId, root: Option<&str>, skip: Skip) -> bool {
+    fn is_skipped(&self, id: FileId, root: Option<&WorkspacePath>, skip: Skip) -> bool {
         let Some((document, skill)) = self.skill(id) else { return false };
         let below_root =
-            |folder: &&str| root.is_some_and(|root| *folder != root && path::is_within(folder, root));
-        let mut folders = path::ancestors(document.folder()).take_while(below_root);
+            |folder: &&WorkspacePath| root.is_some_and(|root| *folder != root && folder.is_within(root));
+        let mut folders = document.folder().ancestors().take_while(below_root);
         match skip {
             Skip::ByteOrderMark => document.encoding == Encoding::Utf8Bom,
             Skip::BytesOver(limit) => skill.portability.bytes > limit,
@@ -80,20 +80,20 @@ impl<'a> View<'a> {
                 // A root that is itself behind a link takes its skills along.
                 document.link.is_some()
                     && !document.real_path().starts_with(root)
-                    && !path::ancestors(root).any(|above| self.is_link(above))
+                    && !root.ancestors().any(|above| self.is_link(above))
             }),
-            Skip::HiddenFolder => folders.any(|folder| path::file_name(folder).starts_with('.')),
+            Skip::HiddenFolder => folders.any(|folder| folder.file_name().starts_with('.')),
             Skip::ReservedFolder(name) => {
-                folders.last().is_some_and(|top| path::file_name(top).eq_ignore_ascii_case(name))
+                folders.last().is_some_and(|top| top.file_name().eq_ignore_ascii_case(name))
             }
             Skip::Nested => folders.skip(1).any(|folder| self.skill_in(folder).is_some()),
             Skip::NestedIn(names) => folders.any(|folder| {
-                names.contains(&path::file_name(folder)) && self.skill_in(path::parent(folder)).is_some()
+                names.contains(&folder.file_name()) && self.skill_in(folder.parent()).is_some()
             }),
         }
     }
 
-    fn is_link(&self, file: &str) -> bool {
+    fn is_link(&self, file: &WorkspacePath) -> bool {
         // The probe is what records the read.
         self.exists(file) && self.index.disk.is_link(file)
     }

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::FileId;
+use syntax::text::WorkspacePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
@@ -102,8 +103,14 @@ impl Subject for &str {
     }
 }
 
+impl Subject for &WorkspacePath {
+    fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
+        by_bytes(self.as_bytes())
+    }
+}
+
 /// Some words within a catalog.
-impl Subject for (&str, &str) {
+impl Subject for (&WorkspacePath, &str) {
     fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
         // No text has this byte, so the two parts cannot run into each other.
         let mut spelling = Spelling::from_slice(self.0.as_bytes());
@@ -160,8 +167,14 @@ mod tests {
     fn the_parts_of_a_subject_are_kept_apart() {
         let keys = Keys::default();
 
-        assert_eq!(keys.key(Topic::Phrase, ("a", "bc")), keys.key(Topic::Phrase, ("a", "bc")));
-        assert_ne!(keys.key(Topic::Phrase, ("a", "bc")), keys.key(Topic::Phrase, ("ab", "c")));
+        assert_eq!(
+            keys.key(Topic::Phrase, (WorkspacePath::new("a"), "bc")),
+            keys.key(Topic::Phrase, (WorkspacePath::new("a"), "bc"))
+        );
+        assert_ne!(
+            keys.key(Topic::Phrase, (WorkspacePath::new("a"), "bc")),
+            keys.key(Topic::Phrase, (WorkspacePath::new("ab"), "c"))
+        );
     }
 
     #[test]

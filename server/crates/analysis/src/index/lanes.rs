@@ -3,6 +3,7 @@
 use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::lanes::{Lane, MatrixRow};
+use syntax::text::WorkspacePath;
 
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
@@ -22,7 +23,7 @@ impl<'a> View<'a> {
         files.flat_map(|file| self.claims_in(file)).filter(|claim| claim.owner == id).collect()
     }
 
-    pub fn claims_on(&self, catalog: &str, lane: &'a str) -> impl Iterator<Item = Claim<'a>> {
+    pub fn claims_on(&self, catalog: &WorkspacePath, lane: &'a str) -> impl Iterator<Item = Claim<'a>> {
         let files = self.subjects(Topic::Lane, (catalog, lane));
         files.flat_map(|file| self.claims_in(file)).filter(move |claim| *claim.lane.normal == *lane)
     }

@@ -14,7 +14,7 @@ use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
 pub use lookup::Lookup;
 use posted::Difference;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -33,7 +33,7 @@ pub struct Links {
     pub outcomes: Vec<SmallVec<[Outcome; 1]>>,
     /// Route and target of each dead one.
     pub dead: Vec<(usize, usize)>,
-    pub governs: Vec<Box<str>>,
+    pub governs: Vec<WorkspacePathBuf>,
     /// Skill and route, sorted.
     routed: Vec<(FileId, u32)>,
     posted: posted::Posted,
@@ -202,9 +202,9 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, route: &Route, t
             || !lookup.is_a_folder(target))
 }
 
-fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links) -> Vec<Box<str>> {
+fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links) -> Vec<WorkspacePathBuf> {
     // For each catalog: how many of its skills are routed, and whether by a table or block made for it.
-    let mut tallies: FxHashMap<&str, (usize, bool)> = FxHashMap::default();
+    let mut tallies: FxHashMap<&WorkspacePath, (usize, bool)> = FxHashMap::default();
     for routes in links.routed.chunk_by(|a, b| a.0 == b.0) {
         let tally = tallies.entry(view.catalog_of(routes[0].0)).or_default();
         let group = |&(_, route): &(FileId, u32)| &resolver.groups[resolver.routes[route as usize].group];
@@ -213,14 +213,14 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
     let most = tallies.values().map(|tally| tally.0).max();
     let is_map = resolver.groups.iter().any(|group| group.dialect == Dialect::YamlMap);
     let scope = scope_of(document.folder());
-    let mut governed: Vec<Box<str>> = (tallies.iter())
+    let mut governed: Vec<WorkspacePathBuf> = (tallies.iter())
         .filter(|&(catalog, &(count, is_declared))| {
             let is_half = || count * 2 >= view.skills().filter(|&id| view.catalog_of(id) == *catalog).count();
             // One route into another project does not make this file that project's resolver.
-            let is_its_business = path::is_within(catalog, scope) || Some(count) == most;
+            let is_its_business = catalog.is_within(scope) || Some(count) == most;
             (is_its_business && (is_declared || resolver.role == Role::Dedicated)) || (!is_map && is_half())
         })
-        .map(|(catalog, _)| Box::from(*catalog))
+        .map(|(catalog, _)| WorkspacePathBuf::from(*catalog))
         .collect();
     // A table of signals and folders is no resolver that has merely lost its skills.
     let means_skills =
@@ -235,23 +235,25 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
         && awaits_routes
         && !crate::facts::filing::is_brain_resolver(&document.path)
     {
-        governed.extend(catalog_beside(view, document.folder()).map(Box::from));
+        governed.extend(catalog_beside(view, document.folder()));
     }
     governed.sort_unstable();
     governed
 }
 
 /// The project that a resolver in `folder` speaks for: `skills/` and `.claude/` belong to the folder above.
-fn scope_of(folder: &str) -> &str {
-    let mut above = path::ancestors(folder);
+fn scope_of(folder: &WorkspacePath) -> &WorkspacePath {
+    let mut above = folder.ancestors();
     above
-        .find(|folder| !matches!(path::file_name(folder), name if name == "skills" || name.starts_with('.')))
-        .unwrap_or("")
+        .find(|folder| !matches!(folder.file_name(), name if name == "skills" || name.starts_with('.')))
+        .unwrap_or(WorkspacePath::ROOT)
 }
 
-fn catalog_beside(view: &View, folder: &str) -> Option<String> {
-    let is_catalog = |candidate: &String| view.skills().any(|id| view.catalog_of(id) == candidate);
-    let below = ["", "skills", ".claude/skills", ".agents/skills"].map(|name| path::child(folder, name));
-    let around = Some(catalog::around(folder)).filter(|around| !around.is_empty()).map(String::from);
+fn catalog_beside(view: &View, folder: &WorkspacePath) -> Option<WorkspacePathBuf> {
+    let is_catalog =
+        |candidate: &WorkspacePathBuf| view.skills().any(|id| view.catalog_of(id) == &**candidate);
+    let below = ["", "skills", ".claude/skills", ".agents/skills"].map(|name| folder.child(name));
+    let around =
+        Some(catalog::around(folder)).filter(|around| !around.is_empty()).map(WorkspacePathBuf::from);
     below.into_iter().chain(around).find(is_catalog)
 }

@@ -1,7 +1,5 @@
 //! The multimap at the centre of the index, and what each document puts into it.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -14,6 +12,7 @@ use super::readers::differences;
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::facts::triggers::Trigger;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Holds no positions, so that text can move without disturbing any reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +74,7 @@ impl Postings {
         &mut self,
         old: &[(Key, Posting)],
         new: &[(Key, Posting)],
-        paths: &[Arc<str>],
+        paths: &[WorkspacePathBuf],
         changed: &mut Changed,
     ) {
         let order = |posting: &Posting| {
@@ -100,7 +99,7 @@ impl Postings {
     }
 }
 
-pub fn of_trigger(keys: &Keys, catalog: &str, trigger: &Trigger, mut post: impl FnMut(Key, Mark)) {
+pub fn of_trigger(keys: &Keys, catalog: &WorkspacePath, trigger: &Trigger, mut post: impl FnMut(Key, Mark)) {
     let key = |phrase: &str| keys.key(Topic::Phrase, (catalog, phrase));
     post(key(&trigger.normal), Mark::Trigger { is_loose: trigger.origin.is_loose() });
     trigger.openings().iter().for_each(|opening| post(key(opening), Mark::Opening));

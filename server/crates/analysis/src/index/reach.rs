@@ -16,7 +16,7 @@ impl View<'_> {
     pub fn is_orphan(&self, id: FileId) -> bool {
         let Some((document, skill)) = self.skill(id) else { return false };
         let is_installed = |copy: &FileId| {
-            REGISTRY_MARKS.iter().any(|mark| self.exists(&path::child(path::parent(self.path(*copy)), mark)))
+            REGISTRY_MARKS.iter().any(|mark| self.exists(&self.path(*copy).parent().child(mark)))
         };
         !self.is_reached(id)
             && !skill.is_unlisted()
@@ -52,7 +52,7 @@ impl View<'_> {
                 .into_iter()
                 .any(|copy| self.routes_to(copy).iter().any(|to| to.group.always_on))
             || (GBRAIN_ALWAYS_ON.contains(&&*document.folder_name)
-                && self.document_at(&path::child(document.catalog(), filing::JSON_RULES)).is_some())
+                && self.document_at(&document.catalog().child(filing::JSON_RULES)).is_some())
     }
 
     fn is_named(&self, id: FileId) -> bool {

@@ -9,7 +9,7 @@ use crate::field_notes::{FieldNotes, Goal, Proposal};
 use syntax::text::commands::{given, logical_lines, word_in};
 use syntax::text::lines::lines;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 impl Index {
     pub fn set_field_notes(&mut self, notes: FieldNotes) {
@@ -25,7 +25,7 @@ impl Index {
 
 impl<'a> View<'a> {
     /// The undecided proposals about a skill that are still to do.
-    pub fn reports(&self, folder: &str) -> Vec<&'a Proposal> {
+    pub fn reports(&self, folder: &WorkspacePath) -> Vec<&'a Proposal> {
         self.read(Topic::Reports, folder);
         let about = self
             .index
@@ -55,10 +55,10 @@ impl<'a> View<'a> {
     }
 
     pub fn is_done(&self, proposal: &Proposal) -> bool {
-        let folder = proposal.signal.skill.as_deref().unwrap_or("");
+        let folder = proposal.signal.skill.as_deref().unwrap_or(WorkspacePath::ROOT);
         let skill = self.skill_in(folder);
         let any_file_has = |inside: &str, words: &str| {
-            let (place, words) = (path::child(folder, inside), normalize(words));
+            let (place, words) = (folder.child(inside), normalize(words));
             self.read(Topic::Listing, folder);
             self.index
                 .files_within(&place)
@@ -93,7 +93,7 @@ impl<'a> View<'a> {
     }
 
     /// Differs once a file is edited, created or made executable. Line endings do not count.
-    pub fn state_of(&self, file: &str) -> String {
+    pub fn state_of(&self, file: &WorkspacePath) -> String {
         let text = self
             .text(file)
             .map(|text| lines(syntax::text::without_bom(&text)).collect::<Vec<_>>().join("\n"));
@@ -101,7 +101,7 @@ impl<'a> View<'a> {
     }
 
     /// The skills of any catalog with a firm trigger in a request, each once.
-    pub fn asked_for(&self, catalogs: &[&str], request: &str) -> Vec<FileId> {
+    pub fn asked_for(&self, catalogs: &[&WorkspacePath], request: &str) -> Vec<FileId> {
         let firing = catalogs.iter().flat_map(|catalog| self.firing(catalog, request));
         let firm = firing.filter(|firing| firing.fit == Fit::Firm && !self.is_always_on(firing.skill));
         let mut skills: Vec<FileId> = firm.map(|firing| self.ranked_copies(firing.skill)[0]).collect();

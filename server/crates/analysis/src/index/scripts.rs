@@ -7,7 +7,7 @@ use super::{FileId, View};
 use crate::disk::Presence;
 use crate::facts::{Kind, scripts, test_files};
 use syntax::parse::script::Language;
-use syntax::text::{path, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
 /// Past this, a skill is a project of its own, and what leads where is not worked out.
 const MAX_FILES: usize = 400;
@@ -15,7 +15,7 @@ const DOCUMENTS: [&str; 9] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml",
 
 impl<'a> View<'a> {
     /// A file's buffer or saved text. `None` if it is outside the root, since it may then not be quoted.
-    pub fn text(&self, file: &str) -> Option<Arc<str>> {
+    pub fn text(&self, file: &WorkspacePath) -> Option<Arc<str>> {
         if let Some(document) = self.document_at(file).and_then(|id| self.document(id)) {
             return Some(document.source(&self.index.disk).filter(|_| !document.is_outside())?.text.clone());
         }
@@ -25,22 +25,22 @@ impl<'a> View<'a> {
     }
 
     /// The first few hundred files in a skill's folder.
-    pub fn files_of(&self, skill: FileId) -> Vec<&'a str> {
-        let folder = path::parent(self.path(skill));
+    pub fn files_of(&self, skill: FileId) -> Vec<&'a WorkspacePath> {
+        let folder = self.path(skill).parent();
         self.read(Topic::Listing, folder);
         self.index.files_within(folder).take(MAX_FILES).map(|file| &**file).collect()
     }
 
-    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+    pub fn lacks_execute_bit(&self, file: &WorkspacePath) -> bool {
         self.depend_on_disk(file);
         self.index.disk.lacks_execute_bit(file)
     }
 
     /// The file that a skill's text means by a path, if it is one of the skill's own.
-    pub fn own_file(&self, id: FileId, written: &str) -> Option<String> {
-        let folder = path::parent(self.path(id));
-        let mut candidates = path::ancestors(folder).filter_map(|base| path::join(base, written));
-        candidates.find(|file| path::is_within(file, folder) && self.probe(file) == Presence::File)
+    pub fn own_file(&self, id: FileId, written: &str) -> Option<WorkspacePathBuf> {
+        let folder = self.path(id).parent();
+        let mut candidates = folder.ancestors().filter_map(|base| base.join(written));
+        candidates.find(|file| file.is_within(folder) && self.probe(file) == Presence::File)
     }
 
     /// The skill's scripts that neither its documents nor, through them, its other scripts mention.
@@ -52,30 +52,31 @@ impl<'a> View<'a> {
             return Vec::new();
         }
         let files = self.files_of(id);
-        let inside = |file: &'a str| path::below(file, folder).unwrap_or(file);
-        let is_named = |file: &'a str| {
+        let inside = |file: &'a WorkspacePath| file.below(folder).unwrap_or(file);
+        let is_named = |file: &'a WorkspacePath| {
             skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
         };
-        let is_candidate = |file: &'a str| {
+        let is_candidate = |file: &'a WorkspacePath| {
             !is_named(file)
                 && scripts::is_script(file)
                 && is_entry(inside(file))
                 && self.script(file).is_some()
                 && self.skill_around(file) == Some(id)
         };
-        let mut unreached: Vec<&str> = files.iter().copied().filter(|file| is_candidate(file)).collect();
+        let mut unreached: Vec<&WorkspacePath> =
+            files.iter().copied().filter(|file| is_candidate(file)).collect();
         if unreached.is_empty() || files.len() == MAX_FILES {
             return Vec::new();
         }
-        let is_document = |file: &str| {
-            path::extension(file).map_or(file.ends_with("akefile"), |it| DOCUMENTS.contains(&it))
+        let is_document = |file: &WorkspacePath| {
+            file.extension().map_or(file.ends_with("akefile"), |it| DOCUMENTS.contains(&it))
         };
-        let is_read = |file: &&'a str| {
+        let is_read = |file: &&'a WorkspacePath| {
             (is_document(file) || Language::from_file_name(file).is_some())
                 && !unreached.contains(file)
                 && test_files::role(inside(file)).is_none()
         };
-        let mut queue: Vec<&str> = files.iter().copied().filter(is_read).collect();
+        let mut queue: Vec<&WorkspacePath> = files.iter().copied().filter(is_read).collect();
         while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
             let Some(text) = self.text(file) else { return Vec::new() };
             queue.extend(
@@ -87,29 +88,29 @@ impl<'a> View<'a> {
 
     /// A crontab or scheduled workflow that starts a script of the skill.
     pub fn schedule_of(&self, skill: FileId, script: FileId) -> Option<(FileId, usize)> {
-        let (folder, file) = (path::parent(self.path(skill)), self.path(script));
+        let (folder, file) = (self.path(skill).parent(), self.path(script));
         self.subjects(Topic::Schedules, ()).find_map(|schedule| {
             let text = self.text(self.path(schedule))?;
             let is_timed = !self.path(schedule).contains(".github/")
                 || pattern!(r"(?m)^\s*schedule\s*:").is_match(&text);
-            let is_ours = path::is_within(self.path(schedule), folder) || text.contains(self.label(skill));
+            let is_ours = self.path(schedule).is_within(folder) || text.contains(self.label(skill));
             let is_active = |at: &usize| {
                 !text[syntax::text::lines::line_start(&text, *at)..*at].trim_start().starts_with('#')
             };
-            let mut places = text.match_indices(path::file_name(file)).map(|(at, _)| at);
+            let mut places = text.match_indices(file.file_name()).map(|(at, _)| at);
             Some((schedule, places.find(is_active).filter(|_| is_timed && is_ours)?))
         })
     }
 
-    fn script(&self, file: &str) -> Option<FileId> {
+    fn script(&self, file: &WorkspacePath) -> Option<FileId> {
         let id = self.document_at(file)?;
         let has_language =
-            || path::extension(file).is_some() || self.text(file).is_some_and(|text| text.starts_with("#!"));
+            || file.extension().is_some() || self.text(file).is_some_and(|text| text.starts_with("#!"));
         (self.index.document(id)?.kind == Kind::Script && has_language()).then_some(id)
     }
 
-    fn depend_on_disk(&self, file: &str) {
-        path::ancestors(file).for_each(|above| self.read(Topic::Path, above));
+    fn depend_on_disk(&self, file: &WorkspacePath) {
+        file.ancestors().for_each(|above| self.read(Topic::Path, above));
     }
 }
 

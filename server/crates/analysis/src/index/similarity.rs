@@ -14,7 +14,7 @@ use super::{FileId, Index, PARALLEL_FROM, View};
 use crate::facts::gist::Outline;
 use crate::facts::passages::Passage;
 use buckets::{Buckets, Changes, EVERYWHERE};
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 /// A guess at the hashes for each file: about twice this for a skill, and none for its script.
 const FILINGS: usize = 32;
@@ -134,7 +134,7 @@ impl<'a> View<'a> {
         let candidates = self.candidates(id, document, hashes_of(passage), |_| true);
         let twins = candidates.filter_map(|(file, other)| {
             let twin = other.facts.passages.iter().find(|twin| twin.sketch.resembles(&passage.sketch))?;
-            let applies = other.skill().is_some() || path::is_within(&document.path, home_of(&other.path));
+            let applies = other.skill().is_some() || document.path.is_within(home_of(&other.path));
             (applies && other.real_path() != document.real_path()).then_some(Twin { file, passage: twin })
         });
         let mut twins: Vec<Twin> = twins.collect();
@@ -162,9 +162,9 @@ impl<'a> View<'a> {
 }
 
 /// The folder whose skills a conventions file speaks to.
-fn home_of(file: &str) -> &str {
+fn home_of(file: &WorkspacePath) -> &WorkspacePath {
     let is_holder = |name: &str| {
         ["conventions", "shared", "docs"].contains(&&*name.trim_start_matches('_').to_lowercase())
     };
-    path::ancestors(path::parent(file)).find(|folder| !is_holder(path::file_name(folder))).unwrap_or("")
+    file.parent().ancestors().find(|folder| !is_holder(folder.file_name())).unwrap_or(WorkspacePath::ROOT)
 }

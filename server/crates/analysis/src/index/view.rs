@@ -16,7 +16,7 @@ use crate::facts::resolver::{Group, Route};
 use crate::facts::skill::Skill;
 use crate::facts::triggers::Trigger;
 use crate::settings::Settings;
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 const MAX_PROBE_DEPTH: usize = 64;
 
@@ -52,7 +52,7 @@ impl<'a> View<'a> {
         &self.index.settings
     }
 
-    pub fn path(&self, id: FileId) -> &'a str {
+    pub fn path(&self, id: FileId) -> &'a WorkspacePath {
         self.index.path(id)
     }
 
@@ -66,7 +66,7 @@ impl<'a> View<'a> {
     }
 
     /// What follows from a skill's path alone, and so costs no dependency on its text.
-    pub fn catalog_of(&self, id: FileId) -> &'a str {
+    pub fn catalog_of(&self, id: FileId) -> &'a WorkspacePath {
         &self.index.homes[id.0 as usize]
     }
 
@@ -81,27 +81,25 @@ impl<'a> View<'a> {
         self.index.document(id).map_or("", |document| &document.folder_name)
     }
 
-    pub fn document_at(&self, file: &str) -> Option<FileId> {
+    pub fn document_at(&self, file: &WorkspacePath) -> Option<FileId> {
         self.postings(Topic::Document, file).first().map(|posting| posting.subject)
     }
 
     /// The skill in a folder, however its file is spelled.
-    pub fn skill_in(&self, folder: &str) -> Option<FileId> {
-        ["SKILL.md", "skill.md", "Skill.md"]
-            .iter()
-            .find_map(|name| self.document_at(&path::child(folder, name)))
+    pub fn skill_in(&self, folder: &WorkspacePath) -> Option<FileId> {
+        ["SKILL.md", "skill.md", "Skill.md"].iter().find_map(|name| self.document_at(&folder.child(name)))
     }
 
     /// The innermost skill whose folder holds a file.
-    pub fn skill_around(&self, file: &str) -> Option<FileId> {
-        path::ancestors(file).skip(1).find_map(|folder| self.skill_in(folder))
+    pub fn skill_around(&self, file: &WorkspacePath) -> Option<FileId> {
+        file.ancestors().skip(1).find_map(|folder| self.skill_in(folder))
     }
 
     pub fn skills(&self) -> impl Iterator<Item = FileId> + use<'a> {
         self.subjects(Topic::Skills, ())
     }
 
-    pub fn members(&self, catalog: &str) -> impl Iterator<Item = FileId> + use<'a> {
+    pub fn members(&self, catalog: &WorkspacePath) -> impl Iterator<Item = FileId> + use<'a> {
         self.subjects(Topic::Member, catalog)
     }
 
@@ -110,14 +108,14 @@ impl<'a> View<'a> {
         self.subjects(Topic::Name, name)
     }
 
-    pub fn named_in(&self, catalog: &str, name: &str) -> impl Iterator<Item = FileId> {
+    pub fn named_in(&self, catalog: &WorkspacePath, name: &str) -> impl Iterator<Item = FileId> {
         self.named(name).filter(move |&id| self.catalog_of(id) == catalog)
     }
 
     /// The skills with a normalized trigger, once for each file that gives it to them, and whether loosely.
     pub fn with_trigger(
         &self,
-        catalog: &str,
+        catalog: &WorkspacePath,
         phrase: &str,
     ) -> impl Iterator<Item = (FileId, bool)> + use<'a> {
         self.postings(Topic::Phrase, (catalog, phrase)).iter().filter_map(|posting| match posting.mark {
@@ -170,7 +168,7 @@ impl<'a> View<'a> {
     }
 
     /// The resolvers that govern a catalog, the likeliest home for a new route first.
-    pub fn resolvers_of(&self, catalog: &str) -> Vec<FileId> {
+    pub fn resolvers_of(&self, catalog: &WorkspacePath) -> Vec<FileId> {
         let mut postings = self.postings(Topic::Resolvers, catalog).to_vec();
         postings.sort_by_key(|posting| match posting.mark {
             Mark::Governs { role, depth, .. } => Some((role, depth)),
@@ -181,7 +179,7 @@ impl<'a> View<'a> {
 
     /// Whether some resolver governs a catalog, and each that does was read to its end. While one cannot be
     /// read, nobody knows what it routes.
-    pub fn has_known_routes(&self, catalog: &str) -> bool {
+    pub fn has_known_routes(&self, catalog: &WorkspacePath) -> bool {
         let resolvers = self.postings(Topic::Resolvers, catalog);
         !resolvers.is_empty()
             && resolvers
@@ -189,7 +187,7 @@ impl<'a> View<'a> {
                 .all(|posting| matches!(posting.mark, Mark::Governs { is_cut_short: false, .. }))
     }
 
-    pub fn catalog(&self, catalog: &str) -> Catalog {
+    pub fn catalog(&self, catalog: &WorkspacePath) -> Catalog {
         self.read(Topic::Catalog, catalog);
         self.index.catalogs.get(catalog).copied().unwrap_or_default()
     }
@@ -212,7 +210,7 @@ impl<'a> View<'a> {
         copies
     }
 
-    pub fn probe(&self, file: &str) -> Presence {
+    pub fn probe(&self, file: &WorkspacePath) -> Presence {
         if self.index.files.contains(file) {
             self.read(Topic::Path, file);
             return Presence::File;
@@ -222,16 +220,16 @@ impl<'a> View<'a> {
             return Presence::Unknowable;
         }
         // A folder that moves is one event, with none for the files in it.
-        path::ancestors(file).for_each(|above| self.read(Topic::Path, above));
+        file.ancestors().for_each(|above| self.read(Topic::Path, above));
         self.index.disk.probe(file)
     }
 
-    pub fn exists(&self, file: &str) -> bool {
+    pub fn exists(&self, file: &WorkspacePath) -> bool {
         matches!(self.probe(file), Presence::File | Presence::Folder)
     }
 
     /// A skill of the catalog that has `references/x` or `scripts/x`.
-    pub fn bundler_of(&self, catalog: &str, bundled: &str) -> Option<FileId> {
+    pub fn bundler_of(&self, catalog: &WorkspacePath, bundled: &str) -> Option<FileId> {
         let owners = self.index.bundles.get(&self.key_read(Topic::Bundled, bundled)?)?;
         owners.iter().filter_map(|owner| self.skill_in(owner)).find(|&id| self.catalog_of(id) == catalog)
     }
@@ -243,9 +241,9 @@ impl<'a> View<'a> {
     }
 
     /// The filing rules of a catalog; `None` if it has none, or they are broken or name no folder.
-    pub fn filing_rules(&self, catalog: &str) -> Option<(FileId, &'a FilingRules)> {
-        let own = [filing::JSON_RULES, filing::MARKDOWN_RULES].map(|name| path::child(catalog, name));
-        let shared = path::ancestors(catalog).map(|above| path::child(above, filing::BRAIN_RESOLVER));
+    pub fn filing_rules(&self, catalog: &WorkspacePath) -> Option<(FileId, &'a FilingRules)> {
+        let own = [filing::JSON_RULES, filing::MARKDOWN_RULES].map(|name| catalog.child(name));
+        let shared = catalog.ancestors().map(|above| above.child(filing::BRAIN_RESOLVER));
         let files = own.into_iter().chain(shared).filter_map(|file| self.document_at(&file));
         let mut all = files.filter_map(|id| Some((id, self.document(id)?.facts.filing.as_ref()?)));
         let decisive = all.find(|(id, rules)| !rules.folders.is_empty() || self.path(*id).ends_with(".json"));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::rank::{Evidence, Profiles, Ranked, Ranker};
 use crate::index::firing::Firing;
 use crate::index::{FileId, Index, View, catalog};
-use syntax::text::{path, phrase};
+use syntax::text::{WorkspacePath, phrase};
 
 /// Second place is close from this share of the first's score.
 const CLOSE: f32 = 0.9;
@@ -29,17 +29,16 @@ pub struct Answer<'a> {
 }
 
 /// The catalog that a folder is in; failing that, all the skills below it, with each mirror left out.
-pub fn scope(view: &View, folder: &str) -> Vec<FileId> {
+pub fn scope(view: &View, folder: &WorkspacePath) -> Vec<FileId> {
     let around = catalog::around(folder);
     if !around.is_empty() && view.members(around).next().is_some() {
         return view.members(around).collect();
     }
     // Outside any folder named `skills`, a skill's catalog is the root's.
-    if !folder.is_empty() && view.skill_around(&path::child(folder, "SKILL.md")).is_some() {
-        return view.members("").collect();
+    if !folder.is_empty() && view.skill_around(&folder.child("SKILL.md")).is_some() {
+        return view.members(WorkspacePath::ROOT).collect();
     }
-    let mut skills: Vec<FileId> =
-        view.skills().filter(|&id| path::is_within(view.path(id), folder)).collect();
+    let mut skills: Vec<FileId> = view.skills().filter(|&id| view.path(id).is_within(folder)).collect();
     skills.sort_by_cached_key(|&id| {
         let is_link = view.document(id).is_some_and(|document| document.link.is_some());
         (is_link, view.routes_to(id).is_empty(), view.path(id).len(), view.path(id))

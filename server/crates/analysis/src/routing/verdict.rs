@@ -4,7 +4,7 @@ use crate::facts::fixtures::Case;
 use crate::facts::patterns::Fit;
 use crate::index::firing::Firing;
 use crate::index::{FileId, View};
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 use syntax::text::phrase::normalize;
 
 const MAX_EXTRAS: usize = 10;
@@ -26,12 +26,17 @@ pub enum Verdict<'a> {
 }
 
 /// `catalog` is the one around the fixture's file. A skill that is not in it is looked for in the others.
-pub fn judge<'a>(view: &View<'a>, catalog: &str, case: &Case) -> Verdict<'a> {
+pub fn judge<'a>(view: &View<'a>, catalog: &WorkspacePath, case: &Case) -> Verdict<'a> {
     judge_for(view, catalog, case, case.skill())
 }
 
 /// For one of the skills that a case would accept.
-pub fn judge_for<'a>(view: &View<'a>, catalog: &str, case: &Case, expected: Option<&str>) -> Verdict<'a> {
+pub fn judge_for<'a>(
+    view: &View<'a>,
+    catalog: &WorkspacePath,
+    case: &Case,
+    expected: Option<&str>,
+) -> Verdict<'a> {
     let request = normalize(&case.intent);
     let Some(name) = expected else {
         let extras = extras(view, catalog, &request, |firing| !view.is_always_on(firing.skill));
@@ -61,7 +66,7 @@ pub fn judge_for<'a>(view: &View<'a>, catalog: &str, case: &Case, expected: Opti
 
 fn extras<'a>(
     view: &View<'a>,
-    catalog: &str,
+    catalog: &WorkspacePath,
     request: &str,
     counts: impl Fn(&Firing) -> bool,
 ) -> Vec<Firing<'a>> {
@@ -74,9 +79,9 @@ pub fn is_mirrored(view: &View, file: FileId) -> bool {
     let (Some(document), Some(skill)) = (view.document(file), view.skill_around(view.path(file))) else {
         return false;
     };
-    let inside = path::relative(&document.path, path::parent(view.path(skill)));
+    let inside = document.path.relative_to(view.path(skill).parent());
     view.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
-        let twin = view.document_at(&path::child(path::parent(view.path(copy)), &inside));
+        let twin = view.document_at(&view.path(copy).parent().child(&inside));
         twin.and_then(|twin| view.document(twin)).is_some_and(|twin| twin.text_hash == document.text_hash)
     })
 }

@@ -4,7 +4,7 @@ use crate::facts::skill::Skill;
 use crate::index::similarity::Twin;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
-use syntax::text::Span;
+use syntax::text::{Span, WorkspacePath};
 
 pub const RULE: Rule = Rule {
     id: RuleId::DuplicateBlock,
@@ -89,6 +89,6 @@ fn check(cx: &mut Context, skill: &Skill) {
 /// Its source is a template, where the passage may well stand once.
 fn is_generated(view: &View, id: FileId) -> bool {
     view.skill(id).is_some_and(|(document, skill)| {
-        skill.is_generated || view.exists(&format!("{}.tmpl", document.path))
+        skill.is_generated || view.exists(WorkspacePath::new(&format!("{}.tmpl", document.path)))
     })
 }

@@ -60,10 +60,10 @@ fn check(cx: &mut Context, skill: &Skill) {
         let is_open = folder_of(&write.path).len() < path::parent(&write.path).len();
         let is_allowed = allowed()
             .any(|allowed| path::is_within(folder, allowed) || (is_open && path::is_within(allowed, folder)));
-        let mut bases = path::ancestors(cx.document.folder());
+        let mut bases = cx.document.folder().ancestors();
         if folder.is_empty()
             || is_allowed
-            || bases.any(|base| cx.view.probe(&path::child(base, &write.path)) == Presence::File)
+            || bases.any(|base| cx.view.probe(&base.child(&write.path)) == Presence::File)
         {
             continue;
         }

@@ -2,7 +2,7 @@ use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::disk::Presence;
 use crate::settings::Severity;
-use syntax::text::path;
+use syntax::text::WorkspacePathBuf;
 
 pub const RULE: Rule = Rule {
     id: RuleId::InvalidEval,
@@ -37,14 +37,15 @@ cases:
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
     let Some(evals) = &document.facts.evals else { return };
-    let folder = path::parent(document.folder());
+    let folder = document.folder().parent();
     let Some(skill) = view.skill_in(folder) else { return };
     for (span, cause) in &evals.faults {
         cx.report(*span, format!("This eval cannot run: {cause}.")).about(skill);
     }
     for (written, span) in evals.cases.iter().flat_map(|case| case.paths()) {
-        let is_there = |file: String| view.exists(&file) || matches!(view.probe(&file), Presence::Unknowable);
-        if !path::join(folder, written).is_some_and(is_there) {
+        let is_there =
+            |file: WorkspacePathBuf| view.exists(&file) || matches!(view.probe(&file), Presence::Unknowable);
+        if !folder.join(written).is_some_and(is_there) {
             let message =
                 format!("{} is not there. Paths in an eval are relative to the skill.", code(written));
             cx.report(span, message).about(skill);

@@ -5,7 +5,6 @@ use crate::facts::references::{Form, Reference};
 use crate::facts::skill::Skill;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
-use syntax::text::path;
 
 pub const RULE: Rule = Rule {
     id: RuleId::MissingFile,
@@ -60,20 +59,22 @@ fn check(cx: &mut Context, skill: &Skill) {
 
 fn may_exist(view: &View, id: FileId, written: &str) -> bool {
     let copies = view.copies(id).into_iter().filter_map(|copy| view.document(copy));
+    // `None` is a real path outside the root.
     let mut files = copies.flat_map(|copy| {
-        std::iter::once(&*copy.path).chain(copy.link.as_ref().and(copy.real_path().to_str()))
+        std::iter::once(Some(&*copy.path)).chain(copy.link.as_ref().map(|_| copy.real_inside()))
     });
+
     files.any(|file| {
-        let mut candidates =
-            path::ancestors(path::parent(file)).map(|base| path::join(base, written)).peekable();
-        let leaves_root = file.starts_with('/') || candidates.peek().is_some_and(Option::is_none);
+        let Some(file) = file else { return true };
+        let mut candidates = file.parent().ancestors().map(|base| base.join(written)).peekable();
+        let leaves_root = candidates.peek().is_some_and(Option::is_none);
         leaves_root || candidates.flatten().any(|candidate| view.probe(&candidate) != Presence::Absent)
     })
 }
 
 fn report(cx: &mut Context, mentions: &[&Reference]) {
     let (view, id, first) = (cx.view, cx.id, mentions[0]);
-    let has_scripts = || view.exists(&path::child(cx.document.folder(), "scripts"));
+    let has_scripts = || view.exists(&cx.document.folder().child("scripts"));
     let is_bare = matches!(first.form, Form::References | Form::Scripts);
     let sibling = is_bare.then(|| view.bundler_of(cx.document.catalog(), &first.path)).flatten();
     let severity = match first.form {

@@ -3,6 +3,7 @@ use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::name_fault;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
+use syntax::text::WorkspacePath;
 use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
@@ -38,7 +39,9 @@ fn check(cx: &mut Context, skill: &Skill) {
     let folder = &*cx.document.folder_name;
     let is_called = |folder: &str| folder == name || folder.nfkc().eq(name.nfkc());
     let is_linked_rightly = || cx.view.copies(cx.id).iter().any(|&copy| is_called(cx.view.label(copy)));
-    if is_called(folder) || is_linked_rightly() || (cx.document.folder().is_empty() && cx.view.exists(".git"))
+    if is_called(folder)
+        || is_linked_rightly()
+        || (cx.document.folder().is_empty() && cx.view.exists(WorkspacePath::new(".git")))
     {
         return;
     }

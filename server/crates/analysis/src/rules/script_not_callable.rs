@@ -86,8 +86,11 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
     let spellings = ["", ".js", ".mjs", ".ts"].map(|extension| format!("{}{extension}", found.path));
     let mut spellings = spellings.into_iter().chain([format!("scripts/{}", found.path)]);
     let Some(file) = spellings.find_map(|spelling| view.own_file(cx.id, &spelling)) else {
-        let is_absent = path::ancestors(cx.document.folder())
-            .filter_map(|base| path::join(base, &found.path))
+        let is_absent = cx
+            .document
+            .folder()
+            .ancestors()
+            .filter_map(|base| base.join(&found.path))
             .all(|file| !view.exists(&file));
         let message = format!(
             "`exports` lists {} of {}, which is not there. Add the script or correct the path.",
@@ -105,7 +108,7 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
     let likely = near_miss(name, functions.iter().map(String::as_str));
     let message = format!(
         "{} does not provide {}, so the agent's call fails. {}",
-        code(&path::relative(&file, cx.document.folder())),
+        code(&file.relative_to(cx.document.folder())),
         code(name),
         likely.map_or("Define it, or correct the name.".into(), |likely| format!(
             "Did you mean {}?",

@@ -4,7 +4,7 @@ use crate::facts::skill::Skill;
 use crate::index::document::Document;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
-use syntax::text::{path, stems};
+use syntax::text::stems;
 
 pub const RULE: Rule = Rule {
     id: RuleId::SimilarSkill,
@@ -85,8 +85,8 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         own.iter().all(|(_, own)| !own.is_empty())
             && (stems::shared(&a, &b) > 0 || own.iter().all(is_described))
     };
-    let is_nested = path::is_within(ours.0.folder(), theirs.0.folder())
-        || path::is_within(theirs.0.folder(), ours.0.folder());
+    let is_nested =
+        ours.0.folder().is_within(theirs.0.folder()) || theirs.0.folder().is_within(ours.0.folder());
     let is_excused = ours.1.is_unlisted()
         || theirs.1.is_unlisted()
         // That is `duplicate-name`.

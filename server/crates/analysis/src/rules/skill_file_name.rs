@@ -2,7 +2,7 @@ use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
-use syntax::text::{Span, path};
+use syntax::text::Span;
 
 pub const RULE: Rule = Rule {
     id: RuleId::SkillFileName,
@@ -16,7 +16,7 @@ vanishes on Linux. The file is still checked.",
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    let file = path::file_name(&cx.document.path);
+    let file = cx.document.path.file_name();
     if file != "SKILL.md" {
         let message = format!(
             "{} is in {}, which hosts do not find where case matters. Rename the file to `SKILL.md`.",

@@ -2,8 +2,8 @@ use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
+use syntax::text::Span;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, path};
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnreachableScript,
@@ -44,13 +44,13 @@ fn check(cx: &mut Context, _: &Skill) {
     for script in view.unreached_scripts(id) {
         let file = view.path(script);
         let first_line = view.text(file).map_or(Span::at(0), |text| line_at(&text, 0));
-        let (label, name) = (cx.label(), code(&path::relative(file, cx.document.folder())));
+        let (label, name) = (cx.label(), code(&file.relative_to(cx.document.folder())));
         match view.schedule_of(id, script) {
             Some((schedule, at)) => {
                 let message = format!(
                     "{name} is reachable by schedule only, so the agent cannot run it on request. If it should, mention it in {label}."
                 );
-                let span = Span::new(at, at + path::file_name(file).len());
+                let span = Span::new(at, at + file.file_name().len());
                 cx.report_in(script, first_line, message).see(schedule, span, "started here");
             }
             None => {

@@ -4,6 +4,7 @@ use globset::{Glob, GlobBuilder};
 use schemars::JsonSchema;
 
 use super::{Item, SettingsError, array, fail, one_of, string, strings, table};
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 #[derive(Clone, Debug, Default, PartialEq, JsonSchema)]
 #[schemars(inline, default, deny_unknown_fields)]
@@ -27,7 +28,7 @@ pub struct Pattern(String);
 
 impl Pattern {
     /// The name also matches with underscores, as Python and Go spell it.
-    pub fn glob(&self, skill: &str, folder: &str) -> Result<Glob, globset::Error> {
+    pub fn glob(&self, skill: &str, folder: &WorkspacePath) -> Result<Glob, globset::Error> {
         let literal = |text: &str| globset::escape(text).replace(',', "[,]");
         let names = format!("{{{},{}}}", literal(skill), literal(&skill.replace('-', "_")));
         let pattern = self.0.replace("{skill}", &names).replace("{folder}", &literal(folder));
@@ -35,11 +36,11 @@ impl Pattern {
     }
 
     /// The folders in which all matches lie.
-    pub fn bases(&self, skill: &str, folder: &str) -> [String; 2] {
+    pub fn bases(&self, skill: &str, folder: &WorkspacePath) -> [WorkspacePathBuf; 2] {
         [skill, &skill.replace('-', "_")].map(|name| {
             let pattern = self.0.replace("{skill}", name).replace("{folder}", folder);
             let fixed = pattern.split(['*', '?', '[', '{']).next().unwrap_or("");
-            syntax::text::path::parent(fixed.trim_start_matches('/')).to_owned()
+            WorkspacePath::new(fixed.trim_start_matches('/')).parent().to_owned()
         })
     }
 }
@@ -68,7 +69,7 @@ fn patterns(item: &Item) -> Result<Vec<Pattern>, SettingsError> {
         if pattern.0.split('/').any(|part| part == "..") {
             return fail(item, "a pattern starts at the root, and cannot hold `..`".into());
         }
-        match pattern.glob("skill", "folder") {
+        match pattern.glob("skill", WorkspacePath::new("folder")) {
             Ok(_) => Ok(pattern),
             Err(error) => fail(item, format!("not a valid pattern: {}", error.kind())),
         }

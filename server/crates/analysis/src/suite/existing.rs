@@ -9,7 +9,8 @@ use crate::facts::test_files::{
     KIND_WORDS, is_named_after, is_test, is_test_folder, kind_of, language, topic, words,
 };
 use syntax::parse::script::Language;
-use syntax::text::path::{self, ancestors, child, file_name};
+use syntax::text::path::{self, file_name};
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Many skills have a script so named, so the name alone does not say whose test it is.
 const COMMON_STEMS: [&str; 9] =
@@ -24,7 +25,7 @@ pub struct ExistingTests<'a> {
 }
 
 struct Test {
-    path: String,
+    path: WorkspacePathBuf,
     kind: Kind,
     /// The words of the file name that say what is tested.
     topic: Vec<String>,
@@ -34,7 +35,7 @@ struct Test {
 }
 
 impl<'a> ExistingTests<'a> {
-    pub fn find(disk: &'a Disk, folder: &str, name: &str) -> Self {
+    pub fn find(disk: &'a Disk, folder: &WorkspacePath, name: &str) -> Self {
         let skill_names = [words(name), words(file_name(folder))];
         let is_skill = |topic: &[String]| {
             let bare = topic.strip_suffix(&["skill".to_owned()]).unwrap_or(topic);
@@ -58,9 +59,8 @@ impl<'a> ExistingTests<'a> {
                 || path.split('/').any(|part| is_skill(&topic(part)) || is_skill(&words(part)))
         };
         let skill = &skill_names[1];
-        let is_sibling = |name: &[String]| {
-            disk.has_file(&child(path::parent(folder), &format!("{}/SKILL.md", name.join("-"))))
-        };
+        let is_sibling =
+            |name: &[String]| disk.has_file(&folder.parent().child(&format!("{}/SKILL.md", name.join("-"))));
         // `tide-table-dst.test.ts` is this skill's. One plain word opens too many names.
         let opens_with_skill = |path: &str| {
             let topic = topic(file_name(path));
@@ -68,10 +68,10 @@ impl<'a> ExistingTests<'a> {
                 && topic.starts_with(skill)
                 && !(skill.len() + 1..=topic.len()).any(|length| is_sibling(&topic[..length]))
         };
-        for parent in ancestors(folder).skip(1) {
+        for parent in folder.ancestors().skip(1) {
             for shared in ["tests", "test", "__tests__", "spec", "e2e"] {
-                for inside in disk.walk(&child(parent, shared), |path| is_near(path) || !path.contains('/')) {
-                    let (path, is_near) = (child(shared, &inside), is_near(path::parent(&inside)));
+                for inside in disk.walk(&parent.child(shared), |path| is_near(path) || !path.contains('/')) {
+                    let (path, is_near) = (path::child(shared, &inside), is_near(path::parent(&inside)));
                     if !is_test(&path) || !(is_near || topic(file_name(&path)).len() > 1) {
                         continue;
                     }
@@ -86,13 +86,13 @@ impl<'a> ExistingTests<'a> {
     }
 
     /// The skill's own tests, and those in shared folders that are about one of its `scripts`.
-    pub fn of_skill(&self, folder: &str, scripts: &[Script]) -> Vec<(String, Kind)> {
+    pub fn of_skill(&self, folder: &WorkspacePath, scripts: &[Script]) -> Vec<(WorkspacePathBuf, Kind)> {
         let is_about = |test: &Test, script: &Script| {
             let stem = words(script.stem());
             // A namesake in a shared folder may test the repository's own module of that name.
             self.is_after_skill(test, &stem)
                 || (test.topic == stem && (stem.len() > 1 || self.names_skill(test)))
-                || self.text(test).contains(&child(folder, &script.path))
+                || self.text(test).contains(folder.child(&script.path).as_str())
         };
         let tests =
             self.tests.iter().filter(|test| test.is_own || scripts.iter().any(|it| is_about(test, it)));
@@ -151,9 +151,9 @@ impl<'a> ExistingTests<'a> {
 }
 
 impl Test {
-    fn new(folder: &str, path: &str, is_own: bool, skill: &str) -> Self {
+    fn new(folder: &WorkspacePath, path: &str, is_own: bool, skill: &str) -> Self {
         let (kind, topic) = (kind_of(path, skill), topic(file_name(path)));
-        Self { path: child(folder, path), kind, topic, is_own, text: OnceCell::new() }
+        Self { path: folder.child(path), kind, topic, is_own, text: OnceCell::new() }
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::existing::ExistingTests;
 use crate::disk::Disk;
 use syntax::parse::script::Language;
-use syntax::text::path::{ancestors, child};
+use syntax::text::WorkspacePath;
 
 /// How many existing test files to read for their imports.
 const SAMPLE: usize = 5;
@@ -29,9 +29,10 @@ pub struct Runners {
 }
 
 impl Runners {
-    pub fn detect(disk: &Disk, folder: &str, existing: &ExistingTests) -> Self {
-        let has_above = |name: &str| ancestors(folder).any(|parent| disk.has_file(&child(parent, name)));
-        let javascript = ancestors(folder)
+    pub fn detect(disk: &Disk, folder: &WorkspacePath, existing: &ExistingTests) -> Self {
+        let has_above = |name: &str| folder.ancestors().any(|parent| disk.has_file(&parent.child(name)));
+        let javascript = folder
+            .ancestors()
             .find_map(|parent| declared(disk, parent))
             .or_else(|| existing.javascript_sources().take(SAMPLE).find_map(imported))
             // Last, because many projects install with bun and test with something else.
@@ -45,8 +46,8 @@ impl Runners {
             } else {
                 Language::JavaScript
             };
-        let configured = ancestors(folder).find_map(|parent| {
-            let is_python = || PYTHON_PROJECT.iter().any(|name| disk.has_file(&child(parent, name)));
+        let configured = folder.ancestors().find_map(|parent| {
+            let is_python = || PYTHON_PROJECT.iter().any(|name| disk.has_file(&parent.child(name)));
             declared(disk, parent)
                 .map(|_| javascript_flavour)
                 .or_else(|| is_python().then_some(Language::Python))
@@ -68,12 +69,12 @@ impl Runners {
 }
 
 /// The JavaScript runner that this folder's test command, configuration or dependencies name.
-fn declared(disk: &Disk, folder: &str) -> Option<Runner> {
-    let text = disk.text_inside(&child(folder, "package.json")).unwrap_or_default();
+fn declared(disk: &Disk, folder: &WorkspacePath) -> Option<Runner> {
+    let text = disk.text_inside(&folder.child("package.json")).unwrap_or_default();
     let package: Value = serde_json::from_str(&text).unwrap_or_default();
     let installed = [("vitest", Runner::Vitest), ("jest", Runner::Jest)].into_iter().find(|(name, _)| {
         let has_config =
-            |extension: &&str| disk.has_file(&child(folder, &format!("{name}.config.{extension}")));
+            |extension: &&str| disk.has_file(&folder.child(&format!("{name}.config.{extension}")));
         ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some())
             || ["ts", "js", "mts", "mjs", "cjs", "json"].iter().any(has_config)
     });

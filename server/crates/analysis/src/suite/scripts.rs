@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use crate::disk::Disk;
 use crate::facts::test_files::{is_code, is_support, is_test, is_test_folder};
 use syntax::parse::script::Language;
-use syntax::text::path::{child, file_name};
+use syntax::text::WorkspacePath;
+use syntax::text::path::file_name;
 
 const CODE_FOLDERS: [&str; 5] = ["scripts", "bin", "lib", "src", "tools"];
 const SAMPLE_FOLDERS: [&str; 9] =
@@ -26,7 +27,7 @@ impl Script {
 }
 
 /// The scripts in any language, relative to `folder`.
-pub fn paths(disk: &Disk, folder: &str) -> Vec<String> {
+pub fn paths(disk: &Disk, folder: &WorkspacePath) -> Vec<String> {
     let enter = |path: &str| {
         // A skill at the root shares its folder with the rest of the repository.
         let is_own =
@@ -34,7 +35,7 @@ pub fn paths(disk: &Disk, folder: &str) -> Vec<String> {
         is_own && !SAMPLE_FOLDERS.contains(&file_name(path)) && !is_test_folder(file_name(path))
     };
     let is_script = |path: &String| {
-        let full = child(folder, path);
+        let full = folder.child(path);
         if file_name(path).contains('.') {
             is_code(path) && disk.has_file(&full)
         } else {
@@ -46,9 +47,9 @@ pub fn paths(disk: &Disk, folder: &str) -> Vec<String> {
 }
 
 /// The scripts in the languages that skillsight can read.
-pub fn find(disk: &Disk, folder: &str) -> Vec<Script> {
+pub fn find(disk: &Disk, folder: &WorkspacePath) -> Vec<Script> {
     let script = |path: String| {
-        let (name, full) = (file_name(&path), child(folder, &path));
+        let (name, full) = (file_name(&path), folder.child(&path));
         let language = if name.contains('.') {
             Language::from_file_name(name)
         } else {

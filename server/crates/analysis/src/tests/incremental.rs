@@ -11,6 +11,7 @@ use crate::rules::RuleId;
 use crate::settings::HOSTS;
 use crate::testing::Tree;
 use crate::workspace::{Mode, Workspace};
+use syntax::text::WorkspacePath;
 
 const START: &str = r#"
 -- skillsight.toml --
@@ -148,7 +149,10 @@ struct Session {
 
 impl Session {
     fn text(&self, file: &str) -> String {
-        self.buffers.get(file).cloned().unwrap_or_else(|| self.tree.disk().read(file).unwrap_or_default().0)
+        self.buffers
+            .get(file)
+            .cloned()
+            .unwrap_or_else(|| self.tree.disk().read(WorkspacePath::new(file)).unwrap_or_default().0)
     }
 
     fn set(&mut self, file: &'static str, text: Option<String>) {
@@ -224,7 +228,7 @@ fn described(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
             .collect();
         let line =
             format!("{:?}", (finding.rule.id, finding.severity, finding.span, &finding.message, related));
-        files.entry(index.path(finding.file).into()).or_default().push(line);
+        files.entry(index.path(finding.file).to_string()).or_default().push(line);
     }
     files
 }
@@ -248,7 +252,7 @@ proptest! {
             prop_assert_eq!(&after, &described(&session.cold()));
             prop_assert!(after.values().flatten().all(|line| !line.contains("hit a bug")));
             for file in before.keys().chain(after.keys()).filter(|file| before.get(*file) != after.get(*file)) {
-                prop_assert!(reported.contains(file), "{file} changed unreported");
+                prop_assert!(reported.contains(WorkspacePath::new(file)), "{file} changed unreported");
             }
             before = after;
         }
@@ -276,5 +280,8 @@ fn typing_in_a_resolver_checks_no_orphan_again() {
     workspace.update();
     workspace.set_buffer(&file, Some(text.replace("high", "low").into()));
     assert!(workspace.update().is_empty());
-    assert_eq!(workspace.findings_in("skills/b/SKILL.md")[0].rule.id, RuleId::OrphanSkill);
+    assert_eq!(
+        workspace.findings_in(WorkspacePath::new("skills/b/SKILL.md"))[0].rule.id,
+        RuleId::OrphanSkill
+    );
 }

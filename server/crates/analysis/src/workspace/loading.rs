@@ -13,7 +13,7 @@ use crate::disk::walk::{Listing, Walk};
 use crate::facts::Kind;
 use crate::index::document::{Content, Document};
 use crate::settings;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// Past this, as on a branch switch, one parallel scan beats many small ones.
 const MANY_CHANGES: usize = 500;
@@ -42,7 +42,7 @@ impl Workspace {
 
     /// Opens files that are yet to be created, by their real paths from the root. Unlike other buffers,
     /// they and their folders count as present even where discovery does not look.
-    pub fn stage(&mut self, files: Vec<(String, Staged)>) {
+    pub fn stage(&mut self, files: Vec<(WorkspacePathBuf, Staged)>) {
         let mut reals = Vec::new();
         for (file, staged) in files {
             let real = self.root().join(&file);
@@ -59,41 +59,42 @@ impl Workspace {
     }
 
     pub fn refresh_all(&mut self, reals: &[PathBuf]) {
-        let mut names: Vec<String> = reals.iter().flat_map(|real| self.names_of(real)).collect();
+        let mut names: Vec<WorkspacePathBuf> = reals.iter().flat_map(|real| self.names_of(real)).collect();
         // Whether `skill.md` counts depends on there being no `SKILL.md`.
         let twins = names
             .iter()
             .filter_map(|name| name.strip_suffix("SKILL.md"))
-            .map(|folder| format!("{folder}skill.md"));
+            .map(|folder| WorkspacePath::new(&format!("{folder}skill.md")).to_owned());
         names.extend(twins.collect::<Vec<_>>());
-        let mut affected: BTreeSet<&str> = names.iter().map(|name| Walk::affected_by(name)).collect();
+        let mut affected: BTreeSet<&WorkspacePath> =
+            names.iter().map(|name| Walk::affected_by(name)).collect();
         if affected.len() > MANY_CHANGES {
-            affected = BTreeSet::from([""]);
+            affected = BTreeSet::from([WorkspacePath::ROOT]);
         }
-        for file in affected
-            .iter()
-            .filter(|file| !path::ancestors(file).skip(1).any(|above| affected.contains(above)))
+        for file in
+            affected.iter().filter(|file| !file.ancestors().skip(1).any(|above| affected.contains(above)))
         {
             self.refresh_within(file);
         }
     }
 
     /// Every path in the workspace that leads to a real, absolute one: its own, and those through links.
-    pub fn names_of(&self, real: &Path) -> Vec<String> {
-        let linked = self.links.iter().filter_map(|(link, target)| match path::from_root(target, real) {
-            Some(rest) => Some(path::child(link, &rest)),
-            None => (target.starts_with(real) && real != self.root()).then(|| link.clone()),
-        });
-        path::from_root(self.root(), real).into_iter().chain(linked).collect()
+    pub fn names_of(&self, real: &Path) -> Vec<WorkspacePathBuf> {
+        let linked =
+            self.links.iter().filter_map(|(link, target)| match WorkspacePath::from_root(target, real) {
+                Some(rest) => Some(link.child(&rest)),
+                None => (target.starts_with(real) && real != self.root()).then(|| link.clone()),
+            });
+        WorkspacePath::from_root(self.root(), real).into_iter().chain(linked).collect()
     }
 
-    fn refresh_within(&mut self, mut only: &str) {
+    fn refresh_within(&mut self, mut only: &WorkspacePath) {
         if only.is_empty() || only == ".gitmodules" {
             self.index.disk = self.index.disk.reopened();
-            only = "";
+            only = WorkspacePath::ROOT;
         }
         if (only.is_empty() || only == settings::FILE) && self.load_settings() {
-            only = "";
+            only = WorkspacePath::ROOT;
         }
         if only.is_empty() || path::is_within(only, STATE_FOLDER) {
             self.index.set_field_notes((self.read_field_notes)(self.root()));
@@ -107,12 +108,12 @@ impl Workspace {
             self.new_folders
                 .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));
         }
-        tracing::debug!(root = ?self.root(), only, files = listing.files.len(), "listed");
+        tracing::debug!(root = ?self.root(), %only, files = listing.files.len(), "listed");
         let mut found = listing.files;
         found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.dedup_by(|a, b| a.path == b.path);
-        let is_found = |file: &str| found.binary_search_by(|found| (*found.path).cmp(file)).is_ok();
-        let gone: Vec<Arc<str>> =
+        let is_found = |file: &WorkspacePath| found.binary_search_by(|found| (*found.path).cmp(file)).is_ok();
+        let gone: Vec<WorkspacePathBuf> =
             self.index.files_within(only).filter(|file| !is_found(file)).cloned().collect();
         gone.iter().for_each(|file| self.index.set_listed(file, false));
         self.index.reserve(found.iter().filter(|found| found.path.ends_with("SKILL.md")).count());
@@ -126,7 +127,6 @@ impl Workspace {
             },
         );
         for (file, cause) in listing.unreadable {
-            let file = Arc::<str>::from(file);
             let document =
                 Document::new(self.root(), file.clone(), Kind::Other, None, Content::Unreadable(cause));
             self.index.set_listed(&file, true);
@@ -135,7 +135,7 @@ impl Workspace {
     }
 
     /// What is on disk at or below `only`, and the buffers there that are not saved yet.
-    fn list(&mut self, only: &str) -> Listing {
+    fn list(&mut self, only: &WorkspacePath) -> Listing {
         let files = &**self.index.disk.files();
         let walk = |only, assume_file| {
             Walk { files, root: self.index.disk.root(), scope: &self.index.settings.scope, only, assume_file }
@@ -144,11 +144,11 @@ impl Workspace {
         let is_searched = self.is_searched();
         let mut listing = if is_searched { walk(only, false) } else { Listing::default() };
         // The links come first, since they lead to unsaved buffers too.
-        self.links.retain(|link, _| !path::is_within(link, only));
+        self.links.retain(|link, _| !link.is_within(only));
         self.links.extend(listing.links.iter().cloned());
         let unlisted = self.buffers.keys().filter(|real| !is_searched || files.metadata(real).is_err());
-        let unlisted: Vec<String> = unlisted.flat_map(|real| self.names_of(real)).collect();
-        for file in unlisted.iter().filter(|file| path::is_within(file, only)) {
+        let unlisted: Vec<WorkspacePathBuf> = unlisted.flat_map(|real| self.names_of(real)).collect();
+        for file in unlisted.iter().filter(|file| file.is_within(only)) {
             listing.files.append(&mut walk(file, true).files);
         }
         listing

@@ -12,7 +12,6 @@ use crate::facts::resolver::Role;
 use crate::index::document::{Content, Document, Link};
 use crate::settings::Globs;
 use syntax::text::decode::Encoding;
-use syntax::text::path;
 
 /// Borrows nothing of the index, so that the index can fill while files are still being read.
 pub struct Reader<'a> {
@@ -55,7 +54,7 @@ impl Reader<'_> {
         };
         let real = || found.real.clone().unwrap_or_else(|| joined(self.root, file));
         let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
-        tracing::trace!(file, ?kind, "reading");
+        tracing::trace!(%file, ?kind, "reading");
         let full = joined(self.root, file);
         let saved =
             if found.is_regular { self.files.read_listed_text(&full) } else { self.files.read_text(&full) };
@@ -83,13 +82,12 @@ impl Reader<'_> {
 
     /// `docs/skill.md` is a page about skills. Other spellings count in a skill's folder, or with a skill's keys.
     fn is_a_skill(&self, document: &Document) -> bool {
-        if path::file_name(&document.path) == "SKILL.md" {
+        if document.path.file_name() == "SKILL.md" {
             return true;
         }
         let has_keys =
             document.skill().is_some_and(|skill| skill.name().is_some() && !skill.description().is_empty());
-        let is_placed =
-            !document.catalog().is_empty() && path::parent(document.folder()) == document.catalog();
+        let is_placed = !document.catalog().is_empty() && document.folder().parent() == document.catalog();
         let has_proper_twin = || {
             let entries = self.files.entries(&self.root.join(document.folder())).unwrap_or_default();
             entries.iter().any(|(name, _)| name == "SKILL.md")

@@ -15,13 +15,13 @@ use analysis::facts::evals::{self, Case, Test};
 use analysis::facts::scripts::is_stub;
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
-use syntax::text::{counted, excerpt, path, phrase};
+use syntax::text::{WorkspacePathBuf, counted, excerpt, phrase};
 
 struct Planned {
     skill: String,
     folder: PathBuf,
     text: Arc<str>,
-    file: String,
+    file: WorkspacePathBuf,
     line: usize,
     /// Among the skill's cases, from 1.
     number: usize,
@@ -73,11 +73,11 @@ fn prepare(
     user: &dyn User,
 ) -> anyhow::Result<(Vec<Planned>, Vec<String>)> {
     let view = workspace.view();
-    let folder = path::parent(view.path(id));
+    let folder = view.path(id).parent();
     let name = view.skill(id).and_then(|(_, skill)| skill.checked_name()).unwrap_or(view.label(id));
     let (mut plan, mut skeletons) = (Vec::new(), Vec::new());
     let files = workspace.index().files_within(folder);
-    for file in files.filter(|file| evals::is_file(file) && path::parent(path::parent(file)) == folder) {
+    for file in files.filter(|file| evals::is_file(file) && file.parent().parent() == folder) {
         let text = read(workspace, file)?;
         if is_stub(&text) && !file.ends_with(".json") {
             skeletons.push(file.to_string());
@@ -93,7 +93,7 @@ fn prepare(
         for case in found.cases {
             let line = line_of(&text, case.span.start());
             let locate = |written: &str| {
-                let found = path::join(folder, written).filter(|found| view.exists(found));
+                let found = folder.join(written).filter(|found| view.exists(found));
                 let found =
                     found.with_context(|| format!("{file}:{line}: `{}` is not there", excerpt(written)));
                 inside(workspace, &found?)
@@ -103,7 +103,7 @@ fn prepare(
                 skill: name.into(),
                 folder: inside(workspace, folder)?,
                 text: read(workspace, view.path(id))?,
-                file: file.to_string(),
+                file: file.to_owned(),
                 line,
                 number: plan.len() + 1,
                 inputs: case.files.iter().map(|(file, _)| locate(file)).collect::<Result<_, _>>()?,

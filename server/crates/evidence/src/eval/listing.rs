@@ -5,6 +5,7 @@ use serde::Serialize;
 use analysis::hosts::Host;
 use analysis::index::hosting::Hosting;
 use analysis::index::{FileId, View};
+use syntax::text::WorkspacePath;
 
 #[derive(Serialize)]
 pub struct Listing {
@@ -17,9 +18,9 @@ pub struct Listing {
 }
 
 /// Of a catalog, and of what the project has in the host's own roots.
-pub fn of(view: &View, host: &Host, catalog: &str) -> Listing {
+pub fn of(view: &View, host: &Host, catalog: &WorkspacePath) -> Listing {
     let is_installed =
-        |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root));
+        |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
     let loaded = view.members(catalog).chain(view.skills().filter(is_installed)).filter_map(|id| {
         let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
         Some((view.listed(host, copy)?, view.path(copy)))

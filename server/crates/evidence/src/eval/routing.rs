@@ -15,15 +15,15 @@ use analysis::hosts::{self, Host};
 use analysis::index::{FileId, catalog};
 use analysis::routing::cases::{self, Owner};
 use analysis::workspace::Workspace;
-use syntax::text::{counted, excerpt, path};
+use syntax::text::{WorkspacePath, counted, excerpt};
 
 const TRIGGER_SETS: [&str; 3] = ["evals/triggers.json", "evals/eval_queries.json", "eval_queries.json"];
 const INSTRUCTION: &str = "Pick the one skill that you would load for the user's request, if any fits. Do not \
 carry out the request. Reply with only {\"skill\": \"its name\"}, or {\"skill\": null} for none.";
 
 struct Fixture<'a> {
-    file: &'a str,
-    catalog: &'a str,
+    file: &'a WorkspacePath,
+    catalog: &'a WorkspacePath,
     case: Case,
 }
 
@@ -77,8 +77,8 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
 fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow::Result<Vec<Fixture<'a>>> {
     let view = workspace.view();
     let mut found = Vec::new();
-    for file in workspace.index().files_within("").map(|file| &**file) {
-        let is_own_format = path::file_name(file).eq_ignore_ascii_case(fixtures::FILE);
+    for file in workspace.index().files_within(WorkspacePath::ROOT).map(|file| &**file) {
+        let is_own_format = file.file_name().eq_ignore_ascii_case(fixtures::FILE);
         if !is_own_format && !TRIGGER_SETS.iter().any(|name| file.ends_with(name)) {
             continue;
         }
@@ -93,7 +93,7 @@ fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow
         }
         let cases = cases::read(file, &text, Owner { chosen: None, around: owner.map(|id| view.label(id)) })
             .map_err(|fault| anyhow!("{file}:{fault}"))?;
-        let catalog = owner.map_or_else(|| catalog::around(path::parent(file)), |id| view.catalog_of(id));
+        let catalog = owner.map_or_else(|| catalog::around(file.parent()), |id| view.catalog_of(id));
         for mut case in cases {
             let is_chosen = |name: &String| view.named(name).any(|id| skills.contains(&id));
             if !(is_all || owner.is_some() || case.expected.iter().any(is_chosen)) {
@@ -156,7 +156,7 @@ fn judge(case: &Case, listing: &Listing, replies: &[Result<String, Failure>]) ->
 
 fn report(
     judged: &[(&Fixture, Picks)],
-    listings: &BTreeMap<&str, Listing>,
+    listings: &BTreeMap<&WorkspacePath, Listing>,
     host: &Host,
     model: &str,
 ) -> Report {

@@ -13,7 +13,7 @@ use analysis::disk::Disk;
 use analysis::facts::tasks::{self, Scorer, Task};
 use lifecycle::system::atomic::{self, Access};
 use syntax::text::lines::{Source, Unit};
-use syntax::text::{excerpt, one_line, path, without_bom};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, excerpt, one_line, path, without_bom};
 
 pub const RUNS: &str = "skillopt_runs";
 const VERSION: u64 = 1;
@@ -38,7 +38,7 @@ impl Split {
 pub struct State {
     version: u64,
     /// The original, relative to the root.
-    pub skill: String,
+    pub skill: WorkspacePathBuf,
     pub name: String,
     /// The number of the last accepted attempt, from 1.
     pub best: Option<usize>,
@@ -79,7 +79,7 @@ impl Attempt {
 
 pub struct Run {
     disk: Disk,
-    pub folder: String,
+    pub folder: WorkspacePathBuf,
     pub state: State,
     pub source: String,
     tasks: BTreeMap<Split, Vec<Task>>,
@@ -87,7 +87,7 @@ pub struct Run {
 
 impl Run {
     /// Writes nothing until [`Run::create`].
-    pub fn new(disk: Disk, folder: String, skill: &str, name: &str, source: &str) -> Run {
+    pub fn new(disk: Disk, folder: WorkspacePathBuf, skill: &WorkspacePath, name: &str, source: &str) -> Run {
         let state = State { version: VERSION, skill: skill.into(), name: name.into(), ..State::default() };
         Run { disk, folder, state, source: source.into(), tasks: BTreeMap::new() }
     }
@@ -108,8 +108,8 @@ impl Run {
         self.save()
     }
 
-    pub fn open(disk: Disk, folder: String) -> anyhow::Result<Run> {
-        let mut run = Run::new(disk, folder, "", "", "");
+    pub fn open(disk: Disk, folder: WorkspacePathBuf) -> anyhow::Result<Run> {
+        let mut run = Run::new(disk, folder, WorkspacePath::ROOT, "", "");
         ensure!(
             run.has("run.json"),
             "`{}` holds no run; start one with `skillsight optimize init`",
@@ -131,7 +131,7 @@ impl Run {
         for split in Split::ALL {
             let file = format!("tasks/{}.jsonl", split.name());
             if self.has(&file) {
-                files.push((split, path::child(&self.folder, &file), self.read(&file)?));
+                files.push((split, self.folder.child(&file).to_string(), self.read(&file)?));
             }
         }
         self.take_tasks(&files)
@@ -208,8 +208,8 @@ impl Run {
         self.disk.root().join(&self.folder).join(name).symlink_metadata().is_ok()
     }
 
-    fn inside(&self, name: &str) -> anyhow::Result<String> {
-        let file = path::child(&self.folder, name);
+    fn inside(&self, name: &str) -> anyhow::Result<WorkspacePathBuf> {
+        let file = self.folder.child(name);
         self.disk.real_path(&file).with_context(|| format!("`{file}` is outside the workspace"))
     }
 

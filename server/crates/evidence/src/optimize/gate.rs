@@ -12,7 +12,7 @@ use analysis::known::Known;
 use analysis::workspace::Workspace;
 use syntax::parse::frontmatter;
 use syntax::text::phrase::normalize;
-use syntax::text::{excerpt, pattern};
+use syntax::text::{WorkspacePath, excerpt, pattern};
 
 const LEAST_GAIN: f64 = 0.02;
 
@@ -76,7 +76,7 @@ fn identity(text: &str) -> (Option<String>, BTreeSet<Box<str>>) {
     (frontmatter.text("name").map(String::from), triggers.collect())
 }
 
-fn try_text(workspace: &mut Workspace, file: &str, text: &str) {
+fn try_text(workspace: &mut Workspace, file: &WorkspacePath, text: &str) {
     workspace.set_buffer(&workspace.disk().resolve(file), Some(text.into()));
     workspace.update();
 }

@@ -10,7 +10,7 @@ use super::folder::{Run, Split, digest, slug};
 use super::score::Judge;
 use crate::calls::{Caller, Job, Staged};
 use analysis::facts::tasks::{Scorer, Task};
-use syntax::text::{excerpt, path};
+use syntax::text::excerpt;
 
 /// Sums of thirds must not decide a gate.
 pub const EPSILON: f64 = 1e-9;
@@ -114,7 +114,7 @@ impl<'a> Bench<'a> {
         let needs_model = tasks.iter().any(|task| matches!(task.scorer, Scorer::Rubric(_)));
         let model = if needs_model { caller.models()?.into_iter().next() } else { None };
         let judge = Judge { caller, model, root, skill: text };
-        let (name, folder) = (&run.state.name, root.join(path::parent(&run.state.skill)));
+        let (name, folder) = (&run.state.name, root.join(run.state.skill.parent()));
         let jobs: Vec<(&Task, usize)> =
             tasks.iter().flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
         let done = caller.each(&jobs, |&(task, repeat)| {

@@ -2,7 +2,7 @@
 
 use super::folder::{Attempt, Run, Split, State};
 use super::measure::{EPSILON, Summary};
-use syntax::text::{counted, one_line, path, pattern};
+use syntax::text::{counted, one_line, pattern};
 
 /// Below this, one task moves the mean by more than the gate asks for many times over.
 const FEW_TASKS: usize = 10;
@@ -28,7 +28,7 @@ pub fn page(run: &Run) -> String {
     if state.best.is_none() {
         return page + "No edit was accepted, so the original stands.\n";
     }
-    let name = one_line(&shell_words::quote(path::file_name(&run.folder)));
+    let name = one_line(&shell_words::quote(run.folder.file_name()));
     page + &format!(
         "This shows the diff, asks, and replaces {}:\n\n    skillsight optimize export {name} --install\n",
         plain(&state.skill)

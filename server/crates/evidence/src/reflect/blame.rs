@@ -11,21 +11,21 @@ use super::{Gap, proposals};
 use crate::transcripts::{Call, Event, EventKind, Outcome};
 use analysis::index::{FileId, View};
 use syntax::text::commands::{Invocation, given, invocations, word_in};
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, WorkspacePath, path, pattern};
 
 /// How many calls later a success still counts as the same attempt.
 const LOOKAHEAD: usize = 12;
 
 pub(super) struct Skills<'a> {
     pub view: &'a View<'a>,
-    catalogs: Vec<&'a str>,
+    catalogs: Vec<&'a WorkspacePath>,
     manuals: RefCell<FxHashMap<FileId, Rc<Manual>>>,
 }
 
 type Verdict = Result<Gap, &'static str>;
 
 impl<'a> Skills<'a> {
-    pub fn new(view: &'a View<'a>, catalogs: Vec<&'a str>) -> Self {
+    pub fn new(view: &'a View<'a>, catalogs: Vec<&'a WorkspacePath>) -> Self {
         Skills { view, catalogs, manuals: RefCell::default() }
     }
 
@@ -183,7 +183,7 @@ impl<'a> Skills<'a> {
         retries: &[Invocation],
         call: &Call,
     ) -> Option<Verdict> {
-        let (name, folder) = (failed.name(), path::parent(self.view.path(skill)));
+        let (name, folder) = (failed.name(), self.view.path(skill).parent());
         if failed
             .words()
             .iter()
@@ -198,9 +198,7 @@ impl<'a> Skills<'a> {
             Some((page, command[start..end].trim_start_matches('/')))
         })?;
         let is_there = |file: &str| {
-            path::ancestors(folder)
-                .filter_map(|base| path::join(base, file))
-                .any(|file| self.view.exists(&file))
+            folder.ancestors().filter_map(|base| base.join(file)).any(|file| self.view.exists(&file))
         };
         if !written.contains(['/', '.']) {
             return Some(Err("the program was not installed where the agent ran"));
@@ -229,7 +227,7 @@ impl<'a> Skills<'a> {
         {
             return Some(Err("the file is not one that the skill brings"));
         }
-        let create = path::join(folder, written).unwrap_or_default();
+        let create = folder.join(written).unwrap_or_default();
         Some(Ok(match replacement {
             Some(_) => proposals::stale(manual.target(page, written), name, written, replacement),
             None => proposals::broken(
@@ -258,7 +256,7 @@ impl<'a> Skills<'a> {
         if cues::failures::ENVIRONMENT.is_match(error_line(&call.output)) {
             return Err("the cause lies outside the skill");
         }
-        let file = path::child(path::parent(self.view.path(skill)), script);
+        let file = self.view.path(skill).parent().child(script);
         let is_denied = call.output.contains("ermission denied") && self.view.lacks_execute_bit(&file);
         let has_crashed = cues::failures::CRASH.is_match(&call.output);
         if !is_denied && (has_retry || !has_crashed) {

@@ -7,11 +7,11 @@ use analysis::index::{FileId, View};
 use syntax::parse::markdown;
 use syntax::text::commands::{logical_lines, word_in};
 use syntax::text::lines::{line_at, lines};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// What a skill tells an agent to run or read.
 pub(super) struct Manual {
-    pages: Vec<(String, Arc<str>)>,
+    pages: Vec<(WorkspacePathBuf, Arc<str>)>,
     /// Page and span of each line with code or a link in it.
     commands: Vec<(usize, Span)>,
     /// Those that `SKILL.md` names, from the skill's folder.
@@ -20,7 +20,7 @@ pub(super) struct Manual {
 
 impl Manual {
     pub fn read(view: &View, skill: FileId) -> Manual {
-        let (main, folder) = (view.path(skill), path::parent(view.path(skill)));
+        let (main, folder) = (view.path(skill), view.path(skill).parent());
         let files = view.files_of(skill);
         let others = files.iter().copied().filter(|file| file.ends_with(".md") && *file != main).take(50);
         let pages: Vec<_> = std::iter::once(main)
@@ -36,20 +36,20 @@ impl Manual {
             };
             commands.extend(logical_lines(text).filter(is_code).map(|line| (page, Span::of(line, text))));
         }
-        let is_script = |file: &&str| {
+        let is_script = |file: &&WorkspacePath| {
             view.document_at(file)
                 .and_then(|id| view.document(id))
                 .is_some_and(|it| it.kind == analysis::facts::Kind::Script)
         };
-        let is_named = |file: &&str| {
-            pages.first().is_some_and(|(_, text)| word_in(text, path::file_name(file)).is_some())
+        let is_named = |file: &&WorkspacePath| {
+            pages.first().is_some_and(|(_, text)| word_in(text, file.file_name()).is_some())
         };
         let scripts = files
             .iter()
             .copied()
             .filter(is_script)
             .filter(is_named)
-            .map(|file| path::relative(file, folder))
+            .map(|file| file.relative_to(folder))
             .collect();
         Manual { pages, commands, scripts }
     }
@@ -66,7 +66,7 @@ impl Manual {
     }
 }
 
-pub(super) fn target_at(file: &str, text: &str, offset: usize) -> Target {
+pub(super) fn target_at(file: &WorkspacePath, text: &str, offset: usize) -> Target {
     let line = line_at(text, offset);
     Target {
         path: file.into(),

@@ -2,7 +2,7 @@
 
 use crate::ledger::{Decision, Ledger};
 use analysis::field_notes::{Evidence, Proposal, Signal};
-use syntax::text::{counted, one_line, path};
+use syntax::text::{counted, one_line};
 
 const MAX_QUOTED: usize = 3;
 
@@ -41,7 +41,7 @@ pub fn render(ledger: &Ledger) -> String {
         )
     });
     page += &section("Set aside", set_aside.collect::<String>().trim_end());
-    let unseen: Vec<String> = digest.never_fired.iter().map(|folder| code(path::file_name(folder))).collect();
+    let unseen: Vec<String> = digest.never_fired.iter().map(|folder| code(folder.file_name())).collect();
     page + &section("Never fired", &unseen.join(", "))
 }
 
@@ -72,11 +72,8 @@ fn describe(proposal: &Proposal) -> String {
 
 fn headline(signal: &Signal) -> String {
     let name = |value: serde_json::Value| value.as_str().unwrap_or("").replace('-', " ");
-    let suspect = signal
-        .skill
-        .as_ref()
-        .map(|skill| format!(" in {}", code(path::file_name(skill))))
-        .unwrap_or_default();
+    let suspect =
+        signal.skill.as_ref().map(|skill| format!(" in {}", code(skill.file_name()))).unwrap_or_default();
     format!("{}{suspect}, {}", name(serde_json::json!(signal.kind)), name(serde_json::json!(signal.severity)))
 }
 

@@ -11,7 +11,7 @@ use ide::hover::code;
 use syntax::text::commands::word_in;
 use syntax::text::phrase::normalize;
 use syntax::text::secrets::{masked, quotable};
-use syntax::text::{path, stems};
+use syntax::text::{WorkspacePath, path, stems};
 
 const PROMPT: usize = 240;
 
@@ -41,7 +41,7 @@ pub(super) fn needed(target: Target, program: &str, flag: &str) -> Gap {
     gap(format!("needed {} {program} {flag}", target.path), Some(target), summary, None, goal)
 }
 
-pub(super) fn broken(view: &View, target: Target, file: &str, advice: &str) -> Gap {
+pub(super) fn broken(view: &View, target: Target, file: &WorkspacePath, advice: &str) -> Gap {
     let goal = Goal::Changed { file: file.into(), digest: view.state_of(file) };
     gap(format!("broken {file}"), Some(target), format!("{} {advice}.", code(file)), None, goal)
 }
@@ -50,7 +50,7 @@ pub(super) fn repeated(skills: &Skills, skill: FileId, command: &str) -> Option<
     let manual = skills.manual(skill);
     let script = manual.scripts.iter().find(|script| word_in(command, path::file_name(script)).is_some())?;
     let (page, line) = manual.uses_of(path::file_name(script)).next()?;
-    let file = path::child(path::parent(skills.view.path(skill)), script);
+    let file = skills.view.path(skill).parent().child(script);
     let gap = broken(
         skills.view,
         manual.target(page, line),
@@ -87,7 +87,7 @@ pub(super) fn eval_case(skills: &Skills, skill: FileId, request: &str, complaint
         (None, Some(script)) => format!("must_invoke_script: {}", scalar(script)),
         (None, None) => format!("rubric: {}", scalar(&format!("Follows the {} skill.", view.label(skill)))),
     };
-    let file = path::child(path::parent(view.path(skill)), &format!("evals/{}.yaml", view.label(skill)));
+    let file = view.path(skill).parent().child(&format!("evals/{}.yaml", view.label(skill)));
     let summary = format!("Add this case to {}, and change the skill until it passes.", code(&file));
     let snippet = format!("cases:\n  - prompt: {}\n    {check}", scalar(&prompt));
     gap(

@@ -10,7 +10,6 @@ use super::{Gap, Judged, proposals};
 use crate::transcripts::{Call, Conversation, Event, EventKind, Outcome};
 use analysis::field_notes::{Evidence, Signal, SignalKind, Weight};
 use analysis::index::FileId;
-use syntax::text::path;
 use syntax::text::secrets::quotable;
 
 const EXCERPT: usize = 160;
@@ -259,7 +258,7 @@ impl Reading {
         verdict: Result<Gap, &'static str>,
     ) {
         let evidence = vec![Evidence { line, excerpt: quotable(text, EXCERPT), ..self.origin.clone() }];
-        let skill = skill.map(|skill| path::parent(skills.view.path(skill)).to_owned());
+        let skill = skill.map(|skill| skills.view.path(skill).parent().to_owned());
         let judged = Judged { signal: Signal { kind, severity, skill, evidence }, verdict };
         // Signals that lead nowhere must leave room for those that do.
         let is_noise = |other: &Judged| other.verdict.as_ref().map_or(true, |gap| gap.must_recur.is_some());

@@ -3,6 +3,7 @@ use crate::ledger::Ledger;
 use crate::transcripts::{Agent, Call, Conversation, Event, EventKind, Outcome};
 use analysis::testing::Tree;
 use analysis::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 const TREE: &str = "
 -- skills/tides/ --
@@ -44,7 +45,7 @@ fn event(line: u64, step: &str) -> Event {
 fn reflect(tree: &Tree, conversations: &[&[&str]]) -> Ledger {
     let workspace = tree.open(Mode::Once);
     let view = workspace.view();
-    let mut reflection = Reflection::new(&view, vec!["skills"], None);
+    let mut reflection = Reflection::new(&view, vec![WorkspacePath::new("skills")], None);
     for (number, steps) in conversations.iter().enumerate() {
         let events = (1..).zip(*steps).map(|(line, step)| event(line, step)).collect();
         reflection.take(&Conversation {

@@ -5,7 +5,7 @@ use crate::overview::bundled_files;
 use analysis::facts::lanes::matrix_columns;
 use syntax::parse::table::{self, Table};
 use syntax::parse::tree::Block;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, path};
 
 pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let (id, document) = cursor.indexed?;
@@ -31,12 +31,11 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
             && (before.is_empty() || before.ends_with(|c: char| " `(".contains(c) || !c.is_ascii()));
         return is_command.then(|| cursor.offer(&typed[1..], cursor.skill_names()));
     }
-    let spelled = |file: &str| {
-        Some(path::relative(file, document.folder()))
+    let spelled = |file: &WorkspacePath| {
+        Some(file.relative_to(document.folder()))
             .map(|file| if is_link { path::for_link(&file) } else { file })
     };
-    let entered = path::join(document.folder(), typed)
-        .and_then(|file| cursor.view.skill_around(&path::child(&file, "x")));
+    let entered = document.folder().join(typed).and_then(|file| cursor.view.skill_around(&file.child("x")));
     let bundlers = std::iter::once(id).chain(entered.filter(|&other| other != id && typed.starts_with("..")));
     let own = bundlers
         .flat_map(|skill| bundled_files(cursor.workspace, skill))

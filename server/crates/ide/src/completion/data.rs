@@ -2,7 +2,7 @@
 
 use super::{Completions, Cursor, Item, Kind, rule_ids};
 use analysis::settings;
-use syntax::text::{path, pattern};
+use syntax::text::pattern;
 
 pub(super) fn in_data(cursor: &Cursor) -> Option<Completions> {
     let is_resolver = cursor
@@ -20,7 +20,7 @@ pub(super) fn in_data(cursor: &Cursor) -> Option<Completions> {
         inside.matches('{').count() == inside.matches('}').count() + 1 && cursor.before(word).ends_with('"')
     };
     let is_wanted = (is_resolver || cursor.file.ends_with(".jsonl")) && takes_skill.is_match(recent);
-    (is_wanted || (path::file_name(cursor.file) == "skill-rules.json" && is_rule_key()))
+    (is_wanted || (cursor.file.file_name() == "skill-rules.json" && is_rule_key()))
         .then(|| cursor.offer(word, cursor.skill_names()))
 }
 

@@ -49,7 +49,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let lookup = Lookup::new(cursor.view, resolver.folder());
     let item = |skill: &Document| {
         let label = match model {
-            _ if before.ends_with("](") => path::for_link(&path::relative(&skill.path, resolver.folder())),
+            _ if before.ends_with("](") => path::for_link(&skill.path.relative_to(resolver.folder())),
             Some((target, outcome)) => {
                 spelled_like(&lookup, target, cursor.view.document(outcome.skills()[0]), skill)
             }

@@ -8,30 +8,30 @@ use super::{Fix, Safety, for_finding};
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
-use syntax::text::Span;
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// Entries added at one place take a pass each. Any more passes than this would mean that fixes undo each other.
 const MAX_PASSES: usize = 2000;
 
 #[derive(Default)]
 pub struct Plan {
-    pub files: BTreeMap<String, Change>,
+    pub files: BTreeMap<WorkspacePathBuf, Change>,
     /// The files that unsafe fixes wanted to change and were not allowed to.
-    pub withheld: BTreeSet<String>,
+    pub withheld: BTreeSet<WorkspacePathBuf>,
 }
 
 pub struct Change {
     pub before: Arc<str>,
     pub after: String,
     pub as_utf8: bool,
-    pub moved_to: Option<String>,
+    pub moved_to: Option<WorkspacePathBuf>,
 }
 
 pub struct Policy<'a> {
     pub up_to: Safety,
     pub is_wanted: &'a dyn Fn(&Workspace, &Finding) -> bool,
     /// Whether an unsafe fix may change a file.
-    pub is_restorable: &'a dyn Fn(&str) -> bool,
+    pub is_restorable: &'a dyn Fn(&WorkspacePath) -> bool,
 }
 
 /// `workspace` must be live, and holds the fixed text afterwards.
@@ -63,7 +63,7 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
 }
 
 /// One pass of the safe text edits for one file's findings.
-pub fn safe_edits(workspace: &Workspace, file: &str) -> Vec<Operation> {
+pub fn safe_edits(workspace: &Workspace, file: &WorkspacePath) -> Vec<Operation> {
     let mut fixes = best_fixes(workspace, workspace.findings_in(file), Safety::Safe);
     fixes.retain(|fix| fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. })));
     compatible(fixes).into_iter().flat_map(|fix| fix.operations).collect()
@@ -76,7 +76,7 @@ fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> 
 
 /// Those that can be applied together: none touches text that an earlier one does.
 fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
-    let mut taken: BTreeMap<String, Vec<(Span, bool)>> = BTreeMap::new();
+    let mut taken: BTreeMap<WorkspacePathBuf, Vec<(Span, bool)>> = BTreeMap::new();
     let mut kept = Vec::new();
     for fix in fixes {
         let edits = fix.operations.iter().filter_map(|operation| match operation {
@@ -91,7 +91,7 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
             _ => None,
         });
         let edits: Vec<_> = edits.collect();
-        let clashes = |&(file, span, is_row): &(&String, Span, bool)| {
+        let clashes = |&(file, span, is_row): &(&WorkspacePathBuf, Span, bool)| {
             taken.get(file).is_some_and(|taken| {
                 taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row))
             })
@@ -122,14 +122,14 @@ impl Plan {
             .iter()
             .map(Operation::file)
             .filter(|file| fix.safety > Safety::Safe && !(policy.is_restorable)(file));
-        let withheld: Vec<String> = files.map(String::from).collect();
+        let withheld: Vec<WorkspacePathBuf> = files.map(WorkspacePathBuf::from).collect();
         let is_allowed = withheld.is_empty();
         self.withheld.extend(withheld);
         is_allowed
     }
 
     fn take(&mut self, workspace: &mut Workspace, operations: &[Operation]) {
-        let mut by_file: BTreeMap<&str, Vec<&Operation>> = BTreeMap::new();
+        let mut by_file: BTreeMap<&WorkspacePath, Vec<&Operation>> = BTreeMap::new();
         operations.iter().for_each(|operation| by_file.entry(operation.file()).or_default().push(operation));
         for (file, operations) in by_file {
             let Some(source) = workspace.source(file) else { continue };

@@ -7,7 +7,7 @@ use analysis::facts::Kind;
 use analysis::index::document::Document;
 use analysis::workspace::Workspace;
 use syntax::text::decode::Encoding;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// The operations by real path, in the order to apply them. `None` if one is of a file outside the root,
 /// or of one that is not valid text and so cannot be written back.
@@ -15,14 +15,14 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
     let disk = workspace.disk();
     let mut spread = BTreeSet::new();
     for operation in operations {
-        let with_file = |file: String| match operation.clone() {
+        let with_file = |file: WorkspacePathBuf| match operation.clone() {
             Operation::Create { text, .. } => Operation::Create { file, text },
             Operation::Edit { span, text, .. } => Operation::Edit { file, span, text },
             Operation::Reencode { .. } => Operation::Reencode { file },
             Operation::Move { to, .. } => Operation::Move { file, to },
         };
         if matches!(operation, Operation::Move { .. }) {
-            disk.real_path(path::parent(operation.file()))?;
+            disk.real_path(operation.file().parent())?;
             spread.insert(operation);
             continue;
         }
@@ -49,14 +49,14 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
     Some(spread)
 }
 
-pub fn is_invalid_text(workspace: &Workspace, file: &str) -> bool {
+pub fn is_invalid_text(workspace: &Workspace, file: &WorkspacePath) -> bool {
     let known = workspace.index().id(file).and_then(|id| workspace.index().document(id));
     let encoding =
         known.map(|document| document.encoding).or_else(|| Some(workspace.disk().read(file).ok()?.1));
     encoding == Some(Encoding::Invalid)
 }
 
-fn copies_of<'a>(workspace: &'a Workspace, file: &str) -> Vec<&'a Document> {
+fn copies_of<'a>(workspace: &'a Workspace, file: &WorkspacePath) -> Vec<&'a Document> {
     let (index, view) = (workspace.index(), workspace.view());
     let Some((id, document)) = index.id(file).and_then(|id| Some((id, index.document(id)?))) else {
         return Vec::new();

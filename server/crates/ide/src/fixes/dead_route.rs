@@ -10,7 +10,7 @@ use analysis::index::FileId;
 use analysis::index::catalog::around;
 use analysis::index::link::{Lookup, Outcome};
 use syntax::text::spelling::near_miss;
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, WorkspacePath, pattern};
 
 pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
     let Some((resolver, links)) =
@@ -72,16 +72,17 @@ fn repoint(site: &Site, route: &Route, target: &Target, skill: FileId, safety: S
     Some(Fix::new(format!("Point the route at `{spelled}`"), safety, operations))
 }
 
-fn create(site: &Site, route: &Route, target: &Target, catalog: Option<&str>) -> Option<Fix> {
+fn create(site: &Site, route: &Route, target: &Target, catalog: Option<&WorkspacePath>) -> Option<Fix> {
     let name = Some(target.name()).filter(|name| name_fault(name).is_none())?;
-    let lookup = Lookup::new(site.view, site.document.folder());
+    let (lookup, catalog) =
+        (Lookup::new(site.view, site.document.folder()), catalog.unwrap_or(WorkspacePath::new("skills")));
     let folder = target.text.strip_suffix("/SKILL.md").and_then(|written| {
-        let candidates = lookup.bases.iter().filter_map(|base| path::join(base, written));
-        candidates.into_iter().find(|folder| {
-            around(path::parent(folder)) == catalog.unwrap_or("skills") && !folder.contains("skills/skills")
-        })
+        let candidates = lookup.bases.iter().filter_map(|base| base.join(written));
+        candidates
+            .into_iter()
+            .find(|folder| around(folder.parent()) == catalog && !folder.contains("skills/skills"))
     });
-    let file = folder.unwrap_or_else(|| path::child(catalog.unwrap_or("skills"), name)) + "/SKILL.md";
+    let file = folder.unwrap_or_else(|| catalog.child(name)).child("SKILL.md");
     let phrases: Vec<String> = route.triggers.iter().map(|trigger| trigger.text.to_string()).collect();
     let description = match phrases.as_slice() {
         [] => format!("Handles {}.", name.replace('-', " ")),

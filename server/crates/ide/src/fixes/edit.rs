@@ -1,48 +1,48 @@
 //! What a fix does to files.
 
-use syntax::text::Span;
 use syntax::text::lines::{line_ending, line_start, next_line};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// Paths are relative to the root. A fix lists its moves last, so that its edits use the old paths.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operation {
     /// Only ever of a path that was free when the fix was made.
     Create {
-        file: String,
+        file: WorkspacePathBuf,
         text: String,
     },
     Edit {
-        file: String,
+        file: WorkspacePathBuf,
         span: Span,
         text: String,
     },
     /// Saves the file as plain UTF-8.
     Reencode {
-        file: String,
+        file: WorkspacePathBuf,
     },
     /// Of a file or a folder.
     Move {
-        file: String,
-        to: String,
+        file: WorkspacePathBuf,
+        to: WorkspacePathBuf,
     },
 }
 
 /// A file to create, which need not be text.
 pub struct NewFile {
     /// Relative to the root.
-    pub path: String,
+    pub path: WorkspacePathBuf,
     pub bytes: Vec<u8>,
     pub is_executable: bool,
 }
 
 impl Operation {
     /// Replaces `span` of a file whose text is `old`. Lines of `new` get that file's endings.
-    pub fn edit(file: &str, old: &str, span: Span, new: &str) -> Operation {
+    pub fn edit(file: &WorkspacePath, old: &str, span: Span, new: &str) -> Operation {
         Operation::Edit { file: file.into(), span, text: new.replace('\n', line_ending(old)) }
     }
 
     /// The one edit that turns `old` into `new`, leaving their common start and end alone.
-    pub fn rewrite(file: &str, old: &str, new: &str) -> Operation {
+    pub fn rewrite(file: &WorkspacePath, old: &str, new: &str) -> Operation {
         let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
             pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
         };
@@ -57,7 +57,7 @@ impl Operation {
         }
     }
 
-    pub fn file(&self) -> &str {
+    pub fn file(&self) -> &WorkspacePath {
         let (Operation::Create { file, .. }
         | Operation::Edit { file, .. }
         | Operation::Reencode { file }
@@ -67,7 +67,11 @@ impl Operation {
 }
 
 /// `text` after those of `operations` that edit `file`. They must not overlap; at one place they keep their order.
-pub fn edited<'a>(file: &str, text: &str, operations: impl IntoIterator<Item = &'a Operation>) -> String {
+pub fn edited<'a>(
+    file: &WorkspacePath,
+    text: &str,
+    operations: impl IntoIterator<Item = &'a Operation>,
+) -> String {
     let edits = operations.into_iter().filter_map(|operation| match operation {
         Operation::Edit { file: target, span, text } if target == file => Some((*span, text)),
         _ => None,

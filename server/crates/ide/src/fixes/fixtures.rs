@@ -7,7 +7,7 @@ use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::yaml::Value;
 use syntax::text::lines::{line_at, line_end, line_start};
 use syntax::text::phrase::{is_unspaced, normalize};
-use syntax::text::{Span, excerpt, pattern, stems};
+use syntax::text::{Span, WorkspacePath, excerpt, pattern, stems};
 
 const MAX_TRIGGER_WORDS: usize = 4;
 
@@ -55,7 +55,12 @@ pub fn telling_words(intent: &str, about: &[u32], is_free: impl Fn(&str) -> bool
 }
 
 /// Adds to `triggers`, in the style that it has.
-pub fn trigger_edit(file: &str, text: &str, frontmatter: &Frontmatter, phrase: &str) -> Option<Operation> {
+pub fn trigger_edit(
+    file: &WorkspacePath,
+    text: &str,
+    frontmatter: &Frontmatter,
+    phrase: &str,
+) -> Option<Operation> {
     let insert = |at: usize, new: String| Operation::edit(file, text, Span::at(at), &new);
     let Some(field) = frontmatter.field("triggers") else {
         let edit = insert(frontmatter.span.end(), format!("triggers:\n  - {}\n", yaml::scalar(phrase)));

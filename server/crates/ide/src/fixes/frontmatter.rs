@@ -122,7 +122,7 @@ pub(super) fn reencode(site: &Site) -> Option<Fix> {
         Fix::new(
             "Convert to plain UTF-8",
             Safety::Safe,
-            vec![Operation::Reencode { file: site.document.path.to_string() }],
+            vec![Operation::Reencode { file: site.document.path.to_owned() }],
         )
     })
 }

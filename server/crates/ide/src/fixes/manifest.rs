@@ -13,10 +13,10 @@ use syntax::text::{Span, one_line, path};
 pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
     let view = workspace.view();
     let (document, skill) = view.skill(id)?;
-    let (file, from_manifest) = path::ancestors(path::parent(document.folder())).find_map(|folder| {
-        let file = path::child(folder, "manifest.json");
-        let rest = document.path.strip_prefix(folder)?.trim_start_matches('/');
-        (path::is_within(folder, document.catalog()) && workspace.is_taken(&file)).then_some((file, rest))
+    let (file, from_manifest) = document.folder().parent().ancestors().find_map(|folder| {
+        let file = folder.child("manifest.json");
+        let rest = document.path.below(folder)?;
+        (folder.is_within(document.catalog()) && workspace.is_taken(&file)).then_some((file, rest))
     })?;
     workspace.disk().real_path(&file)?;
     let text = &workspace.source(&file)?.text;
@@ -33,8 +33,9 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
     last.get("name")?;
     let location = match last.get("path").and_then(Node::text) {
         Some(model) => {
-            let is_from_root = model.strip_prefix(path::parent(&file)).is_some_and(|it| it.starts_with('/'));
-            let location = if is_from_root { &*document.path } else { from_manifest };
+            let is_from_root =
+                model.strip_prefix(file.parent().as_str()).is_some_and(|it| it.starts_with('/'));
+            let location = if is_from_root { document.path.as_str() } else { from_manifest };
             if model.ends_with(".md") { location } else { path::parent(location) }
         }
         None => from_manifest,

@@ -3,8 +3,8 @@
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
 use crate::overview::bundled_files;
-use syntax::text::path;
 use syntax::text::spelling::near_miss;
+use syntax::text::{WorkspacePathBuf, path};
 
 pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let Some(skill) = site.skill() else { return Vec::new() };
@@ -12,8 +12,8 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let plain = written.trim_start_matches("./");
     let (candidates, is_own) = candidates(site, plain);
     let safety = if is_own && candidates.len() == 1 { Safety::Unsafe } else { Safety::Manual };
-    let correct = |file: &String| {
-        let spelled = path::relative(file, folder);
+    let correct = |file: &WorkspacePathBuf| {
+        let spelled = file.relative_to(folder);
         let mentions =
             skill.references.iter().filter(|mention| mention.path.trim_start_matches("./") == plain);
         let edits = mentions.map(|mention| {
@@ -27,8 +27,7 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
         Fix::new(format!("Change to `{spelled}`"), safety, edits.collect())
     };
     let mut fixes: Vec<Fix> = candidates.iter().take(4).map(correct).collect();
-    let own = path::join(folder, plain)
-        .filter(|file| path::is_within(file, folder) && path::extension(file) == Some("md"));
+    let own = folder.join(plain).filter(|file| file.is_within(folder) && file.extension() == Some("md"));
     if let Some(file) =
         own.filter(|file| fixes.is_empty() && !site.workspace.is_taken(file) && !file.ends_with("SKILL.md"))
     {
@@ -46,13 +45,13 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
 }
 
 /// The files that may be meant, and whether they are near enough to be guessed at.
-fn candidates(site: &Site, written: &str) -> (Vec<String>, bool) {
+fn candidates(site: &Site, written: &str) -> (Vec<WorkspacePathBuf>, bool) {
     let (view, folder) = (site.view, site.document.folder());
     // A path into another skill, which may have moved.
     let parts: Vec<&str> = written.split('/').collect();
     for at in (0..parts.len() - 1).rev().filter(|_| written.starts_with("..")) {
-        let inside = |id| path::child(path::parent(view.path(id)), &parts[at + 1..].join("/"));
-        let found: Vec<String> = view
+        let inside = |id| view.path(id).parent().child(&parts[at + 1..].join("/"));
+        let found: Vec<WorkspacePathBuf> = view
             .named_in(site.document.catalog(), parts[at])
             .map(inside)
             .filter(|file| view.exists(file))
@@ -61,9 +60,8 @@ fn candidates(site: &Site, written: &str) -> (Vec<String>, bool) {
             return (found, true);
         }
     }
-    let own: Vec<&str> = bundled_files(site.workspace, site.finding.file)
-        .filter_map(|file| path::below(file, folder))
-        .collect();
+    let own: Vec<&str> =
+        bundled_files(site.workspace, site.finding.file).filter_map(|file| file.below(folder)).collect();
     let namesakes = own
         .iter()
         .copied()
@@ -75,7 +73,7 @@ fn candidates(site: &Site, written: &str) -> (Vec<String>, bool) {
     found.extend(found.is_empty().then(slip).flatten());
     if found.is_empty() {
         let sibling = view.bundler_of(site.document.catalog(), written);
-        return (Vec::from_iter(sibling.map(|id| path::child(path::parent(view.path(id)), written))), false);
+        return (Vec::from_iter(sibling.map(|id| view.path(id).parent().child(written))), false);
     }
-    (found.into_iter().map(|file| path::child(folder, file)).collect(), true)
+    (found.into_iter().map(|file| folder.child(file)).collect(), true)
 }

@@ -22,7 +22,7 @@ use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use preview::{Near, Notice};
 pub use request::{Lang, Request, RequestError};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum NewSkillError {
@@ -51,28 +51,32 @@ pub struct Plan {
 }
 
 /// Where a skill asked for from `folder` belongs: in the catalog around it, else with most of the others.
-pub fn home(view: &View, folder: &str) -> String {
+pub fn home(view: &View, folder: &WorkspacePath) -> WorkspacePathBuf {
     let around = catalog::around(folder);
     if !around.is_empty() {
         return around.into();
     }
-    let mut sizes: BTreeMap<(&str, &str), usize> = BTreeMap::new();
+    let mut sizes: BTreeMap<(&WorkspacePath, &WorkspacePath), usize> = BTreeMap::new();
     for document in view.skills().filter_map(|id| view.document(id)) {
         if document.link.is_none() && !document.folder().is_empty() {
             let catalog = document.catalog();
-            let home = if catalog.is_empty() { path::parent(document.folder()) } else { catalog };
+            let home = if catalog.is_empty() { document.folder().parent() } else { catalog };
             *sizes.entry((home, catalog)).or_default() += 1;
         }
     }
     let best = sizes.into_iter().min_by_key(|&((home, catalog), size)| {
-        (!path::is_within(home, folder), view.resolvers_of(catalog).is_empty(), Reverse(size), home.len())
+        (!home.is_within(folder), view.resolvers_of(catalog).is_empty(), Reverse(size), home.len())
     });
-    best.map_or("skills", |((home, _), _)| home).into()
+    best.map_or(WorkspacePath::new("skills"), |((home, _), _)| home).into()
 }
 
-pub fn require_free_name(workspace: &Workspace, home: &str, name: &str) -> Result<(), NewSkillError> {
+pub fn require_free_name(
+    workspace: &Workspace,
+    home: &WorkspacePath,
+    name: &str,
+) -> Result<(), NewSkillError> {
     require_valid_name(name).map_err(RequestError::from)?;
-    let (view, folder) = (workspace.view(), path::child(home, name));
+    let (view, folder) = (workspace.view(), home.child(name));
     if let Some(holder) = view.named_in(catalog::around(home), name).next() {
         return Err(NewSkillError::NameTaken { name: name.into(), holder: view.path(holder).to_string() });
     }
@@ -87,7 +91,11 @@ pub fn require_free_name(workspace: &Workspace, home: &str, name: &str) -> Resul
 }
 
 /// `workspace` must be live, and holds the new files as buffers afterwards.
-pub fn plan(workspace: &mut Workspace, home: &str, request: &Request) -> Result<Plan, NewSkillError> {
+pub fn plan(
+    workspace: &mut Workspace,
+    home: &WorkspacePath,
+    request: &Request,
+) -> Result<Plan, NewSkillError> {
     let request = request.tidied()?;
     require_free_name(workspace, home, &request.name)?;
     let known = Known::of(workspace);
@@ -95,14 +103,14 @@ pub fn plan(workspace: &mut Workspace, home: &str, request: &Request) -> Result<
     let near = preview::near(workspace, catalog::around(home), &requests);
     let mut plan = Plan { files: Vec::new(), edits: Vec::new(), findings: Vec::new(), near };
 
-    let folder = path::child(home, &request.name);
-    let inside = |file: &str| path::child(&folder, file);
+    let folder = home.child(&request.name);
+    let inside = |file: &str| folder.child(file);
     let script = match request.lang.map(Lang::language) {
         Some(None) => None,
         wanted => Some(scaffold::starter(workspace.disk(), &folder, &request.name, wanted.flatten())),
     };
     let script = script.as_ref();
-    plan.create(workspace, inside("SKILL.md"), pages::skill(&request, script), false);
+    plan.create(workspace, inside(WorkspacePath::new("SKILL.md")), pages::skill(&request, script), false);
     if let Some(script) = script {
         plan.create(workspace, inside(&script.path), script.text.clone(), true);
     }
@@ -160,18 +168,24 @@ fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkil
     Ok(edits)
 }
 
-fn open(workspace: &mut Workspace, file: &str, text: &str) {
+fn open(workspace: &mut Workspace, file: &WorkspacePath, text: &str) {
     let real = workspace.disk().resolve(file);
     workspace.set_buffer(&real, Some(text.into()));
 }
 
 impl Plan {
-    fn create(&mut self, workspace: &mut Workspace, path: String, text: String, is_executable: bool) {
+    fn create(
+        &mut self,
+        workspace: &mut Workspace,
+        path: WorkspacePathBuf,
+        text: String,
+        is_executable: bool,
+    ) {
         open(workspace, &path, &text);
         self.files.push(NewFile { path, bytes: text.into(), is_executable });
     }
 
-    pub fn changed(&self) -> BTreeSet<&str> {
+    pub fn changed(&self) -> BTreeSet<&WorkspacePath> {
         self.edits.iter().map(Operation::file).collect()
     }
 

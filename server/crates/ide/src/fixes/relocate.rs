@@ -4,16 +4,16 @@ use super::edit::Operation;
 use super::{Fix, Safety, Site};
 use crate::mentions::{self, Mention, PathMention};
 use analysis::workspace::Workspace;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// From and to, relative to the root.
-pub type Move = (String, String);
+pub type Move = (WorkspacePathBuf, WorkspacePathBuf);
 
 pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
     let copies = site.view.copies(site.finding.file).into_iter().filter_map(|copy| site.view.document(copy));
-    let misnamed = copies.filter(|copy| path::file_name(&copy.path) != "SKILL.md" && copy.link.is_none());
+    let misnamed = copies.filter(|copy| copy.path.file_name() != "SKILL.md" && copy.link.is_none());
     let moves: Vec<Move> =
-        misnamed.map(|copy| (copy.path.to_string(), path::child(copy.folder(), "SKILL.md"))).collect();
+        misnamed.map(|copy| (copy.path.clone(), copy.folder().child("SKILL.md"))).collect();
     if moves.is_empty() || moves.iter().any(|(from, _)| site.workspace.link_into(from).is_some()) {
         return None;
     }
@@ -24,8 +24,8 @@ pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
 
 /// For each path that leads into what moves, or out of it.
 pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
-    let names: Vec<&str> = moves.iter().map(|(from, _)| path::file_name(from)).collect();
-    let is_moved = |file: &str| moves.iter().any(|(from, _)| path::is_within(file, from));
+    let names: Vec<&str> = moves.iter().map(|(from, _)| from.file_name()).collect();
+    let is_moved = |file: &WorkspacePath| moves.iter().any(|(from, _)| file.is_within(from));
     let found = mentions::everywhere(workspace, |file, text| {
         is_moved(file) || names.iter().any(|name| text.contains(name))
     });
@@ -40,26 +40,22 @@ pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation
 
 /// `None` if the path as written will still lead to the same file.
 fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Option<String> {
-    let after = |place: &str| {
+    let after = |place: &WorkspacePath| {
         let moved = moves.iter().find_map(|(from, to)| {
             // A link to the whole catalog moves with it.
             let mut aliases = workspace
                 .names_of(&workspace.root().join(from))
                 .into_iter()
-                .filter(|alias| alias == from || path::parent(from) == path::parent(to));
+                .filter(|alias| alias == from || from.parent() == to.parent());
             aliases.find_map(|alias| {
-                let target = if alias == *from {
-                    to.clone()
-                } else {
-                    path::child(path::parent(&alias), path::file_name(to))
-                };
-                Some(path::child(&target, path::below(place, &alias)?))
+                let target = if alias == *from { to.clone() } else { alias.parent().child(to.file_name()) };
+                Some(target.child(place.below(&alias)?))
             })
         });
         moved.unwrap_or_else(|| place.to_owned())
     };
     let (base, target) = (after(&mention.base), after(&mention.target));
-    if path::join(&base, &mention.written).as_ref() == Some(&target) {
+    if base.join(&mention.written).as_ref() == Some(&target) {
         return None;
     }
     // `../old/x`, written inside `old`, keeps its shape.
@@ -67,14 +63,14 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
         let parts = mention
             .written
             .split('/')
-            .map(|part| if part == path::file_name(from) { path::file_name(to) } else { part });
+            .map(|part| if part == from.file_name() { to.file_name() } else { part });
         parts.collect::<Vec<_>>().join("/")
     });
     let spelled = renamed
         .into_iter()
-        .find(|spelled| path::join(&base, spelled).as_ref() == Some(&target))
+        .find(|spelled| base.join(spelled).as_ref() == Some(&target))
         .unwrap_or_else(|| {
-            let spelled = path::relative(&target, &base);
+            let spelled = target.relative_to(&base);
             let lead =
                 if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
             format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })

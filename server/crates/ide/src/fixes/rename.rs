@@ -9,7 +9,7 @@ use analysis::index::{FileId, View};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::phrase::normalize;
-use syntax::text::{excerpt, path};
+use syntax::text::{WorkspacePath, excerpt};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenameError {
@@ -45,7 +45,7 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
             .real_path(copy.folder())
             .filter(|_| !copy.is_outside())
             .ok_or(RenameError::Outside)?;
-        let to = path::child(path::parent(&folder), new);
+        let to = folder.parent().child(new);
         if folder.is_empty() || folder == to || moves.iter().any(|(from, _)| *from == folder) {
             continue;
         }
@@ -67,7 +67,7 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
 pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let view = workspace.view();
     let mut operations = path_edits(workspace, moves);
-    for (from, to) in moves.iter().map(|(from, to)| (from, path::file_name(to))) {
+    for (from, to) in moves.iter().map(|(from, to)| (from, to.file_name())) {
         let renamed =
             view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
         // While a copy keeps the old folder, the old name is still right for it.
@@ -88,7 +88,7 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
 
 pub fn lane(
     workspace: &Workspace,
-    catalog: &str,
+    catalog: &WorkspacePath,
     normal: &str,
     new: &str,
 ) -> Result<Vec<Operation>, RenameError> {

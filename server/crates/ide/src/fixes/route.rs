@@ -14,7 +14,7 @@ use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, counted, excerpt, one_line, path, pattern};
+use syntax::text::{Span, WorkspacePath, counted, excerpt, one_line, pattern};
 
 const MAX_TRIGGERS: usize = 6;
 
@@ -70,9 +70,9 @@ pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[Strin
 }
 
 /// A first resolver, for a catalog that has none: a row for each skill that an agent may pick.
-pub fn create_resolver(workspace: &Workspace, catalog: &str) -> Option<Fix> {
+pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option<Fix> {
     let view = workspace.view();
-    let file = path::child(catalog, "RESOLVER.md");
+    let file = catalog.child("RESOLVER.md");
     if !view.resolvers_of(catalog).is_empty()
         || workspace.is_taken(&file)
         || workspace.disk().real_path(&file).is_none()

@@ -5,7 +5,6 @@ use super::{Fix, Safety};
 use crate::scaffold::{Subject, missing_tests};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
-use syntax::text::path;
 use syntax::text::phrase::normalize;
 
 /// `None` once nothing is missing.
@@ -37,7 +36,7 @@ pub(super) fn with_subject<T>(
     };
     Some(write(&Subject {
         disk: workspace.disk(),
-        folder: path::parent(document.real_path().to_str()?),
+        folder: document.real_inside()?.parent(),
         name: &document.folder_name,
         description: skill.description(),
         triggers: &triggers,

@@ -6,7 +6,7 @@ use analysis::index::FileId;
 use syntax::parse::{frontmatter, markdown};
 use syntax::text::lines::line_ending;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, path};
 
 pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
     let &(first, theirs) = twins.first()?;
@@ -18,10 +18,10 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
     let body = markdown::scan(&source.text, frontmatter::parse(&source.text).body_start);
     let heading = body.headings_over(theirs.start()).find(|heading| heading.level > 1);
     let section = heading.map(|heading| heading.title.slice(&source.text));
-    let link = path::relative(&conventions.path, site.document.folder());
+    let link = conventions.path.relative_to(site.document.folder());
     // A mirror that ships without the conventions would lose the passage.
     let reaches_it = |&copy: &FileId| {
-        path::join(path::parent(site.view.path(copy)), &link).is_some_and(|target| site.view.exists(&target))
+        site.view.path(copy).parent().join(&link).is_some_and(|target| site.view.exists(&target))
     };
     let is_lossless =
         is_identical(site, span, first, theirs) && site.view.copies(site.finding.file).iter().all(reaches_it);
@@ -53,7 +53,7 @@ fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
     };
     let numbered = (1..100).map(|number| if number == 1 { slug.into() } else { format!("{slug}-{number}") });
     let file = numbered
-        .map(|name| path::child(site.document.catalog(), &format!("conventions/{name}.md")))
+        .map(|name| site.document.catalog().child(&format!("conventions/{name}.md")))
         .find(|file| !site.workspace.is_taken(file))?;
     let ending = line_ending(site.text);
     let title = heading.map(|heading| format!("# {heading}{ending}{ending}")).unwrap_or_default();
@@ -65,7 +65,7 @@ fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
         operations.push(Operation::Edit {
             file: holder.into(),
             span,
-            text: reference(&file, None, path::parent(holder)),
+            text: reference(&file, None, holder.parent()),
         });
     }
     Some(Fix::new(format!("Extract the passage to `{file}`"), Safety::Manual, operations))
@@ -79,11 +79,11 @@ fn is_identical(site: &Site, span: Span, other: FileId, theirs: Span) -> bool {
     })
 }
 
-fn reference(file: &str, section: Option<&str>, from: &str) -> String {
-    let label = path::file_name(file).replace(['[', ']'], "");
+fn reference(file: &WorkspacePath, section: Option<&str>, from: &WorkspacePath) -> String {
+    let label = file.file_name().replace(['[', ']'], "");
     let section = section.map(|title| format!("\"{title}\" in ")).unwrap_or_default();
     format!(
         "> **Convention:** read and follow {section}[{label}]({}).",
-        path::for_link(&path::relative(file, from))
+        path::for_link(&file.relative_to(from))
     )
 }

@@ -5,8 +5,8 @@ use analysis::facts::Kind;
 use analysis::rules::Finding;
 use analysis::workspace::Workspace;
 use syntax::parse::markdown;
+use syntax::text::Span;
 use syntax::text::lines::{line_at, line_ending};
-use syntax::text::{Span, path};
 
 pub fn suppress(workspace: &Workspace, finding: &Finding) -> Option<Fix> {
     let rule = finding.rule.id.name();
@@ -33,7 +33,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
         let indent = &line.slice(text)[..line.range().len() - line.slice(text).trim_start().len()];
         (line.start(), format!("{indent}# skillsight: ignore[{rule}]\n"))
     };
-    match path::extension(&site.document.path)?.to_ascii_lowercase().as_str() {
+    match site.document.path.extension()?.to_ascii_lowercase().as_str() {
         _ if text.is_empty() || site.document.facts.limit.is_some() => return None,
         "json" => return None,
         _ if matches!(site.document.kind, Kind::Script | Kind::Tasks) => return None,

@@ -13,7 +13,7 @@ use syntax::parse::yaml::Node;
 use syntax::parse::{frontmatter, markdown};
 use syntax::text::lines::line_at;
 use syntax::text::phrase::is_unspaced;
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, pattern};
 
 /// Frontmatter keys whose values name skills.
 pub const SKILL_KEYS: [&str; 6] =
@@ -21,7 +21,7 @@ pub const SKILL_KEYS: [&str; 6] =
 
 pub(super) fn find(page: &Page) -> Vec<NameMention> {
     let mut found = structured(page);
-    let lookup = Lookup::new(page.view, path::parent(page.file));
+    let lookup = Lookup::new(page.view, page.file.parent());
     let triggers = trigger_spans(page);
     let is_trigger = |span: Span| {
         triggers
@@ -59,7 +59,7 @@ fn nearest(page: &Page, lookup: &Lookup, name: &str) -> Option<FileId> {
 
 /// The skills that a subagent lists in its frontmatter.
 fn preloaded(page: &Page, lookup: &Lookup) -> Vec<NameMention> {
-    if page.indexed.is_some() || !path::parent(page.file).split('/').any(|part| part == "agents") {
+    if page.indexed.is_some() || !page.file.parent().split('/').any(|part| part == "agents") {
         return Vec::new();
     }
     let head = frontmatter::parse(page.text);
@@ -154,7 +154,7 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
     let (before, after) =
         (&page.text[line.start()..span.start()], &page.text[span.end()..line.end().max(span.end())]);
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
-    match path::extension(page.file).map(str::to_ascii_lowercase).as_deref() {
+    match page.file.extension().map(str::to_ascii_lowercase).as_deref() {
         // A permission, in a host's settings or in `allowed-tools`.
         _ if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) => {
             true
@@ -166,12 +166,12 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
         }
         Some("toml") => {
             is_quoted
-                && path::file_name(page.file) == settings::FILE
+                && page.file.file_name() == settings::FILE
                 && names_skills(&page.text[..span.start()], pattern!(r"(?m)^\s*([\w-]+)\s*="))
         }
         Some("json" | "jsonl") if is_quoted => {
             let is_manifest =
-                pattern!(r"(?i)manifest|skill|plugin|marketplace").is_match(path::file_name(page.file));
+                pattern!(r"(?i)manifest|skill|plugin|marketplace").is_match(page.file.file_name());
             // In a manifest, `name` is a skill's only inside the `skills` list.
             let in_list = || {
                 is_manifest

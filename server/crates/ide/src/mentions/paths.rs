@@ -6,15 +6,15 @@ use super::{Page, PathMention};
 use analysis::facts::references::{after_skill_variable, word_around};
 use analysis::index::link::Lookup;
 use syntax::text::phrase::is_unspaced;
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, WorkspacePathBuf, pattern};
 
 pub(super) fn find(page: &Page) -> Vec<PathMention> {
     let (text, mut found, mut from) = (page.text, Vec::new(), 0);
-    let lookup = Lookup::new(page.view, path::parent(page.file));
+    let lookup = Lookup::new(page.view, page.file.parent());
     let is_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
     // Only a resolver may write a path from a catalog that it is not in.
     let bases = &lookup.bases
-        [..if is_resolver { lookup.bases.len() } else { path::ancestors(path::parent(page.file)).count() }];
+        [..if is_resolver { lookup.bases.len() } else { page.file.parent().ancestors().count() }];
     while let Some(sign) = pattern!(r"/|\]\(").find_at(text, from) {
         let word = word_around(text, from.max(sign.end() * usize::from(sign.len() == 2)), sign.end());
         from = word.end().max(sign.end());
@@ -42,7 +42,7 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
 }
 
 /// Of a path to a file that is yet to be written, the part that leads to a skill.
-fn skill_folder_of(page: &Page, bases: &[String], word: &str) -> Option<PathMention> {
+fn skill_folder_of(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMention> {
     // One folder's name alone could be anybody's.
     let ends = word.trim_start_matches("./").match_indices('/').skip(1).take(8);
     let lead = word.len() - word.trim_start_matches("./").len();
@@ -50,11 +50,11 @@ fn skill_folder_of(page: &Page, bases: &[String], word: &str) -> Option<PathMent
     folders.find(|folder| folder.target != folder.base && page.view.skill_in(&folder.target).is_some())
 }
 
-fn resolve(page: &Page, bases: &[String], word: &str) -> Option<PathMention> {
+fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMention> {
     let opens_link = |at: usize| ["](", "](<"].iter().any(|opening| page.text[..at].ends_with(opening));
     // A link that starts with a slash leads from the root.
     if let Some(rooted) = word.strip_prefix('/').filter(|_| opens_link(Span::of(word, page.text).start())) {
-        let found = resolve(page, &[String::new()], rooted)?;
+        let found = resolve(page, &[WorkspacePathBuf::default()], rooted)?;
         return Some(PathMention { is_link: true, ..found });
     }
     let word = after_skill_variable(word)
@@ -86,7 +86,7 @@ fn resolve(page: &Page, bases: &[String], word: &str) -> Option<PathMention> {
         page.text[..span.start()].ends_with(quotes) && page.text[span.end()..].starts_with(quotes);
     let written =
         if is_link { percent_decode_str(fixed).decode_utf8().ok()?.into_owned() } else { fixed.to_owned() };
-    let mut candidates = bases.iter().filter_map(|base| Some((base, path::join(base, &written)?)));
+    let mut candidates = bases.iter().filter_map(|base| Some((base, base.join(&written)?)));
     let (base, target) = candidates.find(|(_, target)| page.view.exists(target))?;
     Some(PathMention { span, written, base: base.clone(), target, is_link, is_enclosed })
 }

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::*;
+use syntax::text::WorkspacePath;
 
 const TIDE: &str = "skills/tide";
 /// The triggers of other skills.
@@ -29,7 +30,7 @@ impl Tree {
         };
         let subject = Subject {
             disk: &self.0.disk(),
-            folder,
+            folder: WorkspacePath::new(folder),
             name: "tide",
             description: "Use when the user asks to look up the tides. Not for weather.",
             triggers: &triggers.iter().map(|it| it.to_string()).collect::<Vec<_>>(),
@@ -44,10 +45,7 @@ impl Tree {
             self.write(&file.path, file.text.as_bytes());
         }
         assert!(missing_tests(&subject).is_empty());
-        files
-            .into_iter()
-            .map(|file| (syntax::text::path::file_name(&file.path).to_owned(), file.text))
-            .collect()
+        files.into_iter().map(|file| (file.path.file_name().to_owned(), file.text)).collect()
     }
 
     fn created(&self, folder: &str) -> String {

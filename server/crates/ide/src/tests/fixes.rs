@@ -4,6 +4,7 @@ use crate::fixes::{self, Safety};
 use analysis::rules::ALL;
 use analysis::testing::Tree;
 use analysis::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 const SKILL: &str = "skills/a/SKILL.md";
 const HEAD: &str = "---\nname: a\ndescription: Plans.\n";
@@ -210,14 +211,14 @@ fn paths_and_folders() {
 #[test]
 fn a_first_resolver_routes_every_skill() {
     let tree = Tree::new("-- skills/a/ --\ntriggers: [plan it]\n-- skills/b/ --");
-    tree.apply(&fixes::route::create_resolver(&tree.open(Mode::Once), "skills").unwrap());
+    tree.apply(&fixes::route::create_resolver(&tree.open(Mode::Once), WorkspacePath::new("skills")).unwrap());
     assert!(
         tree.read("skills/RESOLVER.md")
             .ends_with("| \"plan it\" | `skills/a/SKILL.md` |\n| About b | `skills/b/SKILL.md` |\n")
     );
     assert!(
         tree.findings().is_empty()
-            && fixes::route::create_resolver(&tree.open(Mode::Once), "skills").is_none()
+            && fixes::route::create_resolver(&tree.open(Mode::Once), WorkspacePath::new("skills")).is_none()
     );
 }
 
@@ -253,12 +254,12 @@ fn bulk_fixing_reaches_every_copy_and_leaves_choices_alone() {
     };
     let safe = plan(Safety::Safe).files;
     assert_eq!(Vec::from_iter(safe.keys()), ["p/skills/a/SKILL.md", SKILL]);
-    assert!(safe[SKILL].after.contains("\"Use when: late\"\ntrigers:"));
+    assert!(safe[WorkspacePath::new(SKILL)].after.contains("\"Use when: late\"\ntrigers:"));
     let all = plan(Safety::Unsafe).files;
-    assert_eq!(all[SKILL].after, all["p/skills/a/SKILL.md"].after);
-    assert!(all[SKILL].after.contains("triggers: [shared]"));
+    assert_eq!(all[WorkspacePath::new(SKILL)].after, all[WorkspacePath::new("p/skills/a/SKILL.md")].after);
+    assert!(all[WorkspacePath::new(SKILL)].after.contains("triggers: [shared]"));
     assert_eq!(
-        all["skills/RESOLVER.md"].after,
+        all[WorkspacePath::new("skills/RESOLVER.md")].after,
         "1. `b` — first\n2. `a` — Use when: late\n3. `c` — About c\n"
     );
 }

@@ -3,6 +3,7 @@ use crate::{completion, format, hover, outline, symbols};
 use analysis::testing::Tree;
 use analysis::workspace::{Mode, Workspace};
 use syntax::parse::tree::BlockTree;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const TREE: &str = r#"
 -- skillsight.toml --
@@ -39,7 +40,8 @@ fn completes(file: &str, text: &str, label: &str, line: &str) {
     let (_tree, workspace, text, offset) = typing(file, text);
     let mut blocks = BlockTree::default();
     blocks.refresh(&text);
-    let found = completion::complete(&workspace, file, &text, &blocks, offset).expect("completions");
+    let found = completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset)
+        .expect("completions");
     let item = found
         .items
         .iter()
@@ -79,7 +81,9 @@ fn completion_in_a_body() {
 fn completion_replaces_the_whole_word() {
     let replaced = |text: &str| {
         let (_tree, workspace, text, offset) = typing(ROOMS, text);
-        let found = completion::complete(&workspace, ROOMS, &text, &BlockTree::default(), offset).unwrap();
+        let found =
+            completion::complete(&workspace, WorkspacePath::new(ROOMS), &text, &BlockTree::default(), offset)
+                .unwrap();
         found.replaces.slice(&text).to_owned()
     };
     assert_eq!(replaced("---\nrouted-by: ag‸enda, x\n---\n"), "agenda");
@@ -120,8 +124,9 @@ fn completion_follows_the_files_dialect() {
 /// The hover, the definitions and the references at the cursor.
 fn inspect(file: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
     let (_tree, workspace, text, offset) = typing(file, text);
-    let (_, symbol) = symbols::at(&workspace.view(), file, &text, offset).expect("a symbol");
-    let files = |places: Vec<crate::Place>| places.into_iter().map(|place| place.file).collect();
+    let (_, symbol) =
+        symbols::at(&workspace.view(), WorkspacePath::new(file), &text, offset).expect("a symbol");
+    let files = |places: Vec<crate::Place>| places.into_iter().map(|place| place.file.to_string()).collect();
     let hover = hover::describe(&workspace, &symbol).unwrap_or_default();
     (
         hover,
@@ -156,7 +161,8 @@ fn outline_folds_and_selections_survive_a_half_typed_row() {
         file,
         "# All\n\n## A\n\n| Trigger | Skill |\n|-|-|\n| x | `ro‸oms` |\n| | |\n\n## B\n\n- 1\u{50000}\n- two",
     );
-    let document = workspace.index().document(workspace.index().id(file).unwrap()).unwrap();
+    let document =
+        workspace.index().document(workspace.index().id(WorkspacePath::new(file)).unwrap()).unwrap();
     let all = &outline::outline(document, &text)[0];
     assert_eq!([&all.name, &all.children[0].children[0].name, &all.children[1].name], ["All", "rooms", "B"]);
     let mut blocks = BlockTree::default();
@@ -176,9 +182,9 @@ fn formatting_pads_routing_tables_alone() {
     let aligned = |text: &str| {
         let edits: Vec<_> = format::align_tables(text)
             .into_iter()
-            .map(|(span, text)| Operation::Edit { file: String::new(), span, text })
+            .map(|(span, text)| Operation::Edit { file: WorkspacePathBuf::default(), span, text })
             .collect();
-        edited("", text, &edits)
+        edited(WorkspacePath::ROOT, text, &edits)
     };
     let expected = format!(
         "> | Trigger | Skill |\r\n> | ------: | ----- |\r\n> | 会議室  | `a|b` |\r\n> | x | y | <!-- k --> z |\r\n{other}"
@@ -205,15 +211,15 @@ proptest::proptest! {
         ][..]), 0..16),
     ) {
         let (_tree, workspace, text, _) = typing(file, &format!("{}‸", pieces.concat()));
-        let text = workspace.source(file).map_or(text, |source| source.text.to_string());
+        let text = workspace.source(WorkspacePath::new(file)).map_or(text, |source| source.text.to_string());
         let mut blocks = BlockTree::default();
         blocks.refresh(&text);
-        let mut spans: Vec<_> = symbols::in_file(&workspace.view(), file, &text).into_iter().map(|(span, _)| span).collect();
+        let mut spans: Vec<_> = symbols::in_file(&workspace.view(), WorkspacePath::new(file), &text).into_iter().map(|(span, _)| span).collect();
         spans.extend(format::align_tables(&text).into_iter().map(|(span, _)| span));
         for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
-            spans.extend(completion::complete(&workspace, file, &text, &blocks, offset).map(|found| found.replaces));
+            spans.extend(completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).map(|found| found.replaces));
         }
-        for finding in workspace.findings_in(file) {
+        for finding in workspace.findings_in(WorkspacePath::new(file)) {
             assert!(!finding.message.contains("hit a bug"));
             let offered = crate::fixes::for_finding(&workspace, finding).into_iter().chain(crate::fixes::suppress(&workspace, finding));
             spans.extend(offered.flat_map(|fix| fix.operations).filter_map(|operation| match operation {

@@ -15,8 +15,8 @@ use analysis::rules::{self, Finding, FixHint};
 use analysis::testing::Tree;
 use analysis::workspace::{Mode, Workspace};
 use syntax::parse::frontmatter;
+use syntax::text::Span;
 use syntax::text::lines::{Unit, lines, next_line};
-use syntax::text::{Span, path};
 
 const PIECES: [&str; 14] =
     ["", "|", "\n", "é🌊", "`", "\"", "'", ": ", " #", "[", "\\", "\t", "```\n", "<!--"];
@@ -117,7 +117,7 @@ proptest! {
         let tree = saved(&files, str::to_owned);
         for (file, change) in fix_all(&mut tree.open(Mode::Live), Safety::Safe).files {
             let (before, after) = (&*change.before, &*change.after);
-            prop_assert!(path::file_name(&file).eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
+            prop_assert!(file.file_name().eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
             // Quoting spells a tab `\t`.
             let spelt = format!("{after} {}", after.replace("\\t", " "));
             prop_assert!(words(before).all(|word| words(&spelt).any(|kept| kept == word)), "{after}");
@@ -145,7 +145,7 @@ proptest! {
             let offered = fixes::for_finding(&workspace, finding).into_iter().chain(fixes::suppress(&workspace, finding));
             for operation in offered.flat_map(|fix| fix.operations) {
                 if let Operation::Edit { file, span, .. } = operation {
-                    places.push((file, span));
+                    places.push((file.to_string(), span));
                 }
             }
             for (file, span) in places {

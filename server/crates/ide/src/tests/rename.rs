@@ -3,6 +3,7 @@ use crate::fixes::rename;
 use analysis::rules::reference::sections;
 use analysis::testing::Tree;
 use analysis::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 /// `NAME` is what a rename must change; `room-list` spelled out must stay.
 const TREE: &str = r#"
@@ -64,7 +65,12 @@ fn a_skill_is_renamed_everywhere_and_nothing_else_is() {
     let before = tree.findings().len();
     let workspace = tree.open(Mode::Once);
     tree.carry_out(
-        &rename::skill(&workspace, workspace.view().skill_in("skills/room-list").unwrap(), "spaces").unwrap(),
+        &rename::skill(
+            &workspace,
+            workspace.view().skill_in(WorkspacePath::new("skills/room-list")).unwrap(),
+            "spaces",
+        )
+        .unwrap(),
     );
     for (file, text) in sections(&TREE.replace("NAME", "spaces")) {
         assert_eq!(tree.read(file), text, "{file}");
@@ -80,7 +86,8 @@ fn copies_are_renamed_together() {
     ));
     let workspace = tree.open(Mode::Once);
     tree.carry_out(
-        &rename::skill(&workspace, workspace.view().skill_in("p/skills/a").unwrap(), "c").unwrap(),
+        &rename::skill(&workspace, workspace.view().skill_in(WorkspacePath::new("p/skills/a")).unwrap(), "c")
+            .unwrap(),
     );
     assert_eq!(tree.read("skills/c/SKILL.md"), tree.read("p/skills/c/SKILL.md"));
     assert!(tree.read("q/skills/b/SKILL.md").contains("../c/SKILL.md"));
@@ -95,10 +102,10 @@ fn a_refusal_gives_its_reason() {
     let refusal = |folder, new| {
         rename::skill(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
     };
-    assert!(refusal("skills/a", "../Up").contains("capital"));
-    assert!(refusal("skills/a", "b").contains("taken by `skills/work/b/SKILL.md`"));
-    assert!(refusal("skills/a", "notes").contains("already exists"));
-    assert!(refusal("skills/work/b", "c").contains("the link `.claude/skills/b`"));
+    assert!(refusal(WorkspacePath::new("skills/a"), "../Up").contains("capital"));
+    assert!(refusal(WorkspacePath::new("skills/a"), "b").contains("taken by `skills/work/b/SKILL.md`"));
+    assert!(refusal(WorkspacePath::new("skills/a"), "notes").contains("already exists"));
+    assert!(refusal(WorkspacePath::new("skills/work/b"), "c").contains("the link `.claude/skills/b`"));
 }
 
 #[test]
@@ -106,7 +113,10 @@ fn moving_a_folder_keeps_paths_into_it_and_out_of_it() {
     let tree = Tree::new(
         "-- RESOLVER.md --\n- `skills/a/SKILL.md` — x\n- `b` — y\n-- skills/a/ --\n---\n[b](../b/SKILL.md) [own](./x.md)\n-- skills/a/x.md --\n-- skills/b/ --",
     );
-    tree.carry_out(&rename::follow(&tree.open(Mode::Once), &[("skills/a".into(), "skills/work/c".into())]));
+    tree.carry_out(&rename::follow(
+        &tree.open(Mode::Once),
+        &[(WorkspacePath::new("skills/a").into(), WorkspacePath::new("skills/work/c").into())],
+    ));
     assert!(tree.read("RESOLVER.md").contains("`skills/work/c/SKILL.md`"));
     assert_eq!(
         tree.read("skills/a/SKILL.md"),
@@ -118,7 +128,10 @@ fn moving_a_folder_keeps_paths_into_it_and_out_of_it() {
 fn a_moved_path_stays_one_word() {
     let tree =
         Tree::new("-- skills/a/ --\n---\n`sh docs/x.sh`, `docs/x.sh`, [x](../../docs/x.sh)\n-- docs/x.sh --");
-    tree.carry_out(&rename::follow(&tree.open(Mode::Once), &[("docs".into(), "my #docs".into())]));
+    tree.carry_out(&rename::follow(
+        &tree.open(Mode::Once),
+        &[(WorkspacePath::new("docs").into(), WorkspacePath::new("my #docs").into())],
+    ));
     assert!(
         tree.read("skills/a/SKILL.md")
             .ends_with("`sh 'my #docs/x.sh'`, `my #docs/x.sh`, [x](../../my%20%23docs/x.sh)\n")
@@ -132,12 +145,12 @@ fn a_lane_is_renamed_in_each_spelling() {
     );
     let workspace = tree.open(Mode::Once);
     assert!(
-        rename::lane(&workspace, "skills", "front door", "Gate")
+        rename::lane(&workspace, WorkspacePath::new("skills"), "front door", "Gate")
             .unwrap_err()
             .to_string()
             .contains("`a` already has")
     );
-    tree.carry_out(&rename::lane(&workspace, "skills", "front door", "in: out").unwrap());
+    tree.carry_out(&rename::lane(&workspace, WorkspacePath::new("skills"), "front door", "in: out").unwrap());
     assert!(
         tree.read("skills/a/SKILL.md").contains("[\"in: out\", gate]")
             && tree.read("skills/b/SKILL.md").contains("| `in: out` |")

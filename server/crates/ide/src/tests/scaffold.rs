@@ -2,10 +2,11 @@ use super::Editor;
 use crate::fixes::{Fix, scaffold_tests};
 use analysis::testing::Tree;
 use analysis::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 fn offered(tree: &Tree) -> Option<Fix> {
     let workspace = tree.open(Mode::Once);
-    scaffold_tests(&workspace, workspace.view().skill_in("skills/rooms").unwrap())
+    scaffold_tests(&workspace, workspace.view().skill_in(WorkspacePath::new("skills/rooms")).unwrap())
 }
 
 #[test]

@@ -6,7 +6,7 @@ use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use ide::fixes::edit::Operation;
 use ide::fixes::{Fix, Safety, copies, for_finding, route, scaffold_tests};
-use syntax::text::{Span, path};
+use syntax::text::Span;
 
 pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Fix> {
     let mut fixes = Vec::from_iter(scaffold_tests(workspace, id));
@@ -51,7 +51,7 @@ fn waive_review(workspace: &Workspace, id: FileId) -> Option<Fix> {
 
 fn add_eval(workspace: &Workspace, id: FileId) -> Option<Fix> {
     let (document, skill) = workspace.view().skill(id)?;
-    let file = path::child(document.folder(), &format!("evals/{}.yaml", document.folder_name));
+    let file = document.folder().child(&format!("evals/{}.yaml", document.folder_name));
     let trigger = skill.triggers.first().map(|trigger| &*trigger.text);
     let create = Operation::Create {
         file,

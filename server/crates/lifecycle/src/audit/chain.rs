@@ -6,7 +6,7 @@ use analysis::rules::RuleId;
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
 use analysis::suite::Suite;
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 
 pub(super) fn broken_by(view: &View, finding: &Finding) -> Option<Link> {
     let is_firm = finding.severity > Severity::Info;
@@ -49,8 +49,8 @@ impl Auditor<'_> {
     }
 
     pub(super) fn code(&self, id: FileId, suite: &Suite) -> Judgement {
-        let folder = path::parent(self.view().path(id));
-        let scripts = suite.scripts.iter().map(|script| path::below(script, folder).unwrap_or(script));
+        let folder = self.view().path(id).parent();
+        let scripts = suite.scripts.iter().map(|script| script.below(folder).unwrap_or(script));
         match self.without(id, Link::Code, &listed(scripts)) {
             sound if sound.status == Status::Pass && suite.scripts.is_empty() => {
                 Judgement::new(Status::NotApplicable, "no scripts")
@@ -61,7 +61,7 @@ impl Auditor<'_> {
 
     pub(super) fn route(&self, id: FileId) -> Judgement {
         let view = self.view();
-        let mut resolvers: Vec<&str> =
+        let mut resolvers: Vec<&WorkspacePath> =
             view.distinct_routes_to(id).iter().map(|to| view.path(to.resolver)).collect();
         resolvers.dedup();
         match view.resolvers_of(view.catalog_of(id)).first() {

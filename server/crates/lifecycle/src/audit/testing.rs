@@ -5,7 +5,7 @@ use crate::test_run::results::{self, Last};
 use analysis::index::{FileId, catalog};
 use analysis::routing::verdict::{Verdict, judge};
 use analysis::suite::{Kind, Suite};
-use syntax::text::{counted, excerpt, path};
+use syntax::text::{WorkspacePath, counted, excerpt};
 
 impl Auditor<'_> {
     pub(super) fn tests(&self, id: FileId, suite: &Suite, kind: Kind) -> Judgement {
@@ -31,11 +31,12 @@ impl Auditor<'_> {
         let Some((document, skill)) = view.skill(id) else {
             return Judgement::new(Status::Fail, "none found");
         };
-        let catalog_of = |file| catalog::around(path::parent(view.path(file)));
+        let catalog_of = |file| catalog::around(view.path(file).parent());
         let is_ours = |file| view.skill_around(view.path(file)) == Some(id);
         let positive = document.names().filter_map(|name| self.cases.get(name)).flatten();
-        let positive = positive
-            .filter(|(file, _)| is_ours(*file) || [document.catalog(), ""].contains(&catalog_of(*file)));
+        let positive = positive.filter(|(file, _)| {
+            is_ours(*file) || [document.catalog(), WorkspacePath::ROOT].contains(&catalog_of(*file))
+        });
         let negative = self.cases.get("").into_iter().flatten().filter(|(file, _)| is_ours(*file));
         let verdicts: Vec<_> = positive
             .chain(negative)

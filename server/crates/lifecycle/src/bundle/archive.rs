@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use tar::{Archive, Builder, EntryType, Header};
 
 use super::{File, Files, MAX_BYTES, MAX_FILES, require_plain};
-use syntax::text::path;
+use syntax::text::{WorkspacePath, path};
 
 /// Bounds what the reader keeps by itself, such as long names, and entries that are passed over.
 const MAX_STREAM_BYTES: u64 = 2 * MAX_BYTES;
@@ -62,10 +62,11 @@ pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
                 let target = entry.link_name_bytes().unwrap_or_default();
                 let target = String::from_utf8_lossy(&target);
                 let from = if kind.is_symlink() { path::parent(name) } else { "" };
-                let inside = path::join(from, &target).filter(|_| !target.starts_with(['/', '\\']));
+                let inside =
+                    WorkspacePath::new(from).join(&target).filter(|_| !target.starts_with(['/', '\\']));
                 let inside = inside.with_context(|| format!("the link `{name}` leaves the bundle"))?;
                 ensure!(links.len() < MAX_FILES, "a bundle holds at most {MAX_FILES} files");
-                links.push((name.to_owned(), inside));
+                links.push((name.to_owned(), inside.to_string()));
             }
             _ => bail!("`{name}` is not a file, a folder or a link"),
         }

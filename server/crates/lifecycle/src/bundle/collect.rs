@@ -13,7 +13,7 @@ use analysis::index::document::Document;
 use analysis::index::{FileId, View};
 use analysis::suite;
 use analysis::workspace::Workspace;
-use syntax::text::{path, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
 pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> anyhow::Result<Bundle> {
     let view = workspace.view();
@@ -21,7 +21,7 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
     let mut bundle = Bundle::default();
     for (id, document) in skills.iter().filter_map(|&id| Some((id, view.document(id)?))) {
         ensure!(!document.is_outside(), "`{}` is outside the workspace, so it is not packed", document.path);
-        let name = match document.folder() {
+        let name = match document.folder().as_str() {
             "" => path::child(CATALOG, &document.folder_name),
             folder => path::child(CATALOG, path::below(folder, base_of(document)).unwrap_or(folder)),
         };
@@ -29,7 +29,7 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
         ensure!(own.iter().any(|file| **file == *document.path), "`{}` cannot be packed", document.path);
         bundle.skills.insert(name, route_triggers(&view, id));
         for test in suite::find(workspace, id).tests {
-            if !path::is_within(&test.path, document.folder()) {
+            if !test.path.is_within(document.folder()) {
                 let name = name_of(document, &test.path, false);
                 if !is_configuration(&name) && !reader.copy(&test.path, &name, &mut bundle)?.is_empty() {
                     bundle.tests.insert(name);
@@ -43,7 +43,8 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
 
 /// Adds the files that the skills of a pack link to, which its manifest may have forgotten.
 pub(super) fn add_linked(view: &View, reader: &Reader, bundle: &mut Bundle) -> anyhow::Result<()> {
-    let packed: Vec<FileId> = bundle.skills.keys().filter_map(|folder| view.skill_in(folder)).collect();
+    let packed: Vec<FileId> =
+        bundle.skills.keys().filter_map(|folder| view.skill_in(WorkspacePath::new(folder))).collect();
     let mut documents = packed.iter().filter_map(|&id| view.document(id));
     documents.try_for_each(|document| {
         Sharing { view, reader, document, packed: &packed }.follow(Vec::new(), bundle)
@@ -61,16 +62,16 @@ pub(super) fn route_triggers(view: &View, skill: FileId) -> Vec<String> {
 }
 
 /// The folder that becomes the bundle's catalog.
-fn base_of(skill: &Document) -> &str {
-    if skill.catalog().is_empty() { path::parent(skill.folder()) } else { skill.catalog() }
+fn base_of(skill: &Document) -> &WorkspacePath {
+    if skill.catalog().is_empty() { skill.folder().parent() } else { skill.catalog() }
 }
 
 /// What a file outside the skill is called in the bundle, so that the way to it stays the same.
-fn name_of(skill: &Document, file: &str, is_relative: bool) -> String {
-    let in_catalog = path::below(file, base_of(skill)).filter(|_| is_relative || !skill.catalog().is_empty());
+fn name_of(skill: &Document, file: &WorkspacePath, is_relative: bool) -> String {
+    let in_catalog = file.below(base_of(skill)).filter(|_| is_relative || !skill.catalog().is_empty());
     match in_catalog {
         Some(rest) => path::child(CATALOG, rest),
-        None => path::below(file, path::parent(base_of(skill))).unwrap_or(file).to_owned(),
+        None => file.below(base_of(skill).parent()).unwrap_or(file).to_string(),
     }
 }
 
@@ -84,13 +85,13 @@ struct Sharing<'a> {
 impl Sharing<'_> {
     /// Takes what the skill surely needs from anywhere, and whatever its files mention from the catalog.
     /// A mention of any other path is usually about the user's project.
-    fn follow(&self, mut unread: Vec<String>, bundle: &mut Bundle) -> anyhow::Result<()> {
+    fn follow(&self, mut unread: Vec<WorkspacePathBuf>, bundle: &mut Bundle) -> anyhow::Result<()> {
         let mut seen = BTreeSet::new();
-        let mut take = |from: &str, written: &str, is_needed: bool, bundle: &mut Bundle| {
+        let mut take = |from: &WorkspacePath, written: &str, is_needed: bool, bundle: &mut Bundle| {
             let Some(file) = self.resolve(from, written) else { return Ok(Vec::new()) };
             let name = name_of(self.document, &file, written.starts_with('.'));
             let is_wanted = is_needed || path::is_within(&name, CATALOG);
-            if !is_wanted || path::is_within(&file, self.document.folder()) || !seen.insert(file.clone()) {
+            if !is_wanted || file.is_within(self.document.folder()) || !seen.insert(file.clone()) {
                 return Ok(Vec::new());
             }
             let label = &self.document.folder_name;
@@ -127,14 +128,16 @@ impl Sharing<'_> {
         Ok(())
     }
 
-    fn resolve(&self, from: &str, written: &str) -> Option<String> {
-        let bases = path::ancestors(path::parent(from)).filter(|_| !written.starts_with('/'));
+    fn resolve(&self, from: &WorkspacePath, written: &str) -> Option<WorkspacePathBuf> {
+        let bases = from.parent().ancestors().filter(|_| !written.starts_with('/'));
         let files = bases.take(if written.starts_with("..") { 1 } else { usize::MAX });
         // An import may leave out the extension.
         let endings: &[&str] = if written.starts_with('.') { &["", ".ts", ".js", ".mjs"] } else { &[""] };
         files
-            .filter_map(|base| path::join(base, written))
-            .flat_map(|file| endings.iter().map(move |ending| format!("{file}{ending}")))
+            .filter_map(|base| base.join(written))
+            .flat_map(|file| {
+                endings.iter().map(move |ending| WorkspacePath::new(&format!("{file}{ending}")).to_owned())
+            })
             .find(|file| self.view.probe(file) == Presence::File)
     }
 }

@@ -9,7 +9,7 @@ use super::withheld::{is_cache, is_secret};
 use super::{Bundle, File};
 use analysis::disk::Disk;
 use analysis::disk::walk::read_gitignore;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// What to do about a link that leads out of the tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,15 +25,20 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// Puts a file, or all of a folder, into the bundle as `name`. Returns the paths that it read.
-    pub fn copy(&self, from: &str, name: &str, bundle: &mut Bundle) -> anyhow::Result<Vec<String>> {
+    pub fn copy(
+        &self,
+        from: &WorkspacePath,
+        name: &str,
+        bundle: &mut Bundle,
+    ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
         // An agent's own skills are often ignored as a whole, which says nothing about the files in them.
-        let main = path::child(from, "SKILL.md");
+        let main = from.child("SKILL.md");
         let is_skill = self.disk.root().join(&main).is_file();
         let real = self.disk.real_path(from).unwrap_or_default();
-        let asked_for =
-            (is_skill && self.is_ignored(&path::child(&real, "SKILL.md"), false, "")).then_some(&*real);
+        let asked_for = (is_skill && self.is_ignored(&real.child("SKILL.md"), false, WorkspacePath::ROOT))
+            .then_some(&*real);
         let mut read = Vec::new();
-        let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<String>::new())];
+        let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<WorkspacePathBuf>::new())];
         while let Some((file, name, mut above)) = waiting.pop() {
             let Some(real) = self.disk.real_path(&file) else {
                 anyhow::ensure!(
@@ -47,19 +52,19 @@ impl Reader<'_> {
             if is_cache(&name) || is_cache(&real) {
                 continue;
             }
-            let floor = asked_for.filter(|folder| path::is_within(&real, folder)).unwrap_or("");
+            let floor = asked_for.filter(|folder| real.is_within(folder)).unwrap_or(WorkspacePath::ROOT);
             let cause = match fs::metadata(&saved) {
                 Err(_) => "it leads nowhere",
                 Ok(_) if is_secret(&file) || is_secret(&real) => "it may hold secrets",
                 Ok(found) if self.is_ignored(&real, found.is_dir(), floor) => "git ignores it",
-                Ok(_) if above.iter().any(|folder| path::is_within(folder, &real)) => "it leads in a circle",
+                Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => "it leads in a circle",
                 Ok(found) if found.is_dir() => {
                     above.push(real);
                     for entry in fs::read_dir(&saved).with_context(|| format!("cannot read `{file}`"))? {
                         let entry = entry?.file_name();
                         let entry =
                             entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
-                        waiting.push((path::child(&file, entry), path::child(&name, entry), above.clone()));
+                        waiting.push((file.child(entry), path::child(&name, entry), above.clone()));
                     }
                     continue;
                 }
@@ -78,20 +83,20 @@ impl Reader<'_> {
     }
 
     /// By the ignore files at or below `floor`, of which the nearest with an opinion decides.
-    fn is_ignored(&self, file: &str, is_folder: bool, floor: &str) -> bool {
+    fn is_ignored(&self, file: &WorkspacePath, is_folder: bool, floor: &WorkspacePath) -> bool {
         let root = self.disk.root();
-        let folders = path::ancestors(file).skip(1).filter(|folder| path::is_within(folder, floor));
+        let folders = file.ancestors().skip(1).filter(|folder| folder.is_within(floor));
         let mut rules: Vec<_> = folders
             .filter_map(|folder| Some((folder, read_gitignore(&**self.disk.files(), &root.join(folder))?)))
             .collect();
         if floor.is_empty() {
             let mut private = ignore::gitignore::GitignoreBuilder::new("");
             _ = private.add(root.join(".git/info/exclude"));
-            rules.push(("", private.build().unwrap_or_else(|_| Gitignore::empty())));
+            rules.push((WorkspacePath::ROOT, private.build().unwrap_or_else(|_| Gitignore::empty())));
         }
-        path::ancestors(file).any(|part| {
+        file.ancestors().any(|part| {
             let mut opinions = rules.iter().filter_map(|(folder, rules)| {
-                let rest = path::below(part, folder).filter(|rest| !rest.is_empty())?;
+                let rest = part.below(folder).filter(|rest| !rest.is_empty())?;
                 Some(rules.matched(rest, is_folder || part != file))
             });
             opinions.find(|opinion| !opinion.is_none()).is_some_and(|opinion| opinion.is_ignore())

@@ -14,39 +14,42 @@ use ide::fixes::edit::NewFile;
 use ide::fixes::edit::{Operation, edited};
 use ide::fixes::{manifest, route};
 use syntax::text::decode::decode;
-use syntax::text::{one_line, path, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, one_line, path, pattern};
 
 #[derive(Default)]
 pub struct Plan {
     pub files: Vec<NewFile>,
     /// Paths that hold something else already.
-    pub taken: Vec<String>,
+    pub taken: Vec<WorkspacePathBuf>,
     /// The text of each resolver and manifest, before and after.
-    pub edited: BTreeMap<String, (Arc<str>, String)>,
+    pub edited: BTreeMap<WorkspacePathBuf, (Arc<str>, String)>,
     pub notes: Vec<String>,
 }
 
 /// The catalog that a resolver governs, else the fullest, else an empty one that is there.
-pub fn default_catalog(workspace: &Workspace) -> String {
+pub fn default_catalog(workspace: &Workspace) -> WorkspacePathBuf {
     let (view, disk) = (workspace.view(), workspace.disk());
-    let usual =
-        [CATALOG, ".claude/skills", ".agents/skills"].into_iter().filter(|folder| view.exists(folder));
+    let usual = [CATALOG, ".claude/skills", ".agents/skills"]
+        .map(WorkspacePath::new)
+        .into_iter()
+        .filter(|folder| view.exists(folder));
     let catalogs = workspace.index().catalog_folders().into_iter().chain(usual);
     // Skills that lie about in other folders make the root a catalog, but no place for one more.
     let is_top_level = |id| view.path(id).matches('/').count() == 1;
-    let catalogs = catalogs.filter(|catalog| !catalog.is_empty() || view.members("").any(is_top_level));
+    let catalogs =
+        catalogs.filter(|catalog| !catalog.is_empty() || view.members(WorkspacePath::ROOT).any(is_top_level));
     let best = catalogs.filter(|catalog| disk.real_path(catalog).is_some()).min_by_key(|catalog| {
         (view.resolvers_of(catalog).is_empty(), Reverse(view.members(catalog).count()), disk.is_link(catalog))
     });
-    best.unwrap_or(CATALOG).to_owned()
+    best.unwrap_or(WorkspacePath::new(CATALOG)).to_owned()
 }
 
 /// `workspace` must be live. Unless a path is taken, it holds the bundle and its routes afterwards.
-pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow::Result<Plan> {
+pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath) -> anyhow::Result<Plan> {
     let disk = workspace.disk();
     let place = |name: &str| {
-        let file =
-            path::below(name, CATALOG).map_or_else(|| name.to_owned(), |rest| path::child(catalog, rest));
+        let file = path::below(name, CATALOG)
+            .map_or_else(|| WorkspacePath::new(name).to_owned(), |rest| catalog.child(rest));
         disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
     };
     let mut plan = Plan::default();
@@ -63,7 +66,7 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
             "`{name}` is no part of a skill, and would configure this tree"
         );
         let path = place(name)?;
-        let blocker = path::ancestors(&path).skip(1).find(|above| workspace.root().join(above).is_file());
+        let blocker = path.ancestors().skip(1).find(|above| workspace.root().join(above).is_file());
         if let Some(blocker) = blocker {
             plan.taken.push(blocker.to_owned());
         } else if !workspace.is_taken(&path) {
@@ -81,8 +84,7 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
     }
     let goes_by_place = |file: &&NewFile| {
         let text = String::from_utf8_lossy(&file.bytes);
-        path::is_within(&file.path, catalog)
-            && pattern!(r"\.\./\.\./\w|(?:^|[\s`(])skills/[\w-]+/").is_match(&text)
+        file.path.is_within(catalog) && pattern!(r"\.\./\.\./\w|(?:^|[\s`(])skills/[\w-]+/").is_match(&text)
     };
     let moved = plan.files.iter().filter(|_| catalog != CATALOG).filter(goes_by_place);
     plan.notes.extend(moved.map(|file| {
@@ -110,7 +112,7 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &str) -> anyhow
 }
 
 /// The same bytes, or the same text as another system saves it.
-fn holds(workspace: &Workspace, file: &str, bytes: &[u8]) -> bool {
+fn holds(workspace: &Workspace, file: &WorkspacePath, bytes: &[u8]) -> bool {
     let saved = workspace.root().join(file);
     let lines = |bytes: Vec<u8>| {
         decode(&bytes).map(|(text, _)| syntax::text::without_bom(&text).replace("\r\n", "\n"))
@@ -156,7 +158,8 @@ impl Plan {
 
     /// Applies edits to the buffers, so that the next ones are made on top of them.
     fn edit(&mut self, workspace: &mut Workspace, operations: Vec<Operation>) -> anyhow::Result<()> {
-        let files: std::collections::BTreeSet<&str> = operations.iter().map(Operation::file).collect();
+        let files: std::collections::BTreeSet<&WorkspacePath> =
+            operations.iter().map(Operation::file).collect();
         for file in files {
             let before = workspace
                 .current_text(file)

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Bundle, File, Files};
 use analysis::disk::Disk;
 use analysis::facts::skill::Skill;
-use syntax::text::{one_line, path, pattern, without_bom};
+use syntax::text::{WorkspacePath, one_line, path, pattern, without_bom};
 
 const SKILLPACK: &str = "skillpack.json";
 /// gbrain lists its own skills in the second.
@@ -39,7 +39,7 @@ struct Routes {
 }
 
 impl Manifest {
-    pub fn read(disk: &Disk, file: &str) -> anyhow::Result<Manifest> {
+    pub fn read(disk: &Disk, file: &WorkspacePath) -> anyhow::Result<Manifest> {
         let manifest: Manifest = serde_json::from_value(read_json(disk, file)?)
             .with_context(|| format!("`{file}` is malformed"))?;
         let version = manifest.api_version.as_deref().unwrap_or(API_VERSION);
@@ -58,14 +58,14 @@ pub(super) fn read_routes(disk: &Disk) -> anyhow::Result<Option<BTreeMap<String,
     if !disk.root().join(OURS).exists() {
         return Ok(None);
     }
-    let stored = read_json(disk, OURS)?;
+    let stored = read_json(disk, WorkspacePath::new(OURS))?;
     let version = &stored["version"];
     ensure!(*version == VERSION, "`{OURS}` is of version {version}; this skillsight reads version {VERSION}");
     let stored: Routes = serde_json::from_value(stored).with_context(|| format!("`{OURS}` is malformed"))?;
     Ok(Some(stored.routes))
 }
 
-fn read_json(disk: &Disk, file: &str) -> anyhow::Result<Value> {
+fn read_json(disk: &Disk, file: &WorkspacePath) -> anyhow::Result<Value> {
     ensure!(disk.real_path(file).is_some(), "the link `{file}` leaves the folder");
     let (text, _) = disk.read(file).map_err(|cause| anyhow::anyhow!("cannot use `{file}`: {cause}"))?;
     serde_json::from_str(without_bom(&text)).with_context(|| format!("`{file}` is not JSON"))

@@ -12,7 +12,7 @@ use super::skillpack::{MANIFESTS, Manifest, read_routes};
 use super::{Bundle, CATALOG, Files, archive, built_in, require_plain};
 use crate::system::root;
 use analysis::workspace::{Mode, Workspace};
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 pub fn read(given: &Path) -> anyhow::Result<Bundle> {
     // `./skillify` is the folder.
@@ -66,7 +66,7 @@ fn from_folder(folder: &Path, may_look_around: bool) -> anyhow::Result<Bundle> {
     // In its own tree a skill has routes, tests and shared files. One that the tree ignores has only itself.
     let around = may_look_around.then(|| root::find(&main));
     for workspace in around.iter().map(|root| &**root).chain([folder]).map(open) {
-        let inside = path::from_root(workspace.root(), folder);
+        let inside = WorkspacePath::from_root(workspace.root(), folder);
         if let Some(skill) = inside.and_then(|inside| workspace.view().skill_in(&inside)) {
             return collect(&workspace, &[skill], Escapes::Refuse);
         }
@@ -77,7 +77,7 @@ fn from_folder(folder: &Path, may_look_around: bool) -> anyhow::Result<Bundle> {
 fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
     let (view, disk) = (pack.view(), pack.disk());
     let mut routes = read_routes(disk)?;
-    let manifest = Manifest::read(disk, manifest_file)?;
+    let manifest = Manifest::read(disk, WorkspacePath::new(manifest_file))?;
     let reader = Reader { disk, escapes: Escapes::Refuse };
     let mut bundle = Bundle::default();
     let existing = |listed: &str| {
@@ -85,7 +85,7 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
         ensure!(disk.root().join(&file).exists(), "`{manifest_file}` lists `{listed}`, which is not there");
         Ok(file)
     };
-    let excluded: Vec<String> =
+    let excluded: Vec<WorkspacePathBuf> =
         manifest.excluded_from_install.iter().map(|file| tidy(file)).collect::<Result<_, _>>()?;
     for listed in &manifest.skills {
         if excluded.contains(&tidy(listed)?) {
@@ -93,19 +93,19 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
         }
         let listed = existing(listed)?;
         // A plugin may list the folder that holds its skills.
-        let folders: Vec<&str> = if disk.root().join(&listed).join("SKILL.md").is_file() {
+        let folders: Vec<&WorkspacePath> = if disk.root().join(&listed).join("SKILL.md").is_file() {
             vec![&listed]
         } else {
-            let all = view.skills().map(|id| path::parent(view.path(id)));
-            all.filter(|folder| path::is_within(folder, &listed) && !excluded.iter().any(|it| it == folder))
+            let all = view.skills().map(|id| view.path(id).parent());
+            all.filter(|folder| folder.is_within(&listed) && !excluded.iter().any(|it| it == folder))
                 .collect()
         };
         ensure!(!folders.is_empty(), "`{manifest_file}` lists `{listed}`, which holds no SKILL.md");
         for folder in folders {
-            let name = path::child(CATALOG, path::below(folder, CATALOG).unwrap_or(path::file_name(folder)));
+            let name = path::child(CATALOG, path::below(folder, CATALOG).unwrap_or(folder.file_name()));
             reader.copy(folder, &name, &mut bundle)?;
             let triggers = match &mut routes {
-                Some(routes) => routes.remove(folder),
+                Some(routes) => routes.remove(folder.as_str()),
                 None => view.skill_in(folder).map(|id| route_triggers(&view, id)),
             };
             bundle.skills.insert(name, triggers.unwrap_or_default());
@@ -119,27 +119,27 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
     add_linked(&view, &reader, &mut bundle)?;
     for listed in manifest.tests() {
         for test in matching(disk.root(), &tidy(listed)?)? {
-            if !bundle.is_in_a_skill(&test) && !excluded.iter().any(|folder| path::is_within(&test, folder)) {
+            if !bundle.is_in_a_skill(&test) && !excluded.iter().any(|folder| test.is_within(folder)) {
                 let read = reader.copy(&test, &test, &mut bundle)?;
-                bundle.tests.extend(read);
+                bundle.tests.extend(read.iter().map(WorkspacePathBuf::to_string));
             }
         }
     }
     Ok(bundle)
 }
 
-fn tidy(listed: &str) -> anyhow::Result<String> {
+fn tidy(listed: &str) -> anyhow::Result<WorkspacePathBuf> {
     let file = listed.trim_start_matches("./").trim_end_matches('/');
-    require_plain(file).map(|()| file.to_owned())
+    require_plain(file).map(|()| WorkspacePath::new(file).to_owned())
 }
 
-fn matching(root: &Path, glob: &str) -> anyhow::Result<Vec<String>> {
+fn matching(root: &Path, glob: &str) -> anyhow::Result<Vec<WorkspacePathBuf>> {
     if root.join(glob).exists() {
-        return Ok(vec![glob.to_owned()]);
+        return Ok(vec![WorkspacePath::new(glob).to_owned()]);
     }
     let glob = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
     let walk = ignore::WalkBuilder::new(root).parents(false).git_global(false).require_git(false).build();
-    let files = walk.flatten().filter_map(|entry| path::from_root(root, entry.path()));
+    let files = walk.flatten().filter_map(|entry| WorkspacePath::from_root(root, entry.path()));
     Ok(files.filter(|file| glob.is_match(file)).collect())
 }
 

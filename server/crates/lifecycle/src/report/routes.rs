@@ -9,7 +9,7 @@ use super::Scope;
 use super::skills::{Reach, Skills};
 use super::widgets::{Tone, badge, section};
 use analysis::index::FileId;
-use syntax::text::{Span, counted, excerpt};
+use syntax::text::{Span, WorkspacePath, counted, excerpt};
 
 /// Above this many skills, they are packed side by side instead of one to a line.
 const ROOMY_UP_TO: usize = 40;
@@ -22,7 +22,7 @@ const CARDS_PER_BRANCH: usize = 6;
 struct Source<'a> {
     reach: Reach,
     /// A resolver, or for skills without a route, their catalog.
-    path: &'a str,
+    path: &'a WorkspacePath,
     start: Span,
     heading: &'a str,
 }

@@ -9,7 +9,7 @@ use analysis::index::{FileId, View};
 use analysis::rules::Finding;
 use ide::cost::Cost;
 use ide::overview::{self, Health, Part, Parts};
-use syntax::text::{counted, one_line, path};
+use syntax::text::{WorkspacePath, counted, one_line, path};
 
 /// A card names this many scripts until it is opened.
 const NAMED_SCRIPTS: usize = 3;
@@ -28,7 +28,7 @@ pub struct Entry<'a> {
     pub id: FileId,
     pub number: usize,
     pub name: &'a str,
-    pub catalog: &'a str,
+    pub catalog: &'a WorkspacePath,
     pub reach: Reach,
     pub cost: Cost,
     pub parts: Parts,

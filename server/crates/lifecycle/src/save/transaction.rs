@@ -10,7 +10,7 @@ use analysis::disk::Disk;
 use analysis::workspace::Workspace;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{NewFile, Operation, edited};
-use syntax::text::path;
+use syntax::text::WorkspacePathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransactionError {
@@ -39,7 +39,7 @@ pub enum StepError {
 enum Undo {
     RemoveFolder(PathBuf),
     RemoveFile(PathBuf),
-    Restore(String, Change),
+    Restore(WorkspacePathBuf, Change),
 }
 
 /// `edits` may create files too. The text that the others were made for must be what `workspace` and
@@ -64,12 +64,12 @@ fn attempt(
 ) -> Result<(), StepError> {
     let disk = workspace.disk();
     let mut new: Vec<_> =
-        files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice(), file.is_executable)).collect();
+        files.iter().map(|file| (&*file.path, file.bytes.as_slice(), file.is_executable)).collect();
     let mut changed = BTreeSet::new();
     for operation in edits {
         match operation {
             Operation::Create { file, text } => new.push((file, text.as_bytes(), false)),
-            Operation::Edit { file, .. } => _ = changed.insert(file.as_str()),
+            Operation::Edit { file, .. } => _ = changed.insert(&**file),
             Operation::Reencode { file } | Operation::Move { file, .. } => {
                 return Err(StepError::Unsupported(file.to_string()));
             }
@@ -85,9 +85,9 @@ fn attempt(
     }
     for (file, bytes, is_executable) in new {
         let is_plain = !file.split('/').any(|part| ["", ".", ".."].contains(&part));
-        let folder = disk.real_path(path::parent(file)).filter(|_| is_plain);
+        let folder = disk.real_path(file.parent()).filter(|_| is_plain);
         let folder = folder.ok_or_else(|| StepError::Outside(file.to_string()))?;
-        let real = disk.root().join(folder).join(path::file_name(file));
+        let real = disk.root().join(folder).join(file.file_name());
         create(&real, bytes, is_executable, done).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => StepError::Taken(file.to_string()),
             _ => StepError::Unwritable(file.to_string(), error),

@@ -10,7 +10,7 @@ use analysis::suite::Kind;
 use analysis::suite::existing::ExistingTests;
 use analysis::suite::runner::{self, Runners};
 use syntax::parse::script::Language;
-use syntax::text::path::{self, ancestors, child};
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Where a project keeps the programs that it installed for itself.
 const LOCAL_PROGRAMS: [&str; 5] =
@@ -30,7 +30,7 @@ pub enum StartError {
     #[error("no runner is known for `{0}`; set `command` under `[tests]` in skillsight.toml")]
     NoRunner(String),
     #[error("`{file}` needs `{program}`, which is neither installed in the project nor on PATH")]
-    NotInstalled { file: String, program: &'static str },
+    NotInstalled { file: WorkspacePathBuf, program: &'static str },
     #[error("the test command in skillsight.toml starts with `{0}`, which is not a program here")]
     NoSuchProgram(String),
     #[error("cannot read `{0}`: {1}")]
@@ -49,39 +49,42 @@ pub struct Call {
 
 pub struct Planner<'a> {
     pub disk: &'a Disk,
-    pub folder: &'a str,
+    pub folder: &'a WorkspacePath,
     pub skill: &'a str,
 }
 
 impl Planner<'_> {
-    pub fn detected(&self, files: &[String]) -> Result<Vec<Call>, StartError> {
+    pub fn detected(&self, files: &[WorkspacePathBuf]) -> Result<Vec<Call>, StartError> {
         let existing = ExistingTests::find(self.disk, self.folder, self.skill);
-        let mut calls: Vec<(Tool, &str, Call)> = Vec::new();
+        let mut calls: Vec<(Tool, &WorkspacePath, Call)> = Vec::new();
         for file in files {
-            let (parent, text) = (path::parent(file), self.disk.text_inside(file).unwrap_or_default());
+            let (parent, text) = (file.parent(), self.disk.text_inside(file).unwrap_or_default());
             let around = || Runners::detect(self.disk, parent, &existing).for_language(Language::JavaScript);
             let tool = Tool::for_file(file, || runner::imported(&text).unwrap_or_else(around))
                 .ok_or_else(|| StartError::NoRunner(file.to_string()))?;
-            let is_project = |above: &&str| {
-                tool.project_files().iter().any(|name| self.disk.has_file(&child(above, name)))
+            let is_project = |above: &&WorkspacePath| {
+                tool.project_files().iter().any(|name| self.disk.has_file(&above.child(name)))
             };
-            let home =
-                if tool == Tool::Go { parent } else { ancestors(parent).find(is_project).unwrap_or("") };
-            let entry = (path::relative(file, home), text);
+            let home = if tool == Tool::Go {
+                parent
+            } else {
+                parent.ancestors().find(is_project).unwrap_or(WorkspacePath::ROOT)
+            };
+            let entry = (file.relative_to(home), text);
             match calls.iter_mut().find(|(other, place, _)| (*other, *place) == (tool, home)) {
                 Some((_, _, call)) if !tool.takes_one_file() => call.files.push(entry),
                 _ => {
                     let (name, arguments) = tool.command();
                     let program = self
                         .locate(name, parent)
-                        .ok_or_else(|| StartError::NotInstalled { file: file.to_string(), program: name })?;
+                        .ok_or_else(|| StartError::NotInstalled { file: file.to_owned(), program: name })?;
                     let mut command = self.command(&program, home);
                     command.args(arguments);
                     calls.push((tool, home, Call { command, tool: Some(tool), files: vec![entry] }));
                 }
             }
         }
-        let select = |(tool, _, mut call): (Tool, &str, Call)| {
+        let select = |(tool, _, mut call): (Tool, &WorkspacePath, Call)| {
             call.command.args(tool.selection(&call.files));
             call
         };
@@ -92,11 +95,12 @@ impl Planner<'_> {
         &self,
         name: &str,
         arguments: &[String],
-        files: &[String],
+        files: &[WorkspacePathBuf],
         kind: Kind,
     ) -> Result<Call, StartError> {
-        let program = self.locate(name, "").ok_or_else(|| StartError::NoSuchProgram(name.into()))?;
-        let mut command = self.command(&program, "");
+        let program =
+            self.locate(name, WorkspacePath::ROOT).ok_or_else(|| StartError::NoSuchProgram(name.into()))?;
+        let mut command = self.command(&program, WorkspacePath::ROOT);
         for argument in arguments {
             if argument == "{files}" {
                 command.args(files.iter().map(|file| format!("./{file}")));
@@ -109,7 +113,7 @@ impl Planner<'_> {
         Ok(Call { command, tool: None, files: Vec::new() })
     }
 
-    fn command(&self, program: &Path, home: &str) -> Command {
+    fn command(&self, program: &Path, home: &WorkspacePath) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.disk.root().join(home)).envs(ENVIRONMENT);
         // Either would change the output that the counts are read from.
@@ -118,8 +122,9 @@ impl Planner<'_> {
     }
 
     /// The project's own copy first.
-    fn locate(&self, name: &str, folder: &str) -> Option<PathBuf> {
-        let local = ancestors(folder)
+    fn locate(&self, name: &str, folder: &WorkspacePath) -> Option<PathBuf> {
+        let local = folder
+            .ancestors()
             .flat_map(|above| LOCAL_PROGRAMS.map(|place| self.disk.root().join(above).join(place)));
         let mut places = local.map(|place| Some(place.into_os_string())).chain([std::env::var_os("PATH")]);
         places.find_map(|place| which::which_in(name, place, self.disk.root()).ok())

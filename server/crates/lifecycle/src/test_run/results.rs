@@ -11,7 +11,7 @@ use analysis::disk::MAX_FILE_BYTES;
 use analysis::index::FileId;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
-use syntax::text::path::child;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const FILE: &str = "test-results.json";
 const VERSION: u32 = 1;
@@ -29,7 +29,7 @@ pub enum Last {
 struct Stored {
     version: u32,
     /// By the path of the skill's folder, then by kind.
-    skills: BTreeMap<String, BTreeMap<String, Entry>>,
+    skills: BTreeMap<WorkspacePathBuf, BTreeMap<String, Entry>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +60,7 @@ pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> S
     let mut files = BTreeSet::from([view.path(id).to_owned()]);
     // A skill at the root shares its folder with the rest of the repository.
     if !folder.is_empty() {
-        files.extend(disk.walk(folder, |_| true).iter().map(|file| child(folder, file)));
+        files.extend(disk.walk(folder, |_| true).iter().map(|file| folder.child(file)));
     }
     files.extend(suite.scripts.iter().cloned());
     for test in &suite.tests {
@@ -80,7 +80,7 @@ pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> S
 }
 
 /// Replaces the result of each folder and kind; `None` forgets it.
-pub fn record(root: &Path, results: Vec<(&str, Kind, Option<Entry>)>) -> anyhow::Result<()> {
+pub fn record(root: &Path, results: Vec<(&WorkspacePath, Kind, Option<Entry>)>) -> anyhow::Result<()> {
     let mut stored = Stored { version: VERSION, ..load(root) };
     for (folder, kind, entry) in results {
         let kinds = stored.skills.entry(folder.to_owned()).or_default();

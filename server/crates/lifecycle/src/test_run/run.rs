@@ -12,7 +12,7 @@ use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
-use syntax::text::{counted, excerpt};
+use syntax::text::{WorkspacePathBuf, counted, excerpt};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,9 +37,9 @@ pub struct Run {
     pub skill: String,
     pub id: FileId,
     pub kind: Kind,
-    pub files: Vec<String>,
+    pub files: Vec<WorkspacePathBuf>,
     /// Left out of the run.
-    pub stubs: Vec<String>,
+    pub stubs: Vec<WorkspacePathBuf>,
     /// Taken beforehand, so that an edit during the run is not vouched for.
     pub digest: String,
     pub status: Status,
@@ -52,7 +52,7 @@ pub struct Run {
 impl Run {
     /// Judges routing at once, since that needs the index. The other kinds wait for [`Run::finish`].
     pub fn prepare(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind, profiles: &Profiles) -> Run {
-        let paths = |is_stub: bool| -> Vec<String> {
+        let paths = |is_stub: bool| -> Vec<WorkspacePathBuf> {
             let tests = suite.tests.iter().filter(|test| test.kind == kind && test.is_stub == is_stub);
             tests.map(|test| test.path.clone()).collect()
         };
@@ -189,7 +189,10 @@ impl Run {
     fn end(&mut self, status: Status, message: String) {
         (self.status, self.message) = (status, message);
         if !self.stubs.is_empty() {
-            self.message += &format!("; still to write: {}", self.stubs.join(", "));
+            self.message += &format!(
+                "; still to write: {}",
+                self.stubs.iter().map(|stub| stub.as_str()).collect::<Vec<_>>().join(", ")
+            );
         }
     }
 }

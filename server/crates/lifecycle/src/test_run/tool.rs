@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use analysis::suite::runner::Runner;
+use syntax::text::WorkspacePath;
 use syntax::text::path::{extension, file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub enum Tool {
 
 impl Tool {
     /// `javascript` is asked only for a file in that language.
-    pub fn for_file(path: &str, javascript: impl FnOnce() -> Runner) -> Option<Tool> {
+    pub fn for_file(path: &WorkspacePath, javascript: impl FnOnce() -> Runner) -> Option<Tool> {
         Some(match &*extension(path)?.to_ascii_lowercase() {
             "py" => Tool::Usual(Runner::Pytest),
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Tool::Usual(javascript()),

@@ -2,6 +2,7 @@ use super::Folder;
 use crate::audit::actions::for_missing_items;
 use crate::audit::{Audit, Auditor, Link, Status, receipts};
 use analysis::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 const WHOLE: &str = r#"
 -- skills/a/ --
@@ -22,7 +23,7 @@ cases: [prompt: Show my day]
 
 fn audit(tree: &Folder) -> Audit {
     let workspace = tree.open(Mode::Once);
-    let id = workspace.view().skill_in("skills/a").unwrap();
+    let id = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
     Auditor::new(&workspace, Some(tree.root.join("home"))).audit(id).unwrap()
 }
 
@@ -94,7 +95,7 @@ fn each_missing_item_has_an_action_once() {
     {
         let offered = || {
             let workspace = tree.open(Mode::Once);
-            let id = workspace.view().skill_in("skills/a").unwrap();
+            let id = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
             for_missing_items(&workspace, &Auditor::new(&workspace, None), id)
                 .into_iter()
                 .find(|fix| fix.title.starts_with(title))

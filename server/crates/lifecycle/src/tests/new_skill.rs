@@ -3,6 +3,7 @@ use crate::save::transaction;
 use analysis::rules::RuleId;
 use analysis::workspace::Mode;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
+use syntax::text::WorkspacePath;
 use syntax::text::decode::{Encoding, encode};
 
 const TIDES: &str = "-- skills/tides/ --\ndescription: Predicts high and low water.\nblocks: [tide-times]\n";
@@ -23,7 +24,7 @@ fn berths() -> Request {
 
 fn create(tree: &Folder, request: &Request) -> anyhow::Result<Plan> {
     let mut workspace = tree.open(Mode::Live);
-    let home = new_skill::home(&workspace.view(), "");
+    let home = new_skill::home(&workspace.view(), WorkspacePath::ROOT);
     let plan = new_skill::plan(&mut workspace, &home, request)?;
     plan.require_no_clash()?;
     transaction::apply(&workspace, &plan.files, &plan.edits)?;
@@ -73,7 +74,7 @@ fn every_language_in_every_dialect_checks_clean() {
         create(&tree, &Request { lang: Some(lang), ..other }).unwrap();
         assert_only_stubs(&tree);
         let workspace = tree.open(Mode::Once);
-        let id = workspace.view().skill_in("skills/book-berth").unwrap();
+        let id = workspace.view().skill_in(WorkspacePath::new("skills/book-berth")).unwrap();
         assert!(ide::fixes::scaffold_tests(&workspace, id).is_none());
     }
 }
@@ -141,7 +142,10 @@ fn an_empty_file_is_offered_the_template() {
     tree.write("skills/fuel/SKILL.md", "\n");
     let offer = || {
         let workspace = tree.open(Mode::Once);
-        new_skill::fill_blank(&workspace, workspace.view().skill_in("skills/fuel").unwrap())
+        new_skill::fill_blank(
+            &workspace,
+            workspace.view().skill_in(WorkspacePath::new("skills/fuel")).unwrap(),
+        )
     };
     tree.apply(&offer().unwrap());
     assert!(tree.read("skills/fuel/SKILL.md").starts_with("---\nname: fuel\n"));

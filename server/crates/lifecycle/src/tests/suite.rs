@@ -3,6 +3,7 @@ use crate::test_run::results::{self, Entry, Last};
 use analysis::index::FileId;
 use analysis::suite::{Kind, find};
 use analysis::workspace::{Mode, Workspace};
+use syntax::text::WorkspacePath;
 
 fn tree(files: &[&str]) -> (Folder, Workspace, FileId) {
     let folder = Folder::new("-- skills/tide-table/ --");
@@ -27,7 +28,7 @@ fn tests_are_found_in_any_language_and_in_shared_folders() {
         tree(&[&tests.map(|(path, _)| path)[..], &scripts, &["test/tide.test.ts"]].concat());
     let suite = find(&workspace, id);
     assert_eq!(suite.scripts, scripts);
-    assert_eq!(suite.tests.iter().map(|test| (&*test.path, test.kind)).collect::<Vec<_>>(), tests);
+    assert_eq!(suite.tests.iter().map(|test| (test.path.as_str(), test.kind)).collect::<Vec<_>>(), tests);
 }
 
 #[test]
@@ -37,7 +38,8 @@ fn a_result_holds_until_the_skill_or_its_tests_change() {
         let (folder, workspace, id) = tree(&files);
         let digest = results::digest(&workspace, id, &find(&workspace, id), Kind::Unit);
         let entry = Some(Entry { passed: true, unwritten: false, digest });
-        results::record(workspace.root(), vec![("skills/tide-table", Kind::Unit, entry)]).unwrap();
+        results::record(workspace.root(), vec![(WorkspacePath::new("skills/tide-table"), Kind::Unit, entry)])
+            .unwrap();
         folder.write("skills/tide-table/tests/test_e2e.py", "another kind\n");
         assert_eq!(results::last(&workspace, id, Kind::Unit), Last::Passed);
         assert_eq!(results::last(&workspace, id, Kind::EndToEnd), Last::NotRun);

@@ -1,6 +1,5 @@
-//! Paths relative to the workspace root, with forward slashes. The root itself is `""`.
-
-use std::path::Path;
+//! Paths with forward slashes, as authors and archives write them. A place in the workspace is a
+//! [`WorkspacePath`](super::WorkspacePath).
 
 pub fn parent(path: &str) -> &str {
     last_slash(path).map_or("", |at| &path[..at])
@@ -19,33 +18,8 @@ pub fn extension(path: &str) -> Option<&str> {
     file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }
 
-/// The folder itself, then each folder above it, ending with the root.
-pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
-}
-
 pub fn child(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
-}
-
-/// Resolves `.` and `..`; `None` if the result would leave the root.
-pub fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut joined = String::with_capacity(folder.len() + relative.len() + 1);
-    joined.push_str(folder);
-    for part in relative.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if joined.is_empty() => return None,
-            ".." => joined.truncate(parent(&joined).len()),
-            _ => {
-                if !joined.is_empty() {
-                    joined.push('/');
-                }
-                joined.push_str(part);
-            }
-        }
-    }
-    Some(joined)
 }
 
 /// What is left of `path` below `folder`; empty for the folder itself.
@@ -56,21 +30,6 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 pub fn is_within(path: &str, folder: &str) -> bool {
     below(path, folder).is_some()
-}
-
-/// How to spell `path` from inside `folder`.
-pub fn relative(path: &str, folder: &str) -> String {
-    let (ups, rest) = ancestors(folder)
-        .enumerate()
-        .find_map(|(ups, base)| Some((ups, below(path, base)?)))
-        .unwrap_or((0, path));
-    "../".repeat(ups) + rest
-}
-
-/// `None` if `path` is not under `root`, or is not Unicode.
-pub fn from_root(root: &Path, path: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
-    Some(parts?.join("/"))
 }
 
 /// Globs, slots and the stand-in names that documentation uses.

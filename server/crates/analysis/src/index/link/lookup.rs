@@ -8,7 +8,7 @@ use crate::disk::Presence;
 use crate::facts::resolver::Target;
 use crate::facts::resolver::targets::Form;
 use crate::index::{FileId, View};
-use syntax::text::path;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Slash commands that hosts bring along.
 const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doctor exit export help hooks init login \
@@ -17,16 +17,16 @@ const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doc
 
 pub struct Lookup<'a> {
     view: &'a View<'a>,
-    folder: &'a str,
+    folder: &'a WorkspacePath,
     /// The folders that a path may be written from, nearest first.
-    pub bases: Vec<String>,
+    pub bases: Vec<WorkspacePathBuf>,
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(view: &'a View<'a>, folder: &'a str) -> Self {
+    pub fn new(view: &'a View<'a>, folder: &'a WorkspacePath) -> Self {
         let catalogs = ["skills", ".claude/skills", ".agents/skills"];
-        let beside = path::ancestors(folder).flat_map(|above| catalogs.map(|name| path::child(above, name)));
-        Lookup { view, folder, bases: path::ancestors(folder).map(String::from).chain(beside).collect() }
+        let beside = folder.ancestors().flat_map(|above| catalogs.map(|name| above.child(name)));
+        Lookup { view, folder, bases: folder.ancestors().map(WorkspacePathBuf::from).chain(beside).collect() }
     }
 
     pub fn find(&self, target: &Target) -> Outcome {
@@ -48,21 +48,21 @@ impl<'a> Lookup<'a> {
         let is_built_in = target.is_command
             && target.namespace.is_none()
             && BUILT_IN.split_whitespace().any(|built_in| built_in == name);
-        let is_at = |base: &str, file: String| self.view.probe(&path::child(base, &file)) != Presence::Absent;
+        let is_at =
+            |base: &WorkspacePath, file: String| self.view.probe(&base.child(&file)) != Presence::Absent;
         // Discovery does not list these where git ignores them.
-        let is_hidden = |above: &str| {
+        let is_hidden = |above: &WorkspacePath| {
             ["commands", "agents"].iter().any(|kind| is_at(above, format!(".claude/{kind}/{name}.md")))
         };
         is_built_in
             || self.view.has_prompt_file(name)
             || self.bases.iter().any(|base| is_at(base, format!("{name}/SKILL.md")))
-            || path::ancestors(self.folder).any(is_hidden)
+            || self.folder.ancestors().any(is_hidden)
     }
 
     /// Whether a name may be an entry in a description of the repository's layout.
     pub fn is_a_folder(&self, target: &Target) -> bool {
-        !target.form.is_path()
-            && self.bases.iter().any(|base| self.view.exists(&path::child(base, &target.text)))
+        !target.form.is_path() && self.bases.iter().any(|base| self.view.exists(&base.child(&target.text)))
     }
 
     pub fn by_name(&self, name: &str, namespace: Option<&str>) -> Outcome {
@@ -102,12 +102,12 @@ impl<'a> Lookup<'a> {
         if written.starts_with(['/', '~', '$']) || written.contains(':') {
             return or_elsewhere(namesakes());
         }
-        let mut candidates = self.bases.iter().filter_map(|base| path::join(base, folder));
+        let mut candidates = self.bases.iter().filter_map(|base| base.join(folder));
         if let Some(skill) = candidates.find_map(|candidate| self.view.skill_in(&candidate)) {
             return Outcome::Found(smallvec![skill]);
         }
-        let mut files = self.bases.iter().filter_map(|base| path::join(base, &written));
-        if path::join(self.folder, &written).is_none()
+        let mut files = self.bases.iter().filter_map(|base| base.join(&written));
+        if self.folder.join(&written).is_none()
             || files.any(|file| self.view.probe(&file) != Presence::Absent)
         {
             return if target.form == Form::FlatFile {
@@ -118,7 +118,7 @@ impl<'a> Lookup<'a> {
         }
         let folder = folder.trim_start_matches("./").trim_end_matches('/');
         let in_its_catalog = |id: &FileId| {
-            let inside = path::below(path::parent(self.view.path(*id)), self.view.catalog_of(*id));
+            let inside = self.view.path(*id).parent().below(self.view.catalog_of(*id));
             inside == Some(folder)
                 || (self.view.catalog_of(*id).is_empty() && inside == folder.strip_prefix("skills/"))
         };
@@ -132,7 +132,7 @@ impl<'a> Lookup<'a> {
         {
             let first = prefix.split('/').next().unwrap_or(prefix);
             let top = if first.starts_with('.') { format!("{prefix}/skills") } else { first.to_owned() };
-            if !path::ancestors(self.folder).any(|above| self.view.exists(&path::child(above, &top))) {
+            if !self.folder.ancestors().any(|above| self.view.exists(&above.child(&top))) {
                 return or_elsewhere(namesakes);
             }
         }
@@ -153,10 +153,10 @@ impl<'a> Lookup<'a> {
     fn distance_to(&self, id: FileId) -> usize {
         let catalog = self.view.catalog_of(id);
         let (project, theirs) = (scope_of(self.folder), scope_of(catalog));
-        match path::ancestors(project).position(|above| above == theirs) {
-            _ if !catalog.is_empty() && path::is_within(self.folder, catalog) => 0,
+        match project.ancestors().position(|above| above == theirs) {
+            _ if !catalog.is_empty() && self.folder.is_within(catalog) => 0,
             Some(steps) => 1 + steps,
-            None if path::is_within(theirs, project) => 1000,
+            None if theirs.is_within(project) => 1000,
             None => 2000,
         }
     }

@@ -6,7 +6,6 @@ use crate::index::digest::hash;
 use crate::index::key::{Key, Topic};
 use crate::index::postings::{self, Mark, Posting};
 use crate::index::{FileId, View};
-use syntax::text::path;
 
 type Postings = Vec<(Key, Posting)>;
 
@@ -40,7 +39,7 @@ impl Posted {
             resolver.words.iter().map(|word| own(keys.key(Topic::Word, &word.to_bytes()[..]), Mark::Plain));
         let is_cut_short = view.index.document(id).is_some_and(|document| document.facts.limit.is_some());
         let governed = links.governs.iter().map(|catalog| {
-            let depth = path::relative(view.path(id), catalog).matches('/').count() as u32;
+            let depth = view.path(id).relative_to(catalog).matches('/').count() as u32;
             own(
                 keys.key(Topic::Resolvers, &**catalog),
                 Mark::Governs { role: resolver.role, depth, is_cut_short },

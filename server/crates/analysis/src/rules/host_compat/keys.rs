@@ -8,7 +8,6 @@ use crate::index::{FileId, View};
 use crate::rules::context::code;
 use syntax::parse::frontmatter::Field;
 use syntax::parse::yaml::Value;
-use syntax::text::path;
 
 /// Where Codex takes the switches that other hosts take from frontmatter.
 const CODEX_POLICY: &str = "agents/openai.yaml";
@@ -34,7 +33,7 @@ fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Object
     let effect = match &*field.key {
         "disable-model-invocation" if value.boolean() != Some(true) => return None,
         "disable-model-invocation" if host.id == "codex" => {
-            if view.exists(&path::child(path::parent(view.path(id)), CODEX_POLICY)) {
+            if view.exists(&view.path(id).parent().child(CODEX_POLICY)) {
                 return None;
             }
             &format!(

@@ -6,7 +6,7 @@ use crate::hosts::{Host, Skip};
 use crate::index::hosting::Hosting;
 use crate::index::{FileId, View};
 use crate::rules::context::{Context, code};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath};
 
 pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> Option<Objection> {
     let view = cx.view;
@@ -50,19 +50,18 @@ fn cause(skip: Skip) -> String {
 /// The skill around it links to it, so an agent reads it without the host's help.
 fn is_a_chapter(view: &View, id: FileId) -> bool {
     let file = view.path(id);
-    let outer = view.skill_around(path::parent(file)).and_then(|outer| view.skill(outer));
+    let outer = view.skill_around(file.parent()).and_then(|outer| view.skill(outer));
     outer.is_some_and(|(document, skill)| {
-        let mut targets =
-            skill.references.iter().filter_map(|link| path::join(document.folder(), &link.path));
-        targets.any(|target| target == file || target == path::parent(file))
+        let mut targets = skill.references.iter().filter_map(|link| document.folder().join(&link.path));
+        targets.any(|target| target == file || target == file.parent())
     })
 }
 
 /// Where the host has no root at all, that is one cause for the whole folder, and said once.
-fn elsewhere(cx: &Context, host: &Host, root: &str) -> Option<String> {
+fn elsewhere(cx: &Context, host: &Host, root: &WorkspacePath) -> Option<String> {
     let view = cx.view;
-    let base = path::parent(path::parent(root));
-    let own = host.roots.iter().filter(|own| own.starts_with('.')).map(|own| path::child(base, own));
+    let base = root.parent().parent();
+    let own = host.roots.iter().filter(|own| own.starts_with('.')).map(|own| base.child(own));
     if let Some(own) = own.clone().find(|own| view.exists(own)) {
         return Some(format!(
             "will not find this skill because it is in {}. Link or copy its folder into {}.",

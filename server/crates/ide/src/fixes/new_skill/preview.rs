@@ -11,6 +11,7 @@ use analysis::routing::rank::{Evidence, Profiles};
 use analysis::rules::Finding;
 use analysis::rules::RuleId;
 use analysis::workspace::Workspace;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const MAX_NEAR: usize = 3;
 
@@ -20,14 +21,14 @@ pub struct Notice {
     pub rule: RuleId,
     pub severity: &'static str,
     pub message: String,
-    pub path: String,
+    pub path: WorkspacePathBuf,
 }
 
 /// A skill that requests for the new one would reach today.
 #[derive(Serialize)]
 pub struct Near {
     pub skill: String,
-    pub path: String,
+    pub path: WorkspacePathBuf,
 }
 
 pub(super) fn caused_by(workspace: &Workspace, before: Known, skill: FileId) -> Vec<Notice> {
@@ -46,7 +47,7 @@ pub(super) fn caused_by(workspace: &Workspace, before: Known, skill: FileId) -> 
     new.into_iter().map(notice).collect()
 }
 
-pub(super) fn near(workspace: &Workspace, catalog: &str, requests: &[&String]) -> Vec<Near> {
+pub(super) fn near(workspace: &Workspace, catalog: &WorkspacePath, requests: &[&String]) -> Vec<Near> {
     let (view, profiles) = (workspace.view(), Profiles::default());
     let router = Router::new(workspace.index(), view.members(catalog).collect(), None, &profiles);
     let mut seen = BTreeSet::new();

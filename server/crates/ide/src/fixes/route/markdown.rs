@@ -7,7 +7,7 @@ use analysis::facts::resolver::columns::{self, Column};
 use analysis::facts::resolver::{Dialect, Route, lists, sections};
 use syntax::parse::{markdown, table};
 use syntax::text::lines::{line_end, line_start, lines};
-use syntax::text::{Span, pattern, phrase};
+use syntax::text::{Span, WorkspacePath, pattern, phrase};
 
 /// The place to insert at, and the text.
 pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
@@ -35,7 +35,7 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
 }
 
 /// Without a final line break.
-pub(super) fn new_table(entries: &[Entry], resolver_folder: &str) -> String {
+pub(super) fn new_table(entries: &[Entry], resolver_folder: &WorkspacePath) -> String {
     let row = |entry| {
         format!(
             "\n| {} | {} |",

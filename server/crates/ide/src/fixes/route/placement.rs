@@ -6,7 +6,7 @@ use analysis::cues;
 use analysis::facts::resolver::{Dialect, Group, Route};
 use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
-use syntax::text::path;
+use syntax::text::WorkspacePath;
 use syntax::text::phrase::normalize;
 
 type Model<'a> = Option<(&'a Route, &'a [Outcome])>;
@@ -41,7 +41,12 @@ pub(super) fn choose<'a>(view: &View<'a>, skill: FileId) -> Option<(FileId, &'a 
     Some((chosen.resolver, chosen.group, chosen.model))
 }
 
-fn candidates_in<'a>(view: &View<'a>, id: FileId, rank: usize, catalog: &str) -> Vec<Candidate<'a>> {
+fn candidates_in<'a>(
+    view: &View<'a>,
+    id: FileId,
+    rank: usize,
+    catalog: &WorkspacePath,
+) -> Vec<Candidate<'a>> {
     let writable = view.document(id).filter(|document| !document.is_outside());
     let Some((resolver, links)) =
         writable.and_then(|document| document.facts.resolver.as_deref()).zip(view.links(id))
@@ -120,7 +125,7 @@ fn similarity(view: &View, skill: FileId, candidates: &[&Candidate]) -> Vec<f64>
 
 fn words_of(view: &View, id: FileId) -> FxHashSet<String> {
     let Some((document, skill)) = view.skill(id) else { return FxHashSet::default() };
-    let folders = path::below(document.folder(), document.catalog()).unwrap_or("");
+    let folders = document.folder().below(document.catalog()).unwrap_or("");
     let triggers = skill.triggers.iter().map(|trigger| &*trigger.normal);
     [folders, skill.description()].into_iter().chain(triggers).flat_map(words).collect()
 }

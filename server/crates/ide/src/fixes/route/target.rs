@@ -6,7 +6,7 @@ use analysis::facts::resolver::Target;
 use analysis::facts::resolver::targets::is_name;
 use analysis::index::document::Document;
 use analysis::index::link::{Lookup, Outcome};
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, path};
 
 impl Place<'_> {
     /// The model route's first target inside `within`, rewritten for the new skill.
@@ -55,10 +55,10 @@ impl Place<'_> {
 }
 
 /// For want of a model: the path from the root.
-pub(super) fn plain_target(entry: &Entry, resolver_folder: &str) -> String {
+pub(super) fn plain_target(entry: &Entry, resolver_folder: &WorkspacePath) -> String {
     let file = &*entry.skill.path;
     if file.contains([' ', '`', '|']) {
-        return format!("[SKILL.md]({})", path::for_link(&path::relative(file, resolver_folder)));
+        return format!("[SKILL.md]({})", path::for_link(&file.relative_to(resolver_folder)));
     }
     format!("`{file}`")
 }
