@@ -131,6 +131,7 @@ fn prepare_for_faults() {
         let is_wanted = trace.status() == std::backtrace::BacktraceStatus::Captured;
         note(&if is_wanted { format!("skillsight {panic}\n{trace}") } else { format!("skillsight {panic}") });
     }));
+
     // A write past the limit on file size then fails and is undone, where the signal would end us halfway.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(

@@ -97,10 +97,12 @@ impl State {
                 (true, false) => POLL_EVERY,
                 (true, true) => Duration::MAX,
             };
+
             let input = inputs.recv_timeout(wait);
             if self.changed.is_empty() {
                 quiet_at = Instant::now();
             }
+
             let is_settled = input.is_err();
             match input {
                 Ok(Input::Watch(folders, read_at)) => {
@@ -113,10 +115,12 @@ impl State {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
+
             if polled_at.elapsed().is_ok_and(|elapsed| elapsed >= POLL_EVERY) {
                 let since = std::mem::replace(&mut polled_at, SystemTime::now());
                 self.changed.extend(self.polled.iter().flat_map(|folder| modified_since(folder, since)));
             }
+
             if !self.changed.is_empty() && (is_settled || quiet_at.elapsed() > LONGEST_WAIT) {
                 (self.report)(Event::Changed(std::mem::take(&mut self.changed).into_iter().collect()));
             }
@@ -127,16 +131,19 @@ impl State {
         if self.watched.contains(folder) {
             return;
         }
+
         // One that is missing is awaited in the nearest folder above it.
         let nearest =
             folder.ancestors().find_map(|above| dunce::canonicalize(above).ok().filter(|real| real.is_dir()));
         let Some(folder) = nearest.filter(|real| !self.watched.contains(real)) else { return };
+
         // inotify watches one folder at a time, so ignored ones can be spared. Elsewhere a tree is one watch.
         let by_folder = cfg!(target_os = "linux");
         let mode = if by_folder { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
         let is_covered = !by_folder && folder.ancestors().any(|above| self.watched.contains(above));
         let is_watched =
             is_covered || self.system.as_mut().is_some_and(|system| system.watch(&folder, mode).is_ok());
+
         if !is_watched && folder.read_dir().is_ok() {
             if self.polled.is_empty() {
                 (self.report)(Event::Polling(format!(
@@ -147,6 +154,7 @@ impl State {
             }
             self.polled.insert(folder.clone());
         }
+
         self.changed.extend(modified_since(&folder, read_at));
         self.watched.insert(folder);
     }
@@ -157,6 +165,7 @@ impl State {
             self.changed.append(&mut self.watched);
             return;
         };
+
         for path in event.paths {
             match event.kind {
                 EventKind::Access(_) => continue,
@@ -188,6 +197,7 @@ fn modified_since(folder: &Path, since: SystemTime) -> Vec<PathBuf> {
     if folder.metadata().is_ok_and(is_newer) {
         return vec![folder.to_owned()];
     }
+
     let files = folder
         .read_dir()
         .into_iter()

@@ -42,27 +42,33 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         Some(folder) => inside(&root, folder)?,
         None => install::default_catalog(&saved),
     };
+
     let mut trial = check::open(root, Mode::Live)?;
     let plan = install::plan(&mut trial, &bundle, &catalog).with_context(failure)?;
     bundle.notes.iter().chain(&plan.notes).for_each(|text| note(text));
+
     if !plan.taken.is_empty() {
         plan.taken.iter().for_each(|file| note(&format!("{file} exists already.")));
         note("Nothing was added, since add never overwrites. Move or remove what is in the way.");
         return Ok(ExitCode::FAILURE);
     }
+
     let mut report = Report::new(&trial, &[WorkspacePathBuf::default()]);
     report.findings = Known::of(&saved).new_in(&trial);
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;
+
     let skills = counted(bundle.skills.len(), "skill");
     let errors = report.count(Severity::Error);
     if errors > 0 {
         note(&format!("Nothing was added: {skills} would cause {}.", counted(errors, "new error")));
         return Ok(ExitCode::FAILURE);
     }
+
     if !options.dry_run {
         transaction::apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
     }
+
     let verb = if options.dry_run { "Would add" } else { "Added" };
     let warnings = counted(report.count(Severity::Warning), "new warning");
     let place = saved.root().join(&catalog);
@@ -81,6 +87,7 @@ fn changes(plan: &Plan) -> String {
     for file in &plan.files {
         page += &format!("create {}{}\n", file.path, if file.is_executable { " (executable)" } else { "" });
     }
+
     for (file, (before, after)) in &plan.edited {
         page += &format!("edit   {file}\n");
         let lines = similar::TextDiff::from_lines(&**before, after.as_str());
@@ -88,5 +95,6 @@ fn changes(plan: &Plan) -> String {
             page += &format!("     + {}\n", added.value().trim_end());
         }
     }
+
     page + "\n"
 }

@@ -61,6 +61,7 @@ fn table(view: &View, audits: &[Audit]) -> String {
         let cells: String = cells.iter().map(|cell| format!("{cell:>3}")).collect();
         format!("{name}{}{cells}  {rest}\n", " ".repeat(width - name.width()))
     };
+
     let mut page = row("", (1..=first.items.len()).map(|number| number.to_string()).collect(), "Score");
     for audit in audits {
         let (marks, (passed, total)) =
@@ -71,12 +72,14 @@ fn table(view: &View, audits: &[Audit]) -> String {
             &format!("{:>5}  {}", format!("{passed}/{total}"), audit.conclusion()),
         );
     }
+
     let legend: Vec<String> =
         (1..).zip(&first.items).map(|(number, (link, _))| format!("{number} {}", link.title())).collect();
     let tally = ["properly skilled", "close", "needs skillify"].map(|verdict| {
         format!("{} {verdict}", audits.iter().filter(|audit| audit.verdict() == verdict).count())
     });
     let legend: Vec<String> = legend.chunks(6).map(|line| line.join("  ")).collect();
+
     page + &format!(
         "\n{}\n✓ passes  ✗ fails  - not applicable  ○ optional. `skillsight audit SKILL` gives the evidence.\n\n{}: {}\n",
         legend.join("\n"),
@@ -97,6 +100,7 @@ fn to_json(view: &View, audit: &Audit) -> Value {
             "evidence": item.evidence,
         })
     });
+
     let (score, total) = audit.score();
     json!({
         "skill": view.label(audit.skill),

@@ -86,6 +86,7 @@ impl Baseline {
         let text = fs::read_to_string(file)?;
         let whole: Value = serde_json::from_str(without_bom(&text)).context("not valid JSON")?;
         ensure!(whole["format"] == FORMAT, "not a skillsight baseline");
+
         match whole["version"].as_u64() {
             Some(VERSION) => {}
             Some(newer) if newer > VERSION => {
@@ -93,9 +94,11 @@ impl Baseline {
             }
             _ => bail!("`version` is missing or invalid"),
         }
+
         // serde's own message would quote the file, which may be outside the root.
         let entries = whole["entries"].as_array().context("`entries` is not a list")?;
         let mut baseline = Baseline::default();
+
         for (index, entry) in entries.iter().enumerate() {
             let entry = Entry::deserialize(entry).ok().with_context(|| {
                 format!("entry {} needs a `path`, `rule`, `text_hash` and whole `count`", index + 1)
@@ -104,6 +107,7 @@ impl Baseline {
             let count = baseline.0.entry(entry.fingerprint).or_default();
             *count = entry.count.max(*count);
         }
+
         Ok(baseline)
     }
 

@@ -54,6 +54,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
 fn check(options: &Options) -> anyhow::Result<ExitCode> {
     let (root, shown) = locate(&options.paths)?;
+
     // Read first, so that a mistyped name fails at once, even under `--watch`.
     let mut baseline = options.read_baseline()?;
     if options.watch {
@@ -65,11 +66,13 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
             }
             Ok(options.render(&report))
         };
+
         watch::run(root, options.baseline.as_deref(), |workspace| {
             page(workspace).map_err(|error| options.defuse(error))
         })?;
         return Ok(ExitCode::SUCCESS);
     }
+
     let mut is_written = true;
     if options.fixing.is_wanted() {
         let mut workspace = open(root.clone(), Mode::Live)?;
@@ -80,19 +83,24 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         }
         is_written = fix::apply(&workspace, &plan);
     }
+
     let workspace = open(root, Mode::Once)?;
     let mut report = Report::new(&workspace, &shown);
     if let Some(file) = &options.write_baseline {
         baseline = Some(Baseline::write(file, &report, &shown)?);
     }
+
     if let Some(baseline) = baseline {
         baseline.hide(&mut report, &shown);
     }
+
     super::print(&options.render(&report))?;
     if let (Format::Sarif, Some(effect)) = (options.format, report.baseline) {
         super::note(&effect.summary());
     }
+
     let failed = report.count(Severity::Error) > 0 || (options.strict && report.count(Severity::Warning) > 0);
+
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
     Ok(ExitCode::from(if is_written { u8::from(failed) } else { 2 }))
@@ -144,6 +152,7 @@ pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<WorkspacePathBu
         let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
         given.push(if climbs { dunce::canonicalize(path)? } else { std::path::absolute(path)? });
     }
+
     let roots: Vec<PathBuf> = given.iter().map(|path| root::find(path)).collect();
     let is_marked = |root: &Path| root::find_marked(root).is_some();
     let shared = roots[0].ancestors().find(|above| roots.iter().all(|root| root.starts_with(above)));
@@ -154,6 +163,7 @@ pub fn locate(paths: &[PathBuf]) -> anyhow::Result<(PathBuf, Vec<WorkspacePathBu
     let Some(root) = shared.filter(is_one_tree) else {
         bail!("these paths are in different workspaces; check each by itself")
     };
+
     // A path through a link is also shown under its real name, where its findings are reported.
     let spellings = given.iter().flat_map(|path| {
         let linked = path

@@ -52,10 +52,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     if options.calls.dry_run && options.transcript.is_none() {
         return Ok(ExitCode::SUCCESS);
     }
+
     super::print(&match options.format {
         Format::Text => harmless(&report.text),
         Format::Json => format!("{:#}\n", report.json),
     })?;
+
     Ok(ExitCode::from(match report.status {
         Status::Passed => 0,
         Status::Failed => 1,

@@ -44,6 +44,7 @@ impl Options {
             |workspace: &Workspace, finding: &Finding| is_under(&workspace.view(), finding.file, shown);
         let is_restorable =
             |file: &WorkspacePath| restorable.as_ref().is_none_or(|files| files.contains(file.as_str()));
+
         let up_to = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         bulk::plan(workspace, &Policy { up_to, is_wanted: &is_wanted, is_restorable: &is_restorable })
     }
@@ -58,11 +59,13 @@ pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
             failures += 1;
         }
     }
+
     for file in &plan.withheld {
         note(&format!(
             "{file} was left without its unsafe fixes: git could not restore it. Commit it, or pass --allow-dirty."
         ));
     }
+
     if plan.files.len() > failures {
         note(&format!("Fixed {}.", counted(plan.files.len() - failures, "file")));
     }
@@ -76,12 +79,15 @@ pub fn diff(plan: &Plan) -> String {
         if change.as_utf8 {
             page += &format!("# {file}: convert to plain UTF-8\n");
         }
+
         if moved_to != file {
             page += &format!("# {file}: rename to {moved_to}\n");
         }
+
         let lines = similar::TextDiff::from_lines(&*change.before, change.after.as_str());
         page += &lines.unified_diff().header(&format!("a/{file}"), &format!("b/{moved_to}")).to_string();
     }
+
     // A patch needs its CRLF endings; any other control character could drive the terminal.
     page.split("\r\n").map(terminal::harmless).collect::<Vec<_>>().join("\r\n")
 }
@@ -96,6 +102,7 @@ fn restorable(root: &Path) -> BTreeSet<String> {
         Some(String::from_utf8_lossy(&output.stdout).split('\0').map(String::from).collect::<BTreeSet<_>>())
     };
     let Some((tracked, modified)) = list(&["-v"]).zip(list(&["--modified"])) else { return BTreeSet::new() };
+
     // Any other tag marks a file that git has been told not to look at.
     tracked
         .iter()

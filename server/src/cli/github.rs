@@ -24,13 +24,16 @@ fn annotation(report: &Report, root: &WorkspacePath, finding: &Finding) -> Strin
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
+
     let at = report.locate(finding.file, finding.span);
     let file = property(&root.child(at.path));
     let mut place = format!("file={file},line={},endLine={}", at.start.0, at.end.0);
+
     // GitHub takes columns only within one line.
     if at.start.0 == at.end.0 {
         place += &format!(",col={},endColumn={}", at.start.1, at.end.1);
     }
+
     let mut message = finding.message.clone();
     for related in &finding.related {
         let at = report.locate(related.file, related.span);

@@ -20,17 +20,21 @@ pub fn render(report: &Report) -> String {
         },
         "findings": [],
     });
+
     if let Some(effect) = report.baseline {
         whole["baseline"] = json!(effect);
     }
+
     let (whole, key) = (format!("{whole:#}\n"), "\n  \"findings\": [");
     let (head, tail) = whole.split_at(whole.find(key).map_or(0, |at| at + key.len()));
     let indented = |finding: &&Finding| format!("\n{:#},", describe(report, finding)).replace('\n', "\n    ");
     let mut page = head.to_owned();
+
     // A few at a time, since a tree of them all would outweigh the index.
     for findings in report.findings.chunks(1024) {
         page.extend(findings.par_iter().map(indented).collect::<Vec<_>>());
     }
+
     if page.ends_with(',') {
         page.replace_range(page.len() - 1.., "\n  ");
     }
@@ -43,6 +47,7 @@ fn describe(report: &Report, finding: &Finding) -> Value {
         let at = report.locate(related.file, related.span);
         json!({ "path": at.path, "line": at.start.0, "column": at.start.1, "message": related.message })
     });
+
     json!({
         "rule": finding.rule.id,
         "severity": finding.severity,

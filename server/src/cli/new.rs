@@ -122,6 +122,7 @@ fn complete(request: &mut Request) -> anyhow::Result<()> {
     while request.description.is_empty() {
         request.description = ask("What does it do, and when should it be used?")?;
     }
+
     for (items, question) in [
         (&mut request.triggers, "Phrases that a user would say"),
         (&mut request.blocks, "Lanes that it owns"),
@@ -133,6 +134,7 @@ fn complete(request: &mut Request) -> anyhow::Result<()> {
                 ask(&format!("{question} (commas between; optional):"))?.split(',').map(Into::into).collect();
         }
     }
+
     while request.lang.is_none() {
         let answer = ask("Script: python, javascript, typescript, shell or none? [as the repository]")?;
         if answer.is_empty() {
@@ -141,6 +143,7 @@ fn complete(request: &mut Request) -> anyhow::Result<()> {
         request.lang =
             Lang::ALL.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&answer)).map(|(_, lang)| lang);
     }
+
     Ok(())
 }
 
@@ -166,14 +169,17 @@ fn diff(workspace: &Workspace, plan: &Plan) -> String {
             .header(from, &format!("b/{file}"))
             .to_string()
     };
+
     let created = plan
         .files
         .iter()
         .map(|file| part("/dev/null", &file.path, "", &String::from_utf8_lossy(&file.bytes)));
+
     let changed = plan.changed().into_iter().filter_map(|file| {
         let before = &workspace.source(file)?.text;
         Some(part(&format!("a/{file}"), file, before, &edited(file, before, &plan.edits)))
     });
+
     let page: String = created.chain(changed).collect();
     page.split("\r\n").map(harmless).collect::<Vec<_>>().join("\r\n")
 }

@@ -126,6 +126,7 @@ impl Scoring {
         run.load_tasks()?;
         let caller = Caller::new(&workspace, &self.calls.to_calls())?;
         let bench = Bench::new(&caller, self.repeats.into(), self.calls.dry_run);
+
         match step(&mut Optimizer { workspace, run, caller: &caller, bench }) {
             Err(error) if is_failure(&error, |failure| matches!(failure, Failure::DryRun)) => Ok(true),
             Ok(succeeded) if !self.calls.dry_run => {
@@ -163,9 +164,11 @@ fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
     let [id] = super::skills::choose(workspace, std::slice::from_ref(&options.skill))?[..] else {
         bail!("`{}` holds several skills; name one", options.skill)
     };
+
     let (view, disk) = (workspace.view(), workspace.disk().reopened());
     let (file, name) = (view.path(id), view.label(id));
     ensure!(disk.real_path(file).is_some(), "`{file}` is outside the workspace");
+
     let source = workspace.current_text(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))?;
     let mut given = Vec::new();
     for (split, file) in Split::ALL.into_iter().zip([&options.train, &options.val, &options.holdout]) {
@@ -175,9 +178,11 @@ fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
             None => {}
         }
     }
+
     let folder = WorkspacePath::new(RUNS).child(&slug(options.name.as_deref().unwrap_or(name)));
     let mut run = Run::new(disk, folder, file, name, &source);
     run.create(&given)?;
+
     for split in [Split::Train, Split::Val].into_iter().filter(|&split| !run.has_scored(split)) {
         note(&format!("Add tasks to {}.", run.tasks_file(split)));
     }
@@ -188,6 +193,7 @@ fn score(optimizer: &mut Optimizer, split: Split, candidate: Option<&Path>) -> a
     let run = &optimizer.run;
     let text = candidate.map_or_else(|| run.best(), |file| candidate_text(run, file))?;
     let scores = optimizer.bench.measure(run, &text, split)?;
+
     for (task, result) in run.tasks(split).iter().zip(&scores.results) {
         let score =
             if result.scores.is_empty() { "manual".into() } else { format!("{:.3}", mean(&result.scores)) };
@@ -202,6 +208,7 @@ fn auto(optimizer: &mut Optimizer, rounds: usize) -> anyhow::Result<bool> {
         "{} has no task that can be scored",
         optimizer.run.tasks_file(Split::Val)
     );
+
     match optimizer.auto(rounds, |attempt| note(&format!("{}\n  {}", attempt.summary, attempt.verdict()))) {
         Err(error) if is_failure(&error, |failure| matches!(failure, Failure::Budget)) => {
             optimizer.stop("it reached its budget of calls")?;
@@ -212,10 +219,12 @@ fn auto(optimizer: &mut Optimizer, rounds: usize) -> anyhow::Result<bool> {
         }
         ended => ended?,
     }
+
     let Run { state, folder, .. } = &optimizer.run;
     for (split, &pair) in &state.scores {
         say(&format!("{}: {}", split.name(), Summary::change(pair)))?;
     }
+
     say(&format!(
         "Stopped because {}. See {folder}/report.md",
         state.stopped.as_deref().unwrap_or_default()
@@ -229,12 +238,14 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         note("No edit was accepted, so there is nothing to export.");
         return Ok(false);
     }
+
     let change = Change { before: run.source.as_str().into(), after: best, as_utf8: false, moved_to: None };
     let plan = Plan { files: [(file.clone(), change)].into(), ..Plan::default() };
     super::print(&super::fix::diff(&plan))?;
     if !install {
         return Ok(true);
     }
+
     let (now, _) = run.disk().read(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))?;
     if now == plan.files[file].after {
         note(&format!("{file} holds the best text already."));
@@ -244,6 +255,7 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         now == run.source,
         "`{file}` has changed since `init`; apply the diff yourself, or start a new run"
     );
+
     if !yes {
         let Some(is_wanted) = calls::confirm(&format!("Replace {file}?"))? else {
             bail!("`{file}` was left as it is: pass --yes to replace it");
@@ -252,6 +264,7 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
             return Ok(false);
         }
     }
+
     write(run.disk(), file, &plan.files[file])
         .map_err(|cause| anyhow!("`{file}` was left as it is: {cause}"))?;
     note(&format!("Replaced {file}."));

@@ -31,11 +31,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let view = workspace.view();
     let mut chosen = skills::choose(&workspace, &options.skills)?;
     chosen.sort_by_key(|&id| view.path(id));
+
     let (document, lead) =
         chosen.first().and_then(|&id| view.skill(id)).context("there is no skill to pack")?;
     let name = skillpack::pack_name(options.name.as_deref().unwrap_or(&document.folder_name));
     let bundle = collect(&workspace, &chosen, Escapes::LeaveOut)?;
     bundle.notes.iter().for_each(|text| note(text));
+
     let mut page: String = bundle.files.iter().map(|(file, _)| format!("  {file}\n")).collect();
     let output = options.output.clone().unwrap_or_else(|| format!("{name}.tar.gz").into());
     page += &format!(
@@ -44,6 +46,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         counted(bundle.files.iter().len(), "file"),
         output.display()
     );
+
     let bytes = archive::write(&name, &skillpack::described(bundle, &name, lead)?)?;
     save(&output, &bytes).with_context(|| format!("cannot write `{}`", output.display()))?;
     print(&terminal::harmless(&page))?;

@@ -61,6 +61,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         (&options.defer, Decision::Defer),
         (&options.drop, Decision::Drop),
     ];
+
     let decisions: Vec<_> = lists
         .iter()
         .flat_map(|(ids, decision)| ids.iter().map(|id| (id.to_lowercase(), *decision)))
@@ -68,6 +69,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     if !decisions.is_empty() {
         return reflect::decide(&root, &decisions).map(|()| ExitCode::SUCCESS);
     }
+
     let (mut ledger, workspace) = (Ledger::load(&root)?, open(root.clone(), Mode::Once)?);
     let view = workspace.view();
     if let Some(id) = &options.check {
@@ -82,11 +84,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         )))?;
         return Ok(ExitCode::from(u8::from(!is_done)));
     }
+
     if let Some(file) = uncommitted(&workspace).filter(|_| !options.allow_dirty) {
         bail!(
             "`{file}` has uncommitted edits, so its lines may not be those that the agent read. Commit them, or pass --allow-dirty"
         );
     }
+
     let age = options.since.or(options.from.is_empty().then_some(DAY));
     let catalogs = workspace.index().catalog_folders().into_iter().collect();
     let mut reflection = Reflection::new(&view, catalogs, age.map(|age| ledger::now() - age));
@@ -95,6 +99,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         &mut ledger,
         &Limits { conversations: options.max_conversations, proposals: options.max_proposals },
     );
+
     let text = if is_touched {
         let digest = &mut ledger.digest;
         (digest.records, digest.unknown_records, digest.malformed_records) =
@@ -108,6 +113,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             tally.records, tally.unknown, tally.malformed
         )
     };
+
     print(&match options.format {
         Format::Text => harmless(&text),
         Format::Json => {
@@ -131,13 +137,16 @@ fn read(
             &dunce::canonicalize(path).with_context(|| format!("cannot read `{}`", path.display()))?,
         ));
     }
+
     let oldest = age.and_then(|age| SystemTime::now().checked_sub(Duration::from_secs(age.unsigned_abs())));
+
     // A database's newest rows may be in its log alone.
     let is_stale = |file: &Path| {
         let modified = file.metadata().and_then(|found| found.modified()).ok();
         file.to_string_lossy().contains(".json")
             && modified.zip(oldest).is_some_and(|(modified, oldest)| modified < oldest)
     };
+
     let mut tally = Tally::default();
     for file in files.iter().filter(|file| !is_stale(file)) {
         let outcome = transcripts::read(file, &mut tally, &mut |part| {
@@ -147,12 +156,14 @@ fn read(
                 reflection.take(&part);
             }
         });
+
         match outcome {
             Err(error) if files.len() == 1 && !options.from.is_empty() => return Err(error),
             Err(error) => note(&format!("warning: {error:#}")),
             Ok(()) => {}
         }
     }
+
     Ok(tally)
 }
 
@@ -169,18 +180,21 @@ fn uncommitted(workspace: &Workspace) -> Option<String> {
         "--untracked-files=all",
         ".",
     ]);
+
     let output = git.current_dir(workspace.root()).env("GIT_OPTIONAL_LOCKS", "0").output().ok()?;
     let (listed, view, prefix) = (
         String::from_utf8_lossy(&output.stdout),
         workspace.view(),
         super::checkout::path_to(workspace.root()),
     );
+
     let changed = listed.split('\0').filter_map(|entry| {
         Some((
             entry.starts_with("??"),
             syntax::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?,
         ))
     });
+
     let is_skills = |&(is_new, file): &(bool, &str)| {
         let file = WorkspacePath::new(file);
         if is_new {
@@ -200,5 +214,6 @@ fn seconds(age: &str) -> anyhow::Result<i64> {
     let (count, (_, unit)) =
         count.trim().parse::<u32>().ok().zip(unit).context("give a number and m, h, d or w, such as 24h")?;
     ensure!(count > 0, "give more than nothing");
+
     Ok(i64::from(count) * unit)
 }

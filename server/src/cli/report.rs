@@ -32,6 +32,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         options.output.is_some() || may_replace(file),
         "`{DEFAULT_FILE}` exists and is not an earlier report; move it, or name a file with --output"
     );
+
     let workspace = check::open(root, Mode::Once)?;
     let page = report::page(&workspace, &|file| shown.iter().any(|folder| file.is_within(folder)));
     if file == Path::new("-") {
@@ -41,6 +42,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             .with_context(|| format!("cannot write `{}`", file.display()))?;
         super::note(&format!("Wrote {}", file.display()));
     }
+
     Ok(ExitCode::SUCCESS)
 }
 

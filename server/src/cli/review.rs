@@ -91,6 +91,7 @@ fn subject(workspace: &Workspace, options: &Options, task: &str) -> anyhow::Resu
         };
         (slug, own_text) = (view.label(id), Some(read(workspace, &workspace.root().join(view.path(id)))?));
     }
+
     match options.subject.as_deref().map(|file| read(workspace, file)).transpose()? {
         // Under the skill's own slug, the audit would take this for a stale review of the skill.
         Some(text) if Some(&text) != own_text.as_ref() => Ok((format!("{slug}-{}", &hash(task)[..6]), text)),
@@ -114,6 +115,7 @@ fn warnings(models: &[Model]) -> Vec<String> {
         .chunk_by(|a, b| a == b)
         .filter(|same| same.len() > 1)
         .map(|same| format!("{} models are from {}, so they may share blind spots", same.len(), same[0]));
+
     let few = (models.len() < 3).then(|| "with two models, one unreadable reply leaves no verdict".into());
     repeated.chain(few).collect()
 }
@@ -129,6 +131,7 @@ fn ask(
     let replies = caller
         .each(&panel, |&(repeat, model)| caller.ask(model, &Ask { label, system: &system, user, repeat }));
     let (mut slots, is_whole) = (Vec::new(), replies.iter().all(Result::is_ok));
+
     for ((index, model), reply) in panel.into_iter().zip(replies) {
         let reply = match reply {
             Ok(reply) => Ok(reply),
@@ -138,6 +141,7 @@ fn ask(
         };
         slots.push(Slot::new(index, model.to_string(), reply));
     }
+
     Ok(Some((slots, is_whole)))
 }
 
@@ -167,6 +171,7 @@ fn show(
             format!("{report:#}\n")
         }
     })?;
+
     Ok(ExitCode::from(match receipt.aggregate.verdict {
         Verdict::Pass => 0,
         Verdict::Fail => 1,

@@ -46,12 +46,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         options.cases.is_some() || !phrase::normalize(&intent).is_empty(),
         "the request has no words in it"
     );
+
     let start = options.root.clone().or_else(|| home_of(options.cases.as_deref()?)).unwrap_or(".".into());
     ensure!(start.is_dir(), "`{}` is not a folder", start.display());
+
     let (root, spellings) = locate(std::slice::from_ref(&start))?;
     let workspace = open(root, Mode::Once)?;
     let view = workspace.view();
     let mut scopes = spellings.iter().rev().map(|folder| answer::scope(&view, folder));
+
     // Asked from `docs/`, say, the question is about the whole workspace.
     let whole = || {
         options
@@ -63,6 +66,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let Some(skills) = scopes.find(|skills| !skills.is_empty()).or_else(whole) else {
         bail!("there are no skills in `{}`", root::resolve(&start).display())
     };
+
     if let Some(agent) = &options.agent {
         let known = &view.settings().agents;
         ensure!(
@@ -70,6 +74,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             "`{agent}` is not among the agents in the settings: {}",
             known.join(", ")
         );
+
         let listed = || skills.iter().filter_map(|&id| view.skill(id)).flat_map(|(_, skill)| skill.agents());
         if listed().next().is_some() && !listed().any(|listed| listed.eq_ignore_ascii_case(agent)) {
             super::note(&format!(
@@ -77,10 +82,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             ));
         }
     }
+
     let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &Profiles::default());
     if let Some(file) = &options.cases {
         return judge(&router, file, &read(&workspace, file, options.skill.as_deref())?, options.format);
     }
+
     let answer = router.answer(&intent);
     super::print(&match options.format {
         Format::Text => harmless(&describe(&router, &answer)),
@@ -116,12 +123,15 @@ fn describe(router: &Router, answer: &Answer) -> String {
     } else {
         "Triggers that match:\n"
     });
+
     for firing in &answer.matched {
         page += &format!("  {}: {}\n", view.label(firing.skill), answer::why_matched(view, firing));
     }
+
     if !answer.ranked.is_empty() {
         page += &format!("\nRanked by shared words, of {}:\n", counted(router.skills.len(), "skill"));
     }
+
     for (place, ranked) in (1..).zip(answer.ranked.iter().take(SHOWN)) {
         let (name, file) = (view.label(ranked.skill), view.path(ranked.skill));
         page +=
@@ -140,10 +150,12 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
             Outcome::Skipped(reason) => (&mut skipped, "skipped", Some(reason)),
             Outcome::Failed(reason) => (&mut failed, "failed", Some(reason)),
         };
+
         *count += 1;
         if !case.expected.is_empty() && status != "skipped" {
             places.push(router.place_of(case, &answer));
         }
+
         if let Some(reason) = &reason {
             page += &format!(
                 "{}:{}: {status}: \"{}\": {reason}\n",
@@ -152,6 +164,7 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
                 excerpt(&case.intent)
             );
         }
+
         let head = json!({
             "intent": case.intent,
             "expected_skill": case.expected.first(),
@@ -162,6 +175,7 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
         });
         entries.push(merged(head, answer.to_json(&router.view)));
     }
+
     page +=
         &format!("{}: {passed} passed, {failed} failed, {skipped} skipped.\n", counted(cases.len(), "case"));
     if !places.is_empty() {
@@ -171,12 +185,14 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
             "By rank, the expected skill is first in {first} of {all}, and in the first three in {three}.\n"
         );
     }
+
     let summary = json!({ "passed": passed, "failed": failed, "skipped": skipped });
     super::print(&match format {
         Format::Text => harmless(&page),
         Format::Json => format!("{:#}\n", json!({ "version": 1, "summary": summary, "cases": entries })),
     })?;
     ensure!(skipped < cases.len(), "every case in `{}` was skipped", file.display());
+
     Ok(ExitCode::from(u8::from(failed > 0)))
 }
 

@@ -21,6 +21,7 @@ pub fn run(id: Option<&str>) -> anyhow::Result<ExitCode> {
             .map(|rule| format!("{:<26}{:<9}{}\n", rule.id, rule.severity.name(), rule.summary))
             .collect(),
     };
+
     super::print(&page)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -16,6 +16,7 @@ pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<Fil
     let mut all: Vec<FileId> = view.skills().collect();
     all.sort_by_key(|&id| view.path(id));
     ensure!(!all.is_empty(), "there are no skills in `{}`", workspace.root().display());
+
     let mut chosen = if words.is_empty() { all.clone() } else { Vec::new() };
     for word in words {
         chosen.extend(meant(workspace, &all, word)?);
@@ -27,6 +28,7 @@ fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Ve
     let view = workspace.view();
     let names = |id: FileId| view.document(id).into_iter().flat_map(|document| document.names());
     let named = all.iter().copied().filter(|&id| names(id).any(|name| name.eq_ignore_ascii_case(word)));
+
     match &distinct(workspace, named.collect())[..] {
         [] => {}
         [only] => return Ok(vec![*only]),
@@ -38,27 +40,34 @@ fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Ve
             );
         }
     }
+
     let given = [Path::new(word).to_owned(), workspace.root().join(word)];
     if let Some(given) = given.iter().find(|given| !word.is_empty() && given.exists()) {
         let absolute = std::path::absolute(given)?;
+
         // As spelled first, since a link to a skill may lead out of the root.
         for place in [absolute.clone(), root::resolve(&absolute)] {
             let inside = WorkspacePath::from_root(workspace.root(), &place)
                 .and_then(|it| WorkspacePath::ROOT.join(&it));
             let Some(inside) = inside else { continue };
+
             let mut found: Vec<_> = view.skill_in(&inside).into_iter().collect();
             if found.is_empty() {
                 found.extend(all.iter().filter(|&&id| view.path(id).is_within(&inside)));
             }
+
             if found.is_empty() {
                 found.extend(view.skill_around(&inside));
             }
+
             if !found.is_empty() {
                 return Ok(found);
             }
         }
+
         bail!("`{word}` holds no skill of the workspace at `{}`", workspace.root().display());
     }
+
     let closest = nearest(path::file_name(word), all.iter().flat_map(|&id| names(id))).unwrap_or("");
     bail!("there is no skill `{}`; did you mean `{closest}`?", excerpt(word))
 }

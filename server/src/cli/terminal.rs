@@ -56,9 +56,11 @@ fn totals(report: &Report, verbose: bool) -> String {
     let mut counts = Vec::new();
     counts.extend((errors > 0).then(|| counted(errors, "error")));
     counts.extend((warnings > 0).then(|| counted(warnings, "warning")));
+
     counts.extend(
         (infos > 0).then(|| format!("{infos} info{}", if verbose { "" } else { " (--verbose shows them)" })),
     );
+
     let verdict = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
     let skills = counted(report.skills, "skill");
     match (report.skills, report.skills_shown) {
@@ -77,9 +79,11 @@ fn render_finding(report: &Report, finding: &Finding) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
+
     let mut group =
         Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.rule.id.name()));
     group = with_excerpt(group, report, finding.file, finding.span, None);
+
     for related in finding.related.iter().filter(|related| related.span.end() > 0).take(MAX_RELATED_SHOWN) {
         group = with_excerpt(group, report, related.file, related.span, Some(&related.message));
     }
@@ -99,12 +103,14 @@ fn with_excerpt<'a>(
     else {
         return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));
     };
+
     let text = &*source.text;
     let line = line_at(text, span.start());
     let end = span.end().min(line.end()).min(text.floor_char_boundary(span.start() + 2000));
     let cut = line.end().min(text.floor_char_boundary(end + 200));
     let parts = [(line.start(), span.start()), (span.start(), end), (end, cut)];
     let [before, marked, after] = parts.map(|(from, to)| harmless(Span::new(from, to).slice(text)));
+
     let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
     let annotation = kind.span(before.len()..before.len() + marked.len()).label(label.map(harmless));
     group.element(

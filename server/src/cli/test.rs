@@ -120,6 +120,7 @@ fn finish(runs: &mut [Run], options: &Options) {
 fn record(workspace: &Workspace, runs: &[Run]) -> anyhow::Result<()> {
     let results = runs.iter().filter_map(|run| {
         let (passed, unwritten) = (run.status == Status::Passed, run.status == Status::Unwritten);
+
         // A failure must not be forgotten because the test wrote into the skill's folder.
         let now = || results::digest(workspace, run.id, &suite::find(workspace, run.id), run.kind);
         let entry = (passed || unwritten || run.status == Status::Failed).then(|| Entry {

@@ -23,12 +23,14 @@ pub fn run(
     let also = also.map(std::path::absolute).transpose()?;
     let beside = also.and_then(|file| Some(root::resolve(&file).parent()?.to_owned()));
     let mut workspace = crate::workspace_at(root.clone(), Mode::Live);
+
     workspace.refresh(&root);
     let mut last = None;
     loop {
         workspace.update();
         watcher.watch(workspace.take_new_folders().into_iter().chain(beside.clone()).collect(), read_at);
         let current = page(&workspace).map_err(|error| format!("error: {error:#}"));
+
         if last.as_ref() != Some(&current) {
             match &current {
                 Ok(page) if !super::deliver(page)? => return Ok(()),
@@ -37,6 +39,7 @@ pub fn run(
             }
             last = Some(current);
         }
+
         let Some(changed) = next_changes(&events)? else { return Ok(()) };
         read_at = SystemTime::now();
         workspace.refresh_all(&changed);
@@ -50,10 +53,12 @@ fn next_changes(events: &Receiver<Event>) -> anyhow::Result<Option<Vec<PathBuf>>
         if is_stdout_closed() {
             return Ok(None);
         }
+
         let first = match events.recv_timeout(LOOK_FOR_READER) {
             Err(RecvTimeoutError::Disconnected) => anyhow::bail!("the watch on the disk has stopped"),
             first => first.ok(),
         };
+
         for event in first.into_iter().chain(events.try_iter()) {
             match event {
                 Event::Changed(paths) => changed.extend(paths),
@@ -61,6 +66,7 @@ fn next_changes(events: &Receiver<Event>) -> anyhow::Result<Option<Vec<PathBuf>>
             }
         }
     }
+
     Ok(Some(changed))
 }
 

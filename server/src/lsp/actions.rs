@@ -31,6 +31,7 @@ impl Server {
         let origin = Origin { uri: params.text_document.uri.clone(), range: params.range };
         let mut actions = self.actions_at(&origin, self.client.resolves_edits);
         actions.extend(self.fix_all(&origin.uri));
+
         if let Some(only) = params.context.only.as_ref().filter(|only| !only.is_empty()) {
             actions.retain(|action| {
                 action
@@ -39,6 +40,7 @@ impl Server {
                     .any(|kind| only.iter().any(|wanted| kind.as_str().starts_with(wanted.as_str())))
             });
         }
+
         actions
     }
 
@@ -57,14 +59,17 @@ impl Server {
         let (Some(at), Some((project, names))) = (self.at(&origin.uri), self.locate(&origin.uri)) else {
             return Vec::new();
         };
+
         let workspace = &project.workspace;
         let [first, last] =
             [origin.range.start, origin.range.end].map(|position| line_at(at.text(), at.offset(position)));
+
         // Terminal editors ask from wherever the cursor is on the line.
         let lines = Span::new(first.start(), last.end());
         let action = |fix, kind| self.action(project, fix, kind, defers_creation.then_some(origin));
         let (mut actions, mut suppressions) = (Vec::new(), Vec::new());
         let findings = names.iter().flat_map(|name| workspace.findings_in(name));
+
         for finding in findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS) {
             let quick_fix = |fix: Fix, is_preferred| {
                 let diagnostics = Some(vec![self.diagnostic(project, finding)]);
@@ -74,16 +79,19 @@ impl Server {
                     ..action(fix, CodeActionKind::QUICKFIX)?
                 })
             };
+
             for (rank, fix) in fixes::for_finding(workspace, finding).into_iter().enumerate() {
                 let is_preferred = rank == 0 && fix.safety < Safety::Manual;
                 actions.extend(quick_fix(fix, is_preferred));
             }
+
             if let Some(FixHint::Decide(proposal)) = &finding.fix_hint {
                 actions.extend(Decision::ALL.map(|(decision, word)| {
                     let (title, arguments) = (
                         format!("{word} proposal {}", proposal.id),
                         vec![json!(origin.uri), json!(proposal.id), json!(decision)],
                     );
+
                     let command = Some(lsp::Command::new(title.clone(), DECIDE.into(), Some(arguments)));
                     CodeAction {
                         title,
@@ -93,20 +101,24 @@ impl Server {
                     }
                 }));
             }
+
             suppressions.extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix, false)));
         }
+
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
             let mut general =
                 lifecycle::audit::actions::for_missing_items(workspace, &audit::auditor(workspace), id);
             general.extend(route::create_resolver(workspace, document.catalog()));
+
             for fix in general {
                 if actions.iter().all(|offered| offered.title != fix.title) {
                     actions.extend(action(fix, CodeActionKind::REFACTOR));
                 }
             }
         }
+
         let template = at.document().and_then(|(id, _)| fixes::new_skill::fill_blank(workspace, id));
         actions.extend(template.and_then(|fix| action(fix, CodeActionKind::REFACTOR)));
         suppressions.dedup_by(|next, kept| next.title == kept.title);
@@ -137,6 +149,7 @@ impl Server {
                 ..blank
             });
         }
+
         let edit = self.workspace_edit(project, &fix.operations)?;
         let is_text_only = fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. }));
         Some(match deferred.filter(|_| !is_text_only) {

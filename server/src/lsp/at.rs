@@ -50,6 +50,7 @@ impl Server {
             .max_by_key(|buffer| buffer.edited_at)
             .map_or(&fresh, |buffer| &buffer.tree)
             .borrow_mut();
+
         let is_too_deep = at.document().is_some_and(|(_, document)| document.facts.limit.is_some());
         if at.file.to_ascii_lowercase().ends_with(".md") && !is_too_deep {
             tree.refresh(&at.source.text);

@@ -70,6 +70,7 @@ impl Buffer {
         let chars = self.rope.byte_to_char(start.min(end))..self.rope.byte_to_char(start.max(end));
         let (from, old_end) = (self.mark(start.min(end)), self.mark(start.max(end)));
         self.rope.remove(chars.clone());
+
         self.rope.insert(chars.start, &change.text);
         self.tree.borrow_mut().edit(from, old_end, self.mark(from.0 + change.text.len()));
         self.edited_at = Instant::now();

@@ -35,12 +35,14 @@ impl Client {
                 .flatten()
                 .filter_map(Value::as_str)
         };
+
         let unit = listed("/general/positionEncodings").find_map(|encoding| match encoding {
             "utf-8" => Some(Unit::Bytes),
             "utf-16" => Some(Unit::Utf16),
             "utf-32" => Some(Unit::Chars),
             _ => None,
         });
+
         let creates_files =
             listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "create");
         Client {

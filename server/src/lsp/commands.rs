@@ -27,6 +27,7 @@ impl Server {
             self.refresh(&[root.join(lifecycle::store::FOLDER)]);
             return Ok(Value::Null);
         }
+
         let uris: Vec<Url> = serde_json::from_value(params.arguments.into())
             .map_err(|_| Refusal::Because("The arguments must be URIs"))?;
         for uri in &uris {
@@ -36,6 +37,7 @@ impl Server {
                 other => return Err(Refusal::UnknownCommand(other.into())),
             }
         }
+
         Ok(Value::Null)
     }
 
@@ -50,6 +52,7 @@ impl Server {
             &Change { before: text.as_str().into(), after: text, as_utf8: true, moved_to: None },
         )
         .map_err(failed)?;
+
         let real = at.project.real_path(&at.file);
         if self.buffers.of(&real).next().is_some() {
             self.peer.show(
@@ -57,6 +60,7 @@ impl Server {
                 &format!("{} is now UTF-8. Reload it, or saving may convert it back.", at.file),
             );
         }
+
         self.refresh(&[real]);
         Ok(())
     }
@@ -76,6 +80,7 @@ impl Server {
             }
             None => self.peer.show(MessageType::INFO, "no route leads to this skill"),
         }
+
         Some(())
     }
 }

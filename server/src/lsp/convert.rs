@@ -56,9 +56,11 @@ impl Server {
             .buffers
             .all()
             .filter_map(|buffer| WorkspacePath::from_root(project.workspace.root(), &buffer.real));
+
         let held = open
             .chain(operations.iter().map(|operation| operation.file().to_owned()))
             .filter(|_| self.client.strands_buffers);
+
         // Moving a file that has already gone with its folder only repoints its buffer.
         let inside: BTreeSet<String> =
             held.filter_map(|file| Some(file.below(from)?.to_owned())).chain([String::new()]).collect();
@@ -105,12 +107,15 @@ impl Server {
                     (file, TextEdit::new(Range::default(), text.clone()))
                 }
             };
+
             let (uri, version) = self.identify(project, file)?;
+
             // All edits to one file count from its text before any of them.
             let earlier = steps.iter_mut().rev().find_map(|step| match step {
                 DocumentChangeOperation::Edit(earlier) if earlier.text_document.uri == uri => Some(earlier),
                 _ => None,
             });
+
             match earlier {
                 Some(earlier) => earlier.edits.push(OneOf::Left(edit)),
                 None => steps.push(DocumentChangeOperation::Edit(lsp::TextDocumentEdit {
@@ -119,16 +124,19 @@ impl Server {
                 })),
             }
         }
+
         if self.client.takes_document_changes {
             return Some(lsp::WorkspaceEdit {
                 document_changes: Some(lsp::DocumentChanges::Operations(steps)),
                 ..Default::default()
             });
         }
+
         let plain = |edit| match edit {
             OneOf::Left(edit) => edit,
             OneOf::Right(lsp::AnnotatedTextEdit { text_edit, .. }) => text_edit,
         };
+
         let changes = steps.into_iter().filter_map(|step| match step {
             DocumentChangeOperation::Edit(step) => {
                 Some((step.text_document.uri, step.edits.into_iter().map(plain).collect()))

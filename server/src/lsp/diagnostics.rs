@@ -17,9 +17,11 @@ impl Server {
         let (closed_uri, diagnostics) = self.diagnostics_of(&real).unwrap_or_default();
         let mut targets: Vec<(Url, Option<i32>)> =
             self.buffers.of(&real).map(|buffer| (buffer.uri.clone(), Some(buffer.version))).collect();
+
         if targets.is_empty() {
             targets.extend(closed_uri.map(|uri| (uri, None)));
         }
+
         let sent = self.published.remove(&real).unwrap_or_default();
         let digest = (!diagnostics.is_empty()).then(|| digest(&diagnostics));
         let send = |uri: &Url, diagnostics: &[Diagnostic], version| {
@@ -29,15 +31,18 @@ impl Server {
                 version,
             ));
         };
+
         for (uri, _) in sent.iter().filter(|(old, _)| targets.iter().all(|(uri, _)| uri != old)) {
             send(uri, &[], None);
         }
+
         for (uri, version) in &targets {
             let before = sent.iter().find(|(old, _)| old == uri).map(|&(_, before)| before);
             if before != digest {
                 send(uri, &diagnostics, *version);
             }
         }
+
         if let Some(digest) = digest {
             self.published.insert(real, targets.into_iter().map(|(uri, _)| (uri, digest)).collect());
         }
@@ -49,6 +54,7 @@ impl Server {
             let location = self.location(project, index.path(related.file), related.span)?;
             Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
         });
+
         let mut related: Vec<_> = related.collect();
         if let Some(FixHint::Decide(proposal)) = &finding.fix_hint {
             related.extend(proposal.signal.evidence.iter().take(3).filter_map(|evidence| {
@@ -60,6 +66,7 @@ impl Server {
                 Some(lsp::DiagnosticRelatedInformation { location, message: evidence.excerpt.clone() })
             }));
         }
+
         let source = project.workspace.source(index.path(finding.file));
         let range =
             source.map(|source| convert::range(&source, finding.span, self.client.unit)).unwrap_or_default();
@@ -77,6 +84,7 @@ impl Server {
             findings.filter(|finding| !project.is_partial || super::scan::needs_no_other_file(finding));
         let mut diagnostics: Vec<Diagnostic> =
             findings.map(|finding| self.diagnostic(project, finding)).collect();
+
         if let Some((error, source)) =
             project.workspace.settings_error().filter(|_| names[0] == settings::FILE)
         {
@@ -88,6 +96,7 @@ impl Server {
                 &message,
             ));
         }
+
         Some((names.iter().find(|name| project.shows(name)).and_then(|name| project.uri(name)), diagnostics))
     }
 }

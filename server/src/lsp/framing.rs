@@ -18,6 +18,7 @@ pub fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
         if input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).ok()? == 0 {
             return None;
         }
+
         let line = String::from_utf8_lossy(&line);
         if let Some(found) = pattern!(r"(?i-u)content-length:\s*(\d+)\s*$").captures(&line) {
             length = found[1].parse::<u64>().ok().filter(|&length| length <= MAX_BODY_BYTES);
@@ -36,10 +37,12 @@ pub fn parse(body: &[u8]) -> serde_json::Result<Option<Request>> {
         .or_else(|_| serde_json::from_str(&without_lone_surrogates(&text)));
     let mut message = parsed?;
     let Some(method) = message.get("method").and_then(Value::as_str) else { return Ok(None) };
+
     let mut request = Request::build(method.to_owned());
     if let Ok(id @ (Id::Number(_) | Id::String(_))) = serde_json::from_value(message["id"].take()) {
         request = request.id(id);
     }
+
     if let params @ (Value::Object(_) | Value::Array(_)) = message["params"].take() {
         request = request.params(params);
     }

@@ -40,6 +40,7 @@ impl Server {
         found.retain(|(_, symbol)| {
             matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. })
         });
+
         found.sort_by_key(|(span, _)| (span.start(), std::cmp::Reverse(span.end())));
         found.dedup_by(|(next, _), (kept, _)| next.start() < kept.end());
         let link = |(span, symbol): (Span, Symbol)| {
@@ -63,6 +64,7 @@ impl Server {
             }
             Some((at, span, value))
         })?;
+
         let contents =
             lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
         Some(lsp::Hover { contents, range: Some(at.range(span)) })
@@ -75,6 +77,7 @@ impl Server {
             completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset)
         })?;
         let range = at.range(found.replaces);
+
         let item = |item: completion::Item| lsp::CompletionItem {
             kind: Some(match item.kind {
                 Kind::Key => CompletionItemKind::PROPERTY,
@@ -90,6 +93,7 @@ impl Server {
             label: item.label,
             ..Default::default()
         };
+
         Some(lsp::CompletionList {
             is_incomplete: found.is_narrowed,
             items: found.items.into_iter().map(item).collect(),

@@ -33,12 +33,14 @@ impl Server {
         let (project, file) = { places }
             .find(|(project, _)| project.workspace.is_searched())
             .ok_or(Refusal::Because("Open the folder that the skill belongs in first."))?;
+
         // A workspace of its own, so that the trial never shows in diagnostics.
         let root = project.workspace.root().to_owned();
         let mut saved = crate::workspace_at(root.clone(), Mode::Live);
         if let Some((error, _)) = saved.settings_error() {
             return Err(Refusal::Settings(error.clone()));
         }
+
         saved.refresh(&root);
         saved.update();
         let home = new_skill::home(&saved.view(), file.parent());
@@ -47,12 +49,14 @@ impl Server {
         if let Some(open) = plan.files.iter().find(|file| project.workspace.is_taken(&file.path)) {
             return Err(Refusal::AlreadyOpen(open.path.to_string()));
         }
+
         for file in plan.changed() {
             let (open, on_disk) = (project.workspace.current_text(file)?, saved.current_text(file)?);
             if !syntax::text::without_bom(&open).lines().eq(on_disk.lines()) {
                 return Err(Refusal::Unsaved(file.to_string()));
             }
         }
+
         let mut answer = plan.to_json(!params.dry_run);
         answer["uri"] = json!(project.uri(&plan.files[0].path));
         if !params.dry_run {
@@ -61,6 +65,7 @@ impl Server {
             self.refresh(&written.map(|file| root::resolve(&root.join(file))).collect::<Vec<_>>());
             self.catch_up();
         }
+
         Ok(answer)
     }
 }

@@ -15,6 +15,7 @@ impl Server {
         if self.phase != Phase::Running {
             return Ok(());
         }
+
         match method {
             "textDocument/didOpen" => self.did_open(from_value(params)?),
             "textDocument/didChange" => self.did_change(from_value(params)?),
@@ -39,6 +40,7 @@ impl Server {
             }
             _ => {}
         }
+
         Ok(())
     }
 
@@ -61,6 +63,7 @@ impl Server {
         else {
             return;
         };
+
         self.edited.insert(real.clone());
         self.share_edits();
         self.adopt(&spelled, &real);

@@ -23,6 +23,7 @@ impl Server {
         let (mut total, mut skill_count, mut catalogs) = (Health::default(), 0, Vec::new());
         for project in &self.projects {
             let (workspace, view) = (&project.workspace, project.workspace.view());
+
             // Where one root lies inside another, each file belongs to the inner one.
             let is_ours = |file: &WorkspacePath| {
                 let owner = || self.project_of(&project.real_path(file));
@@ -30,9 +31,11 @@ impl Server {
                     && (self.projects.len() == 1
                         || owner().is_some_and(|(owner, _)| std::ptr::eq(owner, project)))
             };
+
             let findings =
                 workspace.findings().into_iter().filter(|finding| is_ours(view.path(finding.file)));
             findings.for_each(|finding| total.count(finding.severity));
+
             let health = overview::health(workspace);
             let mut by_catalog: BTreeMap<&WorkspacePath, Vec<Value>> = BTreeMap::new();
             for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
@@ -42,9 +45,11 @@ impl Server {
                 entry["description"] =
                     one_line(if document.is_outside() { "" } else { skill.description() }).into();
                 entry["uri"] = json!(project.uri(&document.path));
+
                 by_catalog.entry(document.catalog()).or_default().push(entry);
                 skill_count += 1;
             }
+
             let root = workspace.root().file_name().unwrap_or_default().to_string_lossy();
             catalogs.extend(by_catalog.into_iter().map(|(folder, skills)| {
                 let label = match folder.as_str() {
@@ -55,6 +60,7 @@ impl Server {
                 json!({ "label": label, "uri": project.uri(folder), "skills": skills })
             }));
         }
+
         let mut summary = json!(total);
         summary["skills"] = skill_count.into();
         json!({ "summary": summary, "catalogs": catalogs })
@@ -84,6 +90,7 @@ impl Server {
             };
             parts.into_iter().filter_map(item).collect()
         };
+
         Some(json!({
             "location": self.location(project, &document.path, skill.anchor)?,
             "triggers": items(parts.triggers),

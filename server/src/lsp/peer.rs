@@ -43,18 +43,22 @@ impl Peer {
             "skillsight/scan/{}",
             NEXT_ID.fetch_add(1, Ordering::Relaxed)
         ));
+
         let report = |progress| {
             let value = lsp::ProgressParamsValue::WorkDone(progress);
             self.notify::<notification::Progress>(lsp::ProgressParams { token: token.clone(), value });
         };
+
         self.ask::<request::WorkDoneProgressCreate>(lsp::WorkDoneProgressCreateParams {
             token: token.clone(),
         });
+
         let begin = lsp::WorkDoneProgressBegin {
             title: "Checking skills".into(),
             message: Some(message),
             ..Default::default()
         };
+
         report(WorkDoneProgress::Begin(begin));
         report(WorkDoneProgress::End(lsp::WorkDoneProgressEnd { message: Some(work()) }));
     }
@@ -64,10 +68,13 @@ impl Peer {
         if let Some(id) = id {
             message = message.id(id);
         }
+
         if let Some(params) = params.ok().filter(|params| !params.is_null()) {
             message = message.params(params);
         }
+
         let mut outgoing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+
         // It fails only once the client has gone.
         _ = futures::executor::block_on(outgoing.send(message.finish()));
     }

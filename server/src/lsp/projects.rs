@@ -74,11 +74,14 @@ impl Server {
         if !folder.is_dir() {
             return self.peer.show(MessageType::WARNING, &format!("{} is not a folder", folder.display()));
         }
+
         let root = root::find(&folder);
+
         // A terminal editor started in the home folder names that; each opened skill then finds its own root.
         if root::is_too_wide(&root) && root::find_marked(&root).is_none() {
             return;
         }
+
         let inside = WorkspacePath::from_root(&root, &root::resolve(&folder)).unwrap_or_default();
         let position = self.open_project(root, &folder, Mode::Live);
         self.projects[position].folders.push(inside);
@@ -110,6 +113,7 @@ impl Server {
                         .any(|project| real.starts_with(project.workspace.root()) && project.is_searched())
             }
         };
+
         let is_telling =
             |kind: Kind| !kind.is_incidental() && (is_marked || kind != Kind::Resolver(Role::Instructions));
         if kind.is_some_and(is_telling) && !is_covered {
@@ -134,6 +138,7 @@ impl Server {
         if let Some(position) = self.projects.iter().position(|project| project.workspace.root() == root) {
             return position;
         }
+
         let spelled =
             spelled.ancestors().find(|above| root::resolve(above) == root).unwrap_or(&root).to_owned();
         let workspace = self.with_buffers(crate::workspace_at(root.clone(), Mode::OpenFilesOnly));
@@ -145,6 +150,7 @@ impl Server {
             spelled,
             folders: Vec::new(),
         });
+
         self.mark_all_stale(self.projects.len() - 1);
         if is_partial {
             self.scan(self.projects.len() - 1);
@@ -160,6 +166,7 @@ impl Server {
             .findings()
             .into_iter()
             .map(|finding| project.workspace.index().path(finding.file));
+
         self.stale
             .extend(files.chain([WorkspacePath::new(settings::FILE)]).map(|file| project.real_path(file)));
         self.stale.extend(self.published.keys().cloned());

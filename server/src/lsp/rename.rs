@@ -28,6 +28,7 @@ impl Server {
             }
             _ => return None,
         };
+
         Some(lsp::PrepareRenameResponse::RangeWithPlaceholder {
             range: at.range(span),
             placeholder: placeholder.into(),
@@ -59,6 +60,7 @@ impl Server {
         else {
             return;
         };
+
         let moves = steps.iter().filter_map(|step| match step {
             lsp::DocumentChangeOperation::Op(lsp::ResourceOp::Rename(rename)) => {
                 Some((self.owner_of(&rename.old_uri)?.1, self.owner_of(&rename.new_uri)?.1))
@@ -75,6 +77,7 @@ impl Server {
             |uri: &str| owner(uri).filter(|(owner, _)| std::ptr::eq(*owner, project)).map(|(_, file)| file);
         let mut moves: Vec<Move> =
             params.files.iter().filter_map(|file| inside(&file.old_uri).zip(inside(&file.new_uri))).collect();
+
         moves.retain(|each| !self.own_moves.borrow().contains(each) && !each.0.is_empty());
         let operations =
             if moves.is_empty() { Vec::new() } else { rename::follow(&project.workspace, &moves) };

@@ -27,6 +27,7 @@ impl Server {
             }
             _ => {}
         }
+
         self.catch_up();
         match method {
             "textDocument/codeAction" => reply(params, |params| self.code_actions(&params)),
@@ -60,11 +61,13 @@ impl Server {
         let uri = |value: &Value| Url::parse(value.as_str()?).ok();
         let listed = params["workspaceFolders"].as_array().into_iter().flatten();
         let mut folders: Vec<Url> = listed.filter_map(|folder| uri(&folder["uri"])).collect();
+
         if folders.is_empty() {
             folders.extend(
                 uri(&params["rootUri"]).or_else(|| Url::from_file_path(params["rootPath"].as_str()?).ok()),
             );
         }
+
         self.client = Client::new(params);
         self.phase = Phase::Starting(folders);
         self.client.initialize_result()

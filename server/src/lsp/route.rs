@@ -26,6 +26,7 @@ impl Server {
         if phrase::normalize(&params.intent).is_empty() {
             return Err(Refusal::Because("The request has no words in it."));
         }
+
         let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
         let near = near.iter().flat_map(|(project, file)| {
             [(*project, catalog_of(project, file)), (*project, WorkspacePath::ROOT)]
@@ -35,12 +36,14 @@ impl Server {
             .map(|(project, folder)| (project, router(project, folder, params.agent.as_deref())))
             .find(|(_, router)| !router.skills.is_empty())
             .ok_or(Refusal::Because("There are no skills in this workspace."))?;
+
         let (view, answer) = (&router.view, router.answer(&params.intent));
         let choice = |id: FileId, score: Option<f32>, why: String| {
             let (document, skill) = view.skill(id)?;
             let location = self.location(project, &document.path, skill.anchor)?;
             Some(json!({ "skill": view.label(id), "score": score, "detail": why, "location": location }))
         };
+
         let matched =
             answer.matched.iter().filter_map(|it| choice(it.skill, None, answer::why_matched(view, it)));
         let ranked = answer.ranked.iter().take(SHOWN);
@@ -59,23 +62,28 @@ impl Server {
         let case =
             document.facts.fixtures.as_ref()?.cases.iter().find(|case| case.intent_span.touches(cursor))?;
         let router = router(at.project, catalog_of(at.project, &at.file), None);
+
         let (view, answer) = (&router.view, router.answer(&case.intent));
         let mut page = String::from(if answer.matched.is_empty() {
             "No trigger matches.\n"
         } else {
             "Triggers that match:\n\n"
         });
+
         for firing in &answer.matched {
             let why = answer::why_matched(view, firing);
             page += &format!("- **{}**: {}\n", plain(view.label(firing.skill)), plain(&why));
         }
+
         if !answer.ranked.is_empty() {
             page += "\nRanked by shared words:\n\n";
         }
+
         for (place, ranked) in (1..).zip(answer.ranked.iter().take(SHOWN)) {
             let (name, why) = (plain(view.label(ranked.skill)), plain(&answer::why_ranked(ranked)));
             page += &format!("{place}. **{name}** {:.2}: {why}\n", ranked.score);
         }
+
         page.extend(answer.warning(view).map(|(_, message)| format!("\n{}", plain(&message))));
         Some((at, case.intent_span, page))
     }

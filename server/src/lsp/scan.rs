@@ -52,10 +52,12 @@ impl Server {
         let project = &self.projects[position];
         let (root, title) = (project.workspace.root().to_owned(), project.spelled.display().to_string());
         let (inbox, peer) = (self.inbox.clone(), self.client.shows_progress.then(|| self.peer.clone()));
+
         // A scan outlives its project, and serves the next one of that root.
         if self.scans.contains_key(&root) {
             return;
         }
+
         self.scans.insert(root.clone(), BTreeSet::new());
         let (sender, result) = mpsc::sync_channel(0);
         let scan = move || {
@@ -67,18 +69,22 @@ impl Server {
                     workspace.update();
                     workspace
                 });
+
                 workspace = outcome.ok();
                 counted(workspace.as_ref().map_or(0, |workspace| workspace.view().skills().count()), "skill")
             };
+
             match peer {
                 Some(peer) => peer.with_progress(title, read),
                 None => _ = read(),
             }
+
             if let Err(mpsc::SendError(scanned)) = sender.send(Box::new(Scanned { root, started, workspace }))
             {
                 _ = inbox.send(Message::Scanned(scanned));
             }
         };
+
         std::thread::Builder::new().stack_size(16 << 20).spawn(scan).expect("a thread for the scan");
         if let Ok(scanned) = result.recv_timeout(PATIENCE) {
             self.finish_scan(*scanned);
@@ -95,6 +101,7 @@ impl Server {
                 .peer
                 .show(MessageType::ERROR, "hit a bug in the first scan, and checks only open files");
         };
+
         workspace.refresh_all(&changed);
         let mut workspace = self.with_buffers(workspace);
         self.projects[position].is_partial = false;

@@ -106,12 +106,15 @@ impl Server {
             let is_news = batch.iter().any(is_news);
             let is_from_disk =
                 batch.iter().any(|message| matches!(message, Message::Disk(_) | Message::Scanned(_)));
+
             for message in batch {
                 self.guarded(|server| server.handle(message, &cancelled));
             }
+
             for message in std::mem::take(&mut self.waiting) {
                 self.guarded(|server| server.handle(message, &cancelled));
             }
+
             self.guarded(Server::catch_up);
             if is_news && self.phase == Phase::Running {
                 self.announce(is_from_disk);
@@ -124,10 +127,12 @@ impl Server {
         if self.client.wants_change_notices {
             self.peer.notify::<DidChange>(());
         }
+
         let reaches_others = self.buffers.all().count() > usize::from(!is_from_disk);
         if reaches_others && self.client.refreshes_lenses {
             self.peer.ask::<request::CodeLensRefresh>(());
         }
+
         if reaches_others && self.client.refreshes_hints {
             self.peer.ask::<request::InlayHintRefreshRequest>(());
         }
@@ -138,6 +143,7 @@ impl Server {
         {
             self.start();
         }
+
         match message {
             Message::Request { id, reply, .. } if cancelled.contains(&id) => {
                 _ = reply.send(Err(jsonrpc::Error::request_cancelled()))
@@ -188,11 +194,13 @@ impl Server {
         if self.phase != Phase::Running {
             return;
         }
+
         self.share_edits();
         for project in &mut self.projects {
             let mut files = project.workspace.update();
             files.insert(WorkspacePath::new(settings::FILE).into());
             self.stale.extend(files.iter().map(|file| project.real_path(file)));
+
             // A file that has gone can no longer say what it was a link to.
             if files.iter().any(|file| file != settings::FILE && project.workspace.index().id(file).is_none())
             {
@@ -200,6 +208,7 @@ impl Server {
             }
             self.watcher.watch(project.workspace.take_new_folders(), self.batch_started);
         }
+
         for real in std::mem::take(&mut self.stale) {
             self.publish(real);
         }

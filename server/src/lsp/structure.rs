@@ -36,6 +36,7 @@ impl Server {
                 Some(json!({ "name": found.name, "kind": symbol_kind(found.kind), "containerName": container, "location": location }))
             }));
         }
+
         symbols
     }
 
@@ -46,6 +47,7 @@ impl Server {
             .with_tree(&at, |tree| outline::folds(document, at.text(), tree))
             .into_iter()
             .map(|span| at.range(span));
+
         let fold = |range: lsp::Range| lsp::FoldingRange {
             start_line: range.start.line,
             end_line: range.end.line,
@@ -98,11 +100,13 @@ impl Server {
         let at = self.at(&params.text_document.uri)?;
         let (view, (id, _)) = (at.project.workspace.view(), at.document()?);
         let within = Span::new(at.offset(params.range.start), at.offset(params.range.end));
+
         // An editor with lenses shows the same words in one.
         let own = (!self.client.shows_lenses)
             .then(|| skill_note(&at.project.workspace, id))
             .flatten()
             .filter(|(span, _)| span.touches(within));
+
         let notes = own
             .map(|(span, note)| (line_end(at.text(), span.end()), note))
             .into_iter()

@@ -36,12 +36,14 @@ pub fn serve() -> anyhow::Result<ExitCode> {
         .name("server".into())
         .stack_size(16 << 20)
         .spawn(move || server.run(&messages))?;
+
     let markers = inbox.clone();
     std::thread::Builder::new().name("stdin".into()).spawn(move || read_stdin(repaired, &peer, &markers))?;
     let service = Forwarder { inbox, is_shut_down: false };
     let transport = tower_lsp::Server::new(input, Output(tokio::io::stdout()), Outgoing(to_client))
         .concurrency_level(PENDING_REQUESTS);
     tokio::runtime::Builder::new_current_thread().build()?.block_on(transport.serve(service));
+
     // The client went without saying `exit`.
     Ok(ExitCode::FAILURE)
 }
@@ -61,6 +63,7 @@ fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) 
             wait_for_server(inbox);
             ahead = 0;
         }
+
         ahead += body.len() + MESSAGE_OVERHEAD_BYTES;
         match framing::parse(&body)
             .map(|request| request.and_then(|request| serde_json::to_string(&request).ok()))
@@ -77,7 +80,9 @@ fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) 
             }
         }
     }
+
     drop(repaired);
+
     // Replies to a client that has stopped reading would keep the process alive for ever.
     std::thread::sleep(std::time::Duration::from_secs(5));
     std::process::exit(1);
@@ -103,12 +108,14 @@ impl tower_service::Service<Request> for Forwarder {
         if method == "exit" {
             std::process::exit(i32::from(!self.is_shut_down));
         }
+
         self.is_shut_down |= method == "shutdown";
         let (method, params) = (method.into_owned(), params.unwrap_or_default());
         let Some(id) = id else {
             _ = self.inbox.send(Message::Notification { method, params });
             return futures::future::ok(None).boxed();
         };
+
         let (reply, answer) = oneshot::channel();
         _ = self.inbox.send(Message::Request { id: id.clone(), method, params, reply });
         answer

@@ -48,10 +48,13 @@ fn a_second_equal_finding_is_new() {
         "| Trigger | Skill |\n|---|---|\n| tide | `skills/tides/SKILL.md` |\n",
         "| go | `skills/gone/SKILL.md` |\n",
     );
+
     scratch.write("skills/RESOLVER.md", &[head, row].concat());
     scratch.run(&["check", "--write-baseline", "known.json"]);
     scratch.write("skills/RESOLVER.md", &[head, row, row].concat());
+
     assert_eq!(effect(&scratch, "."), json!([1, 2, 0]));
+
     scratch.run(&["check", "--write-baseline", "known.json"]);
     assert_eq!(effect(&scratch, "."), json!([0, 3, 0]));
 }
@@ -70,6 +73,7 @@ fn a_file_that_cannot_be_used_is_named_and_never_overwritten() {
     let scratch = recorded();
     let missing = scratch.run(&["check", "--baseline", "absent.json"]);
     assert!(missing.code == 2 && missing.stderr.contains("`absent.json`"), "{}", missing.stderr);
+
     for (text, cause) in [
         ("# Notes\n", "not valid JSON"),
         (r#"{"version": 1, "entries": []}"#, "not a skillsight baseline"),
@@ -92,11 +96,13 @@ fn text_outside_the_root_leaves_no_trace() {
     let outside = scratch.home.path().join("moon");
     std::fs::create_dir(&outside).unwrap();
     std::os::unix::fs::symlink(&outside, scratch.root.join("skills/moon")).unwrap();
+
     let [first, second] = ["private", "secret"].map(|name| {
         std::fs::write(outside.join("SKILL.md"), format!("---\nname: {name}\ndescription: Phases.\n---\n"))
             .unwrap();
         scratch.run(&["check", "--write-baseline", "known.json"]);
         scratch.read("known.json")
     });
+
     assert!(first.contains("name-mismatch") && first == second, "{first}{second}");
 }

@@ -19,12 +19,14 @@ fn sender() -> Scratch {
         "skills/RESOLVER.md",
         "| Trigger | Skill |\n|---|---|\n| \"high water\", \"tide times\" | `skills/tides/SKILL.md` |\n",
     );
+
     let body = "---\nRun `scripts/tides.py`. See [ports](references/), [data](tests/ports.csv) and [units](../conventions/units.md).";
     tree.write("skills/tides/SKILL.md", &skill("tides", body));
     tree.write("skills/tides/scripts/tides.py", "def tides():\n    return 6\n");
     tree.write("skills/tides/references/ports.md", "Dover\n");
     tree.write("skills/tides/tests/ports.csv", "Dover\n");
     tree.write("skills/conventions/units.md", "Metres. See `skills/conventions/time.md`.\n");
+
     tree.write("skills/conventions/time.md", "Local time.\n");
     tree.write("skills/conventions/unused.md", "Unused.\n");
     tree.write("tests/test_tides.py", "# skills/tides/scripts/tides.py\ndef test_tides():\n    assert 6\n");
@@ -77,7 +79,9 @@ fn a_bundle_of_version_1_is_still_read() {
     expect(to.run(&["add", VERSION_1]), 1, "skills/conventions/units.md exists already");
     fs::remove_file(to.root.join("skills/conventions/units.md")).unwrap();
     expect(to.run(&["add", VERSION_1]), 0, "create tests/test_tides.py");
+
     assert!(to.read("skills/resolver.yaml").contains("high water"));
+
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
@@ -106,6 +110,7 @@ fn a_script_is_judged_before_it_is_saved() {
     let trial = || to.run(&["add", folder.to_str().unwrap(), "--dry-run"]);
     expect(trial(), 0, "script-not-callable");
     from.write("skills/tides/scripts/tides.py", "#!/usr/bin/env python3\nprint(6)\n");
+
     let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
     fs::set_permissions(folder.join("scripts/tides.py"), executable).unwrap();
     expect(trial(), 0, "with 0 new warnings");
@@ -119,10 +124,12 @@ fn a_gbrain_pack_is_added_as_its_manifest_says() {
     from.write("skillpack.json", manifest);
     from.write("skills/tides/SKILL.md", &skill("tides", "---\nSee the [chart](../../docs/chart.md)."));
     from.write("docs/chart.md", "Not in the manifest.\n");
+
     expect(to.run(&["add", from.root.to_str().unwrap()]), 0, "high water");
     assert!(
         to.root.join("skills/conventions/unused.md").exists() && to.root.join("tests/test_tides.py").exists()
     );
+
     from.write("skillsight-bundle.json", r#"{"version": 2}"#);
     expect(to.run(&["add", from.root.to_str().unwrap()]), 2, "is of version 2");
 }
@@ -147,16 +154,20 @@ fn unsafe_archives_are_refused() {
             header.set_entry_type(kind);
             header.set_mode(0o644);
             header.set_size(size + text.len() as u64);
+
             header.set_cksum();
             archive.append(&header, text.as_bytes()).unwrap();
         };
+
         append("skillpack.json", EntryType::Regular, 0, manifest);
         append("skills/tides/SKILL.md", EntryType::Regular, 0, &skill("tides", "---"));
         append(name, kind, size, "");
         archive.into_inner().unwrap().finish().unwrap();
         expect(to.run(&["add", "bad.tgz"]), 2, cause);
+
         assert!(!to.root.join("skills/tides").exists());
     }
+
     let whole = fs::read(VERSION_1).unwrap();
     fs::write(to.root.join("cut.tgz"), &whole[..whole.len() - 6]).unwrap();
     expect(to.run(&["add", "cut.tgz"]), 2, "damaged");
@@ -171,6 +182,7 @@ fn links_carry_nothing_across_the_root() {
     symlink(from.home.path().join("private.md"), from.root.join("skills/tides/notes.md")).unwrap();
     expect(from.run(&["pack", "tides"]), 0, "Left out skills/tides/notes.md");
     expect(to.run(&["add", from.root.join("skills/tides").to_str().unwrap()]), 2, "leaves the folder");
+
     symlink(to.home.path(), to.root.join("tests")).unwrap();
     expect(to.run(&["add", VERSION_1]), 2, "out of the workspace");
 }

@@ -14,6 +14,7 @@ fn harbour() -> Scratch {
         "skills/tides/routing-eval.jsonl",
         r#"{"intent": "when is high water", "expected_skill": "tides"}"#,
     );
+
     scratch.write(
         "skills/tides/evals/a.yaml",
         "cases:\n  - prompt: $(touch owned); when?\n    output_contains: at six\n",
@@ -40,6 +41,7 @@ fn passing_faults_are_retried() {
         || Reply::Hang,
         || Reply::Raw("{\"choices\": [{\"mess".into()),
     ];
+
     for fault in faults {
         let model = Model::start(move |_, count| if count == 0 { fault() } else { pick() });
         let (code, said) =
@@ -71,6 +73,7 @@ fn settings_send_nothing_and_start_nothing_unapproved() {
             model.spec("acme", "m")
         ),
     );
+
     let (code, said) = route(&scratch, &[]);
     assert!(code == 2 && said.contains("$ACME_API_KEY") && said.contains("--approve"), "{said}");
     assert_eq!(scratch.run(&["eval"]).code, 2);
@@ -104,11 +107,13 @@ fn each_preset_stages_the_skill_without_its_answers() {
                       [ -n \"$(find . -path '*skills/tides/SKILL.md')\" ] && [ -z \"$(find . -name 'a.yaml' -o -name owned)\" ] && echo at six\n";
         scratch.write(&format!("../bin/{program}"), script);
         std::fs::set_permissions(bin.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+
         let output = scratch
             .command(&["eval", "--agent", preset])
             .env("PATH", format!("{}:/usr/bin:/bin", bin.display()))
             .output()
             .unwrap();
+
         assert!(output.status.success(), "{preset}: {output:?}");
     }
 }

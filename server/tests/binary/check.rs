@@ -9,6 +9,7 @@ fn the_demo_shows_each_family_as_json() {
     let run = Scratch::demo().run(&["check", "--format", "json"]);
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     let findings = report["findings"].as_array().unwrap();
+
     for rule in [
         "orphan-skill",
         "dead-route",
@@ -20,14 +21,17 @@ fn the_demo_shows_each_family_as_json() {
     ] {
         assert!(findings.iter().any(|finding| finding["rule"] == rule), "no {rule}");
     }
+
     let mut orphan = findings.iter().find(|finding| finding["rule"] == "orphan-skill").unwrap().clone();
     orphan["message"].take();
     orphan["related"][0]["message"].take();
+
     let expected = json!({
         "rule": "orphan-skill", "severity": "error", "message": null, "skill": "room-booking",
         "path": "skills/room-booking/SKILL.md", "line": 2, "column": 7, "end_line": 2, "end_column": 19,
         "related": [{ "path": "skills/RESOLVER.md", "line": 1, "column": 1, "message": null }], "fixable": true,
     });
+
     assert_eq!(orphan, expected);
     assert_eq!((run.code, &report["version"], &report["summary"]["skills"]), (1, &json!(1), &json!(7)));
 }
@@ -59,6 +63,7 @@ fn colour_is_ours_alone_and_only_when_wanted() {
             .unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
+
     assert!(forced("").contains('\u{1b}') && !forced("").contains("\u{1b}[5m"));
     assert!(!forced("1").contains('\u{1b}') && !scratch.run(&["check"]).stdout.contains('\u{1b}'));
 }
@@ -67,6 +72,7 @@ fn colour_is_ours_alone_and_only_when_wanted() {
 fn what_cannot_run_says_why_and_exits_with_two() {
     let scratch = Scratch::empty();
     assert!(scratch.run(&["check"]).stdout.starts_with("No skills found"));
+
     scratch.write("skillsight.toml", "\nexlude = []");
     for (arguments, cause) in [
         (&["check", "nowhere"][..], "`nowhere`"),

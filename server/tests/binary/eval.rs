@@ -15,6 +15,7 @@ fn harbour() -> Scratch {
         "skills/tides/SKILL.md",
         "---\nname: tides\ndescription: Gives tides.\n---\nRun `python3 scripts/tides.py`.\n",
     );
+
     scratch.write("skills/tides/scripts/tides.py", "print('06:12')\n");
     scratch.write("skills/wind/SKILL.md", "---\nname: wind\ndescription: Gives wind.\n---\nLook.\n");
     scratch.write(CASES, CASE);
@@ -28,6 +29,7 @@ fn transcript(command: &str) -> String {
             json!({"type": role, "sessionId": "s", "uuid": "u", "message": {"role": role, "content": content}})
         )
     };
+
     [
         message("user", json!("High water?")),
         message(
@@ -72,6 +74,7 @@ fn a_recorded_run_must_run_the_script_and_not_just_read_it() {
         scratch.write("run.jsonl", &transcript(command));
         expect(&scratch.run(&["eval", "tides", "--transcript", "run.jsonl"]), code, words);
     }
+
     expect(
         &scratch.run(&["eval", "tides", "--transcript", "run.jsonl", "--case", "2"]),
         1,
@@ -95,6 +98,7 @@ fn rubrics_are_judged_with_and_without_the_skill() {
         "skills/tides/evals/evals.json",
         r#"{"evals":[{"id":1,"prompt":"When?","assertions":["Has a time"]}]}"#,
     );
+
     let model = Model::start(|request, _| {
         Reply::Text(format!("```json\n{{\"passed\": {}}}\n```", request.to_string().contains("06:12")))
     });
@@ -103,9 +107,11 @@ fn rubrics_are_judged_with_and_without_the_skill() {
         "At 06:12.",
         &["--model", &model.spec("openai", "m"), "--without-skill", "--format", "json"],
     );
+
     expect(&run, 0, CASES);
     let case = &serde_json::from_str::<Value>(&run.stdout).unwrap()["cases"][0];
     assert_eq!([&case["with_skill"]["status"], &case["without_skill"]["status"]], ["passed", "failed"]);
+
     let cut = Model::start(|_, _| Reply::Text("{\"passed\": tr".into()));
     expect(&with_agent(&scratch, "At 06:12.", &["--model", &cut.spec("openai", "m")]), 2, "unreadable");
 }
@@ -118,10 +124,12 @@ fn routing_names_thieves_and_counts_unreadable_picks() {
         "skills/hidden/SKILL.md",
         "---\nname: hidden\ndescription: No.\ndisable-model-invocation: true\n---\n",
     );
+
     scratch.write(
         "skills/zlong/SKILL.md",
         &format!("---\nname: zlong\ndescription: {}TAIL\n---\n", "x".repeat(1600)),
     );
+
     for (reply, code, words) in [
         (r#"{"skill": "tides"}"#, 0, "1 passed"),
         ("`wind`", 1, "`wind` stole 2 picks from `tides`"),
@@ -134,6 +142,7 @@ fn routing_names_thieves_and_counts_unreadable_picks() {
             code,
             words,
         );
+
         let sent = model.requests()[0].to_string();
         assert!(
             sent.contains("wind: Gives wind.") && !sent.contains("hidden") && !sent.contains("TAIL"),
@@ -150,11 +159,14 @@ fn check_reports_eval_and_task_files_and_nothing_else_in_a_run() {
     scratch.write("skillopt_runs/tides/tasks/val.jsonl", "{oops\n");
     scratch.write("skillopt_runs/tides/SKILL.md", "no frontmatter");
     scratch.write("skillopt_runs/tides/tasks/SKILL.md", "no frontmatter");
+
     let found = scratch.run(&["check", "--format", "json"]).stdout;
     for words in ["`gone.py` is not there", "needs a `prompt`", "invalid-task"] {
         assert!(found.contains(words), "{found}");
     }
+
     assert!(!found.contains("other.yaml") && !found.contains("frontmatter"), "{found}");
+
     expect(&with_agent(&scratch, "", &[]), 2, "tides.yaml:4: a case needs");
 }
 

@@ -25,6 +25,7 @@ fn diff_only_shows() {
     let scratch = Scratch::demo();
     let before = scratch.read(QUOTABLE);
     let run = scratch.run(&["check", "--diff"]);
+
     assert!(
         run.code == 1 && run.stdout.contains("+description: \"Restores") && !run.stdout.contains("RESOLVER"),
         "{}",
@@ -38,12 +39,15 @@ fn unsafe_fixes_need_git_to_hold_the_old_text() {
     let scratch = Scratch::demo();
     git(&scratch, &["init"]);
     git(&scratch, &["add", "."]);
+
     let dirty = scratch.read("skills/RESOLVER.md") + "\nUnsaved thought.\n";
     scratch.write("skills/RESOLVER.md", &dirty);
     let run = scratch.run(&["check", "--fix", "--unsafe-fixes"]);
+
     assert!(run.stderr.contains("skills/RESOLVER.md was left"), "{}", run.stderr);
     assert_eq!(scratch.read("skills/RESOLVER.md"), dirty);
     assert!(scratch.read(QUOTABLE).contains("(references/checklist.md)"));
+
     scratch.run(&["check", "--fix", "--unsafe-fixes", "--allow-dirty"]);
     assert!(scratch.read("skills/RESOLVER.md").contains("room-booking"));
     assert_eq!(scratch.run(&["check", "--diff", "--unsafe-fixes"]).code, 0);
@@ -58,15 +62,18 @@ fn a_fix_keeps_mode_links_and_encoding_and_stays_inside_the_root() {
         let text = format!("\u{feff}---\r\nname: a\r\ndescription: {quote}Café: open{quote}\r\n---\r\n");
         text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
     };
+
     scratch.write("skills/a/notes.txt", "");
     scratch.write("skillsight.toml", "rules = { file-encoding = \"off\" }");
     scratch.write("../b/SKILL.md", "---\nname: b\ndescription: Use when: away\n---\n");
+
     let real = scratch.root.join("a.md");
     fs::write(&real, text("")).unwrap();
     fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
     symlink("../../a.md", scratch.root.join("skills/a/SKILL.md")).unwrap();
     symlink("../../b", scratch.root.join("skills/b")).unwrap();
     scratch.run(&["check", "--fix"]);
+
     assert_eq!(fs::read(&real).unwrap(), text("\""));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o750);
     assert!(

@@ -40,9 +40,11 @@ fn annotations_are_placed_from_the_top_of_the_repository() {
     let scratch = Scratch::empty();
     scratch.write("pack/skillsight.toml", "");
     scratch.write("pack/tides/SKILL.md", SKILL);
+
     let start = "::error file=pack/tides/SKILL.md,line=5,endLine=5,col=11,endColumn=19,title=missing-file::";
     let above = scratch.run(&["check", "pack", "--format", "github"]);
     assert!(above.code == 1 && above.stdout.starts_with(start), "{}", above.stdout);
+
     scratch.write(".git/HEAD", "");
     let mut inside = scratch.command(&["check", "--format", "github"]);
     assert_eq!(
@@ -60,11 +62,14 @@ fn no_name_or_text_becomes_a_workflow_command() {
         &format!("{root}/tides/SKILL.md"),
         &SKILL.replace("name: tides", r#"name: "a\n::debug::##[debug]""#),
     );
+
     let run = scratch.run(&["check", root, "--format", "github"]);
     assert!(run.stdout.contains("file=a%2Cb%250A%0D%0A%3A%3Adebug%3A%3Ax"), "{}", run.stdout);
+
     scratch.write(&format!("{root}/skillsight.toml"), "\"##[debug]\" = 1");
     let broken = scratch.run(&["check", root, "--format", "github"]);
     assert_eq!(broken.code, 2);
+
     for line in (run.stdout + &broken.stderr).split_terminator(['\r', '\n']) {
         let is_ours = ["::error file=", "::warning file=", "Checked ", "error: "]
             .iter()

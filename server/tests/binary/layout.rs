@@ -57,6 +57,7 @@ fn no_modules_use_each_other() {
         {
             left.remove(&free.clone());
         }
+
         assert!(left.is_empty(), "a cycle in {}: {left:#?}", source.display());
     }
 }

@@ -15,6 +15,7 @@ fn a_dry_run_shows_what_a_real_one_writes_once() {
         "{}",
         dry.stderr
     );
+
     assert!(!scratch.root.join("skills/tide-table").exists());
     assert!(scratch.run(&NEW[..2]).stderr.contains("--description"));
     assert!(scratch.run(&NEW).stdout.contains("created skills/tide-table/routing-eval.jsonl"));

@@ -79,6 +79,7 @@ fn proposer() -> Model {
             (true, false) => "Answer briefly.",
             (true, true) => "Say 4.7 fathoms.",
         };
+
         let edit = json!({"op": "add", "anchor": "Read the table.", "content": content});
         let reply = json!({"failures": [{"id": "t2", "cause": "missing procedure"}], "summary": content, "edit": edit});
         Reply::Text(format!("```json\n{reply}\n```"))
@@ -117,10 +118,13 @@ fn a_killed_auto_resumes_without_repeating_a_call() {
     let (scratch, model) = (started(), proposer());
     let more = ["--model", &model.spec("openai", "m")];
     scratch.write("kill", "");
+
     let killed = scratch.command(&[]).args(arguments(&scratch, "auto", &more)).output().unwrap();
     assert_eq!(killed.status.code(), None, "{killed:?}");
+
     let run = step(&scratch, "auto", &more);
     assert_eq!((run.code, model.requests().len()), (0, 3), "{}", run.stderr);
+
     // Two texts on train and the holdout, three on validation.
     assert_eq!(scratch.read("calls").lines().count(), 2 * 3 + 3 * 5);
 }
@@ -136,10 +140,13 @@ fn the_gate_reads_the_text_before_it_calls() {
         let run = step(&scratch, "gate", &["--candidate", "edited"]);
         assert!(run.code == 1 && run.stdout.contains(objection), "{}{}", run.stdout, run.stderr);
     }
+
     assert!(!scratch.root.join("calls").exists());
+
     let lenient = task("hidden4", "harbour").replacen('{', "{\"critical\":false,", 1);
     scratch.write("skillopt_runs/tides/tasks/val.jsonl", &(lenient + &task("a", "UTC") + &task("b", "UTC")));
     scratch.write("edited", &format!("{SKILL}Answer briefly.\n").replace('\n', "\r\n"));
+
     let run = step(&scratch, "gate", &["--candidate", "edited", "--repeats", "2"]);
     assert!(run.code == 0 && run.stdout.contains("0.667 (spread 0.000)"), "{}{}", run.stdout, run.stderr);
     assert_eq!(scratch.read("skillopt_runs/tides/best_skill.md"), format!("{SKILL}Answer briefly.\n"));
@@ -157,10 +164,12 @@ fn scorer_commands_need_approval_and_get_values_as_text() {
         );
         step(&scratch, "run", more)
     };
+
     let command = r#"grep -q tide {output_path} && printf %s {expected} "{expected}" '{expected}' > seen"#;
     assert!(scored(command, &[]).code == 2 && !scratch.root.join("seen").exists());
     assert!(scored(command, &["--approve"]).stdout.contains("train: 1.000"));
     assert_eq!(scratch.read("seen"), "$(touch made) 'x".repeat(3));
+
     let broken = scored("./absent", &["--approve"]);
     assert!(broken.code == 2 && broken.stderr.contains("has no score"), "{}", broken.stderr);
 }
@@ -174,7 +183,9 @@ fn a_spent_budget_and_a_task_in_two_splits_stop_it() {
         "{}",
         run.stderr
     );
+
     assert!(scratch.read("skillopt_runs/tides/best_skill.md").contains("Give units."));
+
     scratch.write("skillopt_runs/tides/tasks/train.jsonl", &task("x", "y").replace("ask x", "ASK  hidden1"));
     assert!(step(&scratch, "run", &[]).stderr.contains("val.jsonl:1: `hidden1` is in two splits"));
 }

@@ -15,6 +15,7 @@ fn transcript(agent: &str, flags: &[&str]) -> String {
     let codex = |payload: Value| json!({ "type": "response_item", "payload": payload });
     let crush = |role: &str, part: Value| json!({ "id": "m", "role": role, "parts": [part] });
     let text = |text: &str| json!([{ "type": "text", "text": text }]);
+
     let mut records = match agent {
         "claude" => vec![
             claude("user", json!(ask)),
@@ -50,6 +51,7 @@ fn transcript(agent: &str, flags: &[&str]) -> String {
             ),
         ],
     };
+
     for id in flags {
         let input = json!({ "command": format!("./tides {id} fri") });
         let (code, output) = if *id == "--day" { (2, "unknown flag --day") } else { (0, "06:12") };
@@ -77,6 +79,7 @@ fn transcript(agent: &str, flags: &[&str]) -> String {
             ],
         });
     }
+
     match agent {
         "hermes" => json!({ "id": "s", "messages": records }).to_string(),
         "crush" => json!({ "meta": { "id": "s" }, "messages": records }).to_string(),
@@ -123,16 +126,20 @@ fn a_report_follows_its_line_and_a_dropped_one_stays_away() {
         serde_json::from_str::<Value>(&scratch.run(&["check", "--format", "json"]).stdout).unwrap()["findings"].clone()
     };
     scratch.write(SKILL, &TEXT.replace("Run", "First.\n\nThen run"));
+
     assert_eq!((&reports()[0]["rule"], &reports()[0]["line"]), (&json!("field-report"), &json!(9)));
     assert!(scratch.read(".skillsight/.gitignore").contains("/DIGEST.md"));
+
     scratch.write(
         ".skillsight/DIGEST.md",
         &scratch.read(".skillsight/DIGEST.md").replace("[ ] Drop", "[X] Drop"),
     );
+
     for _ in 0..2 {
         assert_eq!(reports(), json!([]));
         assert!(scratch.run(&["reflect", "--from", "../t.jsonl"]).stdout.contains("Nothing to propose"));
     }
+
     assert!(
         scratch.read(".skillsight/decisions.json").contains(digest["proposals"][0]["id"].as_str().unwrap())
     );
@@ -147,12 +154,15 @@ fn the_editor_shows_use_and_takes_decisions() {
         "textDocument/hover",
         json!({ "textDocument": document, "position": { "line": 1, "character": 7 } }),
     );
+
     assert!(hover.to_string().contains("Loaded: 1 time"), "{hover}");
+
     let actions = json!(client.actions(SKILL, 6));
     assert!(
         actions[0]["title"] == "Change to `--date`" && actions[0].to_string().contains("t.jsonl"),
         "{actions}"
     );
+
     client.request("workspace/executeCommand", actions[2]["command"].clone());
     assert!(client.actions(SKILL, 6).is_empty());
     assert!(scratch.read(".skillsight/DIGEST.md").contains("## Deferred"));
@@ -189,6 +199,7 @@ fn without_a_path_only_this_workspaces_conversations_are_read() {
         scratch.write(SKILL, TEXT);
         let cwd = json!(cwd.unwrap_or(scratch.root.to_str().unwrap()));
         let project = scratch.root.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+
         for (agent, file, opening) in [
             ("claude", format!(".claude/projects/{project}/s.jsonl"), r#""sessionId":"s""#),
             ("codex", ".codex/sessions/2026/05/04/rollout-1.jsonl".into(), r#""id":"s""#),
@@ -197,6 +208,7 @@ fn without_a_path_only_this_workspaces_conversations_are_read() {
             let placed = format!("{},\"cwd\":{cwd}", opening.replace("\"s\"", &format!("\"{agent}\"")));
             scratch.write(&format!("../{file}"), &transcript(agent, &["--day"]).replace(opening, &placed));
         }
+
         let page = scratch.run(&["reflect"]).stdout;
         assert!(page.contains(if is_ours { "in 3 conversations" } else { "Skipped" }), "{page}");
     }

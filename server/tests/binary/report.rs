@@ -30,12 +30,15 @@ fn only_an_earlier_report_or_a_named_file_is_replaced() {
     let scratch = Scratch::demo();
     scratch.write(FILE, "mine");
     let refused = scratch.run(&["report"]);
+
     assert_eq!((refused.code, &*scratch.read(FILE)), (2, "mine"));
     assert!(refused.stderr.contains("not an earlier report"));
     assert_eq!(scratch.run(&["report", "--output", FILE]).code, 0);
+
     scratch.write("skills/fresh/SKILL.md", &skill("fresh", ""));
     assert_eq!(scratch.run(&["report"]).code, 0);
     assert!(scratch.read(FILE).contains("About fresh."));
+
     let failed = scratch.run(&["report", "--output", "absent/page.html"]);
     assert!(failed.code == 2 && failed.stderr.contains("cannot write `absent/page.html`"));
 }
@@ -56,7 +59,9 @@ fn a_skill_is_dark_only_under_a_resolver() {
         &words(&scratch, "."),
         &["1 Dark skills", "room-booking dark rooms.py", "travel-booking dead route"],
     );
+
     assert_says(&words(&scratch, "skills/rollback"), &["1 Skills 0 Dark skills 0 Dead routes"]);
+
     fs::remove_file(scratch.root.join("skills/RESOLVER.md")).unwrap();
     assert_says(&words(&scratch, "."), &["0 Dark skills", "Picked by description"]);
 }
@@ -73,14 +78,17 @@ fn pairs_and_fixtures_are_judged() {
     ] {
         scratch.write(&format!("skills/{name}/SKILL.md"), &skill(name, keys));
     }
+
     let cases = [("please ship it", "a"), ("send it out", "a"), ("the tide table", "d"), ("whatever", "c")];
     let lines =
         cases.map(|(intent, name)| format!(r#"{{"intent": "{intent}", "expected_skill": "{name}"}}"#));
     scratch.write("skills/a/routing-eval.jsonl", &lines.join("\n"));
+
     // A mirror adds no skill and no fixture.
     for file in ["skills/a/SKILL.md", "skills/a/routing-eval.jsonl"] {
         scratch.write(&format!("plugin/{file}"), &scratch.read(file));
     }
+
     assert_says(
         &words(&scratch, "."),
         &[

@@ -97,12 +97,14 @@ fn three_failed_cycles_offer_known_gaps() {
         scratch.write(SKILL, &text(edition));
         review(&scratch, &scoring([3.0 + edition as f64; 3]), &[]).stdout
     });
+
     assert!(pages[1].contains("5.00   +1.00") && !pages[1].contains("KNOWN_GAPS"), "{}", pages[1]);
     assert!(
         pages[2].contains("## KNOWN_GAPS\n\n- DEPTH, 6.00 (mean under 7): No \\<b\\>neap"),
         "{}",
         pages[2]
     );
+
     assert!(
         pages[2].contains("- Run \\!\\`date\\` (first asked in cycle 1)") && !pages[2].contains('\u{1b}')
     );
@@ -123,9 +125,11 @@ fn a_subject_is_scored_against_its_task_and_leaves_the_audit_alone() {
 fn dry_runs_outside_files_and_short_texts_make_no_calls() {
     let (scratch, model) = (workspace(), scoring([8.0; 3]));
     assert_eq!(review(&scratch, &model, &["--dry-run"]).code, 0);
+
     scratch.write("../out.md", &text(1));
     let run = review(&scratch, &model, &["--subject", "../out.md", "--task", "Brief"]);
     assert!(run.code == 2 && run.stderr.contains("outside the workspace"));
+
     scratch.write(SKILL, "---\nname: tides\ndescription: Predicts tides.\n---\n");
     assert_eq!(report(&review(&scratch, &model, &["--format", "json"]))["verdict"], "skipped");
     assert!(model.requests().is_empty() && !scratch.root.join(".skillsight/receipts").exists());

@@ -17,12 +17,14 @@ fn harbour() -> Scratch {
         "description: Predicts high and low water. Not for mooring fees.",
         "Mooring fees. Mooring fees.",
     );
+
     add(
         &scratch,
         "skills/berths",
         "description: Reserves a berth.\napplies-to: [clerk]",
         "Quote the mooring fees.",
     );
+
     add(&scratch, "skills/weather", "description: 查询海上天气预报\ntriggers: [gale warning]", "");
     scratch
 }
@@ -43,6 +45,7 @@ fn ranks_by_stems_and_bigrams_with_evidence() {
     assert_eq!(answer["ranked"][0]["evidence"][0]["words"], "predicting");
     assert_eq!(answer["ranked"][0]["evidence"][0]["fields"], json!(["description"]));
     assert_eq!(route(&scratch, &["明天的天气"])["ranked"][0]["evidence"][0]["words"], "天气");
+
     let text = scratch.run(&["route", "any", "gale", "warning?"]).stdout;
     assert!(text.contains("weather: \"gale warning\" in skills/weather/SKILL.md"), "{text}");
 }
@@ -52,8 +55,10 @@ fn exclusions_other_agents_and_eval_files_do_not_count() {
     let scratch = harbour();
     scratch
         .write("skills/tides/routing-eval.jsonl", r#"{"intent": "steep oolong", "expected_skill": "tides"}"#);
+
     assert_eq!(ranked(&route(&scratch, &["mooring fees"])), ["berths"]);
     assert!(ranked(&route(&scratch, &["mooring fees", "--agent", "pilot"])).is_empty());
+
     let answer = route(&scratch, &["steep oolong"]);
     assert!(ranked(&answer).is_empty());
     assert_eq!(answer["warnings"][0]["id"], "no-fit");
@@ -120,14 +125,18 @@ fn the_server_gives_the_same_answer_and_follows_edits() {
     let scratch = harbour();
     let (fixtures, berths) = ("skills/tides/routing-eval.jsonl", "skills/berths/SKILL.md");
     scratch.write(fixtures, r#"{"intent": "low water", "expected_skill": "tides"}"#);
+
     let mut client = Client::start(&scratch);
     let ask = json!({ "intent": "low water" });
     assert_eq!(ranked(&client.request("skillsight/route", ask.clone())), ["tides"]);
+
     client.open(berths, &scratch.read(berths));
     client.replace(berths, 5, [0, 5], "Water");
     assert_eq!(ranked(&client.request("skillsight/route", ask)), ["tides", "berths"]);
+
     let at = json!({ "textDocument": client.document(fixtures), "position": { "line": 0, "character": 14 } });
     let hover = client.request("textDocument/hover", at);
     let page = hover["contents"]["value"].as_str().unwrap();
+
     assert!(page.contains("1. **tides**") && page.contains("low water (description)"), "{page}");
 }

@@ -45,12 +45,14 @@ fn the_disk_and_the_settings_are_watched() {
     let scratch = Scratch::demo();
     let mut client = Client::start(&scratch);
     client.shows(ORPHAN, "orphan-skill");
+
     for _ in 0..2 {
         scratch.write("skills/new/deep/SKILL.md", &skill("deep", ""));
         client.shows("skills/new/deep/SKILL.md", "orphan-skill");
         fs::remove_dir_all(scratch.root.join("skills/new")).unwrap();
         client.clears("skills/new/deep/SKILL.md", "orphan-skill");
     }
+
     scratch.write("skillsight.toml", "rules = 1");
     client.shows("skillsight.toml", "invalid-settings");
     scratch.write("skillsight.toml", "rules = { orphan-skill = \"off\" }");
@@ -121,11 +123,14 @@ fn a_file_that_appears_before_the_action_is_chosen_is_left_alone() {
         "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } },
         "textDocument": { "codeAction": { "resolveSupport": { "properties": ["edit"] } } },
     });
+
     let mut client =
         Client::with(&scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": capabilities }));
     let is_scaffold = |action: &Value| action["title"] == "Scaffold tests for room-booking";
     let action = client.actions(ORPHAN, 2).into_iter().find(is_scaffold).unwrap();
+
     assert!(client.request("codeAction/resolve", action.clone()).to_string().contains("routing-eval.jsonl"));
+
     scratch.write("skills/room-booking/routing-eval.jsonl", "// mine\n");
     let resolved = client.request("codeAction/resolve", action).to_string();
     assert!(resolved.contains("\"create\"") && !resolved.contains("routing-eval.jsonl"), "{resolved}");
@@ -136,15 +141,19 @@ fn the_skills_view_gets_health_and_parts() {
     let scratch = Scratch::demo();
     let mut client = Client::start(&scratch);
     let overview = client.request("skillsight/overview", Value::Null);
+
     assert_eq!(
         (&overview["summary"]["skills"], &overview["catalogs"][0]["label"]),
         (&json!(7), &json!("skills"))
     );
+
     let gate = &overview["catalogs"][0]["skills"][5];
     assert_eq!((&gate["name"], &gate["errors"]), (&json!("smoke-gate"), &json!(1)));
+
     let parts = client.request("skillsight/skill", json!({ "uri": gate["uri"] }));
     let first =
         ["triggers", "lanes", "routes", "scripts"].map(|kind| parts[kind][0]["label"].as_str().unwrap());
+
     assert_eq!(first, ["ready to deploy", "staging-healthy", "Deploys", "scripts/health.sh"]);
 }
 
@@ -156,17 +165,21 @@ fn bad_messages_are_survived_and_exit_tells_how_it_ended() {
         for junk in ["{nope", "[]", r#"{"method": "textDocument/didOpen", "params": 4}"#] {
             client.send_raw(junk);
         }
+
         let item =
             json!({ "uri": client.document(ORPHAN)["uri"], "languageId": "", "version": 1, "text": "HALF" });
         let open =
             json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": item } });
         client.send_raw(&open.to_string().replace("HALF", r"\ud83d"));
         client.replace(ORPHAN, 90, [5, 2], "x");
+
         assert_eq!(client.shows(ORPHAN, "frontmatter-missing")["range"]["start"]["line"], 0);
         assert_eq!(client.ask("no/such", json!({}))["error"]["code"], -32601);
+
         if is_shut_down {
             client.request("shutdown", Value::Null);
         }
+
         client.notify("exit", Value::Null);
         let _still_open = client.process.stdin.take();
         assert_eq!(client.process.wait().unwrap().code(), Some(code));

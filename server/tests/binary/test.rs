@@ -93,6 +93,7 @@ fn the_settings_give_patterns_and_a_command() {
         "skillsight.toml",
         "[tests]\nunit = ['checks/{skill}-*.txt']\ncommand = ['grep', 'fine', '{files}']\n",
     );
+
     scratch.write("checks/tides-1.txt", "fine");
     scratch.write("checks/berths-1.txt", "broken");
     assert_eq!(test(&scratch, &[]), (1, lines(&["berths unit failed", "tides unit passed"])));
@@ -108,14 +109,17 @@ fn a_time_limit_or_ctrl_c_ends_the_whole_group() {
         let scratch = harbour();
         let pipe = scratch.root.join("pipe");
         assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+
         scratch.write("skills/tides/tests/test_hang.sh", "(sleep 60; echo survived) >pipe &\nwait\n");
         let mut command = scratch.command(&["test", "--timeout", if is_interrupted { "300" } else { "3" }]);
         let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+
         // Opening waits for the test's child to start, and reading for it to end.
         let mut pipe = std::fs::File::open(pipe).unwrap();
         if is_interrupted {
             kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         }
+
         assert_eq!(child.wait().unwrap().code(), Some(if is_interrupted { 130 } else { 1 }));
         assert_eq!(pipe.read(&mut [0; 16]).unwrap(), 0);
     }

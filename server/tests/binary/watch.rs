@@ -30,25 +30,30 @@ fn it_outlives_broken_settings_and_prints_only_what_differs() {
     let skill = "---\nname: other\ndescription: Reads tide tables.\n---\n";
     scratch.write("tides/SKILL.md", skill);
     scratch.write("skillsight.toml", "host = []");
+
     let (reader, writer) = std::io::pipe().unwrap();
     let arguments = ["check", "--watch", "--format", "github"];
     let _running = Running(
         scratch.command(&arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap(),
     );
     let (sender, lines) = mpsc::channel();
+
     std::thread::spawn(move || {
         BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
     });
+
     let expect = |part: &str| {
         let line = lines.recv_timeout(PATIENCE).unwrap();
         assert!(line.contains(part), "{line}");
     };
+
     expect("unknown setting `host`");
     save(&scratch, "skillsight.toml", "");
     expect("name-mismatch");
     expect("1 warning");
     save(&scratch, "tides/SKILL.md", &format!("{skill}More prose.\n"));
     save(&scratch, "skillsight.toml", "rule = 1");
+
     expect("unknown setting `rule`");
     save(&scratch, "tides/SKILL.md", &skill.replace("other", "tides"));
     save(&scratch, "skillsight.toml", "");
@@ -64,9 +69,11 @@ fn it_ends_when_the_reader_leaves() {
     let mut command = scratch.command(&["check", "--watch"]);
     let mut running = Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
     BufReader::new(running.0.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+
     let mut stderr = running.0.stderr.take().unwrap();
     let (sender, ended) = mpsc::channel();
     std::thread::spawn(move || sender.send(stderr.read_to_end(&mut Vec::new()).unwrap()));
+
     assert_eq!(ended.recv_timeout(PATIENCE), Ok(0));
     assert!(running.0.wait().unwrap().success());
 }

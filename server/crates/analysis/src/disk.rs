@@ -81,12 +81,14 @@ impl Disk {
         if let Some(known) = self.probed.get(file) {
             return *known;
         }
+
         let presence = match self.files.metadata(&self.root.join(file)) {
             Ok(found) if found.kind == EntryKind::Folder => Presence::Folder,
             Ok(_) => Presence::File,
             Err(_) if file.is_empty() || self.is_unknowable(file) => Presence::Unknowable,
             Err(_) => Presence::Absent,
         };
+
         self.probed.insert(file.to_owned(), presence);
         self.newly_probed.insert(file.parent().to_owned());
         presence
@@ -111,10 +113,12 @@ impl Disk {
         if self.probed.len() > 4096 {
             self.forget();
         }
+
         let mut folders: Vec<WorkspacePathBuf> = Vec::new();
         for folder in std::mem::take(&mut self.newly_probed) {
             folders.extend(folder.ancestors().map(WorkspacePathBuf::from));
         }
+
         folders.sort_unstable();
         folders.dedup();
         folders

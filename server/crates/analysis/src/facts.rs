@@ -154,6 +154,7 @@ impl Facts {
             (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
             _ => {}
         }
+
         facts
     }
 
@@ -162,6 +163,7 @@ impl Facts {
         if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
             head = frontmatter::Frontmatter::default();
         }
+
         let body = markdown::skim(text, head.body_start, kind == Kind::Skill);
         let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
         let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
@@ -171,12 +173,15 @@ impl Facts {
             limit: deep.map(|span| (span, too_deep())),
             ..Facts::default()
         };
+
         if kind == Kind::FilingRules || filing::is_brain_resolver(file) {
             facts.filing = Some(filing::from_tables(&body.prose(text, head.body_start)));
         }
+
         if !matches!(kind, Kind::Resolver(_)) {
             facts.passages = passages::find(text, head.body_start, &body);
         }
+
         match kind {
             Kind::Skill => {
                 facts.skill = Some(Box::new(Skill::read(file.parent().file_name(), text, head, &body)))
@@ -187,6 +192,7 @@ impl Facts {
             }
             _ => {}
         }
+
         facts
     }
 }

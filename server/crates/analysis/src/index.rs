@@ -149,6 +149,7 @@ impl Index {
         if !is_news {
             return;
         }
+
         self.touch(file);
         file.parent().ancestors().for_each(|folder| self.note_change(Topic::Listing, folder));
         for (owner, bundled) in document::bundlings(file) {
@@ -157,6 +158,7 @@ impl Index {
             _ = if is_listed { owners.insert(owner.into()) } else { owners.remove(owner) };
             self.changed.insert(key);
         }
+
         if !is_listed {
             self.set_document(file, None);
         }
@@ -185,16 +187,19 @@ impl Index {
         if document.is_none() && self.id(file).is_none() {
             return;
         }
+
         let id = self.ids.get(file).copied().unwrap_or_else(|| {
             let id = FileId(self.paths.len() as u32);
             self.ids.insert(file.clone(), id);
             self.paths.push(file.clone());
+
             let home = document.as_deref().map_or(WorkspacePath::ROOT, Document::catalog);
             let shared = self.homes.last().filter(|last| ***last == *home).cloned();
             self.homes.push(shared.unwrap_or_else(|| home.into()));
             self.documents.push(None);
             id
         });
+
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
         self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
         let [old, new] = [old.as_deref(), self.document(id)]
@@ -229,17 +234,20 @@ impl Index {
             let view = View::new(self);
             (id, link::link(&view, id, old), view.into_reads())
         };
+
         let (linked, alike): (Vec<_>, _) = if is_large {
             rayon::join(|| stale.into_par_iter().map(relink).collect(), refile)
         } else {
             (stale.into_iter().map(relink).collect(), refile())
         };
+
         self.similarity = similarity;
         self.changed.extend(alike.into_iter().map(|id| Key::of_file(Topic::Similarity, id)));
         for (id, (links, posted), reads) in linked {
             self.postings.replace(&posted.old, &posted.new, &self.paths, &mut self.changed);
             self.set_links(id, links, reads);
         }
+
         self.recount_catalogs();
         let keys = std::mem::replace(&mut self.changed, Changed::Keys(FxHashSet::default()));
         Changes { keys, edited: std::mem::take(&mut self.edited) }
@@ -251,6 +259,7 @@ impl Index {
             self.links.contains_key(&id)
                 || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
         });
+
         let outdated: FxHashSet<FileId> = self.link_readers.of(self.changed.noted()).collect();
         let stale: BTreeSet<FileId> = edited.chain(outdated.iter().copied()).collect();
         let take = |id| {

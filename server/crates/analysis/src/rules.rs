@@ -132,6 +132,7 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
     if view.copies(id)[0] != id || (document.skill().is_none() && !view.is_first_of_its_links(id, document)) {
         return Vec::new();
     }
+
     let mut findings = Vec::new();
     let mut shared = FxHashSet::default();
     for copy in view.ranked_copies(id) {
@@ -141,6 +142,7 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
         shared.extend(own.iter().map(place));
         findings.extend(own.into_iter().filter_map(|finding| finish(view, finding)));
     }
+
     findings
 }
 
@@ -150,16 +152,19 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     if document.facts.fixtures.is_some() && verdict::is_mirrored(view, id) {
         return Vec::new();
     }
+
     let catalog = catalog::around(document.folder());
     let judge = || cases.iter().map(|case| verdict::judge(view, catalog, case)).collect::<Vec<Verdict>>();
     let verdicts = catch_unwind(AssertUnwindSafe(judge)).unwrap_or_default();
     let mut context =
         Context { view, id, document, verdicts: &verdicts, rule: &input_limit::RULE, findings: Vec::new() };
+
     if verdicts.len() < cases.len() {
         context
             .report(Span::at(0), "Judging these cases hit a bug in skillsight, so they were skipped.".into());
         return context.findings;
     }
+
     for rule in ALL {
         context.rule = rule;
         let outcome = catch_unwind(AssertUnwindSafe(|| match (&rule.check, document.skill()) {
@@ -174,6 +179,7 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
                 cases.iter().zip(&verdicts).for_each(|(case, verdict)| check(&mut context, case, verdict))
             }
         }));
+
         if outcome.is_err() {
             context.rule = &input_limit::RULE;
             context.report(
@@ -182,6 +188,7 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
             );
         }
     }
+
     context.findings
 }
 
@@ -196,10 +203,12 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
             view.document(related.file);
         }
     }
+
     let document = view.document(finding.file)?;
     if document.facts.suppressions.iter().any(|comment| comment.silences(finding.rule.id, finding.span)) {
         return None;
     }
+
     finding.severity = view.settings().level(finding.rule.id, &document.path, finding.severity)?;
     if document.is_outside() {
         finding.message =

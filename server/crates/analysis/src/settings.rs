@@ -136,6 +136,7 @@ impl Settings {
             span: error.span().map_or(Span::at(0), Span::from),
             message: format!("not valid TOML: {}", error.message().trim_end()),
         })?;
+
         let mut settings = Settings::default();
         for (key, value) in table.get_ref() {
             match one_of(key.get_ref(), key.span().into(), "setting", &KEYS)? {
@@ -166,6 +167,7 @@ impl Settings {
                 }
             }
         }
+
         Ok(settings)
     }
 }
@@ -212,6 +214,7 @@ fn globs(item: &Item) -> Result<Globs, SettingsError> {
         };
         patterns.push(pattern.to_owned());
     }
+
     set.build().map(|set| Globs { patterns, set }).or_else(|error| fail(item, error.to_string()))
 }
 
@@ -223,6 +226,7 @@ fn path_override(item: &Item) -> Result<Override, SettingsError> {
             _ => rules = levels(value)?,
         }
     }
+
     paths
         .map_or_else(|| fail(item, "an override needs `paths`".into()), |paths| Ok(Override { paths, rules }))
 }
@@ -236,6 +240,7 @@ fn levels(item: &Item) -> Result<Levels, SettingsError> {
         let level = severities.into_iter().find(|severity| severity.name() == level);
         levels.extend(RuleId::named(rule).map(|rule| (rule, level)));
     }
+
     Ok(levels)
 }
 

@@ -107,10 +107,12 @@ pub fn described(workspace: &Workspace) -> Vec<String> {
 pub fn check(files: &str, expected: &[&str]) {
     let tree = Tree::new(files);
     assert_eq!(tree.findings(), expected);
+
     let listed: Vec<_> = tree.open(Mode::Once).index().files_within(WorkspacePath::ROOT).cloned().collect();
     for file in listed {
         tree.write(&file, tree.read(&file).replace("\r\n", "\n").replace('\n', "\r\n"));
     }
+
     let found: Vec<String> = tree.findings().iter().map(|line| line.replace('\r', "")).collect();
     assert_eq!(found, expected, "with CRLF");
 }

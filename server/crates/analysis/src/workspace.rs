@@ -62,6 +62,7 @@ impl Workspace {
             settings_error: None,
             read_field_notes: |_| FieldNotes::default(),
         };
+
         workspace.load_settings();
         workspace
     }
@@ -177,10 +178,12 @@ impl Workspace {
         } else {
             Ok("".into())
         };
+
         let parsed = match &text {
             Ok(text) => Settings::parse(text),
             Err(cause) => Err(SettingsError { span: Span::at(0), message: cause.to_string() }),
         };
+
         let unquoted = |error| match self.index.disk.real_path(WorkspacePath::new(settings::FILE)) {
             Some(_) => error,
             None => SettingsError {
@@ -188,12 +191,14 @@ impl Workspace {
                 ..error
             },
         };
+
         let parsed = parsed.map_err(unquoted);
         self.settings_error =
             parsed.as_ref().err().map(|error| (error.clone(), Source::new(text.unwrap_or_default())));
         let Some(settings) = parsed.ok().filter(|settings| *settings != self.index.settings) else {
             return false;
         };
+
         let is_new_scope = settings.scope != self.index.settings.scope;
         self.index.set_settings(settings);
         is_new_scope

@@ -96,6 +96,7 @@ impl Caller {
         let agent = Agent::parse(named.context(
             "name an agent with --agent or --agent-command, or under [evals] in skillsight.toml",
         )?)?;
+
         if self.options.given.agent.is_none() {
             self.approve("skillsight.toml wants to run", agent.template())?;
         }
@@ -109,11 +110,13 @@ impl Caller {
             !named.is_empty(),
             "name a model with --model PROVIDER:NAME, or under [evals] in skillsight.toml"
         );
+
         let ready = |spec: &String| {
             let model = Model::parse(spec)?;
             if !is_given {
                 self.approve("skillsight.toml wants to send", &model.exposure())?;
             }
+
             if !self.options.is_dry_run {
                 model.require_key()?;
             }
@@ -138,6 +141,7 @@ impl Caller {
             ask.label,
             (ask.system.len() + ask.user.len()).div_ceil(4)
         );
+
         let request = format!("{model} {} {} {:?} {:?}", model.exposure(), ask.repeat, ask.system, ask.user);
         self.call(&request, &shown, || model.ask(ask, self.options.timeout, &self.pause))
     }
@@ -187,10 +191,12 @@ impl Caller {
         if lifecycle::system::process::was_interrupted() {
             return Err(Failure::Interrupted);
         }
+
         let number = self.calls.fetch_add(1, SeqCst) + 1;
         if number > self.options.max_calls {
             return Err(Failure::Budget);
         }
+
         self.options.user.tell(&format!("[{number}] {shown}"));
         let answer = call()?;
         if let Err(error) = self.journal.record(request, &answer) {

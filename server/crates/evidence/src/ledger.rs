@@ -103,6 +103,7 @@ impl Ledger {
             digest: store::load(root, DIGEST, VERSION)?,
             decisions: store::load(root, DECISIONS, VERSION)?,
         };
+
         for line in lines(&store::text(root, PAGE)?.unwrap_or_default()) {
             let Some(tick) =
                 pattern!(r"(?i)^\s*[-*+] +\[ *x *\] +(accept|defer|drop) +`?([0-9a-f]{8})").captures(line)
@@ -115,6 +116,7 @@ impl Ledger {
                 ledger.decide(&tick[2].to_lowercase(), decision);
             }
         }
+
         Ok(ledger)
     }
 

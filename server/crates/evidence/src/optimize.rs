@@ -36,17 +36,20 @@ impl Optimizer<'_> {
         let mut attempt =
             Attempt { summary, analysis, diff: edit::diff(&best, candidate), ..Attempt::default() };
         gate::read(&mut self.workspace, &self.run, &best, candidate, &mut attempt)?;
+
         if attempt.objections.is_empty() {
             let [before, after] = self.bench.pair(&self.run, [&best, candidate], Split::Val)?;
             gate::compare(&self.run.tasks(Split::Val), &before, &after, &mut attempt);
             if self.run.state.best.is_none() {
                 self.run.state.scores.insert(Split::Val, [before.summary(); 2]);
             }
+
             if attempt.objections.is_empty() {
                 self.run.state.scores.entry(Split::Val).or_insert([before.summary(); 2])[1] = after.summary();
                 self.run.state.scores.retain(|split, _| *split == Split::Val);
             }
         }
+
         if !self.bench.is_dry {
             self.run.record(attempt.clone(), Some(candidate))?;
         }
@@ -60,11 +63,14 @@ impl Optimizer<'_> {
             "{} has no tasks",
             self.run.tasks_file(Split::Train)
         );
+
         let model = self.caller.models()?.remove(0);
+
         // Before anything is paid for.
         for split in [Split::Train, Split::Val, Split::Holdout] {
             self.bench.approve_commands(&self.run.tasks(split))?;
         }
+
         let source = self.run.source.clone();
         let first = *self.run.state.unfinished_since.get_or_insert(self.run.state.attempts.len());
         let stop = loop {
@@ -74,11 +80,13 @@ impl Optimizer<'_> {
             } else if made.len() >= rounds {
                 break "it reached its number of rounds";
             }
+
             let best = self.run.best()?;
             let trained = self.bench.measure(&self.run, &best, Split::Train)?;
             if trained.results.iter().all(|result| result.is_perfect()) {
                 break "no training task fails";
             }
+
             let (tasks, history) = (self.run.tasks(Split::Train), &self.run.state.attempts);
             let proposal = propose::ask(self.caller, &model, &best, &tasks, &trained, history)?;
             on_round(&match proposal.candidate {
@@ -90,11 +98,13 @@ impl Optimizer<'_> {
                         objections: vec![cause.to_string()],
                         ..Attempt::default()
                     };
+
                     self.run.record(attempt.clone(), None)?;
                     attempt
                 }
             });
         };
+
         let best = self.run.best()?;
         for split in Split::ALL {
             if self.run.has_scored(split) {
@@ -102,6 +112,7 @@ impl Optimizer<'_> {
                 self.run.state.scores.insert(split, pair.map(|scores| scores.summary()));
             }
         }
+
         self.run.state.unfinished_since = None;
         self.stop(stop)
     }

@@ -74,15 +74,18 @@ impl<'a> Reflection<'a> {
         if !self.readings.iter().any(|reading| reading.touched_a_skill) {
             return false;
         }
+
         self.count_loads(ledger);
         ledger.digest.conversations = self.readings.len();
         let is_dropped =
             |judged: &Judged| judged.id().is_some_and(|id| ledger.decision(&id) == Some(Decision::Drop));
         self.readings.iter_mut().for_each(|reading| reading.signals.retain(|judged| !is_dropped(judged)));
         self.readings.sort_by_cached_key(|reading| Reverse((reading.weight(), reading.last_time)));
+
         let judged = self.readings.into_iter().take(limits.conversations).flat_map(|reading| reading.signals);
         let (mut proposals, mut set_aside) = (std::mem::take(&mut ledger.digest.proposals), Vec::new());
         let mut awaiting = Vec::new();
+
         for judged in judged {
             let (id, Judged { signal, verdict }) = (judged.id().unwrap_or_default(), judged);
             match (verdict, proposals.iter_mut().find(|proposal| proposal.id == id)) {
@@ -102,12 +105,14 @@ impl<'a> Reflection<'a> {
                 }
             }
         }
+
         for (id, reason) in awaiting {
             let lone =
                 proposals.extract_if(.., |proposal| proposal.id == id && proposal.signal.evidence.len() < 2);
             set_aside
                 .extend(lone.map(|proposal| SetAside { signal: proposal.signal, reason: reason.into() }));
         }
+
         proposals.retain(|proposal| ledger.decision(&proposal.id) != Some(Decision::Drop));
         let done = &mut ledger.digest.done;
         done.retain(|old| proposals.iter().all(|proposal| proposal.id != old.id));
@@ -119,6 +124,7 @@ impl<'a> Reflection<'a> {
                 Reverse((proposal.signal.evidence.len(), proposal.signal.severity)),
             )
         });
+
         let mut open = 0..limits.proposals;
         proposals.retain(|proposal| ledger.decision(&proposal.id).is_some() || open.next().is_some());
         set_aside.truncate(MAX_SET_ASIDE);
@@ -142,6 +148,7 @@ impl<'a> Reflection<'a> {
                 usage.last = usage.last.max(time);
             }
         }
+
         let folders = view.skills().map(|id| view.path(view.ranked_copies(id)[0]).parent());
         let unseen: BTreeSet<&WorkspacePath> =
             folders.filter(|folder| !usage.contains_key(*folder)).collect();
@@ -184,6 +191,7 @@ pub fn decide(root: &Path, ids: &[(String, Decision)]) -> anyhow::Result<()> {
         );
         ledger.decide(id, *decision);
     }
+
     let page = page::render(&ledger);
     ledger.save(root, &page)
 }

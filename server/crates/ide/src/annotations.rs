@@ -24,6 +24,7 @@ pub fn of_routes(view: &View, id: FileId, within: Span) -> Vec<(usize, String)> 
         .into_iter()
         .flat_map(|document| &document.facts.resolver)
         .flat_map(|resolver| &resolver.routes);
+
     let linked = routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes));
     let note = |(route, outcomes): (&Route, &[Outcome])| {
         let found = route
@@ -31,6 +32,7 @@ pub fn of_routes(view: &View, id: FileId, within: Span) -> Vec<(usize, String)> 
             .iter()
             .zip(outcomes)
             .filter(|(target, outcome)| !target.is_aside && matches!(outcome, Outcome::Found(_)));
+
         let mut skills: Vec<FileId> = found.map(|(_, outcome)| outcome.skills()[0]).collect();
         skills.dedup();
         let tokens: usize = skills
@@ -40,6 +42,7 @@ pub fn of_routes(view: &View, id: FileId, within: Span) -> Vec<(usize, String)> 
             .sum();
         (tokens > 0).then(|| (route.span.end(), format!("{} tokens", about(tokens))))
     };
+
     linked
         .filter(|(route, _)| route.span.touches(within))
         .filter_map(|(route, outcomes)| note((route, outcomes)))

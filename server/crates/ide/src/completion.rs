@@ -77,6 +77,7 @@ pub fn complete(
         line: &text[line_start(text, offset)..offset],
         blocks,
     };
+
     let is_markdown = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
     let mut found = match indexed {
         _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => {
@@ -91,6 +92,7 @@ pub fn complete(
         Some((_, document)) if document.facts.resolver.is_some() => routes::complete(&cursor),
         _ => None,
     }?;
+
     found.is_narrowed = found.items.len() > MAX_ITEMS;
     if found.is_narrowed {
         let typed = path::file_name(&text[found.replaces.start()..offset]).to_lowercase();
@@ -157,12 +159,15 @@ impl<'a> Cursor<'a> {
         let governed =
             self.indexed.and_then(|(id, _)| view.links(id)).map_or(&[][..], |links| &links.governs);
         let mut skills: Vec<FileId> = governed.iter().flat_map(|catalog| view.members(catalog)).collect();
+
         if skills.is_empty() {
             skills.extend(view.members(self.catalog()));
         }
+
         if skills.is_empty() {
             skills.extend(view.skills().filter(|&id| view.copies(id)[0] == id));
         }
+
         skills
             .into_iter()
             .filter_map(|id| view.document(id))
@@ -182,6 +187,7 @@ impl<'a> Cursor<'a> {
                 !(self.view.path(claim.file) == self.file && claim.lane.span.touches(Span::at(self.offset)))
             })
             .collect();
+
         claims.sort_by_key(|claim| &claim.lane.normal);
         claims.dedup_by_key(|claim| &claim.lane.normal);
         claims

@@ -126,6 +126,7 @@ pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
 fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Fix>) -> Vec<Fix> {
     let view = workspace.view();
     let Some(document) = view.document(finding.file) else { return Vec::new() };
+
     // What cannot be read, or may not be quoted, can still be routed or silenced from other files.
     let source = workspace.source(&document.path).filter(|_| !document.is_outside());
     let site = Site {
@@ -136,6 +137,7 @@ fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) ->
         has_text: source.is_some(),
         text: source.as_ref().map_or("", |source| &source.text),
     };
+
     let spread = |fix: Fix| Some(Fix { operations: copies::spread(workspace, fix.operations)?, ..fix });
     find(&site).into_iter().filter_map(spread).collect()
 }

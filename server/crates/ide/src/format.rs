@@ -24,6 +24,7 @@ fn align(table: &Table, prose: &str, text: &str) -> Vec<(Span, String)> {
     if ![&table.header, &table.delimiter].iter().all(is_whole) {
         return Vec::new();
     }
+
     let rows: Vec<&Row> = std::iter::once(&table.header).chain(table.rows.iter().filter(is_whole)).collect();
     let widths: Vec<usize> = (0..table.header.cells.len())
         .map(|column| rows.iter().map(|row| row.cells[column].width()).fold(3, usize::max))
@@ -33,12 +34,14 @@ fn align(table: &Table, prose: &str, text: &str) -> Vec<(Span, String)> {
             row.cells.iter().zip(&widths).map(|(written, &width)| cell(written, width)).collect();
         (Span::of(row.line, prose), format!("| {} |", cells.join(" | ")))
     };
+
     let padded = |written: &str, width: usize| format!("{written}{}", " ".repeat(width - written.width()));
     let dashes = |written: &str, width: usize| {
         let [left, right] = [written.starts_with(':'), written.ends_with(':')]
             .map(|is_aligned| if is_aligned { ":" } else { "-" });
         format!("{left}{}{right}", "-".repeat(width - 2))
     };
+
     let mut lines: Vec<_> =
         rows.iter().map(|row| line(row, &padded)).chain([line(&table.delimiter, &dashes)]).collect();
     lines.retain(|(span, new)| span.slice(text) != new);

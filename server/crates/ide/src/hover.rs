@@ -25,6 +25,7 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
             let mut owners: Vec<FileId> = view.claims_on(catalog, normal).map(|claim| claim.owner).collect();
             owners.sort_by_key(|&id| view.path(id));
             owners.dedup();
+
             if owners.is_empty() {
                 "No skill here owns this lane.".into()
             } else {
@@ -63,6 +64,7 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     if !document.is_outside() {
         page += &format!("\n\n{}\n", plain(skill.description()));
     }
+
     let parts = overview::parts(workspace, id);
     let route = |route: &Part| {
         if route.detail.ends_with(&route.label) {
@@ -71,6 +73,7 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
             format!("{} › {}", code(&route.detail), plain(&route.label))
         }
     };
+
     let labels = |parts: &[Part]| parts.iter().map(|part| code(&part.label)).collect::<Vec<_>>();
     for (title, items) in [
         ("Triggers", labels(&parts.triggers)),
@@ -81,6 +84,7 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
             page += &format!("\n- {title}: {}", listed(items));
         }
     }
+
     let folder = workspace.view().path(workspace.view().ranked_copies(id)[0]).parent();
     let all_loads = &workspace.index().field_notes.loads;
     if let Some(loads) = all_loads.get(folder) {
@@ -89,6 +93,7 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     } else if !all_loads.is_empty() {
         page += "\n- Loaded: never, in the conversations read";
     }
+
     Some(format!("{page}\n- Cost: {}", Cost::of(document)))
 }
 

@@ -106,6 +106,7 @@ pub fn everywhere(
         let (view, name) = (workspace.view(), file.file_name().to_ascii_lowercase());
         let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension));
         let is_script = || Language::from_file_name(&name).is_some() && view.skill_around(file).is_some();
+
         // History stays as it was, and a lock file is its tool's.
         let is_record =
             name.starts_with("changelog") || name.contains("lock.") || name.starts_with("release-notes");
@@ -113,6 +114,7 @@ pub fn everywhere(
             ((is_text || is_script()) && !is_record).then(|| workspace.current_text(file).ok()).flatten();
         let text = text
             .filter(|text| is_relevant(file, text) && index.disk.real_path(file).as_deref() == Some(*file))?;
+
         let is_current =
             index.id(file).is_none() || workspace.source(file).is_some_and(|source| source.text == text);
         Some(

@@ -40,10 +40,12 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
         name_span,
         children: Vec::new(),
     };
+
     let mut flat: Vec<Entry> = sections(document, text)
         .into_iter()
         .map(|(span, title)| entry(Kind::Section, title.slice(text), "", span, title))
         .collect();
+
     if let Some(frontmatter) =
         document.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| !frontmatter.fields.is_empty())
     {
@@ -59,6 +61,7 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
             flat.push(entry(Kind::Key, &field.key, field.value.text().unwrap_or(""), span, field.key_span));
         }
     }
+
     for route in document.facts.resolver.iter().flat_map(|resolver| &resolver.routes) {
         let triggers: Vec<&str> = route.triggers.iter().map(|trigger| &*trigger.text).collect();
         let target =
@@ -69,6 +72,7 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
             }),
         );
     }
+
     flat.retain(|entry| !entry.name.is_empty());
     flat.sort_by_key(|entry| (entry.span.start(), std::cmp::Reverse(entry.span.end())));
     let mut top = Vec::new();
@@ -89,10 +93,12 @@ fn sections(document: &Document, text: &str) -> Vec<(Span, Span)> {
     if !document.path.to_ascii_lowercase().ends_with(".md") {
         return Vec::new();
     }
+
     let head = frontmatter::parse(text);
     let headings = markdown::scan(text, if head.absence.is_none() { head.body_start } else { 0 }).headings;
     let mut ends = [text.len(); 7];
     let mut sections = Vec::new();
+
     for heading in headings.iter().rev() {
         let start = line_start(text, heading.title.start());
         sections.push((Span::new(start, text[..ends[heading.level]].trim_end().len()), heading.title));
@@ -124,6 +130,7 @@ pub fn selections(
         .flat_map(|field| [field.value.span, Span::new(field.key_span.start(), field.value.span.end())]);
     let mut spans: Vec<Span> =
         word.into_iter().chain(keys).chain(blocks).chain([Span::new(0, text.len())]).collect();
+
     spans.retain(|span| span.touches(Span::at(offset)));
     spans.sort_by_key(|span| span.range().len());
     spans.dedup_by(|outer, inner| {
@@ -159,6 +166,7 @@ pub fn search(view: &View, query: &str) -> Vec<Match> {
         file: id,
         span: skill.anchor,
     });
+
     let triggered = skills()
         .filter(|(_, (document, _))| !query.is_empty() && !document.is_outside())
         .flat_map(|(id, _)| {

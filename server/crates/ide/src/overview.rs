@@ -59,12 +59,14 @@ pub fn parts(workspace: &Workspace, id: FileId) -> Parts {
         let detail = if file == id { "" } else { view.path(file) };
         Part { label: excerpt(label), detail: detail.into(), place: Place::new(view.path(file), span) }
     };
+
     let may_quote = |file: FileId| view.document(file).is_some_and(|document| !document.is_outside());
     let (mut phrases, mut lanes) = (FxHashSet::default(), FxHashSet::default());
     let triggers = view
         .triggers(id)
         .into_iter()
         .filter(|(file, trigger)| may_quote(*file) && phrases.insert(&trigger.normal));
+
     let claims =
         view.lanes(id).into_iter().filter(|claim| may_quote(claim.file) && lanes.insert(&claim.lane.normal));
     let routes = view.distinct_routes_to(id).into_iter().map(|to| {
@@ -72,12 +74,14 @@ pub fn parts(workspace: &Workspace, id: FileId) -> Parts {
             Some(&*to.group.heading).filter(|heading| !heading.is_empty() && may_quote(to.resolver));
         part(section.unwrap_or(view.path(to.resolver).file_name()), to.resolver, to.route.span)
     });
+
     let folder = view.path(id).parent();
     let script = |file: &WorkspacePath| Part {
         label: file.relative_to(folder),
         detail: String::new(),
         place: Place::new(file, Span::at(0)),
     };
+
     Parts {
         triggers: triggers.map(|(file, trigger)| part(&trigger.text, file, trigger.span)).collect(),
         lanes: claims.map(|claim| part(&claim.lane.text, claim.file, claim.lane.span)).collect(),

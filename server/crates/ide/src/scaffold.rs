@@ -59,11 +59,13 @@ pub fn first_tests(subject: &Subject, starter: Option<&Starter>, incident: Optio
     if !disk.can_hold_files(subject.folder) {
         return Vec::new();
     }
+
     let mut files = Vec::new();
     let is_taken = |place: &str| (subject.is_taken)(&subject.folder.child(&path::child(place, ROUTING_FILE)));
     if !ROUTING_PLACES.into_iter().any(is_taken) {
         files.push(NewFile { path: subject.folder.child(ROUTING_FILE), text: routing::cases(subject) });
     }
+
     if disk.can_hold_files(&subject.folder.child("tests")) {
         files.extend(code_tests(subject, disk, starter, incident));
     }
@@ -88,6 +90,7 @@ fn code_tests(
     let mut names = names::TestNames::new(subject);
     for script in &scripts {
         let runner = runners.for_language(script.language);
+
         // Named even if already tested, so that a name does not depend on which other tests exist.
         let name = names.unit(runner, script);
         if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {

@@ -11,6 +11,7 @@ pub fn spelled_like(lookup: &Lookup, target: &Target, model: Option<&Document>, 
     if target.form.is_path() {
         return spell_path(lookup, target, model, skill);
     }
+
     let nested = skill.folder().below(skill.catalog()).filter(|nested| nested.contains('/'));
     match (nested, model) {
         (Some(nested), _) if target.text.contains("--") => nested.replace('/', "--"),
@@ -29,14 +30,17 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
     };
     let old = model.map(place);
     let resolving = lookup.bases.iter().find(|base| old.is_some() && base.join(&target.text) == old);
+
     // A dead path is taken to be written from where its first folder is, else from the skill's catalog.
     let first = |written: &str| {
         written.trim_start_matches("./").split('/').find(|part| *part != "..").unwrap_or("").to_owned()
     };
+
     let is_alike = |base: &&WorkspacePathBuf| {
         let spelled = place(skill).relative_to(base);
         first(&spelled) == first(&target.text) && spelled.starts_with("..") == target.text.starts_with("..")
     };
+
     let is_dead = matches!(lookup.find(target), Outcome::Moved(_) | Outcome::Absent);
     let from_catalog = || {
         if target.text.starts_with("..") {
@@ -45,6 +49,7 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
             lookup.bases.iter().find(|base| *base == skill.catalog())
         }
     };
+
     let base =
         resolving.or_else(|| lookup.bases.iter().find(is_alike).or_else(from_catalog).filter(|_| is_dead));
     let is_sibling = model.is_some_and(|model| model.folder().parent() == skill.folder().parent());
@@ -55,6 +60,7 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
         }
         _ => place(skill).relative_to(base.map_or(WorkspacePath::ROOT, |base| base)),
     };
+
     let lead = if target.text.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
     format!("{lead}{spelled}{}", if target.text.ends_with('/') { "/" } else { "" })
 }

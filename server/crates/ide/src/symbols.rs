@@ -27,6 +27,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
         catalog: catalog.into(),
         normal: normal.into(),
     };
+
     if let Some((document, skill)) = indexed.and_then(|(id, _)| view.skill(id)) {
         let catalog = document.catalog();
         let folder = |folder: &str| Symbol::FilingFolder { catalog: catalog.into(), folder: folder.into() };
@@ -37,6 +38,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
                 .iter()
                 .filter_map(|field| Some((field.key_span, Symbol::Key(fields::known(&field.key)?)))),
         );
+
         found.extend(skill.triggers.iter().map(|own| (own.span, trigger(catalog, &own.normal))));
         let lanes = skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane));
         found.extend(
@@ -44,9 +46,11 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
                 (lane.span, Symbol::Lane { catalog: catalog.into(), normal: lane.normal.clone() })
             }),
         );
+
         found.extend(skill.filing_folders().map(|(written, span)| (span, folder(written))));
         found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
     }
+
     let mentioned = mentions::in_file(view, file, text).into_iter().filter_map(|mention| {
         match (mention.skill(view), &mention) {
             (Some(skill), _) => Some((mention.span(), Symbol::Skill(skill))),
@@ -56,6 +60,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
             _ => None,
         }
     });
+
     found.extend(mentioned);
     if let Some((id, document)) = indexed {
         let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
@@ -65,6 +70,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
                 .iter()
                 .zip(outcomes)
                 .filter_map(|(target, outcome)| Some((target, *outcome.skills().first()?)));
+
             let skills: Vec<_> = skills.collect();
             let catalog =
                 skills.first().map_or(catalog::around(file.parent()), |&(_, skill)| view.catalog_of(skill));
@@ -72,6 +78,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
             found.extend(route.triggers.iter().map(|own| (own.span, trigger(catalog, &own.normal))));
         }
     }
+
     found
 }
 
@@ -140,11 +147,13 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
         }
         Symbol::Key(_) => Vec::new(),
     };
+
     if let (Symbol::Skill(id), false) = (symbol, with_declaration) {
         let declarations: Vec<Place> =
             view.copies(*id).into_iter().flat_map(|copy| definition(&view, &Symbol::Skill(copy))).collect();
         places.retain(|place| !declarations.contains(place));
     }
+
     places.sort();
     places.dedup();
     places

@@ -73,11 +73,13 @@ impl<'a> Auditor<'a> {
         let view = workspace.view();
         let (mut findings, mut cases) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+
         for finding in workspace.findings() {
             if let Some(skill) = finding.skill {
                 findings.entry(view.copies(skill)[0]).or_default().push(finding);
             }
         }
+
         for (file, document) in workspace.index().documents() {
             let Some(fixtures) = document.facts.fixtures.as_ref().filter(|_| !is_mirrored(&view, file))
             else {
@@ -87,6 +89,7 @@ impl<'a> Auditor<'a> {
                 cases.entry(case.skill().unwrap_or("")).or_default().push((file, case));
             }
         }
+
         Auditor {
             workspace,
             findings,
@@ -102,6 +105,7 @@ impl<'a> Auditor<'a> {
         let suite = suite::find(self.workspace, id);
         let source = self.workspace.source(&document.path);
         let text = source.as_ref().map_or("", |source| &source.text);
+
         let items = vec![
             (Link::SkillFile, self.skill_file(id, text)),
             (Link::Code, self.code(id, &suite)),

@@ -53,6 +53,7 @@ impl Files {
             ensure!(*known == file, "two different files are both called `{name}`");
             return Ok(());
         }
+
         self.require_room(name, file.bytes.len() as u64)?;
         self.bytes += file.bytes.len() as u64;
         self.by_path.insert(name.to_owned(), file);

@@ -69,6 +69,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool) 
             a href="#cost" { "Cost" }
             a href="#findings" { "Findings" }
         }
+
         main {
             (map.draw(&scope, &skills))
             (pairs.draw(&scope, &skills))
@@ -78,6 +79,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool) 
         }
         footer { "Made by skillsight " (env!("CARGO_PKG_VERSION")) }
     };
+
     // A file's name may hold control characters, and the page may be printed to a terminal.
     document(&title(workspace), &body).replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
@@ -91,6 +93,7 @@ fn document(title: &str, body: &Markup) -> String {
     let policy = format!(
         "default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; base-uri 'none'; form-action 'none'"
     );
+
     let page = html! {
         html lang="en" {
             head {

@@ -52,6 +52,7 @@ pub fn save(root: &Path, name: &str, content: &str) -> anyhow::Result<()> {
             system::disk(root.to_owned()).real_path(&inside).is_some(),
             "`{inside}` is not a folder inside the workspace"
         );
+
         fs::create_dir_all(folder)?;
         Ok(atomic::replace(&file, content.as_bytes(), Access::OwnerOnly)?)
     };

@@ -26,6 +26,7 @@ pub fn text(runs: &[Run], untested: &[&Run]) -> String {
             page.extend(lines[hidden..].iter().map(|line| format!("    {line}\n")));
         }
     }
+
     if !untested.is_empty() {
         let names: Vec<_> = untested.iter().take(SHOWN_NAMES).map(|run| &*run.skill).collect();
         let more = if untested.len() > SHOWN_NAMES { ", …" } else { "" };
@@ -35,6 +36,7 @@ pub fn text(runs: &[Run], untested: &[&Run]) -> String {
             names.join(", ")
         );
     }
+
     let [passed, failed, unwritten, errors, _] = STATUSES.map(|status| count(runs, status));
     harmless(&format!(
         "{page}{passed} passed, {failed} failed, {unwritten} unwritten, {errors} could not run.\n"
@@ -57,6 +59,7 @@ pub fn json(view: &View, runs: &[Run]) -> String {
             "output": run.output,
         })
     };
+
     format!(
         "{:#}\n",
         json!({ "version": 1, "summary": summary, "results": runs.iter().map(entry).collect::<Value>() })
@@ -88,6 +91,7 @@ pub fn junit(runs: &[Run], wanting: &[&Run]) -> String {
             }
         }
     };
+
     // XML has no way to write control characters, nor these two.
     let document = harmless(&document.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{document}\n")

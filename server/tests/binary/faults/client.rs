@@ -39,6 +39,7 @@ fn a_client_that_floods_without_reading_is_made_to_wait_and_loses_nothing() {
     let scratch = Scratch::empty();
     let (mut server, mut input, mut output) = spawn(&scratch);
     initialize(&mut input, &scratch);
+
     let (progress, written) = mpsc::channel();
     let writer = std::thread::spawn(move || {
         // Each is malformed, and so earns a line in the log.
@@ -49,14 +50,17 @@ fn a_client_that_floods_without_reading_is_made_to_wait_and_loses_nothing() {
         send(&mut input, Some(1), "shutdown", Value::Null);
         input
     });
+
     // A slow machine can only make this count smaller.
     let taken = std::iter::from_fn(|| written.recv_timeout(Duration::from_secs(1)).ok()).count();
     assert!(taken < FLOOD, "the server queued the whole flood");
+
     let messages = std::iter::from_fn(|| read_message(&mut output));
     assert_eq!(
         messages.filter(|message| message["method"] == "window/logMessage").take(FLOOD).count(),
         FLOOD
     );
+
     send(&mut writer.join().unwrap(), None, "exit", Value::Null);
     assert_eq!(server.wait().unwrap().code(), Some(0));
 }
@@ -66,6 +70,7 @@ fn each_request_of_a_flood_gets_one_reply_cancelled_or_not() {
     let scratch = Scratch::empty();
     let (mut server, mut input, mut output) = spawn(&scratch);
     initialize(&mut input, &scratch);
+
     let writer = std::thread::spawn(move || {
         for id in 1..3000 {
             send(&mut input, Some(id), "workspace/symbol", json!({ "query": "a" }));
@@ -73,12 +78,14 @@ fn each_request_of_a_flood_gets_one_reply_cancelled_or_not() {
         }
         input
     });
+
     let mut replies: Vec<Value> = (0..3000).map(|_| next_reply(&mut output)).collect();
     replies.sort_by_key(|reply| reply["id"].as_u64());
     for (id, reply) in replies.iter().enumerate().skip(1) {
         let is_cancelled = id % 2 == 0 && reply["error"]["code"] == -32800;
         assert!(reply["id"] == id && (is_cancelled || reply["result"][0]["name"] == "a"), "{reply}");
     }
+
     drop(writer.join().unwrap());
     server.wait().unwrap();
 }
@@ -89,6 +96,7 @@ fn messages_out_of_order_are_refused_or_passed_over() {
     let (mut server, mut input, mut output) = spawn(&scratch);
     let document = json!({ "uri": uri(&scratch.root.join(SKILL)), "version": 1 });
     let change = json!({ "textDocument": document, "contentChanges": [{ "text": "" }] });
+
     for (method, error) in [
         ("workspace/symbol", json!(-32002)),
         ("initialize", Value::Null),
@@ -103,6 +111,7 @@ fn messages_out_of_order_are_refused_or_passed_over() {
         send(&mut input, Some(1), method, json!({ "rootUri": uri(&scratch.root), "query": "" }));
         assert_eq!(next_reply(&mut output)["error"]["code"], error, "{method}");
     }
+
     send(&mut input, None, "exit", Value::Null);
     assert_eq!(server.wait().unwrap().code(), Some(0));
 }
@@ -128,13 +137,16 @@ fn spellings_of_one_uri_are_one_file() {
     const FILE: &str = "c:/skills/a/SKILL.md";
     let scratch = Scratch::empty();
     scratch.write(FILE, &skill("a", ""));
+
     let mut client = Client::start(&scratch);
     let plain = uri(&scratch.root.join(FILE)).to_string();
     let escaped = plain.replace("/c:/", "/c%3A/").replace("%C3%A9", "%c3%a9").replace("SKILL", "%53KILL");
     let item = json!({ "uri": escaped, "languageId": "markdown", "version": 1, "text": "bare" });
     client.notify("textDocument/didOpen", json!({ "textDocument": item }));
     client.shows(FILE, "frontmatter-missing");
+
     assert_eq!(client.seen.last().unwrap()["params"]["uri"], escaped);
+
     client.replace(FILE, 0, [0, 4], &skill("a", "mutating: maybe"));
     client.shows(FILE, "invalid-field");
     client.notify(

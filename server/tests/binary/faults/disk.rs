@@ -21,17 +21,21 @@ fn loops_special_files_and_odd_names_cost_only_themselves() {
     scratch.write("skills/bare/SKILL.md", "bare");
     let skills = scratch.root.join("skills");
     let odd = skills.join(OsStr::from_bytes(b"caf\xe9"));
+
     for folder in [&skills.join("fifo"), &skills.join("device"), &odd] {
         fs::create_dir(folder).unwrap();
     }
+
     fs::write(odd.join("SKILL.md"), skill("cafe", "")).unwrap();
     fs::write(skills.join("bare").join(OsStr::from_bytes(b"\xff.md")), "").unwrap();
     assert!(Command::new("mkfifo").arg(skills.join("fifo/SKILL.md")).status().unwrap().success());
+
     for (link, target) in
         [("device/SKILL.md", "/dev/zero"), ("bare/up", ".."), ("x", "y"), ("y", "x"), ("z", "z")]
     {
         symlink(target, skills.join(link)).unwrap();
     }
+
     let said = finish(capped(&scratch, &["check"], None)).stdout;
     for part in [
         "fifo/SKILL.md` cannot be checked: it is not a regular file",
@@ -41,6 +45,7 @@ fn loops_special_files_and_odd_names_cost_only_themselves() {
     ] {
         assert!(said.contains(part), "{part}: {said}");
     }
+
     let mut client = Client::start(&scratch);
     client.shows("skills/fifo/SKILL.md", "input-limit");
     client.shows("skills/bare/SKILL.md", "frontmatter-missing");
@@ -102,11 +107,13 @@ fn a_related_location_does_not_keep_the_name_of_a_closed_link() {
     scratch.write("AGENTS.md", routes);
     (0..2).for_each(|n| scratch.write(&file(n), &skill(&format!("s{n}"), "")));
     symlink("AGENTS.md", scratch.root.join("CLAUDE.md")).unwrap();
+
     let mut client = Client::start(&scratch);
     let points_at = |client: &mut Client, name: &str| {
         let is_there = |orphan: &serde_json::Value| orphan["relatedInformation"].to_string().contains(name);
         client.until(name, |client| client.found(&file(1), "orphan-skill").is_some_and(is_there));
     };
+
     points_at(&mut client, "AGENTS.md");
     client.open("CLAUDE.md", routes);
     points_at(&mut client, "CLAUDE.md");
@@ -123,9 +130,11 @@ fn a_branch_switch_while_typing_ends_in_the_findings_of_the_new_branch() {
     let scratch = Scratch::empty();
     (0..2000).for_each(|n| scratch.write(&file(n), &format!("bare {n}")));
     scratch.write(TYPED, &skill("typed", "triggers: [high ]"));
+
     let mut client = Client::start(&scratch);
     client.open(TYPED, &scratch.read(TYPED));
     (0..2000).for_each(|n| _ = client.shows(&file(n), "frontmatter-missing"));
+
     for n in 0..2000 {
         // As git does it: a file is removed and then made anew.
         fs::remove_dir_all(scratch.root.join(format!("skills/s{n}"))).unwrap();
@@ -134,6 +143,7 @@ fn a_branch_switch_while_typing_ends_in_the_findings_of_the_new_branch() {
                 .write(&file(n), &skill(&format!("s{n}"), if n == 0 { "triggers: [high tide]" } else { "" })),
             _ => scratch.write(&file(n + 2000), &format!("new {n}")),
         }
+
         client.replace(
             TYPED,
             3,
@@ -141,6 +151,7 @@ fn a_branch_switch_while_typing_ends_in_the_findings_of_the_new_branch() {
             if n % 2 == 0 { "noon" } else { "tide" },
         );
     }
+
     (0..2000).for_each(|n| client.clears(&file(n), "frontmatter-missing"));
     (2001..4000).step_by(2).for_each(|n| _ = client.shows(&file(n), "frontmatter-missing"));
     client.shows(&file(0), "trigger-overlap");
@@ -154,15 +165,19 @@ fn folders_that_move_or_go_during_the_scan_are_followed() {
     let check = capped(&scratch, &["check"], None);
     let check = std::thread::spawn(|| finish(check));
     let mut client = Client::start(&scratch);
+
     for n in (0..900).step_by(3) {
         fs::remove_dir_all(folder(n)).unwrap();
         fs::rename(folder(n + 1), folder(n + 1000)).unwrap();
     }
+
     assert_eq!(check.join().unwrap().code, 1);
+
     for n in (0..900).step_by(3) {
         client.shows(&file(n + 2), "frontmatter-missing");
         client.shows(&file(n + 1000), "frontmatter-missing");
     }
+
     for gone in (0..900).filter(|n| n % 3 != 2) {
         client.clears(&file(gone), "frontmatter-missing");
         client.clears(&file(gone), "input-limit");
@@ -179,17 +194,20 @@ fn a_full_disk_leaves_each_file_whole_and_nothing_else() {
     let scratch = Scratch::empty();
     scratch.write(&file(0), &fixable(0, 1000));
     scratch.write(&file(1), &fixable(1, 1));
+
     let run = finish(capped(&scratch, &["check", "--fix"], Some(100)));
     assert_eq!(run.code, 2);
     assert!(run.stderr.contains("s0/SKILL.md was left as it is: it cannot be written"), "{}", run.stderr);
     assert_eq!(scratch.read(&file(0)), fixable(0, 1000));
     assert_ne!(scratch.read(&file(1)), fixable(1, 1));
+
     for arguments in
         [&["new", "tides", "--description", "Use for tides."][..], &["add", "skillify"], &["pack", "s1"]]
     {
         let run = finish(capped(&scratch, arguments, Some(100)));
         assert!(run.code == 2 && run.stderr.contains("too large"), "{arguments:?}: {}", run.stderr);
     }
+
     let entries =
         ["", "skills", "skills/s0"].map(|folder| scratch.root.join(folder).read_dir().unwrap().count());
     assert_eq!(entries, [1, 2, 1]);
@@ -201,14 +219,18 @@ fn a_fix_that_is_killed_leaves_each_file_old_or_new() {
     (0..100).for_each(|n| scratch.write(&file(n), &fixable(n, 100)));
     let mut fix =
         scratch.command(&["check", "--fix"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+
     while scratch.read(&file(0)) == fixable(0, 100) && fix.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
+
     fix.kill().unwrap();
     fix.wait().unwrap();
     let left: Vec<String> = (0..100).map(|n| scratch.read(&file(n))).collect();
+
     assert_ne!(left[0], fixable(0, 100));
     assert_eq!(scratch.run(&["check", "--fix"]).code, 0);
+
     for (n, text) in left.into_iter().enumerate() {
         assert!([fixable(n, 100), scratch.read(&file(n))].contains(&text), "{text}");
     }

@@ -22,6 +22,7 @@ fn capped(scratch: &Scratch, arguments: &[&str], file_bytes: Option<libc::rlim_t
         (libc::RLIMIT_CPU, Some(60)),
         (libc::RLIMIT_FSIZE, file_bytes),
     ];
+
     let restrict = move || {
         for (resource, most) in limits {
             // SAFETY: the pointer outlives the call.
@@ -31,6 +32,7 @@ fn capped(scratch: &Scratch, arguments: &[&str], file_bytes: Option<libc::rlim_t
                 return Err(std::io::Error::last_os_error());
             }
         }
+
         // Without CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH, root obeys file modes as others do.
         for capability in [1 as libc::c_ulong, 2] {
             // SAFETY: it takes no pointers.
@@ -38,8 +40,10 @@ fn capped(scratch: &Scratch, arguments: &[&str], file_bytes: Option<libc::rlim_t
         }
         Ok(())
     };
+
     // SAFETY: `restrict` only makes system calls.
     unsafe { command.pre_exec(restrict) };
+
     // Stacks count as data, so the cap must not depend on the number of processors.
     command.env("RAYON_NUM_THREADS", "2");
     command

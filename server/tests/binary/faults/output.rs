@@ -37,16 +37,19 @@ fn hostile_tree() -> Scratch {
     let scratch = Scratch::empty();
     let keys = format!("triggers: [high tide, {}]", quoted("low tide"));
     let body = format!("# {HOSTILE}\nSee `references/gone.md` {HOSTILE}\n");
+
     for (folder, name) in
         [("skills/tides", "tides"), (&format!("skills/b{HOSTILE}"), "b"), ("build/gift", "gift")]
     {
         scratch.write(&format!("{folder}/SKILL.md"), &(skill(name, &keys) + &body));
         scratch.write(&format!("{folder}/references/\u{202e}.md"), HOSTILE);
     }
+
     let case = format!(r#"{{"intent": {}, "expected_skill": "tides"}}"#, quoted("high tide"));
     for file in ["cases.jsonl", "skills/tides/routing-eval.jsonl"] {
         scratch.write(file, &format!("{case}\n"));
     }
+
     let rows = format!("| Trigger | Skill |\n|---|---|\n| \"ebb {HOSTILE}\" | `skills/tides/SKILL.md` |\n");
     scratch.write("skills/RESOLVER.md", &rows);
     scratch
@@ -58,10 +61,13 @@ fn no_command_prints_a_control_character() {
     let colour = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
     for line in COMMANDS {
         let mut command = scratch.command(&line.split(' ').collect::<Vec<_>>());
+
         // As on a terminal: into a pipe, escape sequences are stripped anyway.
         command.env("CLICOLOR_FORCE", "1");
         let run = finish(command);
+
         assert!(!run.stdout.is_empty(), "{line}: {}", run.stderr);
+
         let said = run.stdout + &run.stderr;
         let is_raw = |c: char| (c.is_control() && !"\n\t".contains(c)) || c == '\u{202e}';
         assert!(!colour.replace_all(&said, "").contains(is_raw), "{line}: {said:?}");

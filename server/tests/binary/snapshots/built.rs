@@ -63,6 +63,7 @@ fn catalog(skills: usize, description_length: usize) -> Scratch {
             &format!("---\nname: {name}\ndescription: {description}\n---\n"),
         );
     }
+
     tree
 }
 

@@ -45,6 +45,7 @@ impl Client {
         std::thread::spawn(move || {
             while read_message(&mut output).is_some_and(|message| sender.send(message).is_ok()) {}
         });
+
         let root = scratch.root.clone();
         let mut client = Client {
             process,
@@ -55,6 +56,7 @@ impl Client {
             inbox,
             last_id: 0,
         };
+
         client.capabilities = client.request("initialize", initialize)["capabilities"].take();
         client.notify("initialized", json!({}));
         Ok(client)
@@ -141,6 +143,7 @@ impl Client {
             let Ok(message) = self.inbox.recv_timeout(Duration::from_secs(30)) else {
                 panic!("still waiting for {what}")
             };
+
             if message["method"] == "textDocument/publishDiagnostics" {
                 let path =
                     Url::parse(message["params"]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();

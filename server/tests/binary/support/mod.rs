@@ -72,10 +72,12 @@ impl Scratch {
         ] {
             command.env_remove(variable);
         }
+
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("_API_KEY"))
         {
             command.env_remove(name);
         }
+
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

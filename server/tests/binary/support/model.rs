@@ -55,14 +55,17 @@ fn serve(
     let length =
         head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())?;
     let mut body = vec![0; length];
+
     reader.read_exact(&mut body).ok()?;
     let mut request: Value = serde_json::from_slice(&body).ok()?;
     request["headers"] = json!(head);
+
     let count = {
         let mut requests = requests.lock().unwrap();
         requests.push(request.clone());
         requests.len() - 1
     };
+
     let (status, body) = match script(&request, count) {
         Reply::Text(text) if head[0].contains("/messages") => {
             (200, json!({ "content": [{ "type": "text", "text": text }] }).to_string())
@@ -78,6 +81,7 @@ fn serve(
         Reply::Raw(body) => (200, body),
         Reply::Hang => return reader.read_to_end(&mut Vec::new()).ok().map(drop),
     };
+
     write!(
         stream,
         "HTTP/1.1 {status} X\r\nretry-after: 0\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}",

@@ -87,6 +87,7 @@ impl Walk<'_> {
                 entries
             }
         };
+
         let below: Vec<Folder> = entries
             .into_iter()
             .filter_map(|(name, kind)| self.visit(&folder, &name, kind, listing))
@@ -94,10 +95,12 @@ impl Walk<'_> {
         if below.len() < 2 {
             return below.into_iter().for_each(|only| self.list(only, listing));
         }
+
         let parts = below.into_par_iter().fold(Listing::default, |mut part, folder| {
             self.list(folder, &mut part);
             part
         });
+
         for mut part in parts.collect::<Vec<_>>() {
             listing.files.append(&mut part.files);
             listing.folders.append(&mut part.folders);
@@ -118,21 +121,25 @@ impl Walk<'_> {
         if FolderKind::of(name) == Some(FolderKind::VersionControl) || self.scope.exclude.matches(&here) {
             return None;
         }
+
         let is_link = kind == Some(EntryKind::Link);
         let real = if is_link {
             follow(self.files, &above.real, name, &here, listing)?
         } else {
             joined(&above.real, name)
         };
+
         let is_folder = if is_link {
             self.files.is_folder(&real)
         } else {
             kind.map_or(here != self.only, |kind| kind == EntryKind::Folder)
         };
+
         let links_deep = above.links_deep + usize::from(is_link);
         let is_included = self.scope.include.covers(&here) || self.scope.resolvers.matches(&here);
         let is_ignored = above.ignores(&here, is_folder);
         let mut is_left_out = !is_included && (above.is_left_out || (is_ignored && !is_agents_own(&here)));
+
         if is_folder
             && !is_left_out
             && !is_included
@@ -142,11 +149,13 @@ impl Walk<'_> {
             listing.folders.push(here.clone());
             is_left_out = true;
         }
+
         let leads_on =
             || self.scope.include.may_match_below(&here) || self.scope.resolvers.may_match_below(&here);
         let is_loop = is_link && above.chain().any(|folder| folder.real.starts_with(&real));
         let is_for_tasks =
             || !is_ignored && if is_folder { leads_to_tasks(&here) } else { is_task_file(&here) };
+
         if (is_left_out && !(is_folder && leads_on()) && !is_for_tasks())
             || is_loop
             || links_deep > MAX_LINKS_DEEP
@@ -154,9 +163,11 @@ impl Walk<'_> {
             tracing::trace!(path = %here, is_ignored, is_loop, "passed over");
             return None;
         }
+
         if is_link {
             listing.links.push((here.clone(), real.clone()));
         }
+
         if !is_folder {
             listing.files.push(Found {
                 path: here.into(),
@@ -165,10 +176,12 @@ impl Walk<'_> {
             });
             return None;
         }
+
         if above.chain().count() > MAX_FOLDERS_DEEP {
             listing.unreadable.push((here, format!("it is more than {MAX_FOLDERS_DEEP} folders deep")));
             return None;
         }
+
         Some(Folder { path: here, real, links_deep, gitignore: None, is_left_out, above: Some(above) })
     }
 }
@@ -224,6 +237,7 @@ fn read_entries(
             return Vec::new();
         }
     };
+
     listing.folders.push(folder.path.clone());
     let named = entries.into_iter().filter_map(|(name, kind)| match name.into_string() {
         Ok(name) => Some((name, Some(kind))),

@@ -72,6 +72,7 @@ pub fn read(file: &WorkspacePath, text: &str) -> Evals {
         }
         Err(_) => {}
     }
+
     evals
 }
 
@@ -84,9 +85,11 @@ impl Evals {
         let Some(list) = self.list(root, "cases") else { return };
         let own = || ASSERTIONS.iter().map(|(key, _)| *key);
         let used = || list.items().iter().flat_map(keys);
+
         // Other tools have `cases` with a `prompt` or a `rubric` too, beside keys of their own.
         let is_ours = used().any(|key| near_miss(key, own().filter(|key| *key != "rubric")).is_some())
             || used().all(|key| near_miss(key, own().chain(OTHER_KEYS)).is_some());
+
         if is_ours {
             list.items().iter().for_each(|item| self.case(item, &ASSERTIONS, false));
         }
@@ -106,6 +109,7 @@ impl Evals {
             key.text().is_some_and(|key| near_miss(key, [name]).is_some())
                 && list.items().iter().any(|item| item.get("prompt").is_some())
         };
+
         if let (None, Some((key, _))) = (root.get(name), root.entries().iter().find(is_meant)) {
             self.faults.push((key.span, format!("this key should be `{name}`")));
         }
@@ -118,6 +122,7 @@ impl Evals {
         let mut case = Case { span, ..Case::default() };
         let known = || assertions.iter().map(|(key, _)| *key).chain(OTHER_KEYS);
         let mut is_prompt_misspelt = false;
+
         for (key, value) in node.entries() {
             let name = key.text().unwrap_or_default();
             let test = assertions.iter().find(|(key, _)| *key == name).map(|(_, test)| *test);
@@ -135,6 +140,7 @@ impl Evals {
                             .push((item.span, format!("`{name}` takes a string or a list of strings"))),
                     }
                 }
+
                 if matches!(value.value, Value::Null) && !is_json {
                     self.faults.push((key.span, format!("`{name}` has no value")));
                 }
@@ -153,11 +159,13 @@ impl Evals {
                 self.faults.push((key.span, cause));
             }
         }
+
         if let Some((text, span)) = node.get("expected_output").and_then(|node| node.strings().next())
             && case.assertions.is_empty()
         {
             case.assertions.push((Test::Rubric, text.into(), span));
         }
+
         match node.get("prompt").and_then(Node::text).map(str::trim).filter(|text| !text.is_empty()) {
             Some(prompt) => self.cases.push(Case { prompt: prompt.into(), ..case }),
             None if is_prompt_misspelt => {}

@@ -117,11 +117,13 @@ pub fn intended(written: &str) -> Option<&'static str> {
     if known(written).is_some() || OWN_WORDS.split_whitespace().any(|word| word == written) {
         return None;
     }
+
     let meant = near_miss(written, KEYS.iter().map(|key| key.name))?;
     let lower = written.to_lowercase();
     let is_other_number = lower.strip_suffix('s') == Some(meant) || meant.strip_suffix('s') == Some(&lower);
     let is_numbered =
         lower.strip_prefix(meant).is_some_and(|rest| rest.contains(|c: char| !c.is_alphabetic()));
+
     // A short key is one slip from many words, so it takes the same letters to count.
     let is_far = meant.len() < 5
         && !meant.chars().all(|c| lower.contains(c))

@@ -61,6 +61,7 @@ pub fn folder_of(written: &str) -> &str {
             && !part.contains(['<', '{', '[', '*', '$'])
             && !part.contains("YYYY")
     };
+
     written
         .split('/')
         .take_while(is_fixed)
@@ -77,11 +78,13 @@ pub fn from_json(text: &str, parsed: Result<Node, SyntaxError>) -> FilingRules {
             return broken(Span::of(line, text), format!("it is not JSON: {}", error.cause));
         }
     };
+
     let first_line =
         |node: &Node| Span::new(node.span.start(), line_end(text, node.span.start()).min(node.span.end()));
     let Some(Value::List(rules)) = root.get("rules").map(|rules| &rules.value) else {
         return broken(first_line(&root), "it has no `rules` list".into());
     };
+
     let mut folders = Vec::new();
     for rule in
         rules.iter().chain(root.get("sources_dir").filter(|sources| sources.get("directory").is_some()))
@@ -94,6 +97,7 @@ pub fn from_json(text: &str, parsed: Result<Node, SyntaxError>) -> FilingRules {
             ["description", "purpose", "kind"].iter().find_map(|key| rule.get(key)?.text()).unwrap_or("");
         folders.push(Folder { path: folder_of(written).into(), span, purpose: purpose.into() });
     }
+
     FilingRules { folders, fault: None }
 }
 
@@ -104,10 +108,12 @@ pub fn from_tables(prose: &str) -> FilingRules {
             let header = table.header.cells.get(column);
             header.is_some_and(|header| cues::columns::WRONG_WAY.is_match(header))
         };
+
         let cells = table
             .rows
             .iter()
             .flat_map(|row| row.cells.iter().enumerate().map(move |(column, cell)| (row, column, cell)));
+
         for (row, _, cell) in cells.filter(|(_, column, _)| !is_wrong(*column)) {
             let others: Vec<&str> = row.cells.iter().copied().filter(|other| other != cell).collect();
             let paths = pattern!(r"`(/?[\w.-]+/[^`\s]*)`|(?:^|[\s*])([\w-]+(?:/[\w-]+)*/)(?:$|[\s*,])")
@@ -115,6 +121,7 @@ pub fn from_tables(prose: &str) -> FilingRules {
             let found =
                 paths.filter_map(|path| path.get(1).or(path.get(2))).map(|path| folder_of(path.as_str()));
             let found = found.filter(|folder| !folder.is_empty() && !folder.starts_with("skills"));
+
             folders.extend(found.map(|folder| Folder {
                 path: folder.into(),
                 span: Span::of(folder, prose),
@@ -122,6 +129,7 @@ pub fn from_tables(prose: &str) -> FilingRules {
             }));
         }
     }
+
     FilingRules { folders, fault: None }
 }
 
@@ -130,17 +138,20 @@ pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
     let negation = &*cues::filing::NEGATION;
     let working = &*cues::filing::WORKING_FILE;
     let mut writes = Vec::new();
+
     for line in lines(prose).filter(|line| line.contains('/')) {
         for found in order.captures_iter(line) {
             let (Some(whole), Some(object), Some(target)) = (found.get(0), found.get(1), found.get(2)) else {
                 continue;
             };
+
             let written = target.as_str().trim_end_matches(['.', ':', '*']);
             let sentence = line[..target.start()].rsplit(". ").next().unwrap_or("");
             let is_page = match path::extension(written) {
                 Some(extension) => extension == "md",
                 None => whole.as_str().contains('`') || written.ends_with('/'),
             };
+
             let is_noun = cues::filing::ARTICLE.is_match(&line[..whole.start()])
                 && whole.as_str().to_lowercase().starts_with("file");
             let span = Span::of(written, prose);
@@ -148,9 +159,11 @@ pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
                 .headings_over(span.start())
                 .take(1)
                 .any(|heading| cues::filing::WARNING_HEADING.is_match(heading.title.slice(prose)));
+
             let first_folder = written.split('/').next().unwrap_or(written);
             let is_mention = cues::filing::ONLY_MENTIONED.is_match(object.as_str());
             let is_working = working.is_match(first_folder) || working.is_match(object.as_str());
+
             if is_page
                 && !is_mention
                 && !is_noun
@@ -162,5 +175,6 @@ pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
             }
         }
     }
+
     writes
 }

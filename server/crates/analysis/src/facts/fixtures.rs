@@ -62,6 +62,7 @@ pub fn read(text: &str) -> Fixtures {
             Err(cause) => fixtures.faults.push((Span::of(line, text), cause)),
         }
     }
+
     fixtures
 }
 
@@ -74,6 +75,7 @@ fn case(line: &str, text: &str) -> Result<Case, LineFault> {
         Some(Value::String(name)) => vec![name.trim().into()],
         _ => return Err(LineFault::NoExpectedSkill),
     };
+
     let ambiguous_with = match &value["ambiguous_with"] {
         Value::Null => Some(Vec::new()),
         Value::String(name) => Some(vec![name.trim().into()]),
@@ -81,11 +83,13 @@ fn case(line: &str, text: &str) -> Result<Case, LineFault> {
             .as_array()
             .and_then(|names| names.iter().map(|name| Some(name.as_str()?.trim().into())).collect()),
     };
+
     let span_of = |key: &str| {
         let mut entries = pattern!(r#""(\w+)"\s*:\s*"((?:[^"\\]|\\.)*)""#).captures_iter(line);
         let written = entries.find(|entry| &entry[1] == key).and_then(|entry| entry.get(2));
         Span::of(written.map_or(line, |written| written.as_str()), text)
     };
+
     Ok(Case {
         intent: intent.into(),
         intent_span: span_of("intent"),

@@ -42,6 +42,7 @@ impl Gist {
             wanted += &description[from..clause.start()];
             from = clause.end();
         }
+
         let named = stems::digests(name);
         let is_telling = named.len() > 1 && named.len() == name.split(['-', '_', ' ']).count();
         Gist {
@@ -80,6 +81,7 @@ impl Gist {
                 *least = (*least).min((stem as i16 ^ multiplier.rotate_left(7)).wrapping_mul(*multiplier));
             }
         }
+
         let count = if self.stems.len() < MIN_SHARED { 0 } else { BANDS };
         let described = (0..count).map(move |band| {
             joined(least[band * ROWS..][..ROWS].iter().map(|&row| row as u32).chain([band as u32]))
@@ -116,11 +118,13 @@ mod tests {
             let (a, b) = (gist(0..30), gist(shift..shift + 30));
             assert_eq!(a.outline().may_match(b.outline()), a.resembles(&b), "shifted by {shift}");
         }
+
         let [a, b] = [
             ("tide-table", "Lists high water, slack and ebb."),
             ("table-tides", "Prints berths, fuel, moorings."),
         ]
         .map(|(name, description)| Gist::new(name, description));
+
         assert!(!a.resembles(&b) && a.outline().may_match(b.outline()));
     }
 }

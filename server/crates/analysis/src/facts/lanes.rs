@@ -48,6 +48,7 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
             _ => {}
         }
     }
+
     lanes
 }
 
@@ -55,6 +56,7 @@ pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> 
     if !pattern!(r"(?i-u)lanes?[*_`]*[ \t]*[|\r\n]").is_match(&text[start..]) {
         return Vec::new();
     }
+
     let prose = body.prose(text, start);
     let tables = table::tables(&prose);
     let matrices = tables.iter().filter_map(|table| Some((table, matrix_columns(table)?)));
@@ -90,6 +92,7 @@ fn rows_of(prose: &str, line: &str, cell: &str, lanes: &str) -> Vec<MatrixRow> {
         }
         None => return Vec::new(),
     };
+
     let is_code_list = pattern!(r"^(?:`[^`]+`[\s,+/]*)+$").is_match(lanes);
     let parts = if is_code_list { lanes.split('`').skip(1).step_by(2).collect() } else { vec![lanes] };
     let parts = parts.into_iter().map(|lane| lane.trim_matches(['*', '`', '_']));

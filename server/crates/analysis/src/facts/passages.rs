@@ -44,12 +44,14 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
     let rest = syntax::text::without_bom(&text[start..]);
     for line in lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]) {
         let span = Span::of(line, text);
+
         // The host runs a line that opens with "!`", so it cannot move to another file.
         let is_prose = !line.is_empty()
             && !line.starts_with('#')
             && !line.starts_with("!`")
             && body.code_block_at(span.start()).is_none()
             && !body.in_comment(span.start());
+
         if is_prose {
             open = Some((open.map_or(span, |(first, _)| first), span));
         } else if let Some((first_line, last)) = open.take() {
@@ -57,6 +59,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
             passages.extend(Sketch::of(span.slice(text)).map(|sketch| Passage { span, first_line, sketch }));
         }
     }
+
     passages.shrink_to_fit();
     passages
 }
@@ -66,6 +69,7 @@ impl Sketch {
         if text.len() < MIN_WORDS * 4 {
             return None;
         }
+
         let has_other_letters =
             !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && c.is_alphanumeric());
         let normal = has_other_letters.then(|| normalize(text));
@@ -74,12 +78,14 @@ impl Sketch {
             window =
                 window << (64 / SHINGLE) | word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
             words += 1;
+
             if words >= SHINGLE {
                 let shingle = (window ^ window >> 31).wrapping_mul(0x94d0_49bb_1331_11eb);
                 let bin = &mut least[(shingle >> 58) as usize];
                 *bin = (*bin).min((shingle >> 26) as u32);
             }
         });
+
         // A character of Chinese or Japanese is about half a word.
         let needed = if normal.is_some_and(|normal| normal.chars().count() < words * 3) {
             MIN_WORDS * 2
@@ -89,11 +95,13 @@ impl Sketch {
         if words < needed {
             return None;
         }
+
         let keys = least
             .as_chunks::<KEYS>()
             .0
             .iter()
             .fold([u32::MAX; KEYS], |keys, next| std::array::from_fn(|at| keys[at].min(next[at])));
+
         let bins = least.map(|least| (least as u8).max(1) * u8::from(least != u32::MAX));
         Some(Sketch { bins, keys })
     }
@@ -115,6 +123,7 @@ fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
     // A word that starts within the stride has its first eight bytes in the block.
     const STRIDE: usize = 56;
     let mut is_in_word = 0;
+
     for base in (0..text.len()).step_by(STRIDE) {
         let (mut block, mut letters) = ([0; 72], 0);
         let source: [u8; 64] = padded(&text[base..]);
@@ -125,9 +134,11 @@ fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
                 |bytes: u8x16, first, count| (bytes - u8x16::splat(first)).simd_lt(u8x16::splat(count));
             let ascii = (is_among(lower, b'a', 26) | is_among(bytes, b'0', 10)).to_bitmask();
             let other = if has_other_letters { bytes.simd_gt(u8x16::splat(0x7f)).to_bitmask() } else { 0 };
+
             letters |= u64::from(ascii | other) << (at * 16);
             block[at * 16..][..16].copy_from_slice(&lower.to_array());
         }
+
         let mut starts = letters & !(letters << 1 | is_in_word) & ((1 << STRIDE) - 1);
         while starts != 0 {
             let at = starts.trailing_zeros() as usize % 64;
@@ -136,6 +147,7 @@ fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
                 u64::from_le_bytes(padded(&block[at..at + 8])) & WORD_MASKS[(letters >> at) as u8 as usize],
             );
         }
+
         is_in_word = letters >> (STRIDE - 1) & 1;
     }
 }

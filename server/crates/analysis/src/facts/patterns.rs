@@ -35,6 +35,7 @@ impl Trigger {
                 .map(|pattern| pattern.is_whole)
                 .max()?,
         };
+
         Some(if is_whole && !self.origin.is_loose() && self.command().is_none() {
             Fit::Firm
         } else {
@@ -64,11 +65,13 @@ impl Trigger {
         if self.text.bytes().all(is_plain) {
             return Vec::new();
         }
+
         let mut pieces = Vec::new();
         if self.origin == Origin::Route {
             pieces = phrase::quoted(&self.text);
             pieces.extend(self.text.split(SEPARATORS).filter(|piece| piece.len() < self.text.len()));
         }
+
         let slot = pattern!(r"\[[^\[\]]*\]|<[^<>]*>|\{+[^{}]*\}+|(?-u:\bX\b)|\.\.\.|…");
         let pattern = |text: &str, is_whole: bool| {
             let runs: Vec<String> = slot.split(text).map(normalize).filter(|run| !run.is_empty()).collect();
@@ -77,6 +80,7 @@ impl Trigger {
             let is_whole = is_whole && has_several_words && !text.ends_with(" X");
             (!runs.is_empty()).then_some(Pattern { runs, is_whole })
         };
+
         let slotted = slot.is_match(&self.text).then(|| pattern(&self.text, true)).flatten();
         slotted.into_iter().chain(pieces.into_iter().filter_map(|piece| pattern(piece, false))).collect()
     }

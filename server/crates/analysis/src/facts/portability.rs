@@ -21,6 +21,7 @@ impl Portability {
             .iter()
             .filter_map(|host| host.variable)
             .filter(|variable| has_braces || !variable.contains('{'));
+
         let first_use = |variable: &'static str| {
             let mut uses = memchr::memmem::find_iter(text.as_bytes(), variable);
             let at = uses.find(|&at| {
@@ -32,6 +33,7 @@ impl Portability {
             })?;
             Some((variable, Span::new(at, at + variable.len())))
         };
+
         let fields = frontmatter.fields.iter();
         Portability {
             bytes: text.len(),

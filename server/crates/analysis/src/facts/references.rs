@@ -33,6 +33,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let mut references: Vec<Reference> =
         body.links.iter().filter_map(|link| from_link(text, link, body)).collect();
     let mut from = start;
+
     while let Some(slash) = memchr::memchr(b'/', &text.as_bytes()[from..]).map(|at| from + at) {
         let word = word_around(text, from, slash);
         from = word.end();
@@ -42,6 +43,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
             references.extend(from_word(text, word.slice(text), body));
         }
     }
+
     references.sort_by_key(|reference| reference.span);
     references.shrink_to_fit();
     references
@@ -70,16 +72,19 @@ fn from_link(text: &str, link: &Link, body: &Markdown) -> Option<Reference> {
     let is_file = decoded.ends_with('/')
         || path_is_bundled(&decoded)
         || path::extension(&decoded).is_some_and(|ext| ext.len() <= 5);
+
     let is_remote = decoded.contains([':', '@'])
         || pattern!(r"^www\.|^[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)").is_match(&decoded);
     if !is_file || is_remote || decoded.starts_with(['/', '~', '\\']) || path::is_placeholder(&decoded) {
         return None;
     }
+
     let whole = link.destination_span;
     let span = whole
         .slice(text)
         .find(local)
         .map_or(whole, |at| Span::new(at, at + local.len()).shifted(whole.start()));
+
     let (before, after) = context(text, span);
     let is_output = pattern!(r"^(?:\./)?(?:outputs?|out|dist|build|te?mp|reports?)/").is_match(&decoded);
     let shows_syntax = cues::paths::SHOWS_SYNTAX.is_match(before);
@@ -106,6 +111,7 @@ fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<Refere
         "" if follows_quoted_variable(text, word) => (&word[1..], Form::Variable),
         _ => (after_skill_variable(word)?, Form::Variable),
     };
+
     let written = written.split(':').next()?.trim_start_matches("./");
     let extension =
         path::extension(written).filter(|ext| ext.bytes().all(|byte| byte.is_ascii_alphanumeric()))?;
@@ -113,12 +119,15 @@ fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<Refere
     if path::is_placeholder(written) || !(is_code || path_is_bundled(written)) {
         return None;
     }
+
     let span = Span::of(written, text);
     let (before, after) = context(text, span);
+
     // The label of a link says nothing about where the link goes.
     if pattern!(r"^[`*]*\][(\[]").is_match(after) {
         return None;
     }
+
     let is_optional = match body.code_block_at(span.start()) {
         Some(block) => {
             let is_run =
@@ -149,6 +158,7 @@ fn context(text: &str, span: Span) -> (&str, &str) {
     let line = line_at(near, span.start() - from).shifted(from);
     let before = &text[line.start()..span.start()];
     let sentence = pattern!(r"[a-z`)]{2}[.!?] ").find_iter(before).last().map_or(0, |end| end.end());
+
     let after = &text[span.end()..line.end().max(span.end())];
     (&before[sentence..], after.split(". ").next().unwrap_or(after))
 }
@@ -168,6 +178,7 @@ fn has_cue(before: &str, after: &str) -> bool {
     let anywhere = &*cues::paths::EXAMPLE_BEFORE;
     let verb = &*cues::paths::WRITING_VERB;
     let trailing = &*cues::paths::OPTIONAL_AFTER;
+
     // In "before writing, read X", the nearer verb is the one that takes the path.
     let reading = cues::paths::READING_VERB.find_iter(before).last();
     anywhere.is_match(before)

@@ -67,6 +67,7 @@ pub fn stubs(text: &str, body: Option<&Markdown>) -> Vec<Span> {
             None => !is_quoted && pattern!(r"(?:^|\s)(?:#+|//+|/?\*+|<!--|--)\s*$").is_match(before),
         }
     };
+
     let found = finder!(STUB_MARKER).find_iter(text.as_bytes()).take(200).filter(opens_comment);
     found.map(|at| Span::new(at, at + STUB_MARKER.len() - 1)).collect()
 }
@@ -88,6 +89,7 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
             need: Need::Exported(name.into()),
         }));
     }
+
     for block in &body.code_blocks {
         let code = block.span.slice(text);
         if SHELLS.contains(&&*block.language) {
@@ -98,10 +100,12 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
                 }
             }
         }
+
         if code.contains("import") || code.contains("require(") {
             uses.extend(imports(code, text));
         }
     }
+
     let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
     uses.extend(spans.flat_map(|code| direct_calls(code, text, true)));
     if uses.iter().any(|found| found.need == Need::ExecuteBit) && text.contains("chmod ") {
@@ -115,16 +119,19 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
     if !line.contains('/') || line.trim_start().starts_with('#') {
         return Vec::new();
     }
+
     let is_told_to_run = || {
         let at = Span::of(line, text).start();
         cues::paths::TOLD_TO_RUN.is_match(&text[text.floor_char_boundary(at.saturating_sub(16))..at])
     };
+
     let call = |command: &str| {
         let command = command.trim_start().trim_start_matches("$ ");
         let (word, arguments) = command.split_once(' ').unwrap_or((command, ""));
         let word = word.trim_matches('"');
         let local = after_skill_variable(word).unwrap_or(word);
         let script = local.trim_start_matches("./");
+
         // A bare path, alone or with a note beside it, may be a listing.
         let has_arguments = pattern!(r#"^(?:--?[a-zA-Z]|[<"'$]\w|[a-z]\S*$)"#).is_match(arguments);
         let is_call = has_arguments || (script.len() < word.len() && (!is_inline || is_told_to_run()));
@@ -137,6 +144,7 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
             && !script.contains('='))
         .then(|| Use { path: script.into(), span: Span::of(script, text), need: Need::ExecuteBit })
     };
+
     line.split("&&")
         .flat_map(|part| part.split(" | "))
         .flat_map(|part| part.split("; "))
@@ -152,6 +160,7 @@ fn imports(code: &str, text: &str) -> Vec<Use> {
     let javascript = pattern!(
         r#"(?:import(?: \w+,)?|const|let|var)\s*\{([\w\s,:$]*)\}\s*(?:from\s*|=\s*(?:require|await import)\()["']([^"'\s]*/[^"'\s]+)["']"#
     );
+
     let javascript =
         javascript.captures_iter(code).filter_map(|found| Some((found[2].to_owned(), found.get(1)?)));
     let each = python.chain(javascript).flat_map(|(module, names)| {

@@ -148,9 +148,11 @@ pub fn is_every_agent(agent: &str) -> bool {
 fn cut_description(text: &str, frontmatter: &Frontmatter) -> Option<(Span, Box<str>)> {
     let field = frontmatter.field("description").filter(|field| !field.recovered)?;
     let Value::Scalar(kept, Style::Plain) = &field.value.value else { return None };
+
     let after = text.get(field.value.span.end()..line_end(text, field.value.span.end()))?;
     let lost = after.trim();
     let comment = lost.strip_prefix('#')?;
+
     // Set off by two spaces, or after a full stop, `# like this` is a comment on purpose.
     let is_deliberate = comment.trim_start().starts_with("skillsight:")
         || (comment.is_empty() || comment.starts_with(' '))

@@ -23,6 +23,7 @@ pub fn in_markdown(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Ve
     let mut found = find(text, |at| {
         if frontmatter.span.contains(at) { follows_comment_mark(text, at) } else { body.in_comment(at) }
     });
+
     // A comment cannot stand inside a scalar, so the one above its key covers all of its lines.
     for suppression in &mut found {
         let mut scalars = frontmatter.fields.iter().filter(|field| field.value.text().is_some());
@@ -31,6 +32,7 @@ pub fn in_markdown(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Ve
             suppression.covers = Span::new(suppression.covers.start(), end);
         }
     }
+
     found
 }
 
@@ -46,6 +48,7 @@ fn find(text: &str, is_comment: impl Fn(usize) -> bool) -> Vec<Suppression> {
     if finder!("skillsight:").find(text.as_bytes()).is_none() {
         return Vec::new();
     }
+
     let directives = pattern!(r"skillsight:[ \t]*ignore(-file)?[ \t]*\[([^\]\r\n]*)\]").captures_iter(text);
     directives
         .filter_map(|directive| {
@@ -54,6 +57,7 @@ fn find(text: &str, is_comment: impl Fn(usize) -> bool) -> Vec<Suppression> {
                 Some(_) => Span::new(0, text.len()),
                 None => Span::new(line_start(text, at), line_end(text, next_line(text, at))),
             };
+
             Some(Suppression {
                 rules: directive[2].split(',').filter_map(|rule| RuleId::named(rule.trim())).collect(),
                 covers,

@@ -100,6 +100,7 @@ pub fn read(text: &str) -> Tasks {
             }
         }
     }
+
     found
 }
 
@@ -112,6 +113,7 @@ fn task(line: &str, span: Span) -> Result<Task, TaskFault> {
         (_, Some(given)) => judge(given)?,
         _ => return Err(TaskFault::Lacks("a `scorer` or a `judge`")),
     };
+
     let critical = value.get("critical").map_or(Some(true), Value::as_bool);
     let critical = critical.ok_or(TaskFault::WrongValue { key: "critical", wanted: "true or false" })?;
     Ok(Task { id: id.trim().into(), prompt, scorer, critical, span })

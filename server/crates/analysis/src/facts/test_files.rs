@@ -67,11 +67,13 @@ pub fn is_test(path: &str) -> bool {
     if !is_code(name) || is_support(name) {
         return false;
     }
+
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let marks = [".test.", ".tests.", ".spec.", "_spec.rb", "_test.go", ".bats"];
     if marks.iter().any(|mark| name.to_lowercase().contains(mark)) {
         return true;
     }
+
     let words = words(stem);
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         // These start or serve the tests.
@@ -97,11 +99,13 @@ pub fn is_support(name: &str) -> bool {
 /// The skill's name says nothing of the kind: a skill may be called `smoke-alarm`.
 pub fn kind_of(path: &str, skill: &str) -> Kind {
     let (mut words, skill) = (words(path), words(skill));
+
     // A folder of live tests stays one, even for a skill of the same name.
     let folders: Vec<_> = path.split('/').rev().skip(1).collect();
     while let Some(at) = (0..words.len()).find(|&at| !skill.is_empty() && words[at..].starts_with(&skill)) {
         words.drain(at..at + skill.len());
     }
+
     let has = |word: &str| folders.contains(&word) || words.iter().any(|other| other == word);
     if has("e2e") || has("smoke") || words.join("-").contains("end-to-end") {
         Kind::EndToEnd

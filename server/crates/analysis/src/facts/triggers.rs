@@ -54,6 +54,7 @@ pub fn of_skill(text: &str, frontmatter: &Frontmatter) -> Vec<Trigger> {
     let metadata = frontmatter.get("metadata").map_or(&[][..], Node::entries);
     let nested = metadata.iter().filter_map(|(key, value)| Some((key.text()?, value)));
     let mut triggers = Vec::new();
+
     for (key, node) in top.chain(nested.filter(|(key, _)| *key != "description")) {
         let origin = match key {
             "triggers" => Origin::Triggers,
@@ -62,6 +63,7 @@ pub fn of_skill(text: &str, frontmatter: &Frontmatter) -> Vec<Trigger> {
             "description" => Origin::Description,
             _ => continue,
         };
+
         for item in node.items() {
             let Some(value) = item.text() else { continue };
             let (parts, origin) = match origin {
@@ -72,12 +74,14 @@ pub fn of_skill(text: &str, frontmatter: &Frontmatter) -> Vec<Trigger> {
                 _ if key.starts_with("trigger") => (quoted_requests(value), origin),
                 _ => (quoted_requests(value), Origin::Description),
             };
+
             let span =
                 |part: &str| if part.len() == value.len() { item.inner() } else { item.locate(part, text) };
             let found = parts.into_iter().filter_map(|part| Trigger::new(part, span(part), origin));
             triggers.extend(found.filter(|trigger| key != "trigger" || !trigger.is_mode()));
         }
     }
+
     triggers.sort_by_key(|trigger| trigger.origin);
     triggers
 }
@@ -127,5 +131,6 @@ fn quoted_requests(description: &str) -> Vec<&str> {
             !excluded.iter().any(|clause| clause.contains(Span::of(phrase, description).start()))
         });
     }
+
     phrases.into_iter().map(|phrase| phrase.trim().trim_end_matches([',', '.'])).collect()
 }

@@ -40,7 +40,9 @@ impl Index {
         if !self.changed.has_any(&inputs) {
             return;
         }
+
         let view = View::untracked(self);
+
         // Typing in a resolver changes neither the catalogs nor who lacks a name.
         let has_same_members = !self.changed.has_any(&[Topic::Member]);
         let folders = if has_same_members {
@@ -48,11 +50,13 @@ impl Index {
         } else {
             self.catalog_folders()
         };
+
         let counted = folders.into_iter().map(|folder| {
             let nameless =
                 if has_same_members { view.catalog(folder).nameless } else { nameless(&view, folder) };
             (folder.into(), Catalog { partial: partial(&view, folder), nameless })
         });
+
         let counted = counted.collect();
         let old = std::mem::replace(&mut self.catalogs, counted);
         let folders = old.keys().chain(self.catalogs.keys());

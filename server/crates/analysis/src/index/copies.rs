@@ -15,6 +15,7 @@ impl Index {
             Changed::Everything => self.postings.shared(Topic::Content).collect(),
             Changed::Keys(_) => self.changed.noted().filter(|key| key.topic == Topic::Content).collect(),
         };
+
         let mut groups: Vec<Vec<FileId>> = touched.into_iter().flat_map(|key| self.group(key)).collect();
         groups.extend(self.edited.iter().filter(|&&id| self.document(id).is_none()).map(|&id| vec![id]));
         for group in groups {
@@ -37,13 +38,16 @@ impl Index {
         if ids.len() == 1 && ids.clone().all(|id| !self.copies.contains_key(&id)) {
             return Vec::new();
         }
+
         let mut alike: Vec<_> = ids.filter_map(|id| Some((id, self.document(id)?))).collect();
         alike.retain(|(_, document)| document.skill().is_some());
         alike.sort_by_key(|(_, document)| (document.link.is_some(), document.path.len(), &document.path));
+
         let mut groups: Vec<Vec<FileId>> = Vec::new();
         let mut by_real: FxHashMap<&Path, usize> = FxHashMap::default();
         let mut next: FxHashMap<&str, usize> = FxHashMap::default();
         let mut seen = FxHashSet::default();
+
         for (id, document) in alike {
             let next = next.entry(document.catalog()).or_default();
             let group = *by_real.entry(document.real_path()).or_insert(*next);
@@ -53,6 +57,7 @@ impl Index {
             groups.resize(groups.len().max(group + 1), Vec::new());
             groups[group].push(id);
         }
+
         groups
     }
 }

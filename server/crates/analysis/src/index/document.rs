@@ -68,15 +68,18 @@ impl Document {
                 assert!(!file.contains("panics-in-reading"), "as the test asks");
                 Facts::read(file, kind, text, earlier)
             }));
+
             let facts = facts
                 .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
             (facts, hash(without_bom(text)))
         };
+
         let text_length = match &content {
             Content::Saved(text, _) => text.len(),
             Content::Buffer(text, ..) => text.len(),
             Content::Unreadable(_) => 0,
         };
+
         let source = OnceLock::new();
         let ((facts, text_hash), encoding) = match content {
             Content::Saved(text, encoding) => (read(&text, Vec::new()), encoding),
@@ -94,10 +97,12 @@ impl Document {
             }
             Content::Unreadable(cause) => ((Facts::unreadable(kind, cause), 0), Encoding::Utf8),
         };
+
         let folder_name = match file.parent().as_str() {
             "" => root.file_name().unwrap_or_default().to_string_lossy().into(),
             folder => path::file_name(folder).into(),
         };
+
         let catalog_length = super::catalog::around(file.parent().parent()).len();
         Document {
             path,

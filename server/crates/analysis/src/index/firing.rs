@@ -28,6 +28,7 @@ impl<'a> View<'a> {
         found.retain(|firing| {
             firing.trigger.command().is_none_or(|command| typed.contains(&command.to_lowercase()))
         });
+
         found.sort_by_key(|firing| self.path(firing.skill));
         found
     }
@@ -55,6 +56,7 @@ impl<'a> View<'a> {
         };
         let is_allowed =
             self.settings().allow_overlap.iter().any(|names| is_listed(id, names) && is_listed(other, names));
+
         // With lanes on both sides they are parallel gates, or else `lane-collision` reports them.
         let have_lanes = || !self.lanes(id).is_empty() && !self.lanes(other).is_empty();
         !is_allowed && self.can_conflict(id, other) && !have_lanes() && !self.is_always_on(other)

@@ -22,6 +22,7 @@ impl<'a> View<'a> {
         let copies = self.copies(id);
         let is_rooted = |id: &FileId| host.root_of(self.path(*id)).is_some();
         let mut candidates: Vec<FileId> = copies.iter().copied().filter(is_rooted).collect();
+
         if host.roots.is_empty() {
             candidates.extend(&copies);
         } else if candidates.is_empty() {
@@ -31,6 +32,7 @@ impl<'a> View<'a> {
             }
             candidates.extend(copies.iter().filter(|&&copy| self.agent_root(copy).is_none()));
         }
+
         let outcomes = candidates.into_iter().map(|copy| self.load(host, copy));
         let best = outcomes.min_by_key(|outcome| !matches!(outcome, Hosting::Loads(_)));
         best.unwrap_or_else(|| Hosting::Elsewhere(self.agent_root(copies[0]).unwrap_or_default()))
@@ -45,6 +47,7 @@ impl<'a> View<'a> {
         {
             return None;
         }
+
         let text = skill.listed_text(host).chars().take(host.shown.unwrap_or(usize::MAX)).collect();
         Some((skill.name().unwrap_or(&document.folder_name), text))
     }
@@ -61,6 +64,7 @@ impl<'a> View<'a> {
         if let Some(root) = root.filter(|_| host.depth.is_some() && folders > host.depth) {
             return Hosting::TooDeep(id, root);
         }
+
         let root = root.or(host.roots.is_empty().then(|| self.catalog_of(id)));
         let skip = host.skips.iter().find(|&&skip| self.is_skipped(id, root, skip));
         skip.map_or(Hosting::Loads(id), |&skip| Hosting::Skips(id, skip))
@@ -72,6 +76,7 @@ impl<'a> View<'a> {
         let below_root =
             |folder: &&WorkspacePath| root.is_some_and(|root| *folder != root && folder.is_within(root));
         let mut folders = document.folder().ancestors().take_while(below_root);
+
         match skip {
             Skip::ByteOrderMark => document.encoding == Encoding::Utf8Bom,
             Skip::BytesOver(limit) => skill.portability.bytes > limit,

@@ -78,22 +78,27 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
     let Some((document, resolver)) = document.and_then(|it| Some((it, it.facts.resolver.as_deref()?))) else {
         return (None, old.posted.withdraw());
     };
+
     let lookup = Lookup::new(view, document.folder());
     let mut known: FxHashMap<u64, usize> =
         FxHashMap::with_capacity_and_hasher(old.digests.len(), Default::default());
     known.extend(old.digests.iter().enumerate().filter_map(|(at, digest)| Some(((*digest)?, at))));
+
     let age = if known.is_empty() { 0 } else { old.age + 1 };
     let outcomes =
         resolver.routes.iter().map(|route| match route.digest.and_then(|digest| known.remove(&digest)) {
             Some(at) => std::mem::take(&mut old.outcomes[at]),
             None => route.targets.iter().map(|target| lookup.find(target)).collect(),
         });
+
     let digests = resolver.routes.iter().map(|route| route.digest).collect();
     let mut links = Links { outcomes: outcomes.collect(), digests, age, ..Links::default() };
     let credible = credible_groups(resolver, &links, |_| true);
+
     // A name that may be prose cannot vouch for a neighbour either.
     let vouched = credible_groups(resolver, &links, |target| target.evidence != Evidence::Doubtful);
     let mut named = Vec::new();
+
     for (position, (route, outcomes)) in resolver.routes.iter().zip(&links.outcomes).enumerate() {
         let by_name = OnceCell::new();
         let is_routing = credible[route.group] || resolver.groups[route.group].declares_routing;
@@ -101,6 +106,7 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
             if !target.is_aside && (is_routing || target.evidence == Evidence::Certain) {
                 links.routed.extend(outcome.skills().iter().map(|&skill| (skill, position as u32)));
             }
+
             named.extend_from_slice(outcome.skills());
             let is_missing = matches!(outcome, Outcome::Moved(_) | Outcome::Absent) && !route.is_exempt;
             if is_missing
@@ -112,9 +118,11 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
             }
         }
     }
+
     links.routed.sort_unstable();
     links.routed.dedup();
     links.governs = governed(view, document, resolver, &links);
+
     let difference = old.posted.update(view, id, resolver, &links, named);
     (Some(Links { posted: old.posted, ..links }), difference)
 }
@@ -146,11 +154,13 @@ fn credible_groups(resolver: &Resolver, links: &Links, counts: fn(&Target) -> bo
         tallies[route.group].0 += usize::from(is_local);
         tallies[route.group].1 += usize::from(is_local || is_absent);
     }
+
     let mut by_shape: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     for (group, (local, all)) in resolver.groups.iter().zip(&tallies) {
         let pooled = by_shape.entry(&group.shape).or_default();
         *pooled = (pooled.0 + local, pooled.1 + all);
     }
+
     let is_half = |(local, all): (usize, usize)| local > 0 && local * 2 >= all;
     let credible = resolver.groups.iter().zip(tallies).map(|(group, tally)| {
         // One row cannot outvote itself, so it is judged with the rows written like it.
@@ -194,6 +204,7 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, route: &Route, t
         all.take(2000)
             .any(|(other, outcome)| other.namespace == target.namespace && !outcome.skills().is_empty())
     };
+
     !is_foreign(resolver, target)
         && (target.namespace.is_none() || is_our_namespace())
         && !lookup.is_something_else(target)
@@ -210,6 +221,7 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
         let group = |&(_, route): &(FileId, u32)| &resolver.groups[resolver.routes[route as usize].group];
         *tally = (tally.0 + 1, tally.1 || routes.iter().any(|route| group(route).declares_routing));
     }
+
     let most = tallies.values().map(|tally| tally.0).max();
     let is_map = resolver.groups.iter().any(|group| group.dialect == Dialect::YamlMap);
     let scope = scope_of(document.folder());
@@ -222,6 +234,7 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
         })
         .map(|(catalog, _)| WorkspacePathBuf::from(*catalog))
         .collect();
+
     // A table of signals and folders is no resolver that has merely lost its skills.
     let means_skills =
         |route: &Route| route.targets.iter().any(|target| target.evidence == Evidence::Certain);
@@ -230,6 +243,7 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
             && (resolver.routes.is_empty()
                 || resolver.routes.iter().any(means_skills)
                 || resolver.groups.iter().any(|group| group.shape.contains("skill"))));
+
     if governed.is_empty()
         && resolver.role == Role::Dedicated
         && awaits_routes
@@ -237,6 +251,7 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
     {
         governed.extend(catalog_beside(view, document.folder()));
     }
+
     governed.sort_unstable();
     governed
 }

@@ -82,16 +82,19 @@ impl Postings {
         };
         differences(old, new, |&(key, posting), is_new| {
             let list = self.0.entry(key).or_default();
+
             // A cold scan arrives in order.
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
             let place =
                 if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
             changed.insert(key);
+
             match (place, is_new) {
                 (Err(at), true) => list.insert(at, posting),
                 (Ok(at), false) => _ = list.remove(at),
                 _ => {}
             }
+
             if list.is_empty() {
                 self.0.remove(&key);
             }
@@ -111,9 +114,11 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     let mut post = |key: Key, mark: Mark| postings.push((key, Posting { subject: id, source: id, mark }));
     post(keys.key(Topic::Document, &*document.path), Mark::Digest(hash(&document.link)));
     post(document.content_key(keys), Mark::Digest(hash(&document.link)));
+
     if document.kind == Kind::Schedule {
         post(keys.key(Topic::Schedules, ()), Mark::Plain);
     }
+
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();
         post(keys.key(Topic::Skills, ()), Mark::Plain);
@@ -122,19 +127,24 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
             keys.key(Topic::Member, catalog),
             Mark::Digest(hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by))),
         );
+
         for name in document.names() {
             post(keys.key(Topic::Name, name), Mark::Plain);
         }
+
         for trigger in &skill.triggers {
             of_trigger(keys, catalog, trigger, &mut post);
         }
+
         for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
             post(keys.key(Topic::Lane, (catalog, &*lane.normal)), Mark::Plain);
         }
+
         for name in skill.matrix.iter().filter_map(|row| row.skill.as_deref()) {
             post(keys.key(Topic::Matrix, (catalog, name)), Mark::Plain);
         }
     }
+
     postings.sort_unstable();
     postings.dedup();
     postings

@@ -30,17 +30,20 @@ impl View<'_> {
         if self.is_named(id) {
             return true;
         }
+
         let (mut seen, mut queue) = (FxHashSet::from_iter([id]), vec![id]);
         while let Some(id) = queue.pop() {
             let Some((document, skill)) = self.skill(id) else { continue };
             if self.copies(id).into_iter().any(|copy| self.is_named(copy)) {
                 return true;
             }
+
             let outer = self.skill_around(document.folder());
             let routers =
                 skill.frontmatter.listed("routed-by").flat_map(|(name, _)| self.named(path::file_name(name)));
             queue.extend(outer.into_iter().chain(routers).filter(|&next| seen.insert(next)));
         }
+
         false
     }
 

@@ -57,5 +57,6 @@ pub fn differences<T: Ord>(old: &[T], new: &[T], mut visit: impl FnMut(&T, bool)
             visit(item, true);
         }
     }
+
     old.for_each(|gone| visit(gone, false));
 }

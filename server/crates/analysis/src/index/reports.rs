@@ -65,6 +65,7 @@ impl<'a> View<'a> {
                 .filter_map(|file| self.text(file))
                 .any(|text| normalize(&text).contains(&words))
         };
+
         match &proposal.goal {
             Goal::Incident { program } => self.skills().filter_map(|id| self.skill(id)).any(|(_, skill)| {
                 skill

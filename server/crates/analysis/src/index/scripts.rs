@@ -47,10 +47,12 @@ impl<'a> View<'a> {
     pub fn unreached_scripts(&self, id: FileId) -> Vec<FileId> {
         let Some((document, skill)) = self.skill(id) else { return Vec::new() };
         let folder = document.folder();
+
         // A skill at the root shares its folder with the rest of the repository.
         if folder.is_empty() {
             return Vec::new();
         }
+
         let files = self.files_of(id);
         let inside = |file: &'a WorkspacePath| file.below(folder).unwrap_or(file);
         let is_named = |file: &'a WorkspacePath| {
@@ -63,11 +65,13 @@ impl<'a> View<'a> {
                 && self.script(file).is_some()
                 && self.skill_around(file) == Some(id)
         };
+
         let mut unreached: Vec<&WorkspacePath> =
             files.iter().copied().filter(|file| is_candidate(file)).collect();
         if unreached.is_empty() || files.len() == MAX_FILES {
             return Vec::new();
         }
+
         let is_document = |file: &WorkspacePath| {
             file.extension().map_or(file.ends_with("akefile"), |it| DOCUMENTS.contains(&it))
         };
@@ -76,6 +80,7 @@ impl<'a> View<'a> {
                 && !unreached.contains(file)
                 && test_files::role(inside(file)).is_none()
         };
+
         let mut queue: Vec<&WorkspacePath> = files.iter().copied().filter(is_read).collect();
         while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
             let Some(text) = self.text(file) else { return Vec::new() };
@@ -83,6 +88,7 @@ impl<'a> View<'a> {
                 unreached.extract_if(.., |script| mentions(&text, inside(script), !is_document(file))),
             );
         }
+
         unreached.into_iter().filter_map(|file| self.script(file)).collect()
     }
 
@@ -97,6 +103,7 @@ impl<'a> View<'a> {
             let is_active = |at: &usize| {
                 !text[syntax::text::lines::line_start(&text, *at)..*at].trim_start().starts_with('#')
             };
+
             let mut places = text.match_indices(file.file_name()).map(|(at, _)| at);
             Some((schedule, places.find(is_active).filter(|_| is_timed && is_ours)?))
         })
@@ -128,21 +135,25 @@ fn mentions(text: &str, script: &str, is_code: bool) -> bool {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     let is_named = text.match_indices(stem).any(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + stem.len()..]);
+
         // In prose, a plain word such as `run` is the script only with its extension or its folder.
         let is_marked = text[at..].starts_with(name) && name != stem
             || before.ends_with(['/', '.', '`'])
             || before.ends_with("import ")
             || before.ends_with("from ");
+
         !before.ends_with(is_part)
             && !after.starts_with(is_part)
             && (is_code || is_marked || stem.contains(['_', '-']))
     });
+
     // `scripts/check_*.py`, `scripts/<name>.sh` and a package's `index.js` stand for it too.
     let covers = |found: regex::Captures| {
         let lead = found[1].rsplit_once("scripts/").map_or(&found[1], |(_, lead)| lead);
         script.strip_prefix("scripts/").unwrap_or(script).starts_with(lead)
             || (!lead.is_empty() && name.starts_with(lead))
     };
+
     let patterns = pattern!(r"(scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)");
     let holder = path::file_name(path::parent(script));
     let is_swept = !holder.is_empty() && text.contains(&format!("{holder}/*"));

@@ -60,6 +60,7 @@ impl Similarity {
                 .for_each(|(file, old)| compare(*file, old, filings(index.document(*file)), &mut changes));
             changes
         };
+
         let changes: Vec<Changes> = if is_parallel {
             before.par_chunks(before.len().div_ceil(8)).map(changes_in).collect()
         } else {
@@ -75,7 +76,9 @@ fn compare(file: FileId, old: &[Filing], mut new: Vec<Filing>, changes: &mut Cha
     if old.is_empty() {
         return new.iter().for_each(|filing| note(filing, true));
     }
+
     new.sort_unstable();
+
     // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
     let mut touched = Vec::new();
     differences(old, &new, |filing, is_new| {
@@ -91,11 +94,13 @@ fn filings(document: Option<&Document>) -> Vec<Filing> {
     let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else {
         return Vec::new();
     };
+
     let (scope, mut filings) = (scope_of(document), Vec::with_capacity(64));
     if let Some(skill) = document.skill() {
         let mark = hash((scope, &skill.gist));
         filings.extend(skill.gist.bands().map(|band| (band, mark)));
     }
+
     for passage in &document.facts.passages {
         let mark = hash((scope, &passage.sketch));
         filings.extend(hashes_of(passage).map(|hash| (hash, mark)));
@@ -123,6 +128,7 @@ impl<'a> View<'a> {
                     skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
                 })
             });
+
         let mut alike: Vec<FileId> = alike.map(|(other, _)| other).collect();
         alike.sort_by_key(|&other| self.path(other));
         alike
@@ -137,6 +143,7 @@ impl<'a> View<'a> {
             let applies = other.skill().is_some() || document.path.is_within(home_of(&other.path));
             (applies && other.real_path() != document.real_path()).then_some(Twin { file, passage: twin })
         });
+
         let mut twins: Vec<Twin> = twins.collect();
         twins.sort_by_key(|twin| (self.skill(twin.file).is_some(), self.path(twin.file)));
         twins
@@ -156,6 +163,7 @@ impl<'a> View<'a> {
         hashes.for_each(|hash| self.index.similarity.buckets.visit(hash, scope, &mut others));
         others.retain(|&mut other| other != id && may_match(other));
         others.sort_unstable();
+
         others.dedup();
         others.into_iter().filter_map(|other| Some((other, self.index.document(other)?)))
     }

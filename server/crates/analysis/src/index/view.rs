@@ -150,6 +150,7 @@ impl<'a> View<'a> {
             let routes = links.routes_to(id).map(|route| &facts.routes[route]);
             found.extend(routes.map(|route| RouteTo { resolver, route, group: &facts.groups[route.group] }));
         }
+
         found
     }
 
@@ -207,6 +208,7 @@ impl<'a> View<'a> {
                 (is_link(copy), self.resolvers_of(self.catalog_of(copy)).is_empty())
             });
         }
+
         copies
     }
 
@@ -215,10 +217,12 @@ impl<'a> View<'a> {
             self.read(Topic::Path, file);
             return Presence::File;
         }
+
         // Each level costs a look at all above it.
         if file.matches('/').count() > MAX_PROBE_DEPTH {
             return Presence::Unknowable;
         }
+
         // A folder that moves is one event, with none for the files in it.
         file.ancestors().for_each(|above| self.read(Topic::Path, above));
         self.index.disk.probe(file)

@@ -34,15 +34,18 @@ pub fn scope(view: &View, folder: &WorkspacePath) -> Vec<FileId> {
     if !around.is_empty() && view.members(around).next().is_some() {
         return view.members(around).collect();
     }
+
     // Outside any folder named `skills`, a skill's catalog is the root's.
     if !folder.is_empty() && view.skill_around(&folder.child("SKILL.md")).is_some() {
         return view.members(WorkspacePath::ROOT).collect();
     }
+
     let mut skills: Vec<FileId> = view.skills().filter(|&id| view.path(id).is_within(folder)).collect();
     skills.sort_by_cached_key(|&id| {
         let is_link = view.document(id).is_some_and(|document| document.link.is_some());
         (is_link, view.routes_to(id).is_empty(), view.path(id).len(), view.path(id))
     });
+
     // A mirror for another host often differs in its body, and would tie with its source.
     let mut seen = FxHashSet::default();
     skills.retain(|&id| seen.insert((view.label(id), view.skill(id).map(|(_, skill)| skill.description()))));
@@ -115,6 +118,7 @@ impl<'a> Answer<'a> {
                 "evidence": ranked.evidence.iter().map(evidence).collect::<Value>(),
             })
         });
+
         let triggers = self.matched.iter().map(|firing| {
             json!({ "skill": view.label(firing.skill), "trigger": quotable(view, firing), "path": view.path(firing.file) })
         });

@@ -36,6 +36,7 @@ pub fn read(file: &str, text: &str, owner: Owner) -> Result<Vec<Case>, Fault> {
     let line_of = |offset: usize| starts.partition_point(|&start| start <= offset).max(1);
     let mut reader = Reader { owner, line_of: &line_of, cases: Vec::new() };
     let extension = path::extension(file).unwrap_or_default().to_ascii_lowercase();
+
     if matches!(&*extension, "yaml" | "yml") {
         let root = yaml::parse(text, Span::new(0, text.len())).map_err(|error| Fault {
             line: line_of(error.offset),
@@ -53,6 +54,7 @@ pub fn read(file: &str, text: &str, owner: Owner) -> Result<Vec<Case>, Fault> {
             }
         }
     }
+
     if reader.cases.is_empty() {
         Err(Fault { line: 1, cause: "it holds no cases".into() })
     } else {
@@ -81,9 +83,11 @@ impl Reader<'_> {
         let list = first_of(root, &LIST_KEYS).filter(|_| !is_case).unwrap_or(root);
         let by_skill: Vec<_> =
             list.entries().iter().filter(|(_, lists)| is_sorted_by_outcome(lists)).collect();
+
         if by_skill.is_empty() {
             list.items().iter().try_for_each(|item| self.entry(item, owner))?;
         }
+
         by_skill.into_iter().try_for_each(|(name, lists)| self.entry(lists, name.text()))?;
         self.cases.iter_mut().for_each(|case| case.may_name_no_skill = root.get("fixtures").is_some());
         Ok(())
@@ -97,8 +101,10 @@ impl Reader<'_> {
                 fault("it does not say which skill it is for; add `expected_skill`, or pass --skill NAME")
             })
         };
+
         if is_sorted_by_outcome(node) {
             let skill = owned(first_of(node, &["skill", "id", "name"]).and_then(Node::text).or(owner))?;
+
             // `overlap` requests span several skills, and have no one right answer.
             for key in ["positive", "negative"] {
                 for (intent, span) in node.get(key).into_iter().flat_map(Node::strings) {
@@ -108,8 +114,10 @@ impl Reader<'_> {
                     self.cases.push(case);
                 }
             }
+
             return Ok(());
         }
+
         let intent = first_of(node, &INTENT_KEYS).and_then(Node::text);
         let intent = intent.filter(|intent| !phrase::normalize(intent).is_empty());
         let intent =
@@ -120,6 +128,7 @@ impl Reader<'_> {
                 listed.items().iter().map(|item| item.text().map(skill_name)).collect::<Option<Vec<_>>>();
             names.map(Some).ok_or_else(|| fault(&format!("`{}` must be a name or a list of names", keys[0])))
         };
+
         let (expected, not) = (names(&EXPECTED_KEYS)?, names(&["not"])?.unwrap_or_default());
         let expected = match expected {
             Some(names) => names,
@@ -133,12 +142,14 @@ impl Reader<'_> {
             }
             None => owned(owner)?,
         };
+
         let mut keys = node.entries().iter().filter_map(|(key, _)| key.text());
         if let Some(key) =
             keys.find(|&key| key != "should_trigger" && near_miss(key, ["should_trigger"]).is_some())
         {
             return Err(fault(&format!("`{key}` should be `should_trigger`")));
         }
+
         let ambiguous_with = names(&["ambiguous_with"])?.unwrap_or_default();
         let mut case = Case { intent: intent.into(), line, expected, not, ambiguous_with, ..Case::default() };
         if let Some(flag) = node.get("should_trigger")
@@ -146,6 +157,7 @@ impl Reader<'_> {
         {
             case.not.append(&mut case.expected);
         }
+
         self.cases.push(case);
         Ok(())
     }

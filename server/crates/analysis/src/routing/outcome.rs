@@ -26,6 +26,7 @@ impl Router<'_> {
             None if case.expected.is_empty() => self.unknown(name, case),
             _ => Outcome::Passed,
         });
+
         expected.into_iter().chain(unwanted).max().unwrap_or_else(|| {
             let mut takers = self.taken_by(answer);
             takers.retain(|&id| !self.view.is_always_on(id));
@@ -65,6 +66,7 @@ impl Router<'_> {
                 let is_allowed =
                     |other| self.view.document(other).is_some_and(|it| it.is_among(&case.ambiguous_with));
                 let mut ranked = answer.ranked.iter().map(|ranked| ranked.skill);
+
                 if ranked.find(|&other| other == id || !is_allowed(other)) == Some(id) {
                     Outcome::Passed
                 } else {

@@ -77,10 +77,12 @@ impl Ranker {
             let stamp = hash((document.text_hash, &rows));
             kept.get(&id).is_none_or(|(old, _)| *old != stamp).then_some((id, stamp, document, rows))
         });
+
         let (stale, disk): (Vec<_>, _) = (stale.collect(), &index.disk);
         kept.par_extend(stale.into_par_iter().map(|(id, stamp, document, rows)| {
             (id, (stamp, Arc::new(Profile::read(document, &rows, disk))))
         }));
+
         let skills: Vec<_> = skills.iter().filter_map(|id| Some((*id, kept.get(id)?.1.clone()))).collect();
         let mean_lengths = FIELDS.map(|field| {
             let lengths = skills.iter().map(|(_, profile)| profile.lengths[field as usize]);
@@ -95,16 +97,19 @@ impl Ranker {
         let request = Request::read(intent);
         let hits: Vec<Vec<Hit>> =
             self.skills.par_iter().map(|(_, profile)| self.hits(&request, profile)).collect();
+
         // A skill counts towards a term's commonness by its strength, so that passing mentions in many
         // bodies do not cheapen the word that one skill is about.
         let mut spread = vec![0.0; request.terms.len()];
         hits.iter().flatten().for_each(|hit| spread[hit.place] += hit.strength);
+
         let rarity = |spread: f32| ((self.skills.len() as f32 + 1.0) / (spread + 0.5)).ln();
         let worth: Vec<f32> =
             request.terms.iter().zip(spread).map(|(asked, spread)| asked.weight * rarity(spread)).collect();
         let scored = self.skills.iter().zip(&hits);
         let mut ranked: Vec<Ranked> =
             scored.filter_map(|((id, profile), hits)| score(*id, profile, hits, &request, &worth)).collect();
+
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
         ranked
     }
@@ -119,15 +124,18 @@ impl Ranker {
             };
             each_term(words, |word| request.words.contains(&word), count);
         }
+
         let norms = FIELDS.map(|field| {
             let length = profile.lengths[field as usize] / self.mean_lengths[field as usize];
             1.0 + field.length_penalty() * (length - 1.0)
         });
+
         let hit = |(place, counts): (usize, PerField<u32>)| {
             let weigh = |field: Field| field.weigh(counts[field as usize] as f32) / norms[field as usize];
             let count: f32 = FIELDS.into_iter().map(weigh).sum();
             Hit { place, counts, strength: count / (count + SATURATION) }
         };
+
         let mut hits: Vec<Hit> = found.into_iter().map(hit).filter(|hit| !hit.is_excluded()).collect();
         hits.sort_by_key(|hit| hit.place);
         hits
@@ -140,6 +148,7 @@ fn rows<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
         .filter(|trigger| trigger.origin != Origin::Description)
         .map(|trigger| &*trigger.text)
         .collect();
+
     rows.sort_unstable();
     rows.dedup();
     rows
@@ -156,6 +165,7 @@ fn score(skill: FileId, profile: &Profile, hits: &[Hit], request: &Request, wort
     for hit in hits {
         let (words, score) = (&request.terms[hit.place].label, hit.strength * worth[hit.place] * bonus);
         let fields = hit.fields().filter(|&field| field != Field::Excluded);
+
         // The terms with one label all end at one word of the request, and so lie close together.
         match evidence.iter_mut().rev().take(MAX_EVIDENCE).find(|known| known.words == *words) {
             Some(known) => {

@@ -42,10 +42,12 @@ pub fn judge_for<'a>(
         let extras = extras(view, catalog, &request, |firing| !view.is_always_on(firing.skill));
         return if extras.is_empty() { Verdict::Pass } else { Verdict::FalsePositive(extras) };
     };
+
     let Some(skill) = view.named_in(catalog, name).next().or_else(|| view.named(name).next()) else {
         let is_external = view.settings().external.iter().any(|external| external == name);
         return if is_external { Verdict::External } else { Verdict::UnknownSkill };
     };
+
     // A resolver's rows may lead to another copy only.
     let copies = || std::iter::once(skill).chain(view.copies(skill));
     let Some(own) = copies().find_map(|copy| view.fires(copy, &request)) else {
@@ -54,6 +56,7 @@ pub fn judge_for<'a>(
     if *own.trigger.normal == *request {
         return Verdict::CopiesTrigger(own);
     }
+
     let is_allowed =
         |other: FileId| view.document(other).is_some_and(|document| document.is_among(&case.ambiguous_with));
     let extras = extras(view, view.catalog_of(skill), &request, |firing| {
@@ -79,6 +82,7 @@ pub fn is_mirrored(view: &View, file: FileId) -> bool {
     let (Some(document), Some(skill)) = (view.document(file), view.skill_around(view.path(file))) else {
         return false;
     };
+
     let inside = document.path.relative_to(view.path(skill).parent());
     view.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
         let twin = view.document_at(&view.path(copy).parent().child(&inside));

@@ -112,6 +112,7 @@ impl Context<'_> {
         if labels.len() == 4 {
             labels[3] = "others".into();
         }
+
         match labels.split_last() {
             Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
             _ => labels.concat(),

@@ -1,3 +1,5 @@
+//! `dead-route`: a route whose target is not there.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::index::link::Outcome;
@@ -41,6 +43,7 @@ description: Books a meeting room.
 fn check(cx: &mut Context) {
     let Some(resolver) = &cx.document.facts.resolver else { return };
     let Some(links) = cx.view.links(cx.id) else { return };
+
     for &(route, place) in &links.dead {
         let target = &resolver.routes[route].targets[place];
         let name = code(target.name());
@@ -50,6 +53,7 @@ fn check(cx: &mut Context) {
                 code(&target.text),
                 code(cx.view.path(skill))
             );
+
             let anchor = cx.view.skill(skill).map(|(_, skill)| skill.anchor).unwrap_or_default();
             cx.report(target.span, message)
                 .with_fix(FixHint::Reroute { route, place })

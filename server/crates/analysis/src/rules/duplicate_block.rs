@@ -1,3 +1,5 @@
+//! `duplicate-block`: a long passage is repeated.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -46,6 +48,7 @@ Follow [times.md](../conventions/times.md).
 
 fn check(cx: &mut Context, skill: &Skill) {
     let (view, id) = (cx.view, cx.id);
+
     // For each skill already named, its finding. One says enough about a pair.
     let mut reported: Vec<(FileId, usize)> = Vec::new();
     for passage in &cx.document.facts.passages {
@@ -54,6 +57,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         if twins.is_empty() || skill.is_unlisted() || is_generated(view, id) {
             continue;
         }
+
         let first = twins[0].file;
         let finding = if view.skill(first).is_none() {
             twins.truncate(1);
@@ -73,13 +77,16 @@ fn check(cx: &mut Context, skill: &Skill) {
             );
             cx.report(passage.first_line, message)
         };
+
         let places: Vec<(FileId, Span)> = twins.iter().map(|twin| (twin.file, twin.passage.span)).collect();
+
         // From a new file in another folder, a path in the passage would lead elsewhere.
         let has_path =
             || skill.references.iter().any(|reference| passage.span.contains(reference.span.start()));
         finding.with_fix(
             (view.skill(first).is_none() || !has_path()).then_some(FixHint::Share(passage.span, places)),
         );
+
         for Twin { file, passage } in twins {
             finding.see(file, passage.first_line, "it is here too");
         }

@@ -1,3 +1,5 @@
+//! `duplicate-name`: two different skills of one catalog have one name.
+
 use super::context::{Context, MAX_RELATED, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -38,6 +40,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     if is_template_slot(name) {
         return;
     }
+
     let others = view.named_in(cx.document.catalog(), name).filter(|&other| other != cx.id);
     let twins: Vec<_> = others
         .filter_map(|other| Some((other, view.skill(other)?)))
@@ -47,11 +50,13 @@ fn check(cx: &mut Context, skill: &Skill) {
         .take(MAX_RELATED)
         .collect();
     let Some(&(first, _)) = twins.first() else { return };
+
     let message = format!(
         "{} is also the name of {}, so a host loads only one of them. Rename one.",
         code(name),
         code(view.path(first))
     );
+
     let finding = cx.report(skill.anchor, message).with_fix(FixHint::UseFolderName);
     for (twin, (_, skill)) in twins {
         finding.see(twin, skill.anchor, "another skill with this name");

@@ -1,3 +1,5 @@
+//! `field-report`: a proposal from `skillsight reflect` is open for this line.
+
 use super::context::Context;
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -20,6 +22,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         let Some((target, evidence)) = proposal.target.as_ref().zip(proposal.signal.evidence.first()) else {
             continue;
         };
+
         let is_here = *target.path == *cx.document.path;
         let span = cx.view.place_of(proposal).filter(|_| is_here).unwrap_or(skill.anchor);
         let elsewhere = if is_here { String::new() } else { format!("At {}:{}: ", target.path, target.line) };

@@ -1,3 +1,5 @@
+//! `file-encoding`: a skill is not saved as plain UTF-8.
+
 use super::context::Context;
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -32,6 +34,7 @@ fn check(cx: &mut Context, _: &Skill) {
         Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
         Encoding::Invalid => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),
     };
+
     let can_convert = cx.document.encoding != Encoding::Invalid;
     cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label()))
         .at_level(severity)

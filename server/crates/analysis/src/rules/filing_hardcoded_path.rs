@@ -1,3 +1,5 @@
+//! `filing-hardcoded-path`: a skill's text files a page outside the allowed folders.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::disk::Presence;
@@ -47,6 +49,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
     let Some((file, rules)) = cx.view.filing_rules(cx.document.catalog()) else { return };
+
     let allowed = || {
         rules
             .folders
@@ -54,24 +57,29 @@ fn check(cx: &mut Context, skill: &Skill) {
             .map(|folder| &*folder.path)
             .chain(skill.filing_folders().map(|(folder, _)| folder))
     };
+
     for write in &skill.page_writes {
         let folder = folder_of(write.path.strip_prefix("brain/").unwrap_or(&write.path));
+
         // `media/{kind}/` may well come out as an allowed folder.
         let is_open = folder_of(&write.path).len() < path::parent(&write.path).len();
         let is_allowed = allowed()
             .any(|allowed| path::is_within(folder, allowed) || (is_open && path::is_within(allowed, folder)));
         let mut bases = cx.document.folder().ancestors();
+
         if folder.is_empty()
             || is_allowed
             || bases.any(|base| cx.view.probe(&base.child(&write.path)) == Presence::File)
         {
             continue;
         }
+
         let message = format!(
             "{} tells the agent to file a page in {}, which neither the filing rules nor its `writes_to` allow. Use an allowed folder or add a rule.",
             cx.label(),
             code(&format!("{folder}/"))
         );
+
         cx.report(write.span, message)
             .see(file, Span::at(0), "the filing rules")
             .with_fix(FixHint::Refile(folder.into()));

@@ -1,3 +1,5 @@
+//! `filing-undeclared`: a skill writes pages and does not say where.
+
 use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;

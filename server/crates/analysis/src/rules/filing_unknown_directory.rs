@@ -1,3 +1,5 @@
+//! `filing-unknown-directory`: `writes_to` has a folder that the filing rules do not allow.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -43,6 +45,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
     let Some((file, rules)) = cx.view.filing_rules(cx.document.catalog()) else { return };
+
     for (folder, span) in skill.filing_folders().filter(|(folder, _)| !rules.allows(folder)) {
         let message = format!(
             "{} files pages in {}, which the filing rules do not allow, so nothing looks for them there. Use an allowed folder or add a rule.",

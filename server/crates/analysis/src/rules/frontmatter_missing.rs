@@ -1,3 +1,5 @@
+//! `frontmatter-missing`: a skill has no frontmatter that a host can find.
+
 use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -41,6 +43,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         Some(Absence::Late(span)) => (span, "has text before its frontmatter", "Make `---` the first line"),
         None => return,
     };
+
     cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label()))
         .with_fix(FixHint::RepairFences);
 }

@@ -1,3 +1,5 @@
+//! `frontmatter-syntax`: the frontmatter is not a YAML map, or repeats a key.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -52,10 +54,12 @@ fn check(cx: &mut Context, skill: &Skill) {
             FaultKind::Repeated(_) => ("is given twice".into(), "Keep one"),
             FaultKind::TooDeep => continue,
         };
+
         let id = cx.id;
         let finding =
             cx.report(fault.span, format!("{key} {cause}, so some hosts skip this skill. {advice}."));
         finding.with_fix(fault.key.clone().map(FixHint::Quote));
+
         if let FaultKind::Repeated(first) = fault.kind {
             finding.see(id, first, "first given here").with_fix(FixHint::DropRepeat(first));
         } else if fault.key.as_deref() == Some("argument-hint") {

@@ -1,3 +1,5 @@
+//! `host-compat`: a host named in the settings would skip or misread a skill.
+
 mod keys;
 mod loading;
 mod wording;
@@ -64,6 +66,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     if !skill.has_frontmatter() {
         return;
     }
+
     let mut shared: Vec<(Objection, Vec<&str>)> = Vec::new();
     for host in hosts::named(&cx.view.settings().hosts) {
         let objections = match cx.view.hosting(host, cx.id) {
@@ -74,6 +77,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             }
             hosting => Vec::from_iter(loading::objection(cx, host, skill, hosting)),
         };
+
         for objection in objections {
             match shared.iter_mut().find(|(known, _)| *known == objection) {
                 Some((_, names)) => names.push(host.name),
@@ -81,6 +85,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             }
         }
     }
+
     shared.sort_by_key(|(objection, _)| objection.span);
     for place in shared.chunk_by(|(a, _), (b, _)| a.span == b.span) {
         let sentences =

@@ -1,3 +1,5 @@
+//! `input-limit`: a file cannot be checked.
+
 use super::context::{Context, code};
 use super::{Check, Rule, RuleId};
 use crate::settings::Severity;

@@ -1,3 +1,5 @@
+//! `invalid-eval`: a behaviour case in a skill's `evals/` cannot be run as written.
+
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::disk::Presence;
@@ -37,11 +39,14 @@ cases:
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
     let Some(evals) = &document.facts.evals else { return };
+
     let folder = document.folder().parent();
     let Some(skill) = view.skill_in(folder) else { return };
+
     for (span, cause) in &evals.faults {
         cx.report(*span, format!("This eval cannot run: {cause}.")).about(skill);
     }
+
     for (written, span) in evals.cases.iter().flat_map(|case| case.paths()) {
         let is_there =
             |file: WorkspacePathBuf| view.exists(&file) || matches!(view.probe(&file), Presence::Unknowable);

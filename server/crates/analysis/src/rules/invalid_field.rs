@@ -1,3 +1,5 @@
+//! `invalid-field`: a known key has a value that no host accepts.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::{self, Shape};
@@ -73,6 +75,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
                 )
                 .with_fix(FixHint::QuoteItem);
             }
+
             return;
         }
         (_, Value::Null | Value::Unknown) => return,
@@ -86,6 +89,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
         (Shape::Map, Value::List(_)) => "a map of keys and values",
         _ => return,
     };
+
     let fix_hint = match shape {
         Shape::Boolean => node
             .text()
@@ -94,6 +98,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
         Shape::Text(_) => Some(FixHint::Quote(field.key.clone())),
         _ => None,
     };
+
     let span = if node.text().is_some() { node.span } else { field.key_span };
     cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}."))
         .with_fix(fix_hint);
@@ -103,6 +108,7 @@ fn check_agents(cx: &mut Context, field: &Field) {
     let known = &cx.view.settings().agents;
     let is_known =
         |agent: &str| is_every_agent(agent) || known.iter().any(|known| known.eq_ignore_ascii_case(agent));
+
     for (agent, span) in field.value.comma_separated().filter(|(agent, _)| !is_known(agent)) {
         let Some(closest) = nearest(agent, known.iter().map(String::as_str)) else { return };
         let message = format!(
@@ -110,6 +116,7 @@ fn check_agents(cx: &mut Context, field: &Field) {
             code(agent),
             code(closest)
         );
+
         cx.report(span, message)
             .with_fix(near_miss(agent, [closest]).map(|meant| FixHint::Respell(meant.into())));
     }

@@ -1,3 +1,5 @@
+//! `invalid-filing-rules`: the filing rules cannot be read.
+
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
 use crate::settings::Severity;

@@ -1,3 +1,5 @@
+//! `invalid-name`: `name` breaks the Agent Skills specification.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::name_fault;
@@ -33,10 +35,12 @@ description: Books a meeting room.
 fn check(cx: &mut Context, skill: &Skill) {
     let Some(name) = skill.checked_name() else { return };
     let Some(fault) = name_fault(name) else { return };
+
     let advice = match name_fault(&cx.document.folder_name) {
         None => format!("Use the folder's name, {}", cx.label()),
         Some(_) => "Use lower-case words joined by hyphens, for the folder too".into(),
     };
+
     cx.report(
         skill.anchor,
         format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),

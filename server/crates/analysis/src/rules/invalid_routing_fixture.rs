@@ -1,3 +1,5 @@
+//! `invalid-routing-fixture`: a line of `routing-eval.jsonl` tests nothing.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::routing::verdict::Verdict;
@@ -37,9 +39,11 @@ const MAX_SUGGESTIONS: usize = 50;
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
     let Some(fixtures) = &document.facts.fixtures else { return };
+
     for (line, cause) in &fixtures.faults {
         cx.report(*line, format!("This fixture is skipped: {cause}."));
     }
+
     let mut suggestions = 0..MAX_SUGGESTIONS;
     for (case, verdict) in fixtures.cases.iter().zip(cx.verdicts) {
         match (verdict, case.skill()) {
@@ -51,6 +55,7 @@ fn check(cx: &mut Context) {
                 });
                 let message =
                     format!("No skill is called {}, so this fixture cannot pass. {advice}", code(name));
+
                 cx.report(case.expected_span, message)
                     .with_fix(likely.map(|likely| FixHint::Respell(likely.into())));
             }

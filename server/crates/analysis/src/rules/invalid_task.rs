@@ -1,3 +1,5 @@
+//! `invalid-task`: a line of a task file cannot be run or scored.
+
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
 use crate::settings::Severity;

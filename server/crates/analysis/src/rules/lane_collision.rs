@@ -1,3 +1,5 @@
+//! `lane-collision`: two skills claim one lane.
+
 use super::context::{Context, MAX_RELATED, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -54,12 +56,14 @@ fn check(cx: &mut Context, _: &Skill) {
         if rivals.is_empty() {
             continue;
         }
+
         let message = format!(
             "{} shares the lane {} with {}, so the agent cannot tell whose job it is. Give the lane one owner.",
             cx.label(),
             code(&claim.lane.text),
             cx.labels(rivals.iter().copied())
         );
+
         let finding = cx.report_in(claim.file, claim.lane.span, message).with_fix(FixHint::DropLane);
         for rival in rivals {
             if let Some(theirs) =

@@ -1,3 +1,5 @@
+//! `listing-budget`: a catalog's descriptions overflow a named host's listing.
+
 use super::context::{Context, code};
 use super::{Check, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -25,34 +27,41 @@ fn check(cx: &mut Context, skill: &Skill) {
     let view = cx.view;
     let mut sentences = Vec::new();
     let mut longest = Vec::new();
+
     for (host, listing) in hosts::named(&view.settings().hosts).filter_map(|host| Some((host, host.listing?)))
     {
         // Copies share a finding, so it speaks for each catalog that one of them opens.
         let copies = view.copies(cx.id).into_iter();
         let opened = copies.filter(|&copy| view.members(view.catalog_of(copy)).next() == Some(copy));
+
         for catalog in opened.map(|copy| view.catalog_of(copy)) {
             let entries = view.members(catalog).filter_map(|id| Some((cost(view, host, listing, id)?, id)));
             let mut entries: Vec<(usize, FileId)> = entries.collect();
             let total: usize = entries.iter().map(|(cost, _)| cost).sum();
             let Some(room) = exceeded(listing, total, entries.len()) else { continue };
+
             let place = if catalog.is_empty() { "this tree".into() } else { code(catalog) };
             sentences.push(format!(
                 "{} needs about {total} characters to list the {} in {place}, and has room for {room}.",
                 host.name,
                 counted(entries.len(), "skill")
             ));
+
             if longest.is_empty() {
                 entries.sort_by_key(|&(cost, _)| std::cmp::Reverse(cost));
                 longest.extend(entries.into_iter().take(3));
             }
         }
     }
+
     if sentences.is_empty() {
         return;
     }
+
     let advice =
         "The model will not see all of them in full. Shorten the longest descriptions, or split the catalog.";
     let finding = cx.report(skill.anchor, format!("{} {advice}", sentences.join(" ")));
+
     for (cost, id) in longest {
         let Some((_, skill)) = view.skill(id) else { continue };
         let span = skill.frontmatter.field("description").map_or(skill.anchor, |field| field.key_span);

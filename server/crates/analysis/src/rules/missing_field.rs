@@ -1,3 +1,5 @@
+//! `missing-field`: `description` or `name` is absent or empty.
+
 use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -38,9 +40,11 @@ fn check(cx: &mut Context, skill: &Skill) {
         );
         cx.report(place("description"), message).with_fix(FixHint::AddDescription);
     }
+
     if !skill.omits("name") {
         return;
     }
+
     let message = match cx.view.catalog(cx.document.catalog()).nameless {
         Some((first, _, _)) if first != cx.id => return,
         Some((_, count, size)) => format!(

@@ -1,3 +1,5 @@
+//! `missing-file`: a skill points to a file that is not there.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::disk::Presence;
@@ -43,6 +45,7 @@ Atrium, 12 seats.
 fn check(cx: &mut Context, skill: &Skill) {
     let mut references: Vec<&Reference> = skill.references.iter().collect();
     references.sort_by_key(|reference| (reference.path.trim_start_matches("./"), reference.form));
+
     // A skill about writing skills is full of paths that are only illustrations.
     let teaches_skills = cx.document.folder_name.split('-').any(|word| word.starts_with("skill"));
     for mentions in
@@ -83,17 +86,20 @@ fn report(cx: &mut Context, mentions: &[&Reference]) {
         Form::Scripts if sibling.is_none() && has_scripts() => Severity::Warning,
         _ => Severity::Info,
     };
+
     let advice = match sibling {
         Some(sibling) => {
             format!("{} has such a file; if that is meant, give the path to it", code(view.label(sibling)))
         }
         None => "Add the file or correct the path".into(),
     };
+
     let message = format!(
         "{} points to {}, which is not there for the agent to open. {advice}.",
         cx.label(),
         code(&first.path)
     );
+
     let finding =
         cx.report(first.span, message).at_level(severity).with_fix(FixHint::FindFile(first.path.clone()));
     for mention in &mentions[1..] {

@@ -1,3 +1,5 @@
+//! `misspelled-field`: a key is a near miss of a known one.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields;

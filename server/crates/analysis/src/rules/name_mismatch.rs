@@ -1,3 +1,5 @@
+//! `name-mismatch`: `name` differs from the skill's folder.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::name_fault;
@@ -39,12 +41,14 @@ fn check(cx: &mut Context, skill: &Skill) {
     let folder = &*cx.document.folder_name;
     let is_called = |folder: &str| folder == name || folder.nfkc().eq(name.nfkc());
     let is_linked_rightly = || cx.view.copies(cx.id).iter().any(|&copy| is_called(cx.view.label(copy)));
+
     if is_called(folder)
         || is_linked_rightly()
         || (cx.document.folder().is_empty() && cx.view.exists(WorkspacePath::new(".git")))
     {
         return;
     }
+
     let extends = |long: &str, short: &str| long.starts_with(short) || long.ends_with(short);
     let severity =
         if extends(name, folder) || extends(folder, name) { Severity::Info } else { Severity::Warning };

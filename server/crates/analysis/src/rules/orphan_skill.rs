@@ -1,3 +1,5 @@
+//! `orphan-skill`: a skill that no resolver routes or names.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -48,13 +50,16 @@ fn check(cx: &mut Context, skill: &Skill) {
     if !cx.view.is_orphan(cx.id) {
         return;
     }
+
     let catalog = cx.document.catalog();
     let Some(&resolver) = cx.view.resolvers_of(catalog).first() else { return };
+
     let has_triggers = skill.triggers.iter().any(|trigger| trigger.origin == Origin::Triggers);
     let (severity, effect) = match has_triggers {
         true => (Severity::Warning, "only a host that reads `triggers` can find it"),
         false => (Severity::Error, "an agent that follows the resolver never opens it"),
     };
+
     let severity = if cx.view.catalog(catalog).partial.is_some() { Severity::Info } else { severity };
     let message =
         format!("{} has no route, so {effect}. Add it to {}.", cx.label(), code(cx.view.path(resolver)));

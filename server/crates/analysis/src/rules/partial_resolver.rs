@@ -1,3 +1,5 @@
+//! `partial-resolver`: the resolvers reach under a quarter of a large catalog.
+
 use super::context::{Context, code};
 use super::{Check, Rule, RuleId};
 use crate::settings::Severity;
@@ -20,11 +22,13 @@ Route the rest or, if the host finds them by description, turn off both rules in
 fn check(cx: &mut Context) {
     let Some(resolver) = &cx.document.facts.resolver else { return };
     let Some(links) = cx.view.links(cx.id) else { return };
+
     for catalog in &links.governs {
         let Some((reached, size)) = cx.view.catalog(catalog).partial else { continue };
         if cx.view.resolvers_of(catalog).first() != Some(&cx.id) {
             continue;
         }
+
         let first_route = links.routed().map(|(_, route)| resolver.routes[route].span).min();
         let place = if catalog.is_empty() { "this tree".into() } else { code(catalog) };
         let message = format!(

@@ -13,6 +13,7 @@ pub fn explain(rule: &Rule) -> String {
         rule.severity.name(),
         rule.explanation
     );
+
     for (title, files) in
         rule.example.iter().flat_map(|example| [("Reported", example.bad), ("Fixed", example.good)])
     {
@@ -22,6 +23,7 @@ pub fn explain(rule: &Rule) -> String {
             _ = write!(page, "\n`{file}`\n````{language}\n{text}````\n");
         }
     }
+
     page
 }
 
@@ -35,6 +37,7 @@ pub fn sections(files: &str) -> Vec<(&str, String)> {
             (None, None) => {}
         }
     }
+
     sections
 }
 
@@ -56,12 +59,15 @@ mod tests {
              `skillsight rule ID` prints the same text. [Configuration](configuration.md) shows how to change a \
              level or silence a finding.\n\n| Rule | Default | Reports |\n|---|---|---|\n",
         );
+
         for rule in ALL {
             page += &format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.id, rule.severity.name(), rule.summary);
         }
+
         for rule in ALL {
             page += &format!("\n{}", explain(rule));
         }
+
         assert_generated("docs/reference/rules.md", &page);
     }
 

@@ -1,3 +1,5 @@
+//! `routing-ambiguous`: a fixture's request fires another skill too.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fixtures::Case;
@@ -45,6 +47,7 @@ fn check(cx: &mut Context, case: &Case, verdict: &Verdict) {
         cx.labels(others.clone()),
         code(view.label(*skill))
     );
+
     let finding = cx.report(case.intent_span, message).about(*skill).see_firing(view, extras);
     finding.with_fix(FixHint::AllowAmbiguity(others.collect()));
 }

@@ -1,3 +1,5 @@
+//! `routing-false-positive`: a request that should reach no skill fires one.
+
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::fixtures::Case;

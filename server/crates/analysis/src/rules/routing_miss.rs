@@ -1,3 +1,5 @@
+//! `routing-miss`: a fixture's request does not reach its skill.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fixtures::Case;
@@ -44,21 +46,25 @@ fn check(cx: &mut Context, case: &Case, verdict: &Verdict) {
     let may_quote = |file| view.document(file).is_some_and(|document| !document.is_outside());
     let triggers =
         triggers.filter(|(file, trigger)| trigger.origin != Origin::Description && may_quote(*file));
+
     let intent = excerpt(&case.intent).to_lowercase();
     let nearest = triggers.max_by_key(|(_, trigger)| {
         let similarity = strsim::sorensen_dice(&intent, &excerpt(&trigger.text).to_lowercase());
         (stems::shared(&asked, &stems::digests(&trigger.text)), (similarity * 1000.0) as u32)
     });
+
     let hint = nearest.map(|(_, trigger)| format!(" The nearest is \"{}\".", excerpt(&trigger.text)));
     let message = format!(
         "This request has none of the triggers of {}, so it does not reach it.{} Add a trigger, or reword the request.",
         code(view.label(skill)),
         hint.unwrap_or_default()
     );
+
     let finding = cx
         .report(case.intent_span, message)
         .about(skill)
         .with_fix(FixHint::AddTrigger(case.intent.as_str().into()));
+
     if let Some((file, trigger)) = nearest {
         finding.see(file, trigger.span, "the nearest trigger");
     }

@@ -1,3 +1,5 @@
+//! `script-not-callable`: a script cannot be called as the skill says.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::scripts::{Need, Use};
@@ -44,6 +46,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         if seen.iter().any(|earlier| earlier.path == found.path && earlier.need == found.need) {
             continue;
         }
+
         seen.push(found);
         match &found.need {
             Need::ExecuteBit => check_bit(cx, found),
@@ -61,6 +64,7 @@ fn check_bit(cx: &mut Context, call: &Use) -> Option<()> {
         cx.label(),
         code(&call.path)
     );
+
     cx.report(call.span, message).with_fix(FixHint::NameInterpreter(interpreter(language, &text)));
     Some(())
 }
@@ -75,6 +79,7 @@ fn interpreter(language: Language, text: &str) -> Box<str> {
         Language::JavaScript | Language::TypeScript => "node",
         Language::Shell => "bash",
     };
+
     match words.next().filter(is_plain) {
         Some(runner @ ("uv" | "deno")) => format!("{runner} run").into(),
         program => program.unwrap_or(usual).into(),
@@ -92,6 +97,7 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
             .ancestors()
             .filter_map(|base| base.join(&found.path))
             .all(|file| !view.exists(&file));
+
         let message = format!(
             "`exports` lists {} of {}, which is not there. Add the script or correct the path.",
             code(name),
@@ -99,11 +105,13 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
         );
         return (is_listed && is_absent).then(|| _ = cx.report(found.span, message));
     };
+
     let text = view.text(&file)?;
     let language = Language::from_file_name(&file).or(Language::from_shebang(&text))?;
     if may_define(language, &text, name) {
         return None;
     }
+
     let functions = exported_functions(language, &text);
     let likely = near_miss(name, functions.iter().map(String::as_str));
     let message = format!(
@@ -115,6 +123,7 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
             code(likely)
         ))
     );
+
     let finding =
         cx.report(found.span, message).with_fix(likely.map(|likely| FixHint::Respell(likely.into())));
     finding.see(view.document_at(&file)?, Default::default(), "the script");

@@ -1,3 +1,5 @@
+//! `similar-skill`: two skills do the same job in other words.
+
 use super::context::{Context, MAX_RELATED, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -49,18 +51,21 @@ fn check(cx: &mut Context, skill: &Skill) {
     let alike: Vec<_> =
         alike.take(MAX_RELATED).filter_map(|other| Some((other, view.skill(other)?))).collect();
     let Some((_, (nearest, theirs))) = alike.first() else { return };
+
     let mut shared = stems::words_among(skill.description(), &theirs.gist.stems);
     shared.truncate(MAX_EVIDENCE);
     let evidence = match skill.gist.resembles(&theirs.gist) && !nearest.is_outside() {
         true => format!("both descriptions speak of {}", shared.join(", ")),
         false => "their names have the same words".into(),
     };
+
     let others = alike.iter().map(|(other, _)| *other);
     let message = format!(
         "{} reads like {} ({evidence}), so the agent may pick either. Merge them, or say in each description what sets it apart.",
         cx.label(),
         cx.labels(others.clone())
     );
+
     let finding = cx.report(skill.anchor, message).with_fix(FixHint::ShareOrDropTrigger(others.collect()));
     for (other, (_, theirs)) in alike {
         finding.see(other, theirs.anchor, format!("{} is here", code(view.label(other))));
@@ -77,6 +82,7 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         named.retain(|stem| !other.gist.stems.contains(stem));
         named
     };
+
     let are_variants = || {
         let own = [(ours.1, own_words(ours, theirs)), (theirs.1, own_words(theirs, ours))];
         let [a, b] = [ours, theirs].map(|(document, _)| stems::digests(&document.folder_name));
@@ -85,6 +91,7 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         own.iter().all(|(_, own)| !own.is_empty())
             && (stems::shared(&a, &b) > 0 || own.iter().all(is_described))
     };
+
     let is_nested =
         ours.0.folder().is_within(theirs.0.folder()) || theirs.0.folder().is_within(ours.0.folder());
     let is_excused = ours.1.is_unlisted()

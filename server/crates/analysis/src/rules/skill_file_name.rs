@@ -1,3 +1,5 @@
+//! `skill-file-name`: a skill's file is not spelled `SKILL.md`.
+
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;

@@ -1,3 +1,5 @@
+//! `stub-left`: a scaffold's marker is still there.
+
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::Kind;
@@ -34,6 +36,7 @@ List the meetings, earliest first.
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
     let Some((first, rest)) = document.facts.stubs.split_first() else { return };
+
     let skill = match document.kind {
         Kind::Skill => Some(cx.id),
         Kind::Script => {
@@ -42,10 +45,12 @@ fn check(cx: &mut Context) {
         _ => None,
     };
     let Some(skill) = skill else { return };
+
     let message = format!(
         "This part of {} is still a skeleton, which the agent would take for the real thing. Write it, and delete the marker.",
         code(view.label(skill))
     );
+
     let id = cx.id;
     let finding = cx.report(*first, message).about(skill);
     rest.iter().for_each(|marker| _ = finding.see(id, *marker, "another marker"));

@@ -1,3 +1,5 @@
+//! `trigger-overlap`: two skills answer to one phrase.
+
 use super::context::{Context, MAX_RELATED, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -50,6 +52,7 @@ fn check(cx: &mut Context, _: &Skill) {
     let mut triggers = cx.view.triggers(cx.id);
     triggers.sort_by_key(|(_, trigger)| trigger.origin.is_loose());
     let mut seen = FxHashSet::default();
+
     for (file, trigger) in triggers.into_iter().filter(|(_, trigger)| seen.insert(&trigger.normal)) {
         let firm = rivals(cx, trigger, false);
         let is_firm = !firm.is_empty() && !trigger.origin.is_loose();
@@ -57,18 +60,21 @@ fn check(cx: &mut Context, _: &Skill) {
         if rivals.is_empty() {
             continue;
         }
+
         let message = format!(
             "{} shares the trigger \"{}\" with {}, so the agent may pick either. Keep it in one skill, or make each more specific.",
             cx.label(),
             excerpt(&trigger.text),
             cx.labels(rivals.iter().copied())
         );
+
         let view = cx.view;
         let finding = cx.report_in(file, trigger.span, message).at_level(if is_firm {
             Severity::Warning
         } else {
             Severity::Info
         });
+
         finding.with_fix(FixHint::ShareOrDropTrigger(rivals.clone()));
         for rival in rivals {
             let theirs =
@@ -87,6 +93,7 @@ fn rivals(cx: &Context, trigger: &Trigger, with_loose: bool) -> Vec<FileId> {
     if others.peek().is_none() || cx.view.is_always_on(cx.id) {
         return Vec::new();
     }
+
     let mut previous = None;
     let others = others.map(|(other, _)| other).filter(|&other| previous.replace(other) != Some(other));
     others

@@ -1,3 +1,5 @@
+//! `trigger-shadowed`: a trigger is contained in another skill's trigger.
+
 use super::context::{Context, MAX_RELATED, code};
 use super::weak_trigger::is_weak;
 use super::{Check, Example, Rule, RuleId};
@@ -45,6 +47,7 @@ fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
     for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
         let others = view.may_fire(cx.document.catalog(), &longer.normal).filter(|&other| other != id);
+
         // Among thousands on one phrase, the first few stand for the rest.
         let shorter = others
             .take(4 * MAX_RELATED)
@@ -57,6 +60,7 @@ fn check(cx: &mut Context, _: &Skill) {
                     && !view.is_always_on(id)
                     && !view.share_a_route(id, firing.skill, longer)
             });
+
         for short in
             shorter.take(MAX_RELATED).filter(|_| view.document(file).is_some_and(|it| !it.is_outside()))
         {
@@ -67,6 +71,7 @@ fn check(cx: &mut Context, _: &Skill) {
                 excerpt(&longer.text),
                 cx.label()
             );
+
             let finding = cx.report_in(short.file, short.trigger.span, message).about(short.skill);
             finding.see(file, longer.span, "the longer trigger").is_one_of_many = true;
         }

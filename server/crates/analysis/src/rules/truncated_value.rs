@@ -1,3 +1,5 @@
+//! `truncated-value`: a `#` cuts the description short.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;

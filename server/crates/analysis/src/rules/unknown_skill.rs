@@ -1,3 +1,5 @@
+//! `unknown-skill`: a lane matrix names a skill that does not exist.
+
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;

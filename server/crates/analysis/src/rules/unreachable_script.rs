@@ -1,3 +1,5 @@
+//! `unreachable-script`: nothing in a skill leads to one of its scripts.
+
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -37,14 +39,17 @@ Run `python3 scripts/day.py`.
 
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
+
     // The copies' scripts are the same ones.
     if view.ranked_copies(id)[0] != id {
         return;
     }
+
     for script in view.unreached_scripts(id) {
         let file = view.path(script);
         let first_line = view.text(file).map_or(Span::at(0), |text| line_at(&text, 0));
         let (label, name) = (cx.label(), code(&file.relative_to(cx.document.folder())));
+
         match view.schedule_of(id, script) {
             Some((schedule, at)) => {
                 let message = format!(

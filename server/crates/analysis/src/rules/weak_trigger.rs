@@ -1,3 +1,5 @@
+//! `weak-trigger`: a trigger is too short or generic to route on.
+
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -38,6 +40,7 @@ fn check(cx: &mut Context, _: &Skill) {
     weak.retain(|(_, trigger)| is_weak(trigger) && !cx.view.is_always_on(cx.id));
     weak.sort_by_key(|(_, trigger)| &trigger.normal);
     weak.dedup_by_key(|(_, trigger)| &trigger.normal);
+
     for (file, trigger) in weak {
         let message = format!(
             "The trigger \"{}\" says too little, so it fires on requests that are not for {}. Add what the request is about.",

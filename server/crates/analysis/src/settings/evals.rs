@@ -22,5 +22,6 @@ pub(super) fn read(item: &Item) -> Result<Evals, SettingsError> {
             _ => evals.models = strings(value)?,
         }
     }
+
     Ok(evals)
 }

@@ -60,6 +60,7 @@ pub(super) fn read(item: &Item) -> Result<Tests, SettingsError> {
             }
         }
     }
+
     Ok(tests)
 }
 
@@ -69,6 +70,7 @@ fn patterns(item: &Item) -> Result<Vec<Pattern>, SettingsError> {
         if pattern.0.split('/').any(|part| part == "..") {
             return fail(item, "a pattern starts at the root, and cannot hold `..`".into());
         }
+
         match pattern.glob("skill", WorkspacePath::new("folder")) {
             Ok(_) => Ok(pattern),
             Err(error) => fail(item, format!("not a valid pattern: {}", error.kind())),

@@ -75,6 +75,7 @@ impl<'a> ExistingTests<'a> {
                     if !is_test(&path) || !(is_near || topic(file_name(&path)).len() > 1) {
                         continue;
                     }
+
                     let is_own = path.split('/').any(|part| is_skill(&topic(part)))
                         || is_named_after(&path, name)
                         || opens_with_skill(&path);
@@ -94,6 +95,7 @@ impl<'a> ExistingTests<'a> {
                 || (test.topic == stem && (stem.len() > 1 || self.names_skill(test)))
                 || self.text(test).contains(folder.child(&script.path).as_str())
         };
+
         let tests =
             self.tests.iter().filter(|test| test.is_own || scripts.iter().any(|it| is_about(test, it)));
         tests.map(|test| (test.path.clone(), test.kind)).collect()

@@ -78,6 +78,7 @@ fn declared(disk: &Disk, folder: &WorkspacePath) -> Option<Runner> {
         ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some())
             || ["ts", "js", "mts", "mjs", "cjs", "json"].iter().any(has_config)
     });
+
     let other_commands = package["scripts"].as_object().into_iter().flatten();
     let mut test_commands =
         other_commands.filter(|(name, _)| name.starts_with("test")).map(|(_, command)| command);

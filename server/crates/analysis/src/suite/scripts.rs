@@ -34,6 +34,7 @@ pub fn paths(disk: &Disk, folder: &WorkspacePath) -> Vec<String> {
             !folder.is_empty() || path.split('/').next().is_some_and(|top| CODE_FOLDERS.contains(&top));
         is_own && !SAMPLE_FOLDERS.contains(&file_name(path)) && !is_test_folder(file_name(path))
     };
+
     let is_script = |path: &String| {
         let full = folder.child(path);
         if file_name(path).contains('.') {
@@ -42,6 +43,7 @@ pub fn paths(disk: &Disk, folder: &WorkspacePath) -> Vec<String> {
             disk.start_inside(&full, SHEBANG_BYTES).is_some_and(|start| start.starts_with("#!"))
         }
     };
+
     let paths = disk.walk(folder, enter).into_iter();
     paths.filter(|path| !is_test(path) && !is_support(file_name(path))).filter(is_script).collect()
 }

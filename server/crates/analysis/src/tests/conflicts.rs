@@ -1,3 +1,5 @@
+//! Skills that share a trigger, a lane or a name.
+
 use crate::testing::check;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Which files are read, and what settings and comments change.
+
 use crate::rules::RuleId;
 use crate::settings::Settings;
 use crate::testing::{Tree, check};
@@ -18,6 +20,7 @@ fn what_is_searched() {
         "skills/test/d",
         "tests/kept/e",
     ];
+
     let skipped = [
         ".claude/notes/f",
         "node_modules/g",
@@ -27,10 +30,12 @@ fn what_is_searched() {
         "tests/k/l",
         "sub/gen/m",
     ];
+
     let tree = Tree::new(
         &found.iter().chain(&skipped).map(|folder| format!("-- {folder}/ --\n")).collect::<String>(),
     );
     tree.add("-- .gitignore --\n.claude/\n/out\n-- sub/.gitignore --\ngen/\n-- skillsight.toml --\ninclude = [\"tests/kept/**\"]\nexclude = [\"skills/drafts\"]");
+
     assert_eq!(skills(&tree), found);
 }
 

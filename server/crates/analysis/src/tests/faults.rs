@@ -8,6 +8,7 @@ fn a_panic_costs_one_rule_on_one_file_and_is_reported() {
     let tree = Tree::new(
         "-- skills/b/ --\n---\n[x](gone.md)\n-- skills/panics-in-missing-file/ --\nmutating: maybe\n---\n[y](lost.md)",
     );
+
     assert_eq!(
         tree.findings(),
         [

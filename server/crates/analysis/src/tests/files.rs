@@ -1,3 +1,5 @@
+//! Paths that a skill points to, and the folders that it files pages in.
+
 use crate::testing::check;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Frontmatter as people really write and save it.
+
 use crate::testing::{Tree, check};
 
 /// The findings of `skills/a/SKILL.md`, without the path.
@@ -37,6 +39,7 @@ fn each_broken_key_is_one_finding() {
             "warning invalid-field: maybe",
         ],
     );
+
     keys("name: a", &["error frontmatter-syntax: name"]);
     file("---\n- a\n---\n", &["error frontmatter-syntax: - a"]);
     keys("x: &shared [1]\ny: *shared\nz: a: b", &["error frontmatter-syntax: a:"]);
@@ -95,6 +98,7 @@ fn other_encodings_are_decoded() {
     let text = "---\nname: a\ndescription: Plans.\nmutating: peut-être\n---\n";
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+
     for (bytes, level) in
         [(format!("\u{feff}{text}").into_bytes(), "info"), (utf16, "warning"), (latin1, "warning")]
     {
@@ -120,6 +124,7 @@ fn files_past_a_limit_cost_only_themselves() {
         "]".repeat(200),
         "> ".repeat(200)
     ));
+
     let found: Vec<String> = tree.findings().iter().map(|line| line.split('/').take(2).collect()).collect();
     let limit = |name| format!("error input-limit skills{name}");
     assert_eq!(

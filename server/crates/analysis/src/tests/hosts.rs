@@ -1,3 +1,5 @@
+//! What each host skips, cuts or ignores.
+
 use crate::facts::fields::KEYS;
 use crate::hosts::readers_of;
 use crate::rules::RuleId;
@@ -61,6 +63,7 @@ fn links() {
         file,
         &["Codex will skip `.agents/skills/a/SKILL.md` because it is a symbolic link"],
     );
+
     says("codex openclaw", "-- skills/a/ --\n-- .agents/skills/a -> ../../skills/a --", &[]);
     says("openclaw", "-- lib/a/ --\n-- skills/a -> ../lib/a --", &["leads out of"]);
     says("codex openclaw", "-- .claude/skills/a/ --\n-- .agents/skills -> ../.claude/skills --", &[]);

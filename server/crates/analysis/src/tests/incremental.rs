@@ -161,6 +161,7 @@ impl Session {
         if file == "skillsight.toml" && text.as_ref().is_some_and(is_broken) {
             return;
         }
+
         self.live.set_buffer(&self.tree.root.join(file), text.as_deref().map(Into::into));
         _ = match text {
             Some(text) => self.buffers.insert(file, text),
@@ -193,6 +194,7 @@ impl Session {
                     .take_while(|path| self.tree.files.metadata(path).is_err())
                     .last()
                     .map(ToOwned::to_owned);
+
                 self.tree.write(file, self.text(file));
                 self.live.refresh(&created.unwrap_or(root.join(file)));
             }
@@ -226,10 +228,12 @@ fn described(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
             .iter()
             .map(|related| (index.path(related.file), related.span, &related.message))
             .collect();
+
         let line =
             format!("{:?}", (finding.rule.id, finding.severity, finding.span, &finding.message, related));
         files.entry(index.path(finding.file).to_string()).or_default().push(line);
     }
+
     files
 }
 
@@ -239,18 +243,22 @@ proptest! {
     #[test]
     fn edits_end_where_a_cold_check_does(steps in prop::collection::vec(step(), 1..30), has_hosts: bool) {
         let tree = Tree::new(START);
+
         // A random step seldom puts a `hosts` line in the settings.
         if has_hosts {
             tree.write("skillsight.toml", format!("hosts = {HOSTS:?}\n{}", tree.read("skillsight.toml")));
         }
+
         let mut session = Session { live: tree.open(Mode::Live), tree, buffers: BTreeMap::new() };
         let mut before = described(&session.live);
         for step in &steps {
             session.take(step);
             let reported = session.live.update();
             let after = described(&session.live);
+
             prop_assert_eq!(&after, &described(&session.cold()));
             prop_assert!(after.values().flatten().all(|line| !line.contains("hit a bug")));
+
             for file in before.keys().chain(after.keys()).filter(|file| before.get(*file) != after.get(*file)) {
                 prop_assert!(reported.contains(WorkspacePath::new(file)), "{file} changed unreported");
             }
@@ -277,6 +285,7 @@ fn typing_in_a_resolver_checks_no_orphan_again() {
     let (mut workspace, file) = (tree.open(Mode::Live), tree.root.join("skills/RESOLVER.md"));
     let text = tree.read("skills/RESOLVER.md");
     workspace.set_buffer(&file, Some(text.as_str().into()));
+
     workspace.update();
     workspace.set_buffer(&file, Some(text.replace("high", "low").into()));
     assert!(workspace.update().is_empty());

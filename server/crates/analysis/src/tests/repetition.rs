@@ -1,3 +1,5 @@
+//! Similar skills and repeated passages.
+
 use crate::testing::{Tree, check};
 
 const FIRST_LINE: &str =
@@ -27,6 +29,7 @@ fn similar_skills_are_found_and_variants_are_not() {
         ),
         &both,
     );
+
     check(&pair(("a-one", "整理出差发票并提交报销申请"), ("b", "整理出差发票，然后提交报销申请")), &both);
     check(
         &pair(
@@ -35,6 +38,7 @@ fn similar_skills_are_found_and_variants_are_not() {
         ),
         &[],
     );
+
     check(
         &pair(
             ("a", "Books rooms. Not for filing travel expense receipts or claims."),
@@ -42,10 +46,12 @@ fn similar_skills_are_found_and_variants_are_not() {
         ),
         &[],
     );
+
     check(
         &pair(("csv-to-json", "Converts CSV files to JSON."), ("json-to-csv", "Converts JSON files to CSV.")),
         &[],
     );
+
     for clause in ["Don’t use for", "Not intended for", "Do not use for money, e.g. For"] {
         let described = format!("Books rooms. {clause} filing travel expense receipts or claims.");
         let files = format!(
@@ -53,6 +59,7 @@ fn similar_skills_are_found_and_variants_are_not() {
         );
         check(&files, &[]);
     }
+
     assert_eq!(
         Tree::new(&pair(("review-code", "One thing."), ("code-reviews", "Quite another."))).findings().len(),
         2

@@ -1,3 +1,5 @@
+//! Each way of writing a resolver, and what is no route.
+
 use crate::testing::{Tree, check};
 
 /// `agenda` and `rooms` are routed and `lunch` is not; `gone` is dead.
@@ -9,6 +11,7 @@ fn routes(file: &str, text: &str, dead: &str) {
         format!("error dead-route {file}: {dead}"),
         "error orphan-skill skills/lunch/SKILL.md: lunch".into(),
     ];
+
     expected.sort_by_key(|line| line.split(' ').nth(2).map(String::from));
     check(&files, &[&expected[0], &expected[1]]);
 }
@@ -19,17 +22,20 @@ fn tables_in_each_spelling() {
         let rows = ["agenda", "rooms", "gone"].map(|name| format!("| \"ask {name}\" | {} |\n", cell(name)));
         format!("| Trigger | Skill |\n|---|---|\n{}", rows.concat())
     };
+
     routes(
         "AGENTS.md",
         &table(&|name| format!("`skills/{name}/SKILL.md` (quick mode)")),
         "skills/gone/SKILL.md",
     );
+
     routes("skills/RESOLVER.md", &table(&|name| format!("{name}/SKILL.md")), "gone/SKILL.md");
     routes(
         "docs/RESOLVER.md",
         &table(&|name| format!("[it](../skills/{name}/SKILL.md)")),
         "../skills/gone/SKILL.md",
     );
+
     routes("RESOLVER.md", &table(&|name| format!("`{name}`")), "gone");
     routes("RESOLVER.md", &table(&|name| format!("**{name}**")), "gone");
     routes("DISPATCH.md", &table(&|name| format!("`/office:{name} <day>`")), "gone");
@@ -55,11 +61,13 @@ fn lists_in_each_spelling() {
         &list(&|name| format!("> - [`{name}`](../skills/{name}/SKILL.md) - it")),
         "../skills/gone/SKILL.md",
     );
+
     routes(
         "RESOLVER.md",
         &list(&|name| format!("## {name}\n**File:** `skills/{name}/SKILL.md`\n")),
         "skills/gone/SKILL.md",
     );
+
     let skills = list(&|name| format!("<skill><name>{name}</name><location>project</location></skill>"));
     routes("AGENTS.md", &format!("<available_skills>\n{skills}</available_skills>"), "gone");
 }
@@ -71,6 +79,7 @@ fn data_files() {
         "- {intent: alpha, skill: agenda}\n- {intents: [bravo], skills: [rooms, gone]}\n- {intent: charlie, skill: later, status: planned}",
         "gone",
     );
+
     routes("resolver.yaml", "my day: agenda\nbook: [rooms]\nother: gone", "gone");
     routes(
         "skills/skill-rules.json",
@@ -218,6 +227,7 @@ fn tools_plans_and_history_are_not_dead_routes() {
     ] {
         is_quiet(&format!("| \"charlie\" | {cell} |"));
     }
+
     is_quiet("\n- 2026-01-02: removed `skills/gone/SKILL.md`, see the log");
     is_quiet("\n| Before | After |\n|---|---|\n| `skills/gone/SKILL.md` | `skills/rooms/SKILL.md` |");
     is_quiet("\n**Planned:**\n\n| Trigger | Skill |\n|---|---|\n| \"charlie\" | `skills/later/SKILL.md` |");

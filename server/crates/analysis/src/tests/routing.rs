@@ -1,3 +1,5 @@
+//! Routing fixtures, judged by triggers.
+
 use crate::testing::check;
 
 const SKILLS: &str = r#"

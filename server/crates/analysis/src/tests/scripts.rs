@@ -1,3 +1,5 @@
+//! Scripts that cannot be called or reached.
+
 use crate::testing::{Tree, check};
 use crate::workspace::Mode;
 
@@ -11,6 +13,7 @@ fn only_a_direct_call_needs_the_execute_bit() {
     ] {
         check(&skill(call), &["warning script-not-callable skills/a/SKILL.md: scripts/go.sh"]);
     }
+
     for mention in [
         "See `scripts/go.sh`.",
         "Edit `./scripts/go.sh` to change it.",
@@ -41,6 +44,7 @@ fn a_name_is_missed_only_where_the_script_cannot_have_it() {
         ));
         tree.findings() == ["warning script-not-callable skills/a/SKILL.md: go"]
     };
+
     for (file, has, has_not) in [
         (
             "x.py",
@@ -88,9 +92,11 @@ fn scripts_are_reached_through_documents_and_scripts_but_not_tests() {
 -- skills/a/scripts/nightly.sh --
 -- .github/workflows/night.yml --\non:\n  schedule: []\njobs: {a: {steps: [run: skills/a/scripts/nightly.sh]}}",
     );
+
     let workspace = tree.open(Mode::Once);
     let messages: Vec<&str> =
         workspace.findings().iter().map(|finding| finding.message.split(',').next().unwrap()).collect();
+
     assert_eq!(
         messages,
         ["`scripts/nightly.sh` is reachable by schedule only", "Nothing in `a` leads to `scripts/quick.py`"]

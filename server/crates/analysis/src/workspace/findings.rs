@@ -25,17 +25,20 @@ impl Findings {
         if is_tracked {
             stale.extend(self.readers.of(changes.keys.noted()));
         }
+
         stale.sort_unstable();
         stale.dedup();
         let check = |&id: &FileId| {
             let view = if is_tracked { View::new(index) } else { View::untracked(index) };
             (id, rules::check(&view, id), view.into_reads())
         };
+
         let checked: Vec<_> = if stale.len() < PARALLEL_FROM {
             stale.iter().map(check).collect()
         } else {
             stale.par_iter().map(check).collect()
         };
+
         let mut touched = FxHashSet::default();
         for (id, findings, reads) in checked {
             self.readers.set(id, reads);
@@ -43,14 +46,17 @@ impl Findings {
                 self.reporters.entry(old.file).or_default().remove(&id);
                 touched.insert(old.file);
             }
+
             for new in &findings {
                 self.reporters.entry(new.file).or_default().insert(id);
                 touched.insert(new.file);
             }
+
             if !findings.is_empty() {
                 self.by_check.insert(id, findings);
             }
         }
+
         touched
     }
 

@@ -26,6 +26,7 @@ impl Workspace {
             None => self.buffers.remove(real),
         };
         let (Some(_), Some(text)) = (old, text) else { return self.refresh(real) };
+
         for file in self.names_of(real) {
             if file == settings::FILE {
                 self.refresh_within(&file);
@@ -50,6 +51,7 @@ impl Workspace {
             self.staged.push((file, staged));
             reals.push(real);
         }
+
         self.refresh_all(&reals);
     }
 
@@ -60,17 +62,21 @@ impl Workspace {
 
     pub fn refresh_all(&mut self, reals: &[PathBuf]) {
         let mut names: Vec<WorkspacePathBuf> = reals.iter().flat_map(|real| self.names_of(real)).collect();
+
         // Whether `skill.md` counts depends on there being no `SKILL.md`.
         let twins = names
             .iter()
             .filter_map(|name| name.strip_suffix("SKILL.md"))
             .map(|folder| WorkspacePath::new(&format!("{folder}skill.md")).to_owned());
+
         names.extend(twins.collect::<Vec<_>>());
         let mut affected: BTreeSet<&WorkspacePath> =
             names.iter().map(|name| Walk::affected_by(name)).collect();
+
         if affected.len() > MANY_CHANGES {
             affected = BTreeSet::from([WorkspacePath::ROOT]);
         }
+
         for file in
             affected.iter().filter(|file| !file.ancestors().skip(1).any(|above| affected.contains(above)))
         {
@@ -93,30 +99,37 @@ impl Workspace {
             self.index.disk = self.index.disk.reopened();
             only = WorkspacePath::ROOT;
         }
+
         if (only.is_empty() || only == settings::FILE) && self.load_settings() {
             only = WorkspacePath::ROOT;
         }
+
         if only.is_empty() || path::is_within(only, STATE_FOLDER) {
             self.index.set_field_notes((self.read_field_notes)(self.root()));
         }
+
         let listing = self.list(only);
         self.index.touch(only);
         self.index.disk.forget();
+
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));
             self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
             self.new_folders
                 .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));
         }
+
         tracing::debug!(root = ?self.root(), %only, files = listing.files.len(), "listed");
         let mut found = listing.files;
         found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.dedup_by(|a, b| a.path == b.path);
+
         let is_found = |file: &WorkspacePath| found.binary_search_by(|found| (*found.path).cmp(file)).is_ok();
         let gone: Vec<WorkspacePathBuf> =
             self.index.files_within(only).filter(|file| !is_found(file)).cloned().collect();
         gone.iter().for_each(|file| self.index.set_listed(file, false));
         self.index.reserve(found.iter().filter(|found| found.path.ends_with("SKILL.md")).count());
+
         let (root, resolvers) = (self.root().to_owned(), self.index.settings.scope.resolvers.clone());
         let files = self.disk().files().clone();
         Reader { files: &*files, root: &root, resolvers: &resolvers, buffers: &self.buffers }.read_all(
@@ -126,6 +139,7 @@ impl Workspace {
                 self.index.set_document(&found.path, document);
             },
         );
+
         for (file, cause) in listing.unreadable {
             let document =
                 Document::new(self.root(), file.clone(), Kind::Other, None, Content::Unreadable(cause));
@@ -141,11 +155,14 @@ impl Workspace {
             Walk { files, root: self.index.disk.root(), scope: &self.index.settings.scope, only, assume_file }
                 .run()
         };
+
         let is_searched = self.is_searched();
         let mut listing = if is_searched { walk(only, false) } else { Listing::default() };
+
         // The links come first, since they lead to unsaved buffers too.
         self.links.retain(|link, _| !link.is_within(only));
         self.links.extend(listing.links.iter().cloned());
+
         let unlisted = self.buffers.keys().filter(|real| !is_searched || files.metadata(real).is_err());
         let unlisted: Vec<WorkspacePathBuf> = unlisted.flat_map(|real| self.names_of(real)).collect();
         for file in unlisted.iter().filter(|file| file.is_within(only)) {

@@ -25,10 +25,12 @@ impl Reader<'_> {
     /// Calls `take` on this thread, in order.
     pub fn read_all(&self, files: &[Found], mut take: impl FnMut(&Found, Option<Box<Document>>)) {
         let read = |found: &Found| self.load(found).map(Box::new);
+
         // A pool's own thread could wait for work that only it is there to do.
         if files.len() < 2 || rayon::current_thread_index().is_some() {
             return files.iter().for_each(|found| take(found, read(found)));
         }
+
         let batches = files.chunks((files.len() / 64).clamp(1, 256));
         rayon::in_place_scope_fifo(|scope| {
             let start = |batch| {
@@ -38,6 +40,7 @@ impl Reader<'_> {
                 });
                 (batch, documents)
             };
+
             for (batch, documents) in batches.map(start).collect::<Vec<_>>() {
                 // None come after a panic, which the scope passes on.
                 let documents = documents.recv().unwrap_or_default();
@@ -85,6 +88,7 @@ impl Reader<'_> {
         if document.path.file_name() == "SKILL.md" {
             return true;
         }
+
         let has_keys =
             document.skill().is_some_and(|skill| skill.name().is_some() && !skill.description().is_empty());
         let is_placed = !document.catalog().is_empty() && document.folder().parent() == document.catalog();

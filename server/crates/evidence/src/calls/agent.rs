@@ -120,17 +120,21 @@ impl Agent {
             scratch.path().join("output.txt"),
             scratch.path().join("stdout.jsonl"),
         );
+
         let skills = work.join(self.preset.map_or("skills", |preset| preset.skills));
         fs::create_dir_all(&skills)?;
         let mut skill_path = PathBuf::new();
+
         if let Some(skill) = &job.skill {
             let folder = skills.join(Path::new(skill.name).file_name().context("the skill has no name")?);
             staging::stage(skill, &folder).context("cannot copy the skill")?;
             skill_path = folder.join("SKILL.md");
         }
+
         let inputs = staging::stage_inputs(job.files, &work).context("cannot copy the task's files")?;
         let listed =
             if inputs.is_empty() { String::new() } else { format!("\n\nFiles: {}", inputs.join(", ")) };
+
         // A leading dash would make it a flag.
         let prompt = format!("{}{}{listed}", if job.prompt.starts_with('-') { " " } else { "" }, job.prompt);
         let [skill_path, output, folder] =
@@ -142,16 +146,20 @@ impl Agent {
             ("output_path", &output),
             ("work", &folder),
         ];
+
         let mut command = template::command(&self.template, &values)?;
         command.current_dir(&work);
         self.isolate(&mut command, &work, job)?;
+
         let (program, input) = (
             command.get_program().to_string_lossy().into_owned(),
             if self.template.contains("{prompt}") { "" } else { &prompt },
         );
+
         let finished = process::run(command, input.as_bytes(), timeout)
             .with_context(|| format!("cannot start `{program}`"))?;
         let said = if finished.stderr.trim().is_empty() { &finished.stdout } else { &finished.stderr };
+
         match finished.end {
             End::Exited(status) if status.success() => {}
             End::Exited(status) => bail!(
@@ -162,16 +170,19 @@ impl Agent {
             End::Flooded => bail!("`{program}` printed too much"),
             End::Interrupted => bail!("interrupted"),
         }
+
         fs::write(&printed, &finished.stdout)?;
         let stored = self
             .preset
             .and_then(|preset| preset.store)
             .map(|store| transcripts::files_under(&work.join(store)));
+
         let events = stored
             .into_iter()
             .flatten()
             .chain([printed])
             .find_map(|file| events_in(&file).ok().filter(|events| !events.is_empty()));
+
         let mut rollout = Rollout::of(events, job.skill.as_ref().map(|skill| skill.name), finished.stdout);
         if let Some((written, _)) = read_text(&output_path).ok().filter(|(text, _)| !text.trim().is_empty()) {
             rollout.output = written;
@@ -192,6 +203,7 @@ impl Agent {
                 let own = std::env::var_os("HERMES_HOME")
                     .map(PathBuf::from)
                     .or_else(|| Some(std::env::home_dir()?.join(".hermes")));
+
                 for (name, file) in ["config.yaml", ".env"]
                     .into_iter()
                     .filter_map(|name| Some((name, own.as_ref()?.join(name))))
@@ -199,12 +211,14 @@ impl Agent {
                     #[cfg(unix)]
                     std::os::unix::fs::symlink(file, work.join(".hermes").join(name))?;
                 }
+
                 command
                     .env("HERMES_HOME", work.join(".hermes"))
                     .args(job.skill.iter().flat_map(|skill| ["-s", skill.name]));
             }
             _ => {}
         }
+
         Ok(())
     }
 }

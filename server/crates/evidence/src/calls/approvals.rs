@@ -26,6 +26,7 @@ struct Approvals {
 pub(super) fn require(user: &dyn User, root: &Path, what: &str, text: &str) -> anyhow::Result<()> {
     static ASKING: Mutex<()> = Mutex::new(());
     let _one_at_a_time = ASKING.lock();
+
     // A workspace that holds the file could approve itself.
     let file = file().filter(|file| !resolve(file).starts_with(root));
     let mut approvals = match file.as_deref().filter(|file| file.exists()) {
@@ -35,6 +36,7 @@ pub(super) fn require(user: &dyn User, root: &Path, what: &str, text: &str) -> a
     if !approvals.approved.insert(digest(&format!("{}\0{text}", root.display()))) {
         return Ok(());
     }
+
     // Escaped, so that no line of it can scroll another out of sight.
     let request = format!("{what}: {text:?}");
     let question =
@@ -46,6 +48,7 @@ pub(super) fn require(user: &dyn User, root: &Path, what: &str, text: &str) -> a
     };
     ensure!(is_approved, "not approved");
     let Some(file) = file else { return Ok(()) };
+
     std::fs::create_dir_all(file.parent().unwrap_or(&file))?;
     atomic::replace(&file, &serde_json::to_vec_pretty(&approvals)?, Access::OwnerOnly)
         .with_context(|| format!("cannot write `{}`", file.display()))

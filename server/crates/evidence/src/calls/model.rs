@@ -65,6 +65,7 @@ impl Model {
             .map(|url| url.as_str())
             .or(known)
             .with_context(|| format!("add @URL: the address of `{provider}` is not known"))?;
+
         let route = if provider == "anthropic" { "messages" } else { "chat/completions" };
         let mut url =
             Url::parse(base).with_context(|| format!("the address of `{provider}` is not a URL"))?;
@@ -72,10 +73,12 @@ impl Model {
             url.username().is_empty() && url.password().is_none(),
             "put the key for `{provider}` in the environment, not in its address"
         );
+
         let path = match url.path().trim_end_matches('/').trim_end_matches(route).trim_end_matches('/') {
             "" => format!("/v1/{route}"),
             path => format!("{path}/{route}"),
         };
+
         url.set_path(&path);
         let needs_key = parts.get(3).is_none() && url.scheme() == "https";
         Ok(Model { provider, name: parts[2].into(), host: url.authority().into(), url, needs_key })
@@ -94,6 +97,7 @@ impl Model {
             self.variable(),
             self.host
         );
+
         Ok(())
     }
 
@@ -114,6 +118,7 @@ impl Model {
                     (cause, Some(wait.unwrap_or(Duration::from_millis(250 << attempt))))
                 }
             };
+
             match wait.filter(|wait| attempt < ATTEMPTS && *wait <= LONGEST_WAIT) {
                 Some(wait) => pause.extend(&self.host, wait),
                 None => {
@@ -213,12 +218,14 @@ impl Pause {
                 pauses.iter().any(|(paused, until)| paused == host && *until > Instant::now())
             })
         };
+
         while is_paused() {
             if lifecycle::system::process::was_interrupted() {
                 return Err(Failure::Interrupted);
             }
             std::thread::sleep(Duration::from_millis(25));
         }
+
         Ok(())
     }
 }

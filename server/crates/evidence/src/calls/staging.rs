@@ -51,10 +51,12 @@ fn files_of(skill: &Staged) -> Vec<(PathBuf, PathBuf)> {
     walk.git_global(false)
         .sort_by_file_name(Ord::cmp)
         .filter_entry(|entry| entry.depth() == 0 || !is_withheld(entry.path()));
+
     let is_inside = |file: &PathBuf| {
         dunce::canonicalize(file)
             .is_ok_and(|real| real.is_file() && real.starts_with(&folder) && !is_withheld(&real))
     };
+
     let files = walk.build().flatten().map(|entry| entry.into_path()).filter(is_inside);
     let files = files.filter_map(|file| Some((file.clone(), file.strip_prefix(&folder).ok()?.to_owned())));
     files.filter(|(_, inside)| !inside.as_os_str().eq_ignore_ascii_case("SKILL.md")).collect()

@@ -14,6 +14,7 @@ pub fn command(template: &str, values: &[(&str, &str)]) -> anyhow::Result<Comman
         values.iter().find(|(name, _)| **name == slot[1]).map_or(&slot[0], |(_, value)| value).to_owned()
     };
     let mut words = words.iter().map(|word| pattern!(r"\{(\w+)\}").replace_all(word, fill).into_owned());
+
     let mut command = Command::new(words.next().context("the command is empty")?);
     command.args(words);
     Ok(command)

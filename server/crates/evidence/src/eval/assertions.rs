@@ -67,12 +67,14 @@ impl Subject<'_> {
         let Some((caller, model)) = self.judge else {
             return Ok((Status::Skipped, "no model judges a recorded run".into()));
         };
+
         let commands: Vec<&str> = self.calls().filter_map(|call| call.command.as_deref()).collect();
         let commands = self.rollout.events.is_some().then_some(commands);
         let user = serde_json::json!({
             "rubric": rubric, "prompt": self.prompt, "commands": commands, "answer": self.rollout.output,
         });
         let ask = Ask { label: self.label, system: JUDGE, user: &format!("{user:#}"), repeat: 0 };
+
         let reply = caller.ask(model, &ask)?;
         let verdict = calls::json_in(&reply).unwrap_or_default();
         let reason = one_line(verdict["reason"].as_str().unwrap_or_default());

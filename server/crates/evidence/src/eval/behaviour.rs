@@ -55,9 +55,11 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
             };
             bail!("nothing to run for `{}`: {cause}", workspace.view().label(id));
         }
+
         plan.append(&mut cases);
         skeletons.append(&mut unwritten);
     }
+
     let judged = match &options.transcript {
         _ if plan.is_empty() => Vec::new(),
         Some(file) => vec![replay(&plan, file)?],
@@ -77,19 +79,23 @@ fn prepare(
     let name = view.skill(id).and_then(|(_, skill)| skill.checked_name()).unwrap_or(view.label(id));
     let (mut plan, mut skeletons) = (Vec::new(), Vec::new());
     let files = workspace.index().files_within(folder);
+
     for file in files.filter(|file| evals::is_file(file) && file.parent().parent() == folder) {
         let text = read(workspace, file)?;
         if is_stub(&text) && !file.ends_with(".json") {
             skeletons.push(file.to_string());
             continue;
         }
+
         let found = evals::read(file, &text);
         if let Some((span, cause)) = found.faults.first() {
             bail!("{file}:{}: {cause}", line_of(&text, span.start()));
         }
+
         if found.cases.is_empty() {
             user.tell(&format!("warning: `{file}` holds no behaviour cases in a known format"));
         }
+
         for case in found.cases {
             let line = line_of(&text, case.span.start());
             let locate = |written: &str| {
@@ -98,6 +104,7 @@ fn prepare(
                     found.with_context(|| format!("{file}:{line}: `{}` is not there", excerpt(written)));
                 inside(workspace, &found?)
             };
+
             case.paths().try_for_each(|(written, _)| locate(written).map(drop))?;
             plan.push(Planned {
                 skill: name.into(),
@@ -111,6 +118,7 @@ fn prepare(
             });
         }
     }
+
     Ok((plan, skeletons))
 }
 
@@ -121,6 +129,7 @@ fn replay<'a>(plan: &'a [Planned], file: &Path) -> anyhow::Result<Judged<'a>> {
         let mut events = rollout.events.iter().flatten();
         events.any(|event| matches!(&event.kind, EventKind::User(said) if phrase::normalize(said) == prompt))
     };
+
     let asked: Vec<&Planned> = plan.iter().filter(is_asked).collect();
     let asked = if plan.len() == 1 { vec![&plan[0]] } else { asked };
     let [planned] = asked[..] else {
@@ -130,6 +139,7 @@ fn replay<'a>(plan: &'a [Planned], file: &Path) -> anyhow::Result<Judged<'a>> {
             plan.len()
         )
     };
+
     Ok((planned, planned.judge(&rollout, None), None))
 }
 
@@ -144,11 +154,13 @@ fn perform<'a>(
     let has_rubric = assertions.any(|(test, ..)| *test == Test::Rubric);
     let models =
         if has_rubric { caller.models().context("a rubric needs a model to judge it")? } else { Vec::new() };
+
     let judge = models.first().map(|model| (&caller, model));
     let attempt = |planned: &Planned, has_skill: bool| {
         if planned.case.assertions.is_empty() {
             return Trial::unjudged(Status::Skipped, "the case asserts nothing".into());
         }
+
         let job = Job {
             skill: has_skill.then(|| Staged {
                 name: &planned.skill,
@@ -160,6 +172,7 @@ fn perform<'a>(
             repeat: 0,
             files: &planned.inputs,
         };
+
         match caller.run(&agent, &job) {
             Ok(rollout) => planned.judge(&rollout, judge),
             // So that the judge's calls are listed too.
@@ -168,11 +181,13 @@ fn perform<'a>(
             Err(failure) => Trial::unjudged(Status::Error, failure.to_string()),
         }
     };
+
     let trials = caller.each(plan, |planned| {
         (attempt(planned, true), options.without_skill.then(|| attempt(planned, false)))
     });
     let judged: Vec<Judged> =
         plan.iter().zip(trials).map(|(planned, (with, without))| (planned, with, without)).collect();
+
     if !options.calls.is_dry_run && !has_error(&judged) {
         caller.finish();
     }
@@ -225,27 +240,33 @@ fn report(judged: &[Judged], skeletons: &[String]) -> Report {
         let Planned { skill, file, line, number, case, .. } = planned;
         text += &format!("{file}:{line}: {}: \"{}\"\n", with.status.name(), excerpt(&case.prompt));
         text += &with.details("  ");
+
         if with.loaded == Some(false) {
             text += "  warning: the transcript does not show the skill being loaded\n";
         }
+
         if let Some(without) = without {
             text += &format!("  without the skill: {}\n{}", without.status.name(), without.details("    "));
         }
+
         cases.push(json!({
             "skill": skill, "case": number, "file": file, "line": line, "prompt": case.prompt,
             "with_skill": with, "without_skill": without,
         }));
     }
+
     text.extend(skeletons.iter().map(|file| format!("{file}: still a skeleton, so it was not run\n")));
     let statuses = || judged.iter().map(|(_, with, _)| with.status);
     text += &match judged.len() {
         0 => "There are no behaviour cases to run.\n".into(),
         count => format!("{}: {}.\n", counted(count, "case"), tally(statuses())),
     };
+
     let bare = tally(judged.iter().filter_map(|(.., without)| Some(without.as_ref()?.status)));
     if !bare.is_empty() {
         text += &format!("Without the skill: {bare}.\n");
     }
+
     let status = if has_error(judged) { Status::Error } else { statuses().max().unwrap_or(Status::Skipped) };
     Report {
         status,

@@ -25,18 +25,22 @@ pub fn of(view: &View, host: &Host, catalog: &WorkspacePath) -> Listing {
         let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
         Some((view.listed(host, copy)?, view.path(copy)))
     });
+
     let mut entries: Vec<_> = loaded.collect();
     entries.sort();
     entries.dedup_by(|a, b| a.0.0 == b.0.0);
+
     let mut listing = Listing {
         text: String::new(),
         shown: Vec::new(),
         without_description: Vec::new(),
         left_out: Vec::new(),
     };
+
     let (mut room, overhead) = host.listing.map_or((usize::MAX, 0), |room| (room.characters, room.overhead));
     let most = host.listing.and_then(|room| room.skills).unwrap_or(usize::MAX);
     let mut named = Vec::new();
+
     // Names get their room first, then descriptions while they fit.
     for ((name, description), file) in entries {
         let file = host.listing.is_some_and(|room| room.has_paths).then_some(file);
@@ -48,6 +52,7 @@ pub fn of(view: &View, host: &Host, catalog: &WorkspacePath) -> Listing {
             named.push((name, description, file));
         }
     }
+
     for (name, description, file) in named {
         listing.text += &format!("- {name}");
         match room.checked_sub(description.chars().count()) {
@@ -57,8 +62,10 @@ pub fn of(view: &View, host: &Host, catalog: &WorkspacePath) -> Listing {
             }
             None => listing.without_description.push(name.into()),
         }
+
         listing.text += &file.map_or("\n".into(), |file| format!(" (file: {file})\n"));
         listing.shown.push(name.into());
     }
+
     listing
 }

@@ -82,23 +82,28 @@ fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow
         if !is_own_format && !TRIGGER_SETS.iter().any(|name| file.ends_with(name)) {
             continue;
         }
+
         let owner = view.skill_around(file);
         if !owner.map_or(is_own_format, |id| skills.contains(&id)) {
             continue;
         }
+
         let text = read(workspace, file)?;
         if is_own_format && matches!(fixtures::read(&text), it if it.cases.is_empty() && it.faults.is_empty())
         {
             continue;
         }
+
         let cases = cases::read(file, &text, Owner { chosen: None, around: owner.map(|id| view.label(id)) })
             .map_err(|fault| anyhow!("{file}:{fault}"))?;
         let catalog = owner.map_or_else(|| catalog::around(file.parent()), |id| view.catalog_of(id));
+
         for mut case in cases {
             let is_chosen = |name: &String| view.named(name).any(|id| skills.contains(&id));
             if !(is_all || owner.is_some() || case.expected.iter().any(is_chosen)) {
                 continue;
             }
+
             // A fixture may call a skill by its folder, where the host shows its `name`.
             for name in case.expected.iter_mut().chain(&mut case.not).chain(&mut case.ambiguous_with) {
                 let declared = view.named_in(catalog, name).find_map(|id| view.skill(id)?.1.name());
@@ -107,6 +112,7 @@ fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow
             found.push(Fixture { file, catalog, case });
         }
     }
+
     Ok(found)
 }
 
@@ -119,6 +125,7 @@ fn pick(reply: &str, listing: &Listing) -> Option<Option<String>> {
         },
         None => reply.to_owned(),
     };
+
     let name = name.trim_matches(|c: char| c.is_whitespace() || "`\"'*./$".contains(c));
     match listing.shown.iter().find(|shown| shown.eq_ignore_ascii_case(name)) {
         Some(shown) => Some(Some(shown.clone())),
@@ -144,6 +151,7 @@ fn judge(case: &Case, listing: &Listing, replies: &[Result<String, Failure>]) ->
             Err(failure) => errors.push(failure.to_string()),
         }
     }
+
     let right = picks.iter().filter(|pick| is_right(case, pick)).count();
     let status = match () {
         _ if !errors.is_empty() => Status::Error,
@@ -170,11 +178,13 @@ fn report(
             }
         }
     }
+
     let (mut cases, mut thefts) = (Vec::new(), BTreeMap::<_, usize>::new());
     for (Fixture { file, catalog, case }, result) in judged {
         for pick in result.picks.iter().filter(|pick| !is_right(case, pick)) {
             *thefts.entry((pick.as_deref(), case.expected.first())).or_default() += 1;
         }
+
         if result.status != Status::Passed {
             let Picks { status, right, picks, unreadable, errors } = result;
             text += &format!("{file}:{}: {}: \"{}\": ", case.line, status.name(), excerpt(&case.intent));
@@ -182,14 +192,17 @@ fn report(
                 &format!("{right} right, {} wrong, {} unreadable\n", picks.len() - right, unreadable.len());
             text.extend(errors.first().map(|error| format!("  {error}\n")));
             text.extend(unreadable.first().map(|reply| format!("  a reply was: {reply}\n")));
+
             let unlisted = case.expected.iter().filter(|name| !listings[catalog].shown.contains(name));
             text.extend(unlisted.map(|name| format!("  `{name}` is not in the listing\n")));
         }
+
         cases.push(json!({
             "file": file, "line": case.line, "intent": case.intent, "expected": case.expected, "not": case.not,
             "result": result,
         }));
     }
+
     let mut thefts: Vec<_> = thefts.into_iter().collect();
     thefts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     for &((picked, expected), count) in &thefts {
@@ -200,20 +213,24 @@ fn report(
             (None, owner) => format!("`{}` lost {picks} to no skill\n", owner.map_or("", String::as_str)),
         };
     }
+
     let statuses = || judged.iter().map(|(_, result)| result.status);
     let unreadable: usize = judged.iter().map(|(_, result)| result.unreadable.len()).sum();
     let replies = unreadable + judged.iter().map(|(_, result)| result.picks.len()).sum::<usize>();
     text += &format!("{}: {}. ", counted(judged.len(), "case"), tally(statuses()));
     text += &format!("Unreadable replies: {unreadable} of {replies}.\n");
+
     let mut status = statuses().max().unwrap_or(Status::Skipped);
     if status != Status::Error && unreadable * 2 >= replies {
         status = Status::Inconclusive;
         text += "Inconclusive: too few replies were readable to say anything about the skills.\n";
     }
+
     let thefts: Vec<_> = thefts
         .iter()
         .map(|((picked, expected), count)| json!({ "picked": picked, "expected": expected, "count": count }))
         .collect();
+
     let json = json!({
         "version": 1, "status": status, "host": host.id, "model": model, "replies": replies,
         "unreadable": unreadable, "listings": listings, "thefts": thefts, "cases": cases,

@@ -103,6 +103,7 @@ impl Run {
                 self.write(&file, text)?;
             }
         }
+
         self.write("source_skill.md", &self.source)?;
         self.write("candidates/000.md", &self.source)?;
         self.save()
@@ -115,11 +116,13 @@ impl Run {
             "`{}` holds no run; start one with `skillsight optimize init`",
             run.folder
         );
+
         let parse = |text: &str| {
             let value: serde_json::Value = serde_json::from_str(without_bom(text))?;
             ensure!(value["version"] == VERSION, "this release reads version {VERSION} of it");
             Ok(serde_json::from_value(value)?)
         };
+
         run.state = parse(&run.read("run.json")?)
             .with_context(|| format!("cannot read `{}/run.json`", run.folder))?;
         run.source = run.read("source_skill.md")?;
@@ -134,6 +137,7 @@ impl Run {
                 files.push((split, self.folder.child(&file).to_string(), self.read(&file)?));
             }
         }
+
         self.take_tasks(&files)
     }
 
@@ -145,6 +149,7 @@ impl Run {
             if let Some((span, cause)) = read.faults.first() {
                 bail!("{}: {cause}", at(span.start()));
             }
+
             for task in &read.tasks {
                 for (part, value) in [("id", &task.id), ("prompt", &task.prompt)] {
                     let home = homes.entry((part, one_line(value).to_lowercase())).or_insert((split, file));
@@ -157,8 +162,10 @@ impl Run {
                     );
                 }
             }
+
             self.tasks.insert(*split, read.tasks);
         }
+
         Ok(())
     }
 
@@ -189,9 +196,11 @@ impl Run {
         if let Some(candidate) = candidate {
             self.write(&format!("candidates/{number:03}.md"), candidate)?;
         }
+
         if attempt.is_accepted() {
             self.state.best = Some(number);
         }
+
         self.state.attempts.push(attempt);
         self.state.stopped = None;
         self.save()

@@ -26,15 +26,19 @@ pub fn read(
     let file = &run.state.skill;
     let is_skill = workspace.view().document_at(file).is_some() && run.disk().real_path(file).is_some();
     ensure!(is_skill, "`{file}` is no longer a skill of this workspace");
+
     if candidate == best {
         attempt.objections.push("it changes nothing".into());
     }
+
     if identity(candidate) != identity(&run.source) {
         attempt.objections.push("it changes the name or the triggers".into());
     }
+
     try_text(workspace, file, best);
     let known = Known::of(workspace);
     try_text(workspace, file, candidate);
+
     for finding in known.new_in(workspace) {
         let objection = format!("`check` finds a new {}", finding.rule.id);
         if !attempt.objections.contains(&objection) {
@@ -42,6 +46,7 @@ pub fn read(
         }
         attempt.details.push(format!("{}: {}", workspace.view().path(finding.file), finding.message));
     }
+
     let leaked = leaks(run, candidate);
     if !leaked.is_empty() {
         attempt.leaks = true;
@@ -57,6 +62,7 @@ pub fn compare(tasks: &[Task], before: &Scores, after: &Scores, attempt: &mut At
     if pair[1].mean - pair[0].mean < LEAST_GAIN - EPSILON {
         attempt.objections.push(format!("the mean rises by less than {LEAST_GAIN}"));
     }
+
     let mut has_regressed = false;
     for (task, (old, new)) in tasks.iter().zip(before.results.iter().zip(&after.results)) {
         if old.passes() && !new.passes() {
@@ -65,6 +71,7 @@ pub fn compare(tasks: &[Task], before: &Scores, after: &Scores, attempt: &mut At
             attempt.details.push(format!("`{}` went from pass to fail{excuse}", excerpt(&task.id)));
         }
     }
+
     if has_regressed {
         attempt.objections.push("a validation task regressed".into());
     }
@@ -87,6 +94,7 @@ fn leaks(run: &Run, candidate: &str) -> Vec<String> {
     let mut public: Vec<String> =
         run.tasks(Split::Train).iter().flat_map(secrets).map(|it| padded(&it)).collect();
     public.push(padded(&run.source));
+
     let candidate = padded(candidate);
     let is_leaked = |secret: &String| {
         let secret = padded(secret);
@@ -94,6 +102,7 @@ fn leaks(run: &Run, candidate: &str) -> Vec<String> {
             && candidate.contains(&secret)
             && !public.iter().any(|it| it.contains(&secret))
     };
+
     let leak = |task: &Task| {
         let secret = secrets(task).into_iter().find(is_leaked)?;
         Some(format!("\"{}\" is from `{}`", excerpt(&secret), excerpt(&task.id)))
@@ -113,6 +122,7 @@ fn secrets(task: &Task) -> Vec<String> {
         })),
         Scorer::Manual | Scorer::Rubric(_) => Vec::new(),
     };
+
     secrets.push(task.prompt.clone());
     secrets
 }

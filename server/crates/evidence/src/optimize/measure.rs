@@ -108,15 +108,18 @@ impl<'a> Bench<'a> {
             return Ok(scores.clone());
         }
         ensure!(run.has_scored(split), "{} has no task that can be scored", run.tasks_file(split));
+
         let (caller, tasks, root) = (self.caller, run.tasks(split), run.disk().root());
         let agent = caller.agent()?;
         self.approve_commands(&tasks)?;
+
         let needs_model = tasks.iter().any(|task| matches!(task.scorer, Scorer::Rubric(_)));
         let model = if needs_model { caller.models()?.into_iter().next() } else { None };
         let judge = Judge { caller, model, root, skill: text };
         let (name, folder) = (&run.state.name, root.join(run.state.skill.parent()));
         let jobs: Vec<(&Task, usize)> =
             tasks.iter().flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
+
         let done = caller.each(&jobs, |&(task, repeat)| {
             let attempt = || {
                 let skill = Some(Staged { name, folder: &folder, text });
@@ -126,6 +129,7 @@ impl<'a> Bench<'a> {
             };
             attempt().with_context(|| format!("task `{}` has no score", excerpt(&task.id)))
         });
+
         let done = done.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
         let mut results = Vec::new();
         for (task, repeats) in tasks.iter().zip(done.chunks(self.repeats)) {
@@ -134,15 +138,18 @@ impl<'a> Bench<'a> {
                 .map(|(score, output, loaded)| json!({ "score": score, "output": output, "loaded": loaded }));
             let record = json!({ "version": 1, "id": task.id, "repeats": listed.collect::<Vec<_>>() });
             let file = format!("rollouts/{}/{}/{}.json", key.1, split.name(), slug(&task.id));
+
             if !self.is_dry {
                 run.write(&file, &format!("{record:#}\n"))?;
             }
+
             let worst = repeats.iter().min_by(|a, b| a.0.unwrap_or(1.0).total_cmp(&b.0.unwrap_or(1.0)));
             results.push(TaskResult {
                 scores: repeats.iter().filter_map(|repeat| repeat.0).collect(),
                 worst_output: worst.map(|repeat| repeat.1.clone()).unwrap_or_default(),
             });
         }
+
         Ok(self.known.entry(key).or_insert(Scores { results }).clone())
     }
 
@@ -155,6 +162,7 @@ impl<'a> Bench<'a> {
             let values: String = used.map(|(slot, value)| format!(", {slot} = {value:?}")).collect();
             Some(format!("{command:?} in {:?}{values}", cwd.as_deref().unwrap_or(".")))
         });
+
         let commands = Vec::from_iter(listed.collect::<BTreeSet<_>>());
         if commands.is_empty() {
             Ok(())

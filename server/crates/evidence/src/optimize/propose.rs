@@ -49,27 +49,32 @@ pub fn ask(
     let (passed, mut failed): (Vec<_>, Vec<_>) =
         train.iter().zip(&scores.results).partition(|(_, result)| result.is_perfect());
     failed.sort_by(|a, b| mean(&a.1.scores).total_cmp(&mean(&b.1.scores)));
+
     let shown = |text: &str| {
         let text = masked(text);
         text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned()
     };
+
     let failures = failed.iter().take(SHOWN_FAILURES).map(|(task, result)| {
         json!({
             "id": task.id, "prompt": shown(&task.prompt), "scorer": shown(&format!("{:?}", task.scorer)),
             "score": mean(&result.scores), "answer": shown(&result.worst_output),
         })
     });
+
     let rejected = history.iter().filter(|attempt| !attempt.is_accepted()).map(|attempt| {
         // Showing such an edit would confirm a validation answer.
         let (summary, diff) = if attempt.leaks { ("", "") } else { (&*attempt.summary, &*attempt.diff) };
         json!({ "summary": summary, "diff": diff, "why": attempt.objections })
     });
+
     let passing = passed.iter().take(SHOWN_FAILURES).map(|(task, _)| shown(&task.prompt));
     let user = json!({
         "skill": skill, "line_limit": edit::line_limit(skill), "causes": CAUSES,
         "failures": failures.collect::<Vec<_>>(), "passing": passing.collect::<Vec<_>>(),
         "rejected_edits": rejected.collect::<Vec<_>>(),
     });
+
     let user = format!("{user:#}");
     for repeat in 0..TRIES {
         let reply =
@@ -83,6 +88,7 @@ pub fn ask(
             });
         }
     }
+
     anyhow::bail!(
         "{model} gave no readable edit in {TRIES} tries; use another model, or --fresh to ask again"
     )

@@ -13,6 +13,7 @@ pub fn page(run: &Run) -> String {
     if let Some(reason) = &state.stopped {
         page += &format!("Stopped because {reason}.\n\n");
     }
+
     page += "## Scores\n\n| Split | Tasks | Baseline | Best |\n|---|---|---|---|\n";
     for split in Split::ALL {
         let [before, after] = state
@@ -21,6 +22,7 @@ pub fn page(run: &Run) -> String {
             .map_or(["not measured"; 2].map(String::from), |pair| pair.map(|it| it.to_string()));
         page += &format!("| {} | {} | {before} | {after} |\n", split.name(), run.tasks(split).len());
     }
+
     page += &format!("\n## Accepted edits\n\n{}", edits(state, true));
     page += &format!("## Rejected edits\n\n{}## Overfitting risks\n\n", edits(state, false));
     page.extend(risks(run).iter().map(|risk| format!("- {risk}\n")));
@@ -28,6 +30,7 @@ pub fn page(run: &Run) -> String {
     if state.best.is_none() {
         return page + "No edit was accepted, so the original stands.\n";
     }
+
     let name = one_line(&shell_words::quote(run.folder.file_name()));
     page + &format!(
         "This shows the diff, asks, and replaces {}:\n\n    skillsight optimize export {name} --install\n",
@@ -61,15 +64,19 @@ fn risks(run: &Run) -> Vec<String> {
         "Validation chose among {}, so its best score is optimistic.",
         counted(gated, "candidate")
     )];
+
     if tasks < FEW_TASKS {
         risks.push(format!("Validation has only {}.", counted(tasks, "task")));
     }
+
     for (split, &pair) in scores.iter().filter(|(_, pair)| Summary::is_noise(**pair)) {
         risks.push(format!("It may be chance that {} went {}.", split.name(), Summary::change(pair)));
     }
+
     if scores.values().flatten().any(|summary| summary.spread.is_none()) {
         risks.push("Each task ran once, so the spread is unknown; `--repeats 3` measures it.".into());
     }
+
     let gain = |split| scores.get(&split).map(|[before, after]| after.mean - before.mean);
     match gain(Split::Holdout) {
         None => risks.push("No holdout was scored, so nothing independent confirms a gain.".into()),
@@ -78,6 +85,7 @@ fn risks(run: &Run) -> Vec<String> {
         }
         Some(_) => {}
     }
+
     if gain(Split::Train).zip(gain(Split::Val)).is_some_and(|(train, val)| train > 2.0 * val + EPSILON) {
         risks.push("Training gained more than twice as much as validation.".into());
     }

@@ -57,9 +57,11 @@ impl Judge<'_> {
         let [output_path, skill_path] = ["output.txt", "SKILL.md"].map(|name| scratch.path().join(name));
         std::fs::write(&output_path, output)?;
         std::fs::write(&skill_path, self.skill)?;
+
         let mut command = Command::new("sh");
         command.args(["-c", &with_parameters(script), "scorer"]).arg(output_path).args([expected, id]);
         command.arg(skill_path).current_dir(self.root.join(cwd.unwrap_or(".")));
+
         let finished = process::run(command, b"", COMMAND_LIMIT).context("cannot start its scorer")?;
         match finished.end {
             // Past 1 with a complaint, the scorer itself is at fault. From 126 up, it could not run or was killed.
@@ -97,16 +99,20 @@ fn with_parameters(script: &str) -> String {
                 Some('"') => parameter,
                 Some(_) => format!("'\"{parameter}\"'"),
             };
+
             rest = &rest[SLOTS[index].len()..];
             continue;
         }
+
         if !is_escaped && matches!(next, '"' | '\'') && quote.is_none_or(|open| open == next) {
             quote = quote.xor(Some(next));
         }
+
         is_escaped = !is_escaped && next == '\\' && quote != Some('\'');
         result.push(next);
         rest = &rest[next.len_utf8()..];
     }
+
     result
 }
 
@@ -120,6 +126,7 @@ fn passes(check: &Check, output: &str, rollout: &Rollout) -> anyhow::Result<bool
         });
         anyhow::Ok(calls.collect::<Vec<_>>())
     };
+
     let title = |line: &str| one_line(line.trim().trim_matches('#')).to_lowercase();
     Ok(match check {
         Check::Contains(part) => output.contains(part),

@@ -72,6 +72,7 @@ impl<'a> Skills<'a> {
         if status == Some(1) && stages.last().is_some_and(is_a_question) {
             return None;
         }
+
         let later = later
             .iter()
             .filter_map(|event| if let EventKind::Call(call) = &event.kind { Some(call) } else { None });
@@ -81,12 +82,14 @@ impl<'a> Skills<'a> {
             .iter()
             .filter(|stage| !matches!(stage.name(), "cd" | "echo" | "export" | "set" | "head" | "tail"))
             .collect();
+
         let documented = suspects.iter().flat_map(|&skill| stages.iter().map(move |stage| (skill, *stage)));
         let documented =
             documented.filter(|(skill, stage)| self.manual(*skill).uses_of(stage.name()).next().is_some());
         let verdicts =
             documented.map(|(skill, stage)| (Some(skill), self.judge(skill, stage, call, &successes)));
         let verdict = verdicts.min_by_key(|(_, verdict)| verdict.is_err());
+
         let undocumented =
             || Some((None, Ok(proposals::incident(stages.first()?.name(), error_line(&call.output)))));
         verdict.or_else(|| undocumented().filter(|_| call.command.is_some()))
@@ -98,12 +101,14 @@ impl<'a> Skills<'a> {
         {
             return Err("the same call succeeded later");
         }
+
         let (manual, name, words) = (self.manual(skill), failed.name(), failed.words());
         let retries: Vec<Invocation> = successes
             .iter()
             .filter(|success| success.command.is_some() == call.command.is_some())
             .flat_map(|success| stages_of(success))
             .collect();
+
         let is_named = |word: &str| word_in(&call.output, word).is_some();
         if is_named(name)
             && cues::failures::MISSING_FILE.is_match(&call.output)
@@ -111,6 +116,7 @@ impl<'a> Skills<'a> {
         {
             return verdict;
         }
+
         let is_help = |retry: &&Invocation| {
             retry.words().iter().any(|word| matches!(*word, "--help" | "-h" | "help" | "--version"))
         };
@@ -119,6 +125,7 @@ impl<'a> Skills<'a> {
             .filter(|retry| !is_help(retry))
             .find(|retry| retry.name() == name)
             .map(Invocation::words);
+
         let error = error_line(&call.output);
         let is_documented =
             |word: &str| manual.uses_of(name).any(|(_, command)| given(command, name, word).is_some());
@@ -127,12 +134,14 @@ impl<'a> Skills<'a> {
         if cues::failures::INVALID_VALUE.is_match(error) && words.iter().any(is_own_value) {
             return Err("the script refused its input, which the agent chose");
         }
+
         let is_needed = |flag: &&&str| {
             flag.starts_with("--")
                 && !words.contains(flag)
                 && word_in(error, flag).is_some()
                 && !is_documented(flag)
         };
+
         let is_refused =
             |word: &&str| word.starts_with('-') && !retry.as_ref().is_some_and(|retry| retry.contains(word));
         if let Some(flag) = retry.iter().flatten().find(is_needed).filter(|_| !words.iter().any(is_refused))
@@ -142,8 +151,10 @@ impl<'a> Skills<'a> {
         {
             return Ok(proposals::needed(manual.target(page, command), name, flag));
         }
+
         let is_usage = cues::failures::MISUSE.is_match(&call.output);
         let is_dropped = |word: &&&str| retry.as_ref().is_none_or(|retry| !retry.contains(word));
+
         // A value is the agent's own choice, unless the error names it as a subcommand or a path.
         let is_suspect = |word: &&&str| {
             let is_flag = word.starts_with('-');
@@ -151,11 +162,13 @@ impl<'a> Skills<'a> {
             (is_flag && retry.is_some() && is_usage)
                 || ((is_flag || is_fixed) && is_usage && word_in(error_line(&call.output), word).is_some())
         };
+
         let mut stale: Vec<&str> = words.iter().filter(is_dropped).filter(is_suspect).copied().collect();
         stale.sort_by_key(|word| word_in(error_line(&call.output), word).is_none());
         let Some(&word) = stale.first() else {
             return self.judge_whole(skill, &manual, failed, retry.is_some(), call);
         };
+
         let target = manual
             .uses_of(name)
             .find_map(|(page, command)| Some(manual.target(page, given(command, name, word)?)));
@@ -191,12 +204,14 @@ impl<'a> Skills<'a> {
         {
             return None;
         }
+
         let (page, written) = manual.uses_of(name).find_map(|(page, command)| {
             let end = Span::of(word_in(command, name)?, command).end();
             let start =
                 command[..end].trim_end_matches(|c: char| c.is_alphanumeric() || "-_./".contains(c)).len();
             Some((page, command[start..end].trim_start_matches('/')))
         })?;
+
         let is_there = |file: &str| {
             folder.ancestors().filter_map(|base| base.join(file)).any(|file| self.view.exists(&file))
         };
@@ -206,6 +221,7 @@ impl<'a> Skills<'a> {
         if is_there(written) {
             return Some(Err("the file is where the skill says, so the agent looked elsewhere"));
         }
+
         let is_like = |retry: &&Invocation| {
             retry.program != failed.program
                 && (retry.name() == name
@@ -213,6 +229,7 @@ impl<'a> Skills<'a> {
                         && retry.program.contains('/')
                         && retry.arguments == failed.arguments))
         };
+
         let replacement = retries.iter().find(is_like).map(|retry| {
             let own = format!("{}/", self.view.label(skill));
             retry
@@ -221,12 +238,14 @@ impl<'a> Skills<'a> {
                 .filter(|_| !written.contains(&own))
                 .map_or(&*retry.program, |(_, inside)| inside)
         });
+
         if replacement.is_none()
             && call.command.is_none()
             && !pattern!(r"^(?:\./)?(?:references|scripts|assets)/").is_match(written)
         {
             return Some(Err("the file is not one that the skill brings"));
         }
+
         let create = folder.join(written).unwrap_or_default();
         Some(Ok(match replacement {
             Some(_) => proposals::stale(manual.target(page, written), name, written, replacement),
@@ -256,12 +275,14 @@ impl<'a> Skills<'a> {
         if cues::failures::ENVIRONMENT.is_match(error_line(&call.output)) {
             return Err("the cause lies outside the skill");
         }
+
         let file = self.view.path(skill).parent().child(script);
         let is_denied = call.output.contains("ermission denied") && self.view.lacks_execute_bit(&file);
         let has_crashed = cues::failures::CRASH.is_match(&call.output);
         if !is_denied && (has_retry || !has_crashed) {
             return Err("the script refused its input, which the agent chose");
         }
+
         let gives_flags = |(_, command): &(usize, &str)| {
             failed.words().iter().all(|word| !word.starts_with('-') || word_in(command, word).is_some())
         };
@@ -269,6 +290,7 @@ impl<'a> Skills<'a> {
             .uses_of(failed.name())
             .find(gives_flags)
             .ok_or("the agent did not run it as the skill says")?;
+
         let advice = if is_denied {
             "is not executable. Run `chmod +x` on it, or name its interpreter"
         } else {

@@ -27,6 +27,7 @@ impl Manual {
             .chain(others)
             .filter_map(|file| Some((file.to_owned(), view.text(file)?)))
             .collect();
+
         let mut commands = Vec::new();
         for (page, (_, text)) in pages.iter().enumerate() {
             let body = markdown::scan(text, syntax::parse::frontmatter::parse(text).body_start);
@@ -36,11 +37,13 @@ impl Manual {
             };
             commands.extend(logical_lines(text).filter(is_code).map(|line| (page, Span::of(line, text))));
         }
+
         let is_script = |file: &&WorkspacePath| {
             view.document_at(file)
                 .and_then(|id| view.document(id))
                 .is_some_and(|it| it.kind == analysis::facts::Kind::Script)
         };
+
         let is_named = |file: &&WorkspacePath| {
             pages.first().is_some_and(|(_, text)| word_in(text, file.file_name()).is_some())
         };

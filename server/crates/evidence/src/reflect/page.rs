@@ -15,6 +15,7 @@ pub fn render(ledger: &Ledger) -> String {
         skipped,
         counted(digest.records as usize, "record")
     );
+
     let decided = |wanted| {
         digest.proposals.iter().filter(move |proposal| ledger.decision(&proposal.id) == Some(wanted))
     };
@@ -22,16 +23,19 @@ pub fn render(ledger: &Ledger) -> String {
         let set_aside = counted(digest.set_aside.len(), "signal");
         return format!("# Skill digest\n{read}, and set {set_aside} aside.\nNothing to propose.\n");
     }
+
     let mut page = format!("# Skill digest\n\n{read}. Tick a box to decide.\n");
     for proposal in ledger.open() {
         page += &describe(proposal);
         page.extend(Decision::ALL.map(|(_, word)| format!("- [ ] {word} {}\n", proposal.id)));
     }
+
     for (decision, title) in [(Decision::Accept, "Accepted, still to do"), (Decision::Defer, "Deferred")] {
         let described: String =
             decided(decision).map(|proposal| describe(proposal).replacen("## ", "### ", 1)).collect();
         page += &section(title, described.trim());
     }
+
     let set_aside = digest.set_aside.iter().map(|item| {
         format!(
             "- {}: {}. {}\n",
@@ -40,6 +44,7 @@ pub fn render(ledger: &Ledger) -> String {
             item.signal.evidence.iter().map(quote).collect::<String>()
         )
     });
+
     page += &section("Set aside", set_aside.collect::<String>().trim_end());
     let unseen: Vec<String> = digest.never_fired.iter().map(|folder| code(folder.file_name())).collect();
     page + &section("Never fired", &unseen.join(", "))
@@ -57,6 +62,7 @@ fn describe(proposal: &Proposal) -> String {
         .target
         .as_ref()
         .map_or("a new skill".into(), |target| code(&format!("{}:{}", target.path, target.line)));
+
     let snippet = proposal.change.snippet.iter().flat_map(|snippet| snippet.lines());
     let snippet: String = snippet.map(|line| format!("\n      {line}")).collect();
     format!(

@@ -29,6 +29,7 @@ pub(super) fn stale(target: Target, program: &str, word: &str, replacement: Opti
         Some(new) => format!("Replace {} with {}, which worked in a later call.", code(word), code(new)),
         None => format!("{} rejects {}. Give what it takes now.", code(program), code(word)),
     };
+
     let goal = Goal::Gone { program: program.into(), stale: word.into() };
     let mut gap = gap(format!("stale {} {program} {word}", target.path), Some(target), summary, None, goal);
     gap.change.replacement = replacement.map(String::from);
@@ -66,6 +67,7 @@ pub(super) fn question(skills: &Skills, skill: FileId, question: &str) -> Gap {
         "The agent keeps having to ask {}. Give a default, or offer the choices.",
         code(&masked(question))
     );
+
     let goal = Goal::Changed { file: file.into(), digest: skills.view.state_of(file) };
     let gap = gap(
         format!("question {:?}", stems::digests(question)),
@@ -87,6 +89,7 @@ pub(super) fn eval_case(skills: &Skills, skill: FileId, request: &str, complaint
         (None, Some(script)) => format!("must_invoke_script: {}", scalar(script)),
         (None, None) => format!("rubric: {}", scalar(&format!("Follows the {} skill.", view.label(skill)))),
     };
+
     let file = view.path(skill).parent().child(&format!("evals/{}.yaml", view.label(skill)));
     let summary = format!("Add this case to {}, and change the skill until it passes.", code(&file));
     let snippet = format!("cases:\n  - prompt: {}\n    {check}", scalar(&prompt));
@@ -106,6 +109,7 @@ pub(super) fn trigger(skills: &Skills, skill: FileId, request: &str) -> Option<G
     let normal = normalize(request);
     let is_by_name =
         request.starts_with(['/', '$', '<']) || document.names().any(|name| request.contains(name));
+
     if !view.has_firm_trigger(skill)
         || is_by_name
         || intent != request.trim()
@@ -114,6 +118,7 @@ pub(super) fn trigger(skills: &Skills, skill: FileId, request: &str) -> Option<G
     {
         return None;
     }
+
     let about = stems::digests(&format!("{} {}", document.folder_name, facts.description()));
     let phrase = telling_words(&intent, &about, |phrase| view.firing(document.catalog(), phrase).is_empty())?;
     let summary =
@@ -137,6 +142,7 @@ pub(super) fn incident(program: &str, error: &str) -> Gap {
         .chain(["recovery"])
         .collect::<Vec<_>>()
         .join("-");
+
     let command = shell_words::join([
         "skillsight",
         "new",
@@ -146,6 +152,7 @@ pub(super) fn incident(program: &str, error: &str) -> Gap {
         "--incident",
         &format!("Running {program} fails: {error}"),
     ]);
+
     let summary = format!("{} keeps failing, and no skill covers it. Make one that does.", code(&program));
     let key = format!("incident {program} {}", error.replace(|c: char| c.is_ascii_digit(), ""));
     Gap {

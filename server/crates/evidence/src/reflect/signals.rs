@@ -59,6 +59,7 @@ impl Reading {
             line: 0,
             excerpt: String::new(),
         };
+
         let (signals, loads, loaded, used, turn, loaded_for) = Default::default();
         Reading {
             origin,
@@ -92,6 +93,7 @@ impl Reading {
             self.last_time = event.time.or(self.last_time);
             let is_recent = self.last_time.zip(since).is_none_or(|(time, since)| time >= since);
             self.is_recent |= is_recent;
+
             match &event.kind {
                 EventKind::User(text) => self.hear(skills, text, event.line, is_recent),
                 EventKind::Reply(text) => {
@@ -113,11 +115,13 @@ impl Reading {
             if self.used.contains(&skill) || !skills.has_scripts(skill) {
                 continue;
             }
+
             let gap = proposals::eval_case(skills, skill, &request, None);
             let (kind, severity, must_recur) = match was_asked_for {
                 true => (SignalKind::ScriptNotRun, Weight::Medium, None),
                 false => (SignalKind::SkillUnused, Weight::Low, Some("once may be only a look at the skill")),
             };
+
             let key = if was_asked_for { gap.key.clone() } else { "unused".into() };
             self.note(
                 skills,
@@ -133,6 +137,7 @@ impl Reading {
         let answers_a_question = self.turn.reply.as_ref().is_some_and(|(_, reply)| reply.ends_with('?'));
         let follows_work = self.turn.reply.is_some() || self.turn.worker.is_some();
         let is_complaint = follows_work && is_complaint(text, answers_a_question);
+
         if is_complaint && is_recent {
             let suspect = self.turn.worker.or(self.turn.asked_for.first().copied());
             let gap = suspect
@@ -146,6 +151,7 @@ impl Reading {
                 gap.ok_or("no skill was at work in that turn"),
             );
         }
+
         self.end_turn(skills, is_complaint);
         let is_request = !is_complaint && text.split_whitespace().nth(MAX_REQUEST_WORDS).is_none();
         let asked_for = if is_request { skills.asked_for(text) } else { Vec::new() };
@@ -158,6 +164,7 @@ impl Reading {
         if !self.loaded.contains(&skill) {
             self.turn.newly_loaded.push(skill);
         }
+
         self.loaded.retain(|&other| other != skill);
         self.loaded.insert(0, skill);
         let (count, time) = self.loads.entry(skill).or_default();
@@ -174,12 +181,14 @@ impl Reading {
             .command
             .as_ref()
             .and_then(|command| suspects.iter().copied().find(|&skill| skills.runs_script(skill, command)));
+
         self.used.extend(runner);
         self.turn.worker = runner.or(self.turn.worker);
         self.touched_a_skill |= is_recent && runner.is_some();
         if !is_recent || self.signals.len() >= MAX_SIGNALS {
             return;
         }
+
         if let Outcome::Failed(status) = call.outcome {
             if let Some((skill, verdict)) = skills.blame(&suspects, call, status, later) {
                 let severity = if skill.is_some() { Weight::High } else { Weight::Medium };
@@ -216,9 +225,11 @@ impl Reading {
         else {
             return;
         };
+
         let (request, asks_back) =
             ((turn.line, turn.request.as_str()), reply.ends_with('?') && reply.chars().count() <= 120);
         let is_offer = cues::conversation::CLOSING_OFFER.is_match(reply);
+
         if let Some(skill) = turn.worker.filter(|_| asks_back && !is_offer) {
             self.note(
                 skills,
@@ -228,18 +239,22 @@ impl Reading {
                 Ok(proposals::question(skills, skill, reply)),
             );
         }
+
         if asks_back && !is_offer || turn.is_complaint {
             return;
         }
+
         let is_served =
             turn.worker.is_some() || turn.asked_for.iter().any(|skill| self.loaded.contains(skill));
         if let Some(&skill) = turn.asked_for.first().filter(|_| !is_served) {
             let gap = proposals::eval_case(skills, skill, &turn.request, None);
             self.note(skills, (SignalKind::SkillNotLoaded, Weight::Medium), Some(skill), request, Ok(gap));
         }
+
         let Some(&skill) = turn.newly_loaded.iter().find(|&&skill| !skills.view.is_always_on(skill)) else {
             return;
         };
+
         self.loaded_for.insert(skill, (turn.request.clone(), turn.line, turn.asked_for.contains(&skill)));
         let has_served = !went_badly && (self.used.contains(&skill) || !skills.has_scripts(skill));
         if let Some(gap) = proposals::trigger(skills, skill, &turn.request)
@@ -260,6 +275,7 @@ impl Reading {
         let evidence = vec![Evidence { line, excerpt: quotable(text, EXCERPT), ..self.origin.clone() }];
         let skill = skill.map(|skill| skills.view.path(skill).parent().to_owned());
         let judged = Judged { signal: Signal { kind, severity, skill, evidence }, verdict };
+
         // Signals that lead nowhere must leave room for those that do.
         let is_noise = |other: &Judged| other.verdict.as_ref().map_or(true, |gap| gap.must_recur.is_some());
         let id = judged.id();
@@ -271,6 +287,7 @@ impl Reading {
                             || judged.verdict.as_ref().is_ok_and(|new| new.change.replacement.is_none())
                     })
             });
+
         if !is_known && self.signals.len() < if is_noise(&judged) { MAX_SIGNALS / 2 } else { MAX_SIGNALS } {
             self.signals.push(judged);
         }

@@ -1,3 +1,5 @@
+//! Conversations, and the proposals that come of them.
+
 use super::{Limits, Reflection, page};
 use crate::ledger::Ledger;
 use crate::transcripts::{Agent, Call, Conversation, Event, EventKind, Outcome};
@@ -46,6 +48,7 @@ fn reflect(tree: &Tree, conversations: &[&[&str]]) -> Ledger {
     let workspace = tree.open(Mode::Once);
     let view = workspace.view();
     let mut reflection = Reflection::new(&view, vec![WorkspacePath::new("skills")], None);
+
     for (number, steps) in conversations.iter().enumerate() {
         let events = (1..).zip(*steps).map(|(line, step)| event(line, step)).collect();
         reflection.take(&Conversation {
@@ -56,6 +59,7 @@ fn reflect(tree: &Tree, conversations: &[&[&str]]) -> Ledger {
             events,
         });
     }
+
     let mut ledger = Ledger::default();
     reflection.conclude(&mut ledger, &Limits { conversations: 4, proposals: 10 });
     ledger
@@ -107,6 +111,7 @@ fn each_gap_has_its_change() {
         let found = changes(conversations);
         assert!(found.len() == 1 && found[0].contains(expected), "{found:?}");
     };
+
     has(
         &[&asked(&[
             &format!("{RUN} ! 2 unknown flag --day"),
@@ -115,6 +120,7 @@ fn each_gap_has_its_change() {
         ])],
         "Some(10) Replace `--day` with `--date`",
     );
+
     has(
         &[&asked(&[
             RUN,
@@ -123,20 +129,24 @@ fn each_gap_has_its_change() {
         ])],
         "Some(6) Replace `references/ports.md` with `data/ports.md`",
     );
+
     has(&[&asked(&[&format!("{RUN} ! 1 Traceback KeyError")])], "crashes");
     has(
         &[&asked(&[&format!("{RUN} ! 2 error: --port is required"), &format!("{RUN} --port x")])],
         "Add `--port`",
     );
+
     has(&[&asked(&[])], "must_invoke_script: scripts/tides.py");
     has(&[&["> high water: when?", "< Soon."]], "prompt: \"high water: when?\"");
     has(&[&[&asked(&[RUN])[..], &["> No, I said Friday"]].concat()], "I said Friday");
     has(&[&["> Is the tide at Dover out?", "+ tides", RUN, "< Yes."]], "Add the trigger `tide at dover`");
+
     let outside = asked(&[RUN, "$ deploy ! 1 error: it's $(gone)"]);
     has(&[&outside, &outside], "--incident 'Running deploy fails: error: it'\\''s $(gone)'");
     let (again, question) = (asked(&[RUN, RUN, RUN]), ["> When is high water?", "+ tides", "< Which port?"]);
     has(&[&again, &again], "again and again");
     has(&[&question, &question], "keeps having to ask");
+
     assert_eq!(
         changes(&[&again, &question, &[&asked(&[RUN])[..], &["> No, thanks a lot"]].concat()]),
         [""; 0]

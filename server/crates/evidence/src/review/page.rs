@@ -14,21 +14,26 @@ pub fn render(receipt: &Receipt, earlier: &[&Receipt]) -> String {
         let error = slot.error.as_deref().map(|error| format!(": {}", one_line(error)));
         page += &format!("  {} {}{}\n", slot.id, slot.model, error.unwrap_or_default());
     }
+
     if receipt.aggregate.verdict != Verdict::Inconclusive {
         page += &format!("\n{:<18}{:>5}  Change  Scores\n", "", "Mean");
     }
+
     for (key, dimension) in dimensions(receipt) {
         let change = change(key, dimension, earlier).map_or("-".into(), |change| format!("{change:+.2}"));
         let scores: Vec<String> = dimension.scores.iter().map(f64::to_string).collect();
         let fault = fault(dimension).map(|fault| format!("  ✗ {fault}")).unwrap_or_default();
         page += &format!("{key:<18}{:>5}  {change:>6}  {}{fault}\n", mean(dimension), scores.join(" "));
     }
+
     if !receipt.aggregate.top_improvements.is_empty() {
         page += "\nImprovements:\n";
     }
+
     for (number, improvement) in (1..).zip(&receipt.aggregate.top_improvements) {
         page += &format!("{number:>4}. {improvement}\n");
     }
+
     page += &format!("\n{}\nReceipt: {}\n", receipt.aggregate.verdict_message, receipt.receipt_path);
     if let Some(gaps) = known_gaps(receipt, earlier) {
         let cycles = receipt.cycle;
@@ -36,6 +41,7 @@ pub fn render(receipt: &Receipt, earlier: &[&Receipt]) -> String {
             "\n{cycles} cycles have failed. To ship it as it is, add this with your reasons:\n\n{gaps}"
         );
     }
+
     page
 }
 
@@ -51,6 +57,7 @@ pub fn known_gaps(receipt: &Receipt, earlier: &[&Receipt]) -> Option<String> {
     if receipt.aggregate.verdict != Verdict::Fail || receipt.cycle < CYCLES {
         return None;
     }
+
     let mut section = String::from("## KNOWN_GAPS\n\n");
     for (key, dimension) in dimensions(receipt) {
         let Some(fault) = fault(dimension) else { continue };
@@ -59,9 +66,11 @@ pub fn known_gaps(receipt: &Receipt, earlier: &[&Receipt]) -> Option<String> {
         let why = harshest.map(|it| format!(": {}", literal(&it.feedback))).unwrap_or_default();
         section += &format!("- {key}, {} ({fault}){why}\n", mean(dimension));
     }
+
     if !receipt.aggregate.top_improvements.is_empty() {
         section += "\nImprovements left undone:\n\n";
     }
+
     let run = || earlier.iter().rev().take_while(|it| it.aggregate.verdict == Verdict::Fail);
     for improvement in &receipt.aggregate.top_improvements {
         let asks =
@@ -69,6 +78,7 @@ pub fn known_gaps(receipt: &Receipt, earlier: &[&Receipt]) -> Option<String> {
         let first = run().filter(asks).last().map_or(receipt.cycle, |it| it.cycle);
         section += &format!("- {} (first asked in cycle {first}). Why not: REASON\n", literal(improvement));
     }
+
     Some(section)
 }
 

@@ -37,11 +37,13 @@ pub struct History {
 impl History {
     pub fn load(root: &Path, slug: &str) -> History {
         let listed = Receipts::list(root, receipts::user_folder());
+
         // gbrain's own receipts, and broken ones, hold no cycle to go on from.
         let read = |file: &Path| {
             let name = file.strip_prefix(root.join(store::FOLDER)).ok()?.to_str()?;
             store::load::<Option<Receipt>>(root, name, 1).ok()?
         };
+
         let mut receipts: Vec<Receipt> = listed.files(slug).filter_map(read).collect();
         receipts.sort_by_key(|receipt| receipt.sequence);
         History { slug: slug.into(), listed, receipts }
@@ -65,6 +67,7 @@ impl History {
             Some(last) if last.aggregate.verdict == Verdict::Fail => last.cycle.saturating_add(1),
             _ => 1,
         };
+
         // The audit takes the highest number for a text, in either folder.
         let name = self.name(hash, self.listed.last(&self.slug, hash).saturating_add(1));
         let receipt = Receipt {
@@ -81,6 +84,7 @@ impl History {
             slots,
             receipt_path: format!("{}/{name}", receipts::FOLDER),
         };
+
         store::save(root, &format!("receipts/{name}"), &(serde_json::to_string_pretty(&receipt)? + "\n"))?;
         Ok(receipt)
     }

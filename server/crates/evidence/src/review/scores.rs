@@ -101,6 +101,7 @@ fn read(reply: &str) -> Result<Opinion, NoOpinion> {
     let reply = json_in(reply).ok_or_else(|| NoOpinion::NotJson(excerpt(reply)))?;
     let given = field(&reply, "scores").unwrap_or(&reply);
     let mut scores = BTreeMap::new();
+
     for (key, _) in DIMENSIONS {
         let entry = field(given, key).ok_or(NoOpinion::Unscored(key))?;
         let number = field(entry, "score").unwrap_or(entry);
@@ -110,6 +111,7 @@ fn read(reply: &str) -> Result<Opinion, NoOpinion> {
         let feedback = one_line(field(entry, "feedback").and_then(Value::as_str).unwrap_or(""));
         scores.insert(key.to_owned(), Score { score, feedback });
     }
+
     let listed = field(&reply, "improvements").and_then(Value::as_array).into_iter().flatten();
     let improvements = (listed.filter_map(Value::as_str))
         .map(|text| pattern!(r"^\d+[.)] ").replace(&one_line(text), "").into_owned())
@@ -147,12 +149,14 @@ pub fn aggregate(slots: &[Slot]) -> Aggregate {
             (key.into(), Dimension::new(opinions.iter().map(|it| it.scores[key].score).collect()))
         })
         .collect();
+
     let short = dimensions.values().filter(|it| it.fail_reason.is_some()).count();
     let (verdict, message) = match (is_conclusive, short) {
         (false, _) => (Verdict::Inconclusive, "INCONCLUSIVE: a verdict takes two readable replies".into()),
         (_, 0) => (Verdict::Pass, "PASS: every mean is at least 7, and no score is under 5".into()),
         _ => (Verdict::Fail, format!("FAIL: short on {short} of {} dimensions", DIMENSIONS.len())),
     };
+
     let failed = slots.iter().filter(|slot| !slot.ok);
     Aggregate {
         verdict,
@@ -182,6 +186,7 @@ fn best_improvements(opinions: &[&Opinion]) -> Vec<String> {
         let gist = gist(text);
         (Reverse(gists.iter().filter(|own| own.contains(&gist)).count()), rank)
     });
+
     let mut seen = rustc_hash::FxHashSet::default();
     let distinct = all.into_iter().map(|(_, text)| text).filter(|text| seen.insert(gist(text)));
     distinct.take(MAX_IMPROVEMENTS).cloned().collect()

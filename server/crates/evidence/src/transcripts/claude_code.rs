@@ -26,18 +26,22 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         | "stream_event" => return true,
         _ => return false,
     }
+
     out.session(
         Agent::ClaudeCode,
         &record.first(&["sessionId", "session_id"]).string(),
         &record.string("cwd"),
     );
+
     if kind == "result" {
         out.reply(&record.string("result"));
     }
+
     let injected = ["isMeta", "isCompactSummary", "isSidechain"].iter().any(|key| record.get(key).is_true())
         || record.has("parent_tool_use_id");
     let content = record.get("message").object().get("content");
     let (mut texts, mut has_results) = (vec![content.string()], false);
+
     for block in content.items() {
         let block = block.object();
         match &*block.string("type") {
@@ -51,9 +55,11 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
             _ => {}
         }
     }
+
     texts.retain(|text| !INJECTED.iter().any(|tag| text.trim_start().starts_with(tag)));
     let text = texts.join("\n");
     let text = text.trim();
+
     if kind == "assistant" {
         out.reply(text);
     } else if text.starts_with("[Request interrupted by user") {
@@ -76,6 +82,7 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         // Built-in commands such as /clear have no body.
         out.load(&name);
     }
+
     true
 }
 
@@ -84,6 +91,7 @@ fn result(block: &Object, out: &mut Recorder) {
     if !block.get("is_error").is_true() {
         return out.result(&id, Outcome::Succeeded, "");
     }
+
     let text = block.get("content").text();
     if !text.starts_with("The user doesn't want to") && !text.starts_with("[Request interrupted by user") {
         out.result(&id, outcome(shell::code_after(&text, "Exit code "), true), &text);

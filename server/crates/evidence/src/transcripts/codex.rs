@@ -27,6 +27,7 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         | "item.updated" => {}
         _ => return false,
     }
+
     true
 }
 
@@ -51,6 +52,7 @@ fn response(item: &Object, out: &mut Recorder) -> bool {
         "reasoning" | "web_search_call" => {}
         _ => return false,
     }
+
     true
 }
 
@@ -66,11 +68,13 @@ fn output(id: &str, text: &str, out: &mut Recorder) {
     if script && !body.starts_with("Script completed") {
         return output(id, body, out);
     }
+
     let code = shell::code_after(header, "Exit code: ")
         .or_else(|| header.lines().find_map(|line| shell::code_after(line, "Process exited with code ")));
     let unfinished = header.contains("Process running")
         || header.contains("rejected by user")
         || header.contains("aborted by user");
+
     if !unfinished {
         out.result(id, outcome(code, false), body);
     }

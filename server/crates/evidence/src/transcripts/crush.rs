@@ -21,17 +21,21 @@ fn message(message: &Object, out: &mut Recorder) {
     if message.get("is_summary_message").is_true() {
         return;
     }
+
     out.time = message.first(&["created_at", "created"]).time();
     let (role, parts) = (message.string("role"), message.get("parts").unwrapped());
     let parts = Json(&parts).items();
+
     if parts.is_empty() && !matches!(&*message.get("parts").unwrapped(), "[]" | "null") {
         out.tally.malformed += 1;
     }
+
     for part in parts {
         let part = part.object();
         let kind = part.string("type");
         let data = if part.has("data") { part.get("data").object() } else { part };
         let id = data.first(&["tool_call_id", "id"]).string();
+
         match &*kind {
             "text" if role == "user" => {
                 let text = data.string("text");
@@ -57,9 +61,11 @@ fn result(id: &str, data: &Object, out: &mut Recorder) {
     if metadata.string("resource_type") == "skill" {
         out.load(&metadata.string("resource_name"));
     }
+
     let is_shell = out.called(id).is_some_and(|call| call.command.is_some());
     let last = text.lines().rfind(|line| !line.trim().is_empty() && !line.starts_with("<cwd>"));
     let code = last.filter(|_| is_shell).and_then(|line| shell::code_after(line, "Exit code "));
+
     if !text.starts_with("User denied permission") && !text.starts_with("Tool execution canceled") {
         out.result(id, outcome(code, data.get("is_error").is_true()), &text);
     }

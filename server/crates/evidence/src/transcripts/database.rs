@@ -22,6 +22,7 @@ pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
             |row| row.get::<_, bool>(0),
         )
     };
+
     let of_session = |column: &str| {
         has("sessions", column).map(|found| {
             if found {
@@ -40,19 +41,23 @@ pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
     } else {
         return Ok(());
     };
+
     let cwd = if agent == Agent::Hermes { of_session("cwd")? } else { "NULL".into() };
     let mut query = database.prepare(&format!(
         "SELECT m.rowid, {subagent}, {cwd} AS cwd, m.* FROM {table} m ORDER BY session_id, {order}"
     ))?;
     let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query([])?;
+
     while let Some(row) = rows.next()? {
         out.line = row.get::<_, i64>(0)?.unsigned_abs();
         out.subagent = row.get::<_, Option<bool>>(1)?.unwrap_or(false);
         let mut fields = Map::new();
+
         for (index, name) in columns.iter().enumerate().skip(2) {
             fields.insert(name.clone(), value(row.get_ref(index)?));
         }
+
         let text = |name: &str| fields.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
         let record = if agent == Agent::OpenClaw {
             out.session(agent, text("session_id").unwrap_or_default(), "");
@@ -63,6 +68,7 @@ pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
         };
         dispatch(Object::parse(&record), &mut Some(agent), out);
     }
+
     Ok(())
 }
 

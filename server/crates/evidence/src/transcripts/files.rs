@@ -52,11 +52,13 @@ fn lines(input: &mut dyn BufRead, out: &mut Recorder) -> anyhow::Result<()> {
             }
             Err(error) => return Err(error.into()),
         }
+
         out.line = line;
         let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
         if start.is_empty() {
             continue;
         }
+
         // An indented export is one document, not a record to a line.
         if std::mem::take(&mut first) && matches!(start, b"{" | b"[") {
             input.take(RECORD_BYTES as u64).read_to_end(&mut bytes)?;
@@ -65,18 +67,22 @@ fn lines(input: &mut dyn BufRead, out: &mut Recorder) -> anyhow::Result<()> {
                 "an indented export is limited to 32 MiB; write one record to a line"
             );
         }
+
         let text = std::str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Into::into);
         let text = without_bom(&text).trim_start();
         let items = if text.starts_with('[') { Json(text).items() } else { Vec::new() };
+
         if items.is_empty() {
             dispatch(Object::parse(text), &mut agent, out);
         }
+
         let mut items: Vec<_> = items.into_iter().map(Json::object).collect();
         items.sort_by_key(|item| item.get("id").code());
         for item in items {
             dispatch(Some(item), &mut agent, out);
         }
     }
+
     Ok(())
 }
 
@@ -86,6 +92,7 @@ pub fn dispatch(record: Option<Object>, agent: &mut Option<Agent>, out: &mut Rec
         out.tally.malformed += 1;
         return;
     };
+
     *agent = agent.or_else(|| detect(&record));
     out.time = record.get("timestamp").time().or(out.time);
     let known = match agent {

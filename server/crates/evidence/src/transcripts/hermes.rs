@@ -9,11 +9,13 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         out.session(Agent::Hermes, &record.string("session_id"), &record.string("cwd"));
         return message(record, out);
     }
+
     let nested = record.get("session").object();
     let session = if nested.has("id") { &nested } else { record };
     out.session(Agent::Hermes, &session.first(&["id", "session_id"]).string(), &session.string("cwd"));
     out.subagent = session.string("source") == "subagent";
     out.time = session.first(&["started_at", "session_start"]).time();
+
     let mut messages: Vec<_> = record.get("messages").items().into_iter().map(Json::object).collect();
     messages.sort_by_key(|message| message.get("id").code());
     for item in &messages {
@@ -28,9 +30,11 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
     if matches!(message.get("active").0, "0" | "false") {
         return true;
     }
+
     out.time = message.get("timestamp").time().or(out.time);
     let content = message.get("content").text();
     let text = content.strip_prefix("\0json:").map_or((&*content).into(), |blocks| Json(blocks).text());
+
     match &*message.string("role") {
         "user" if text.starts_with("[IMPORTANT: The user has invoked the \"") => {
             out.user(text.rsplit_once("alongside the skill invocation:").map_or("", |(_, words)| words));
@@ -53,6 +57,7 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
                 let name = function.string("name");
                 let id = call.first(&["id", "call_id"]).string();
                 out.call(&id, &name, function.get("arguments"));
+
                 if id.is_empty() {
                     out.await_by_name(&name);
                 }
@@ -64,6 +69,7 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
             let id = message.string("tool_call_id");
             let id = if out.called(&id).is_some() { id } else { message.string("tool_name") };
             let failed = !error.is_empty() || result.get("success").0 == "false";
+
             if !error.starts_with("BLOCKED") {
                 out.result(
                     &id,
@@ -75,5 +81,6 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
         "user" | "system" | "session_meta" => {}
         _ => return false,
     }
+
     true
 }

@@ -22,6 +22,7 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         }
         _ => return false,
     }
+
     true
 }
 
@@ -42,6 +43,7 @@ fn message(message: &Object, out: &mut Recorder) {
                     out.call(&block.string("id"), &block.string("name"), block.get("arguments"));
                 }
             }
+
             if message.string("stopReason") == "aborted" {
                 out.interrupt();
             }
@@ -52,6 +54,7 @@ fn message(message: &Object, out: &mut Recorder) {
                 .get("exitCode")
                 .code()
                 .or_else(|| shell::code_after(text.lines().last()?, "(Command exited with code "));
+
             let status = details.string("status");
             let failed = message.get("isError").is_true() || matches!(&*status, "failed" | "error");
             if status != "running" {

@@ -11,6 +11,7 @@ pub fn files_under(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path.into()];
     }
+
     let entries = ignore::WalkBuilder::new(path)
         .standard_filters(false)
         .filter_entry(|entry| {
@@ -18,11 +19,13 @@ pub fn files_under(path: &Path) -> Vec<PathBuf> {
             !matches!(kind, Some(FolderKind::VersionControl | FolderKind::Dependencies))
         })
         .build();
+
     let mut files: Vec<_> = entries
         .flatten()
         .map(ignore::DirEntry::into_path)
         .filter(|file| is_candidate(file) && file.is_file())
         .collect();
+
     files.sort();
     files
 }
@@ -41,6 +44,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
             .map(PathBuf::from)
             .or_else(|| Some(std::env::home_dir()?.join(folder)))
     };
+
     let mut places = vec![root.join(".crush/crush.db")];
     if let Some(claude) = home("CLAUDE_CONFIG_DIR", ".claude") {
         let project: String = root
@@ -53,15 +57,18 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
             folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&project))
         }));
     }
+
     if let Some(codex) = home("CODEX_HOME", ".codex") {
         places.extend([codex.join("sessions"), codex.join("archived_sessions")]);
     }
+
     if let Some(openclaw) = home("OPENCLAW_STATE_DIR", ".openclaw") {
         places.extend(
             children(&openclaw.join("agents"))
                 .flat_map(|agent| [agent.join("agent/openclaw-agent.sqlite"), agent.join("sessions")]),
         );
     }
+
     if let Some(hermes) = home("HERMES_HOME", ".hermes") {
         for profile in children(&hermes.join("profiles")).chain([hermes.clone()]) {
             // Where both exist, the older files repeat the database.
@@ -69,6 +76,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
             places.push(if database.exists() { database } else { profile.join("sessions") });
         }
     }
+
     if let Some(data) = home("XDG_DATA_HOME", ".local/share")
         && let Ok((text, _)) = lifecycle::system::read_text(&data.join("crush/projects.json"))
     {
@@ -80,6 +88,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
             }
         }
     }
+
     let mut files: Vec<_> =
         places.iter().filter(|place| place.exists()).flat_map(|place| files_under(place)).collect();
     files.sort();

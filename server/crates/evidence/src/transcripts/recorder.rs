@@ -55,6 +55,7 @@ impl<'a> Recorder<'a> {
             self.part.id = head(id, TEXT_BYTES).into();
             self.part.cwd = None;
         }
+
         self.part.agent = agent;
         if self.part.cwd.is_none() && !cwd.is_empty() {
             self.part.cwd = Some(cwd.into());
@@ -80,6 +81,7 @@ impl<'a> Recorder<'a> {
         if !events.is_empty() {
             (self.visit)(Conversation { events, ..self.part.clone() });
         }
+
         self.part.events = rest;
         self.calls.retain(|_, index| index.checked_sub(count).map(|moved| *index = moved).is_some());
         self.last_reply = self.last_reply.and_then(|index| index.checked_sub(count));
@@ -105,10 +107,12 @@ impl<'a> Recorder<'a> {
     pub fn reply(&mut self, text: &str) {
         let text = tail(text.trim(), FINAL_REPLY_BYTES);
         let last = self.part.events.last().map(|event| &event.kind);
+
         // Streams repeat the final reply as their result.
         if text.is_empty() || matches!(last, Some(EventKind::Reply(last)) if last == text) {
             return;
         }
+
         let index = self.push(EventKind::Reply(text.into()));
         if let Some(earlier) = self.last_reply.replace(index)
             && let EventKind::Reply(text) = &mut self.part.events[earlier].kind
@@ -134,10 +138,12 @@ impl<'a> Recorder<'a> {
         if self.calls.contains_key(id) {
             return;
         }
+
         let input = input.unwrapped();
         let fields = Json(&input).object();
         let path = fields.first(&["file_path", "path", "notebook_path"]).string();
         let mut command = None;
+
         match tool.to_ascii_lowercase().as_str() {
             "skill" | "skill_view" | "skills_read" if path.is_empty() || path == "SKILL.md" => {
                 return self.load(&fields.first(&["skill", "name", "command"]).string());
@@ -152,6 +158,7 @@ impl<'a> Recorder<'a> {
             }
             _ => {}
         }
+
         if let Some(command) = &command {
             let (skills, only_reads) = shell::skills_read(command);
             for skill in &skills {
@@ -161,6 +168,7 @@ impl<'a> Recorder<'a> {
                 return;
             }
         }
+
         let index = self.push(EventKind::Call(Call {
             tool: tool.into(),
             command: command.map(|command| head(&command, TEXT_BYTES).into()),
@@ -168,6 +176,7 @@ impl<'a> Recorder<'a> {
             digest: xxh3_64_with_seed(input.as_bytes(), xxh3_64(tool.as_bytes())),
             ..Call::default()
         }));
+
         if !id.is_empty() {
             self.calls.insert(id.into(), index);
         }
@@ -193,6 +202,7 @@ impl<'a> Recorder<'a> {
         if outcome == Outcome::Unknown || matches!(call.outcome, Outcome::Failed(_)) {
             return;
         }
+
         call.outcome = outcome;
         if outcome != Outcome::Succeeded {
             let (output, half) = (output.trim(), OUTPUT_BYTES / 2 - 3);

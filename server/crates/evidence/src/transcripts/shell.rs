@@ -9,12 +9,14 @@ pub fn command_line(value: Json) -> Option<String> {
     } else {
         value.string().into_owned()
     };
+
     if matches!(line.split_whitespace().next().map(file_name)?, "bash" | "sh" | "zsh" | "dash")
         && let Ok([_, flag, script]) = shell_words::split(&line).as_deref()
         && matches!(flag.as_str(), "-c" | "-lc")
     {
         return Some(script.clone());
     }
+
     Some(line)
 }
 
@@ -35,6 +37,7 @@ pub fn skill_of(path: &str) -> Option<&str> {
 /// The skills that a command prints, and whether it does nothing else.
 pub fn skills_read(command: &str) -> (Vec<&str>, bool) {
     let (mut skills, mut only_reads) = (Vec::new(), true);
+
     // What follows a here-document's marker is data.
     let script = command.split("<<").next().unwrap_or(command);
     for stage in script.split(['&', '|', ';', '\n']) {
@@ -51,6 +54,7 @@ pub fn skills_read(command: &str) -> (Vec<&str>, bool) {
             _ => only_reads = false,
         }
     }
+
     (skills, only_reads && script.len() == command.len())
 }
 

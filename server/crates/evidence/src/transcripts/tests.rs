@@ -1,3 +1,5 @@
+//! Each agent's records, read into events.
+
 use super::*;
 
 const STUMBLE: [&str; 3] = ["user Tides?", "load tide", "./tides Failed(Some(2))"];
@@ -45,6 +47,7 @@ fn claude_code_with_a_bom_crlf_and_half_a_line() {
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"b","is_error":true,"content":"Exit code 2\nno"}]}}
 {"type":"novel"}
 {"type":"us"#;
+
     let (events, tally) = of(format!("\u{feff}{}", text.replace('\n', "\r\n")));
     assert_eq!(events, STUMBLE);
     assert_eq!((tally.records, tally.unknown, tally.malformed), (9, 1, 1));

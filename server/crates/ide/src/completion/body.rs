@@ -13,6 +13,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let before = cursor.before(typed);
     let (is_link, in_code) = (before.ends_with("]("), cursor.blocks.contains(&Block::Code));
     let follows_variable = typed.starts_with('/') && before.ends_with(['}', '>']);
+
     match cell_at(cursor)
         .and_then(|(table, column)| Some((matrix_columns(&table)?, column)))
         .filter(|_| !is_link)
@@ -25,22 +26,26 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
         }
         _ => {}
     }
+
     if typed.starts_with('/') && !follows_variable {
         let is_command = !in_code
             && !typed[1..].contains('/')
             && (before.is_empty() || before.ends_with(|c: char| " `(".contains(c) || !c.is_ascii()));
         return is_command.then(|| cursor.offer(&typed[1..], cursor.skill_names()));
     }
+
     let spelled = |file: &WorkspacePath| {
         Some(file.relative_to(document.folder()))
             .map(|file| if is_link { path::for_link(&file) } else { file })
     };
+
     let entered = document.folder().join(typed).and_then(|file| cursor.view.skill_around(&file.child("x")));
     let bundlers = std::iter::once(id).chain(entered.filter(|&other| other != id && typed.starts_with("..")));
     let own = bundlers
         .flat_map(|skill| bundled_files(cursor.workspace, skill))
         .filter_map(spelled)
         .map(|file| Item::new(Kind::File, &file, ""));
+
     let siblings =
         cursor.skills().into_iter().filter_map(|skill| Some(Item::skill(skill, spelled(&skill.path)?)));
     let items: Vec<Item> =
@@ -58,11 +63,13 @@ pub(super) fn cell_at<'a>(cursor: &Cursor<'a>) -> Option<(Table<'a>, usize)> {
     if !cursor.line.contains('|') || cursor.blocks.contains(&Block::Code) {
         return None;
     }
+
     let row_start = cursor.offset - table::without_prefix(cursor.line).len().max(1);
     let table = table::tables(cursor.text).into_iter().find(|table| {
         table.span(cursor.text).touches(Span::new(row_start, cursor.offset))
             && table.span(cursor.text).start() < row_start
     })?;
+
     let pipes = cursor.line.matches('|').count() - cursor.line.matches("\\|").count();
     Some((table, pipes.saturating_sub(usize::from(table::without_prefix(cursor.line).starts_with('|')))))
 }

@@ -21,6 +21,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let (_, document) = cursor.indexed?;
     let frontmatter = &document.skill()?.frontmatter;
     let word = cursor.word();
+
     if word.len() == cursor.line.len() && !word.starts_with('-') {
         let has_colon = cursor.text[cursor.offset..line_end(cursor.text, cursor.offset)].contains(':');
         let whole = [word, cursor.rest(word)].concat();
@@ -32,6 +33,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
         };
         return Some(cursor.offer(word, absent.map(item)));
     }
+
     let above: Vec<&str> = lines(&cursor.text[..cursor.offset]).collect();
     let key =
         above.iter().rev().find_map(|line| pattern!(r"^\s*([\w-]+)\s*:").captures(line))?.get(1)?.as_str();
@@ -55,6 +57,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
             known => Item::values(known.values.iter().copied()),
         },
     };
+
     // The dash that opens an item is no part of its value.
     let typed = cursor.path().trim_start_matches('-');
     Some(cursor.offer(typed, items))
@@ -71,5 +74,6 @@ fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
             .flat_map(|skill| skill.agents())
             .collect();
     }
+
     listed.iter().map(String::as_str).collect()
 }

@@ -31,12 +31,14 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     if typed.starts_with('/') || before.ends_with([':', '$', '>']) && !before.ends_with("->") {
         return Some(cursor.offer(cursor.word(), cursor.skill_names()));
     }
+
     let routes = resolver
         .facts
         .resolver
         .iter()
         .flat_map(|resolver| &resolver.routes)
         .zip(&cursor.view.links(id)?.outcomes);
+
     let finished = routes.flat_map(|(route, outcomes)| route.targets.iter().zip(outcomes)).filter(
         |(target, outcome)| {
             matches!(outcome, Outcome::Found(_))
@@ -44,6 +46,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
                 && (target.form.is_path() || !typed.contains('/'))
         },
     );
+
     let model =
         finished.min_by_key(|(target, _)| (target.is_aside, target.span.start().abs_diff(cursor.offset)));
     let lookup = Lookup::new(cursor.view, resolver.folder());
@@ -55,10 +58,12 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
             }
             None => skill.path.to_string(),
         };
+
         // In a bare cell, the neighbours' markup is written too.
         let markup = model.filter(|(target, _)| {
             !is_marked && !before.ends_with(['*', '[']) && !target.outer.slice(cursor.text).contains("](")
         });
+
         let insert = markup.map(|(target, _)| {
             let (open, after) = (
                 Span::new(target.outer.start(), target.span.start()),

@@ -47,18 +47,23 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
             fixes.retain(|fix| !plan.has_done(fix) && plan.allows(fix, policy));
             compatible(fixes)
         };
+
         let mut fixes = next(others);
+
         // Routes come last: a repaired key or row may reach the skill, or hold its triggers. Orphans at
         // info level are in a catalog that the resolver was never meant to list.
         if fixes.is_empty() && policy.up_to > Safety::Safe {
             fixes = next(orphans.into_iter().filter(|orphan| orphan.severity > Severity::Info).collect());
         }
+
         if fixes.is_empty() {
             break;
         }
+
         plan.take(workspace, &fixes.into_iter().flat_map(|fix| fix.operations).collect::<Vec<_>>());
         workspace.update();
     }
+
     plan
 }
 
@@ -90,12 +95,14 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
             )),
             _ => None,
         });
+
         let edits: Vec<_> = edits.collect();
         let clashes = |&(file, span, is_row): &(&WorkspacePathBuf, Span, bool)| {
             taken.get(file).is_some_and(|taken| {
                 taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row))
             })
         };
+
         if !edits.iter().any(clashes) {
             edits
                 .into_iter()
@@ -103,6 +110,7 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
             kept.push(fix);
         }
     }
+
     kept
 }
 
@@ -122,6 +130,7 @@ impl Plan {
             .iter()
             .map(Operation::file)
             .filter(|file| fix.safety > Safety::Safe && !(policy.is_restorable)(file));
+
         let withheld: Vec<WorkspacePathBuf> = files.map(WorkspacePathBuf::from).collect();
         let is_allowed = withheld.is_empty();
         self.withheld.extend(withheld);
@@ -139,6 +148,7 @@ impl Plan {
                 as_utf8: false,
                 moved_to: None,
             };
+
             let change = self.files.entry(file.into()).or_insert_with(fresh);
             change.after = edited(file, &source.text, operations.iter().copied());
             for operation in operations {
@@ -148,6 +158,7 @@ impl Plan {
                     Operation::Edit { .. } | Operation::Create { .. } => {}
                 }
             }
+
             let real = workspace.root().join(file);
             workspace.set_buffer(&real, Some(change.after.as_str().into()));
         }

@@ -44,6 +44,7 @@ fn drop_trigger(site: &Site, skill: FileId) -> Option<Fix> {
             Some(Operation::edit(&document.path, text, span, ""))
         })
         .collect();
+
     let title =
         format!("Remove the trigger \"{}\" from `{}`", excerpt(&reported.text), site.view.label(skill));
     (!operations.is_empty()).then(|| Fix::new(title, Safety::Manual, operations))
@@ -56,6 +57,7 @@ pub(super) fn drop_lane(site: &Site) -> Option<Fix> {
         .fields
         .iter()
         .find_map(|field| removal(site.text, field.key_span, &field.value, span));
+
     let title = match declared {
         Some(_) => format!(
             "Remove the lane `{}` from `{}`",
@@ -64,6 +66,7 @@ pub(super) fn drop_lane(site: &Site) -> Option<Fix> {
         ),
         None => "Remove this row of the lane matrix".into(),
     };
+
     Some(Fix::new(
         title,
         Safety::Manual,
@@ -84,6 +87,7 @@ fn removal(text: &str, key: Span, value: &Node, item: Span) -> Option<Span> {
     let entry = Span::new(key.start(), value.span.end());
     let whole_key =
         || if is_alone { whole_lines(text, entry) } else { with_separator(text, entry).unwrap_or(entry) };
+
     match &value.value {
         _ if !value.span.touches(item) => None,
         Value::Map(entries) => entries.iter().find_map(|(key, value)| removal(text, key.span, value, item)),

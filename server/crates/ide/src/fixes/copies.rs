@@ -67,6 +67,7 @@ fn copies_of<'a>(workspace: &'a Workspace, file: &WorkspacePath) -> Vec<&'a Docu
     if document.kind == Kind::Script {
         return Vec::new();
     }
+
     // The same routes mean other skills in another folder, so only `CLAUDE.md` beside `AGENTS.md` is a copy.
     let twins = index
         .documents()

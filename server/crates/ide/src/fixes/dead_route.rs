@@ -18,10 +18,12 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
     else {
         return Vec::new();
     };
+
     let route = &resolver.routes[position];
     let target = &route.targets[place];
     let catalog = links.governs.first().map(|catalog| &**catalog);
     let mut fixes = Vec::new();
+
     if let Outcome::Moved(first) = links.outcomes[position][place] {
         let namesakes: Vec<FileId> =
             site.view.named_in(site.view.catalog_of(first), site.view.label(first)).take(5).collect();
@@ -34,6 +36,7 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
                     || links.governs.iter().any(|governed| **governed == *site.view.catalog_of(id))
             })
         };
+
         let meant = near_miss(target.name(), skills().map(|id| site.view.label(id)));
         if let Some(skill) = skills().find(|&id| Some(site.view.label(id)) == meant) {
             // A near name that has its own routes is more likely another skill than this one misspelt.
@@ -42,6 +45,7 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
         }
         fixes.extend(create(site, route, target, catalog));
     }
+
     fixes.extend(remove(site, &resolver.groups[route.group], route, target));
     fixes
 }
@@ -50,6 +54,7 @@ fn repoint(site: &Site, route: &Route, target: &Target, skill: FileId, safety: S
     let document = site.view.document(skill)?;
     let spelled = spelled_like(&Lookup::new(site.view, site.document.folder()), target, None, document);
     let mut operations = vec![site.edit(target.span, &spelled.replace(' ', "%20"))];
+
     // The label of a link, or a name column, repeats what the path says.
     let label = Span::new(target.outer.start(), target.span.start());
     let old = if label.slice(site.text).contains(&*target.text) { &target.text } else { target.name() };
@@ -59,11 +64,13 @@ fn repoint(site: &Site, route: &Route, target: &Target, skill: FileId, safety: S
         .find(old)
         .filter(|_| label.slice(site.text).contains("]("))
         .map(|at| Span::new(at, at + old.len()).shifted(label.start()));
+
     operations.extend(repeats.filter(|_| old != new).map(|span| site.edit(span, new)));
     let twins = route
         .targets
         .iter()
         .filter(|twin| !twin.form.is_path() && twin.span != target.span && twin.name() == target.name());
+
     operations.extend(
         twins
             .filter(|twin| *twin.text != *document.folder_name)
@@ -82,12 +89,14 @@ fn create(site: &Site, route: &Route, target: &Target, catalog: Option<&Workspac
             .into_iter()
             .find(|folder| around(folder.parent()) == catalog && !folder.contains("skills/skills"))
     });
+
     let file = folder.unwrap_or_else(|| catalog.child(name)).child("SKILL.md");
     let phrases: Vec<String> = route.triggers.iter().map(|trigger| trigger.text.to_string()).collect();
     let description = match phrases.as_slice() {
         [] => format!("Handles {}.", name.replace('-', " ")),
         _ => format!("Use for: {}.", phrases.join("; ")),
     };
+
     let description = description[..description.floor_char_boundary(1000)].into();
     let text = pages::skill(&Request { name: name.into(), description, ..Request::default() }, None);
     (!site.workspace.is_taken(&file)).then(|| {
@@ -101,6 +110,7 @@ fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<
     if target.is_aside {
         return None;
     }
+
     if has_others {
         let own = whole_lines(text, target.outer);
         let is_whole_item = own.slice(text).trim().strip_prefix("- ") == Some(target.outer.slice(text));
@@ -108,11 +118,13 @@ fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<
             .find(&text[target.outer.end()..route.span.end()]);
         let joiner_before = pattern!(r"\s*(?:[+/,→]|->|\bor|\band)(?:\s*then)?\s*$")
             .find(&text[route.span.start()..target.outer.start()]);
+
         let span = match (joiner_before, joiner_after) {
             _ if is_whole_item => own,
             (Some(before), _) => Span::new(route.span.start() + before.start(), target.outer.end()),
             (None, after) => Span::new(target.outer.start(), target.outer.end() + after?.end()),
         };
+
         let is_quoted =
             text[..span.start()].ends_with(['"', '\'']) || text[span.end()..].starts_with(['"', '\'']);
         return (!is_quoted).then(|| {
@@ -123,6 +135,7 @@ fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<
             )
         });
     }
+
     let lines = whole_lines(text, route.span);
     let is_alone = pattern!(r"^[\s>-]*$").is_match(&text[lines.start()..route.span.start()])
         && !text[route.span.end()..lines.end()].contains([',', ']', '}', '<']);

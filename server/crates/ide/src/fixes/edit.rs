@@ -46,6 +46,7 @@ impl Operation {
         let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
             pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
         };
+
         // Whole lines, so that no edit begins or ends inside a CRLF.
         let start = old[..same(&mut old.chars().zip(new.chars()))].rfind('\n').map_or(0, |at| at + 1);
         let tail: usize = same(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
@@ -76,9 +77,11 @@ pub fn edited<'a>(
         Operation::Edit { file: target, span, text } if target == file => Some((*span, text)),
         _ => None,
     });
+
     let mut edits: Vec<_> = edits.collect();
     edits.sort_by_key(|(span, _)| *span);
     let (mut result, mut from) = (String::new(), 0);
+
     for (span, new) in edits {
         result.extend([Span::new(from, span.start()).slice(text), new]);
         from = span.end();

@@ -21,6 +21,7 @@ pub(super) fn declare(site: &Site) -> Vec<Fix> {
         let edit = set_key(site.document, skill, site.text, "writes_to", &listed)?;
         Some(Fix::new(format!("Add `writes_to: {}`", excerpt(&listed)), safety, vec![edit]))
     };
+
     let mut used: Vec<&str> = skill.page_writes.iter().map(|write| folder_of(&write.path)).collect();
     used.retain(|folder| !folder.is_empty() && rules.is_none_or(|rules| rules.allows(folder)));
     used.sort_unstable();
@@ -28,6 +29,7 @@ pub(super) fn declare(site: &Site) -> Vec<Fix> {
     if !used.is_empty() {
         return Vec::from_iter(fix(&used, Safety::Unsafe));
     }
+
     let mut allowed: Vec<&str> =
         rules.iter().flat_map(|rules| &rules.folders).map(|folder| &*folder.path).collect();
     allowed.sort_by_key(|folder| (!site.text.contains(folder), *folder));
@@ -44,12 +46,14 @@ pub(super) fn refile(site: &Site, folder: &str) -> Vec<Fix> {
     let meant = [folder, top]
         .into_iter()
         .find_map(|part| Some((part, near_miss(part, rules.folders.iter().map(|allowed| &*allowed.path))?)));
+
     let correct = meant.map(|(part, meant)| {
         site.replace(
             &written.replacen(part, meant, 1),
             if is_prose { Safety::Manual } else { Safety::Unsafe },
         )
     });
+
     let allow = site.workspace.source(site.view.path(file)).and_then(|source| {
         let (file, text) = (site.view.path(file), &*source.text);
         let (at, new) = if file.ends_with(".json") {
@@ -57,6 +61,7 @@ pub(super) fn refile(site: &Site, folder: &str) -> Vec<Fix> {
         } else {
             table_rule(text, rules.folders.last()?.span, folder)
         }?;
+
         Some(Fix::new(
             format!("Add a filing rule for `{}/`", excerpt(folder)),
             Safety::Manual,
@@ -75,6 +80,7 @@ fn json_rule(text: &str, folder: &str) -> Option<(usize, String)> {
         json!(format!("{folder}/"))
     );
     let Some(last) = rules.items().last() else { return Some((rules.span.start() + 1, rule)) };
+
     let indent = &text[line_start(text, last.span.start())..last.span.start()];
     Some((
         last.span.end(),
@@ -90,6 +96,7 @@ fn table_rule(text: &str, model: Span, folder: &str) -> Option<(usize, String)> 
         .rows
         .iter()
         .find_map(|row| row.cells.iter().position(|cell| Span::of(cell, &prose).contains(model.start())))?;
+
     let cell = |position| {
         if position == column {
             format!("`{}/`", folder.replace('`', ""))
@@ -99,6 +106,7 @@ fn table_rule(text: &str, model: Span, folder: &str) -> Option<(usize, String)> 
             String::new()
         }
     };
+
     let cells: Vec<String> = (0..table.header.cells.len().max(column + 1)).map(cell).collect();
     Some((line_end(text, table.span(&prose).end()), format!("\n| {} |", cells.join(" | "))))
 }

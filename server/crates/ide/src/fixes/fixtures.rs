@@ -18,6 +18,7 @@ pub(super) fn add_trigger(site: &Site, intent: &str) -> Option<Fix> {
     let about = stems::digests(&format!("{} {}", document.folder_name, skill.description()));
     let is_free = |phrase: &str| site.view.firing(document.catalog(), phrase).is_empty();
     let phrase = telling_words(intent, &about, is_free)?;
+
     let edit = trigger_edit(&document.path, text, &skill.frontmatter, &phrase)?;
     let title = format!("Add the trigger \"{}\" to `{}`", excerpt(&phrase), document.folder_name);
     Some(Fix::new(title, Safety::Manual, vec![edit]))
@@ -29,6 +30,7 @@ pub fn telling_words(intent: &str, about: &[u32], is_free: impl Fn(&str) -> bool
         r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w&&[^\p{Han}\p{Hiragana}\p{Katakana}]]+(?:['’.+#-]+\w+)*[+#]*"
     );
     let words: Vec<Span> = word.find_iter(intent).take(80).map(|word| word.range().into()).collect();
+
     // Where words cannot be told apart, the longest clause is the least likely to be cut in one.
     let (longest, enough) = if intent.contains(is_unspaced) { (12, 12) } else { (MAX_TRIGGER_WORDS, 3) };
     let runs = (1..=longest.min(words.len().saturating_sub(1))).flat_map(|length| words.windows(length));
@@ -49,6 +51,7 @@ pub fn telling_words(intent: &str, about: &[u32], is_free: impl Fn(&str) -> bool
             phrase,
         )
     });
+
     let mut runs: Vec<_> = runs.collect();
     runs.sort_by_key(|(worth, _)| std::cmp::Reverse(*worth));
     runs.into_iter().map(|(_, phrase)| phrase).find(|phrase| is_free(phrase)).map(str::to_lowercase)
@@ -66,6 +69,7 @@ pub fn trigger_edit(
         let edit = insert(frontmatter.span.end(), format!("triggers:\n  - {}\n", yaml::scalar(phrase)));
         return proof::changes_only("triggers", text, &edit).then_some(edit);
     };
+
     let (value, last) = (&field.value, field.value.items().last());
     let is_quoted = last.is_some_and(|last| last.span.slice(text).starts_with('"'));
     let item = if is_quoted { yaml::quoted(phrase) } else { yaml::scalar(phrase) };
@@ -117,6 +121,7 @@ pub(super) fn allow_ambiguity(site: &Site, others: &[FileId]) -> Option<Fix> {
             format!(", \"ambiguous_with\": [{listed}]"),
         ),
     };
+
     let title = format!("Allow `{}` to fire on this request too", names.join("`, `"));
     Some(Fix::new(title, Safety::Manual, vec![site.edit(Span::shifted(span, line.start()), &new)]))
 }

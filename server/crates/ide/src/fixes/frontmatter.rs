@@ -33,6 +33,7 @@ pub(super) fn repair_fences(site: &Site) -> Option<Fix> {
             let fence = line_start(text, text[..frontmatter.span.start()].trim_end().len());
             let before = Span::new(top, fence);
             let mut operations = vec![site.edit(before, "")];
+
             if before.slice(text).trim().is_empty() {
                 return Some(Fix::new(
                     "Remove the blank lines before the frontmatter",
@@ -40,6 +41,7 @@ pub(super) fn repair_fences(site: &Site) -> Option<Fix> {
                     operations,
                 ));
             }
+
             let moved: String =
                 lines(before.slice(text).trim_end()).map(|line| format!("\n{line}")).collect();
             operations.push(site.edit(Span::at(line_end(text, frontmatter.span.end())), &moved));
@@ -59,8 +61,10 @@ pub(super) fn drop_repeat(site: &Site, first: Span) -> Option<Fix> {
             last.map_or(own.end(), |last| whole_lines(site.text, Span::of(last, site.text)).end()),
         )
     };
+
     let (first, repeat) = (entry(first), entry(site.finding.span));
     let (key, faults) = (site.finding.span.slice(site.text), &site.skill()?.frontmatter.faults);
+
     // With a third, removing one could change which comes last.
     let is_only_repeat = faults.iter().filter(|fault| fault.key.as_deref() == Some(key)).count() == 1;
     let safety = if is_only_repeat && first.slice(site.text) == repeat.slice(site.text) {
@@ -68,6 +72,7 @@ pub(super) fn drop_repeat(site: &Site, first: Span) -> Option<Fix> {
     } else {
         Safety::Manual
     };
+
     let edit = site.edit(repeat, "");
     changes_only(key, site.text, &edit).then(|| Fix::new("Remove the repeated key", safety, vec![edit]))
 }
@@ -77,12 +82,14 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
     let catalog = site.view.catalog_of(site.finding.skill?);
     let is_said_once = site.view.catalog(catalog).nameless.is_some();
     let skills = site.view.members(catalog).filter(|&id| is_said_once || Some(id) == site.finding.skill);
+
     // Copies stay identical, so one name must be right for them all.
     let skills = skills
         .filter(|&id| site.view.copies(id).iter().all(|&copy| site.view.label(copy) == site.view.label(id)));
     let nameless = skills.filter_map(|id| site.view.skill(id)).filter(|(document, skill)| {
         skill.omits("name") && name_fault(&document.folder_name).is_none() && !document.is_outside()
     });
+
     let add = |(document, skill): (&Document, &Skill)| {
         set_key(
             document,
@@ -92,12 +99,14 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
             &yaml::scalar(&document.folder_name),
         )
     };
+
     let operations: Vec<Operation> = nameless.filter_map(add).collect();
     let title = match operations.len() {
         0 => return None,
         1 => format!("Add `name: {}`", site.document.folder_name),
         count => format!("Add `name` to {count} skills"),
     };
+
     // A clone can have any name.
     Some(Fix::new(
         title,

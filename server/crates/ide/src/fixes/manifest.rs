@@ -18,6 +18,7 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
         let rest = document.path.below(folder)?;
         (folder.is_within(document.catalog()) && workspace.is_taken(&file)).then_some((file, rest))
     })?;
+
     workspace.disk().real_path(&file)?;
     let text = &workspace.source(&file)?.text;
     let root = yaml::parse(&text.replace('\t', " "), Span::new(0, text.len())).ok()?;
@@ -26,10 +27,12 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
     if list.items().iter().any(|item| item.get("name").unwrap_or(item).text() == Some(name)) {
         return None;
     }
+
     let Some(last) = list.items().last() else {
         let entry = json!({ "name": name, "path": from_manifest }).to_string();
         return Some(Operation::edit(&file, text, Span::at(list.span.start() + 1), &entry));
     };
+
     last.get("name")?;
     let location = match last.get("path").and_then(Node::text) {
         Some(model) => {
@@ -40,11 +43,13 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
         }
         None => from_manifest,
     };
+
     let description = one_line(skill.description());
     let fields = [("name", name), ("path", location), ("description", &description)]
         .into_iter()
         .filter(|(key, _)| last.get(key).is_some())
         .map(|(key, value)| format!("\"{key}\": {}", json!(value)));
+
     let outer = break_before(text, last.span);
     let inner = break_before(text, last.entries().first()?.0.span);
     let fields = fields.collect::<Vec<_>>().join(&format!(",{inner}"));

@@ -26,6 +26,7 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
         });
         Fix::new(format!("Change to `{spelled}`"), safety, edits.collect())
     };
+
     let mut fixes: Vec<Fix> = candidates.iter().take(4).map(correct).collect();
     let own = folder.join(plain).filter(|file| file.is_within(folder) && file.extension() == Some("md"));
     if let Some(file) =
@@ -41,12 +42,14 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
             vec![Operation::Create { file, text }],
         ));
     }
+
     fixes
 }
 
 /// The files that may be meant, and whether they are near enough to be guessed at.
 fn candidates(site: &Site, written: &str) -> (Vec<WorkspacePathBuf>, bool) {
     let (view, folder) = (site.view, site.document.folder());
+
     // A path into another skill, which may have moved.
     let parts: Vec<&str> = written.split('/').collect();
     for at in (0..parts.len() - 1).rev().filter(|_| written.starts_with("..")) {
@@ -60,12 +63,14 @@ fn candidates(site: &Site, written: &str) -> (Vec<WorkspacePathBuf>, bool) {
             return (found, true);
         }
     }
+
     let own: Vec<&str> =
         bundled_files(site.workspace, site.finding.file).filter_map(|file| file.below(folder)).collect();
     let namesakes = own
         .iter()
         .copied()
         .filter(|file| path::file_name(file).eq_ignore_ascii_case(path::file_name(written)));
+
     // `step2.md` is no slip for `step1.md`.
     let digits = |file: &str| file.chars().filter(char::is_ascii_digit).collect::<String>();
     let slip = || near_miss(written, own.iter().copied().filter(|file| digits(file) == digits(written)));
@@ -75,5 +80,6 @@ fn candidates(site: &Site, written: &str) -> (Vec<WorkspacePathBuf>, bool) {
         let sibling = view.bundler_of(site.document.catalog(), written);
         return (Vec::from_iter(sibling.map(|id| view.path(id).parent().child(written))), false);
     }
+
     (found.into_iter().map(|file| folder.child(file)).collect(), true)
 }

@@ -56,6 +56,7 @@ pub fn home(view: &View, folder: &WorkspacePath) -> WorkspacePathBuf {
     if !around.is_empty() {
         return around.into();
     }
+
     let mut sizes: BTreeMap<(&WorkspacePath, &WorkspacePath), usize> = BTreeMap::new();
     for document in view.skills().filter_map(|id| view.document(id)) {
         if document.link.is_none() && !document.folder().is_empty() {
@@ -64,6 +65,7 @@ pub fn home(view: &View, folder: &WorkspacePath) -> WorkspacePathBuf {
             *sizes.entry((home, catalog)).or_default() += 1;
         }
     }
+
     let best = sizes.into_iter().min_by_key(|&((home, catalog), size)| {
         (!home.is_within(folder), view.resolvers_of(catalog).is_empty(), Reverse(size), home.len())
     });
@@ -164,6 +166,7 @@ fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkil
         let route = route::add(workspace, id).and_then(|fix| copies::spread(workspace, fix.operations));
         edits = route.ok_or(NewSkillError::NoPlaceForRoute)?;
     }
+
     edits.extend(manifest::add_entry(workspace, id));
     Ok(edits)
 }

@@ -12,6 +12,7 @@ pub(super) fn changes_only(key: &str, text: &str, edit: &Operation) -> bool {
         let fields = frontmatter.fields.iter().filter(|field| *field.key != *key);
         fields.map(|field| format!("{}: {}", field.key, meaning(&field.value))).collect::<Vec<_>>()
     };
+
     let faults = |frontmatter: &Frontmatter, is_own: bool| {
         frontmatter.faults.iter().filter(|fault| (fault.key.as_deref() == Some(key)) == is_own).count()
     };

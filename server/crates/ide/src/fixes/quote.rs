@@ -14,23 +14,28 @@ pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
     let below = lines(
         &site.text[next_line(site.text, key_span.end()).min(frontmatter.span.end())..frontmatter.span.end()],
     );
+
     let more: Vec<&str> = below
         .take_while(|line| line.starts_with([' ', '\t']) && !line.trim_start().starts_with('#'))
         .map(str::trim)
         .collect();
+
     let parts: Vec<&str> =
         std::iter::once(first).chain(more.iter().copied()).filter(|part| !part.is_empty()).collect();
     let (last, earlier) = parts.split_last()?;
     let last = pattern!(r"\s{2,}# .*$|\s# ?skillsight:.*$")
         .find(last)
         .map_or(*last, |comment| &last[..comment.start()]);
+
     let written = earlier.iter().copied().chain([last]).collect::<Vec<_>>().join(" ");
     let shape = fields::known(key).map(|known| known.shape);
     let is_text = matches!(shape, Some(Shape::Text(_))) || key == "argument-hint";
+
     // A broken list or map is not repaired by making text of it.
     if first.is_empty() || first.starts_with(['|', '>']) || (!is_text && first.starts_with(['[', '{', '-'])) {
         return None;
     }
+
     // Quotes that were only left open, or not escaped inside, are not part of the text.
     let opened = ['"', '\''].into_iter().find_map(|quote| Some((quote, written.strip_prefix(quote)?)));
     let inner = opened.and_then(|(quote, rest)| {
@@ -39,11 +44,13 @@ pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
     let may_be_structure = more.iter().any(|line| pattern!(r"^[a-z][\w-]*:(?: |$)|^- ").is_match(line))
         || matches!(shape, Some(Shape::Map | Shape::Boolean))
         || (opened.is_some() && written.contains(" #"));
+
     let safety = match opened.is_some() || pattern!(r" #(?: |[A-Z]{3})|^&").is_match(&written) {
         _ if may_be_structure => Safety::Manual,
         true => Safety::Unsafe,
         false => Safety::Safe,
     };
+
     let span = Span::new(Span::of(parts[0], site.text).start(), Span::of(last, site.text).end());
     let edit = site.edit(span, &yaml::quoted(inner.unwrap_or(&written)));
     changes_only(key, site.text, &edit)
@@ -56,6 +63,7 @@ pub(super) fn item(site: &Site) -> Option<Fix> {
     let items = site.skill()?.frontmatter.fields.iter().flat_map(|field| field.value.items());
     let is_map = items.filter(|item| item.span == span).any(|item| matches!(item.value, Value::Map(_)));
     let written = span.slice(site.text);
+
     // `- regex: x` may be meant as a map; `- tide for:` cannot be.
     let safety = if pattern!(r"^[\w-]+: ").is_match(written) { Safety::Manual } else { Safety::Safe };
     (is_map && !written.contains(['\n', '\r', '{']))

@@ -17,6 +17,7 @@ pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
     if moves.is_empty() || moves.iter().any(|(from, _)| site.workspace.link_into(from).is_some()) {
         return None;
     }
+
     let mut operations = path_edits(site.workspace, &moves);
     operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
     Some(Fix::new("Rename the file to SKILL.md", Safety::Safe, operations))
@@ -54,10 +55,12 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
         });
         moved.unwrap_or_else(|| place.to_owned())
     };
+
     let (base, target) = (after(&mention.base), after(&mention.target));
     if base.join(&mention.written).as_ref() == Some(&target) {
         return None;
     }
+
     // `../old/x`, written inside `old`, keeps its shape.
     let renamed = moves.iter().map(|(from, to)| {
         let parts = mention
@@ -66,6 +69,7 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
             .map(|part| if part == from.file_name() { to.file_name() } else { part });
         parts.collect::<Vec<_>>().join("/")
     });
+
     let spelled = renamed
         .into_iter()
         .find(|spelled| base.join(spelled).as_ref() == Some(&target))
@@ -75,6 +79,7 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
                 if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
             format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
         });
+
     Some(match spelled.contains([' ', '(', ')']) {
         _ if mention.is_link => path::for_link(&spelled),
         true if !mention.is_enclosed => format!("'{spelled}'"),

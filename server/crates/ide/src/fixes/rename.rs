@@ -39,12 +39,14 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
     let view = workspace.view();
     check_name(&view, id, new)?;
     let mut moves: Vec<Move> = Vec::new();
+
     for copy in view.copies(id).into_iter().filter_map(|copy| view.document(copy)) {
         let folder = workspace
             .disk()
             .real_path(copy.folder())
             .filter(|_| !copy.is_outside())
             .ok_or(RenameError::Outside)?;
+
         let to = folder.parent().child(new);
         if folder.is_empty() || folder == to || moves.iter().any(|(from, _)| *from == folder) {
             continue;
@@ -55,8 +57,10 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
         if let Some(link) = workspace.link_into(&folder) {
             return Err(RenameError::Linked(link.to_string()));
         }
+
         moves.push((folder, to));
     }
+
     let mut operations = name_edits(workspace, id, new, |_| true);
     operations.append(&mut path_edits(workspace, &moves));
     operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
@@ -70,12 +74,14 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     for (from, to) in moves.iter().map(|(from, to)| (from, to.file_name())) {
         let renamed =
             view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
+
         // While a copy keeps the old folder, the old name is still right for it.
         let is_only = |&id: &FileId| {
             view.copies(id)
                 .iter()
                 .all(|&copy| copy == id || view.document(copy).is_some_and(|copy| copy.link.is_some()))
         };
+
         operations.extend(
             renamed
                 .filter(is_only)
@@ -83,6 +89,7 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
                 .flat_map(|id| name_edits(workspace, id, to, |old| old == view.label(id))),
         );
     }
+
     copies::spread(workspace, operations).unwrap_or_default()
 }
 
@@ -100,6 +107,7 @@ pub fn lane(
     if let Some(claim) = view.claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
         return Err(RenameError::LaneTaken { owner: view.label(claim.owner).into(), lane: excerpt(new) });
     }
+
     let mut operations = Vec::new();
     for (document, skill) in view.members(catalog).filter_map(|id| view.skill(id)) {
         let lanes = skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane));
@@ -117,6 +125,7 @@ pub fn lane(
             ));
         }
     }
+
     in_every_copy(workspace, operations)
 }
 
@@ -130,12 +139,14 @@ pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
     else {
         return Vec::new();
     };
+
     let mut fixes = Vec::new();
     let agree = view.copies(id).iter().all(|&copy| view.label(copy) == folder);
     if agree && check_name(view, id, folder).is_ok() {
         // A prefix, as info reports, is usually there on purpose.
         let safety = if site.finding.severity > Severity::Info { Safety::Unsafe } else { Safety::Manual };
         let is_shared = view.named_in(site.document.catalog(), name).any(|other| other != id);
+
         // Other files may mean the other skill by a shared name, and `shelf--book` leads to `shelf/book` regardless.
         let stays_valid = is_shared || name.ends_with(&format!("--{folder}"));
         let operations = match stays_valid {
@@ -144,6 +155,7 @@ pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
         };
         fixes.push(Fix::new(format!("Set `name` to `{folder}`"), safety, operations));
     }
+
     let slug = normalize(name).replace(' ', "-");
     if let Some(operations) =
         Some(&slug).filter(|slug| *slug != folder).and_then(|slug| skill(site.workspace, id, slug).ok())
@@ -154,6 +166,7 @@ pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
             operations,
         ));
     }
+
     fixes
 }
 
@@ -187,11 +200,13 @@ fn name_edits(workspace: &Workspace, id: FileId, new: &str, is_old: impl Fn(&str
         });
         let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
         let is_sure = mention.is_binding || *mention.written == *view.label(id);
+
         (is_sure && is_old(&mention.written) && *mention.written != *new).then_some(Operation::Edit {
             file,
             span: mention.span,
             text,
         })
     });
+
     edits.collect()
 }

@@ -47,9 +47,11 @@ pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[Strin
     if !triggers.is_empty() {
         entry.triggers = triggers.to_vec();
     }
+
     let Some((id, group, model)) = placement::choose(&view, skill) else {
         return add_section(workspace, skill, &entry);
     };
+
     let resolver = view.document(id)?;
     let source = workspace.source(&resolver.path)?;
     let place = Place { view: &view, resolver, text: &source.text, group, model };
@@ -57,11 +59,13 @@ pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[Strin
         Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(&place, &entry),
         _ => markdown::write(&place, &entry),
     }?;
+
     let section = if group.heading.is_empty() {
         String::new()
     } else {
         format!(" under \"{}\"", excerpt(&group.heading))
     };
+
     Some(Fix {
         title: format!("Add {} to the resolver{section}", entry.skill.folder_name),
         safety: Safety::Unsafe,
@@ -79,6 +83,7 @@ pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option
     {
         return None;
     }
+
     let listed =
         view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()));
     let entries: Vec<Entry> = listed.filter_map(|id| Entry::of(&view, id)).collect();
@@ -86,6 +91,7 @@ pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option
         "# Resolver\n\nMatch the request to a row, then read that skill before acting.\n\n{}\n",
         markdown::new_table(&entries, catalog)
     );
+
     let title = format!("Create a resolver for {}", counted(entries.len(), "skill"));
     Some(Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
 }
@@ -99,6 +105,7 @@ fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fi
     let text = &workspace.source(&resolver.path)?.text;
     let section =
         format!("\n\n## Skills\n\n{}", markdown::new_table(std::slice::from_ref(entry), resolver.folder()));
+
     Some(Fix {
         title: format!("Add {} to the resolver, in a new section", entry.skill.folder_name),
         safety: Safety::Unsafe,
@@ -117,20 +124,24 @@ impl<'a> Entry<'a> {
         if document.is_outside() {
             return Some(entry);
         }
+
         // A hint that another skill has too would become an overlap once it stood in a row.
         let is_free =
             |normal: &str| view.with_trigger(document.catalog(), normal).all(|(owner, _)| owner == id);
         let usable =
             skill.triggers.iter().filter(|trigger| !trigger.origin.is_loose() || is_free(&trigger.normal));
         let has_firm = skill.triggers.first().is_some_and(|first| !first.origin.is_loose());
+
         let usable = usable.filter(|trigger| !(has_firm && trigger.origin.is_loose()));
         let requests =
             usable.filter(|trigger| trigger.origin != Origin::Description || trigger.normal.contains(' '));
         entry.triggers = requests.take(MAX_TRIGGERS).map(|trigger| one_line(&trigger.text)).collect();
         entry.triggers.dedup();
+
         if !skill.description().is_empty() {
             entry.summary = first_sentence(&one_line(skill.description()));
         }
+
         if !is_free(&normalize(&entry.summary)) {
             entry.summary += &format!(" ({})", document.folder_name);
         }
@@ -147,6 +158,7 @@ fn first_sentence(description: &str) -> String {
     let end =
         pattern!(r"(?:\w{2}|\W)[.!?](?: |$)|。").find(description).map_or(description.len(), |end| end.end());
     let sentence = description[..end].trim_end_matches(['.', '。', ' ']);
+
     match sentence.char_indices().nth(LIMIT) {
         Some((cut, _)) => {
             sentence[..sentence[..cut].rfind(' ').unwrap_or(cut)].trim_end_matches([',', ';']).to_owned()

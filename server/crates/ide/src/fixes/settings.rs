@@ -38,9 +38,11 @@ fn change(workspace: &Workspace, edit: impl FnOnce(&mut DocumentMut) -> Option<(
     } else {
         None
     };
+
     let old = source.as_ref().map_or("", |source| &source.text);
     let mut settings: DocumentMut = without_bom(old).parse().ok()?;
     edit(&mut settings)?;
+
     let text = settings.to_string().replace("\r\n", "\n").replace('\n', line_ending(old));
     Some(match source {
         Some(_) => Operation::rewrite(

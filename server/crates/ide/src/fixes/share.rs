@@ -13,16 +13,19 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
     if site.view.skill(first).is_some() {
         return extract(site, span, twins);
     }
+
     let conventions = site.view.document(first).filter(|document| !document.is_outside())?;
     let source = site.workspace.source(&conventions.path)?;
     let body = markdown::scan(&source.text, frontmatter::parse(&source.text).body_start);
     let heading = body.headings_over(theirs.start()).find(|heading| heading.level > 1);
     let section = heading.map(|heading| heading.title.slice(&source.text));
     let link = conventions.path.relative_to(site.document.folder());
+
     // A mirror that ships without the conventions would lose the passage.
     let reaches_it = |&copy: &FileId| {
         site.view.path(copy).parent().join(&link).is_some_and(|target| site.view.exists(&target))
     };
+
     let is_lossless =
         is_identical(site, span, first, theirs) && site.view.copies(site.finding.file).iter().all(reaches_it);
     Some(Fix::new(
@@ -40,26 +43,31 @@ fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
         .headings_over(span.start())
         .find(|heading| heading.level > 1)
         .map(|heading| heading.title.slice(site.text));
+
     let slug = normalize(heading.unwrap_or(passage))
         .replace(['+', '#'], "")
         .split(' ')
         .take(5)
         .collect::<Vec<_>>()
         .join("-");
+
     let slug = if ["", "skill", "resolver"].contains(&slug.as_str()) {
         "shared"
     } else {
         &slug[..slug.floor_char_boundary(60)]
     };
+
     let numbered = (1..100).map(|number| if number == 1 { slug.into() } else { format!("{slug}-{number}") });
     let file = numbered
         .map(|name| site.document.catalog().child(&format!("conventions/{name}.md")))
         .find(|file| !site.workspace.is_taken(file))?;
     let ending = line_ending(site.text);
     let title = heading.map(|heading| format!("# {heading}{ending}{ending}")).unwrap_or_default();
+
     let mut operations =
         vec![Operation::Create { file: file.clone(), text: format!("{title}{passage}{ending}") }];
     let identical = twins.iter().copied().filter(|&(twin, theirs)| is_identical(site, span, twin, theirs));
+
     for (skill, span) in identical.chain([(site.finding.file, span)]) {
         let holder = site.view.path(skill);
         operations.push(Operation::Edit {
@@ -68,6 +76,7 @@ fn extract(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
             text: reference(&file, None, holder.parent()),
         });
     }
+
     Some(Fix::new(format!("Extract the passage to `{file}`"), Safety::Manual, operations))
 }
 

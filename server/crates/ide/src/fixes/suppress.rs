@@ -33,6 +33,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
         let indent = &line.slice(text)[..line.range().len() - line.slice(text).trim_start().len()];
         (line.start(), format!("{indent}# skillsight: ignore[{rule}]\n"))
     };
+
     match site.document.path.extension()?.to_ascii_lowercase().as_str() {
         _ if text.is_empty() || site.document.facts.limit.is_some() => return None,
         "json" => return None,
@@ -40,6 +41,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
         "yaml" | "yml" | "jsonl" => return Some(above(at)),
         _ => {}
     }
+
     let frontmatter =
         site.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| frontmatter.absence.is_none());
     match frontmatter {
@@ -63,6 +65,7 @@ fn comment(site: &Site) -> Option<(usize, String)> {
         }
         _ => {}
     }
+
     let body = markdown::scan(text, frontmatter.map_or(0, |frontmatter| frontmatter.body_start));
     let line = line_at(text, at);
     if line.start() > 0
@@ -76,10 +79,12 @@ fn comment(site: &Site) -> Option<(usize, String)> {
             format!(" <!-- skillsight: ignore[{rule}] -->"),
         ));
     }
+
     let is_in_open_fence = body
         .code_blocks
         .last()
         .is_some_and(|block| block.span.end() == text.len() && !text.trim_end().ends_with("```"));
+
     let gap = if text.ends_with(line_ending(text)) { "\n" } else { "\n\n" };
     (!is_in_open_fence).then(|| (text.len(), format!("{gap}<!-- skillsight: ignore-file[{rule}] -->\n")))
 }

@@ -28,15 +28,18 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
             .get(triggers.partition_point(|trigger| trigger.end() <= span.start()))
             .is_some_and(|trigger| trigger.contains(span.start()))
     };
+
     let body = OnceCell::new();
     let in_fence = |at: usize| body.get_or_init(|| markdown::scan(page.text, 0)).code_block_at(at).is_some();
     let words = pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*").find_iter(page.text);
     let is_name = |word: &&str| page.view.named(word).next().is_some();
+
     // Chinese and Japanese put no space around a Latin name.
     let names = words.flat_map(|word| {
         let is_whole = is_name(&word.as_str());
         word.as_str().split(move |c| !is_whole && is_unspaced(c)).filter(is_name)
     });
+
     for name in names {
         let span = Span::of(name, page.text);
         if (!is_trigger(span) || page.text[..span.start()].ends_with('/')) && is_meant(page, span, &in_fence)
@@ -48,6 +51,7 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
             );
         }
     }
+
     found.extend(preloaded(page, &lookup));
     found
 }
@@ -80,20 +84,24 @@ fn structured(page: &Page) -> Vec<NameMention> {
         let rows = skill.matrix.iter().filter(|row| row.skill.is_some());
         found
             .extend(rows.filter_map(|row| Some(mention(page, row.skill_span, page.view.owner_of(id, row)?))));
+
         let mut values = Vec::new();
         skill
             .frontmatter
             .fields
             .iter()
             .for_each(|field| naming_values(&field.key, &field.value, false, &mut values));
+
         found.extend(values.into_iter().filter_map(|(name, span)| {
             Some(mention(page, span, page.view.named_in(page.catalog, name).next()?))
         }));
     }
+
     let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
     for (route, outcomes) in routes.zip(page.view.links(id).into_iter().flat_map(|links| &links.outcomes)) {
         for (target, outcome) in route.targets.iter().zip(outcomes) {
             let Some(&skill) = outcome.skills().first() else { continue };
+
             // Of an install path or `shelf--book`, only the skill's own part is its name.
             let is_whole = page.view.named(target.name()).any(|named| named == skill);
             let name = if is_whole {
@@ -106,6 +114,7 @@ fn structured(page: &Page) -> Vec<NameMention> {
                     .and_then(|name| name.rsplit("--").next())
                     .unwrap_or(target.name())
             };
+
             let span = Span::of(name, &target.text).shifted(target.span.start());
             if target.form != Form::FlatFile && span.slice(page.text) == name {
                 found.push(NameMention {
@@ -115,6 +124,7 @@ fn structured(page: &Page) -> Vec<NameMention> {
             }
         }
     }
+
     found
 }
 
@@ -135,6 +145,7 @@ fn trigger_spans(page: &Page) -> Vec<Span> {
         .iter()
         .flat_map(|resolver| &resolver.routes)
         .flat_map(|route| &route.triggers);
+
     let routed = routed.filter(|trigger| !trigger.text.contains("dispatcher for"));
     let mut spans: Vec<Span> = document
         .skill()
@@ -143,6 +154,7 @@ fn trigger_spans(page: &Page) -> Vec<Span> {
         .chain(routed)
         .map(|trigger| trigger.span)
         .collect();
+
     spans.sort_unstable();
     spans
 }
@@ -154,6 +166,7 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
     let (before, after) =
         (&page.text[line.start()..span.start()], &page.text[span.end()..line.end().max(span.end())]);
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
+
     match page.file.extension().map(str::to_ascii_lowercase).as_deref() {
         // A permission, in a host's settings or in `allowed-tools`.
         _ if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) => {
@@ -172,12 +185,14 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
         Some("json" | "jsonl") if is_quoted => {
             let is_manifest =
                 pattern!(r"(?i)manifest|skill|plugin|marketplace").is_match(page.file.file_name());
+
             // In a manifest, `name` is a skill's only inside the `skills` list.
             let in_list = || {
                 is_manifest
                     && page.text[..span.start()].contains("\"skills\"")
                     && pattern!(r#""(?:name|id|slug)"\s*:\s*"$"#).is_match(before)
             };
+
             !after[1..].trim_start().starts_with(':')
                 && (in_list() || names_skills(&page.text[..span.start()], pattern!(r#""([\w-]+)"\s*:"#)))
         }
@@ -203,6 +218,7 @@ fn is_command(page: &Page, name: &str, before: &str, after: &str, in_fence: impl
     else {
         return pattern!(r"\[skill: ?$").is_match(before);
     };
+
     let (lead, sigil) = (&before[..found.get(1).map_or(0, |sigil| sigil.start())], &found[1]);
     let in_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
     let is_argument = lead.matches('`').count() % 2 == 1 && !lead.ends_with('`');
@@ -222,9 +238,11 @@ fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool
         && pattern!(r"^[`*]*\]\(").is_match(after)
         && after.contains(&format!("{name}/"));
     let is_marked = ["`", "**"].iter().any(|mark| before.ends_with(mark) && after.starts_with(mark));
+
     let in_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
     let is_path = before.ends_with(['/', '.', '@']) || after.starts_with('/');
     let is_argument = before.matches('`').count() % 2 == 1 && !is_marked;
+
     // One plain word, such as `query`, is as likely a tool or a verb.
     let is_distinct = name.contains('-');
     let is_referral = cues::mentions::POINTER_BEFORE.is_match(before) && page.indexed.is_some();

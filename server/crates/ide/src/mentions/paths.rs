@@ -12,12 +12,15 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
     let (text, mut found, mut from) = (page.text, Vec::new(), 0);
     let lookup = Lookup::new(page.view, page.file.parent());
     let is_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
+
     // Only a resolver may write a path from a catalog that it is not in.
     let bases = &lookup.bases
         [..if is_resolver { lookup.bases.len() } else { page.file.parent().ancestors().count() }];
+
     while let Some(sign) = pattern!(r"/|\]\(").find_at(text, from) {
         let word = word_around(text, from.max(sign.end() * usize::from(sign.len() == 2)), sign.end());
         from = word.end().max(sign.end());
+
         // A link's label may be a path too, with its destination right behind it.
         let word = word
             .slice(text)
@@ -25,9 +28,11 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
             .next()
             .unwrap_or(&text[..0])
             .trim_start_matches(['*', '[', '@', '!']);
+
         let word = word.trim_end_matches(['.', ':', '\\']);
         let word = pattern!(r"(?::\d+(?:-\d+)?)+$").find(word).map_or(word, |line| &word[..line.start()]);
         let lead = |word| resolve(page, bases, word).or_else(|| skill_folder_of(page, bases, word));
+
         match lead(word) {
             // Chinese and Japanese put no space around a Latin path.
             None if !word.is_ascii() => {
@@ -35,9 +40,11 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
             }
             whole => found.extend(whole),
         }
+
         from -=
             usize::from(text[..from].ends_with(']') && text[from..].starts_with('(') && from > sign.end());
     }
+
     found
 }
 
@@ -52,18 +59,22 @@ fn skill_folder_of(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Optio
 
 fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMention> {
     let opens_link = |at: usize| ["](", "](<"].iter().any(|opening| page.text[..at].ends_with(opening));
+
     // A link that starts with a slash leads from the root.
     if let Some(rooted) = word.strip_prefix('/').filter(|_| opens_link(Span::of(word, page.text).start())) {
         let found = resolve(page, &[WorkspacePathBuf::default()], rooted)?;
         return Some(PathMention { is_link: true, ..found });
     }
+
     let word = after_skill_variable(word)
         .unwrap_or(word.trim_start_matches('<'))
         .trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+
     // Of `skills/steep/**` or `skills/steep/<file>`, the fixed folders count.
     let fixed = word
         .find(['*', '<', '>', '{', '$'])
         .map_or(word, |slot| &word[..word[..slot].rfind('/').map_or(0, |at| at + 1)]);
+
     let fixed = if fixed.len() < word.trim_end_matches(['*', '>']).len()
         || word.ends_with("/*")
         || word.ends_with("/**")
@@ -72,6 +83,7 @@ fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMe
     } else {
         word.trim_end_matches(['*', '>'])
     };
+
     if !fixed.contains(char::is_alphanumeric)
         || fixed.starts_with(['/', '~'])
         || fixed.contains(':')
@@ -79,6 +91,7 @@ fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMe
     {
         return None;
     }
+
     let span = Span::of(fixed, page.text);
     let is_link = opens_link(span.start());
     let quotes = ['`', '"', '\''];
@@ -86,6 +99,7 @@ fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMe
         page.text[..span.start()].ends_with(quotes) && page.text[span.end()..].starts_with(quotes);
     let written =
         if is_link { percent_decode_str(fixed).decode_utf8().ok()?.into_owned() } else { fixed.to_owned() };
+
     let mut candidates = bases.iter().filter_map(|base| Some((base, base.join(&written)?)));
     let (base, target) = candidates.find(|(_, target)| page.view.exists(target))?;
     Some(PathMention { span, written, base: base.clone(), target, is_link, is_enclosed })

@@ -24,6 +24,7 @@ impl TestNames {
         let folder = subject.folder;
         let skill = slug(if folder.is_empty() { subject.name } else { file_name(folder) });
         let mut module = skill.replace('-', "_");
+
         // Anywhere but in `skills/`, a namesake may be in another catalog or category.
         if folder.strip_prefix("skills/") != Some(&skill) {
             module = format!("{module}_{:04}", checksum(folder) % 10_000);
@@ -44,6 +45,7 @@ impl TestNames {
             if self.given.insert(name.clone()) {
                 return name;
             }
+
             count += 1;
         }
     }

@@ -68,6 +68,7 @@ pub(super) fn cases(subject: &Subject) -> String {
         } else {
             format!(", \"ambiguous_with\": [{}]", others.join(", "))
         };
+
         let (intent, skill) = (string_literal(&intent), string_literal(subject.name));
         text += &format!("{{\"intent\": {intent}, \"expected_skill\": {skill}{ambiguous}}}\n");
     }
@@ -98,6 +99,7 @@ fn spoken(subject: &Subject, trigger: &str) -> String {
         "X" => "the project".to_owned(),
         other => format!("the {other}"),
     });
+
     let fires_only_this =
         |text: &&str| (subject.fires_any_skill)(text) && (subject.fires_another_skill)(text).is_empty();
     [&filled, plain].into_iter().find(fires_only_this).unwrap_or(&written).to_owned()
@@ -127,6 +129,7 @@ fn requests(subject: &Subject) -> Vec<String> {
         .filter(|clause| !words(clause).is_empty())
         .take(3)
         .collect();
+
     if requests.is_empty() {
         requests.push(format!("help with {}", subject.name.replace(['-', '_'], " ")));
     }

@@ -29,6 +29,7 @@ impl Starter {
                  if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {main}\n"
             )
         };
+
         let (file, interpreter, text) = match language {
             Language::Python => (
                 format!(

@@ -50,6 +50,7 @@ pub(super) fn unit(runner: Runner, script: &str, functions: &[String]) -> String
         let advice = "run the script with a known input, and check its output and exit status.";
         return file(runner, &preamble, &["script runs"], advice);
     }
+
     let titles: Vec<_> = functions.iter().map(String::as_str).collect();
     file(runner, &preamble, &titles, "call it with a known input, and check the result.")
 }
@@ -83,6 +84,7 @@ fn file(runner: Runner, preamble: &str, titles: &[&str], advice: &str) -> String
         Runner::Jest => "",
         Runner::Bats => "#!/usr/bin/env bats",
     };
+
     let tests = titles.iter().map(|title| match runner {
         Runner::Pytest => format!(
             "\ndef test_{}():\n    # {MARKER} {advice}\n    pytest.fail(\"not written yet\")",
@@ -98,6 +100,7 @@ fn file(runner: Runner, preamble: &str, titles: &[&str], advice: &str) -> String
         ),
         _ => format!("// {MARKER} {advice}\ntest.todo({});", string_literal(title)),
     });
+
     let opening = [header, preamble].into_iter().filter(|part| !part.is_empty()).map(str::to_owned);
     opening.chain(tests).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,3 +1,5 @@
+//! The tests that are written for a skill, in each language.
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
@@ -28,6 +30,7 @@ impl Tree {
             let fired = OTHERS.iter().filter(|(_, trigger)| intent.to_lowercase().contains(trigger));
             fired.map(|(name, _)| name.to_string()).collect()
         };
+
         let subject = Subject {
             disk: &self.0.disk(),
             folder: WorkspacePath::new(folder),
@@ -38,13 +41,16 @@ impl Tree {
             fires_any_skill: &|intent| !others(intent).is_empty() || intent.contains("who is"),
             fires_another_skill: &others,
         };
+
         let files = missing_tests(&subject);
         for file in &files {
             assert!(!(subject.is_taken)(&file.path), "{} is taken", file.path);
             assert_eq!(file.text.contains("SKILLIFY_STUB:"), !file.path.ends_with(ROUTING_FILE));
             self.write(&file.path, file.text.as_bytes());
         }
+
         assert!(missing_tests(&subject).is_empty());
+
         files.into_iter().map(|file| (file.path.file_name().to_owned(), file.text)).collect()
     }
 
@@ -91,6 +97,7 @@ fn each_script_gets_tests_in_its_own_language() {
         ("skills/tide/inner/SKILL.md", ""),
         ("skills/tide/inner/other.py", ""),
     ]);
+
     tree.write("skills/tide/ports.mjs", b"// caf\xe9\r\nexport function find() {}");
     let files = tree.scaffold(TIDE, &[]);
     assert_eq!(files.len(), 7);
@@ -133,6 +140,7 @@ fn tests_under_other_usual_names_count() {
         Tree::new(&[("skills/tide/scripts/main.py", ""), (path, text)]).created(TIDE)
     };
     let (unit, e2e, integration) = ("test_tide__main.py", "test_tide_e2e.py", "test_tide_integration.py");
+
     for (path, text, missing) in [
         ("skills/tide/scripts/main_test.py", "", &[e2e, integration][..]),
         ("skills/tide/test/test_all.py", "from scripts import main", &[e2e, integration]),
@@ -165,6 +173,7 @@ fn nothing_outside_the_root_is_quoted_or_written() {
             .files
             .link(&tree.0.root.join("skills").join(link), &tree.0.root.join("../outside").join(target));
     }
+
     assert_eq!(tree.created(TIDE), "test_tide_e2e.py");
     assert_eq!(tree.created("skills/fog"), "");
     assert!(tree.scaffold("skills/away", &[]).is_empty());

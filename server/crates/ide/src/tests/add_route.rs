@@ -1,3 +1,5 @@
+//! A new route is written as its neighbours are.
+
 use super::Editor;
 use analysis::testing::Tree;
 
@@ -24,18 +26,21 @@ fn rows_follow_the_table() {
         "| Trigger | Skill |\n|---|---|\n| \"my day\" | `skills/agenda/SKILL.md` (quick) |+",
         "\n| \"book a room\", \"free rooms\" | `skills/rooms/SKILL.md` |",
     );
+
     adds(
         "docs/AGENTS.md",
         TRIGGERS,
         "> |Skill|Purpose|When|\n> |-|-|-|\n> |[agenda](../skills/agenda/SKILL.md)|Plans|“alpha” / “bravo”|+\n\nText\n",
         "\n> |[rooms](../skills/rooms/SKILL.md)|Books rooms|“book a room” / “free rooms”|",
     );
+
     adds(
         "RESOLVER.md",
         "",
         "| Intent         | Skill                |\n|----------------|----------------------|\n| planning       | `/office:agenda <d>` |+\n",
         "\n| Books rooms    | `/office:rooms`      |",
     );
+
     adds(
         "RESOLVER.md",
         "triggers: [a.b]\n",
@@ -53,6 +58,7 @@ fn a_users_text_stays_text() {
         "| Trigger | Skill |\n|---|---|\n| \"xray\" | `agenda` |+\n<!-- end -->\n",
         "\n| \"a \\| b\", \"say \\\"hi\\\"\", \"\\<!-- yes sir\" | `rooms` |",
     );
+
     adds(
         "resolver.yaml",
         "triggers: ['yes', 'a: b']\n",
@@ -69,24 +75,28 @@ fn items_sections_and_elements() {
         "- **agenda**: my day | today+\n",
         "\n- **rooms**: book a room | free rooms",
     );
+
     adds(
         "RESOLVER.md",
         TRIGGERS,
         "1. \"my day\" -> `/agenda`\n   first thing+\n",
         "\n2. \"book a room\" / \"free rooms\" -> `/rooms`",
     );
+
     adds(
         "skills/RESOLVER.md",
         TRIGGERS,
         "- **`agenda/SKILL.md`** — Plans+\n",
         "\n- **`rooms/SKILL.md`** — Books rooms",
     );
+
     adds(
         "RESOLVER.md",
         TRIGGERS,
         "## agenda\n**File:** `skills/agenda/SKILL.md`\n**Triggers:** my day+\n\n## Notes\n",
         "\n\n## rooms\n**File:** `skills/rooms/SKILL.md`\n**Triggers:** book a room, free rooms",
     );
+
     adds(
         "AGENTS.md",
         "",
@@ -103,6 +113,7 @@ fn data_entries() {
         "routes:\n  - intent: my day\n    skill: agenda+\nother: 1\n",
         "\n  - intent: book a room\n    skill: rooms\n  - intent: free rooms\n    skill: rooms",
     );
+
     adds("resolver.yaml", "", "routes:\n  my day: agenda+\n", "\n  Books rooms: rooms");
     adds(
         "skills/skill-rules.json",
@@ -133,6 +144,7 @@ fn the_section_is_the_most_alike_and_never_always_on() {
         section("Office", "desks"),
         section("Release", "deploy"),
     ));
+
     tree.fix("under \"Office\"");
     assert!(tree.read("RESOLVER.md").contains("`desks` |\n| Books meeting rooms | `rooms` |\n\n## Release"));
 }
@@ -145,6 +157,7 @@ fn never_after_a_catch_all_nor_among_special_rows() {
         "| Trigger | Skill |\n|---|---|\n+| Anything else | `agenda` |\n",
         "| Books rooms | `rooms` |\n",
     );
+
     for title in ["Always-on", "Deprecated"] {
         let section =
             "\n\n## Skills\n\n| Trigger | Skill |\n|---|---|\n| Books rooms | `skills/rooms/SKILL.md` |";

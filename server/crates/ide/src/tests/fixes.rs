@@ -1,3 +1,5 @@
+//! Each fix makes the edit that it names, and clears its finding.
+
 use super::Editor;
 use crate::fixes::bulk::{self, Policy};
 use crate::fixes::{self, Safety};
@@ -17,16 +19,19 @@ fn fixes_it(title: &str, safety: Safety, file: &str, text: &str, others: &str) {
         let [before, after] = ["$1", "$2"].map(|side| marks.replace_all(text, side).replace('\n', ending));
         let tree = Tree::new(others);
         tree.write(file, before);
+
         let workspace = tree.open(Mode::Once);
         let offered: Vec<_> = workspace
             .findings()
             .into_iter()
             .flat_map(|finding| fixes::for_finding(&workspace, finding))
             .collect();
+
         let fix = offered
             .iter()
             .find(|fix| fix.title.contains(title))
             .unwrap_or_else(|| panic!("only {offered:?}"));
+
         tree.apply(fix);
         assert_eq!((tree.read(file), fix.safety), (after, safety));
         assert_eq!(tree.findings(), [""; 0]);
@@ -41,6 +46,7 @@ fn quoting_keeps_the_words() {
         Safety::Safe,
         "description: «Use when: it's \"late\"\n  or early¦\"Use when: it's \\\"late\\\" or early\"»  # shown",
     );
+
     quotes(Safety::Safe, "description: «Closes #4 in C:\\x¦'Closes #4 in C:\\x'»");
     quotes(Safety::Unsafe, "description: «Posts # of seats¦\"Posts # of seats\"»");
     quotes(Safety::Unsafe, "description: «\"Plans the day¦\"Plans the day\"»");
@@ -57,6 +63,7 @@ fn the_block_and_its_keys() {
         "«¦---\nname: a\ndescription: Plans the day.\n---\n\n»# A\n\nPlans the\nday.\n",
         "",
     );
+
     fixes_it("Close", Safety::Unsafe, SKILL, &format!("{HEAD}«¦---\n»\n# A\n"), "");
     fixes_it("blank lines", Safety::Safe, SKILL, &format!("«\n¦»{HEAD}---\n"), "");
     fixes_it(
@@ -66,6 +73,7 @@ fn the_block_and_its_keys() {
         &format!("«<!-- made -->\n¦»{HEAD}---\n«¦<!-- made -->\n»# A\n"),
         "",
     );
+
     fixes_it("repeated", Safety::Safe, SKILL, &format!("{HEAD}«name: a\n¦»---\n"), "");
     fixes_it("Add `name", Safety::Safe, SKILL, "---\nname:«¦ a» # fill in\ndescription: Plans.\n---\n", "");
     fixes_it(
@@ -75,6 +83,7 @@ fn the_block_and_its_keys() {
         "---\nname: a\n«¦description: \"Plans.\"\n»---\nPlans.\n",
         "",
     );
+
     fixes_it("Change", Safety::Unsafe, SKILL, &format!("{HEAD}«trigers¦triggers»: [x y]\n---\n"), "");
     fixes_it("Change", Safety::Unsafe, SKILL, &format!("{HEAD}mutating: «ture¦true»\n---\n"), "");
 }
@@ -108,6 +117,7 @@ fn dead_routes() {
         &table("| xray | `«rooms¦work/rooms»/SKILL.md` |\n"),
         both,
     );
+
     fixes_it(
         "Point",
         Safety::Unsafe,
@@ -115,6 +125,7 @@ fn dead_routes() {
         &table("| xray | [«roms¦rooms»](../skills/«roms¦work/rooms»/SKILL.md) |\n"),
         both,
     );
+
     fixes_it("Remove this", Safety::Manual, "RESOLVER.md", &table("«| xray | `gone` |\n¦»"), a);
     fixes_it("Remove `gone`", Safety::Manual, "RESOLVER.md", &table("| xray | `a`« + `gone`¦» |\n"), a);
     fixes_it(
@@ -124,6 +135,7 @@ fn dead_routes() {
         "{\"skills\": {\n \"a\": {}«,\n \"gone\": {}¦»\n}}",
         a,
     );
+
     fixes_it(
         "Remove this",
         Safety::Manual,
@@ -131,9 +143,11 @@ fn dead_routes() {
         "«- intent: x\n  skill: gone\n¦»- intent: y\n  skill: a\n",
         a,
     );
+
     let tree =
         Tree::new(&format!("-- RESOLVER.md --\n{}{a}", table("| \"a: b\" | `skills/new/gone/SKILL.md` |\n")));
     tree.fix("Create the skill");
+
     assert!(tree.read("skills/new/gone/SKILL.md").contains("description: \"Use for: a: b.\""));
     assert_eq!(tree.findings(), ["warning stub-left skills/new/gone/SKILL.md: SKILLIFY_STUB"]);
 }
@@ -148,6 +162,7 @@ fn overlaps_and_lanes() {
     ] {
         fixes_it("from `a`", Safety::Manual, SKILL, &format!("{HEAD}{keys}---\n"), b);
     }
+
     let both = format!("{b}-- skills/a/ --\n");
     fixes_it(
         "from `a`",
@@ -156,6 +171,7 @@ fn overlaps_and_lanes() {
         "- «\"shared\" / ¦»\"own\" → `/a`\n- \"xray\" → `/b`\n",
         &both,
     );
+
     let settings = "# ours\nhosts = []\n«¦allow-overlap = [[\"a\", \"b\"]]\n»\n[rules]\n";
     fixes_it("intended", Safety::Manual, "skillsight.toml", settings, &format!("{both}triggers: [shared]"));
     fixes_it(
@@ -165,6 +181,7 @@ fn overlaps_and_lanes() {
         &format!("{HEAD}blocks: [«door, ¦»gate]\n---\n"),
         "-- skills/b/ --\nblocks: door",
     );
+
     fixes_it(
         "Change",
         Safety::Unsafe,
@@ -184,6 +201,7 @@ fn paths_and_folders() {
         &format!("{HEAD}---\n[x](«¦references/»big%20list.md#top)\n"),
         files,
     );
+
     fixes_it("Change", Safety::Unsafe, SKILL, &format!("{HEAD}---\n[x](../«¦work/»b/SKILL.md)\n"), files);
     let rules = "-- skills/_brain-filing-rules.json --\n{\"rules\": [{\"directory\": \"people/\"}]}";
     fixes_it(
@@ -193,9 +211,11 @@ fn paths_and_folders() {
         &format!("{HEAD}writes_pages: true\nwrites_to: [«peple¦people»/x/]\n---\n"),
         rules,
     );
+
     let undeclared =
         format!("{HEAD}writes_pages: true\n«¦writes_to: [people/]\n»---\nSave it to `people/x.md`.\n");
     fixes_it("writes_to", Safety::Unsafe, SKILL, &undeclared, rules);
+
     let skill = "-- skills/a/ --\nwrites_pages: true\nwrites_to: [teams/]";
     let json = "{\"rules\": [\n  {\"directory\": \"people/\"}«¦,\n  {\"kind\": \"teams\", \"directory\": \"teams/\"}»\n]}";
     fixes_it("filing rule", Safety::Manual, "skills/_brain-filing-rules.json", json, skill);
@@ -216,6 +236,7 @@ fn a_first_resolver_routes_every_skill() {
         tree.read("skills/RESOLVER.md")
             .ends_with("| \"plan it\" | `skills/a/SKILL.md` |\n| About b | `skills/b/SKILL.md` |\n")
     );
+
     assert!(
         tree.findings().is_empty()
             && fixes::route::create_resolver(&tree.open(Mode::Once), WorkspacePath::new("skills")).is_none()
@@ -230,6 +251,7 @@ fn every_finding_can_be_suppressed() {
         "-- skill-rules.json --\n{\"skills\": {\"gone\": {}}}",
         "-- resolver.yaml --\n- intent: x\n  skill: gone",
     ];
+
     for files in ALL.iter().filter_map(|rule| Some(rule.example.as_ref()?.bad)).chain(harder) {
         let tree = Tree::new(files);
         for left in (0..tree.findings().len()).rev() {
@@ -252,9 +274,11 @@ fn bulk_fixing_reaches_every_copy_and_leaves_choices_alone() {
             &Policy { up_to, is_wanted: &|_, _| true, is_restorable: &|_| true },
         )
     };
+
     let safe = plan(Safety::Safe).files;
     assert_eq!(Vec::from_iter(safe.keys()), ["p/skills/a/SKILL.md", SKILL]);
     assert!(safe[WorkspacePath::new(SKILL)].after.contains("\"Use when: late\"\ntrigers:"));
+
     let all = plan(Safety::Unsafe).files;
     assert_eq!(all[WorkspacePath::new(SKILL)].after, all[WorkspacePath::new("p/skills/a/SKILL.md")].after);
     assert!(all[WorkspacePath::new(SKILL)].after.contains("triggers: [shared]"));

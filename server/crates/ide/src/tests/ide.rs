@@ -1,3 +1,5 @@
+//! Navigation, hover and completion.
+
 use crate::fixes::edit::{Operation, edited};
 use crate::{completion, format, hover, outline, symbols};
 use analysis::testing::Tree;
@@ -40,6 +42,7 @@ fn completes(file: &str, text: &str, label: &str, line: &str) {
     let (_tree, workspace, text, offset) = typing(file, text);
     let mut blocks = BlockTree::default();
     blocks.refresh(&text);
+
     let found = completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset)
         .expect("completions");
     let item = found
@@ -47,6 +50,7 @@ fn completes(file: &str, text: &str, label: &str, line: &str) {
         .iter()
         .find(|item| item.label == label)
         .unwrap_or_else(|| panic!("only {:?}", found.items));
+
     let typed = format!("{}{}", &text[..found.replaces.start()], item.insert.as_ref().unwrap_or(&item.label));
     assert_eq!(typed.lines().last(), Some(line));
 }
@@ -59,6 +63,7 @@ fn completion_in_half_typed_frontmatter() {
     completes(ROOMS, "---\napplies-to: [‸\n---\n", "builder", "applies-to: [builder");
     completes(ROOMS, "---\nblocks: [t‸]\n---\n", "today", "blocks: [today");
     completes(ROOMS, "---\nrouted-by: ‸\n---\n", "agenda", "routed-by: agenda");
+
     completes(
         ROOMS,
         "---\n# skillsight: ignore[orph‸\n---\n",
@@ -86,9 +91,11 @@ fn completion_replaces_the_whole_word() {
                 .unwrap();
         found.replaces.slice(&text).to_owned()
     };
+
     assert_eq!(replaced("---\nrouted-by: ag‸enda, x\n---\n"), "agenda");
     assert_eq!(replaced("---\nblocks: [a, front do‸or]\n---\n"), "front door");
     assert_eq!(replaced("---\nname: rooms\n---\n运行scripts/b‸ook.py."), "scripts/book.py");
+
     completes(ROOMS, "---\ndesc‸ription: x\n---\n", "description", "description");
     let sibling = "../rooms/scripts/book.py";
     completes(
@@ -109,6 +116,7 @@ fn completion_follows_the_files_dialect() {
         "rooms/SKILL.md",
         "| y | `rooms/SKILL.md",
     );
+
     completes("skills/RESOLVER.md", &table("[skill:agenda]", ""), "rooms", "| y | [skill:rooms]");
     completes("AGENTS.md", "- \"x\" → `/office:ro‸", "rooms", "- \"x\" → `/office:rooms");
     completes("resolver.yaml", "- skill: ro‸", "rooms", "- skill: rooms");
@@ -144,9 +152,11 @@ fn what_is_under_the_cursor() {
         (defined, used),
         (vec!["skills/agenda/SKILL.md".into()], vec!["skills/RESOLVER.md".into(), ROOMS.into()])
     );
+
     let (hover, _, used) = rooms("triggers: [My d‸ay!]\n---\n");
     assert_eq!((hover.as_str(), used.len()), ("2 skills fire on this trigger: `agenda`, `rooms`", 3));
     assert_eq!(rooms("blocks: to‸day\n---\n").2, ["skills/agenda/SKILL.md", ROOMS]);
+
     let (hover, defined, _) = rooms("writes_to: [peo‸ple/x]\n---\n");
     assert!(hover.ends_with("One person.") && defined == ["skills/_brain-filing-rules.json"]);
     assert!(rooms("cont‸ext: fork\n---\n").0.contains("Claude Code"));
@@ -161,15 +171,19 @@ fn outline_folds_and_selections_survive_a_half_typed_row() {
         file,
         "# All\n\n## A\n\n| Trigger | Skill |\n|-|-|\n| x | `ro‸oms` |\n| | |\n\n## B\n\n- 1\u{50000}\n- two",
     );
+
     let document =
         workspace.index().document(workspace.index().id(WorkspacePath::new(file)).unwrap()).unwrap();
     let all = &outline::outline(document, &text)[0];
+
     assert_eq!([&all.name, &all.children[0].children[0].name, &all.children[1].name], ["All", "rooms", "B"]);
+
     let mut blocks = BlockTree::default();
     blocks.refresh(&text);
     assert!(
         outline::folds(document, &text, &blocks).iter().any(|fold| fold.slice(&text).starts_with("## B"))
     );
+
     let grown = outline::selections(document, &text, &blocks, offset, None);
     assert_eq!([grown[0].slice(&text), grown[1].slice(&text)], ["`rooms`", "| x | `rooms` |"]);
 }
@@ -186,9 +200,11 @@ fn formatting_pads_routing_tables_alone() {
             .collect();
         edited(WorkspacePath::ROOT, text, &edits)
     };
+
     let expected = format!(
         "> | Trigger | Skill |\r\n> | ------: | ----- |\r\n> | 会議室  | `a|b` |\r\n> | x | y | <!-- k --> z |\r\n{other}"
     );
+
     assert_eq!(aligned(&text), expected);
     assert!(format::align_tables(&expected).is_empty());
 }
@@ -214,11 +230,13 @@ proptest::proptest! {
         let text = workspace.source(WorkspacePath::new(file)).map_or(text, |source| source.text.to_string());
         let mut blocks = BlockTree::default();
         blocks.refresh(&text);
+
         let mut spans: Vec<_> = symbols::in_file(&workspace.view(), WorkspacePath::new(file), &text).into_iter().map(|(span, _)| span).collect();
         spans.extend(format::align_tables(&text).into_iter().map(|(span, _)| span));
         for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
             spans.extend(completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).map(|found| found.replaces));
         }
+
         for finding in workspace.findings_in(WorkspacePath::new(file)) {
             assert!(!finding.message.contains("hit a bug"));
             let offered = crate::fixes::for_finding(&workspace, finding).into_iter().chain(crate::fixes::suppress(&workspace, finding));
@@ -227,6 +245,7 @@ proptest::proptest! {
                 _ => None,
             }).chain([finding.span]));
         }
+
         assert!(spans.iter().all(|span| text.get(span.range()).is_some()), "{spans:?}");
     }
 }

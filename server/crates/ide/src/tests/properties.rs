@@ -45,11 +45,13 @@ fn files() -> impl Strategy<Value = Files> {
         1 => (select(&PIECES[..]), 0..4usize).prop_map(|(piece, cut)| (piece, Some(cut))),
         2 => select(&LINES[..]).prop_map(|line| (line, None)),
     ];
+
     let damages = prop::collection::vec((any::<Index>(), any::<Index>(), damage), 0..6);
     (prop::collection::vec(select(examples), 1..4), damages).prop_map(|(examples, damages)| {
         let mut files: Files =
             examples.into_iter().flat_map(sections).map(|(file, text)| (file.into(), text)).collect();
         let mut texts: Vec<_> = files.values_mut().collect();
+
         for (file, at, (new, cut)) in damages {
             let text = file.get_mut(&mut texts);
             let at = text.floor_char_boundary(at.index(text.len() + 1));
@@ -57,6 +59,7 @@ fn files() -> impl Strategy<Value = Files> {
             let end = text.floor_char_boundary(start + cut.unwrap_or(0));
             text.replace_range(start..end, new);
         }
+
         files
     })
 }
@@ -80,11 +83,13 @@ fn seen(workspace: &Workspace) -> Vec<String> {
             .map(|source| [span.start(), span.end()].map(|offset| source.position(offset, Unit::Utf16)));
         format!("{file} {ends:?}")
     };
+
     let describe = |finding: &Finding| {
         let related: Vec<_> = finding.related.iter().map(|other| place(other.file, other.span)).collect();
         let (rule, at) = (finding.rule.id, place(finding.file, finding.span));
         format!("{} {rule} {at} {} {related:?}", finding.severity.name(), finding.message)
     };
+
     let findings = workspace.findings().into_iter();
     findings.filter(|finding| !matches!(finding.fix_hint, Some(FixHint::Reencode))).map(describe).collect()
 }
@@ -108,6 +113,7 @@ proptest! {
             tree.files.remove(&tree.root.join(&file));
             tree.write(&change.moved_to.unwrap_or(file), change.after);
         }
+
         let again = fix_all(&mut tree.open(Mode::Live), up_to);
         prop_assert_eq!(Vec::from_iter(again.files.values().map(|change| &change.after)), [""; 0]);
     }
@@ -118,12 +124,15 @@ proptest! {
         for (file, change) in fix_all(&mut tree.open(Mode::Live), Safety::Safe).files {
             let (before, after) = (&*change.before, &*change.after);
             prop_assert!(file.file_name().eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
+
             // Quoting spells a tab `\t`.
             let spelt = format!("{after} {}", after.replace("\\t", " "));
             prop_assert!(words(before).all(|word| words(&spelt).any(|kept| kept == word)), "{after}");
+
             let (old, new) = (frontmatter::parse(before), frontmatter::parse(after));
             prop_assert!(lines(&before[old.body_start..]).eq(lines(&after[new.body_start..])), "{after}");
             prop_assert!(new.faults.len() <= old.faults.len(), "{after}");
+
             for field in &old.fields {
                 prop_assert!(new.field(&field.key).is_some(), "{after}");
                 // Quoting may win back what YAML took for a comment.
@@ -140,14 +149,17 @@ proptest! {
         let workspace = tree.open(Mode::Once);
         for finding in workspace.findings() {
             prop_assert!(!finding.message.contains("hit a bug"), "{}", finding.message);
+
             let places = finding.related.iter().map(|other| (other.file, other.span)).chain([(finding.file, finding.span)]);
             let mut places: Vec<_> = places.map(|(file, span)| (workspace.index().path(file).to_string(), span)).collect();
             let offered = fixes::for_finding(&workspace, finding).into_iter().chain(fixes::suppress(&workspace, finding));
+
             for operation in offered.flat_map(|fix| fix.operations) {
                 if let Operation::Edit { file, span, .. } = operation {
                     places.push((file.to_string(), span));
                 }
             }
+
             for (file, span) in places {
                 let text = tree.read(&file);
                 // LSP has no position between a CR and its LF.
@@ -178,6 +190,7 @@ proptest! {
             tree.write(file, text);
             workspace.refresh(created);
         }
+
         workspace.update();
         prop_assert_eq!(seen(&workspace), seen(&tree.open(Mode::Once)));
     }

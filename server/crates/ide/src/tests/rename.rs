@@ -1,3 +1,5 @@
+//! Renaming skills and lanes, and following moves.
+
 use super::Editor;
 use crate::fixes::rename;
 use analysis::rules::reference::sections;
@@ -72,9 +74,11 @@ fn a_skill_is_renamed_everywhere_and_nothing_else_is() {
         )
         .unwrap(),
     );
+
     for (file, text) in sections(&TREE.replace("NAME", "spaces")) {
         assert_eq!(tree.read(file), text, "{file}");
     }
+
     assert_eq!(tree.findings().len(), before);
 }
 
@@ -89,6 +93,7 @@ fn copies_are_renamed_together() {
         &rename::skill(&workspace, workspace.view().skill_in(WorkspacePath::new("p/skills/a")).unwrap(), "c")
             .unwrap(),
     );
+
     assert_eq!(tree.read("skills/c/SKILL.md"), tree.read("p/skills/c/SKILL.md"));
     assert!(tree.read("q/skills/b/SKILL.md").contains("../c/SKILL.md"));
 }
@@ -102,6 +107,7 @@ fn a_refusal_gives_its_reason() {
     let refusal = |folder, new| {
         rename::skill(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
     };
+
     assert!(refusal(WorkspacePath::new("skills/a"), "../Up").contains("capital"));
     assert!(refusal(WorkspacePath::new("skills/a"), "b").contains("taken by `skills/work/b/SKILL.md`"));
     assert!(refusal(WorkspacePath::new("skills/a"), "notes").contains("already exists"));
@@ -117,6 +123,7 @@ fn moving_a_folder_keeps_paths_into_it_and_out_of_it() {
         &tree.open(Mode::Once),
         &[(WorkspacePath::new("skills/a").into(), WorkspacePath::new("skills/work/c").into())],
     ));
+
     assert!(tree.read("RESOLVER.md").contains("`skills/work/c/SKILL.md`"));
     assert_eq!(
         tree.read("skills/a/SKILL.md"),
@@ -132,6 +139,7 @@ fn a_moved_path_stays_one_word() {
         &tree.open(Mode::Once),
         &[(WorkspacePath::new("docs").into(), WorkspacePath::new("my #docs").into())],
     ));
+
     assert!(
         tree.read("skills/a/SKILL.md")
             .ends_with("`sh 'my #docs/x.sh'`, `my #docs/x.sh`, [x](../../my%20%23docs/x.sh)\n")
@@ -144,12 +152,14 @@ fn a_lane_is_renamed_in_each_spelling() {
         "-- skills/a/ --\nblocks: [front-door, gate]\n-- skills/b/ --\n---\n| Skill | Lane |\n|-|-|\n| a | `Front door` |",
     );
     let workspace = tree.open(Mode::Once);
+
     assert!(
         rename::lane(&workspace, WorkspacePath::new("skills"), "front door", "Gate")
             .unwrap_err()
             .to_string()
             .contains("`a` already has")
     );
+
     tree.carry_out(&rename::lane(&workspace, WorkspacePath::new("skills"), "front door", "in: out").unwrap());
     assert!(
         tree.read("skills/a/SKILL.md").contains("[\"in: out\", gate]")

@@ -1,3 +1,5 @@
+//! The fixes for routing fixtures.
+
 use super::Editor;
 use analysis::testing::Tree;
 
@@ -37,6 +39,7 @@ fn a_trigger_is_added_in_the_style_of_the_list() {
             "-- skills/a/ --\ndescription: Lists meetings.\n{before}-- skills/a/routing-eval.jsonl --\n{}",
             r#"{"intent": "So, which meetings are left?", "expected_skill": "a"}"#
         ));
+
         tree.fix("Add the trigger");
         assert!(
             tree.read("skills/a/SKILL.md").ends_with(&format!("{after}---\n")),

@@ -1,3 +1,5 @@
+//! Scaffolded tests, in a whole workspace.
+
 use super::Editor;
 use crate::fixes::{Fix, scaffold_tests};
 use analysis::testing::Tree;
@@ -22,13 +24,16 @@ def reserve(room):
     return room
 ",
     );
+
     let fix = offered(&tree).unwrap();
     tree.apply(&fix);
     let cases = tree.read("skills/rooms/routing-eval.jsonl");
+
     assert!(
         cases.contains("book a room") && cases.contains("free rooms") && cases.contains("null"),
         "{cases}"
     );
+
     assert!(format!("{fix:?}").contains("def test_reserve"));
     assert!(offered(&tree).is_none());
 }

@@ -1,3 +1,5 @@
+//! Moving a repeated passage into one file.
+
 use super::Editor;
 use crate::fixes::{self, Safety};
 use analysis::testing::Tree;
@@ -28,9 +30,11 @@ fn only_an_identical_copy_of_a_convention_is_replaced_in_bulk() {
             passage(),
             skill("a", &copy)
         ));
+
         let workspace = tree.open(Mode::Once);
         let fix = &fixes::for_finding(&workspace, workspace.findings()[0])[0];
         assert_eq!(fix.safety, safety);
+
         tree.apply(fix);
         assert!(tree.read("skills/a/SKILL.md").ends_with(
             "\n\n> **Convention:** read and follow \"Zones\" in [times.md](../conventions/times.md).\n"

@@ -19,12 +19,14 @@ pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -
             Link::Route => route::add(workspace, id),
             _ => None,
         });
+
         let repairs = auditor
             .faults(id, link)
             .take(3)
             .filter_map(|fault| for_finding(workspace, fault).into_iter().next());
         fixes.extend(repairs);
     }
+
     fixes
 }
 
@@ -35,6 +37,7 @@ fn add_sections(workspace: &Workspace, id: FileId) -> Option<Fix> {
     let wanted = sections::REQUIRED.iter().filter(|(title, _)| absent.contains(title));
     let added: String =
         wanted.map(|(title, advice)| format!("\n\n## {title}\n\n<!-- {STUB_MARKER} {advice} -->")).collect();
+
     let edit = Operation::edit(file, text, Span::at(text.trim_end().len()), &added);
     fix(workspace, format!("Add a section for {}", absent.join(", ")), edit)
 }
@@ -57,6 +60,7 @@ fn add_eval(workspace: &Workspace, id: FileId) -> Option<Fix> {
         file,
         text: ide::fixes::new_skill::pages::eval(trigger, skill.description(), None),
     };
+
     fix(workspace, format!("Scaffold an LLM eval for {}", document.folder_name), create)
         .filter(|fix| fix.operations.iter().all(|operation| !workspace.is_taken(operation.file())))
 }

@@ -45,6 +45,7 @@ impl Auditor<'_> {
         if sound.status == Status::Fail || absent.is_empty() {
             return sound;
         }
+
         Judgement::new(Status::Fail, format!("no section for {}", absent.join(", ")))
     }
 
@@ -64,6 +65,7 @@ impl Auditor<'_> {
         let mut resolvers: Vec<&WorkspacePath> =
             view.distinct_routes_to(id).iter().map(|to| view.path(to.resolver)).collect();
         resolvers.dedup();
+
         match view.resolvers_of(view.catalog_of(id)).first() {
             _ if !resolvers.is_empty() => Judgement::new(Status::Pass, listed(resolvers)),
             None => Judgement::new(Status::NotApplicable, "no resolver governs this catalog"),
@@ -93,6 +95,7 @@ impl Auditor<'_> {
             .faults(id, link)
             .map(|fault| format!("{} in {}", fault.rule.id, view.path(fault.file)))
             .collect();
+
         faults.sort();
         faults.dedup();
         match faults.is_empty() {

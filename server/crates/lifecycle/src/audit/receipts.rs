@@ -49,6 +49,7 @@ impl Receipts {
                 });
             }
         }
+
         Receipts(receipts)
     }
 
@@ -65,6 +66,7 @@ impl Receipts {
     pub(super) fn judge(&self, document: &Document, skill: &Skill, text: &str) -> Judgement {
         let judgement = |status, state, evidence: String| Judgement { status, state: Some(state), evidence };
         let all: Vec<&Receipt> = document.names().filter_map(|name| self.0.get(name)).flatten().collect();
+
         // A checkout may have changed the line endings since the review.
         let plain = without_bom(text).replace("\r\n", "\n");
         let hashes = if all.is_empty() {
@@ -72,7 +74,9 @@ impl Receipts {
         } else {
             [text, &format!("\u{feff}{text}"), &plain, &plain.replace('\n', "\r\n")].map(hash).into()
         };
+
         let current = all.iter().filter(|receipt| hashes.contains(&receipt.hash));
+
         // An outage does not undo a verdict.
         let is_conclusive =
             |receipt: &Receipt| matches!(verdict(&receipt.file).as_deref(), Some("pass" | "fail"));
@@ -80,6 +84,7 @@ impl Receipts {
         let verdict = latest.map(|receipt| {
             (receipt.file.file_name().unwrap_or_default().to_string_lossy(), verdict(&receipt.file))
         });
+
         let waiver =
             skill.frontmatter.text("review-waiver").map(str::trim).filter(|reason| !reason.is_empty());
         match (verdict, waiver) {

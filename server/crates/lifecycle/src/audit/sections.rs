@@ -22,10 +22,12 @@ pub fn absent(text: &str) -> Vec<&'static str> {
             .map_or(text.len(), |next| next.title.start());
         text[heading.title.end()..end].contains(char::is_alphanumeric)
     };
+
     let is_there = |spelling: &regex::Regex| {
         (0..body.headings.len())
             .any(|at| spelling.is_match(body.headings[at].title.slice(text)) && is_filled(at))
     };
+
     REQUIRED
         .into_iter()
         .zip(spellings)

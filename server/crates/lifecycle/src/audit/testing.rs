@@ -31,21 +31,25 @@ impl Auditor<'_> {
         let Some((document, skill)) = view.skill(id) else {
             return Judgement::new(Status::Fail, "none found");
         };
+
         let catalog_of = |file| catalog::around(view.path(file).parent());
         let is_ours = |file| view.skill_around(view.path(file)) == Some(id);
         let positive = document.names().filter_map(|name| self.cases.get(name)).flatten();
         let positive = positive.filter(|(file, _)| {
             is_ours(*file) || [document.catalog(), WorkspacePath::ROOT].contains(&catalog_of(*file))
         });
+
         let negative = self.cases.get("").into_iter().flatten().filter(|(file, _)| is_ours(*file));
         let verdicts: Vec<_> = positive
             .chain(negative)
             .map(|&(file, case)| (file, case, judge(&view, catalog_of(file), case)))
             .collect();
+
         let failed: Vec<_> = verdicts
             .iter()
             .filter(|(.., verdict)| !matches!(verdict, Verdict::Pass | Verdict::ByDescription))
             .collect();
+
         let files = || {
             suite
                 .tests
@@ -53,6 +57,7 @@ impl Auditor<'_> {
                 .filter(|test| test.kind == Kind::Routing && !test.is_stub)
                 .map(|test| &*test.path)
         };
+
         if let Some((file, case, _)) = failed.first() {
             let may_quote = view.document(*file).is_some_and(|fixtures| !fixtures.is_outside());
             let example =
@@ -60,9 +65,11 @@ impl Auditor<'_> {
             let evidence = format!("{} of {}{example}", failed.len(), counted(verdicts.len(), "fixture"));
             return Judgement { status: Status::Fail, state: Some("failed"), evidence };
         }
+
         let has_positive = verdicts.iter().any(|(_, case, _)| case.skill().is_some());
         let is_all_judged = verdicts.iter().all(|(.., verdict)| matches!(verdict, Verdict::Pass))
             && files().all(|file| view.document_at(file).is_some());
+
         if has_positive && is_all_judged {
             Judgement {
                 status: Status::Pass,

@@ -24,9 +24,11 @@ pub fn write(top: &str, files: &Files) -> anyhow::Result<Vec<u8>> {
         header.set_mode(if file.is_executable { 0o755 } else { 0o644 });
         header.set_uid(0);
         header.set_gid(0);
+
         header.set_mtime(0);
         archive.append_data(&mut header, path::child(top, name), file.bytes.as_slice())?;
     }
+
     Ok(archive.into_inner()?.finish()?)
 }
 
@@ -35,6 +37,7 @@ pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
     const DAMAGED: &str = "it is not a .tar.gz archive, or is damaged";
     let mut saved = BufReader::new(std::fs::File::open(archive)?);
     ensure!(saved.fill_buf()?.starts_with(&[0x1f, 0x8b]), "it is not a .tar.gz archive");
+
     let mut archive = Archive::new(MultiGzDecoder::new(saved).take(MAX_STREAM_BYTES));
     let (mut files, mut links) = (Files::default(), Vec::new());
     for entry in archive.entries().context(DAMAGED)? {
@@ -45,6 +48,7 @@ pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
         if kind.is_pax_global_extensions() || (kind.is_dir() && ["", "."].contains(&name)) {
             continue;
         }
+
         require_plain(name)?;
         match kind {
             EntryType::Directory => {}
@@ -66,21 +70,25 @@ pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
                     WorkspacePath::new(from).join(&target).filter(|_| !target.starts_with(['/', '\\']));
                 let inside = inside.with_context(|| format!("the link `{name}` leaves the bundle"))?;
                 ensure!(links.len() < MAX_FILES, "a bundle holds at most {MAX_FILES} files");
+
                 links.push((name.to_owned(), inside.to_string()));
             }
             _ => bail!("`{name}` is not a file, a folder or a link"),
         }
     }
+
     // The checksum comes last.
     let mut rest = archive.into_inner();
     std::io::copy(&mut rest, &mut std::io::sink()).context(DAMAGED)?;
     ensure!(rest.limit() > 0, "it unpacks to more than {} MiB", MAX_BYTES >> 20);
+
     copy_targets(&mut files, &links)?;
     Ok(files)
 }
 
 fn copy_targets(files: &mut Files, links: &[(String, String)]) -> anyhow::Result<()> {
     let mut waiting: Vec<_> = links.iter().collect();
+
     // A link may lead to another.
     for _ in 0..8 {
         for link @ (name, target) in std::mem::take(&mut waiting) {
@@ -92,9 +100,11 @@ fn copy_targets(files: &mut Files, links: &[(String, String)]) -> anyhow::Result
                 waiting.push(link);
                 continue;
             }
+
             copies.into_iter().try_for_each(|(copy, content)| files.insert(&copy, content))?;
         }
     }
+
     match waiting.first() {
         Some((name, _)) => bail!("the link `{name}` leaves the bundle, or leads nowhere"),
         None => Ok(()),

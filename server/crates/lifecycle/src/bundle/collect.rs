@@ -19,14 +19,17 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
     let view = workspace.view();
     let reader = Reader { disk: workspace.disk(), escapes };
     let mut bundle = Bundle::default();
+
     for (id, document) in skills.iter().filter_map(|&id| Some((id, view.document(id)?))) {
         ensure!(!document.is_outside(), "`{}` is outside the workspace, so it is not packed", document.path);
         let name = match document.folder().as_str() {
             "" => path::child(CATALOG, &document.folder_name),
             folder => path::child(CATALOG, path::below(folder, base_of(document)).unwrap_or(folder)),
         };
+
         let own = reader.copy(document.folder(), &name, &mut bundle)?;
         ensure!(own.iter().any(|file| **file == *document.path), "`{}` cannot be packed", document.path);
+
         bundle.skills.insert(name, route_triggers(&view, id));
         for test in suite::find(workspace, id).tests {
             if !test.path.is_within(document.folder()) {
@@ -36,8 +39,10 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
                 }
             }
         }
+
         Sharing { view: &view, reader: &reader, document, packed: skills }.follow(own, &mut bundle)?;
     }
+
     Ok(bundle)
 }
 
@@ -94,6 +99,7 @@ impl Sharing<'_> {
             if !is_wanted || file.is_within(self.document.folder()) || !seen.insert(file.clone()) {
                 return Ok(Vec::new());
             }
+
             let label = &self.document.folder_name;
             match self.view.skill_around(&file).filter(|&id| self.view.path(id).contains('/')) {
                 Some(owner) if self.packed.contains(&owner) => {}
@@ -110,8 +116,10 @@ impl Sharing<'_> {
                 }
                 None => return self.reader.copy(&file, &name, bundle),
             }
+
             Ok(Vec::new())
         };
+
         if let Some(skill) = self.document.skill() {
             let references = skill.references.iter().filter(|reference| !reference.is_optional);
             let sources = skill.frontmatter.listed("sources").map(|(source, _)| source);
@@ -119,18 +127,21 @@ impl Sharing<'_> {
                 unread.extend(take(&self.document.path, written, true, bundle)?);
             }
         }
+
         while let Some(file) = unread.pop() {
             let Ok((text, _)) = self.reader.disk.read(&file) else { continue };
             for word in pattern!(r"[\w.${}-]*/[\w./-]*\w").find_iter(&text).map(|word| word.as_str()) {
                 unread.extend(take(&file, after_skill_variable(word).unwrap_or(word), false, bundle)?);
             }
         }
+
         Ok(())
     }
 
     fn resolve(&self, from: &WorkspacePath, written: &str) -> Option<WorkspacePathBuf> {
         let bases = from.parent().ancestors().filter(|_| !written.starts_with('/'));
         let files = bases.take(if written.starts_with("..") { 1 } else { usize::MAX });
+
         // An import may leave out the extension.
         let endings: &[&str] = if written.starts_with('.') { &["", ".ts", ".js", ".mjs"] } else { &[""] };
         files

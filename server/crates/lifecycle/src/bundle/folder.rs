@@ -37,6 +37,7 @@ impl Reader<'_> {
         let real = self.disk.real_path(from).unwrap_or_default();
         let asked_for = (is_skill && self.is_ignored(&real.child("SKILL.md"), false, WorkspacePath::ROOT))
             .then_some(&*real);
+
         let mut read = Vec::new();
         let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<WorkspacePathBuf>::new())];
         while let Some((file, name, mut above)) = waiting.pop() {
@@ -48,10 +49,12 @@ impl Reader<'_> {
                 bundle.notes.insert(format!("Left out {file}: it is outside the workspace."));
                 continue;
             };
+
             let saved = self.disk.root().join(&real);
             if is_cache(&name) || is_cache(&real) {
                 continue;
             }
+
             let floor = asked_for.filter(|folder| real.is_within(folder)).unwrap_or(WorkspacePath::ROOT);
             let cause = match fs::metadata(&saved) {
                 Err(_) => "it leads nowhere",
@@ -66,6 +69,7 @@ impl Reader<'_> {
                             entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
                         waiting.push((file.child(entry), path::child(&name, entry), above.clone()));
                     }
+
                     continue;
                 }
                 Ok(found) if found.is_file() => {
@@ -79,6 +83,7 @@ impl Reader<'_> {
             };
             bundle.notes.insert(format!("Left out {file}: {cause}."));
         }
+
         Ok(read)
     }
 
@@ -89,11 +94,13 @@ impl Reader<'_> {
         let mut rules: Vec<_> = folders
             .filter_map(|folder| Some((folder, read_gitignore(&**self.disk.files(), &root.join(folder))?)))
             .collect();
+
         if floor.is_empty() {
             let mut private = ignore::gitignore::GitignoreBuilder::new("");
             _ = private.add(root.join(".git/info/exclude"));
             rules.push((WorkspacePath::ROOT, private.build().unwrap_or_else(|_| Gitignore::empty())));
         }
+
         file.ancestors().any(|part| {
             let mut opinions = rules.iter().filter_map(|(folder, rules)| {
                 let rest = part.below(folder).filter(|rest| !rest.is_empty())?;

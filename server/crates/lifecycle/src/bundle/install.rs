@@ -33,7 +33,9 @@ pub fn default_catalog(workspace: &Workspace) -> WorkspacePathBuf {
         .map(WorkspacePath::new)
         .into_iter()
         .filter(|folder| view.exists(folder));
+
     let catalogs = workspace.index().catalog_folders().into_iter().chain(usual);
+
     // Skills that lie about in other folders make the root a catalog, but no place for one more.
     let is_top_level = |id| view.path(id).matches('/').count() == 1;
     let catalogs =
@@ -52,6 +54,7 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
             .map_or_else(|| WorkspacePath::new(name).to_owned(), |rest| catalog.child(rest));
         disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
     };
+
     let mut plan = Plan::default();
     let mut skills = Vec::new();
     for (name, triggers) in &bundle.skills {
@@ -59,12 +62,14 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
         plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
         skills.push((folder, triggers));
     }
+
     for (name, file) in bundle.files.iter() {
         let is_own = bundle.is_in_a_skill(name);
         ensure!(
             is_own || !is_configuration(name),
             "`{name}` is no part of a skill, and would configure this tree"
         );
+
         let path = place(name)?;
         let blocker = path.ancestors().skip(1).find(|above| workspace.root().join(above).is_file());
         if let Some(blocker) = blocker {
@@ -75,17 +80,21 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
             plan.taken.push(path);
         }
     }
+
     plan.taken.dedup();
     if !plan.taken.is_empty() {
         return Ok(plan);
     }
+
     if catalog != CATALOG && !bundle.tests.is_empty() {
         plan.notes.push(format!("The tests outside the skills may need their paths changed to `{catalog}`."));
     }
+
     let goes_by_place = |file: &&NewFile| {
         let text = String::from_utf8_lossy(&file.bytes);
         file.path.is_within(catalog) && pattern!(r"\.\./\.\./\w|(?:^|[\s`(])skills/[\w-]+/").is_match(&text)
     };
+
     let moved = plan.files.iter().filter(|_| catalog != CATALOG).filter(goes_by_place);
     plan.notes.extend(moved.map(|file| {
         format!(
@@ -93,10 +102,12 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
             file.path
         )
     }));
+
     let staged = |file: &NewFile| Staged {
         text: decode(&file.bytes).map(|(text, _)| text).unwrap_or_default().into(),
         is_executable: file.is_executable,
     };
+
     workspace.stage(plan.files.iter().map(|file| (file.path.clone(), staged(file))).collect());
     workspace.update();
     for (folder, triggers) in skills {
@@ -108,6 +119,7 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
         let entry = manifest::add_entry(workspace, skill);
         plan.edit(workspace, entry.into_iter().collect())?;
     }
+
     Ok(plan)
 }
 
@@ -140,12 +152,14 @@ impl Plan {
         if !view.routes_to(skill).is_empty() || (is_unlisted && triggers.is_empty()) {
             return Ok(());
         }
+
         if view.resolvers_of(view.catalog_of(skill)).is_empty() {
             if !triggers.is_empty() {
                 self.notes.push(format!("No resolver governs {label} here, so its route was not added."));
             }
             return Ok(());
         }
+
         let triggers: Vec<String> = triggers.iter().map(|trigger| one_line(trigger)).collect();
         match route::add_with_triggers(workspace, skill, &triggers) {
             Some(fix) => self.edit(workspace, fix.operations),
@@ -167,9 +181,11 @@ impl Plan {
             let after = edited(file, &before, &operations);
             let real = workspace.disk().real_path(file);
             let real = real.with_context(|| format!("`{file}` is outside the workspace"))?;
+
             workspace.set_buffer(&workspace.root().join(&real), Some(after.as_str().into()));
             self.edited.entry(real).or_insert((before, String::new())).1 = after;
         }
+
         workspace.update();
         Ok(())
     }

@@ -58,9 +58,11 @@ pub(super) fn read_routes(disk: &Disk) -> anyhow::Result<Option<BTreeMap<String,
     if !disk.root().join(OURS).exists() {
         return Ok(None);
     }
+
     let stored = read_json(disk, WorkspacePath::new(OURS))?;
     let version = &stored["version"];
     ensure!(*version == VERSION, "`{OURS}` is of version {version}; this skillsight reads version {VERSION}");
+
     let stored: Routes = serde_json::from_value(stored).with_context(|| format!("`{OURS}` is malformed"))?;
     Ok(Some(stored.routes))
 }
@@ -86,6 +88,7 @@ pub fn described(bundle: Bundle, name: &str, lead: &Skill) -> anyhow::Result<Fil
         let text = fields.text(key).or_else(|| fields.get("metadata")?.get(key)?.text());
         text.filter(|text| !text.trim().is_empty())
     };
+
     let names: Vec<&str> = bundle.skills.keys().map(|folder| path::file_name(folder)).collect();
     let description = field("description").filter(|_| names.len() == 1);
     let files = || bundle.files.iter().map(|(file, _)| file);
@@ -96,6 +99,7 @@ pub fn described(bundle: Bundle, name: &str, lead: &Skill) -> anyhow::Result<Fil
         _ if test.contains("eval") => "llm_evals",
         _ => "unit_tests",
     };
+
     let mut manifest = json!({
         "api_version": API_VERSION,
         "name": name,
@@ -109,9 +113,11 @@ pub fn described(bundle: Bundle, name: &str, lead: &Skill) -> anyhow::Result<Fil
         "shared_deps": shared,
         "routing_evals": files().filter(|file| path::file_name(file) == analysis::facts::fixtures::FILE).collect::<Vec<_>>(),
     });
+
     for list in ["unit_tests", "e2e_tests", "llm_evals"] {
         manifest[list] = bundle.tests.iter().filter(|test| list_for(test) == list).cloned().collect();
     }
+
     let routes = serde_json::to_value(Routes { version: VERSION, routes: bundle.skills })?;
     let mut files = bundle.files;
     for (name, value) in [(SKILLPACK, manifest), (OURS, routes)] {

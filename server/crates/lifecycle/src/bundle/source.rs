@@ -19,6 +19,7 @@ pub fn read(given: &Path) -> anyhow::Result<Bundle> {
     if given.as_os_str() == "skillify" {
         return built_in::skillify();
     }
+
     let real = dunce::canonicalize(given)?;
     match real.parent() {
         _ if real.is_dir() => from_folder(&real, true),
@@ -36,6 +37,7 @@ fn from_archive(files: &Files, archive: &Path) -> anyhow::Result<Bundle> {
     let stem = archive.file_name().unwrap_or_default().to_string_lossy();
     let stem = stem.split('.').find(|part| !part.is_empty()).unwrap_or("skill");
     let folder = dunce::canonicalize(scratch.path())?.join(stem);
+
     for (name, file) in files.iter() {
         let save = || {
             fs::create_dir_all(folder.join(path::parent(name)))?;
@@ -45,6 +47,7 @@ fn from_archive(files: &Files, archive: &Path) -> anyhow::Result<Bundle> {
                 &mut options,
                 if file.is_executable { 0o700 } else { 0o600 },
             );
+
             std::io::Write::write_all(
                 &mut options.write(true).create_new(true).open(folder.join(name))?,
                 &file.bytes,
@@ -52,6 +55,7 @@ fn from_archive(files: &Files, archive: &Path) -> anyhow::Result<Bundle> {
         };
         save().with_context(|| format!("cannot unpack `{name}`"))?;
     }
+
     let top = files.iter().next().and_then(|(name, _)| name.split_once('/')).map(|(top, _)| top);
     let top = top.filter(|top| files.iter().all(|(name, _)| path::is_within(name, top)));
     from_folder(&top.map_or_else(|| folder.clone(), |top| folder.join(top)), false)
@@ -61,8 +65,10 @@ fn from_folder(folder: &Path, may_look_around: bool) -> anyhow::Result<Bundle> {
     if let Some(manifest) = MANIFESTS.iter().find(|name| folder.join(name).exists()) {
         return from_pack(&open(folder), manifest);
     }
+
     let main = folder.join("SKILL.md");
     ensure!(main.is_file(), "it holds no SKILL.md, {}", MANIFESTS.join(" or "));
+
     // In its own tree a skill has routes, tests and shared files. One that the tree ignores has only itself.
     let around = may_look_around.then(|| root::find(&main));
     for workspace in around.iter().map(|root| &**root).chain([folder]).map(open) {
@@ -71,6 +77,7 @@ fn from_folder(folder: &Path, may_look_around: bool) -> anyhow::Result<Bundle> {
             return collect(&workspace, &[skill], Escapes::Refuse);
         }
     }
+
     bail!("its SKILL.md is ignored or excluded")
 }
 
@@ -85,13 +92,16 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
         ensure!(disk.root().join(&file).exists(), "`{manifest_file}` lists `{listed}`, which is not there");
         Ok(file)
     };
+
     let excluded: Vec<WorkspacePathBuf> =
         manifest.excluded_from_install.iter().map(|file| tidy(file)).collect::<Result<_, _>>()?;
     for listed in &manifest.skills {
         if excluded.contains(&tidy(listed)?) {
             continue;
         }
+
         let listed = existing(listed)?;
+
         // A plugin may list the folder that holds its skills.
         let folders: Vec<&WorkspacePath> = if disk.root().join(&listed).join("SKILL.md").is_file() {
             vec![&listed]
@@ -101,6 +111,7 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
                 .collect()
         };
         ensure!(!folders.is_empty(), "`{manifest_file}` lists `{listed}`, which holds no SKILL.md");
+
         for folder in folders {
             let name = path::child(CATALOG, path::below(folder, CATALOG).unwrap_or(folder.file_name()));
             reader.copy(folder, &name, &mut bundle)?;
@@ -111,11 +122,13 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
             bundle.skills.insert(name, triggers.unwrap_or_default());
         }
     }
+
     ensure!(!bundle.skills.is_empty(), "`{manifest_file}` lists no skills");
     for listed in &manifest.shared_deps {
         let shared = existing(listed)?;
         reader.copy(&shared, &shared, &mut bundle)?;
     }
+
     add_linked(&view, &reader, &mut bundle)?;
     for listed in manifest.tests() {
         for test in matching(disk.root(), &tidy(listed)?)? {
@@ -125,6 +138,7 @@ fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
             }
         }
     }
+
     Ok(bundle)
 }
 

@@ -20,6 +20,7 @@ pub fn draw(scope: &Scope) -> Markup {
     let mut findings = scope.workspace.findings();
     findings.retain(|finding| scope.shows(finding.file) && !SHOWN_ELSEWHERE.contains(&finding.rule.id));
     findings.sort_by_key(|finding| (Tone::from(finding.severity), finding.rule.id));
+
     let rows = findings.iter().map(|finding| {
         let tone = Tone::from(finding.severity);
         let message = html! {
@@ -28,6 +29,7 @@ pub fn draw(scope: &Scope) -> Markup {
         };
         vec![badge(tone, tone.class()), html! { span.rule { (finding.rule.id.name()) } }, message]
     });
+
     let lead = match findings.len() {
         0 => "None.".into(),
         count => format!("{}, worst first.", counted(count, "finding")),

@@ -70,6 +70,7 @@ impl<'a> Results<'a> {
                 @if let Some(cause) = row.fault { "Not a valid line: " (with_code(&cause.to_string())) " " }
                 small.place { (scope.place(row.file, row.line)) }
             };
+
             let expected = row.case.map(|case| case.skill().map_or("no skill".into(), excerpt));
             let intruders = html! {
                 @for (place, &id) in row.intruders.iter().enumerate() {
@@ -78,6 +79,7 @@ impl<'a> Results<'a> {
             };
             vec![badge(row.tone, row.verdict), request, html! { (expected.unwrap_or_default()) }, intruders]
         });
+
         let (passed, failed) = (self.passed(), self.failed());
         let lead = match self.0.len() - passed - failed {
             _ if self.0.is_empty() => {
@@ -88,6 +90,7 @@ impl<'a> Results<'a> {
                 "Judged by triggers: {passed} passed, {failed} failed, {rest} beyond what triggers can tell."
             ),
         };
+
         section(
             "fixtures",
             "Routing fixtures",

@@ -34,12 +34,14 @@ type Phrases<'a> = BTreeMap<&'a str, Option<&'a str>>;
 impl Pairs {
     pub fn gather(scope: &Scope, skills: &Skills) -> Pairs {
         let view = &scope.view;
+
         // Copies of a pair in other catalogs are the same pair.
         let key = |pair: [FileId; 2]| {
             let mut key = pair.map(|id| view.path(view.copies(id)[0]));
             key.sort_unstable();
             key
         };
+
         let (mut candidates, mut overlaps, mut collisions) =
             (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for finding in scope.workspace.findings() {
@@ -56,17 +58,20 @@ impl Pairs {
                 _ => {}
             }
         }
+
         for id in skills.all.iter().flat_map(|entry| view.copies(entry.id)) {
             for other in partners(scope, id).into_iter().filter(|&other| view.can_conflict(id, other)) {
                 candidates.entry(key([id, other])).or_insert([id, other]);
             }
         }
+
         let shown = candidates.into_iter().filter(|(_, pair)| pair.iter().any(|&id| scope.shows(id)));
         let pairs = shown.map(|(key, mut pair)| {
             pair.sort_by_key(|&id| view.path(id));
             let collision = pair.iter().filter_map(|&id| collisions.get(&view.copies(id)[0])).min();
             Pair::judge(scope, pair, overlaps.get(&key).copied(), collision.copied())
         });
+
         let mut pairs: Vec<Pair> = pairs.collect();
         pairs.sort_by_key(|pair| pair.tone);
         Pairs(pairs)
@@ -87,9 +92,11 @@ impl Pairs {
                     }
                 }
             };
+
             let [one, other] = pair.skills.map(|id| skills.link(view, id));
             vec![badge(pair.tone, pair.verdict), html! { (one) " ↔ " (other) }, chips(&pair.triggers), lanes]
         });
+
         let mut owners: BTreeMap<(&str, &str), (&str, Vec<FileId>)> = BTreeMap::new();
         for entry in &skills.all {
             for (normal, text) in lanes(scope, entry.id) {
@@ -97,6 +104,7 @@ impl Pairs {
                 owners.entry((entry.catalog, normal)).or_insert((text, Vec::new())).1.push(entry.id);
             }
         }
+
         let mut owners: Vec<_> = owners.into_values().collect();
         owners.sort_by_key(|(_, owners)| owners.len() == 1);
         let lanes = owners.iter().map(|(lane, owners)| {
@@ -105,10 +113,12 @@ impl Pairs {
             };
             vec![chips([excerpt(lane)]), links]
         });
+
         let lead = match self.0.len() {
             0 => "No two skills share a trigger or a lane.".into(),
             count => format!("{} with a trigger or a lane in common.", counted(count, "pair")),
         };
+
         let tables = html! {
             (table(&["Verdict", "Pair", "Shared triggers", "Lanes"], pairs))
             (table(&["Lane", "Owned by"], lanes))
@@ -128,6 +138,7 @@ impl Pair {
             _ if !shares_a_lane && lanes.iter().all(|own| !own.is_empty()) => (Tone::Good, "parallel gates"),
             _ => (Tone::Neutral, "allowed"),
         };
+
         let [ours, theirs] = skills.map(|id| triggers(scope, id));
         Pair {
             tone,
@@ -146,11 +157,13 @@ fn partners(scope: &Scope, id: FileId) -> BTreeSet<FileId> {
     for phrase in triggers(scope, id).into_keys() {
         partners.extend(view.with_trigger(catalog, phrase).map(|(other, _)| other).take(MAX_PARTNERS));
     }
+
     for lane in lanes(scope, id).into_keys() {
         let mut seen = FxHashSet::default();
         let owners = view.claims_on(catalog, lane).map(|claim| claim.owner);
         partners.extend(owners.filter(|&owner| seen.insert(owner)).take(MAX_PARTNERS));
     }
+
     partners.retain(|&other| view.copies(other)[0] != view.copies(id)[0]);
     partners
 }

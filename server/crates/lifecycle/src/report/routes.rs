@@ -45,6 +45,7 @@ impl<'a> Map<'a> {
             let source = Source { reach: entry.reach, path: entry.catalog, start: Span::at(0), heading: "" };
             branches.entry(source).or_default().skills.insert(entry.number);
         }
+
         let mut map = Map { branches };
         for (id, _) in scope.workspace.index().documents() {
             map.add_resolver(scope, skills, id);
@@ -56,19 +57,24 @@ impl<'a> Map<'a> {
         let view = &scope.view;
         let facts = view.document(id).and_then(|document| document.facts.resolver.as_deref());
         let (Some(resolver), Some(links)) = (facts, view.links(id)) else { return };
+
         let quoted = |text: &'a str| if scope.may_quote(id) { text } else { "" };
+
         // The tables and lists under one heading are one branch.
         let mut starts = FxHashMap::default();
         for group in &resolver.groups {
             starts.entry(quoted(&group.heading)).or_insert(group.span);
         }
+
         let source = |route: usize| {
             let heading = quoted(&resolver.groups[resolver.routes[route].group].heading);
             Source { reach: Reach::Routed, path: view.path(id), start: starts[heading], heading }
         };
+
         for (entry, route) in links.routed().filter_map(|(skill, route)| Some((skills.get(skill)?, route))) {
             self.branches.entry(source(route)).or_default().skills.insert(entry.number);
         }
+
         for &(route, place) in links.dead.iter().filter(|_| scope.shows(id)) {
             let target = &resolver.routes[route].targets[place];
             let dead = (excerpt(quoted(target.name())), scope.place(id, target.span));
@@ -109,6 +115,7 @@ impl<'a> Map<'a> {
                 }
             }
         };
+
         let lead = match skills.all.is_empty() {
             true => "No skills were found.",
             false => "Resolver → skill → scripts.",
@@ -135,6 +142,7 @@ impl Source<'_> {
             Reach::Exempt => ("No route expected", "Such as planned, manual, always-on or installed skills."),
             Reach::ByDescription => ("Picked by description", "No resolver governs these, so none is dark."),
         };
+
         html! {
             div.source {
                 h3 { (title) }

@@ -48,14 +48,17 @@ impl<'a> Skills<'a> {
         let view = &scope.view;
         let health = overview::health(scope.workspace);
         let mut findings: FxHashMap<FileId, Vec<&Finding>> = FxHashMap::default();
+
         for finding in scope.workspace.findings() {
             if let Some(skill) = finding.skill {
                 findings.entry(view.copies(skill)[0]).or_default().push(finding);
             }
         }
+
         let distinct = view.skills().filter(|&id| view.copies(id)[0] == id && scope.shows(id));
         let mut ids: Vec<FileId> = distinct.map(|id| governed_copy(view, id)).collect();
         ids.sort_by_key(|&id| (view.catalog_of(id), view.label(id), view.path(id)));
+
         let documents = ids.into_iter().filter_map(|id| Some((id, view.skill(id)?)));
         let entries = documents.enumerate().map(|(number, (id, (document, skill)))| Entry {
             id,
@@ -69,6 +72,7 @@ impl<'a> Skills<'a> {
             health: health.get(&view.copies(id)[0]).copied().unwrap_or_default(),
             findings: findings.remove(&view.copies(id)[0]).unwrap_or_default(),
         });
+
         let all: Vec<Entry> = entries.collect();
         let copies =
             all.iter().flat_map(|entry| view.copies(entry.id).into_iter().map(|id| (id, entry.number)));
@@ -147,6 +151,7 @@ impl Entry<'_> {
                         @else if self.health.errors > 0 { (badge(Tone::Error, &counted(self.health.errors, "error"))) }
                         @else if self.health.warnings > 0 { (badge(Tone::Warning, &counted(self.health.warnings, "warning"))) }
                     }
+
                     @if !scripts.is_empty() {
                         span.scripts {
                             span.names {
@@ -157,11 +162,13 @@ impl Entry<'_> {
                         }
                     }
                 }
+
                 div.about {
                     p { (self.description) " " }
                     @for finding in &self.findings {
                         p { (badge(finding.severity.into(), finding.rule.id.name())) (with_code(&finding.message)) }
                     }
+
                     dl {
                         @if !triggers.is_empty() { dt { "Triggers" } dd { (labels(triggers)) } }
                         @if !lanes.is_empty() { dt { "Lanes" } dd { (labels(lanes)) } }

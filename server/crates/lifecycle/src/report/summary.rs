@@ -19,6 +19,7 @@ pub fn draw(title: &str, skills: &Skills, map: &Map, pairs: &Pairs, fixtures: &R
         0 => "–".into(),
         judged => format!("{}/{judged}", fixtures.passed()),
     };
+
     let class_if = |count: usize, class| if count > 0 { class } else { "plain" };
     let totals = [
         ("#map", "Skills", grouped(skills.all.len()), "plain"),
@@ -28,6 +29,7 @@ pub fn draw(title: &str, skills: &Skills, map: &Map, pairs: &Pairs, fixtures: &R
         ("#fixtures", "Fixtures passing", passing, class_if(fixtures.failed(), "error")),
         ("#cost", "Tokens listed", about(listed), "plain"),
     ];
+
     let states =
         [("dark", "dark"), ("error", "with errors"), ("warning", "with warnings"), ("good", "sound")];
     let in_state = |class| skills.all.iter().filter(move |entry| entry.state() == class);
@@ -37,12 +39,14 @@ pub fn draw(title: &str, skills: &Skills, map: &Map, pairs: &Pairs, fixtures: &R
             div.totals {
                 @for (target, label, figure, class) in totals { a.total.(class) href=(target) { b { (figure) } " " (label) } }
             }
+
             // The map says the same in words, so these are kept from the keyboard and screen readers.
             div.squares.small[skills.all.len() > LARGE_SQUARES_UP_TO] aria-hidden="true" {
                 @for entry in states.iter().flat_map(|(class, _)| in_state(*class)) {
                     a.square.(entry.state()) href={ "#" (entry.anchor()) } title=(entry.name) tabindex="-1" {}
                 }
             }
+
             p.legend {
                 @for (class, words) in states { span { i.square.(class) {} (grouped(in_state(class).count())) " " (words) } }
             }

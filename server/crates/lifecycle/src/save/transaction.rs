@@ -47,6 +47,7 @@ enum Undo {
 pub fn apply(workspace: &Workspace, files: &[NewFile], edits: &[Operation]) -> Result<(), TransactionError> {
     let mut done = Vec::new();
     let Err(cause) = attempt(workspace, files, edits, &mut done) else { return Ok(()) };
+
     let disk = workspace.disk();
     let left: Vec<String> = done.into_iter().rev().filter_map(|step| step.run(disk)).collect();
     Err(if left.is_empty() {
@@ -66,6 +67,7 @@ fn attempt(
     let mut new: Vec<_> =
         files.iter().map(|file| (&*file.path, file.bytes.as_slice(), file.is_executable)).collect();
     let mut changed = BTreeSet::new();
+
     for operation in edits {
         match operation {
             Operation::Create { file, text } => new.push((file, text.as_bytes(), false)),
@@ -75,6 +77,7 @@ fn attempt(
             }
         }
     }
+
     // By real path, so that a file with two names is changed once.
     let mut changes = BTreeMap::new();
     for file in changed {
@@ -83,6 +86,7 @@ fn attempt(
         let after = edited(file, &source.text, edits);
         changes.insert(real, Change { before: source.text.clone(), after, as_utf8: false, moved_to: None });
     }
+
     for (file, bytes, is_executable) in new {
         let is_plain = !file.split('/').any(|part| ["", ".", ".."].contains(&part));
         let folder = disk.real_path(file.parent()).filter(|_| is_plain);
@@ -93,6 +97,7 @@ fn attempt(
             _ => StepError::Unwritable(file.to_string(), error),
         })?;
     }
+
     for (file, change) in changes {
         write(disk, &file, &change).map_err(|cause| StepError::Unchanged(file.to_string(), cause))?;
         let back = Change { before: change.after.into(), after: change.before.to_string(), ..change };
@@ -107,9 +112,11 @@ fn create(file: &Path, bytes: &[u8], is_executable: bool, done: &mut Vec<Undo>) 
         fs::create_dir(folder)?;
         done.push(Undo::RemoveFolder(folder.into()));
     }
+
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+
     #[cfg(not(unix))]
     let _ = is_executable;
     let mut created = options.write(true).create_new(true).open(file)?;

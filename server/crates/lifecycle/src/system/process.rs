@@ -34,6 +34,7 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
     if SIGNALS.interrupted.load(SeqCst) {
         return Ok(Finished { end: End::Interrupted, stdout: String::new(), stderr: String::new() });
     }
+
     // Files, since a pipe stays open for as long as any descendant holds it.
     let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input)?;
@@ -41,6 +42,7 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
     command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
     let (mut group, started) = (Group(command.spawn()?), Instant::now());
     let end = loop {
         if let Some(status) = group.0.try_wait()? {
@@ -54,6 +56,7 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
         }
         std::thread::sleep(POLL);
     };
+
     drop(group);
     Ok(Finished { end, stdout: tail(stdout)?, stderr: tail(stderr)? })
 }
@@ -78,10 +81,12 @@ impl Drop for Group {
             use rustix::process::{Pid, Signal, kill_process_group};
             _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         }
+
         #[cfg(windows)]
         if matches!(self.0.try_wait(), Ok(None)) {
             _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.id().to_string()]).output();
         }
+
         _ = self.0.kill();
         _ = self.0.wait();
     }

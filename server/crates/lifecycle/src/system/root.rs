@@ -30,6 +30,7 @@ fn around_file(folder: &Path) -> &Path {
     let Some(catalog) = folder.ancestors().take(4).find(|above| above.ends_with("skills")) else {
         return folder;
     };
+
     let is_hidden =
         |above: &Path| above.file_name().and_then(|name| name.to_str()).is_some_and(is_agents_own);
     let holder =

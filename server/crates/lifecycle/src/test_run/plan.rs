@@ -65,11 +65,13 @@ impl Planner<'_> {
             let is_project = |above: &&WorkspacePath| {
                 tool.project_files().iter().any(|name| self.disk.has_file(&above.child(name)))
             };
+
             let home = if tool == Tool::Go {
                 parent
             } else {
                 parent.ancestors().find(is_project).unwrap_or(WorkspacePath::ROOT)
             };
+
             let entry = (file.relative_to(home), text);
             match calls.iter_mut().find(|(other, place, _)| (*other, *place) == (tool, home)) {
                 Some((_, _, call)) if !tool.takes_one_file() => call.files.push(entry),
@@ -84,6 +86,7 @@ impl Planner<'_> {
                 }
             }
         }
+
         let select = |(tool, _, mut call): (Tool, &WorkspacePath, Call)| {
             call.command.args(tool.selection(&call.files));
             call
@@ -101,6 +104,7 @@ impl Planner<'_> {
         let program =
             self.locate(name, WorkspacePath::ROOT).ok_or_else(|| StartError::NoSuchProgram(name.into()))?;
         let mut command = self.command(&program, WorkspacePath::ROOT);
+
         for argument in arguments {
             if argument == "{files}" {
                 command.args(files.iter().map(|file| format!("./{file}")));
@@ -110,6 +114,7 @@ impl Planner<'_> {
                 command.arg(argument.replace("{folder}", folder));
             }
         }
+
         Ok(Call { command, tool: None, files: Vec::new() })
     }
 

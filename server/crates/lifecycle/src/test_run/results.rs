@@ -56,19 +56,24 @@ pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> S
     let Some(folder) = suite::folder(workspace, id) else {
         return String::new();
     };
+
     let view = workspace.view();
     let mut files = BTreeSet::from([view.path(id).to_owned()]);
+
     // A skill at the root shares its folder with the rest of the repository.
     if !folder.is_empty() {
         files.extend(disk.walk(folder, |_| true).iter().map(|file| folder.child(file)));
     }
+
     files.extend(suite.scripts.iter().cloned());
     for test in &suite.tests {
         _ = if test.kind == kind { files.insert(test.path.clone()) } else { files.remove(&test.path) };
     }
+
     if kind == Kind::Routing {
         files.extend(view.resolvers_of(view.catalog_of(id)).into_iter().map(|id| view.path(id).to_owned()));
     }
+
     let mut hasher = Xxh3::new();
     hasher.update(view.settings().tests.command.join("\0").as_bytes());
     for file in files {
@@ -87,10 +92,12 @@ pub fn record(root: &Path, results: Vec<(&WorkspacePath, Kind, Option<Entry>)>) 
         kinds.remove(kind.name());
         kinds.extend(entry.map(|entry| (kind.name().to_owned(), entry)));
     }
+
     stored.skills.retain(|_, kinds| !kinds.is_empty());
     if stored.skills.is_empty() && !root.join(FOLDER).join(FILE).exists() {
         return Ok(());
     }
+
     store::save_private(root, FILE, &(serde_json::to_string_pretty(&stored)? + "\n"))
 }
 

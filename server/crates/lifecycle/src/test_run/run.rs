@@ -56,6 +56,7 @@ impl Run {
             let tests = suite.tests.iter().filter(|test| test.kind == kind && test.is_stub == is_stub);
             tests.map(|test| test.path.clone()).collect()
         };
+
         let mut run = Run {
             skill: workspace.view().label(id).to_owned(),
             id,
@@ -69,6 +70,7 @@ impl Run {
             time: Duration::ZERO,
             calls: Vec::new(),
         };
+
         if !run.files.is_empty() {
             run.digest = results::digest(workspace, id, suite, kind);
             let begun =
@@ -79,6 +81,7 @@ impl Run {
         } else if !run.stubs.is_empty() {
             run.end(Status::Unwritten, "only skeletons".into());
         }
+
         run
     }
 
@@ -88,11 +91,13 @@ impl Run {
         if calls.is_empty() {
             return;
         }
+
         let (mut passed, mut is_counted, mut faults) = (0, true, Vec::new());
         for Call { command, tool, files } in calls {
             let program = std::path::Path::new(command.get_program()).file_name().unwrap_or_default();
             let program = program.display().to_string();
             tracing::info!(program, skill = self.skill, "starting tests");
+
             let finished = match process::run(command, b"", limit.saturating_sub(started.elapsed())) {
                 Ok(finished) => finished,
                 Err(error) => {
@@ -100,6 +105,7 @@ impl Run {
                     continue;
                 }
             };
+
             let output = anstream::adapter::strip_str(&(finished.stdout + &finished.stderr)).to_string();
             match finished.end {
                 End::Exited(status) if status.success() => match tool {
@@ -117,8 +123,10 @@ impl Run {
                 End::Flooded => faults.push((Status::Failed, format!("`{program}` printed without end"))),
                 End::Interrupted => faults.push((Status::Error, "interrupted".into())),
             }
+
             self.output += &output.replace("\r\n", "\n");
         }
+
         self.time = started.elapsed();
         match faults.into_iter().max() {
             Some((status, message)) => self.end(status, message),
@@ -142,16 +150,19 @@ impl Run {
         let skills = view.members(view.catalog_of(self.id)).collect();
         let router = Router::new(workspace.index(), skills, None, profiles);
         let (mut passed, mut failed) = (0, 0);
+
         for file in &self.files {
             let (text, _) = workspace
                 .index()
                 .disk
                 .read(file)
                 .map_err(|cause| StartError::Unreadable(file.to_string(), cause))?;
+
             let is_blank = |line: &str| line.trim().is_empty() || line.trim().starts_with(['#', '/']);
             if text.lines().all(is_blank) {
                 continue;
             }
+
             let cases = cases::read(file, &text, Owner { chosen: None, around: Some(&self.skill) })
                 .map_err(|fault| StartError::InvalidCases(file.to_string(), fault))?;
             for case in cases {
@@ -166,10 +177,12 @@ impl Run {
                         ("failed", reason)
                     }
                 };
+
                 self.output +=
                     &format!("{file}:{}: {status}: \"{}\": {reason}\n", case.line, excerpt(&case.intent));
             }
         }
+
         self.time = started.elapsed();
         if failed > 0 {
             self.end(Status::Failed, format!("{failed} of {} went astray", counted(passed + failed, "case")));

@@ -87,6 +87,7 @@ impl Tool {
                         _ => "--lib".into(),
                     }
                 };
+
                 let mut arguments: Vec<_> = files.iter().map(|(path, _)| select(path)).collect();
                 arguments.dedup();
                 arguments
@@ -103,6 +104,7 @@ impl Tool {
         };
         let last = |regex: &str| numbers(regex).pop().unwrap_or(0);
         let lines = |opening: &'static str| output.lines().filter(move |line| line.starts_with(opening));
+
         match self {
             Tool::Usual(Runner::Pytest) => last(r"\b(\d+) passed\b.* in \d"),
             Tool::Usual(Runner::Node) => {

@@ -1,3 +1,5 @@
+//! The checklist, and the actions for its missing items.
+
 use super::Folder;
 use crate::audit::actions::for_missing_items;
 use crate::audit::{Audit, Auditor, Link, Status, receipts};
@@ -31,6 +33,7 @@ fn audit(tree: &Folder) -> Audit {
 fn what_cannot_apply_is_not_counted() {
     let whole = audit(&Folder::new(WHOLE));
     assert_eq!((whole.score(), whole.conclusion().as_str()), ((5, 5), "properly skilled"));
+
     let exempt =
         whole.items.iter().filter(|(_, item)| item.status == Status::NotApplicable).map(|(link, _)| *link);
     assert_eq!(
@@ -73,15 +76,20 @@ fn a_receipt_counts_only_if_it_passes_the_current_text() {
             format!(r#"{{"aggregate": {{"verdict": "{verdict}"}}}}"#),
         );
     };
+
     assert_eq!(receipts::hash("abc"), "ba7816bf");
     assert_eq!(state(), "missing");
+
     receipt("", "fail");
     assert_eq!((state(), audit(&tree).verdict()), ("failed", "properly skilled"));
+
     receipt(".cycle2", "pass");
     tree.write("skills/a/SKILL.md", text.replace('\n', "\r\n"));
     assert_eq!(state(), "found");
+
     tree.write("skills/a/SKILL.md", format!("{text}More.\n"));
     assert_eq!(state(), "stale");
+
     tree.write("skills/a/SKILL.md", text.replace("triggers", "review-waiver: tiny\ntriggers"));
     assert_eq!(state(), "waived");
 }
@@ -91,6 +99,7 @@ fn each_missing_item_has_an_action_once() {
     let tree = Folder::new(
         "-- skills/RESOLVER.md --\n| Trigger | Skill |\n|-|-|\n-- skills/a/ --\ntriggers: [my day]",
     );
+
     for title in ["Add a section", "Waive", "Scaffold an LLM eval", "Add a to the resolver", "Scaffold tests"]
     {
         let offered = || {
@@ -100,9 +109,11 @@ fn each_missing_item_has_an_action_once() {
                 .into_iter()
                 .find(|fix| fix.title.starts_with(title))
         };
+
         tree.apply(&offered().expect(title));
         assert!(offered().is_none(), "{title}");
     }
+
     assert_eq!(
         audit(&tree).missing().collect::<Vec<_>>(),
         [Link::SkillFile, Link::LlmEvals, Link::SmokeTest]

@@ -1,3 +1,5 @@
+//! Creating a skill, all or nothing.
+
 use super::Folder;
 use crate::save::transaction;
 use analysis::rules::RuleId;
@@ -58,21 +60,27 @@ fn every_language_in_every_dialect_checks_clean() {
             writes_to: vec!["bookings".into()],
             ..berths()
         };
+
         let plan = create(&tree, &request).unwrap();
         assert!(plan.findings.is_empty());
         assert!(tree.read(resolver).contains("find a mooring"), "{resolver}");
+
         let page = tree.read("skills/book-berth/SKILL.md");
         assert!(page.contains(&format!("exports:\n  scripts/{script}: [run]\n")), "{page}");
         assert!(page.contains(
             "writes_pages: true\nwrites_to:\n  - bookings/\nincident-source: Booked one berth twice\n"
         ));
+
         let regression = plan.files.iter().find(|file| file.path.contains("regression")).unwrap();
         assert!(tree.read(&regression.path).contains("Booked one berth twice"));
         assert_eq!(plan.files.len(), 8);
+
         let other =
             Request { name: "fuel".into(), description: "Orders diesel.".into(), ..Request::default() };
         create(&tree, &Request { lang: Some(lang), ..other }).unwrap();
+
         assert_only_stubs(&tree);
+
         let workspace = tree.open(Mode::Once);
         let id = workspace.view().skill_in(WorkspacePath::new("skills/book-berth")).unwrap();
         assert!(ide::fixes::scaffold_tests(&workspace, id).is_none());
@@ -95,14 +103,17 @@ fn the_resolver_and_manifest_keep_their_encoding_and_layout() {
         format!("\t\t{{\n\t\t\t\"name\": \"{name}\",\n\t\t\t\"path\": \"{name}/SKILL.md\"\n\t\t}}")
     };
     let manifest = |entries: String| utf16(&format!("{{\n\t\"skills\": [\n{entries}\n\t]\n}}\n")).unwrap();
+
     tree.write("skills/RESOLVER.md", utf16(TABLE).unwrap());
     tree.write("skills/manifest.json", manifest(entry("tides")));
     create(&tree, &berths()).unwrap();
+
     let bytes = |file: &str| std::fs::read(tree.root.join(file)).unwrap();
     assert_eq!(
         bytes("skills/manifest.json"),
         manifest(format!("{},\n{}", entry("tides"), entry("book-berth")))
     );
+
     let row = "| \"book a berth\", \"find a mooring\" | `skills/book-berth/SKILL.md` |\n";
     assert_eq!(Some(bytes("skills/RESOLVER.md")), utf16(&format!("{TABLE}{row}")));
 }
@@ -115,6 +126,7 @@ fn refusals_and_failures_leave_nothing() {
     let mut permissions = manifest.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(manifest, permissions).unwrap();
+
     for (request, cause) in [
         (Request { name: "tides".into(), ..berths() }, "is taken by skills/tides/SKILL.md"),
         (Request { name: "../up".into(), ..berths() }, "has characters other than"),
@@ -147,6 +159,7 @@ fn an_empty_file_is_offered_the_template() {
             workspace.view().skill_in(WorkspacePath::new("skills/fuel")).unwrap(),
         )
     };
+
     tree.apply(&offer().unwrap());
     assert!(tree.read("skills/fuel/SKILL.md").starts_with("---\nname: fuel\n"));
     assert!(offer().is_none());

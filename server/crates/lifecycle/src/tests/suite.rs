@@ -1,3 +1,5 @@
+//! Finding a skill's tests, and remembering their results.
+
 use super::Folder;
 use crate::test_run::results::{self, Entry, Last};
 use analysis::index::FileId;
@@ -23,10 +25,12 @@ fn tests_are_found_in_any_language_and_in_shared_folders() {
         ("test/e2e/tide-table.serial.test.ts", Kind::EndToEnd),
         ("tests/tide_table_integration.rs", Kind::Integration),
     ];
+
     let scripts = ["skills/tide-table/scripts/height.go", "skills/tide-table/scripts/run_tests.py"];
     let (_folder, workspace, id) =
         tree(&[&tests.map(|(path, _)| path)[..], &scripts, &["test/tide.test.ts"]].concat());
     let suite = find(&workspace, id);
+
     assert_eq!(suite.scripts, scripts);
     assert_eq!(suite.tests.iter().map(|test| (test.path.as_str(), test.kind)).collect::<Vec<_>>(), tests);
 }
@@ -41,8 +45,10 @@ fn a_result_holds_until_the_skill_or_its_tests_change() {
         results::record(workspace.root(), vec![(WorkspacePath::new("skills/tide-table"), Kind::Unit, entry)])
             .unwrap();
         folder.write("skills/tide-table/tests/test_e2e.py", "another kind\n");
+
         assert_eq!(results::last(&workspace, id, Kind::Unit), Last::Passed);
         assert_eq!(results::last(&workspace, id, Kind::EndToEnd), Last::NotRun);
+
         folder.write(file, "changed\n");
         assert_eq!(results::last(&workspace, id, Kind::Unit), Last::NotRun);
     }

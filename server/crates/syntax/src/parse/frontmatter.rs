@@ -65,28 +65,34 @@ pub fn parse(text: &str) -> Frontmatter {
     let Some(open) = opening_fence(content).map(|fence| Span::of(fence, text)) else {
         return Frontmatter { absence: Some(Absence::None(first_line)), ..Frontmatter::default() };
     };
+
     let start = next_line(text, open.end());
     let rest = &text[start..];
     let body_start =
         || pattern!(r"(?mR)^[ \t]*\r?[\r\n]#+ ").find(rest).map(|heading| start + heading.start());
+
     if let Some(close) = lines(rest).find(|line| is_fence(line)).map(|line| Span::of(line, text)) {
         let mut frontmatter = read(text, Span::new(start, close.start()));
+
         // A horizontal rule in the body can pass for the closing fence.
         let swallowed_body = frontmatter.faults.first().is_some_and(|fault| {
             matches!(fault.kind, FaultKind::Syntax(_))
                 && body_start().is_some_and(|at| at < fault.span.start())
         });
+
         if !swallowed_body {
             frontmatter.body_start = next_line(text, close.end());
             frontmatter.absence = (open != first_line).then_some(Absence::Late(first_line));
             return frontmatter;
         }
     }
+
     let blank = lines(rest)
         .zip(lines(rest).skip(1).chain([""]))
         .find(|(line, next)| line.trim().is_empty() && !next.starts_with([' ', '\t']))
         .map(|(line, _)| line)
         .map(|line| Span::of(line, text).start());
+
     let end = blank.unwrap_or(text.len());
     Frontmatter {
         body_start: end,
@@ -164,6 +170,7 @@ impl Frontmatter {
         starts.insert(0, self.span.start());
         starts.push(self.span.end());
         starts.dedup();
+
         for chunk in starts.windows(2).map(|pair| Span::new(pair[0], pair[1])) {
             match yaml::parse(text, chunk) {
                 Ok(node) => self.take(text, node),
@@ -177,6 +184,7 @@ impl Frontmatter {
                 }
             }
         }
+
         if self.faults.is_empty() {
             self.faults.push(Fault { key: None, ..fault(text, self.span, error) });
         }
@@ -194,6 +202,7 @@ impl Frontmatter {
         let repeats: Vec<Field> =
             self.fields.extract_if(.., |field| !seen.insert(field.key.clone())).collect();
         self.fields.shrink_to_fit();
+
         for repeat in repeats.into_iter().take(100) {
             let first = self.field(&repeat.key).map_or(repeat.key_span, |field| field.key_span);
             self.faults.push(Fault {
@@ -225,6 +234,7 @@ fn fault(text: &str, chunk: Span, error: SyntaxError) -> Fault {
     let key = lines(written).next().and_then(key_of).map(|(key, _)| key.into());
     let offset = text.floor_char_boundary(error.offset.min(chunk.start() + written.len().saturating_sub(1)));
     let line = crate::text::lines::line_at(text, offset).slice(text).trim();
+
     // Only a value that is the whole of the key's text can be blamed for a fault in it.
     let value = inline_value(written).filter(|value| Span::of(value, written).end() == written.len());
     let colon = value.and_then(|value| pattern!(r"\S*:(?:\s|$)").find(value));
@@ -249,6 +259,7 @@ fn guess_field(text: &str, chunk: Span) -> Option<Field> {
         |part: &str| Node { span: Span::of(part, text), value: Value::Scalar(part.into(), Style::Plain) };
     let item = |part: &str| scalar(part.trim().trim_matches(['"', '\'']));
     let rest = written[Span::of(after, written).end()..].trim();
+
     let value = match inline_value(written) {
         Some(value) if value.starts_with('[') && !matches!(key, "description" | "argument-hint") => {
             let items = value.trim_matches(['[', ']']).split(',').map(item).collect();

@@ -71,10 +71,12 @@ fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) ->
     let mut markdown = Markdown::default();
     let mut depth = 0;
     let mut events = Parser::new(parsed).into_offset_iter();
+
     for (event, range) in &mut events {
         if matches!(event, Event::Text(_) | Event::SoftBreak) {
             continue;
         }
+
         let span = place(range);
         match event {
             Event::Start(Tag::BlockQuote(_) | Tag::List(_)) if depth == MAX_DEPTH => {
@@ -103,10 +105,12 @@ fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) ->
             _ => {}
         }
     }
+
     // `[Note]: remember` is a definition too, but nobody meant it as a link.
     for (_, definition) in events.reference_definitions().iter().filter(|(_, link)| link.dest.contains('/')) {
         markdown.push_link(text, place(definition.span.clone()), &definition.dest);
     }
+
     markdown.links.sort_by_key(|link| link.destination_span);
     markdown.find_comments(text, base);
     markdown
@@ -140,6 +144,7 @@ impl Markdown {
         if start == 0 && self.code_blocks.is_empty() && self.comments.is_empty() {
             return Cow::Borrowed(text);
         }
+
         let mut bytes = text.as_bytes().to_vec();
         let blocks = self.code_blocks.iter().map(|block| block.span);
         for span in blocks.chain(self.comments.iter().copied()).chain([Span::new(0, start)]) {
@@ -148,6 +153,7 @@ impl Markdown {
                 .filter(|byte| !b"\r\n".contains(byte))
                 .for_each(|byte| *byte = b' ');
         }
+
         String::from_utf8(bytes).map_or(Cow::Borrowed(text), Cow::Owned)
     }
 

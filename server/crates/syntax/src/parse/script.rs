@@ -26,6 +26,7 @@ pub fn exported_functions(language: Language, text: &str) -> Vec<String> {
         Language::JavaScript | Language::TypeScript => javascript::exported_functions(text),
         Language::Shell => shell::exported_functions(text),
     };
+
     let mut seen = HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     names
@@ -95,6 +96,7 @@ fn string_end(bytes: &[u8], from: usize, quote: &[u8], spans_lines: bool) -> usi
             _ => 1,
         };
     }
+
     at
 }
 

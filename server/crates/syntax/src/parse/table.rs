@@ -24,6 +24,7 @@ pub fn tables(prose: &str) -> Vec<Table<'_>> {
     let mut tables: Vec<Table> = Vec::new();
     let mut rest = lines(prose).map(without_prefix).peekable();
     let (mut in_table, mut after_gap) = (false, false);
+
     while let Some(line) = rest.next() {
         let has_pipe = line.contains('|');
         if let Some(delimiter) = rest.next_if(|next| has_pipe && is_delimiter(next)) {
@@ -44,6 +45,7 @@ pub fn tables(prose: &str) -> Vec<Table<'_>> {
             in_table &= !after_gap && !starts_block(line);
         }
     }
+
     tables
 }
 
@@ -74,9 +76,11 @@ fn is_delimiter(line: &str) -> bool {
 fn row(line: &str) -> Row<'_> {
     let inner = line.strip_prefix('|').unwrap_or(line);
     let bytes = inner.as_bytes();
+
     // With an odd backtick there is no telling where code ends.
     let pairs_up = memchr::memchr_iter(b'`', bytes).count().is_multiple_of(2);
     let (mut cells, mut start, mut in_code) = (Vec::new(), 0, false);
+
     for at in memchr::memchr2_iter(b'|', b'`', bytes) {
         if bytes[at] == b'`' {
             in_code = pairs_up && !in_code;
@@ -85,6 +89,7 @@ fn row(line: &str) -> Row<'_> {
             start = at + 1;
         }
     }
+
     if start < inner.len() {
         cells.push(inner[start..].trim());
     }

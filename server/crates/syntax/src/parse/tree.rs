@@ -50,9 +50,11 @@ impl BlockTree {
         if std::mem::replace(&mut self.is_current, true) {
             return;
         }
+
         // The scanner passes code points to C's `isdigit`, which can crash on large ones. Block
         // structure is all ASCII, so a stand-in of the same length does as well.
         let mut bytes: Vec<u8> = text.bytes().map(|byte| if byte.is_ascii() { byte } else { b'x' }).collect();
+
         // Without this, a last line that is a heading is an error.
         bytes.push(b'\n');
         let mut parser = Parser::new();
@@ -82,6 +84,7 @@ impl BlockTree {
                 pending.extend(node.named_children(&mut node.walk()));
             }
         }
+
         blocks
     }
 }

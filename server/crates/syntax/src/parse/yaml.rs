@@ -48,12 +48,14 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
     let base = Span::of(source, text).start();
     let mut open: Vec<Collection> = Vec::new();
     let mut root = None;
+
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| SyntaxError {
             offset: base + error.marker().byte_offset().unwrap_or(0).min(source.len()),
             cause: error.info(),
             too_deep: matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
         })?;
+
         let span = Span::from(span.byte_range().unwrap_or(0..0)).shifted(base);
         let node = match event {
             Event::Scalar { value, style, .. } => scalar(text, span, &value, style),
@@ -66,6 +68,7 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
                         too_deep: true,
                     });
                 }
+
                 open.push(Collection { start: span.start(), style, items: Vec::new() });
                 continue;
             }
@@ -75,11 +78,13 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
             }
             _ => continue,
         };
+
         match open.last_mut() {
             Some(collection) => collection.items.push(node),
             None => _ = root.get_or_insert(node),
         }
     }
+
     Ok(root.unwrap_or(Node { span: Span::at(base), value: Value::Null }))
 }
 
@@ -94,6 +99,7 @@ pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
         let too_deep = cause.contains("recursion limit");
         return Err(SyntaxError { offset: text.floor_char_boundary(offset), cause, too_deep });
     }
+
     parse(&text.replace('\t', " "), Span::new(0, text.len()))
 }
 
@@ -108,6 +114,7 @@ fn scalar(text: &str, span: Span, value: &str, style: ScalarStyle) -> Node {
         ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
         _ => Style::Block,
     };
+
     // A block scalar's span takes in the blank lines after it.
     let span = Span::new(span.start(), span.start() + span.slice(text).trim_end().len());
     Node { span, value: Value::Scalar(value.into(), style) }
@@ -200,11 +207,13 @@ impl Node {
     pub fn locate(&self, part: &str, text: &str) -> Span {
         let (inner, value) = (self.inner(), self.text().unwrap_or(part));
         let written = inner.slice(text);
+
         // The source is never shorter than the value, so the part cannot begin earlier in it.
         let from = written.floor_char_boundary(Span::of(part, value).start());
         let nearby = &written[from..written.floor_char_boundary(from + part.len() + 2048)];
         let mut words = part.split_whitespace();
         let Some(first) = words.next() else { return inner };
+
         let found = nearby.match_indices(first).find_map(|(start, _)| {
             let rest = words.clone().try_fold(&nearby[start + first.len()..], |rest, word| {
                 rest.trim_start().strip_prefix(word)

@@ -35,10 +35,12 @@ pub fn invocations(command: &str) -> Vec<Invocation> {
     let words: Vec<String> = lines(&command)
         .flat_map(|line| split(&line.replace("; ", " ; ")).into_iter().chain([";".into()]))
         .collect();
+
     let is_lead = |word: &&String| {
         pattern!(r"^(?:\w+=.*|-.*|\d+[sm]?|env|sudo|time|timeout|exec|run|uvx?|npx|bunx?|deno|node|tsx|python[\d.]*|(?:ba|z)?sh|ruby|perl)$")
             .is_match(if word.contains('=') { word } else { path::file_name(word) })
     };
+
     let stages = words.split(|word| matches!(word.as_str(), "&&" | "||" | "|" | ";"));
     let invocation = |stage: &[String]| {
         let mut words = stage
@@ -83,6 +85,7 @@ pub fn given<'a>(line: &'a str, program: &str, word: &str) -> Option<&'a str> {
         if path::file_name(word) != program {
             return word_in(&code[end..], word);
         }
+
         let before = code[..end].strip_suffix(word)?;
         let is_in_a_folder = before
             .strip_suffix('/')

@@ -81,6 +81,7 @@ impl Source {
             };
             (0..=self.text.len() / BLOCK_BYTES).map(add).collect()
         });
+
         let block = offset / BLOCK_BYTES;
         blocks[block][unit as usize] + unit.count(&self.text[edge(block)..offset])
     }
@@ -157,6 +158,7 @@ mod tests {
             assert_eq!(source.position(x, unit), (1, column));
             assert_eq!(source.offset(1, column, unit), x);
         }
+
         assert_eq!(source.offset(0, 99, Unit::Utf16), 1);
         assert_eq!(source.offset(1, 1, Unit::Utf16), 3, "the middle of a surrogate pair");
         assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "🌊é\u{2028}x", "y"]);

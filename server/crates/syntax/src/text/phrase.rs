@@ -13,6 +13,7 @@ pub fn normalize(text: &str) -> String {
     if text.is_ascii() {
         return join_words(text.len(), text.bytes().map(|byte| byte.to_ascii_lowercase() as char));
     }
+
     // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
     join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
 }
@@ -26,6 +27,7 @@ fn join_plain_words(text: &str) -> String {
         length += usize::from(is_word | in_word);
         in_word = is_word;
     }
+
     joined.truncate(length.saturating_sub(usize::from(!in_word)));
     String::from_utf8(joined).unwrap_or_default()
 }
@@ -34,6 +36,7 @@ fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
     let mut joined = String::with_capacity(capacity);
     let mut in_word = false;
     let mut chars = chars.peekable();
+
     while let Some(c) = chars.next() {
         let is_suffix =
             matches!(c, '+' | '#') && in_word && !chars.peek().is_some_and(|next| next.is_alphabetic());
@@ -48,6 +51,7 @@ fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
             in_word = false;
         }
     }
+
     joined
 }
 
@@ -67,6 +71,7 @@ pub fn quoted(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     let mut unclosed = Vec::new();
     let mut from = 0;
+
     while let Some((at, open)) = text[from..].char_indices().find(|(_, c)| closer(*c).is_some()) {
         let (at, start) = (from + at, from + at + open.len_utf8());
         from = start;
@@ -75,11 +80,13 @@ pub fn quoted(text: &str) -> Vec<&str> {
         if unclosed.contains(&open) || (single && before.is_some_and(|c| c.is_alphanumeric() || c == '`')) {
             continue;
         }
+
         let close = closer(open).unwrap_or(open);
         let end = text[start..].match_indices(close).map(|(end, _)| start + end).find(|&end| {
             let is_apostrophe = single && text[end + close.len_utf8()..].starts_with(char::is_alphanumeric);
             !is_apostrophe && !text[..end].ends_with('\\')
         });
+
         match end {
             Some(end) => {
                 found.push(&text[start..end]);
@@ -88,6 +95,7 @@ pub fn quoted(text: &str) -> Vec<&str> {
             None => unclosed.push(open),
         }
     }
+
     found
 }
 

@@ -9,12 +9,14 @@ pub fn masked(text: &str) -> String {
     let shaped = pattern!(
         r"\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm)[-_][\w-]{12,}|(?:AKIA|ASIA|AIza)[\w-]{12,}|eyJ[\w.-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*)"
     );
+
     let text = labelled.replace_all(text, "${1}[masked]");
     let hide_random = |run: &regex::Captures| {
         let is_random = run[0].contains(|c: char| c.is_ascii_digit())
             && run[0].contains(|c: char| c.is_ascii_alphabetic());
         if is_random { "[masked]".to_owned() } else { run[0].to_owned() }
     };
+
     pattern!(r"[A-Za-z0-9+]{28,}=*")
         .replace_all(&shaped.replace_all(&text, "[masked]"), hide_random)
         .into_owned()

@@ -10,6 +10,7 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
         .map(|candidate| (strsim::osa_distance(&word, &folded(candidate)), candidate))
         .filter(|(distance, _)| *distance <= allowed)
         .collect();
+
     near.sort_unstable();
     near.dedup();
     match near.as_slice() {

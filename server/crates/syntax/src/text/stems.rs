@@ -92,6 +92,7 @@ fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
         } else if !is_character && !is_filler(word) {
             visit(word, stem_digest(word));
         }
+
         previous = is_character.then_some(word);
     }
 }
@@ -103,11 +104,13 @@ pub fn stem_digest(word: &str) -> u32 {
     if !may_have_suffix(word) {
         return hash as u32;
     }
+
     let slot = &RECENT[hash as usize % RECENT.len()];
     let known = slot.load(Ordering::Relaxed);
     if known >> 32 == hash >> 32 {
         return known as u32;
     }
+
     let digest = xxh3_64(Stemmer::create(Algorithm::English).stem(word).as_bytes()) as u32;
     slot.store(hash >> 32 << 32 | u64::from(digest), Ordering::Relaxed);
     digest

@@ -43,15 +43,18 @@ pub fn layout(table: &Table) -> Option<Layout> {
     if headers.is_empty() {
         headers.resize(width.max(table.rows.first().map_or(0, |row| row.cells.len())), Header::Unknown);
     }
+
     if headers.contains(&Header::Migration) && !headers.contains(&Header::Trigger) {
         return None;
     }
+
     let mostly = |column: usize, test: fn(&targets::Mention) -> bool| {
         let (cells, hits) = table.column(column).take(40).fold((0, 0), |(cells, hits), cell| {
             (cells + 1, hits + usize::from(targets::leading(cell).targets.first().is_some_and(test)))
         });
         hits > 0 && hits * 2 >= cells
     };
+
     let mut columns: Vec<Column> = (headers.iter().enumerate())
         .map(|(column, header)| match header {
             Header::Skill => Column::Target,
@@ -68,14 +71,17 @@ pub fn layout(table: &Table) -> Option<Layout> {
             Header::Pointer | Header::Unknown => Column::Other,
         })
         .collect();
+
     // Beside a real trigger column, "When to load" holds modes such as "on demand".
     let says_trigger = |column: usize| cues::columns::SURELY_TRIGGERS.is_match(table.header.cells[column]);
     let triggers: Vec<usize> =
         (0..columns.len()).filter(|&column| columns[column] == Column::Trigger).collect();
     let main = triggers.iter().copied().find(|&column| says_trigger(column)).or(triggers.first().copied());
+
     for column in triggers.into_iter().filter(|&column| Some(column) != main && !says_trigger(column)) {
         columns[column] = Column::Other;
     }
+
     let is_sure = columns.contains(&Column::Target);
     if !is_sure {
         let holds_names =
@@ -89,10 +95,12 @@ pub fn layout(table: &Table) -> Option<Layout> {
         };
         columns[headed(Header::Pointer).or_else(|| headed(Header::Unknown)).or_else(plain)?] = Column::Target;
     }
+
     let is_pointed = (0..headers.len())
         .any(|column| columns[column] == Column::Target && headers[column] == Header::Pointer);
     let is_trigger_table = (is_sure || is_pointed)
         && columns.iter().any(|column| matches!(column, Column::Trigger | Column::Regex));
+
     // With an unfamiliar header, the text before the skill is what leads to it.
     if !columns.contains(&Column::Trigger) && columns[0] == Column::Other && headers[0] == Header::Unknown {
         let has_quotes = table.column(0).take(40).any(|cell| cell.starts_with(['"', '“', '「']));
@@ -100,6 +108,7 @@ pub fn layout(table: &Table) -> Option<Layout> {
             columns[0] = Column::Trigger;
         }
     }
+
     Some(Layout { columns, is_trigger_table })
 }
 

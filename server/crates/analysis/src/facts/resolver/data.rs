@@ -24,6 +24,7 @@ pub fn read(root: &Node) -> Resolver {
         }
         (_, map) => (Dialect::YamlMap, map),
     };
+
     let routes: Vec<Route> = match dialect {
         Dialect::SkillRules => {
             holder.entries().iter().filter(|entry| is_rule(entry)).map(skill_rule).collect()
@@ -31,6 +32,7 @@ pub fn read(root: &Node) -> Resolver {
         Dialect::YamlList => holder.items().iter().filter_map(list_entry).collect(),
         _ => holder.entries().iter().map(map_entry).collect(),
     };
+
     let declares_routing =
         dialect == Dialect::SkillRules || (dialect == Dialect::YamlList && !routes.is_empty());
     let group = Group {
@@ -106,10 +108,12 @@ fn skills(node: &Node, evidence: Evidence) -> SmallVec<[Target; 1]> {
     let target = |(written, span): (&str, Span)| {
         let mention = targets::first(written)?;
         let mut target = Target::new(&mention, written);
+
         // Escapes make the source longer than the value.
         target.span =
             if span.range().len() == written.len() { target.span.shifted(span.start()) } else { span };
         target.outer = span;
+
         if mention.outer.len() < written.len() || mention.is_filler() {
             target.evidence = Evidence::Doubtful;
         } else if mention.form != Form::SkillFile {

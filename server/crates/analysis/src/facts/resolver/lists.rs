@@ -35,14 +35,17 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
                     read_sentence(reader, line);
                 }
             }
+
             continue;
         };
+
         let mut shape = "";
         let mut read = |reader: &mut Reader| {
             let item = arrow_item(reader, text)
                 .or_else(|| skill_first_item(reader, text))
                 .or_else(|| sentence_item(reader, text))?;
             shape = item.shape;
+
             let is_exempt = cues::absence::IN_NOTE.is_match(text);
             Some(Route {
                 span,
@@ -52,11 +55,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
                 ..Route::default()
             })
         };
+
         // The first item is always read, for the list's shape.
         let route = match list {
             Some((_, is_exempt)) => reader.read_once(span, is_exempt.into(), read),
             None => read(reader),
         };
+
         let Some(route) = route else {
             reader.note(text);
             // A nested item elaborates on its parent, and is no vote against it.
@@ -64,6 +69,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
             list.inspect(|&(group, _)| reader.resolver.groups[group].prose_items = prose_items);
             continue;
         };
+
         let (group, is_exempt) = *list.get_or_insert_with(|| {
             (reader.open_group(Dialect::List, span, shape, false), reader.is_exempt_section(span.start()))
         });
@@ -97,11 +103,13 @@ fn arrow_item(reader: &mut Reader, text: &str) -> Option<Item> {
     let (left, right) = (text[..arrow.start()].trim(), text[arrow.end()..].trim());
     let found = targets::leading(right);
     let lead = targets::first(left).filter(|lead| !lead.is_plain);
+
     // In `**steep**: brew tea → path` and in a skill's own summary, the arrow is not what routes.
     let is_summary = lead.is_some_and(|lead| lead.outer.len() < left.len());
     if found.targets.is_empty() || is_summary {
         return None;
     }
+
     let is_quoted = left.starts_with(['"', '“', '「']);
     let mut targets = SmallVec::new();
     for mention in &found.targets {
@@ -113,6 +121,7 @@ fn arrow_item(reader: &mut Reader, text: &str) -> Option<Item> {
         }
         targets.push(target);
     }
+
     targets.extend(reader.asides(found.note));
     reader.note(if is_quoted { right } else { text });
     let is_condition = lead.is_none() && !left.contains('`') && phrase::quoted(left).is_empty();
@@ -130,17 +139,20 @@ fn skill_first_item(reader: &mut Reader, text: &str) -> Option<Item> {
         None if mention.is_plain => return None,
         None => ("", after),
     };
+
     let mut target = Target::new(&mention, reader.prose);
     let rest =
         arrow(rest).filter(|_| mark.starts_with(':')).map_or(rest, |arrow| rest[..arrow.start()].trim());
     let asides = reader.asides(after);
     let is_list = rest.contains('|') && (mark == "|" || mark.starts_with(':'));
     let is_word = (mention.is_plain || !mention.text.is_ascii()) && !mention.text.contains('-') && !is_list;
+
     if target.evidence == Evidence::Majority
         && (mark.is_empty() || is_word || cues::absence::ANOTHER_PACK.is_match(after))
     {
         target.evidence = Evidence::Doubtful;
     }
+
     let is_bare_phrase =
         (mark == "|" || mark.starts_with(':')) && asides.is_empty() && !rest.contains(['.', '`', ',']);
     let triggers = if is_list || is_bare_phrase {
@@ -149,9 +161,11 @@ fn skill_first_item(reader: &mut Reader, text: &str) -> Option<Item> {
         reader.note(text);
         if rest.starts_with(['"', '“', '「']) { phrases::in_cell(rest, reader.prose) } else { Vec::new() }
     };
+
     if !is_list {
         reader.note(text);
     }
+
     let shape = if mention.outer.contains('`') { "code first" } else { "word first" };
     Some(Item { targets: std::iter::once(target).chain(asides).collect(), triggers, shape })
 }
@@ -163,7 +177,9 @@ fn sentence_item(reader: &mut Reader, text: &str) -> Option<Item> {
     if asides.is_empty() || !(is_order || reader.resolver.role != Role::Instructions) {
         return None;
     }
+
     reader.note(text);
+
     // "Read X" routes to X; "…, and see X" only names it.
     let before = Span::new(reader.span(text).start(), asides[0].span.start()).slice(reader.prose);
     asides[0].is_aside = !cues::routes::ORDER_JUST_BEFORE.is_match(before);
@@ -177,6 +193,7 @@ fn read_sentence(reader: &mut Reader, line: &str) {
         target.form == Form::SkillFile
             && ['/', '$'].iter().any(|sign| line.contains(&format!("`{sign}{}`", target.name())))
     });
+
     if !targets.is_empty() {
         let span = reader.span(line.trim_end());
         let group = reader.open_group(Dialect::Prose, span, "", false);

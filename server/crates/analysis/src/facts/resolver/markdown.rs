@@ -19,18 +19,22 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
         earlier: Earlier::new(earlier),
         taken: Vec::new(),
     };
+
     for table in table::tables(prose) {
         tables::read(&mut reader, &table);
     }
+
     sections::read_available_skills(&mut reader);
     sections::read_headings(&mut reader);
     let mut taken = std::mem::take(&mut reader.taken);
     taken.sort_unstable();
+
     let mut from = 0;
     for span in taken.into_iter().chain([Span::at(prose.len())]) {
         lists::read(&mut reader, lines(&prose[from..span.start().max(from)]));
         from = from.max(span.end());
     }
+
     let mut resolver = reader.resolver;
     resolver.words.sort_unstable();
     resolver.words.dedup();
@@ -58,6 +62,7 @@ impl Reader<'_> {
         let titles = || self.body.headings_over(span.start()).map(|heading| heading.title.slice(self.prose));
         let always_on = titles().any(|title| cues::routes::ALWAYS_ON.is_match(title));
         let heading: Box<str> = titles().next().unwrap_or("").into();
+
         // "Thinking (otherpack)" may set its rows apart, so others do not vouch for them.
         let shape = if heading.ends_with(')') { format!("{shape}{heading}") } else { shape.to_owned() };
         self.resolver.groups.push(Group {
@@ -106,12 +111,14 @@ impl Reader<'_> {
         if word.is_empty() || word.len() > 128 {
             return;
         }
+
         let after = &text[Span::of(word, text).end()..];
         if after.trim_start_matches(['`', '*', ' ']).starts_with(['(', '（'])
             && cues::absence::ANOTHER_PACK.is_match(after)
         {
             self.resolver.foreign.push(word.into());
         }
+
         // "Review the diff" does not name `review`, but "Tide-Table" can only be the skill.
         self.resolver.words.push(if word.contains('-') {
             Word::new(&word.to_lowercase())

@@ -12,13 +12,16 @@ pub fn in_cell(cell: &str, text: &str) -> Vec<Trigger> {
         let is_regex = cell.starts_with("`/") && cell.matches('/').count() > 1;
         return trigger(cell, text).filter(|whole| !is_regex && !whole.is_mode()).into_iter().collect();
     }
+
     if cell.contains(['`', '(', ';', '—']) || cell.contains("not ") || cell.contains("NOT ") {
         quoted.truncate(200);
         quoted.retain(|phrase| is_asked_for(&cell[..Span::of(phrase, cell).start()]));
     }
+
     if quoted.is_empty() {
         return trigger(cell, text).into_iter().collect();
     }
+
     let mut triggers = Vec::with_capacity(quoted.len());
     let mut taken = 0;
     for phrase in quoted {
@@ -26,17 +29,20 @@ pub fn in_cell(cell: &str, text: &str) -> Vec<Trigger> {
         if span.start() < taken {
             continue;
         }
+
         let before = cell[taken..span.start()].trim_end_matches(['"', '“', '「', ' ']);
         let after = cell[span.end()..].trim_start_matches(['"', '”', '」', ' ']);
         if !after.starts_with('+') && !before.ends_with('+') {
             triggers.extend(trigger(phrase, text));
             continue;
         }
+
         let is_separator = |c: char| SEPARATORS.contains(&c) || c == '/';
         let start = taken + before.trim_end_matches(|c| !is_separator(c)).len();
         taken = cell.len() - after.trim_start_matches(|c| !is_separator(c)).len();
         triggers.extend(trigger(cell[start..taken].trim(), text));
     }
+
     triggers
 }
 
@@ -65,5 +71,6 @@ fn trigger(phrase: &str, text: &str) -> Option<Trigger> {
             Origin::Route,
         );
     }
+
     Trigger::new(phrase, span, Origin::Route)
 }

@@ -45,6 +45,7 @@ impl Reader<'_> {
             }
             return Some(route);
         }
+
         let (words, foreign) = (self.resolver.words.len(), self.resolver.foreign.len());
         let route = read(self)?;
         let (words, foreign) = (&self.resolver.words[words..], &self.resolver.foreign[foreign..]);
@@ -60,6 +61,7 @@ impl Route {
         if old == line.start() {
             return;
         }
+
         let targets = self.targets.iter_mut().flat_map(|target| [&mut target.span, &mut target.outer]);
         for span in targets.chain(self.triggers.iter_mut().map(|trigger| &mut trigger.span)) {
             *span = Span::new(span.start() - old + line.start(), span.end() - old + line.start());

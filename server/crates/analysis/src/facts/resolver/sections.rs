@@ -20,6 +20,7 @@ pub(super) fn read_available_skills(reader: &mut Reader) {
                 reader.note(name);
                 continue;
             };
+
             let is_exempt = element(entry, "location")
                 .is_some_and(|place| place == "global" || place.starts_with(['/', '~']));
             let target = Target { evidence: Evidence::Certain, ..Target::new(&mention, prose) };
@@ -32,6 +33,7 @@ pub(super) fn read_available_skills(reader: &mut Reader) {
                 ..Route::default()
             });
         }
+
         reader.taken.push(span);
     }
 }
@@ -60,6 +62,7 @@ pub(super) fn read_headings(reader: &mut Reader) {
             open = open.filter(|(_, level)| heading.level > *level);
             continue;
         };
+
         (route.group, _) = *open.get_or_insert_with(|| {
             (reader.open_group(Dialect::Sections, span, "section", false), heading.level)
         });
@@ -72,6 +75,7 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
     let mut targets: SmallVec<[Target; 1]> = SmallVec::new();
     let mut triggers = Vec::new();
     let mut labels = Vec::new();
+
     for line in lines(section).filter(|line| !line.starts_with('|')).take(12) {
         let Some((label, value)) = labelled(line) else { continue };
         if label.starts_with("trigger") {
@@ -90,8 +94,10 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
             let found = found.filter(|mention| label == "skill" || mention.form == targets::Form::SkillFile);
             targets.extend(found.map(|mention| Target::new(&mention, prose)));
         }
+
         labels.push(reader.span(line));
     }
+
     if let Some(mention) = targets::first(title) {
         let after = &title[mention.outer.len()..];
         let listed = pattern!(r"^\s*(?:[—–:]|--?\s)\s*").find(after).map(|dash| &after[dash.end()..]);
@@ -101,9 +107,11 @@ fn read_section(reader: &mut Reader, title: &str, section: &str, span: Span) -> 
             targets.insert(0, Target { evidence, ..Target::new(&mention, prose) });
         }
     }
+
     if targets.is_empty() {
         return None;
     }
+
     reader.taken.append(&mut labels);
     let is_exempt = cues::absence::IN_NOTE.is_match(title)
         || lines(section).take(4).any(|line| cues::absence::IN_NOTE.is_match(line))

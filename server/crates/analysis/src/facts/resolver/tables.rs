@@ -20,12 +20,15 @@ pub(super) fn read(reader: &mut Reader, table: &Table) {
         &layout.columns.iter().map(|&column| column as u8).collect::<Vec<_>>(),
         is_exempt.into(),
     );
+
     let mut from = reader.span(table.delimiter.line).end();
     for row in &table.rows {
         let span = reader.span(row.line);
+
         // Stray lines between the rows are prose.
         reader.note(&reader.prose[from..span.start()]);
         from = span.end();
+
         let route = reader.read_once(span, seed, |reader| {
             let mut route = Route { span, is_exempt, ..Route::default() };
             read_row(reader, row, &layout.columns, &mut route);
@@ -33,6 +36,7 @@ pub(super) fn read(reader: &mut Reader, table: &Table) {
         });
         route.into_iter().for_each(|route| reader.push(Route { group, ..route }));
     }
+
     reader.taken.push(span);
 }
 
@@ -45,10 +49,12 @@ fn read_row(reader: &mut Reader, row: &Row, columns: &[Column], route: &mut Rout
         let is_target = |cell: &&str| targets::first(cell).is_some_and(|target| !target.is_plain);
         surplus > 0 && target.is_some_and(|target| !row.cells.get(spill + target).is_some_and(is_target))
     });
+
     for (position, &cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let position = spill
             .filter(|&spill| position > spill)
             .map_or(position, |spill| position.saturating_sub(surplus).max(spill));
+
         match columns.get(position).unwrap_or(&Column::Other) {
             Column::Trigger => {
                 route.triggers.append(&mut phrases::in_cell(cell, reader.prose));
@@ -68,6 +74,7 @@ fn read_row(reader: &mut Reader, row: &Row, columns: &[Column], route: &mut Rout
             }
         }
     }
+
     // While a cell is being typed the skill may stand in the wrong column.
     if route.targets.is_empty() {
         let mentions: Vec<_> = targets::explicit(row.line).collect();
@@ -84,19 +91,23 @@ fn read_targets(reader: &mut Reader, cell: &str, route: &mut Route) {
         route.is_exempt = true;
         return;
     }
+
     let found = targets::leading(cell);
     let is_alone = found.targets.len() == 1 && found.targets[0].outer.len() == cell.len();
     for mention in &found.targets {
         let mut target = Target::new(mention, reader.prose);
         let is_word = mention.is_plain && !is_alone && !mention.text.contains('-');
+
         // In "`explorer` subagent", the words after it say what it is.
         let is_qualified =
             found.note.trim_start().starts_with(char::is_alphabetic) && mention.form == Form::Name;
+
         if is_word || is_qualified {
             target.evidence = Evidence::Doubtful;
         }
         route.targets.push(target);
     }
+
     if !is_alone {
         route.is_exempt |= cues::absence::IN_NOTE.is_match(cell);
         reader.note(cell);

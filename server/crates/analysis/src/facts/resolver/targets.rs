@@ -68,30 +68,37 @@ pub struct Leading<'a> {
 /// The targets that open `text`, for as long as only `+`, `→`, "or" and the like stand between them.
 pub fn leading(text: &str) -> Leading<'_> {
     let mut found = Leading { targets: SmallVec::new(), note: text };
+
     // No target opens with a quote, and most trigger cells do.
     if text.starts_with('"') {
         return found;
     }
+
     let verb = &*cues::routes::LEADING_VERB;
     let is_marked = text.starts_with(['`', '[']);
     let mut rest = if is_marked { text } else { verb.find(text).map_or(text, |verb| &text[verb.end()..]) };
     let after_verb = rest.len() < text.len();
+
     while let Some(mut mention) = first(rest) {
         let after = &rest[mention.outer.len()..];
         if mention.is_plain && (after_verb || !ends_a_plain_word(after)) {
             break;
         }
+
         mention.is_foreign =
             cues::absence::ANOTHER_PACK.is_match(after) || text.starts_with(['R', 'r']) && after_verb;
         found.targets.push(mention);
         found.note = after;
+
         if after.is_empty() {
             break;
         }
+
         let connector = &*cues::routes::CONNECTOR;
         let Some(connector) = connector.find(after) else { break };
         rest = &after[connector.end()..];
     }
+
     found
 }
 
@@ -114,12 +121,15 @@ pub fn first(text: &str) -> Option<Mention<'_>> {
             }
         }
     };
+
     let end = stars + mention.outer.len();
     let closing = text[end..].bytes().take(stars).take_while(|&byte| byte == b'*').count();
+
     // `**name:**` closes after its colon; `**two words**` is no name.
     if closing < stars && !text[end..].starts_with(":*") && !inner.starts_with(['`', '[']) {
         return None;
     }
+
     mention.outer = &text[..end + closing];
     Some(mention)
 }
@@ -153,6 +163,7 @@ fn from_brackets(text: &str) -> Option<Mention<'_>> {
             is_foreign: false,
         });
     }
+
     let link = pattern!(r#"^\[[^\]]*\]\(\s*(?:<([^>#]+)[^>]*>|([^\s)#]+)[^\s)]*)(?:\s+"[^"]*")?\s*\)"#)
         .captures(text)?;
     let destination = link.get(1).or(link.get(2))?.as_str();
@@ -165,13 +176,16 @@ fn from_code(code: &str) -> Option<Mention<'_>> {
     if code.starts_with("[skill:") {
         return from_brackets(code);
     }
+
     if code.get(1..).is_some_and(|rest| rest.contains(['/', '\\'])) && !code.contains(' ') {
         // `@path` imports the file in Claude Code.
         return from_path(code.split('#').next()?.trim_start_matches('@'))
             .map(|mention| Mention { outer: code, ..mention });
     }
+
     let (word, arguments) = code.split_once(' ').unwrap_or((code, ""));
     let name = word.trim_start_matches(['/', '$']);
+
     // `pantry status` is a shell command; `/deploy staging` and `steep --fast` call a skill.
     if name == word
         && !arguments.is_empty()
@@ -179,6 +193,7 @@ fn from_code(code: &str) -> Option<Mention<'_>> {
     {
         return None;
     }
+
     let (namespace, name) = name.rsplit_once(':').map_or((None, name), |(space, name)| (Some(space), name));
     let mention =
         Mention { text: name, outer: code, form: Form::Name, namespace, is_plain: false, is_foreign: false };
@@ -199,6 +214,7 @@ fn from_path(written: &str) -> Option<Mention<'_>> {
     } else {
         return None;
     };
+
     // `%20` is a space, and `$HOME` an install path; other signs mark a pattern.
     let fixed = written.trim_start_matches('$').replace("%20", " ");
     let is_real = !written.contains("://") && !path::is_placeholder(&fixed);

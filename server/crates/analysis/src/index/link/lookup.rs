@@ -44,16 +44,19 @@ impl<'a> Lookup<'a> {
         if target.form.is_path() {
             return false;
         }
+
         let name = &*target.text;
         let is_built_in = target.is_command
             && target.namespace.is_none()
             && BUILT_IN.split_whitespace().any(|built_in| built_in == name);
         let is_at =
             |base: &WorkspacePath, file: String| self.view.probe(&base.child(&file)) != Presence::Absent;
+
         // Discovery does not list these where git ignores them.
         let is_hidden = |above: &WorkspacePath| {
             ["commands", "agents"].iter().any(|kind| is_at(above, format!(".claude/{kind}/{name}.md")))
         };
+
         is_built_in
             || self.view.has_prompt_file(name)
             || self.bases.iter().any(|base| is_at(base, format!("{name}/SKILL.md")))
@@ -67,6 +70,7 @@ impl<'a> Lookup<'a> {
 
     pub fn by_name(&self, name: &str, namespace: Option<&str>) -> Outcome {
         let mut skills: SmallVec<[FileId; 2]> = self.view.named(name).collect();
+
         // `drinks--steep` is `steep` somewhere under `drinks`.
         if skills.is_empty()
             && let Some((outer, inner)) = name.rsplit_once("--").or_else(|| name.rsplit_once('/'))
@@ -76,6 +80,7 @@ impl<'a> Lookup<'a> {
                 self.view.named(inner).filter(|&id| outer.clone().all(|folder| self.is_under(id, folder))),
             );
         }
+
         if skills.len() > 1 {
             let distance = |id: FileId| {
                 (!namespace.is_some_and(|plugin| self.is_under(id, plugin)), self.distance_to(id))
@@ -84,6 +89,7 @@ impl<'a> Lookup<'a> {
             skills.retain(|id| Some(distance(*id)) == least);
             skills.truncate(64);
         }
+
         if skills.is_empty() { Outcome::Absent } else { Outcome::Found(skills) }
     }
 
@@ -94,18 +100,22 @@ impl<'a> Lookup<'a> {
             Form::FlatFile => written.trim_end_matches(".md"),
             _ => &written,
         };
+
         let namesakes = || match self.by_name(target.name(), None) {
             Outcome::Absent => self.by_name(&target.name().to_lowercase().replace('_', "-"), None),
             found => found,
         };
+
         let or_elsewhere = |outcome| if outcome == Outcome::Absent { Outcome::Elsewhere } else { outcome };
         if written.starts_with(['/', '~', '$']) || written.contains(':') {
             return or_elsewhere(namesakes());
         }
+
         let mut candidates = self.bases.iter().filter_map(|base| base.join(folder));
         if let Some(skill) = candidates.find_map(|candidate| self.view.skill_in(&candidate)) {
             return Outcome::Found(smallvec![skill]);
         }
+
         let mut files = self.bases.iter().filter_map(|base| base.join(&written));
         if self.folder.join(&written).is_none()
             || files.any(|file| self.view.probe(&file) != Presence::Absent)
@@ -116,16 +126,19 @@ impl<'a> Lookup<'a> {
                 Outcome::Elsewhere
             };
         }
+
         let folder = folder.trim_start_matches("./").trim_end_matches('/');
         let in_its_catalog = |id: &FileId| {
             let inside = self.view.path(*id).parent().below(self.view.catalog_of(*id));
             inside == Some(folder)
                 || (self.view.catalog_of(*id).is_empty() && inside == folder.strip_prefix("skills/"))
         };
+
         let namesakes = namesakes();
         if let Some(skill) = namesakes.skills().iter().copied().find(in_its_catalog) {
             return Outcome::Found(smallvec![skill]);
         }
+
         // A prefix that is nowhere here is where the skills get installed, or another repository.
         if let Some((prefix, _)) =
             folder.split_once("/skills/").filter(|(prefix, _)| !prefix.starts_with(".."))
@@ -136,6 +149,7 @@ impl<'a> Lookup<'a> {
                 return or_elsewhere(namesakes);
             }
         }
+
         match namesakes.skills().first() {
             _ if target.form == Form::Folder && !folder.split('/').any(|part| part == "skills") => {
                 Outcome::Elsewhere

@@ -45,6 +45,7 @@ impl Posted {
                 Mark::Governs { role: resolver.role, depth, is_cut_short },
             )
         });
+
         let general = sorted(words.chain(governed).collect());
         let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
         let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
@@ -53,12 +54,15 @@ impl Posted {
             let start = mix(digest(route), resolver.groups[route.group].always_on.into());
             companions.fold(start, |mark, companion| mix(mark, companion.0.into()))
         });
+
         let marks: Vec<u64> = marks.collect();
         named.sort_unstable();
         named.dedup();
+
         let mut earlier = std::mem::take(&mut self.by_skill).into_iter().peekable();
         let mut routed = links.routed().peekable();
         self.by_skill.reserve(named.len());
+
         for skill in named {
             let routes = std::iter::from_fn(|| routed.next_if(|&(routed, _)| routed == skill));
             let mark = routes.fold(0, |mark, (_, position)| mix(mark, marks[position]));
@@ -66,6 +70,7 @@ impl Posted {
             {
                 old.extend(gone);
             }
+
             self.by_skill.push(earlier.next_if(|it| it.0 == skill).unwrap_or_else(|| {
                 let mut posted = Vec::new();
                 let mut post = |key, mark| posted.push((key, Posting { subject: skill, source: id, mark }));
@@ -73,11 +78,13 @@ impl Posted {
                 {
                     postings::of_trigger(keys, view.catalog_of(skill), trigger, &mut post);
                 }
+
                 post(Key::of_file(Topic::Routes, skill), Mark::Digest(mark));
                 new.extend(&posted);
                 (skill, mark, posted)
             }));
         }
+
         old.extend(earlier.flat_map(|(.., gone)| gone));
         Difference { old: sorted(old), new: sorted(new) }
     }

@@ -97,6 +97,7 @@ impl Buckets {
             let parts: SmallVec<[&[Entry]; 8]> = changes.iter().map(|part| &*part.0[at]).collect();
             shard.apply(parts.concat(), index)
         };
+
         if changes.len() > 1 {
             self.0.par_iter_mut().enumerate().flat_map_iter(apply).collect()
         } else {
@@ -111,41 +112,50 @@ impl Shard {
         if changes.is_empty() {
             return affected;
         }
+
         changes.sort_unstable();
         let member = |file| Member { scope: index.document(file).map_or(EVERYWHERE, super::scope_of), file };
         let mut lone = Vec::with_capacity(self.lone.len() + changes.len());
         let mut earlier = self.lone.iter().copied().peekable();
+
         for changes in changes.chunk_by(|a, b| a.label() == b.label()) {
             let label = changes[0].label();
             while let Some(before) = earlier.next_if(|entry| entry.label() < label) {
                 lone.push(before);
             }
+
             let mut members = match earlier.next_if(|entry| entry.label() == label) {
                 Some(only) => smallvec![member(only.file())],
                 None => self.shared.remove(&label).unwrap_or_default(),
             };
+
             let (removed, added) = changes.split_at(changes.partition_point(|change| !change.is_added()));
             if let ([], [only]) = (&members[..], added) {
                 lone.push(*only);
                 continue;
             }
+
             let was_seen = is_any_visited(&members, removed);
             members.retain(|member| !is_among(member, removed));
             let order = |member: &Member| (member.scope, index.path(member.file));
+
             for new in added.iter().map(|change| member(change.file())) {
                 if let Err(at) = members.binary_search_by_key(&order(&new), order) {
                     members.insert(at, new);
                 }
             }
+
             if was_seen || is_any_visited(&members, added) {
                 affected.extend(members.iter().map(|member| member.file));
             }
+
             match members[..] {
                 [] => {}
                 [only] => lone.push(Entry::new(label, only.file, true)),
                 _ => _ = self.shared.insert(label, members),
             }
         }
+
         lone.extend(earlier);
         self.lone = lone;
         affected

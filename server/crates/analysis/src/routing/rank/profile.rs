@@ -59,16 +59,20 @@ impl Profile {
     pub fn read(document: &Document, rows: &[&str], disk: &Disk) -> Profile {
         let mut profile = Profile::default();
         let Some(skill) = document.skill() else { return profile };
+
         let mut add = |field: Field, text: &str| {
             let words = &mut profile.words[field as usize];
             words.extend(normalize(text).split_terminator(' ').map(Word::new));
             words.push(Word::BREAK);
         };
+
         document.names().for_each(|name| add(Field::Name, name));
         for trigger in skill.triggers.iter().filter(|trigger| trigger.origin != Origin::Description) {
             add(Field::Triggers, &trigger.text);
         }
+
         rows.iter().for_each(|row| add(Field::Rows, row));
+
         // As a list, `when_to_use` has given triggers already.
         let usage = ["when_to_use", "when-to-use"].into_iter().filter_map(|key| skill.frontmatter.text(key));
         for text in usage.chain([skill.description()]) {
@@ -80,10 +84,12 @@ impl Profile {
             }
             add(Field::Description, &text[from..]);
         }
+
         if let Some(source) = document.source(disk).filter(|_| document.facts.limit.is_none()) {
             let body = source.text.get(skill.frontmatter.body_start..).unwrap_or_default();
             lines(body).for_each(|line| add(Field::Body, line));
         }
+
         profile.lengths = profile
             .words
             .each_ref()

@@ -32,6 +32,7 @@ impl Request {
             let written: Vec<&str> = normal.split_terminator(' ').collect();
             let words: Vec<Word> = written.iter().map(|word| Word::new(word)).collect();
             request.words.extend(&words);
+
             let add = |term: Term, from: usize, to: usize| {
                 let place = *request.places.entry(term).or_insert(request.terms.len());
                 if place == request.terms.len() {
@@ -45,11 +46,13 @@ impl Request {
                     };
                     request.terms.push(Asked { term, weight: 0.0, label });
                 }
+
                 let weight = &mut request.terms[place].weight;
                 *weight = weight.max(term.weight() * if asks { 1.0 } else { BACKGROUND });
             };
             each_term(&words, |_| true, add);
         }
+
         request
     }
 

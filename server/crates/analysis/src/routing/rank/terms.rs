@@ -65,21 +65,25 @@ pub fn each_term(
             recent = [None; WINDOW];
             continue;
         }
+
         if is_wanted(word) {
             if at > 0 && words[at - 1] != Word::BREAK {
                 visit(Term::Run(words[at - 1], word), at - 1, at);
             }
+
             if !word.is_filler() {
                 visit(Term::Word(word), at, at);
                 if let Some(from) = recent[0] {
                     visit(Term::Pair(words[from], word), from, at);
                 }
+
                 for from in recent.into_iter().flatten().filter(|_| !word.is_character()) {
                     let other: Word = words[from];
                     visit(Term::Near(other.min(word), other.max(word)), from, at);
                 }
             }
         }
+
         if !word.is_filler() {
             recent = [Some(at), recent[0], recent[1]];
         }

@@ -14,6 +14,7 @@ const CODEX_POLICY: &str = "agents/openai.yaml";
 
 pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Objection> {
     let frontmatter = &skill.frontmatter;
+
     // Broken and misspelled keys have rules of their own.
     let is_misspelled = |key| fields::intended(key).is_some_and(|meant| frontmatter.field(meant).is_none());
     let sound = frontmatter.fields.iter().filter(|field| !field.recovered);
@@ -23,6 +24,7 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
         (OtherKeys::Rejected, true) => flow(skill, field),
         _ => None,
     };
+
     // Each finding is compared with the others, so a generated file must not have thousands.
     sound.take(200).filter(|field| !is_misspelled(&field.key)).filter_map(objection).collect()
 }
@@ -67,6 +69,7 @@ fn flow(skill: &Skill, field: &Field) -> Option<Objection> {
         (Shape::Text(_), _) | (Shape::Map, Value::List(_)) | (Shape::Strings, Value::Map(_)) => return None,
         _ => {}
     }
+
     let &(_, span) = skill.portability.flow.iter().find(|(key, _)| *key == field.key_span)?;
     let text = "will reject this file because it reads no `[…]` or `{…}` in YAML. Write one item to a line.";
     Some(Objection::new(span, text.into()))

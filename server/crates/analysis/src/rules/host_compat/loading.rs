@@ -29,6 +29,7 @@ pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> 
         Hosting::Skips(copy, skip @ Skip::ByteOrderMark) => (copy, Span::at(0), cause(skip)),
         Hosting::Skips(copy, skip) => (copy, skill.anchor, cause(skip)),
     };
+
     // The finding may be shown in another copy, or in the file that a link leads to.
     let file = if view.copies(copy).len() > 1 { code(view.path(copy)) } else { "this file".into() };
     let verb = if host.is_validator() { "reject" } else { "skip" };
@@ -62,6 +63,7 @@ fn elsewhere(cx: &Context, host: &Host, root: &WorkspacePath) -> Option<String> 
     let view = cx.view;
     let base = root.parent().parent();
     let own = host.roots.iter().filter(|own| own.starts_with('.')).map(|own| base.child(own));
+
     if let Some(own) = own.clone().find(|own| view.exists(own)) {
         return Some(format!(
             "will not find this skill because it is in {}. Link or copy its folder into {}.",
@@ -69,6 +71,7 @@ fn elsewhere(cx: &Context, host: &Host, root: &WorkspacePath) -> Option<String> 
             code(&own)
         ));
     }
+
     let copies = view.copies(cx.id);
     let is_stray = |id: &FileId| matches!(view.hosting(host, *id), Hosting::Elsewhere(_));
     let first = view.members(view.catalog_of(copies[0])).find(is_stray)?;

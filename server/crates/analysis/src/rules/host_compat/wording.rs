@@ -18,6 +18,7 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
     if host.is_validator() {
         return Vec::new();
     }
+
     let mut objections = variables(host, skill);
     if !skill.is_unlisted() {
         objections.extend(cut(view, host, skill));
@@ -28,10 +29,12 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
 
 fn variables(host: &Host, skill: &Skill) -> Vec<Objection> {
     let used = &skill.portability.variables;
+
     // A skill that has the host's own spelling too was written for both.
     if used.iter().any(|&(variable, _)| host.variable == Some(variable)) {
         return Vec::new();
     }
+
     let objection = |&(variable, span): &(&str, Span)| {
         let text = format!(
             "will leave `{variable}` as written, so the path leads nowhere. Give it relative to the skill's folder."
@@ -44,10 +47,12 @@ fn variables(host: &Host, skill: &Skill) -> Vec<Objection> {
 fn cut(view: &View, host: &Host, skill: &Skill) -> Option<Objection> {
     let (limit, description) = (host.shown?, skill.description());
     let length = description.chars().count();
+
     // Past the limit of the key itself, `invalid-field` speaks.
     if length > DESCRIPTION_LIMIT || skill.listed_text(host).chars().count() <= limit {
         return None;
     }
+
     let mut objection = if length <= limit {
         let text = format!(
             "will show the model only {limit} characters of `description` and `when_to_use` together. Shorten them."
@@ -63,6 +68,7 @@ fn cut(view: &View, host: &Host, skill: &Skill) -> Option<Objection> {
         );
         Objection::new(if is_verbatim { Span::new(whole.start() + kept, whole.end()) } else { whole }, text)
     };
+
     if view.settings().hosts.iter().any(|other| other != host.id && other != "spec") {
         objection.severity = Severity::Info;
     }
@@ -71,10 +77,12 @@ fn cut(view: &View, host: &Host, skill: &Skill) -> Option<Objection> {
 
 fn unseen_triggers(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
     let mut declared = skill.triggers.iter().filter(|trigger| trigger.origin == Origin::Triggers).peekable();
+
     // A resolver shows the model its own phrases, and a missing description has its own finding.
     if declared.peek().is_none() || skill.description().is_empty() || view.is_reached(id) {
         return None;
     }
+
     let seen = normalize(&format!("{} {}", view.label(id), skill.listed_text(host)));
     let mut unseen = declared.filter(|trigger| !trigger.is_mode() && !is_hinted(trigger, &seen));
     let first = unseen.next()?;
@@ -82,6 +90,7 @@ fn unseen_triggers(view: &View, host: &Host, id: FileId, skill: &Skill) -> Optio
         0 => String::new(),
         count => format!(" and {}", counted(count, "other trigger")),
     };
+
     let text = format!(
         "will pick this skill by its description, not by `triggers`, and never see {}{more}. Work the words into the description.",
         code(&first.text)
@@ -95,6 +104,7 @@ fn is_hinted(trigger: &Trigger, seen: &str) -> bool {
         word.is_ascii() && word.len() < 3
             || "the and for this that what when with how you".split(' ').any(|filler| filler == *word)
     };
+
     let has_stem = |word: &str| {
         let letters: Vec<char> = word.chars().collect();
         match letters.iter().any(|&letter| letter >= '\u{2e80}') {

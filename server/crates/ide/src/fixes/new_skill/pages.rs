@@ -10,22 +10,27 @@ pub fn skill(request: &Request, script: Option<&Starter>) -> String {
         let lines: String = items.iter().map(|item| format!("  - {}\n", scalar(item))).collect();
         if items.is_empty() { lines } else { format!("{key}:\n{lines}") }
     };
+
     let mut keys =
         format!("name: {}\ndescription: {}\n", scalar(&request.name), scalar(&request.description));
     keys += &list("triggers", &request.triggers);
     keys += &list("blocks", &request.blocks);
     keys += &list("applies-to", &request.applies_to);
+
     if !request.writes_to.is_empty() {
         keys += "writes_pages: true\n";
     }
+
     keys += &list("writes_to", &request.writes_to);
     keys.extend(request.incident.iter().map(|incident| format!("incident-source: {}\n", scalar(incident))));
     let mut run = String::new();
+
     if let Some(script) = script {
         keys +=
             &format!("exports:\n  {}: {}\n", scalar(&script.path), flow_list(&[Starter::FUNCTION.into()]));
         run = format!("\n1. Run `{} {}`.\n", script.interpreter, script.path);
     }
+
     format!(
         "---\n{keys}---\n\n# {}\n\n\
          ## Contract\n\n<!-- {MARKER} say what this skill guarantees, and what it leaves to others. -->\n\n\

@@ -59,6 +59,7 @@ pub(super) fn near(workspace: &Workspace, catalog: &WorkspacePath, requests: &[&
         let fired = answer.matched.into_iter().map(|firing| firing.skill);
         pick.into_iter().chain(fired.filter(|&id| !view.is_always_on(id)))
     });
+
     let picks = picks.filter(|&id| seen.insert(id)).take(MAX_NEAR);
     picks.map(|id| Near { skill: view.label(id).into(), path: view.path(id).into() }).collect()
 }

@@ -73,11 +73,13 @@ impl Request {
         if !(1..=DESCRIPTION_LIMIT).contains(&description.chars().count()) {
             return Err(RequestError::DescriptionLength);
         }
+
         let writes_to = list("the folder", &self.writes_to)?;
         let leaves = |folder: &&String| folder.split(['/', '\\']).any(|part| part == "..");
         if let Some(folder) = writes_to.iter().find(leaves) {
             return Err(RequestError::Climbs(excerpt(folder)));
         }
+
         let incident = self.incident.as_deref().map(|text| line("the incident", text)).transpose()?;
         Ok(Request {
             name: self.name.clone(),
@@ -108,9 +110,11 @@ fn list(what: &'static str, items: &[String]) -> Result<Vec<String>, RequestErro
         if normal.is_empty() {
             return Err(RequestError::NoWords(what, excerpt(&item)));
         }
+
         if kept.iter().all(|earlier| phrase::normalize(earlier) != normal) {
             kept.push(item);
         }
     }
+
     Ok(kept)
 }

@@ -21,6 +21,7 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
     if place.group.dialect == Dialect::SkillRules {
         return Some(skill_rule(text, root.get("skills")?, &name, entry));
     }
+
     let routes = root.get("routes").unwrap_or(&root);
     let is_flow = holder.slice(text).starts_with(['[', '{']);
     let (added, last) = match &routes.value {
@@ -35,6 +36,7 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
                 if matches!(value.value, Value::List(_)) { flow_list(&[name]) } else { scalar(&name) };
             let mut phrases: Vec<&String> =
                 entry.phrases().iter().filter(|phrase| routes.get(phrase).is_none()).collect();
+
             phrases.extend(phrases.is_empty().then_some(&entry.summary));
             (
                 phrases.into_iter().map(|phrase| format!("{indent}{}: {target}", scalar(phrase))).collect(),
@@ -42,6 +44,7 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
             )
         }
     };
+
     let (at, separator) = if is_flow { (last.end(), ", ") } else { (line_end(text, last.end()), "\n") };
     let added: String = added.iter().map(|added: &String| format!("{separator}{added}")).collect();
     (!added.is_empty()).then_some((Span::at(at), added))
@@ -55,6 +58,7 @@ fn list_entries(text: &str, model: &Node, name: &str, entry: &Entry, in_flow: bo
     let takes_one = keys.iter().any(|(key, value)| TRIGGER_KEYS.contains(key) && !is_list(value));
     let indent = " ".repeat(column(text, model.span));
     let dash = text[line_start(text, model.span.start())..model.span.start()].trim_start_matches('\u{feff}');
+
     let dash =
         if dash.contains('-') { dash.to_owned() } else { format!("{}- ", &indent[indent.len().min(2)..]) };
     let write = |phrases: &[String]| {
@@ -62,16 +66,19 @@ fn list_entries(text: &str, model: &Node, name: &str, entry: &Entry, in_flow: bo
             if key == "status" && value.text() == Some("active") {
                 return Some("status: active".into());
             }
+
             let values = if SKILL_KEYS.contains(&key) {
                 &[name.to_owned()][..]
             } else {
                 TRIGGER_KEYS.contains(&key).then_some(phrases)?
             };
+
             Some(format!(
                 "{key}: {}",
                 if is_list(value) { flow_list(values) } else { scalar(values.first()?) }
             ))
         });
+
         let fields: Vec<String> = fields.collect();
         match (in_flow, model.span.slice(text).starts_with('{')) {
             (true, _) => format!("{{{}}}", fields.join(", ")),
@@ -87,6 +94,7 @@ fn skill_rule(text: &str, skills: &Node, name: &str, entry: &Entry) -> (Span, St
         if entry.triggers.is_empty() { vec![name.replace('-', " ")] } else { entry.triggers.clone() };
     let last = skills.entries().last();
     let mut rule = json!({});
+
     // The hook that reads this file sorts by these, so take the mildest of each that the neighbours set.
     for (key, value) in [
         ("type", "domain"),
@@ -98,14 +106,17 @@ fn skill_rule(text: &str, skills: &Node, name: &str, entry: &Entry) -> (Span, St
             rule[key] = value.into();
         }
     }
+
     rule["promptTriggers"] = json!({ "keywords": keywords });
     let Some((key, value)) = last else {
         return (Span::at(skills.span.start() + 1), format!("{}: {rule}", json!(name)));
     };
+
     let indent = &text[line_start(text, key.span.start())..key.span.start()];
     if !indent.trim().is_empty() {
         return (Span::at(value.span.end()), format!(", {}: {rule}", json!(name)));
     }
+
     let inner =
         value.entries().first().map(|(key, _)| &text[line_start(text, key.span.start())..key.span.start()]);
     let written = match inner

@@ -25,12 +25,14 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
             ));
         }
     };
+
     // Resolvers are read from the top, so nothing after a catch-all is reached.
     let last = line_start(text, end);
     let catch_all = &*cues::routes::CATCH_ALL;
     if place.group.dialect != Dialect::Sections && catch_all.is_match(&text[last..end]) {
         return Some((Span::at(last), format!("{added}\n")));
     }
+
     Some((Span::at(line_end(text, end)), format!("\n{added}")))
 }
 
@@ -54,9 +56,11 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
     let model = place
         .model
         .and_then(|(route, _)| table.rows.iter().find(|row| Span::of(row.line, &prose) == route.span));
+
     let like = model.unwrap_or(&table.header);
     let widths = aligned_widths(&table);
     let mut cells = Vec::new();
+
     for (position, column) in layout.columns.iter().enumerate() {
         let cell = match column {
             Column::Trigger => phrases(entry, table.column(position), ", "),
@@ -78,6 +82,7 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
         };
         cells.push(format!("{cell:<0$}", widths.get(position).copied().unwrap_or(0)));
     }
+
     let gap = if like.line.contains(" |") { " " } else { "" };
     let start = Span::of(like.line, &prose).start();
     let prefix = place.text[line_start(&prose, start)..start].trim_start_matches('\u{feff}');
@@ -115,15 +120,18 @@ fn item(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
     let numbers = pattern!(r"(?mR)^[ \t>]*(\d{1,9})[.)] ")
         .captures_iter(list)
         .filter_map(|found| found[1].parse::<u32>().ok());
+
     if let Some(last) = numbers.last() {
         marker = pattern!(r"\d+").replace(&marker, (last + 1).to_string()).into_owned();
     }
+
     let first = model.targets.first()?;
     let target = place.target_like(model.span, entry)?;
     let (before, after) = (
         Span::new(Span::of(body, place.text).start(), first.outer.start()),
         Span::new(first.outer.end(), Span::of(line, place.text).end()),
     );
+
     let (before, after) = (before.slice(place.text), after.slice(place.text));
     if let Some(arrow) = lists::arrow(before) {
         let neighbours = lines(list)
@@ -133,6 +141,7 @@ fn item(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
             phrases(entry, neighbours, " / ").replace('→', "to").replace("->", "to").replace("=>", "to");
         return Some(format!("{marker}{left} {}{target}", &before[arrow.start()..]));
     }
+
     let separator =
         pattern!(r"^(?::\**|：|\s*(?:\||[—–]|--?))\s*").find(after).map_or(" — ", |found| found.as_str());
     let rest = &after[after.find(separator).map_or(0, |at| at + separator.len())..];
@@ -143,11 +152,13 @@ fn item(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
     } else {
         escaped(&entry.summary)
     };
+
     let file = model
         .targets
         .get(1)
         .filter(|file| file.name() == first.name())
         .and_then(|file| place.target_like(file.span, entry));
+
     let file = file.map_or(String::new(), |file| format!(" (file: `{}`)", file.trim_matches('`')));
     Some(format!("{marker}{target}{separator}{said}{file}"))
 }
@@ -161,13 +172,16 @@ fn section(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
         true => listed.map(|phrase| in_quotes(&phrase, '"')).collect(),
         false => listed.collect(),
     };
+
     let heading_span = Span::of(heading, place.text);
     let title = place.target_like(heading_span, entry).unwrap_or_else(|| entry.skill.folder_name.to_string());
     let has_listing = model.triggers.iter().any(|trigger| heading_span.contains(trigger.span.start()));
     let mut section = format!("{}{title}", if marks.is_empty() { "## " } else { marks });
+
     if has_listing {
         section += &format!(" — {}", listed.join(", "));
     }
+
     let mut follows_blank = false;
     for line in written {
         if let Some((label, value)) = sections::labelled(line) {
@@ -180,14 +194,17 @@ fn section(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
                     .target_like(Span::of(value, place.text), entry)
                     .unwrap_or_else(|| place.plain_target(entry)),
             };
+
             section += &format!(
                 "{}\n{}{new}",
                 if follows_blank { "\n" } else { "" },
                 &line[..Span::of(value, line).start()]
             );
         }
+
         follows_blank = line.trim().is_empty();
     }
+
     Some(section)
 }
 
@@ -200,6 +217,7 @@ fn element(place: &Place, entry: &Entry) -> String {
     let location = sections::element(model, "location")
         .filter(|place| !place.contains('/'))
         .unwrap_or(&entry.skill.path);
+
     for (tag, value) in
         [("name", &*entry.skill.folder_name), ("description", &entry.summary), ("location", location)]
     {
@@ -207,6 +225,7 @@ fn element(place: &Place, entry: &Entry) -> String {
             element.replace_range(old.range(), &xml(value));
         }
     }
+
     let before = &place.text[..place.model.map_or(0, |(route, _)| route.span.start())];
     let indent = &before[line_start(before, before.len())..];
     let is_spaced = pattern!(r"</skill>\r?\n\s*\n").is_match(place.group.span.slice(place.text));
@@ -222,6 +241,7 @@ fn phrases<'a>(entry: &Entry, neighbours: impl Iterator<Item = &'a str>, usual: 
     if entry.triggers.is_empty() {
         return escaped(&entry.summary.replace(['"', '“', '”'], ""));
     }
+
     let neighbours: Vec<&str> = neighbours.take(200).collect();
     let quote = neighbours.iter().rev().find_map(|cell| cell.chars().find(|c| "\"“「".contains(*c)));
     let is_slashed = neighbours.iter().filter(|cell| cell.contains(" / ")).count() * 2 > neighbours.len();
@@ -233,6 +253,7 @@ fn phrases<'a>(entry: &Entry, neighbours: impl Iterator<Item = &'a str>, usual: 
     } else {
         usual
     };
+
     let quote = quote.or(neighbours.is_empty().then_some('"'));
     let spelled =
         entry.triggers.iter().map(|trigger| match quote.or(trigger.contains(['"', '“']).then_some('"')) {
@@ -255,6 +276,7 @@ fn regex(entry: &Entry) -> String {
             .replace('`', "\\x60")
             .replace("\\|", "\\x7c")
     };
+
     let spoken = entry.triggers.iter().map(|trigger| format!("\\|{}", literal(trigger).replace(' ', "\\s+")));
     format!("`/^\\/{}\\b{}/i`", literal(&entry.skill.folder_name), spoken.collect::<String>())
 }

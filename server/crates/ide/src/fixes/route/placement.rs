@@ -29,6 +29,7 @@ pub(super) fn choose<'a>(view: &View<'a>, skill: FileId) -> Option<(FileId, &'a 
     let fitness = |candidate: &Candidate| {
         (candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
     };
+
     let best = candidates.iter().map(fitness).max()?;
     let fit: Vec<&Candidate> = candidates.iter().filter(|candidate| fitness(candidate) == best).collect();
     let scores = if fit.len() > 1 { similarity(view, skill, &fit) } else { vec![0.0] };
@@ -53,6 +54,7 @@ fn candidates_in<'a>(
     else {
         return Vec::new();
     };
+
     let blank = |group: &'a Group| Candidate {
         resolver: id,
         rank,
@@ -61,14 +63,17 @@ fn candidates_in<'a>(
         members: Vec::new(),
         has_triggers: group.declares_routing,
     };
+
     let mut candidates: Vec<Candidate> = resolver.groups.iter().map(blank).collect();
     let mut routed: Vec<(FileId, usize)> =
         links.routed().filter(|&(skill, _)| view.catalog_of(skill) == catalog).collect();
     routed.sort_by_key(|&(_, route)| route);
+
     // The last of the plainest routes is the one to imitate.
     let plainness = |route: &Route| {
         (!route.is_exempt, !route.triggers.is_empty(), std::cmp::Reverse(route.targets.len()))
     };
+
     for (skill, position) in routed {
         let (route, outcomes) = (&resolver.routes[position], &links.outcomes[position][..]);
         let candidate = &mut candidates[route.group];
@@ -78,6 +83,7 @@ fn candidates_in<'a>(
             candidate.model = Some((route, outcomes));
         }
     }
+
     candidates.retain(|candidate| is_open(candidate) && candidate.group.dialect != Dialect::Prose);
     candidates
 }
@@ -91,6 +97,7 @@ fn is_open(candidate: &Candidate) -> bool {
         Some((model, _)) => !model.is_exempt && (candidate.has_triggers || model.targets.len() < 3),
         None => group.declares_routing && !cues::absence::IN_TITLE.is_match(&group.heading),
     };
+
     let is_gate = cues::routes::FOR_EVERY_REQUEST.is_match(&group.heading);
     is_fit && !group.always_on && !is_gate && !is_commentary
 }
@@ -100,6 +107,7 @@ fn similarity(view: &View, skill: FileId, candidates: &[&Candidate]) -> Vec<f64>
     let own = words_of(view, skill);
     let mut shared: FxHashMap<FileId, Vec<&str>> = FxHashMap::default();
     let mut spread: FxHashMap<&str, usize> = FxHashMap::default();
+
     for &member in candidates.iter().flat_map(|candidate| &candidate.members) {
         shared.entry(member).or_insert_with(|| {
             let mut common: Vec<&str> =
@@ -109,6 +117,7 @@ fn similarity(view: &View, skill: FileId, candidates: &[&Candidate]) -> Vec<f64>
             common
         });
     }
+
     let weight =
         |word: &str| ((shared.len() + 1) as f64 / spread.get(word).copied().unwrap_or(1) as f64).ln().powi(2);
     let score = |candidate: &&Candidate| {
@@ -138,6 +147,7 @@ fn words(text: &str) -> impl Iterator<Item = String> + use<> {
             && (word.len() < 3
                 || "the and for use when with that this from you".split(' ').any(|filler| filler == *word))
     };
+
     let stems = normal
         .split(' ')
         .filter(|word| !is_filler(word))

@@ -18,9 +18,11 @@ impl Place<'_> {
             Span::new(target.outer.start(), target.span.start()),
             Span::new(target.span.end(), target.outer.end()),
         );
+
         let (before, after) = (before.slice(self.text), after.slice(self.text));
         let name = &*entry.skill.folder_name;
         let spelled = self.spell(target, outcome, entry.skill);
+
         if let Some((label, open)) = before.split_once("](") {
             let label = if label.contains(target.name()) {
                 label.replace(target.name(), name)
@@ -29,6 +31,7 @@ impl Place<'_> {
             } else {
                 format!("{}[{name}", label.split('[').next().unwrap_or(""))
             };
+
             let closing = after
                 .rsplit_once(')')
                 .map_or("", |(_, closing)| if label.starts_with('*') { closing } else { "" });
@@ -36,9 +39,11 @@ impl Place<'_> {
                 if open.contains('<') { format!("<{spelled}>") } else { path::for_link(&spelled) };
             return Some(format!("{label}]({destination}){closing}"));
         }
+
         if !target.form.is_path() && !is_name(name) || spelled.contains(' ') {
             return Some(self.plain_target(entry));
         }
+
         // The model's arguments, as in `/steep <minutes>`, are its own.
         let closing = &after[after.trim_end_matches(['`', '*', ']']).len()..];
         Some(format!("{before}{spelled}{closing}"))

@@ -24,6 +24,7 @@ impl Abridged {
                 && !(keeps_paths && memchr(b'/', stretch).is_some())
                 && memchr_iter(b'\r', stretch).all(|at| stretch.get(at + 1) == Some(&b'\n'))
         };
+
         let (mut stretch, mut start, mut is_plain, mut follows_blank) = (0, 0, true, false);
         for end in memchr_iter(b'\n', bytes).chain([bytes.len()]) {
             let line = &bytes[start..end];
@@ -33,11 +34,13 @@ impl Abridged {
                 }
                 (stretch, is_plain) = (start, true);
             }
+
             let line = line.strip_suffix(b"\r").unwrap_or(line);
             follows_blank = line.iter().all(|byte| matches!(byte, b' ' | b'\t'));
             is_plain = is_plain && (follows_blank || opens_with_text(line));
             start = end + 1;
         }
+
         // The last stretch's first line stays, to tell a fence that it ends from one that is never closed.
         let first_line = memchr(b'\n', &bytes[stretch..]).filter(|_| is_plain && is_inert(&bytes[stretch..]));
         abridged.keep(body, stretch, first_line.map_or(body.len(), |length| stretch + length + 1));
@@ -67,6 +70,7 @@ fn opens_with_text(line: &[u8]) -> bool {
         ([], [b'-' | b'*' | b'+', b' ', text @ ..]) | ([_, ..], [b'.' | b')', b' ', text @ ..]) => text,
         _ => line,
     };
+
     match &text[count(text, 2, |&byte| byte == b'*')..] {
         [b'`', next, ..] => *next != b'`',
         [first, ..] => first.is_ascii_alphabetic() || !first.is_ascii() || b"|\"(".contains(first),

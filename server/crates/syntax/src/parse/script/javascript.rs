@@ -13,6 +13,7 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
     let is_callable =
         |value: &[&str]| is_function(value) || reference(value).is_some_and(|name| local.contains(name));
     let mut names = Vec::new();
+
     for at in 0..tokens.len() {
         let object = match &tokens[at..] {
             ["export", "{", list @ ..] => {
@@ -43,6 +44,7 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
             }
             _ => continue,
         };
+
         names.extend(entries(object).into_iter().filter_map(|entry| match entry {
             [name] if local.contains(name) => Some(*name),
             [name, ":", value @ ..] if is_callable(value) => Some(name),
@@ -50,6 +52,7 @@ pub(super) fn exported_functions(text: &str) -> Vec<String> {
             _ => None,
         }));
     }
+
     names.into_iter().filter(|name| is_name(name)).map(str::to_owned).collect()
 }
 
@@ -125,6 +128,7 @@ fn entries<'a, 'b>(tokens: &'b [&'a str]) -> Vec<&'b [&'a str]> {
             entries.push(&tokens[start..at]);
             start = at + 1;
         }
+
         // Stopping at the next export keeps a file of unclosed lists linear.
         if depth < 0
             || matches!(tokens[at..], ["export", "{" | "default" | "=", ..] | ["exports", "=", "{", ..])
@@ -132,6 +136,7 @@ fn entries<'a, 'b>(tokens: &'b [&'a str]) -> Vec<&'b [&'a str]> {
             break;
         }
     }
+
     entries
 }
 
@@ -159,9 +164,11 @@ fn is_name_part(c: char) -> bool {
 fn tokens(text: &str) -> Vec<&str> {
     let bytes = text.as_bytes();
     let mut tokens = Vec::new();
+
     // For each open brace, whether it is the `${` of a template.
     let mut braces = Vec::new();
     let mut at = if text.starts_with("#!") { line_end(bytes, 0) } else { 0 };
+
     while let Some(first) = text.get(at..).and_then(|rest| rest.chars().next()) {
         let rest = &text[at..];
         let ends_substitution = first == '}' && braces.pop() == Some(true);
@@ -194,6 +201,7 @@ fn tokens(text: &str) -> Vec<&str> {
             at += length;
         }
     }
+
     tokens
 }
 
@@ -222,6 +230,7 @@ fn pattern_end(bytes: &[u8], mut at: usize) -> usize {
         }
         at += 1;
     }
+
     at
 }
 

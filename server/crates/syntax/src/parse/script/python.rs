@@ -47,6 +47,7 @@ fn listed_names<'a>(text: &'a str, code: &str) -> Option<HashSet<&'a str>> {
         let names = quotes.chunks_exact(2).filter_map(|pair| text.get(pair[0] + 1..pair[1]));
         listed.get_or_insert_with(HashSet::new).extend(names);
     }
+
     listed
 }
 
@@ -69,6 +70,7 @@ fn code_only(text: &str) -> String {
             _ => at += 1,
         }
     }
+
     blank(text, &hidden)
 }
 

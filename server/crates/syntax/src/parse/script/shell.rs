@@ -37,14 +37,17 @@ enum Open {
 fn code_only(text: &str) -> String {
     let bytes = text.as_bytes();
     let (mut hidden, mut at) = (Vec::new(), 0);
+
     // Quotes start afresh inside `"$( )"`, so they nest.
     let mut open = Vec::new();
     let mut terminators = Vec::new();
+
     while at < bytes.len() {
         let inside = open.last().copied();
         let quoted = inside == Some(Open::Quote);
         let mut end = at + 1;
         let mut hide = quoted;
+
         match bytes[at..] {
             [b'\\', ..] => end += 1,
             [b'"', ..] if quoted => drop(open.pop()),
@@ -80,11 +83,13 @@ fn code_only(text: &str) -> String {
             }
             _ => {}
         }
+
         if hide {
             hidden.push(at..end);
         }
         at = end;
     }
+
     blank(text, &hidden)
 }
 
@@ -98,6 +103,7 @@ fn here_document_end(text: &str, from: usize, terminator: &str) -> usize {
             break;
         }
     }
+
     end
 }
 
@@ -119,6 +125,7 @@ function quoted(a) {}'
 list=()
 _own() { :; }; slack-water () { :; }
 "#;
+
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             assert_eq!(exported_functions(Language::Shell, &text), ["high", "tide::low", "slack-water"]);
         }

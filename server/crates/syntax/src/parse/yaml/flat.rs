@@ -19,6 +19,7 @@ pub fn parse(text: &str, source: &str) -> Option<Node> {
             let marker = &first[..first.len() - item.strip_prefix("- ")?.len()];
             let listed = std::iter::from_fn(|| rest.next_if(|line| line.starts_with(marker)));
             let items = listed.map(|line| scalar(text, &line[marker.len()..])).collect::<Option<Vec<_>>>()?;
+
             // The parser starts a list without an indent after its first dash.
             let start = if item == first { items.first()?.span } else { Span::of(item, text) };
             Node { span: Span::new(start.start(), items.last()?.span.end()), value: Value::List(items) }
@@ -27,6 +28,7 @@ pub fn parse(text: &str, source: &str) -> Option<Node> {
         };
         entries.push((scalar(text, key)?, value));
     }
+
     let span = Span::new(entries.first()?.0.span.start(), entries.last()?.1.span.end());
     Some(Node { span, value: Value::Map(entries) })
 }
@@ -36,11 +38,13 @@ fn scalar(text: &str, written: &str) -> Option<Node> {
         c == ' '
             || !(c.is_control() || c.is_whitespace() || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}'))
     };
+
     // Not stopping early lets the compiler take many bytes at a time.
     let is_printable_ascii = written.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
     if !is_printable_ascii && !written.chars().all(is_ordinary) {
         return None;
     }
+
     let value = match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if memchr::memchr2(b'"', b'\\', inner.as_bytes()).is_none() => {
             Value::Scalar(inner.into(), Style::Quoted)
