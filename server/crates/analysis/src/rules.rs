@@ -56,6 +56,7 @@ use crate::settings::Severity;
 use context::Context;
 pub use context::{Finding, FixHint};
 use syntax::text::Span;
+use syntax::text::decode::is_garbled;
 
 pub const ALL: &[&Rule] = &[
     &orphan_skill::RULE,
@@ -175,9 +176,11 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
             (Check::File(check), _) => check(&mut context),
             (Check::Skill(check), Some(skill)) => check(&mut context, skill),
             (Check::Skill(_), None) => {}
-            (Check::Fixture(check), _) => {
-                cases.iter().zip(&verdicts).for_each(|(case, verdict)| check(&mut context, case, verdict))
-            }
+            (Check::Fixture(check), _) => cases
+                .iter()
+                .zip(&verdicts)
+                .filter(|(case, _)| !is_garbled(&case.intent))
+                .for_each(|(case, verdict)| check(&mut context, case, verdict)),
         }));
 
         if outcome.is_err() {

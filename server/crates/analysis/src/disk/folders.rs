@@ -2,60 +2,53 @@
 
 use syntax::text::{WorkspacePath, pattern};
 
+/// Why somebody goes through a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FolderKind {
-    VersionControl,
-    /// What a package manager installed.
-    Dependencies,
-    /// What a tool keeps for itself and can make again.
-    Cache,
-    /// Other checkouts, and what the author has put away.
-    SetAside,
-    /// The usual names for build output and for other people's code.
-    Generated,
-    Fixtures,
-    /// The usual names for tests, their data, and old copies.
-    TestsOrCopies,
+pub enum Search {
+    Skills,
+    /// A skill's own scripts and tests.
+    Code,
+    /// What goes into a bundle, or to an agent.
+    Sharing,
+    Transcripts,
 }
 
-impl FolderKind {
+impl Search {
     #[rustfmt::skip]
-    pub fn of(name: &str) -> Option<FolderKind> {
-        Some(match name {
-            ".git" | ".hg" | ".svn" | ".jj" => FolderKind::VersionControl,
-            "node_modules" | "bower_components" | "site-packages" | ".venv" | ".pnpm-store" | ".yarn" => {
-                FolderKind::Dependencies
-            }
-            "__pycache__" | ".tox" | ".next" | ".nuxt" | ".cache" | ".skillsight" => FolderKind::Cache,
-            _ if name.starts_with('.') && name.ends_with("_cache") => FolderKind::Cache,
-            ".worktrees" | ".hub" | ".archive" | "_archive" | "_archived" | ".archived" | ".trash" => {
-                FolderKind::SetAside
-            }
-            "vendor" | "venv" | "third_party" | "target" | "dist" | "build" | "_build" => FolderKind::Generated,
-            "fixtures" => FolderKind::Fixtures,
+    pub fn passes_over(self, name: &str) -> bool {
+        use Search::{Code, Sharing, Skills, Transcripts};
+
+        let passing: &[Search] = match name {
+            // What tools keep, install or can make again.
+            ".git" | "node_modules" => &[Skills, Code, Sharing, Transcripts],
+            ".hg" | ".svn" | ".jj" | ".skillsight" | "site-packages" | "__pycache__" | ".venv" | ".tox" | ".cache"
+            | ".pytest_cache" | ".mypy_cache" => &[Skills, Code, Sharing],
+            _ if name.starts_with('.') && name.ends_with("_cache") => &[Sharing],
+            // A skill may need these to run, but they are not its author's code.
+            "vendor" | "venv" | "target" | "dist" | "build" | "fixtures" => &[Skills, Code],
+            "bower_components" | ".next" | ".nuxt" | ".pnpm-store" | ".yarn" | "third_party" | "_build" => &[Skills],
+            // Tests and their data.
             "test" | "tests" | "__tests__" | "testdata" | "test-data" | "test_data" | "fixture" | "__fixtures__"
-            | "test-fixtures" | "__mocks__" | "backup" | "backups" | "skillopt_runs" => FolderKind::TestsOrCopies,
-            _ if name.bytes().any(|byte| byte.is_ascii_uppercase()) => {
-                return FolderKind::of(&name.to_ascii_lowercase());
-            }
-            _ => return None,
-        })
+            | "test-fixtures" | "__mocks__" | "skillopt_runs" => &[Skills],
+            // Other checkouts, and what has been put away.
+            ".worktrees" | ".hub" | ".archive" | "_archive" | "_archived" | ".archived" | ".trash" | "backup"
+            | "backups" => &[Skills],
+            _ => &[],
+        };
+        passing.contains(&self)
     }
+}
 
-    /// No person writes in it, so it is never packed or handed to an agent.
-    pub fn is_made_by_tools(self) -> bool {
-        matches!(self, FolderKind::VersionControl | FolderKind::Dependencies | FolderKind::Cache)
-    }
+pub fn is_version_control(name: &str) -> bool {
+    [".git", ".hg", ".svn", ".jj"].contains(&name)
+}
 
-    /// Whether a skill's scripts and tests are looked for in it.
-    pub fn may_hold_own_code(self) -> bool {
-        matches!(self, FolderKind::SetAside | FolderKind::TestsOrCopies)
-    }
-
-    /// The name is a plain word, which an author may also have chosen for something else.
-    fn is_only_a_convention(self) -> bool {
-        matches!(self, FolderKind::Generated | FolderKind::Fixtures | FolderKind::TestsOrCopies)
-    }
+/// Whether a name is no tool's own, so that people spell it in any case and may use it for something else.
+fn is_only_a_convention(name: &str) -> bool {
+    !name.starts_with('.')
+        && !name.starts_with("_archive")
+        && name != "bower_components"
+        && !Search::Sharing.passes_over(name)
 }
 
 const AGENTS: &[&str] = &[
@@ -80,17 +73,19 @@ pub fn is_skipped(folder: &WorkspacePath) -> bool {
     let (name, above) = (folder.file_name(), folder.parent().file_name());
 
     // Directly under `skills` or `plugins`, `build` or `test` is a category or a plugin's name.
-    let is_category =
-        |kind: FolderKind| kind.is_only_a_convention() && ["skills", "plugins"].contains(&above);
+    let lower = name.to_ascii_lowercase();
+    let is_listed = match is_only_a_convention(&lower) {
+        true => Search::Skills.passes_over(&lower) && !["skills", "plugins"].contains(&above),
+        false => Search::Skills.passes_over(name),
+    };
+
     let is_backup = || {
         (name.contains("ba") || name.contains("Ba") || name.contains(".o"))
             && pattern!(r"(?i)^[._]backups?|[._-]backups?$|backups?[._-]?\d|\.(?:bak|old|orig)\b")
                 .is_match(name)
     };
 
-    FolderKind::of(name).is_some_and(|kind| !is_category(kind))
-        || (name == "worktrees" && AGENTS.contains(&above))
-        || is_backup()
+    is_listed || (name == "worktrees" && AGENTS.contains(&above)) || is_backup()
 }
 
 pub fn leads_to_tasks(folder: &WorkspacePath) -> bool {

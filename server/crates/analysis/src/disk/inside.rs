@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use super::folders::FolderKind;
+use super::folders::Search;
 use super::{Disk, EntryKind};
 use syntax::text::decode::decode;
 use syntax::text::{WorkspacePath, path};
@@ -55,7 +55,7 @@ impl Disk {
                 let path = path::child(&current, &name);
                 if kind != EntryKind::Folder {
                     files.push(path);
-                } else if FolderKind::of(&name).is_none_or(FolderKind::may_hold_own_code) && enter(&path) {
+                } else if !Search::Code.passes_over(&name) && enter(&path) {
                     queue.push_back(path);
                 }
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::folders::{FolderKind, is_agents_own, is_skipped, leads_to_tasks};
+use super::folders::{is_agents_own, is_skipped, is_version_control, leads_to_tasks};
 use super::{EntryKind, FileSystem};
 use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
@@ -118,7 +118,7 @@ impl Walk<'_> {
         listing: &mut Listing,
     ) -> Option<Folder<'a>> {
         let here = above.path.child(name);
-        if FolderKind::of(name) == Some(FolderKind::VersionControl) || self.scope.exclude.matches(&here) {
+        if is_version_control(name) || self.scope.exclude.matches(&here) {
             return None;
         }
 

@@ -1,8 +1,8 @@
 //! `file-encoding`: a skill is not saved as plain UTF-8.
 
-use super::context::Context;
+use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
-use crate::facts::skill::Skill;
+
 use crate::hosts::{self, Skip};
 use crate::index::hosting::Hosting;
 use crate::settings::Severity;
@@ -17,12 +17,27 @@ pub const RULE: Rule = Rule {
 Hosts read skills as UTF-8, and skip or garble anything else. A UTF-8 byte order mark is info: Codex,
 Gemini CLI and gbrain miss the frontmatter behind it, and other hosts cope. A UTF-16 file is
 still checked, and can be converted. A file that is not valid text is checked as far as it can be read, but
-no fix changes it, since its encoding could only be guessed.",
+no fix changes it, since its encoding could only be guessed. That is also reported of a resolver or a
+file of routing cases.",
     example: None,
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, _: &Skill) {
+fn check(cx: &mut Context) {
+    if cx.document.skill().is_some() {
+        return check_skill(cx);
+    }
+
+    if cx.document.encoding == Encoding::Invalid && !cx.document.kind.is_incidental() {
+        let message = format!(
+            "{} is not valid UTF-8, so some of its text is garbled. Save it as plain UTF-8.",
+            code(&cx.document.path)
+        );
+        cx.report(Span::at(0), message);
+    }
+}
+
+fn check_skill(cx: &mut Context) {
     let skips_for_it = |host| matches!(cx.view.hosting(host, cx.id), Hosting::Skips(_, Skip::ByteOrderMark));
     let (severity, cause) = match cx.document.encoding {
         Encoding::Utf8 => return,

@@ -7,6 +7,7 @@ use crate::facts::triggers::Trigger;
 use crate::index::FileId;
 use crate::settings::Severity;
 use rustc_hash::FxHashSet;
+use syntax::text::decode::is_garbled;
 use syntax::text::excerpt;
 
 pub const RULE: Rule = Rule {
@@ -50,6 +51,7 @@ triggers: [free rooms]
 
 fn check(cx: &mut Context, _: &Skill) {
     let mut triggers = cx.view.triggers(cx.id);
+    triggers.retain(|(_, trigger)| !is_garbled(&trigger.text));
     triggers.sort_by_key(|(_, trigger)| trigger.origin.is_loose());
     let mut seen = FxHashSet::default();
 

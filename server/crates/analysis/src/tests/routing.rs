@@ -89,3 +89,14 @@ fn a_short_trigger_is_reported_once_and_only_for_whole_words() {
         ],
     );
 }
+
+#[test]
+fn a_resolver_that_is_not_valid_text_is_one_finding() {
+    let tree = crate::testing::Tree::new("-- skills/a/ --\n-- skills/b/ --");
+    tree.write(
+        "skills/RESOLVER.md",
+        b"| Trigger | Skill |\n|-|-|\n| \"caf\xe9 noir\" | `a` |\n| \"caf\xe8 noir\" | `b` |\n",
+    );
+
+    assert_eq!(tree.findings(), ["warning file-encoding skills/RESOLVER.md:"]);
+}

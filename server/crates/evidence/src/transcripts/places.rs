@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::disk::folders::FolderKind;
+use analysis::disk::folders::Search;
 
 /// Claude Code cuts a project's folder name here and adds a hash.
 const PROJECT_NAME_LENGTH: usize = 200;
@@ -14,10 +14,7 @@ pub fn files_under(path: &Path) -> Vec<PathBuf> {
 
     let entries = ignore::WalkBuilder::new(path)
         .standard_filters(false)
-        .filter_entry(|entry| {
-            let kind = entry.file_name().to_str().and_then(FolderKind::of);
-            !matches!(kind, Some(FolderKind::VersionControl | FolderKind::Dependencies))
-        })
+        .filter_entry(|entry| !Search::Transcripts.passes_over(&entry.file_name().to_string_lossy()))
         .build();
 
     let mut files: Vec<_> = entries

@@ -31,7 +31,7 @@ impl<R: BufRead> Frames<R> {
                 length, ..
             })) => io::copy(&mut self.input.by_ref().take(length.into()), &mut io::sink()).map(drop),
             Err(_) if self.input.fill_buf()?.is_empty() => self.close_early(),
-            Err(error) => Err(io::Error::other(error)),
+            Err(_) => Err(io::Error::new(ErrorKind::InvalidData, "its compressed data is damaged")),
         }
     }
 

@@ -36,6 +36,8 @@ pub enum NewSkillError {
     FolderTaken(String),
     #[error("a skill in {0} would not be found: that folder is ignored or excluded; choose another")]
     Undiscovered(String),
+    #[error("{0} would get the route, and is not valid text; save it as UTF-8 first")]
+    InvalidText(String),
     #[error("no resolver inside the workspace can take a route to the skill")]
     NoPlaceForRoute,
     #[error("nothing was written, because of {rule}: {message}")]
@@ -163,8 +165,13 @@ fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkil
     let view = workspace.view();
     let mut edits = Vec::new();
     if !view.resolvers_of(view.catalog_of(id)).is_empty() && view.routes_to(id).is_empty() {
-        let route = route::add(workspace, id).and_then(|fix| copies::spread(workspace, fix.operations));
-        edits = route.ok_or(NewSkillError::NoPlaceForRoute)?;
+        let route = route::add(workspace, id).ok_or(NewSkillError::NoPlaceForRoute)?.operations;
+        if let Some(file) =
+            route.iter().map(Operation::file).find(|file| copies::is_invalid_text(workspace, file))
+        {
+            return Err(NewSkillError::InvalidText(file.to_string()));
+        }
+        edits = copies::spread(workspace, route).ok_or(NewSkillError::NoPlaceForRoute)?;
     }
 
     edits.extend(manifest::add_entry(workspace, id));

@@ -1,11 +1,11 @@
 //! The files that never leave a tree, whether in a bundle or in an agent's scratch folder.
 
-use analysis::disk::folders::FolderKind;
+use analysis::disk::folders::Search;
 use syntax::text::{path, pattern};
 
 /// Something that a tool made, or that lies in a folder of such things.
 pub fn is_cache(file: &str) -> bool {
-    file.split('/').filter_map(FolderKind::of).any(FolderKind::is_made_by_tools)
+    file.to_ascii_lowercase().split('/').any(|name| Search::Sharing.passes_over(name))
         || pattern!(r"(?i)(?:^|/)\.DS_Store$|\.py[co]$").is_match(file)
 }
 

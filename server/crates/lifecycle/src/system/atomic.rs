@@ -1,7 +1,7 @@
 //! Replaces a file whole or not at all. Every command that overwrites a file does it here.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::root;
@@ -37,13 +37,13 @@ pub fn replace(file: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
 
 /// For a file that the user named: a link is followed, and a device or a pipe is simply written to.
 pub fn replace_named(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = file.metadata().ok();
     let is_stream = file == Path::new("/dev/stdout") || file.starts_with("/dev/fd");
-    if is_stream || old.as_ref().is_some_and(|old| !old.is_file()) {
+    let is_new =
+        !file.is_symlink() && !file.exists() && !file.to_string_lossy().ends_with(std::path::is_separator);
+
+    // Anything else has no old content to lose, or cannot be written, and the system says why.
+    if is_stream || !(is_new || file.is_file()) {
         return fs::write(file, bytes);
-    }
-    if old.is_some_and(|old| old.permissions().readonly()) {
-        return Err(ErrorKind::PermissionDenied.into());
     }
 
     replace(&root::resolve(&std::path::absolute(file)?), bytes, Access::Usual)

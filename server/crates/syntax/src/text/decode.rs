@@ -28,6 +28,11 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
     memchr::memchr(0, text.as_bytes()).is_none().then(|| (text.into_owned(), encoding))
 }
 
+/// Whether some of a text was lost in reading, so that it cannot be compared with another.
+pub fn is_garbled(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
 /// The bytes that [`decode`] would read as this text; `None` where the reading lost some.
 pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
     match encoding {
