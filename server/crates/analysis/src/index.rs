@@ -201,7 +201,7 @@ impl Index {
         });
 
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
-        self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
+        self.similarity.note_edit(id, old.as_deref());
         let [old, new] = [old.as_deref(), self.document(id)]
             .map(|document| postings::of_document(&self.keys, id, document));
         self.postings.replace(&old, &new, &self.paths, &mut self.changed);

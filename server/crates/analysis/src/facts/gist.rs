@@ -16,24 +16,6 @@ pub struct Gist {
     named: Box<[u32]>,
 }
 
-/// A gist in sixteen bytes, enough to rule out most candidates without fetching theirs.
-#[derive(Clone, Copy, Default)]
-pub struct Outline {
-    /// One for each stem, by its remainder.
-    bits: u64,
-    stems: u32,
-    name: u32,
-}
-
-impl Outline {
-    /// True of all gists that resemble each other or have one name, and of few others.
-    pub fn may_match(self, other: Outline) -> bool {
-        // Each bit that differs is a stem that one lacks, and those may be a third of both lists at most.
-        (self.bits ^ other.bits).count_ones() * 3 <= self.stems + other.stems
-            || (self.name != 0 && self.name == other.name)
-    }
-}
-
 impl Gist {
     pub fn new(name: &str, description: &str) -> Gist {
         let description = &description[..description.floor_char_boundary(4096)];
@@ -58,18 +40,6 @@ impl Gist {
 
     pub fn has_the_name_of(&self, other: &Gist) -> bool {
         !self.named.is_empty() && self.named == other.named
-    }
-
-    pub fn outline(&self) -> Outline {
-        Outline {
-            bits: self.stems.iter().fold(0, |bits, stem| bits | 1 << (stem % 64)),
-            stems: self.stems.len() as u32,
-            name: if self.named.is_empty() {
-                0
-            } else {
-                (joined(self.named.iter().copied()) >> 32) as u32 | 1
-            },
-        }
     }
 
     /// Similar skills are likely to share one, and others are not.
@@ -105,26 +75,4 @@ const MULTIPLIERS: [i16; BANDS * ROWS] = {
 
 fn joined(parts: impl Iterator<Item = u32>) -> u64 {
     parts.fold(0, |joined: u64, part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_outline_rules_out_only_what_the_gist_would() {
-        let gist = |stems: std::ops::Range<u32>| Gist { stems: stems.collect(), ..Gist::default() };
-        for shift in 0..30 {
-            let (a, b) = (gist(0..30), gist(shift..shift + 30));
-            assert_eq!(a.outline().may_match(b.outline()), a.resembles(&b), "shifted by {shift}");
-        }
-
-        let [a, b] = [
-            ("tide-table", "Lists high water, slack and ebb."),
-            ("table-tides", "Prints berths, fuel, moorings."),
-        ]
-        .map(|(name, description)| Gist::new(name, description));
-
-        assert!(!a.resembles(&b) && a.outline().may_match(b.outline()));
-    }
 }

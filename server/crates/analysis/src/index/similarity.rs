@@ -11,7 +11,7 @@ use super::document::Document;
 use super::key::Topic;
 use super::readers::differences;
 use super::{FileId, Index, PARALLEL_FROM, View};
-use crate::facts::gist::Outline;
+
 use crate::facts::passages::Passage;
 use buckets::{Buckets, Changes, EVERYWHERE};
 use syntax::text::WorkspacePath;
@@ -22,8 +22,7 @@ const FILINGS: usize = 32;
 #[derive(Default)]
 pub(super) struct Similarity {
     buckets: Buckets,
-    /// By file. Side by side they stay in the cache, which the documents of a large tree do not.
-    outlines: Vec<Outline>,
+
     /// For each file edited since the last update, what it was filed under then.
     before: FxHashMap<FileId, Vec<Filing>>,
 }
@@ -37,10 +36,7 @@ pub struct Twin<'a> {
 }
 
 impl Similarity {
-    pub fn note_edit(&mut self, id: FileId, old: Option<&Document>, new: Option<&Document>) {
-        self.outlines.resize(self.outlines.len().max(id.0 as usize + 1), Outline::default());
-        self.outlines[id.0 as usize] =
-            new.and_then(Document::skill).map(|skill| skill.gist.outline()).unwrap_or_default();
+    pub fn note_edit(&mut self, id: FileId, old: Option<&Document>) {
         self.before.entry(id).or_insert_with(|| {
             let mut filings = filings(old);
             filings.sort_unstable();
@@ -120,14 +116,12 @@ impl<'a> View<'a> {
     /// The skills of its catalog that read like this one, in order of path.
     pub fn alike(&self, id: FileId) -> Vec<FileId> {
         let Some((document, skill)) = self.skill(id) else { return Vec::new() };
-        let outline = |file: FileId| self.index.similarity.outlines[file.0 as usize];
-        let alike = self
-            .candidates(id, document, skill.gist.bands(), |other| outline(id).may_match(outline(other)))
-            .filter(|(_, other)| {
-                other.skill().is_some_and(|other| {
-                    skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
-                })
-            });
+
+        let alike = self.candidates(id, document, skill.gist.bands()).filter(|(_, other)| {
+            other.skill().is_some_and(|other| {
+                skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
+            })
+        });
 
         let mut alike: Vec<FileId> = alike.map(|(other, _)| other).collect();
         alike.sort_by_key(|&other| self.path(other));
@@ -137,7 +131,7 @@ impl<'a> View<'a> {
     /// Where else a passage of a skill stands: in conventions files first, then in its catalog's skills.
     pub fn twins(&self, id: FileId, passage: &Passage) -> Vec<Twin<'a>> {
         let Some(document) = self.document(id) else { return Vec::new() };
-        let candidates = self.candidates(id, document, hashes_of(passage), |_| true);
+        let candidates = self.candidates(id, document, hashes_of(passage));
         let twins = candidates.filter_map(|(file, other)| {
             let twin = other.facts.passages.iter().find(|twin| twin.sketch.resembles(&passage.sketch))?;
             let applies = other.skill().is_some() || document.path.is_within(home_of(&other.path));
@@ -155,13 +149,12 @@ impl<'a> View<'a> {
         id: FileId,
         document: &Document,
         hashes: impl Iterator<Item = u64>,
-        may_match: impl Fn(FileId) -> bool,
     ) -> impl Iterator<Item = (FileId, &'a Document)> {
         self.read(Topic::Similarity, id);
         let scope = scope_of(document);
         let mut others = SmallVec::<[FileId; 64]>::new();
         hashes.for_each(|hash| self.index.similarity.buckets.visit(hash, scope, &mut others));
-        others.retain(|&mut other| other != id && may_match(other));
+        others.retain(|&mut other| other != id);
         others.sort_unstable();
 
         others.dedup();

@@ -5,18 +5,19 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::entries;
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 
 pub struct RealFiles;
 
 impl FileSystem for RealFiles {
     fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
-        entries::of(folder)
+        let entries = fs::read_dir(folder)?
+            .map(|entry| entry.map(|entry| Some((entry.file_name(), kind_of(entry.file_type().ok()?)))));
+        entries.filter_map(Result::transpose).collect()
     }
 
     fn kind_at(&self, path: &Path) -> Option<EntryKind> {
-        entries::kind_at(path)
+        Some(kind_of(fs::symlink_metadata(path).ok()?.file_type()))
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
@@ -26,7 +27,7 @@ impl FileSystem for RealFiles {
         #[cfg(not(unix))]
         let lacks_execute_bit = false;
 
-        Ok(Metadata { kind: entries::kind_of(found.file_type()), lacks_execute_bit })
+        Ok(Metadata { kind: kind_of(found.file_type()), lacks_execute_bit })
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
@@ -55,6 +56,15 @@ impl FileSystem for RealFiles {
         let mut bytes = Vec::with_capacity(limit.min(found.len() as usize + 1));
         opened.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+}
+
+fn kind_of(kind: fs::FileType) -> EntryKind {
+    match kind {
+        _ if kind.is_symlink() => EntryKind::Link,
+        _ if kind.is_dir() => EntryKind::Folder,
+        _ if kind.is_file() => EntryKind::File,
+        _ => EntryKind::Special,
     }
 }
 

@@ -7,29 +7,12 @@ use unicode_normalization::char::is_combining_mark;
 /// Case-folded NFKC words joined by single spaces. In scripts written without spaces each character is
 /// a word, so that whole-word matching needs no second path for them.
 pub fn normalize(text: &str) -> String {
-    if text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'+' | b'#' | b'\'')) {
-        return join_plain_words(text);
-    }
     if text.is_ascii() {
         return join_words(text.len(), text.bytes().map(|byte| byte.to_ascii_lowercase() as char));
     }
 
     // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
     join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
-}
-
-/// [`join_words`] without a branch for each byte, for ASCII with none of the signs that it treats apart.
-fn join_plain_words(text: &str) -> String {
-    let (mut joined, mut length, mut in_word) = (vec![0; text.len()], 0, false);
-    for byte in text.bytes() {
-        let is_word = byte.is_ascii_alphanumeric();
-        joined[length] = if is_word { byte | 0x20 } else { b' ' };
-        length += usize::from(is_word | in_word);
-        in_word = is_word;
-    }
-
-    joined.truncate(length.saturating_sub(usize::from(!in_word)));
-    String::from_utf8(joined).unwrap_or_default()
 }
 
 fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
@@ -122,13 +105,6 @@ mod tests {
         assert_eq!(normalize("mare\u{301}e"), normalize("MARÉE"));
         assert_eq!(normalize("what’s up"), normalize("whats up"));
         assert_ne!(normalize("c++"), normalize("c#"));
-    }
-
-    #[test]
-    fn plain_words_are_joined_like_any_others() {
-        for text in ["", " ", "-", "A", "a ", " Sea  state 3? ", "..x_Y\t9"] {
-            assert_eq!(join_plain_words(text), join_words(0, text.to_lowercase().chars()), "{text:?}");
-        }
     }
 
     #[test]
