@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
+use skillsight_fuzz::{assert_spans_fit, assert_within, decoded, read};
 use syntax::parse::frontmatter::{self, Frontmatter};
 use syntax::parse::yaml;
 use syntax::text::{Span, without_bom};
-use skillsight_fuzz::{assert_spans_fit, assert_within, decoded, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(text) = decoded(bytes) else { return };

@@ -2,8 +2,8 @@
 #![no_main]
 
 use analysis::facts::references::Form;
-use syntax::parse::markdown;
 use skillsight_fuzz::{assert_within, decoded, read};
+use syntax::parse::markdown;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(body) = decoded(bytes) else { return };
@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read("skills/conventions/a.md", &body);
     read("skills/a/scripts/a.py", &body);
     for case in read("skills/a/routing-eval.jsonl", &body).fixtures.expect("fixtures").cases {
-        assert_within(case.intent_span, case.line);
-        assert_within(case.expected_span, case.line);
+        assert_within(case.intent_span, case.span);
+        assert_within(case.expected_span, case.span);
     }
 });

@@ -3,6 +3,7 @@
 
 use analysis::facts::{Facts, Kind};
 use skillsight_fuzz::{assert_within, decoded, read};
+use syntax::text::WorkspacePath;
 
 const FILES: [&str; 5] =
     ["skills/RESOLVER.md", "AGENTS.md", "resolver.yaml", "skill-rules.json", "skills-lock.json"];
@@ -24,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 /// Reads the text as an edit of its own second half.
 fn assert_reuse_changes_nothing(text: &str) {
-    let (file, half) = (FILES[0], &text[text.floor_char_boundary(text.len() / 2)..]);
+    let (file, half) = (WorkspacePath::new(FILES[0]), &text[text.floor_char_boundary(text.len() / 2)..]);
     let read = |text, earlier| {
         *Facts::read(file, Kind::of(file).expect("a kind"), text, earlier).resolver.expect("a resolver")
     };

@@ -11,8 +11,8 @@ pub mod jsonrpc;
 use std::fmt::Debug;
 
 use analysis::facts::{Facts, Kind};
-use syntax::text::Span;
 use syntax::text::decode::decode;
+use syntax::text::{Span, WorkspacePath};
 
 /// What the server would read from a file of these bytes.
 pub fn decoded(bytes: &[u8]) -> Option<String> {
@@ -22,6 +22,7 @@ pub fn decoded(bytes: &[u8]) -> Option<String> {
 
 /// A file's facts, with every span checked. A panic is not caught, as it is in the server.
 pub fn read(file: &str, text: &str) -> Facts {
+    let file = WorkspacePath::new(file);
     let facts = Facts::read(file, Kind::of(file).expect("a file that is read"), text, Vec::new());
     assert_spans_fit(&facts, text);
     facts

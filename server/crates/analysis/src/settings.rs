@@ -162,7 +162,7 @@ impl Settings {
                 "tests" => settings.tests = testing::read(value)?,
                 "rules" => settings.rules = levels(value)?,
                 _ => {
-                    let each = array(value)?.iter().map(|item| path_override(item));
+                    let each = array(value)?.iter().map(path_override);
                     settings.overrides = each.collect::<Result<_, _>>()?;
                 }
             }

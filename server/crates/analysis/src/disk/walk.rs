@@ -170,7 +170,7 @@ impl Walk<'_> {
 
         if !is_folder {
             listing.files.push(Found {
-                path: here.into(),
+                path: here,
                 is_regular: kind == Some(EntryKind::File),
                 real: (links_deep > 0).then_some(real),
             });

@@ -24,8 +24,7 @@ pub enum Link {
 
 impl Link {
     pub fn new(root: &Path, real: PathBuf) -> Link {
-        WorkspacePath::from_root(root, &real)
-            .map_or(Link::Outside(real), |inside| Link::Inside(inside.into()))
+        WorkspacePath::from_root(root, &real).map_or(Link::Outside(real), Link::Inside)
     }
 }
 

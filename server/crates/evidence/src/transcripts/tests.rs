@@ -60,7 +60,7 @@ fn a_compressed_codex_command_counts_once() {
 {"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"b","arguments":"{\"cmd\":\"./tides\"}"}}
 {"type":"response_item","payload":{"type":"function_call_output","call_id":"b","output":"Process exited with code 2\nOutput:\nExit code: 7"}}
 {"type":"event_msg","payload":{"type":"exec_command_end","call_id":"b","command":["./tides"],"exit_code":2}}"#;
-    assert_eq!(of(super::zstd::tests::packed(&text)).0, STUMBLE);
+    assert_eq!(of(super::zstd::tests::packed(text)).0, STUMBLE);
 }
 
 #[test]

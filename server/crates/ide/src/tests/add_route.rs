@@ -62,7 +62,7 @@ fn a_users_text_stays_text() {
     adds(
         "resolver.yaml",
         "triggers: ['yes', 'a: b']\n",
-        "- intents: [x]\n  skill: agenda+\n",
+        "- intents: [xray]\n  skill: agenda+\n",
         "\n- intents: [\"yes\", \"a: b\"]\n  skill: rooms",
     );
 }

@@ -140,7 +140,7 @@ fn dead_routes() {
         "Remove this",
         Safety::Manual,
         "resolver.yaml",
-        "«- intent: x\n  skill: gone\n¦»- intent: y\n  skill: a\n",
+        "«- intent: x\n  skill: gone\n¦»- intent: yankee\n  skill: a\n",
         a,
     );
 
