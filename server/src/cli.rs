@@ -10,6 +10,7 @@ mod eval;
 
 mod fix;
 mod github;
+mod init;
 mod json;
 
 mod log;
@@ -17,6 +18,7 @@ mod new;
 mod optimize;
 mod pack;
 mod reflect;
+mod rename;
 mod report;
 mod review;
 mod route;
@@ -57,6 +59,10 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Write settings, and a baseline that hides the present findings
+    Init,
+    /// Rename a skill, its folder and every reference to it
+    Rename(rename::Options),
     /// Create a skill with its script, tests and route
     New(new::Options),
     /// Write the routing map and its health as one HTML page
@@ -103,6 +109,8 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
+        Command::Init => init::run(),
+        Command::Rename(options) => rename::run(&options),
         Command::New(options) => new::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Route(options) => route::run(&options),

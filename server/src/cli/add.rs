@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Args;
 
-use super::shown::Report;
+use super::shown::{Report, Selection};
 use super::{check, note, print, terminal};
 use analysis::known::Known;
 use lifecycle::bundle::install::{self, Plan};
@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
 
-    let mut report = Report::new(&trial, &[WorkspacePathBuf::default()]);
+    let mut report = Report::new(&trial, &Selection::under(vec![WorkspacePathBuf::default()]));
     report.findings = Known::of(&saved).new_in(&trial);
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;

@@ -6,13 +6,15 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
 
-use super::baseline::Baseline;
-use super::shown::Report;
-use super::{fix, github, json, sarif, terminal, watch};
+use super::shown::{Report, Selection};
+use super::{baseline, fix, github, json, sarif, terminal, watch};
+use analysis::known::Known;
+use analysis::rules::RuleId;
 use analysis::settings::{self, Severity};
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::root;
 use syntax::text::lines::Unit;
+use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 #[derive(Args)]
@@ -21,6 +23,9 @@ pub struct Options {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Show only this rule's findings, at any level; may be repeated
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = rule_named)]
+    rule: Vec<RuleId>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -33,6 +38,9 @@ pub struct Options {
     /// Hide the findings that this file records
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Show what the baseline in the settings would hide
+    #[arg(long, conflicts_with = "baseline")]
+    no_baseline: bool,
     /// Record the present findings in this file, for --baseline
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "watch"])]
     write_baseline: Option<PathBuf>,
@@ -43,6 +51,7 @@ pub struct Options {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
+    Concise,
     Json,
     Sarif,
     Github,
@@ -53,16 +62,17 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn check(options: &Options) -> anyhow::Result<ExitCode> {
-    let (root, shown) = locate(&options.paths)?;
+    let (root, paths) = locate(&options.paths)?;
+    let shown = Selection { paths, rules: options.rule.clone() };
 
     // Read first, so that a mistyped name fails at once, even under `--watch`.
-    let mut baseline = options.read_baseline()?;
+    let given = options.read_baseline()?;
     if options.watch {
         let page = |workspace: &Workspace| {
             require_settings(workspace)?;
             let mut report = Report::new(workspace, &shown);
-            if let Some(baseline) = options.read_baseline()? {
-                baseline.hide(&mut report, &shown);
+            if let Some(known) = options.or_that_of(workspace, options.read_baseline()?)? {
+                baseline::hide(known, &mut report, &shown);
             }
             Ok(options.render(&report))
         };
@@ -78,7 +88,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         let mut workspace = open(root.clone(), Mode::Live)?;
         let plan = options.fixing.plan(&mut workspace, &shown);
         if options.fixing.diff {
-            super::print(&fix::diff(&plan))?;
+            super::print(&fix::diff(&plan.files))?;
             return Ok(ExitCode::from(u8::from(!plan.files.is_empty())));
         }
         is_written = fix::apply(&workspace, &plan);
@@ -86,12 +96,12 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
 
     let workspace = open(root, Mode::Once)?;
     let mut report = Report::new(&workspace, &shown);
-    if let Some(file) = &options.write_baseline {
-        baseline = Some(Baseline::write(file, &report, &shown)?);
-    }
-
-    if let Some(baseline) = baseline {
-        baseline.hide(&mut report, &shown);
+    let known = match &options.write_baseline {
+        Some(file) => Some(baseline::write(file, &report, &shown)?),
+        None => options.or_that_of(&workspace, given)?,
+    };
+    if let Some(known) = known {
+        baseline::hide(known, &mut report, &shown);
     }
 
     super::print(&options.render(&report))?;
@@ -107,16 +117,22 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 impl Options {
-    fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {
-        self.baseline.as_deref().map(Baseline::read).transpose()
+    fn read_baseline(&self) -> anyhow::Result<Option<Known>> {
+        self.baseline.as_deref().map(baseline::read).transpose()
+    }
+
+    fn or_that_of(&self, workspace: &Workspace, given: Option<Known>) -> anyhow::Result<Option<Known>> {
+        if given.is_some() || self.no_baseline { Ok(given) } else { baseline::of(workspace) }
     }
 
     fn render(&self, report: &Report) -> String {
+        let verbose = self.verbose || !self.rule.is_empty();
         match self.format {
-            Format::Text => terminal::render(report, self.verbose),
+            Format::Text => terminal::render(report, verbose),
+            Format::Concise => terminal::concise(report, verbose),
             Format::Json => json::render(report),
             Format::Sarif => sarif::render(report),
-            Format::Github => github::render(report, self.verbose),
+            Format::Github => github::render(report, verbose),
         }
     }
 
@@ -124,9 +140,14 @@ impl Options {
     fn defuse(&self, error: anyhow::Error) -> anyhow::Error {
         match self.format {
             Format::Github | Format::Sarif => anyhow!(github::plain(&format!("{error:#}"))),
-            Format::Text | Format::Json => error,
+            Format::Text | Format::Concise | Format::Json => error,
         }
     }
+}
+
+fn rule_named(id: &str) -> anyhow::Result<RuleId> {
+    let closest = || nearest(id, RuleId::NAMES.iter().copied()).unwrap_or("");
+    RuleId::named(id).ok_or_else(|| anyhow!("there is no such rule; the nearest is `{}`", closest()))
 }
 
 /// Reads and checks a whole workspace.

@@ -1,17 +1,18 @@
 //! `check --fix` and `--diff`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
 use clap::Args;
 
-use super::shown::is_under;
+use super::shown::Selection;
 use super::{note, terminal};
 use analysis::rules::Finding;
 use analysis::workspace::Workspace;
 use ide::fixes::Safety;
-use ide::fixes::bulk::{self, Plan, Policy};
+use ide::fixes::bulk::{self, Change, Plan, Policy};
+use ide::fixes::edit::Conversion;
 use lifecycle::save::write;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
@@ -37,11 +38,10 @@ impl Options {
         self.fix || self.unsafe_fixes || self.diff
     }
 
-    pub fn plan(&self, workspace: &mut Workspace, shown: &[WorkspacePathBuf]) -> Plan {
+    pub fn plan(&self, workspace: &mut Workspace, shown: &Selection) -> Plan {
         let is_guarded = self.unsafe_fixes && !self.allow_dirty && !self.diff;
         let restorable = is_guarded.then(|| restorable(workspace.root()));
-        let is_wanted =
-            |workspace: &Workspace, finding: &Finding| is_under(&workspace.view(), finding.file, shown);
+        let is_wanted = |workspace: &Workspace, finding: &Finding| shown.has(&workspace.view(), finding);
         let is_restorable =
             |file: &WorkspacePath| restorable.as_ref().is_none_or(|files| files.contains(file.as_str()));
 
@@ -72,12 +72,17 @@ pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
     failures == 0
 }
 
-pub fn diff(plan: &Plan) -> String {
+pub fn diff(files: &BTreeMap<WorkspacePathBuf, Change>) -> String {
     let mut page = String::new();
-    for (file, change) in &plan.files {
+    for (file, change) in files {
         let moved_to = change.moved_to.as_ref().unwrap_or(file);
-        if change.as_utf8 {
-            page += &format!("# {file}: convert to plain UTF-8\n");
+        for conversion in &change.conversions {
+            let what = match conversion {
+                Conversion::Utf8 => "convert to plain UTF-8",
+                Conversion::LineFeeds => "convert to LF line endings",
+                Conversion::Executable => "make executable",
+            };
+            page += &format!("# {file}: {what}\n");
         }
 
         if moved_to != file {

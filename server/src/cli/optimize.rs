@@ -239,9 +239,9 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         return Ok(false);
     }
 
-    let change = Change { before: run.source.as_str().into(), after: best, as_utf8: false, moved_to: None };
+    let change = Change::new(run.source.as_str().into(), best);
     let plan = Plan { files: [(file.clone(), change)].into(), ..Plan::default() };
-    super::print(&super::fix::diff(&plan))?;
+    super::print(&super::fix::diff(&plan.files))?;
     if !install {
         return Ok(true);
     }

@@ -4,11 +4,37 @@ use std::sync::Arc;
 
 use super::baseline::Effect;
 use analysis::index::{FileId, View};
-use analysis::rules::Finding;
+use analysis::known::Fingerprint;
+use analysis::rules::{Finding, RuleId};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
+
+/// What the user asked to see.
+pub struct Selection {
+    pub paths: Vec<WorkspacePathBuf>,
+    /// None means all.
+    pub rules: Vec<RuleId>,
+}
+
+impl Selection {
+    pub fn under(paths: Vec<WorkspacePathBuf>) -> Selection {
+        Selection { paths, rules: Vec::new() }
+    }
+
+    pub fn has(&self, view: &View, finding: &Finding) -> bool {
+        self.has_rule(finding.rule.id.name()) && is_under(view, finding.file, &self.paths)
+    }
+
+    pub fn covers(&self, known: &Fingerprint) -> bool {
+        self.has_rule(&known.rule) && self.paths.iter().any(|folder| known.path.is_within(folder))
+    }
+
+    fn has_rule(&self, name: &str) -> bool {
+        self.rules.is_empty() || self.rules.iter().any(|rule| rule.name() == name)
+    }
+}
 
 pub struct Report<'a> {
     pub workspace: &'a Workspace,
@@ -30,12 +56,12 @@ pub struct Location<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(workspace: &'a Workspace, shown: &[WorkspacePathBuf]) -> Report<'a> {
+    pub fn new(workspace: &'a Workspace, shown: &Selection) -> Report<'a> {
         let view = workspace.view();
-        let is_shown = |id: FileId| is_under(&view, id, shown);
+        let is_shown = |id: FileId| is_under(&view, id, &shown.paths);
         let distinct: Vec<FileId> = view.skills().filter(|&id| view.copies(id)[0] == id).collect();
         let mut findings = workspace.findings();
-        findings.retain(|finding| is_shown(finding.file));
+        findings.retain(|finding| shown.has(&view, finding));
         Report {
             workspace,
             skills: distinct.len(),

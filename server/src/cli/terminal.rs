@@ -1,6 +1,8 @@
 //! Findings for people, with source excerpts. The stream drops the colours where they are unwanted.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -17,12 +19,41 @@ const MAX_COLUMN_QUOTED: usize = 4000;
 const SKIPPED: &str = "Ignored, test and dependency folders are searched for SKILL.md only if `include` in skillsight.toml lists them.";
 
 pub fn render(report: &Report, verbose: bool) -> String {
-    findings(report, verbose) + &harmless(&summary(report, verbose)) + "\n"
+    findings(report, verbose) + &counts_by_rule(report, verbose) + &harmless(&summary(report, verbose)) + "\n"
+}
+
+/// One line for each finding, as editors and `grep` expect.
+pub fn concise(report: &Report, verbose: bool) -> String {
+    let line = |finding: &Finding| {
+        let at = report.locate(finding.file, finding.span);
+        let (level, rule) = (finding.severity.name(), finding.rule.id);
+        harmless(&format!("{}:{}:{}: {level}[{rule}] {}", at.path, at.start.0, at.start.1, finding.message))
+            .replace('\n', "\u{fffd}")
+            + "\n"
+    };
+    shown(report, verbose).map(line).collect::<String>() + &harmless(&summary(report, verbose)) + "\n"
+}
+
+fn shown<'a>(report: &'a Report, verbose: bool) -> impl Iterator<Item = &'a Finding> {
+    report.findings.iter().copied().filter(move |finding| verbose || finding.severity > Severity::Info)
+}
+
+/// The gravest first, then the most frequent.
+fn counts_by_rule(report: &Report, verbose: bool) -> String {
+    let mut counts = BTreeMap::new();
+    shown(report, verbose)
+        .for_each(|finding| *counts.entry((finding.severity, finding.rule.id)).or_insert(0) += 1);
+
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&((severity, _), count)| Reverse((severity, count)));
+    counts
+        .iter()
+        .map(|((severity, rule), count)| format!("{count:>5}  {:<7}  {rule}\n", severity.name()))
+        .collect()
 }
 
 pub fn findings(report: &Report, verbose: bool) -> String {
-    let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
-    shown.map(|finding| render_finding(report, finding) + "\n\n").collect()
+    shown(report, verbose).map(|finding| render_finding(report, finding) + "\n\n").collect()
 }
 
 /// Keeps text from skills and file names from driving the terminal.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::audit;
-use super::commands::{CONVERT_TO_UTF8, DECIDE};
+use super::commands::{DECIDE, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
@@ -68,7 +68,7 @@ impl Server {
         let lines = Span::new(first.start(), last.end());
         let action = |fix, kind| self.action(project, fix, kind, defers_creation.then_some(origin));
         let (mut actions, mut suppressions) = (Vec::new(), Vec::new());
-        let findings = names.iter().flat_map(|name| workspace.findings_in(name));
+        let findings = names.iter().flat_map(|name| workspace.new_findings_in(name));
 
         for finding in findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS) {
             let quick_fix = |fix: Fix, is_preferred| {
@@ -142,10 +142,10 @@ impl Server {
         deferred: Option<&Origin>,
     ) -> Option<CodeAction> {
         let blank = CodeAction { title: fix.title.clone(), kind: Some(kind), ..CodeAction::default() };
-        if let Some(Operation::Reencode { .. }) = fix.operations.first() {
+        if let Some(&Operation::Convert { to, .. }) = fix.operations.first() {
             let uris = fix.operations.iter().map(|operation| json!(project.uri(operation.file()))).collect();
             return Some(CodeAction {
-                command: Some(lsp::Command::new(fix.title, CONVERT_TO_UTF8.into(), Some(uris))),
+                command: Some(lsp::Command::new(fix.title, command_for(to).into(), Some(uris))),
                 ..blank
             });
         }

@@ -6,16 +6,27 @@ use serde_json::Value;
 use super::refusal::Refusal;
 use super::server::Server;
 use ide::fixes::bulk::Change;
+use ide::fixes::edit::Conversion;
 use ide::overview;
 use lifecycle::save::write;
 
-/// Takes the URIs of files. No workspace edit can change an encoding, so the server saves them itself.
+/// These three take the URIs of files. No workspace edit can make such a change, so the server saves them itself.
 pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
+pub const USE_LINE_FEEDS: &str = "skillsight.useLineFeeds";
+pub const MAKE_EXECUTABLE: &str = "skillsight.makeExecutable";
 /// Takes the URI of a skill.
 pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
 
 /// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
 pub const DECIDE: &str = "skillsight.decide";
+
+pub fn command_for(conversion: Conversion) -> &'static str {
+    match conversion {
+        Conversion::Utf8 => CONVERT_TO_UTF8,
+        Conversion::LineFeeds => USE_LINE_FEEDS,
+        Conversion::Executable => MAKE_EXECUTABLE,
+    }
+}
 
 impl Server {
     pub(super) fn execute(&mut self, params: lsp::ExecuteCommandParams) -> Result<Value, Refusal> {
@@ -32,7 +43,9 @@ impl Server {
             .map_err(|_| Refusal::Because("The arguments must be URIs"))?;
         for uri in &uris {
             match params.command.as_str() {
-                CONVERT_TO_UTF8 => self.convert_to_utf8(uri)?,
+                CONVERT_TO_UTF8 => self.convert(uri, Conversion::Utf8)?,
+                USE_LINE_FEEDS => self.convert(uri, Conversion::LineFeeds)?,
+                MAKE_EXECUTABLE => self.convert(uri, Conversion::Executable)?,
                 SHOW_ROUTES => self.show_routes(uri).ok_or(Refusal::NotASkill)?,
                 other => return Err(Refusal::UnknownCommand(other.into())),
             }
@@ -41,23 +54,21 @@ impl Server {
         Ok(Value::Null)
     }
 
-    fn convert_to_utf8(&mut self, uri: &Url) -> Result<(), Refusal> {
+    fn convert(&mut self, uri: &Url, to: Conversion) -> Result<(), Refusal> {
         let at = self.at(uri).filter(|at| at.document().is_some()).ok_or(Refusal::NotASkill)?;
         let disk = &at.project.workspace.index().disk;
         let failed = |cause| Refusal::NotSaved(at.file.to_string(), cause);
         let (text, _) = disk.read(&at.file).map_err(|cause| failed(cause.into()))?;
-        write(
-            disk,
-            &at.file,
-            &Change { before: text.as_str().into(), after: text, as_utf8: true, moved_to: None },
-        )
-        .map_err(failed)?;
+        let mut change = Change::new(text.as_str().into(), text);
+        change.convert(to);
+        write(disk, &at.file, &change).map_err(failed)?;
 
         let real = at.project.real_path(&at.file);
-        if self.buffers.of(&real).next().is_some() {
+        if to != Conversion::Executable && self.buffers.of(&real).next().is_some() {
+            let form = if to == Conversion::Utf8 { "UTF-8" } else { "LF" };
             self.peer.show(
                 MessageType::INFO,
-                &format!("{} is now UTF-8. Reload it, or saving may convert it back.", at.file),
+                &format!("{} is now {form}. Reload it, or saving may convert it back.", at.file),
             );
         }
 

@@ -92,7 +92,7 @@ impl Server {
                         text.clone(),
                     ),
                 ),
-                Operation::Reencode { .. } => return None,
+                Operation::Convert { .. } => return None,
                 Operation::Move { .. } if !self.client.moves_files => return None,
                 Operation::Move { file, to } => {
                     steps.append(&mut self.move_steps(project, file, to, operations)?);

@@ -79,7 +79,7 @@ impl Server {
     /// With the URI to send them to while the file is closed, if it is shown then.
     fn diagnostics_of(&self, real: &Path) -> Option<(Option<Url>, Vec<Diagnostic>)> {
         let (project, names) = self.project_of(real)?;
-        let findings = names.iter().flat_map(|name| project.workspace.findings_in(name));
+        let findings = names.iter().flat_map(|name| project.workspace.new_findings_in(name));
         let findings =
             findings.filter(|finding| !project.is_partial || super::scan::needs_no_other_file(finding));
         let mut diagnostics: Vec<Diagnostic> =
@@ -95,6 +95,11 @@ impl Server {
                 "invalid-settings",
                 &message,
             ));
+        }
+
+        if let Some(Err(error)) = project.workspace.baseline().filter(|_| names[0] == settings::FILE) {
+            let message = format!("The baseline hides nothing, since it cannot be read: {error}.");
+            diagnostics.push(plain(lsp::Range::default(), Severity::Error, "invalid-settings", &message));
         }
 
         Some((names.iter().find(|name| project.shows(name)).and_then(|name| project.uri(name)), diagnostics))

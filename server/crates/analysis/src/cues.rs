@@ -7,6 +7,7 @@ pub mod absence;
 pub mod columns;
 pub mod descriptions;
 pub mod filing;
+pub mod folders;
 pub mod mentions;
 pub mod paths;
 pub mod routes;

@@ -151,6 +151,16 @@ impl Disk {
         self.files.metadata(&self.root.join(file)).is_ok_and(|found| found.lacks_execute_bit)
     }
 
+    /// By the nearest `.gitignore` that has an opinion on the file or on a folder above it.
+    pub fn is_ignored(&self, file: &WorkspacePath) -> bool {
+        let mut opinions = file.ancestors().skip(1).filter_map(|folder| {
+            let rules = walk::read_gitignore(&*self.files, &self.root.join(folder))?;
+            let opinion = rules.matched_path_or_any_parents(file.below(folder)?, false);
+            (!opinion.is_none()).then(|| opinion.is_ignore())
+        });
+        opinions.next().unwrap_or(false)
+    }
+
     pub fn is_link(&self, file: &WorkspacePath) -> bool {
         self.kind_at(file) == Some(EntryKind::Link)
     }

@@ -1,5 +1,6 @@
 //! Each file reduced to a small record. Facts depend on the file's own path and text alone.
 
+pub mod conflicts;
 pub mod evals;
 pub mod fields;
 pub mod filing;
@@ -20,6 +21,7 @@ pub mod triggers;
 
 use filing::FilingRules;
 use fixtures::Fixtures;
+use references::{References, manifests, sources};
 use resolver::Resolver;
 use skill::Skill;
 use suppressions::Suppression;
@@ -38,6 +40,15 @@ pub enum Kind {
     Tasks,
     Conventions,
     Script,
+    /// Other Markdown that may refer to skills: a skill's own documents, a subagent, a command or a README.
+    Page,
+    Manifest,
+    /// A host's settings or a plugin's hooks.
+    Hooks,
+    /// A skill's `agents/openai.yaml`.
+    Prompt,
+    /// A file where a host expects a folder. It may be a link that was checked out as text.
+    LinkText,
     /// A crontab or a workflow.
     Schedule,
     /// A folder, say, that is in the index only to carry the reason why it was not read.
@@ -72,14 +83,25 @@ impl Kind {
             Some(Kind::Schedule)
         } else if scripts::is_script(file) {
             Some(Kind::Script)
+        } else if passages::is_conventions(file) {
+            Some(Kind::Conventions)
         } else {
-            passages::is_conventions(file).then_some(Kind::Conventions)
+            sources::kind_of(file)
         }
     }
 
     /// Read only for what it may say about a skill, so it is no fault if it cannot be.
     pub fn is_incidental(self) -> bool {
-        matches!(self, Kind::Conventions | Kind::Script | Kind::Schedule | Kind::Evals)
+        !matches!(
+            self,
+            Kind::Skill
+                | Kind::Resolver(_)
+                | Kind::FilingRules
+                | Kind::LockFile
+                | Kind::Fixtures
+                | Kind::Tasks
+                | Kind::Other
+        )
     }
 }
 
@@ -92,6 +114,15 @@ pub struct Facts {
     pub evals: Option<Box<evals::Evals>>,
     pub task_faults: Vec<(Span, tasks::TaskFault)>,
     pub passages: Vec<passages::Passage>,
+    pub references: References,
+    pub plugins: Vec<manifests::Plugin>,
+    /// The `name` in a page's frontmatter, and whether a `description` stands beside it.
+    pub declared: Option<(Box<str>, bool)>,
+    /// Where a link that was checked out as text should lead.
+    pub link_target: Option<Box<str>>,
+    /// A shell script's first line, if that ends in CRLF.
+    pub crlf_line: Option<Span>,
+    pub conflicts: Vec<conflicts::Conflict>,
     pub stubs: Vec<Span>,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
@@ -114,13 +145,25 @@ impl Facts {
             },
             _ if kind == Kind::Tasks => Facts { task_faults: tasks::read(text).faults, ..Facts::default() },
             _ if kind == Kind::Schedule => Facts::default(),
-            _ if kind == Kind::Script => Facts {
-                stubs: scripts::stubs(text, None),
+            _ if kind == Kind::Hooks => {
+                Facts { references: References::in_commands(text), ..Facts::default() }
+            }
+            _ if kind == Kind::Prompt => Facts {
+                references: References::in_prompt(text),
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
             },
-            Some("json") => Self::from_data(kind, text, yaml::parse_json(text)),
-            Some("yaml" | "yml") => Self::from_data(kind, text, yaml::parse(text, Span::new(0, text.len()))),
+            _ if kind == Kind::LinkText => Facts { link_target: link_target(text), ..Facts::default() },
+            _ if kind == Kind::Script => Facts {
+                stubs: scripts::stubs(text, None),
+                crlf_line: scripts::crlf_line(file, text),
+                suppressions: suppressions::in_data(text),
+                ..Facts::default()
+            },
+            Some("json") => Self::from_data(file, kind, text, yaml::parse_json(text)),
+            Some("yaml" | "yml") => {
+                Self::from_data(file, kind, text, yaml::parse(text, Span::new(0, text.len())))
+            }
             _ => Self::from_markdown(file, kind, text, earlier),
         }
     }
@@ -138,7 +181,12 @@ impl Facts {
         }
     }
 
-    fn from_data(kind: Kind, text: &str, parsed: Result<yaml::Node, yaml::SyntaxError>) -> Facts {
+    fn from_data(
+        file: &WorkspacePath,
+        kind: Kind,
+        text: &str,
+        parsed: Result<yaml::Node, yaml::SyntaxError>,
+    ) -> Facts {
         let mut facts = Facts { suppressions: suppressions::in_data(text), ..Facts::default() };
         match (kind, parsed) {
             (_, Err(error)) if error.too_deep => return Self::unreadable(kind, too_deep()),
@@ -151,6 +199,7 @@ impl Facts {
             (Kind::LockFile, Ok(root)) => {
                 facts.resolver = Some(Box::new(resolver::data::read_lock_file(&root)))
             }
+            (Kind::Manifest, Ok(root)) => (facts.plugins, facts.references) = manifests::read(file, &root),
             (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
             _ => {}
         }
@@ -160,7 +209,9 @@ impl Facts {
 
     fn from_markdown(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
         let mut head = frontmatter::parse(text);
-        if kind != Kind::Skill && (head.absence.is_some() || !head.faults.is_empty()) {
+        // Subagents often have a description that is not valid YAML, and hosts read them all the same.
+        if kind != Kind::Skill && (head.absence.is_some() || (kind != Kind::Page && !head.faults.is_empty()))
+        {
             head = frontmatter::Frontmatter::default();
         }
 
@@ -170,7 +221,8 @@ impl Facts {
         let mut facts = Facts {
             suppressions: suppressions::in_markdown(text, &head, &body),
             stubs: scripts::stubs(text, Some(&body)),
-            limit: deep.map(|span| (span, too_deep())),
+            conflicts: conflicts::find(text, &body),
+            limit: deep.filter(|_| kind != Kind::Page).map(|span| (span, too_deep())),
             ..Facts::default()
         };
 
@@ -178,8 +230,12 @@ impl Facts {
             facts.filing = Some(filing::from_tables(&body.prose(text, head.body_start)));
         }
 
-        if !matches!(kind, Kind::Resolver(_)) {
+        if !matches!(kind, Kind::Resolver(_) | Kind::Page) {
             facts.passages = passages::find(text, head.body_start, &body);
+        }
+        if matches!(kind, Kind::Skill | Kind::Page | Kind::Conventions) {
+            facts.references =
+                References::in_markdown(text, &head, &body, kind == Kind::Page && sources::is_subagent(file));
         }
 
         match kind {
@@ -188,13 +244,27 @@ impl Facts {
             }
             Kind::Resolver(role) => {
                 let prose = body.prose(text, head.body_start);
-                facts.resolver = Some(Box::new(resolver::markdown::read(role, &prose, &body, earlier)));
+                let resolver = resolver::markdown::read(role, &prose, &body, earlier);
+                facts.references =
+                    References::in_resolver(text, head.body_start, &body, &resolver.paths_to_skills());
+                facts.resolver = Some(Box::new(resolver));
+            }
+            Kind::Page => {
+                facts.declared =
+                    head.text("name").map(|name| (name.into(), head.text("description").is_some()))
             }
             _ => {}
         }
 
         facts
     }
+}
+
+/// Git writes a link's target as the whole text of a file, where the system has no links.
+fn link_target(text: &str) -> Option<Box<str>> {
+    let target = text.trim();
+    (target.contains('/') && target.len() < 500 && !target.contains(char::is_whitespace))
+        .then(|| target.into())
 }
 
 fn too_deep() -> String {

@@ -85,6 +85,14 @@ pub fn readers_of(key: &str) -> Vec<&'static str> {
     hosts.chain(table::TOOLS).filter(|(_, keys)| keys.contains(&key)).map(|(name, _)| name).collect()
 }
 
+/// Whether a folder is one that some host loads skills from by itself, such as `.claude/skills`.
+pub fn is_agents_root(folder: &WorkspacePath) -> bool {
+    let own = || ALL.iter().flat_map(|host| host.roots).filter(|root| root.starts_with('.'));
+    folder.file_name().starts_with("skill")
+        && own()
+            .any(|root| folder.strip_suffix(root).is_some_and(|base| base.is_empty() || base.ends_with('/')))
+}
+
 impl Host {
     pub fn reads(&self, key: &str) -> bool {
         self.keys.contains(&key)

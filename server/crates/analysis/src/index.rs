@@ -17,9 +17,11 @@ pub mod link;
 mod postings;
 pub mod reach;
 pub mod readers;
+pub mod references;
 mod reports;
 pub mod scripts;
 pub mod similarity;
+pub mod standing;
 mod view;
 
 use std::collections::BTreeSet;
@@ -220,6 +222,7 @@ impl Index {
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
         self.links.values_mut().for_each(Links::forget_outcomes);
+        self.note_change(Topic::Path, WorkspacePath::ROOT);
         self.edited = self.documents().map(|(id, _)| id).collect();
     }
 

@@ -9,13 +9,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::rules::Finding;
 use crate::settings::Severity;
 use crate::workspace::Workspace;
-use syntax::text::WorkspacePathBuf;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Users keep these in their repositories, so working one out differently needs a new baseline version.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub path: WorkspacePathBuf,
-    rule: String,
+    pub rule: String,
     skill: Option<String>,
     /// Of the underlined words, whatever the space between them.
     text_hash: String,
@@ -95,6 +95,14 @@ impl Known {
         seen.filter(|seen| seen.count > 0 && finding.severity <= seen.worst)
             .map(|seen| seen.count -= 1)
             .is_some()
+    }
+
+    /// Those about one file.
+    pub fn about(&self, file: &WorkspacePath) -> Known {
+        let first =
+            Fingerprint { path: file.into(), rule: String::new(), skill: None, text_hash: String::new() };
+        let own = self.0.range(first..).take_while(|(fingerprint, _)| *fingerprint.path == *file);
+        Known(own.map(|(fingerprint, seen)| (fingerprint.clone(), *seen)).collect())
     }
 
     /// The findings of a workspace that were not known.

@@ -1,6 +1,9 @@
 //! The rules, one to a file, and the check that runs them on one file.
 
+mod blocked_invocation;
+mod conflict_marker;
 mod context;
+mod dead_anchor;
 mod dead_route;
 mod duplicate_block;
 mod duplicate_name;
@@ -21,6 +24,7 @@ mod invalid_routing_fixture;
 mod invalid_task;
 mod lane_collision;
 mod listing_budget;
+mod mirror_drift;
 mod missing_field;
 mod missing_file;
 mod misspelled_field;
@@ -28,10 +32,12 @@ mod name_mismatch;
 mod orphan_skill;
 mod partial_resolver;
 pub mod reference;
+mod retired_route;
 mod routing_ambiguous;
 mod routing_false_positive;
 mod routing_miss;
 mod script_not_callable;
+mod shared_cause;
 mod similar_skill;
 mod skill_file_name;
 mod stub_left;
@@ -39,6 +45,8 @@ mod trigger_overlap;
 mod trigger_shadowed;
 mod truncated_value;
 mod unknown_skill;
+mod unlisted_skill;
+mod unportable_path;
 mod unreachable_script;
 mod weak_trigger;
 
@@ -46,9 +54,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashSet;
 
+use crate::facts::Kind;
 use crate::facts::fixtures::Case;
 use crate::facts::skill::Skill;
 use crate::index::document::Link;
+use crate::index::standing::Standing;
 use crate::index::{FileId, View, catalog};
 use crate::routing::verdict::{self, Verdict};
 pub use crate::rule_id::RuleId;
@@ -62,9 +72,12 @@ pub const ALL: &[&Rule] = &[
     &orphan_skill::RULE,
     &partial_resolver::RULE,
     &dead_route::RULE,
+    &retired_route::RULE,
     &trigger_overlap::RULE,
     &lane_collision::RULE,
     &unknown_skill::RULE,
+    &unlisted_skill::RULE,
+    &blocked_invocation::RULE,
     &frontmatter_missing::RULE,
     &frontmatter_syntax::RULE,
     &truncated_value::RULE,
@@ -79,6 +92,8 @@ pub const ALL: &[&Rule] = &[
     &host_compat::RULE,
     &listing_budget::RULE,
     &missing_file::RULE,
+    &dead_anchor::RULE,
+    &unportable_path::RULE,
     &filing_undeclared::RULE,
     &filing_unknown_directory::RULE,
     &filing_hardcoded_path::RULE,
@@ -93,9 +108,11 @@ pub const ALL: &[&Rule] = &[
     &weak_trigger::RULE,
     &similar_skill::RULE,
     &duplicate_block::RULE,
+    &mirror_drift::RULE,
     &script_not_callable::RULE,
     &unreachable_script::RULE,
     &stub_left::RULE,
+    &conflict_marker::RULE,
     &field_report::RULE,
     &input_limit::RULE,
 ];
@@ -150,7 +167,9 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
 fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     let Some(document) = view.document(id) else { return Vec::new() };
     let cases = document.facts.fixtures.as_ref().map_or(&[][..], |fixtures| &fixtures.cases);
-    if document.facts.fixtures.is_some() && verdict::is_mirrored(view, id) {
+    if (document.facts.fixtures.is_some() || matches!(document.kind, Kind::Page | Kind::Prompt))
+        && view.is_mirrored(id)
+    {
         return Vec::new();
     }
 
@@ -213,6 +232,19 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
     }
 
     finding.severity = view.settings().level(finding.rule.id, &document.path, finding.severity)?;
+
+    // Nobody here keeps such a file up, so only what would stop a host from loading it is worth a word.
+    if !view.standing(finding.file).is_live() {
+        let stops_loading = matches!(
+            finding.rule.id,
+            RuleId::FrontmatterMissing | RuleId::FrontmatterSyntax | RuleId::InputLimit
+        );
+        if !stops_loading || view.standing(finding.file) == Standing::SetAside {
+            return None;
+        }
+        finding.severity = Severity::Info;
+    }
+
     if document.is_outside() {
         finding.message =
             format!("{} (The file is outside the workspace, so it is not quoted.)", finding.rule.summary);

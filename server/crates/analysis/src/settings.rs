@@ -12,12 +12,13 @@ use toml::de::{DeTable, DeValue};
 
 use crate::rule_id::RuleId;
 use syntax::text::spelling::nearest;
-use syntax::text::{Span, WorkspacePath, excerpt, path, without_bom};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, excerpt, path, without_bom};
 
 pub const FILE: &str = "skillsight.toml";
 pub const FORMAT_VERSION: &str = "1";
-pub const KEYS: [&str; 13] = [
+pub const KEYS: [&str; 14] = [
     "version",
+    "baseline",
     "hosts",
     "include",
     "exclude",
@@ -58,6 +59,9 @@ pub struct Settings {
     /// The version of this format.
     #[schemars(schema_with = "schema::version")]
     version: (),
+    /// A file of known findings, which `check` and the editor then hide.
+    #[schemars(schema_with = "schema::file")]
+    pub baseline: Option<WorkspacePathBuf>,
     /// The hosts that must be able to read the skills.
     #[schemars(schema_with = "schema::hosts")]
     pub hosts: Vec<String>,
@@ -149,6 +153,13 @@ impl Settings {
                         |host| one_of(string(host)?, host.span().into(), "host", &HOSTS).map(String::from);
                     settings.hosts = array(value)?.iter().map(host).collect::<Result<_, _>>()?;
                 }
+                "baseline" => match WorkspacePath::ROOT
+                    .join(string(value)?)
+                    .filter(|file| !file.is_empty() && !string(value).is_ok_and(|it| it.starts_with('/')))
+                {
+                    Some(file) => settings.baseline = Some(file),
+                    None => return fail(value, "expected the path of a file in the workspace".into()),
+                },
                 "include" => settings.scope.include = globs(value)?,
                 "exclude" => settings.scope.exclude = globs(value)?,
                 "resolvers" => settings.scope.resolvers = globs(value)?,

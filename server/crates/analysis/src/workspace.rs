@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::baseline::{self, BaselineError};
 use crate::disk::{Disk, ReadError, Staged};
 use crate::field_notes::FieldNotes;
 use crate::index::{Index, View};
+use crate::known::Known;
 use crate::rules::Finding;
 use crate::settings::{self, Settings, SettingsError};
 use findings::Findings;
@@ -44,6 +46,10 @@ pub struct Workspace {
     /// Folders entered since [`Workspace::take_new_folders`].
     new_folders: Vec<PathBuf>,
     settings_error: Option<(SettingsError, Source)>,
+    /// What the file that the settings name as their baseline holds.
+    baseline: Option<Result<Known, BaselineError>>,
+    /// It has changed since the last update, so that any finding may now be hidden or shown.
+    has_new_baseline: bool,
     /// Gives the field notes of a root.
     read_field_notes: fn(&Path) -> FieldNotes,
 }
@@ -60,10 +66,13 @@ impl Workspace {
             links: BTreeMap::new(),
             new_folders: Vec::new(),
             settings_error: None,
+            baseline: None,
+            has_new_baseline: false,
             read_field_notes: |_| FieldNotes::default(),
         };
 
         workspace.load_settings();
+        workspace.load_baseline();
         workspace
     }
 
@@ -110,7 +119,10 @@ impl Workspace {
         let started = Instant::now();
         self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
         let changes = self.index.update();
-        let stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
+        let mut stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
+        if std::mem::take(&mut self.has_new_baseline) {
+            stale.extend(self.findings.all().map(|finding| finding.file));
+        }
         self.index.sweep_keys(&self.findings.readers);
         tracing::debug!(files_reported = stale.len(), elapsed = ?started.elapsed(), "checked");
 
@@ -127,6 +139,20 @@ impl Workspace {
 
     pub fn findings_in(&self, file: &WorkspacePath) -> Vec<&Finding> {
         self.sorted(self.index.id(file).into_iter().flat_map(|id| self.findings.in_file(id)).collect())
+    }
+
+    /// Those that the baseline in the settings does not hide.
+    pub fn new_findings_in(&self, file: &WorkspacePath) -> Vec<&Finding> {
+        let mut findings = self.findings_in(file);
+        if let Some(Ok(baseline)) = &self.baseline {
+            let mut known = baseline.about(file);
+            findings.retain(|finding| !known.take(self, finding));
+        }
+        findings
+    }
+
+    pub fn baseline(&self) -> Option<&Result<Known, BaselineError>> {
+        self.baseline.as_ref()
     }
 
     /// The text that the index knows a file by; for other files, their buffer or what is on disk.
@@ -202,6 +228,18 @@ impl Workspace {
         let is_new_scope = settings.scope != self.index.settings.scope;
         self.index.set_settings(settings);
         is_new_scope
+    }
+
+    fn load_baseline(&mut self) {
+        let read = |file: &WorkspacePathBuf| {
+            // This gets its folder watched.
+            self.disk().probe(file);
+            baseline::parse(&self.disk().read(file)?.0)
+        };
+
+        let baseline = self.index.settings.baseline.as_ref().map(read);
+        self.has_new_baseline |= baseline.is_some() || self.baseline.is_some();
+        self.baseline = baseline;
     }
 
     fn sorted<'a>(&self, mut findings: Vec<&'a Finding>) -> Vec<&'a Finding> {

@@ -11,6 +11,7 @@ pub mod fixtures;
 mod frontmatter;
 pub mod manifest;
 mod missing_file;
+mod names;
 pub mod new_skill;
 mod proof;
 mod quote;
@@ -18,6 +19,7 @@ pub mod relocate;
 pub mod rename;
 pub mod route;
 mod scaffold_tests;
+mod scripts;
 mod settings;
 mod share;
 mod suppress;
@@ -28,6 +30,7 @@ use analysis::facts::skill::Skill;
 use analysis::index::View;
 use analysis::index::document::Document;
 use analysis::rules::{Finding, FixHint};
+use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use edit::Operation;
 pub use scaffold_tests::scaffold_tests;
@@ -86,20 +89,21 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
             FixHint::UseFolderName => rename::match_name_and_folder(site),
             FixHint::RenameFile => one(relocate::to_proper_file_name(site)),
             FixHint::Reencode => one(frontmatter::reencode(site)),
-            FixHint::Respell(spelling) => vec![site.replace(spelling, Safety::Unsafe)],
-            FixHint::FindSkill => one(conflicts::find_skill(site)),
+            FixHint::Respell(spelling) => vec![names::respell(site, spelling, Safety::Unsafe)],
+            FixHint::Suggest(spelling) => vec![names::respell(site, spelling, Safety::Manual)],
+            FixHint::DropName => one(names::drop_from_list(site)),
+            FixHint::AddEntry(manifest, list) => one(manifest::add_to_plugin(site, *manifest, *list)),
+            FixHint::Mirror(other) => conflicts::mirror(site, *other),
+            FixHint::Resolve(conflict) => conflicts::keep_one_side(site, conflict),
+            FixHint::MoveIntoFolder(name) => one(relocate::into_own_folder(site, name)),
+            FixHint::UseLineFeeds => vec![scripts::use_line_feeds(site)],
             FixHint::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
             FixHint::DropLane => one(conflicts::drop_lane(site)),
             FixHint::FindFile(written) => missing_file::fixes(site, written),
             FixHint::AddTrigger(intent) => one(fixtures::add_trigger(site, intent)),
             FixHint::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),
             FixHint::Share(span, twins) => one(share::passage(site, *span, twins)),
-            FixHint::NameInterpreter(program) => {
-                let before = &site.text[..finding.span.start()];
-                let word = before.trim_end_matches(|c: char| !c.is_whitespace() && c != '`').len();
-                let edit = site.edit(Span::at(word), &format!("{program} "));
-                vec![Fix::new(format!("Run it with `{program}`"), Safety::Manual, vec![edit])]
-            }
+            FixHint::MakeCallable(script, program) => scripts::make_callable(site, script, program),
             FixHint::Decide(proposal) => {
                 let is_here =
                     proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
@@ -113,13 +117,12 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
     })
 }
 
-/// Whether [`for_finding`] has anything, without the cost of choosing a place for a route.
+/// Whether `check --fix` or `--unsafe-fixes` would act on a finding. The dearest fixes are not built to tell.
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.fix_hint {
-        Some(
-            FixHint::AddRoute | FixHint::Reroute { .. } | FixHint::ShareOrDropTrigger(_) | FixHint::Share(..),
-        ) => true,
-        _ => !for_finding(workspace, finding).is_empty(),
+        Some(FixHint::AddRoute) => finding.severity > Severity::Info,
+        Some(FixHint::ShareOrDropTrigger(_) | FixHint::Share(..) | FixHint::Mirror(_)) => false,
+        _ => for_finding(workspace, finding).first().is_some_and(|fix| fix.safety < Safety::Manual),
     }
 }
 

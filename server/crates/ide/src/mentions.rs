@@ -1,4 +1,5 @@
-//! Every place where a file refers to a skill or to another file. Found on request: typing never pays for it.
+//! Every place where a file refers to a skill or to another file: the edges of the reference graph, and the
+//! looser mentions that count only because they resolve. Found on request, so typing never pays for it.
 
 mod names;
 mod paths;
@@ -11,9 +12,7 @@ use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path};
 
-pub use names::SKILL_KEYS;
-
-const SEARCHED: [&str; 6] = ["md", "json", "jsonl", "yaml", "yml", "toml"];
+const SEARCHED: [&str; 9] = ["md", "mdc", "txt", "ps1", "json", "jsonl", "yaml", "yml", "toml"];
 
 #[derive(Clone, Debug)]
 pub enum Mention {
@@ -95,7 +94,7 @@ pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(WorkspacePathBuf, Men
     found
 }
 
-/// The mentions in each document, data file and skill's script that `is_relevant`, given its path and text.
+/// The mentions in each document, data file and script that `is_relevant`, given its path and text.
 pub fn everywhere(
     workspace: &Workspace,
     is_relevant: impl Fn(&WorkspacePath, &str) -> bool + Sync,
@@ -105,7 +104,7 @@ pub fn everywhere(
     let search = |file: &&WorkspacePath| {
         let (view, name) = (workspace.view(), file.file_name().to_ascii_lowercase());
         let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension));
-        let is_script = || Language::from_file_name(&name).is_some() && view.skill_around(file).is_some();
+        let is_script = || Language::from_file_name(&name).is_some();
 
         // History stays as it was, and a lock file is its tool's.
         let is_record =

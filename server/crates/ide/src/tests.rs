@@ -54,7 +54,7 @@ impl Editor for Tree {
                 Operation::Move { file, to } => {
                     assert!(self.files.rename(&self.root.join(file), &self.root.join(to)))
                 }
-                Operation::Edit { .. } | Operation::Reencode { .. } => {}
+                Operation::Edit { .. } | Operation::Convert { .. } => {}
             }
         }
     }

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use analysis::facts::fixtures::Case;
 use analysis::index::{FileId, View};
-use analysis::routing::verdict::is_mirrored;
+
 use analysis::rules::Finding;
 use analysis::suite::{self, Kind};
 use analysis::workspace::Workspace;
@@ -81,8 +81,7 @@ impl<'a> Auditor<'a> {
         }
 
         for (file, document) in workspace.index().documents() {
-            let Some(fixtures) = document.facts.fixtures.as_ref().filter(|_| !is_mirrored(&view, file))
-            else {
+            let Some(fixtures) = document.facts.fixtures.as_ref().filter(|_| !view.is_mirrored(file)) else {
                 continue;
             };
             for case in &fixtures.cases {

@@ -9,6 +9,7 @@ use crate::system::atomic::{self, Access};
 use crate::system::read_bytes;
 use analysis::disk::{Disk, ReadError};
 use ide::fixes::bulk::Change;
+use ide::fixes::edit::Conversion;
 use syntax::text::WorkspacePath;
 use syntax::text::decode::{Encoding, decode, encode};
 
@@ -39,9 +40,14 @@ pub fn write(disk: &Disk, file: &WorkspacePath, change: &Change) -> Result<(), S
     let (_, encoding) =
         decode(&old).filter(|(text, _)| **text == *change.before).ok_or(SaveError::Changed)?;
 
-    let encoding = if change.as_utf8 && encoding != Encoding::Invalid { Encoding::Utf8 } else { encoding };
-    if change.as_utf8 || *change.before != change.after {
+    let as_utf8 = change.conversions.contains(&Conversion::Utf8);
+    let encoding = if as_utf8 && encoding != Encoding::Invalid { Encoding::Utf8 } else { encoding };
+    if as_utf8 || *change.before != change.after {
         overwrite(&real, &encode(&change.after, encoding).ok_or(SaveError::InvalidText)?)?;
+    }
+
+    if change.conversions.contains(&Conversion::Executable) {
+        make_executable(&real).map_err(SaveError::Unwritable)?;
     }
 
     change.moved_to.as_ref().map_or(Ok(()), |to| rename(&disk.root().join(file), disk.root().join(to)))
@@ -60,6 +66,17 @@ fn overwrite(real: &Path, bytes: &[u8]) -> Result<(), SaveError> {
     atomic::replace(real, bytes, Access::Usual).map_err(SaveError::Unwritable)
 }
 
+/// For whoever may read it.
+fn make_executable(real: &Path) -> io::Result<()> {
+    let mut permissions = fs::metadata(real)?.permissions();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
+    }
+    fs::set_permissions(real, permissions)
+}
+
 fn rename(from: &Path, to: PathBuf) -> Result<(), SaveError> {
     // By the listing, since where case is ignored the new name seems to exist already.
     let mut neighbours =
@@ -68,7 +85,10 @@ fn rename(from: &Path, to: PathBuf) -> Result<(), SaveError> {
         return Err(SaveError::Taken(to));
     }
 
-    fs::rename(from, to).map_err(SaveError::Unwritable)
+    to.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::rename(from, &to))
+        .map_err(SaveError::Unwritable)
 }
 
 #[cfg(test)]
@@ -79,8 +99,7 @@ mod tests {
     #[test]
     fn a_file_that_changed_since_it_was_read_is_left() {
         let tree = Folder::new("-- a.md --\nnewer");
-        let change =
-            Change { before: "older\n".into(), after: "fixed\n".into(), as_utf8: false, moved_to: None };
+        let change = Change::new("older\n".into(), "fixed\n".into());
 
         assert!(matches!(write(&tree.disk(), WorkspacePath::new("a.md"), &change), Err(SaveError::Changed)));
         assert_eq!(tree.read("a.md"), "newer\n");
@@ -91,9 +110,8 @@ mod tests {
         let tree = Folder::new("");
         tree.write("a.md", b"mar\xe9e");
 
-        for as_utf8 in [false, true] {
-            let change =
-                Change { before: "mar\u{fffd}e".into(), after: "tide".into(), as_utf8, moved_to: None };
+        for conversions in [[].into(), [Conversion::Utf8].into()] {
+            let change = Change { conversions, ..Change::new("mar\u{fffd}e".into(), "tide".into()) };
             assert!(matches!(
                 write(&tree.disk(), WorkspacePath::new("a.md"), &change),
                 Err(SaveError::InvalidText)

@@ -17,6 +17,10 @@ crate::define_cues! {
     ANOTHER_PACK = r"(?i)^[`*_]*\s?[*_]*[(（\[](?:(?:from|via) [^()（）]+|[\w@/.-]+|[^()（）]*\b(?:plugin|pack|repo|marketplace))[)）\]]|^[`*]*[\s—–-]+(?:from|via|in) (?:the )?\S+ (?:plugin|pack|repo)",
         as in " (from the tea plugin)";
 
+    /// Right after a name, says so in words that can mean nothing else.
+    NAMED_PACK = r"(?i)^\s?[(（](?:from |via |[^()（）]*\b(?:plugin|pack|repo|marketplace)[)）])",
+        as in " (tea plugin)";
+
     /// A sentence that mentions a path as an example, or as something past.
     ILLUSTRATION = r"(?i)\b(?:e\.g|examples?|such as|creates?|add|adding|renamed|formerly|replace[sd]|was|moved|removed|deleted|retired|deprecated|instead of|no longer|(?:do not|don't|never) (?:use|read|load))\b",
         as in "formerly skills/brew/SKILL.md";

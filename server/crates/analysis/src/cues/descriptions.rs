@@ -13,6 +13,10 @@ crate::define_cues! {
     REFERRAL = r"(?-u)[,;(] ?(?:see|use|prefer) (?:the )?[`/$]?[a-z]|\b[Ss]ee (?:also )?[`/]?[a-z][a-z0-9-]*`?(?:[.,;)]|$| skill| for | instead)|\binstead\b",
         as in "For coffee, see brew-coffee.";
 
+    /// Says that the skill is about making skills, so that its paths and names are illustrations.
+    TEACHES_SKILLS = r"(?i)\b(?:creat|writ|author|build|scaffold|develop|design)\w*(?: (?:an?|new|effective|custom|agent|claude|code|or|and|updat\w+))* (?:skills?|plugins?)\b",
+        as in "Guide to creating effective skills";
+
     /// Opens a sentence on when to pick this very skill.
     INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",
         as in "Use when the kettle boils";

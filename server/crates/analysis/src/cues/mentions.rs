@@ -5,6 +5,30 @@ crate::define_cues! {
     URL_OR_FOLDER = r"\b(?:GET|POST|PUT|PATCH|DELETE|cd) `?$",
         as in "GET `";
 
+    /// A heading, header or introduction over a list of skills.
+    SKILLS_TITLE = r"(?i)\b(?:skills?|related|see also|slash commands)\b|技能|スキル",
+        as in "## Related skills";
+
+    /// Opens a line that goes on to name some skills.
+    SKILLS_LABEL = r"(?i)^[-*>\s]*(?:(?:related|companion|sibling|required) skills?|related|see also)\**:\**\s*",
+        as in "**See also:** ";
+
+    /// Says that some names are not of this tree, or no longer.
+    NOT_OURS = r"(?i)\b(?:external|separately|marketplace|bundled|upstream|third[- ]party|(?:other|another) (?:plugins?|packs?|repos?)|if (?:installed|available|you have)|e\.g|for example|removed|renamed|merged|legacy|future)\b",
+        as in "installed separately";
+
+    /// A host's name, or that of its folder or instructions, which a copy for another host spells differently.
+    HOST = r"(?i)\b(?:claude(?: code)?|codex|gemini|cursor|opencode|copilot|openclaw|hermes|agents?)\b",
+        as in ".claude/skills";
+
+    /// Says not to make the call that follows.
+    NOT_CALLED = r"(?i)\b(?:never|not|don['’]t|cannot|can['’]t|deny|allow|permissions?|allowed-tools)\b|❌",
+        as in "Never call ";
+
+    /// Leads up to a `$name` that is a skill, and no variable.
+    CALLING_VERB = r"(?i)\b(?:use|using|invoke|run|call|via|try|load)(?: the)?(?: skill)? [`*]*$",
+        as in "Then use `";
+
     /// Follows a skill's name.
     SKILL_AFTER = r"^[`*]* skill\b",
         as in "` skill";

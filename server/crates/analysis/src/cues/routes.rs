@@ -21,6 +21,10 @@ crate::define_cues! {
     NEGATED_QUOTE = r#"(?i)\b(?:not|never|except)(?: for| on)?:? (?:["“][^"”]*["”][\s,/]*(?:or )?)*["“]$"#,
         as in r#"but not for ""#;
 
+    /// Where a cell's list of triggers ends, and a remark on it begins.
+    REMARK = r"(?i)[(（—–]| - |\b(?:not|never|except)\b",
+        as in r#""tea", brews (not coffee)"#;
+
     /// A labelled line under a skill's heading. The group is the label.
     LABEL = r"(?i)^\s*(?:[-*] )?\**(file|path|skill|location|triggers?|trigger phrases)\**[:：]\**\s*",
         as in "**Triggers:** brew tea";

@@ -5,7 +5,7 @@ use syntax::parse::markdown::Markdown;
 use syntax::parse::table;
 use syntax::parse::yaml::{Node, SyntaxError, Value};
 use syntax::text::lines::{line_at, line_end, lines};
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, WorkspacePath, path, pattern};
 
 pub const JSON_RULES: &str = "_brain-filing-rules.json";
 pub const MARKDOWN_RULES: &str = "_brain-filing-rules.md";
@@ -40,10 +40,12 @@ impl FilingRules {
 
     /// The narrowest rule that allows a folder.
     pub fn rule_for(&self, folder: &str) -> Option<&Folder> {
+        // `people/../accounts` is not in `people`.
+        let resolved = WorkspacePath::ROOT.join(folder);
         self.folders
             .iter()
             .rev()
-            .filter(|allowed| path::is_within(folder, &allowed.path))
+            .filter(|allowed| resolved.as_ref().is_some_and(|folder| path::is_within(folder, &allowed.path)))
             .max_by_key(|allowed| allowed.path.len())
     }
 }

@@ -125,6 +125,17 @@ pub enum Evidence {
     Doubtful,
 }
 
+impl Resolver {
+    /// Where its routes spell out a skill's file or name, in order.
+    pub fn paths_to_skills(&self) -> Vec<Span> {
+        let targets = self.routes.iter().flat_map(|route| &route.targets);
+        let mut spans: Vec<Span> =
+            targets.filter(|target| target.form != Form::FlatFile).map(|target| target.outer).collect();
+        spans.sort_unstable();
+        spans
+    }
+}
+
 impl Target {
     fn new(mention: &Mention, text: &str) -> Target {
         Target {

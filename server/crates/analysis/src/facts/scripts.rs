@@ -5,7 +5,7 @@ use crate::cues;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::Language;
-use syntax::text::lines::{line_start, lines};
+use syntax::text::lines::{line_at, line_ending, line_start, lines};
 use syntax::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
@@ -77,6 +77,12 @@ pub fn is_stub(text: &str) -> bool {
     !stubs(text, None).is_empty()
 }
 
+/// The first line of a shell script, if it ends in CRLF. A shell takes the CR for part of each command.
+pub fn crlf_line(file: &str, text: &str) -> Option<Span> {
+    let language = Language::from_shebang(text).or(Language::from_file_name(file));
+    (language == Some(Language::Shell) && line_ending(text) == "\r\n").then(|| line_at(text, 0))
+}
+
 pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> {
     let mut uses = Vec::new();
     for (script, names) in frontmatter.get("exports").map_or(&[][..], |exports| exports.entries()) {
@@ -107,7 +113,15 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
     }
 
     let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
-    uses.extend(spans.flat_map(|code| direct_calls(code, text, true)));
+    // Beside a full command that names the interpreter, a script's name in a sentence is only shorthand.
+    let is_shorthand = |call: &Use| {
+        text.match_indices(&*call.path).take(50).any(|(at, _)| {
+            pattern!(r"\b(?:python3?|bash|sh|node|run|bun|tsx) \S*$")
+                .is_match(&text[line_start(text, at)..at])
+                && body.code_block_at(at).is_some()
+        })
+    };
+    uses.extend(spans.flat_map(|code| direct_calls(code, text, true)).filter(|call| !is_shorthand(call)));
     if uses.iter().any(|found| found.need == Need::ExecuteBit) && text.contains("chmod ") {
         uses.retain(|found| found.need != Need::ExecuteBit);
     }

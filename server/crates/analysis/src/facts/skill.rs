@@ -4,7 +4,7 @@ use super::filing::{self, PageWrite};
 use super::gist::Gist;
 use super::lanes::{self, Lane, MatrixRow};
 use super::portability::Portability;
-use super::references::{self, Reference};
+use super::references::SUCCESSOR_KEYS;
 use super::scripts::{self, Use};
 use super::triggers::{self, Trigger};
 use crate::cues;
@@ -23,7 +23,7 @@ pub struct Skill {
     pub triggers: Vec<Trigger>,
     pub lanes: Vec<Lane>,
     pub matrix: Vec<MatrixRow>,
-    pub references: Vec<Reference>,
+
     pub script_uses: Vec<Use>,
     pub page_writes: Vec<PageWrite>,
     /// The end of a plain description, which YAML reads as a comment.
@@ -43,7 +43,7 @@ impl Skill {
             triggers: triggers::of_skill(text, &frontmatter),
             lanes: lanes::declared(text, &frontmatter),
             matrix: lanes::matrix_rows(text, start, body),
-            references: references::find(text, start, body),
+
             script_uses: scripts::uses(text, &frontmatter, body),
             page_writes: if frontmatter.is_true("writes_pages") {
                 filing::page_writes(&body.prose(text, start), body)
@@ -129,11 +129,26 @@ impl Skill {
 
     /// The author has said that no agent should pick this skill.
     pub fn is_unlisted(&self) -> bool {
+        self.has_status("planned") || self.is_deprecated() || self.is_for_people_only()
+    }
+
+    pub fn is_deprecated(&self) -> bool {
+        self.has_status("deprecated") || self.frontmatter.is_true("deprecated")
+    }
+
+    pub fn is_for_people_only(&self) -> bool {
+        self.frontmatter.is_true("disable-model-invocation")
+    }
+
+    /// The skill that has taken its place.
+    pub fn successor(&self) -> Option<&str> {
+        SUCCESSOR_KEYS.iter().find_map(|key| self.frontmatter.text(key))
+    }
+
+    pub fn has_status(&self, wanted: &str) -> bool {
         let fields = &self.frontmatter;
         let status = fields.text("status").or_else(|| fields.get("metadata")?.get("status")?.text());
-        status.is_some_and(|status| ["planned", "deprecated"].iter().any(|s| status.eq_ignore_ascii_case(s)))
-            || fields.is_true("disable-model-invocation")
-            || fields.is_true("deprecated")
+        status.is_some_and(|status| status.eq_ignore_ascii_case(wanted))
     }
 }
 

@@ -22,6 +22,8 @@ pub enum Origin {
     /// Another key that lists phrases to fire on.
     Carrier,
     Route,
+    /// Unquoted, beside the quoted phrases of a route. It may be a phrase, or only say what else fits.
+    Beside,
     /// `keywords` and the like: topics more than requests.
     Keyword,
     Description,
@@ -30,7 +32,7 @@ pub enum Origin {
 impl Origin {
     /// A hint to a model, which sharing does not make a fault.
     pub fn is_loose(self) -> bool {
-        self >= Origin::Keyword
+        self >= Origin::Beside
     }
 }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::key::Topic;
 use super::{FileId, Index, View};
+use crate::cues;
+use crate::hosts;
 use syntax::text::WorkspacePath;
 
 /// A catalog no larger than this is never called partly routed.
@@ -13,6 +15,9 @@ const SMALL_CATALOG: usize = 20;
 pub struct Catalog {
     /// How many of how many skills the resolvers reach, where that is under a quarter.
     pub partial: Option<(usize, usize)>,
+    /// Where a host loads the folder itself and its lists are only highlights: the first skill that they
+    /// leave out, and how many they do.
+    pub highlights: Option<(FileId, usize)>,
     /// Where most skills omit `name`: the first of them, how many they are, and of how many.
     pub nameless: Option<(FileId, usize, usize)>,
 }
@@ -21,8 +26,16 @@ pub struct Catalog {
 pub fn around(folder: &WorkspacePath) -> &WorkspacePath {
     folder
         .ancestors()
-        .find(|above| above.file_name().eq_ignore_ascii_case("skills"))
+        .find(|above| {
+            above.file_name().eq_ignore_ascii_case("skills")
+                || above.file_name().strip_prefix("skills-").is_some_and(is_a_language)
+        })
         .unwrap_or(WorkspacePath::ROOT)
+}
+
+/// `skills-en` and `skills-ja` are two editions of one catalog, and no host sees both.
+fn is_a_language(suffix: &str) -> bool {
+    suffix == "en" || cues::folders::LANGUAGE.is_match(suffix)
 }
 
 impl Index {
@@ -35,8 +48,18 @@ impl Index {
 
     /// Typing in a description, a trigger or a body changes none of these topics, and so recounts nothing.
     pub(super) fn recount_catalogs(&mut self) {
-        let inputs =
-            [Topic::Member, Topic::Routes, Topic::Word, Topic::Resolvers, Topic::Copies, Topic::Path];
+        let inputs = [
+            Topic::Member,
+            Topic::Routes,
+            Topic::Word,
+            Topic::Resolvers,
+            Topic::Copies,
+            Topic::Path,
+            Topic::LedTo,
+            Topic::Referrers,
+            Topic::Locked,
+            Topic::PluginFolder,
+        ];
         if !self.changed.has_any(&inputs) {
             return;
         }
@@ -54,7 +77,12 @@ impl Index {
         let counted = folders.into_iter().map(|folder| {
             let nameless =
                 if has_same_members { view.catalog(folder).nameless } else { nameless(&view, folder) };
-            (folder.into(), Catalog { partial: partial(&view, folder), nameless })
+            (folder.into(), {
+                let is_whole = view.has_whole_resolver(folder) || !view.is_loaded_by_a_host(folder);
+                let (partial, highlights) =
+                    if is_whole { (partial(&view, folder), None) } else { (None, highlights(&view, folder)) };
+                Catalog { partial, highlights, nameless }
+            })
         });
 
         let counted = counted.collect();
@@ -74,6 +102,27 @@ fn partial(view: &View, folder: &WorkspacePath) -> Option<(usize, usize)> {
     let quarter = size.div_ceil(4);
     let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
     (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
+}
+
+/// A list that has nearly all of a catalog was meant to have the rest too.
+fn highlights(view: &View, folder: &WorkspacePath) -> Option<(FileId, usize)> {
+    if view.resolvers_of(folder).is_empty() {
+        return None;
+    }
+
+    let size = view.members(folder).count();
+    let left_out: Vec<FileId> = view.members(folder).filter(|&id| view.is_orphan(id)).collect();
+    let is_nearly_whole = left_out.len() * 10 <= size || (left_out.len() == 1 && size >= 5);
+    (!is_nearly_whole).then(|| (left_out[0], left_out.len()))
+}
+
+impl View<'_> {
+    /// Whether some host finds the skills of a catalog with no resolver's help.
+    pub fn is_loaded_by_a_host(&self, catalog: &WorkspacePath) -> bool {
+        hosts::is_agents_root(catalog)
+            || (!catalog.is_empty() && self.is_plugin(catalog.parent()))
+            || hosts::named(&self.settings().hosts).any(|host| host.roots.contains(&catalog.as_str()))
+    }
 }
 
 fn nameless(view: &View, folder: &WorkspacePath) -> Option<(FileId, usize, usize)> {

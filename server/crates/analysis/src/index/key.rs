@@ -46,6 +46,18 @@ pub enum Topic {
     Word,
     /// The resolvers that govern a catalog.
     Resolvers,
+    /// The files with a reference that is spelled like a skill's name.
+    Referrers,
+    /// The pages whose frontmatter gives a subagent or a command this name.
+    Prompt,
+    /// The manifests with a plugin of this name.
+    Plugin,
+    /// The manifests with a plugin in this folder.
+    PluginFolder,
+    /// The lock files that record a skill as installed.
+    Locked,
+    /// The resolvers that lead to a folder of skills, or to a page that lists some.
+    LedTo,
     /// The files that share a hash of a description or passage with one file.
     Similarity,
     /// The files at or below a folder.

@@ -1,6 +1,7 @@
 //! Who owns which lane, joining frontmatter with the lane matrices of other skills.
 
 use super::key::Topic;
+use super::standing::Standing;
 use super::{FileId, View};
 use crate::facts::lanes::{Lane, MatrixRow};
 use syntax::text::WorkspacePath;
@@ -37,7 +38,9 @@ impl<'a> View<'a> {
         let (Some((first, one)), Some((second, other))) = (self.skill(a), self.skill(b)) else {
             return false;
         };
-        first.real_path() != second.real_path() && one.shares_an_agent_with(other)
+        first.real_path() != second.real_path()
+            && one.shares_an_agent_with(other)
+            && [a, b].iter().all(|&id| self.standing(id) != Standing::SetAside)
     }
 
     fn claims_in(&self, file: FileId) -> impl Iterator<Item = Claim<'a>> {

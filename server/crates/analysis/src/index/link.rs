@@ -12,7 +12,8 @@ use super::document::Document;
 use super::{FileId, View, catalog};
 use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
-pub use lookup::Lookup;
+use crate::hosts;
+pub use lookup::{Lookup, is_built_in};
 use posted::Difference;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
@@ -34,6 +35,8 @@ pub struct Links {
     /// Route and target of each dead one.
     pub dead: Vec<(usize, usize)>,
     pub governs: Vec<WorkspacePathBuf>,
+    /// The folders of skills that it routes to as a whole, and the pages that it sends the agent on to.
+    leads_to: Vec<WorkspacePathBuf>,
     /// Skill and route, sorted.
     routed: Vec<(FileId, u32)>,
     posted: posted::Posted,
@@ -108,6 +111,14 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
             }
 
             named.extend_from_slice(outcome.skills());
+            if is_routing
+                && outcome.skills().is_empty()
+                && let Some(group) = lookup.group(target)
+            {
+                links.leads_to.push(group);
+                continue;
+            }
+
             let is_missing = matches!(outcome, Outcome::Moved(_) | Outcome::Absent) && !route.is_exempt;
             if is_missing
                 && is_meant(target, vouched[route.group])
@@ -121,6 +132,7 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
 
     links.routed.sort_unstable();
     links.routed.dedup();
+    links.leads_to.extend(pages_led_to(view, &lookup, document));
     links.governs = governed(view, document, resolver, &links);
 
     let difference = old.posted.update(view, id, resolver, &links, named);
@@ -135,6 +147,22 @@ impl View<'_> {
         let is_link = |id: &FileId| self.index.document(*id).is_some_and(|document| document.link.is_some());
         alike.min_by_key(is_link) == Some(id)
     }
+}
+
+fn pages_led_to<'a>(
+    view: &'a View,
+    lookup: &'a Lookup,
+    resolver: &'a Document,
+) -> impl Iterator<Item = WorkspacePathBuf> {
+    let pages =
+        resolver.facts.references.paths.iter().filter(|page| page.path.ends_with(".md") && !page.is_optional);
+    pages.filter_map(|page| {
+        lookup
+            .bases
+            .iter()
+            .filter_map(|base| base.join(&page.path))
+            .find(|file| view.document_at(file).is_some())
+    })
 }
 
 fn is_meant(target: &Target, is_credible: bool) -> bool {
@@ -205,7 +233,9 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, route: &Route, t
             .any(|(other, outcome)| other.namespace == target.namespace && !outcome.skills().is_empty())
     };
 
-    !is_foreign(resolver, target)
+    // A name that is surely a skill's is not given away by a remark about it somewhere else.
+    let is_ours = target.evidence == Evidence::Certain || !is_foreign(resolver, target);
+    is_ours
         && (target.namespace.is_none() || is_our_namespace())
         && !lookup.is_something_else(target)
         && (resolver.role != Role::Instructions
@@ -234,6 +264,16 @@ fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links
         })
         .map(|(catalog, _)| WorkspacePathBuf::from(*catalog))
         .collect();
+
+    // `AGENTS.md` is not read by the host whose folder is `.claude/skills`, and the other way round.
+    let is_for_claude = document.path.file_name() == "CLAUDE.md";
+    let is_another_hosts = |catalog: &WorkspacePath| {
+        hosts::is_agents_root(catalog)
+            && catalog.parent().file_name() != if is_for_claude { ".claude" } else { ".agents" }
+    };
+    if resolver.role == Role::Instructions && governed.iter().any(|catalog| !is_another_hosts(catalog)) {
+        governed.retain(|catalog| !is_another_hosts(catalog));
+    }
 
     // A table of signals and folders is no resolver that has merely lost its skills.
     let means_skills =

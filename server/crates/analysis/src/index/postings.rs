@@ -37,6 +37,8 @@ pub enum Mark {
     Governs {
         role: Role,
         depth: u32,
+        /// It is of a kind that is meant to list every skill.
+        is_whole: bool,
         /// The resolver was not read to its end.
         is_cut_short: bool,
     },
@@ -117,6 +119,22 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
 
     if document.kind == Kind::Schedule {
         post(keys.key(Topic::Schedules, ()), Mark::Plain);
+    }
+
+    let facts = &document.facts;
+    for name in facts.references.skill_names() {
+        post(keys.key(Topic::Referrers, name), Mark::Plain);
+    }
+    if let Some((name, _)) = &facts.declared {
+        post(keys.key(Topic::Prompt, &**name), Mark::Plain);
+    }
+    for plugin in &facts.plugins {
+        post(keys.key(Topic::Plugin, &*plugin.name), Mark::Plain);
+        post(keys.key(Topic::PluginFolder, &*plugin.folder), Mark::Plain);
+    }
+    for name in facts.resolver.iter().filter(|_| document.kind == Kind::LockFile).flat_map(|lock| &lock.words)
+    {
+        post(keys.key(Topic::Locked, &name.to_bytes()[..]), Mark::Plain);
     }
 
     if let Some(skill) = document.skill() {

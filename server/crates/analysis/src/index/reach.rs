@@ -6,23 +6,20 @@ use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::filing;
 use crate::facts::resolver::Word;
-use syntax::text::path;
+use syntax::text::{WorkspacePath, path};
 
 /// gbrain runs these beside whatever else fires.
 const GBRAIN_ALWAYS_ON: [&str; 3] = ["signal-detector", "brain-ops", "ingest"];
-const REGISTRY_MARKS: [&str; 2] = [".clawhub/origin.json", ".clawdhub/origin.json"];
 
 impl View<'_> {
     pub fn is_orphan(&self, id: FileId) -> bool {
         let Some((document, skill)) = self.skill(id) else { return false };
-        let is_installed = |copy: &FileId| {
-            REGISTRY_MARKS.iter().any(|mark| self.exists(&self.path(*copy).parent().child(mark)))
-        };
+
         !self.is_reached(id)
             && !skill.is_unlisted()
             && !document.is_among(&self.settings().always_on)
             && self.has_known_routes(document.catalog())
-            && !self.copies(id).iter().any(is_installed)
+            && self.standing(id).is_live()
     }
 
     /// Routed or named, or else nested in or `routed-by` a skill that is.
@@ -34,7 +31,7 @@ impl View<'_> {
         let (mut seen, mut queue) = (FxHashSet::from_iter([id]), vec![id]);
         while let Some(id) = queue.pop() {
             let Some((document, skill)) = self.skill(id) else { continue };
-            if self.copies(id).into_iter().any(|copy| self.is_named(copy)) {
+            if self.copies(id).into_iter().any(|copy| self.is_named(copy) || self.is_led_to(copy)) {
                 return true;
             }
 
@@ -56,6 +53,14 @@ impl View<'_> {
                 .any(|copy| self.routes_to(copy).iter().any(|to| to.group.always_on))
             || (GBRAIN_ALWAYS_ON.contains(&&*document.folder_name)
                 && self.document_at(&document.catalog().child(filing::JSON_RULES)).is_some())
+    }
+
+    /// In a folder that a resolver routes to, or listed by a page that one sends the agent to.
+    fn is_led_to(&self, id: FileId) -> bool {
+        let is_target = |place: &WorkspacePath| !self.postings(Topic::LedTo, place).is_empty();
+        let is_index = |page: FileId| self.owner(page).is_none() && is_target(self.path(page));
+
+        self.path(id).parent().ancestors().any(is_target) || self.referrers(self.label(id)).any(is_index)
     }
 
     fn is_named(&self, id: FileId) -> bool {

@@ -45,7 +45,7 @@ impl<'a> View<'a> {
 
     /// The skill's scripts that neither its documents nor, through them, its other scripts mention.
     pub fn unreached_scripts(&self, id: FileId) -> Vec<FileId> {
-        let Some((document, skill)) = self.skill(id) else { return Vec::new() };
+        let Some((document, _)) = self.skill(id) else { return Vec::new() };
         let folder = document.folder();
 
         // A skill at the root shares its folder with the rest of the repository.
@@ -56,7 +56,11 @@ impl<'a> View<'a> {
         let files = self.files_of(id);
         let inside = |file: &'a WorkspacePath| file.below(folder).unwrap_or(file);
         let is_named = |file: &'a WorkspacePath| {
-            skill.references.iter().any(|found| found.path.trim_start_matches("./") == inside(file))
+            document
+                .facts
+                .references
+                .bundled()
+                .any(|found| found.path.trim_start_matches("./") == inside(file))
         };
         let is_candidate = |file: &'a WorkspacePath| {
             !is_named(file)

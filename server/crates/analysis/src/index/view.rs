@@ -28,6 +28,8 @@ pub struct View<'a> {
 pub struct RouteTo<'a> {
     pub resolver: FileId,
     pub route: &'a Route,
+    /// Among the resolver's routes.
+    pub position: usize,
     pub group: &'a Group,
 }
 
@@ -147,8 +149,13 @@ impl<'a> View<'a> {
         for resolver in self.postings(Topic::Routes, id).iter().map(|posting| posting.source) {
             let facts = self.index.document(resolver).and_then(|document| document.facts.resolver.as_deref());
             let (Some(facts), Some(links)) = (facts, self.index.links.get(&resolver)) else { continue };
-            let routes = links.routes_to(id).map(|route| &facts.routes[route]);
-            found.extend(routes.map(|route| RouteTo { resolver, route, group: &facts.groups[route.group] }));
+            let routes = links.routes_to(id).map(|position| (position, &facts.routes[position]));
+            found.extend(routes.map(|(position, route)| RouteTo {
+                resolver,
+                route,
+                position,
+                group: &facts.groups[route.group],
+            }));
         }
 
         found
@@ -186,6 +193,13 @@ impl<'a> View<'a> {
             && resolvers
                 .iter()
                 .all(|posting| matches!(posting.mark, Mark::Governs { is_cut_short: false, .. }))
+    }
+
+    /// Whether a resolver of a kind that is meant to list every skill governs a catalog.
+    pub fn has_whole_resolver(&self, catalog: &WorkspacePath) -> bool {
+        self.postings(Topic::Resolvers, catalog)
+            .iter()
+            .any(|posting| matches!(posting.mark, Mark::Governs { is_whole: true, .. }))
     }
 
     pub fn catalog(&self, catalog: &WorkspacePath) -> Catalog {

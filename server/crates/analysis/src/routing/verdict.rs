@@ -76,16 +76,3 @@ fn extras<'a>(
     let firing = view.may_fire(catalog, request).filter_map(|skill| view.fires(skill, request));
     firing.filter(|firing| firing.fit == Fit::Firm && counts(firing)).take(MAX_EXTRAS).collect()
 }
-
-/// Whether an earlier copy of the skill around a fixtures file has the same fixtures, and answers for them.
-pub fn is_mirrored(view: &View, file: FileId) -> bool {
-    let (Some(document), Some(skill)) = (view.document(file), view.skill_around(view.path(file))) else {
-        return false;
-    };
-
-    let inside = document.path.relative_to(view.path(skill).parent());
-    view.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
-        let twin = view.document_at(&view.path(copy).parent().child(&inside));
-        twin.and_then(|twin| view.document(twin)).is_some_and(|twin| twin.text_hash == document.text_hash)
-    })
-}

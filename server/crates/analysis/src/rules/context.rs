@@ -1,12 +1,14 @@
 //! What a rule is given, and what it gives back.
 
 use super::Rule;
+use crate::facts::Kind;
+use crate::facts::conflicts::Conflict;
 use crate::index::document::Document;
 use crate::index::firing::Firing;
 use crate::index::{FileId, View};
 use crate::routing::verdict::Verdict;
 use crate::settings::Severity;
-use syntax::text::{Span, excerpt};
+use syntax::text::{Span, WorkspacePathBuf, excerpt};
 
 /// Thousands of skills on one trigger would otherwise make a quadratic report.
 pub const MAX_RELATED: usize = 10;
@@ -54,14 +56,26 @@ pub enum FixHint {
     Reencode,
     /// The likely spelling of the underlined text.
     Respell(Box<str>),
-    FindSkill,
+    /// A name that may be meant, but is too far from the underlined one to be guessed at.
+    Suggest(Box<str>),
+    /// The underlined name, from its list.
+    DropName,
     ShareOrDropTrigger(Vec<FileId>),
     DropLane,
     FindFile(Box<str>),
     DeclareFolders,
     Refile(Box<str>),
     Decide(Box<crate::field_notes::Proposal>),
-    NameInterpreter(Box<str>),
+    /// A script, and the program that could run it as it is.
+    MakeCallable(WorkspacePathBuf, Box<str>),
+    UseLineFeeds,
+    /// The manifest to list the skill in, and the place of its list.
+    AddEntry(FileId, Span),
+    /// The other copy of the skill.
+    Mirror(FileId),
+    Resolve(Conflict),
+    /// Into a folder of this name, as its `SKILL.md`.
+    MoveIntoFolder(Box<str>),
     /// One that this request would fire.
     AddTrigger(Box<str>),
     AllowAmbiguity(Vec<FileId>),
@@ -85,7 +99,12 @@ impl Context<'_> {
     }
 
     pub fn report_in(&mut self, file: FileId, span: Span, message: String) -> &mut Finding {
-        let (rule, skill) = (self.rule, self.document.skill().map(|_| self.id));
+        let (rule, skill) = (
+            self.rule,
+            self.view
+                .owner(self.id)
+                .filter(|_| matches!(self.document.kind, Kind::Skill | Kind::Page | Kind::Prompt)),
+        );
         let finding = Finding {
             rule,
             severity: rule.severity,
@@ -103,6 +122,11 @@ impl Context<'_> {
     /// The skill being checked, as messages call it.
     pub fn label(&self) -> String {
         code(&self.document.folder_name)
+    }
+
+    /// The file being checked, as messages call it: a skill by its name, and any other by its file's.
+    pub fn source(&self) -> String {
+        if self.document.skill().is_some() { self.label() } else { code(self.document.path.file_name()) }
     }
 
     /// "`a`, `b` and others".
@@ -130,6 +154,16 @@ impl Finding {
         if self.related.len() < MAX_RELATED {
             self.related.push(Related { file, span, message: message.into() });
         }
+        self
+    }
+
+    /// For the places that share one cause, which are all to be fixed and so are not cut off.
+    pub fn see_all(&mut self, places: impl IntoIterator<Item = (FileId, Span)>, message: &str) -> &mut Self {
+        self.related.extend(places.into_iter().map(|(file, span)| Related {
+            file,
+            span,
+            message: message.into(),
+        }));
         self
     }
 

@@ -2,7 +2,9 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::references::Form;
 use crate::index::link::Outcome;
+use crate::index::references::PathTarget;
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +17,9 @@ one dead route, and not also an orphan.
 A path to a `SKILL.md` always counts. A bare name counts under a `skill` or `skills` key, or where at
 least half of its column or list names local skills. Nothing is said of targets that are planned, built
 in, "if present", global, marked as another pack's, listed under `external` in the settings, in a
-submodule or behind a dangling link."#,
+submodule or behind a dangling link.
+
+An entry under `skills` in a plugin's manifest is a route too. The host drops a dead one without a word."#,
     example: Some(Example {
         bad: r#"
 -- skills/RESOLVER.md --
@@ -41,6 +45,26 @@ description: Books a meeting room.
 };
 
 fn check(cx: &mut Context) {
+    check_routes(cx);
+    check_entries(cx);
+}
+
+fn check_entries(cx: &mut Context) {
+    let (view, id) = (cx.view, cx.id);
+    for entry in cx.document.facts.references.paths.iter().filter(|entry| entry.form == Form::Entry) {
+        if matches!(view.follow_path(id, entry), PathTarget::Missing | PathTarget::OtherCase(_)) {
+            let nearest =
+                view.files_meant(id, entry).0.first().map(|file| code(&view.respelled(id, entry, file)));
+            let advice = nearest
+                .map_or("Correct or remove the entry.".into(), |nearest| format!("Did you mean {nearest}?"));
+            let message =
+                format!("{} does not exist, so the plugin ships without it. {advice}", code(&entry.path));
+            cx.report(entry.span, message).with_fix(FixHint::FindFile(entry.path.clone()));
+        }
+    }
+}
+
+fn check_routes(cx: &mut Context) {
     let Some(resolver) = &cx.document.facts.resolver else { return };
     let Some(links) = cx.view.links(cx.id) else { return };
 

@@ -58,7 +58,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             continue;
         }
 
-        let first = twins[0].file;
+        let (first, references) = (twins[0].file, &cx.document.facts.references);
         let finding = if view.skill(first).is_none() {
             twins.truncate(1);
             let message = format!(
@@ -81,8 +81,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         let places: Vec<(FileId, Span)> = twins.iter().map(|twin| (twin.file, twin.passage.span)).collect();
 
         // From a new file in another folder, a path in the passage would lead elsewhere.
-        let has_path =
-            || skill.references.iter().any(|reference| passage.span.contains(reference.span.start()));
+        let has_path = || references.bundled().any(|reference| passage.span.contains(reference.span.start()));
         finding.with_fix(
             (view.skill(first).is_none() || !has_path()).then_some(FixHint::Share(passage.span, places)),
         );

@@ -6,7 +6,7 @@ use crate::disk::Presence;
 use crate::facts::filing::folder_of;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
-use syntax::text::{Span, path};
+use syntax::text::{Span, WorkspacePath, path};
 
 pub const RULE: Rule = Rule {
     id: RuleId::FilingHardcodedPath,
@@ -63,8 +63,10 @@ fn check(cx: &mut Context, skill: &Skill) {
 
         // `media/{kind}/` may well come out as an allowed folder.
         let is_open = folder_of(&write.path).len() < path::parent(&write.path).len();
-        let is_allowed = allowed()
-            .any(|allowed| path::is_within(folder, allowed) || (is_open && path::is_within(allowed, folder)));
+        let resolved = WorkspacePath::ROOT.join(folder).map_or("..".into(), |folder| folder.to_string());
+        let is_allowed = allowed().any(|allowed| {
+            path::is_within(&resolved, allowed) || (is_open && path::is_within(allowed, folder))
+        });
         let mut bases = cx.document.folder().ancestors();
 
         if folder.is_empty()

@@ -36,6 +36,17 @@ description: "Lists meetings. Use when: planning the day."
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
+    // That is `conflict-marker`.
+    if cx
+        .document
+        .facts
+        .conflicts
+        .iter()
+        .any(|conflict| conflict.marker.start() < skill.frontmatter.body_start)
+    {
+        return;
+    }
+
     for fault in skill.frontmatter.faults.iter().filter(|_| skill.has_frontmatter()) {
         let key = fault.key.as_deref().map_or("The frontmatter".into(), code);
         let (cause, advice) = match &fault.kind {

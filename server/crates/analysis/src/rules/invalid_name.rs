@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "`name` breaks the Agent Skills specification.",
     explanation: "\
 A name has 1 to 64 lower-case letters, digits and hyphens, with no hyphen first, last or doubled.
-Validators reject other names, and some hosts skip the skill without a word.",
+Validators reject other names, and some hosts skip the skill without a word. An underscore is let pass in `.claude/skills`, where it works, unless `hosts`
+is set.",
     example: Some(Example {
         bad: "
 -- skills/book-room/SKILL.md --
@@ -40,6 +41,15 @@ fn check(cx: &mut Context, skill: &Skill) {
         None => format!("Use the folder's name, {}", cx.label()),
         Some(_) => "Use lower-case words joined by hyphens, for the folder too".into(),
     };
+
+    // Where only one host's own folder holds the skill, that host goes by the folder and accepts such a name.
+    let works_here = *name == *cx.document.folder_name
+        && name_fault(&name.replace('_', "-")).is_none()
+        && cx.view.settings().hosts.is_empty()
+        && cx.view.copies(cx.id).iter().all(|&copy| cx.view.catalog_of(copy).ends_with(".claude/skills"));
+    if works_here {
+        return;
+    }
 
     cx.report(
         skill.anchor,

@@ -6,6 +6,7 @@ use crate::facts::scripts::{Need, Use};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use syntax::parse::script::{Language, exported_functions, may_define};
+use syntax::text::lines::line_ending;
 use syntax::text::path;
 use syntax::text::spelling::near_miss;
 
@@ -19,7 +20,10 @@ the skill's code imports from it or lists under `exports`, which maps a script's
 must define.
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
-`export *`, `import *` or `source`, nothing is said.",
+`export *`, `import *` or `source`, nothing is said.
+
+A shell script with Windows line endings is reported too, unless its `SKILL.md` has them as well, as all files do in some
+checkouts on Windows.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -37,10 +41,30 @@ def events(day): ...
 def meetings(day): ...
 ",
     }),
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, skill: &Skill) {
+fn check(cx: &mut Context) {
+    match cx.document.skill() {
+        Some(skill) => check_uses(cx, skill),
+        None => _ = check_line_endings(cx),
+    }
+}
+
+fn check_line_endings(cx: &mut Context) -> Option<()> {
+    let (view, line) = (cx.view, cx.document.facts.crlf_line?);
+    let skill = view.owner(cx.id).filter(|_| !view.is_mirrored(cx.id))?;
+    view.text(view.path(skill)).filter(|text| line_ending(text) == "\n")?;
+
+    let message = format!(
+        "{} has Windows line endings, so a shell fails on its first command. Save it with LF.",
+        cx.source()
+    );
+    cx.report(line, message).about(skill).with_fix(FixHint::UseLineFeeds);
+    Some(())
+}
+
+fn check_uses(cx: &mut Context, skill: &Skill) {
     let mut seen: Vec<&Use> = Vec::new();
     for found in skill.script_uses.iter().take(500) {
         if seen.iter().any(|earlier| earlier.path == found.path && earlier.need == found.need) {
@@ -65,7 +89,7 @@ fn check_bit(cx: &mut Context, call: &Use) -> Option<()> {
         code(&call.path)
     );
 
-    cx.report(call.span, message).with_fix(FixHint::NameInterpreter(interpreter(language, &text)));
+    cx.report(call.span, message).with_fix(FixHint::MakeCallable(file, interpreter(language, &text)));
     Some(())
 }
 

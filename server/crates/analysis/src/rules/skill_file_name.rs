@@ -2,7 +2,9 @@
 
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
+use crate::facts::references::sources;
 use crate::facts::skill::Skill;
+use crate::hosts;
 use crate::settings::Severity;
 use syntax::text::Span;
 
@@ -12,12 +14,50 @@ pub const RULE: Rule = Rule {
     summary: "A skill's file is not spelled `SKILL.md`.",
     explanation: "\
 Hosts look for exactly `SKILL.md`. Another spelling works on a file system that ignores case, and then
-vanishes on Linux. The file is still checked.",
+vanishes on Linux. The file is still checked.
+
+Two more forms are warnings, since the host loads neither. One is a skill saved as `.claude/skills/agenda.md`, with no
+folder of its own. The other is a link that git checked out as a text file, as it does on Windows by default.",
     example: None,
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, skill: &Skill) {
+fn check(cx: &mut Context) {
+    let (document, facts) = (cx.document, &cx.document.facts);
+    if let Some(skill) = document.skill() {
+        return check_spelling(cx, skill);
+    }
+
+    let name = document.path.file_name();
+    if let Some((_, true)) = facts.declared
+        && hosts::is_agents_root(document.folder())
+        && !sources::is_index(&document.path)
+        && !name.starts_with('_')
+    {
+        let folder = name.trim_end_matches(".md");
+        let message = format!(
+            "{} is a skill with no folder of its own, so the host does not load it. Move it to {}.",
+            code(name),
+            code(&format!("{folder}/SKILL.md"))
+        );
+        cx.report(Span::at(0), message)
+            .at_level(Severity::Warning)
+            .with_fix(FixHint::MoveIntoFolder(folder.into()));
+    }
+
+    if let Some(target) = &facts.link_target
+        && document.folder().join(target).is_some_and(|target| cx.view.exists(&target))
+    {
+        let message = format!(
+            "{} is a text file where a link to {} should be, so the host finds no skill. Set `core.symlinks` in git and check it out again, or copy the folder here.",
+            code(&document.path),
+            code(target)
+        );
+        cx.report(Span::at(0), message).at_level(Severity::Warning);
+    }
+}
+
+fn check_spelling(cx: &mut Context, skill: &Skill) {
     let file = cx.document.path.file_name();
     if file != "SKILL.md" {
         let message = format!(

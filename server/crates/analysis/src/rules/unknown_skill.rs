@@ -1,17 +1,26 @@
-//! `unknown-skill`: a lane matrix names a skill that does not exist.
+//! `unknown-skill`: a reference names a skill that does not exist.
 
-use super::context::{Context, code};
+use super::context::{Context, MAX_RELATED, code};
+use super::shared_cause;
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::references::{NameForm, NameReference};
 use crate::facts::skill::Skill;
+use crate::index::references::NameTarget;
+use crate::index::{FileId, View};
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnknownSkill,
     severity: Severity::Warning,
-    summary: "A lane matrix names a skill that does not exist.",
+    summary: "A reference names a skill that does not exist.",
     explanation: "\
-The agent hands that lane to nobody. Nothing is said of a row marked as planned or as another pack's, or
-of a name under `external` in the settings.",
+The skill was renamed or removed, and the agent is still sent to it. Names are checked in frontmatter such as
+`related_skills` and a subagent's `skills`, in lists and tables of skills, in lane matrices, and in calls such as
+`Skill(agenda)`, `office:agenda` and `$agenda`. [References](references.md) has the details.
+
+A name may also be that of a subagent or a command. A list is checked only where at least half of it resolves, or the
+name is a near miss, since other lists name other people's skills. Nothing is said of a name that is marked as planned
+or as another pack's, or that is under `external` in the settings.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -41,10 +50,72 @@ description: Lists the day's meetings.
 | `book-room` | rooms |
 ",
     }),
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, skill: &Skill) {
+fn check(cx: &mut Context) {
+    if let Some(skill) = cx.document.skill() {
+        check_matrix(cx, skill);
+    }
+
+    let (view, id) = (cx.view, cx.id);
+    let mut missing = missing_names(view, id);
+    if missing.is_empty() || !view.answers_for_its_references(id) {
+        return;
+    }
+
+    missing.sort_by_key(|reference| (&reference.name, reference.span));
+    for mentions in missing.chunk_by(|a, b| a.name == b.name) {
+        let (first, name) = (mentions[0], &*mentions[0].name);
+        let in_file = |file| {
+            missing_names(view, file)
+                .into_iter()
+                .filter(|other| *other.name == *name)
+                .map(|other| other.span)
+                .collect()
+        };
+        let Some(elsewhere) = shared_cause::elsewhere(cx, name, in_file) else { continue };
+
+        let (advice, hint) = advice(view, id, name);
+        let effect = match first.form {
+            NameForm::Preload => "the subagent starts without it",
+            NameForm::Call | NameForm::Prefixed | NameForm::Dollar | NameForm::OwnPrompt => "the call fails",
+            _ => "whoever looks for it finds nothing",
+        };
+        let message = format!(
+            "{} names {}, which is no skill, command or subagent here, so {effect}. {advice}",
+            cx.source(),
+            code(name)
+        );
+
+        let finding = cx.report(first.span, message).with_fix(hint.or(Some(FixHint::DropName)));
+        elsewhere.add_to(
+            finding
+                .see_all(mentions[1..].iter().take(MAX_RELATED).map(|other| (id, other.span)), "also here"),
+        );
+    }
+}
+
+fn missing_names<'a>(view: &View<'a>, id: FileId) -> Vec<&'a NameReference> {
+    // A lane matrix has a message of its own.
+    let matrix = view.skill(id).map_or(&[][..], |(_, skill)| &skill.matrix);
+    let missing = view.follow_names(id).into_iter().filter(|(_, target)| *target == NameTarget::Missing);
+    missing
+        .map(|(reference, _)| reference)
+        .filter(|reference| matrix.iter().all(|row| row.skill_span != reference.span))
+        .collect()
+}
+
+fn advice(view: &View, id: FileId, name: &str) -> (String, Option<FixHint>) {
+    let Some(nearest) = view.skill_named_like(id, name).map(|skill| view.label(skill)) else {
+        return ("Correct or remove the name, or list it under `external` in the settings.".into(), None);
+    };
+
+    let hint = if view.skill_misspelt_as(id, name).is_some() { FixHint::Respell } else { FixHint::Suggest };
+    (format!("Did you mean {}?", code(nearest)), Some(hint(nearest.into())))
+}
+
+fn check_matrix(cx: &mut Context, skill: &Skill) {
     for row in skill.matrix.chunk_by(|a, b| a.skill_span == b.skill_span).map(|lanes| &lanes[0]) {
         let Some(name) = row.skill.as_deref().filter(|_| row.must_exist) else { continue };
         if cx.view.named(name).next().is_none()
@@ -55,7 +126,8 @@ fn check(cx: &mut Context, skill: &Skill) {
                 code(name),
                 code(&row.lane.text)
             );
-            cx.report(row.skill_span, message).with_fix(FixHint::FindSkill);
+            let (_, hint) = advice(cx.view, cx.id, name);
+            cx.report(row.skill_span, message).with_fix(hint);
         }
     }
 }

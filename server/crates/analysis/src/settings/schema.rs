@@ -29,3 +29,7 @@ impl JsonSchema for Levels {
         json_schema!({ "type": "object", "additionalProperties": false, "properties": rules })
     }
 }
+
+pub fn file(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "string" })
+}

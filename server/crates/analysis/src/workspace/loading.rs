@@ -104,6 +104,12 @@ impl Workspace {
             only = WorkspacePath::ROOT;
         }
 
+        if only.is_empty()
+            || only == settings::FILE
+            || self.index.settings.baseline.as_ref().is_some_and(|file| file.is_within(only))
+        {
+            self.load_baseline();
+        }
         if only.is_empty() || path::is_within(only, STATE_FOLDER) {
             self.index.set_field_notes((self.read_field_notes)(self.root()));
         }

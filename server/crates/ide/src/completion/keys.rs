@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Completions, Cursor, Item, Kind};
-use crate::mentions::SKILL_KEYS;
 use analysis::facts::fields::{self, Shape};
+use analysis::facts::references::takes_skills;
 use syntax::parse::tree::Block;
 use syntax::text::lines::{line_end, lines};
 use syntax::text::{pattern, without_bom};
@@ -51,7 +51,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
                 .map(|folder| Item::new(Kind::Folder, &format!("{}/", folder.path), &folder.purpose))
                 .collect()
         }
-        _ if SKILL_KEYS.contains(&key) => cursor.skill_names(),
+        _ if takes_skills(key) => cursor.skill_names(),
         _ => match fields::known(key)? {
             known if known.shape == Shape::Boolean => Item::values(["true", "false"]),
             known => Item::values(known.values.iter().copied()),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::edit::{Operation, edited};
+use super::edit::{Conversion, Operation, edited};
 use super::{Fix, Safety, for_finding};
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
@@ -23,8 +23,21 @@ pub struct Plan {
 pub struct Change {
     pub before: Arc<str>,
     pub after: String,
-    pub as_utf8: bool,
+    pub conversions: BTreeSet<Conversion>,
     pub moved_to: Option<WorkspacePathBuf>,
+}
+
+impl Change {
+    pub fn new(before: Arc<str>, after: String) -> Change {
+        Change { before, after, conversions: BTreeSet::new(), moved_to: None }
+    }
+
+    pub fn convert(&mut self, to: Conversion) {
+        if to == Conversion::LineFeeds {
+            self.after = self.after.replace("\r\n", "\n");
+        }
+        self.conversions.insert(to);
+    }
 }
 
 pub struct Policy<'a> {
@@ -115,10 +128,10 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
 }
 
 impl Plan {
-    /// A buffer has no encoding or name of its own, so those findings stay until the plan is written.
+    /// A buffer has no encoding, mode or name of its own, so those findings stay until the plan is written.
     fn has_done(&self, fix: &Fix) -> bool {
         fix.operations.iter().all(|operation| match (operation, self.files.get(operation.file())) {
-            (Operation::Reencode { .. }, Some(change)) => change.as_utf8,
+            (Operation::Convert { to, .. }, Some(change)) => change.conversions.contains(to),
             (Operation::Move { .. }, Some(change)) => change.moved_to.is_some(),
             _ => false,
         })
@@ -142,18 +155,13 @@ impl Plan {
         operations.iter().for_each(|operation| by_file.entry(operation.file()).or_default().push(operation));
         for (file, operations) in by_file {
             let Some(source) = workspace.source(file) else { continue };
-            let fresh = || Change {
-                before: source.text.clone(),
-                after: String::new(),
-                as_utf8: false,
-                moved_to: None,
-            };
+            let fresh = || Change::new(source.text.clone(), String::new());
 
             let change = self.files.entry(file.into()).or_insert_with(fresh);
             change.after = edited(file, &source.text, operations.iter().copied());
             for operation in operations {
                 match operation {
-                    Operation::Reencode { .. } => change.as_utf8 = true,
+                    Operation::Convert { to, .. } => change.convert(*to),
                     Operation::Move { to, .. } => change.moved_to = Some(to.clone()),
                     Operation::Edit { .. } | Operation::Create { .. } => {}
                 }

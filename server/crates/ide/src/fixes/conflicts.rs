@@ -1,12 +1,13 @@
-//! Decides who has a trigger or a lane. Each is the author's choice, so none is applied in bulk.
+//! Decides who has a trigger or a lane, and which of two versions stays. Each is the author's choice, so none is applied in bulk.
 
 use super::edit::{Operation, whole_lines, with_separator};
 use super::{Fix, Safety, Site, settings};
 use analysis::facts::triggers::Origin;
 use analysis::index::FileId;
 use syntax::parse::yaml::{Node, Value};
-use syntax::text::lines::line_start;
-use syntax::text::spelling::near_miss;
+use syntax::text::lines::{line_ending, line_start};
+
+use analysis::facts::conflicts::Conflict;
 use syntax::text::{Span, excerpt, phrase};
 
 pub(super) fn overlap(site: &Site, rivals: &[FileId]) -> Vec<Fix> {
@@ -74,14 +75,39 @@ pub(super) fn drop_lane(site: &Site) -> Option<Fix> {
     ))
 }
 
-/// The skill that a lane matrix most likely means.
-pub(super) fn find_skill(site: &Site) -> Option<Fix> {
-    let labels = site.view.members(site.document.catalog()).map(|id| site.view.label(id));
-    Some(site.replace(near_miss(site.finding.span.slice(site.text), labels)?, Safety::Unsafe))
+/// Either copy can take the other's place.
+pub(super) fn mirror(site: &Site, other: FileId) -> Vec<Fix> {
+    let (here, there) = (&*site.document.path, site.view.path(other));
+    let is_inside = site.view.document(other).is_some_and(|other| !other.is_outside());
+    let Some(theirs) = site.workspace.source(there).filter(|_| is_inside) else { return Vec::new() };
+
+    let replace = |title, file, old: &str, new: &str| {
+        Fix::new(
+            title,
+            Safety::Manual,
+            vec![Operation::rewrite(file, old, &new.replace("\r\n", "\n").replace('\n', line_ending(old)))],
+        )
+    };
+    vec![
+        replace(format!("Replace this copy with `{there}`"), here, site.text, &theirs.text),
+        replace(format!("Replace `{there}` with this copy"), there, &theirs.text, site.text),
+    ]
+}
+
+pub(super) fn keep_one_side(site: &Site, conflict: &Conflict) -> Vec<Fix> {
+    let keep = |(title, side): (&str, Span)| {
+        let edit = Operation::Edit {
+            file: site.document.path.clone(),
+            span: conflict.whole,
+            text: side.slice(site.text).into(),
+        };
+        Fix::new(title, Safety::Manual, vec![edit])
+    };
+    ["Keep the upper side", "Keep the lower side"].into_iter().zip(conflict.sides).map(keep).collect()
 }
 
 /// What to delete to take the text at `item` out of a key's value; the key too, if nothing else is left.
-fn removal(text: &str, key: Span, value: &Node, item: Span) -> Option<Span> {
+pub(super) fn removal(text: &str, key: Span, value: &Node, item: Span) -> Option<Span> {
     // In a flow map the line holds other keys too.
     let is_alone = text[line_start(text, key.start())..key.start()].trim().is_empty();
     let entry = Span::new(key.start(), value.span.end());

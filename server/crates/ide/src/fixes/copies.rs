@@ -18,7 +18,7 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
         let with_file = |file: WorkspacePathBuf| match operation.clone() {
             Operation::Create { text, .. } => Operation::Create { file, text },
             Operation::Edit { span, text, .. } => Operation::Edit { file, span, text },
-            Operation::Reencode { .. } => Operation::Reencode { file },
+            Operation::Convert { to, .. } => Operation::Convert { file, to },
             Operation::Move { to, .. } => Operation::Move { file, to },
         };
         if matches!(operation, Operation::Move { .. }) {
@@ -64,7 +64,18 @@ fn copies_of<'a>(workspace: &'a Workspace, file: &WorkspacePath) -> Vec<&'a Docu
     if document.kind == Kind::Skill {
         return view.copies(id).into_iter().filter_map(|copy| index.document(copy)).collect();
     }
-    if document.kind == Kind::Script {
+    // A skill's own file has its copies in the skill's.
+    if let Some(skill) =
+        view.owner(id).filter(|_| matches!(document.kind, Kind::Page | Kind::Prompt | Kind::Script))
+    {
+        let inside = document.path.relative_to(view.path(skill).parent());
+        let twins = view
+            .copies(skill)
+            .into_iter()
+            .filter_map(|copy| index.document(index.id(&view.path(copy).parent().child(&inside))?));
+        return twins.filter(|twin| twin.text_hash == document.text_hash).collect();
+    }
+    if matches!(document.kind, Kind::Script | Kind::Page) {
         return Vec::new();
     }
 

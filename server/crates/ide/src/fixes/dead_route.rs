@@ -1,4 +1,4 @@
-//! Repoints or removes a dead route, or creates its skill.
+//! Repoints or removes a dead or retired route, or creates its skill.
 
 use super::edit::{Operation, whole_lines, with_separator};
 use super::new_skill::{Request, pages};
@@ -29,6 +29,12 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
             site.view.named_in(site.view.catalog_of(first), site.view.label(first)).take(5).collect();
         let safety = if namesakes.len() == 1 { Safety::Unsafe } else { Safety::Manual };
         fixes.extend(namesakes.into_iter().filter_map(|skill| repoint(site, route, target, skill, safety)));
+    } else if let Some(&retired) = links.outcomes[position][place].skills().first() {
+        let successor = site
+            .view
+            .skill(retired)
+            .and_then(|(_, skill)| site.view.skill_called(retired, skill.successor()?));
+        fixes.extend(successor.and_then(|skill| repoint(site, route, target, skill, Safety::Manual)));
     } else {
         let skills = || {
             site.view.skills().filter(|&id| {

@@ -16,15 +16,23 @@ pub enum Operation {
         span: Span,
         text: String,
     },
-    /// Saves the file as plain UTF-8.
-    Reencode {
+    Convert {
         file: WorkspacePathBuf,
+        to: Conversion,
     },
     /// Of a file or a folder.
     Move {
         file: WorkspacePathBuf,
         to: WorkspacePathBuf,
     },
+}
+
+/// A change to how a file is saved, which an editor's text edits cannot make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Conversion {
+    Utf8,
+    LineFeeds,
+    Executable,
 }
 
 /// A file to create, which need not be text.
@@ -61,7 +69,7 @@ impl Operation {
     pub fn file(&self) -> &WorkspacePath {
         let (Operation::Create { file, .. }
         | Operation::Edit { file, .. }
-        | Operation::Reencode { file }
+        | Operation::Convert { file, .. }
         | Operation::Move { file, .. }) = self;
         file
     }

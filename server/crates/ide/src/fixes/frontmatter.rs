@@ -1,5 +1,6 @@
 //! Fixes to the frontmatter block, its required keys and the file's encoding.
 
+use super::edit::Conversion;
 use super::edit::{Operation, whole_lines};
 use super::proof::changes_only;
 use super::{Fix, Safety, Site, yaml};
@@ -131,7 +132,7 @@ pub(super) fn reencode(site: &Site) -> Option<Fix> {
         Fix::new(
             "Convert to plain UTF-8",
             Safety::Safe,
-            vec![Operation::Reencode { file: site.document.path.to_owned() }],
+            vec![Operation::Convert { file: site.document.path.to_owned(), to: Conversion::Utf8 }],
         )
     })
 }

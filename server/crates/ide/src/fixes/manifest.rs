@@ -1,8 +1,9 @@
-//! A skill's entry in the `manifest.json` of its catalog, laid out like the entry before it.
+//! A skill's entry in the `manifest.json` of its catalog or in a plugin's manifest, laid out like the entry before it.
 
 use serde_json::json;
 
 use super::edit::Operation;
+use super::{Fix, Safety, Site};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use syntax::parse::yaml::{self, Node, Value};
@@ -55,6 +56,27 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
     let fields = fields.collect::<Vec<_>>().join(&format!(",{inner}"));
     let entry = if inner == " " { format!("{{{fields}}}") } else { format!("{{{inner}{fields}{outer}}}") };
     Some(Operation::edit(&file, text, Span::at(last.span.end()), &format!(",{outer}{entry}")))
+}
+
+pub(super) fn add_to_plugin(site: &Site, manifest: FileId, list: Span) -> Option<Fix> {
+    let document = site.view.document(manifest)?;
+    let plugin = document.facts.plugins.iter().find(|plugin| plugin.list == Some(list))?;
+    let last = document.facts.references.paths.iter().rfind(|entry| list.touches(entry.span))?;
+    let text = &site.workspace.source(&document.path)?.text;
+
+    let lead = if last.path.starts_with("./") { "./" } else { "" };
+    let place = if last.path.ends_with(".md") { &site.document.path } else { site.document.folder() };
+    let entry = json!(format!("{lead}{}", place.relative_to(&plugin.folder)));
+
+    let quoted = Span::new(last.span.start() - 1, last.span.end() + 1);
+    let edit = Operation::edit(
+        &document.path,
+        text,
+        Span::at(quoted.end()),
+        &format!(",{}{entry}", break_before(text, quoted)),
+    );
+    let title = format!("Add {} to {}", site.document.folder_name, document.path.file_name());
+    list.slice(text).starts_with('[').then(|| Fix::new(title, Safety::Unsafe, vec![edit]))
 }
 
 /// A new line with the same indent if `span` opens its line, else a space.

@@ -2,84 +2,54 @@
 
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
-use crate::overview::bundled_files;
-use syntax::text::spelling::near_miss;
+use analysis::facts::references::{Form, PathReference};
 use syntax::text::{WorkspacePathBuf, path};
 
 pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
-    let Some(skill) = site.skill() else { return Vec::new() };
-    let folder = site.document.folder();
-    let plain = written.trim_start_matches("./");
-    let (candidates, is_own) = candidates(site, plain);
-    let safety = if is_own && candidates.len() == 1 { Safety::Unsafe } else { Safety::Manual };
-    let correct = |file: &WorkspacePathBuf| {
-        let spelled = file.relative_to(folder);
-        let mentions =
-            skill.references.iter().filter(|mention| mention.path.trim_start_matches("./") == plain);
-        let edits = mentions.map(|mention| {
-            let lead = if mention.span.slice(site.text).starts_with("./") && !spelled.starts_with('.') {
-                "./"
-            } else {
-                ""
-            };
-            site.edit(mention.span, &format!("{lead}{}", path::for_link(&spelled)))
-        });
-        Fix::new(format!("Change to `{spelled}`"), safety, edits.collect())
+    let (view, id, plain) = (site.view, site.finding.file, written.trim_start_matches("./"));
+    let all = site.document.facts.references.paths.iter();
+    let mentions: Vec<&PathReference> =
+        all.filter(|mention| mention.path.trim_start_matches("./") == plain).collect();
+    let Some(&first) = mentions.iter().find(|mention| mention.span == site.finding.span) else {
+        return Vec::new();
     };
 
-    let mut fixes: Vec<Fix> = candidates.iter().take(4).map(correct).collect();
-    let own = folder.join(plain).filter(|file| file.is_within(folder) && file.extension() == Some("md"));
-    if let Some(file) =
-        own.filter(|file| fixes.is_empty() && !site.workspace.is_taken(file) && !file.ends_with("SKILL.md"))
-    {
-        let text = format!(
-            "<!-- SKILLIFY_STUB: write what {} needs from this file -->\n",
-            site.document.folder_name.replace("--", "-")
-        );
-        fixes.push(Fix::new(
-            format!("Create `{plain}`"),
-            Safety::Manual,
-            vec![Operation::Create { file, text }],
-        ));
-    }
+    let (candidates, is_near) = view.files_meant(id, first);
+    let safety = if is_near && candidates.len() == 1 { Safety::Unsafe } else { Safety::Manual };
+    let correct = |file: &WorkspacePathBuf| {
+        let edit = |mention: &&PathReference| {
+            let spelled = view.respelled(id, mention, file);
+            site.edit(
+                mention.span,
+                &if mention.form == Form::Link { path::for_link(&spelled) } else { spelled },
+            )
+        };
+        Fix::new(
+            format!("Change to `{}`", view.respelled(id, first, file)),
+            safety,
+            mentions.iter().map(edit).collect(),
+        )
+    };
 
-    fixes
+    match candidates.as_slice() {
+        [] => Vec::from_iter(create(site, first)),
+        _ => candidates.iter().take(4).map(correct).collect(),
+    }
 }
 
-/// The files that may be meant, and whether they are near enough to be guessed at.
-fn candidates(site: &Site, written: &str) -> (Vec<WorkspacePathBuf>, bool) {
-    let (view, folder) = (site.view, site.document.folder());
+/// A page of the skill's own, as a stub.
+fn create(site: &Site, reference: &PathReference) -> Option<Fix> {
+    let skill = site.view.owner(site.finding.file).filter(|_| reference.form <= Form::Assets)?;
+    let file = site.view.bases_of(site.finding.file, reference).first()?.join(&reference.path)?;
 
-    // A path into another skill, which may have moved.
-    let parts: Vec<&str> = written.split('/').collect();
-    for at in (0..parts.len() - 1).rev().filter(|_| written.starts_with("..")) {
-        let inside = |id| view.path(id).parent().child(&parts[at + 1..].join("/"));
-        let found: Vec<WorkspacePathBuf> = view
-            .named_in(site.document.catalog(), parts[at])
-            .map(inside)
-            .filter(|file| view.exists(file))
-            .collect();
-        if !found.is_empty() {
-            return (found, true);
-        }
-    }
-
-    let own: Vec<&str> =
-        bundled_files(site.workspace, site.finding.file).filter_map(|file| file.below(folder)).collect();
-    let namesakes = own
-        .iter()
-        .copied()
-        .filter(|file| path::file_name(file).eq_ignore_ascii_case(path::file_name(written)));
-
-    // `step2.md` is no slip for `step1.md`.
-    let digits = |file: &str| file.chars().filter(char::is_ascii_digit).collect::<String>();
-    let slip = || near_miss(written, own.iter().copied().filter(|file| digits(file) == digits(written)));
-    let mut found: Vec<&str> = namesakes.collect();
-    found.extend(found.is_empty().then(slip).flatten());
-    if found.is_empty() {
-        let sibling = view.bundler_of(site.document.catalog(), written);
-        return (Vec::from_iter(sibling.map(|id| view.path(id).parent().child(written))), false);
-    }
-
-    (found.into_iter().map(|file| folder.child(file)).collect(), true)
+    let is_own_page = file.is_within(site.view.path(skill).parent())
+        && file.extension() == Some("md")
+        && !file.ends_with("SKILL.md");
+    let text = format!(
+        "<!-- SKILLIFY_STUB: write what {} needs from this file -->\n",
+        site.view.label(skill).replace("--", "-")
+    );
+    let title = format!("Create `{}`", reference.path.trim_start_matches("./"));
+    (is_own_page && !site.workspace.is_taken(&file))
+        .then(|| Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
 }

@@ -23,6 +23,23 @@ pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
     Some(Fix::new("Rename the file to SKILL.md", Safety::Safe, operations))
 }
 
+/// For a skill that was saved as `name.md`.
+pub(super) fn into_own_folder(site: &Site, name: &str) -> Option<Fix> {
+    let (file, folder) = (site.document.path.clone(), site.document.folder().child(name));
+    let to = Some(folder.child("SKILL.md"))
+        .filter(|to| !site.workspace.is_taken(to) && site.document.link.is_none())?;
+
+    // Its own relative paths would lead elsewhere from there.
+    let safety = if site.document.facts.references.bundled().next().is_none() {
+        Safety::Unsafe
+    } else {
+        Safety::Manual
+    };
+    let mut operations = path_edits(site.workspace, &[(file.clone(), to.clone())]);
+    operations.push(Operation::Move { file, to });
+    Some(Fix::new(format!("Move it to {name}/SKILL.md"), safety, operations))
+}
+
 /// For each path that leads into what moves, or out of it.
 pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let names: Vec<&str> = moves.iter().map(|(from, _)| from.file_name()).collect();

@@ -9,15 +9,12 @@ use analysis::facts::resolver::targets::Form;
 use analysis::index::FileId;
 use analysis::index::link::Lookup;
 use analysis::settings;
-use syntax::parse::yaml::Node;
-use syntax::parse::{frontmatter, markdown};
+
+use analysis::index::references::NameTarget;
+use syntax::parse::markdown;
 use syntax::text::lines::line_at;
 use syntax::text::phrase::is_unspaced;
 use syntax::text::{Span, pattern};
-
-/// Frontmatter keys whose values name skills.
-pub const SKILL_KEYS: [&str; 6] =
-    ["routed-by", "depends_on", "related_skills", "redirect_to", "distinct_from", "skills"];
 
 pub(super) fn find(page: &Page) -> Vec<NameMention> {
     let mut found = structured(page);
@@ -52,30 +49,19 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
         }
     }
 
-    found.extend(preloaded(page, &lookup));
     found
 }
 
-fn nearest(page: &Page, lookup: &Lookup, name: &str) -> Option<FileId> {
+pub(super) fn nearest(page: &Page, lookup: &Lookup, name: &str) -> Option<FileId> {
     let own = page.view.named_in(page.catalog, name).next();
     own.or_else(|| lookup.by_name(name, None).skills().first().copied())
-}
-
-/// The skills that a subagent lists in its frontmatter.
-fn preloaded(page: &Page, lookup: &Lookup) -> Vec<NameMention> {
-    if page.indexed.is_some() || !page.file.parent().split('/').any(|part| part == "agents") {
-        return Vec::new();
-    }
-    let head = frontmatter::parse(page.text);
-    let listed = head.listed("skills");
-    listed.filter_map(|(name, span)| Some(mention(page, span, nearest(page, lookup, name)?))).collect()
 }
 
 fn mention(page: &Page, span: Span, skill: FileId) -> NameMention {
     NameMention { span, written: span.slice(page.text).into(), skill, is_binding: true }
 }
 
-/// What the index already knows: the skill's own name, matrix rows, routes and keys such as `routed-by`.
+/// What the index already knows: the skill's own name, matrix rows, routes and the graph's references.
 fn structured(page: &Page) -> Vec<NameMention> {
     let Some((id, document)) = page.indexed else { return Vec::new() };
     let mut found = Vec::new();
@@ -84,17 +70,12 @@ fn structured(page: &Page) -> Vec<NameMention> {
         let rows = skill.matrix.iter().filter(|row| row.skill.is_some());
         found
             .extend(rows.filter_map(|row| Some(mention(page, row.skill_span, page.view.owner_of(id, row)?))));
+    }
 
-        let mut values = Vec::new();
-        skill
-            .frontmatter
-            .fields
-            .iter()
-            .for_each(|field| naming_values(&field.key, &field.value, false, &mut values));
-
-        found.extend(values.into_iter().filter_map(|(name, span)| {
-            Some(mention(page, span, page.view.named_in(page.catalog, name).next()?))
-        }));
+    for (reference, target) in page.view.follow_names(id) {
+        if let NameTarget::Skill(skill) = target {
+            found.push(mention(page, reference.span, skill));
+        }
     }
 
     let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
@@ -126,14 +107,6 @@ fn structured(page: &Page) -> Vec<NameMention> {
     }
 
     found
-}
-
-fn naming_values<'a>(key: &str, node: &'a Node, mut is_naming: bool, values: &mut Vec<(&'a str, Span)>) {
-    is_naming = SKILL_KEYS.contains(&key) || (is_naming && key == "name");
-    values.extend(node.comma_separated().filter(|_| is_naming));
-    for (key, value) in node.items().iter().flat_map(Node::entries) {
-        naming_values(key.text().unwrap_or(""), value, is_naming, values);
-    }
 }
 
 /// Sorted. A trigger is what users say, whatever the skill is called.
@@ -172,7 +145,13 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
         _ if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) => {
             true
         }
-        Some("md") => {
+        _ if pattern!(r"([\w-]+):$")
+            .captures(before)
+            .is_some_and(|plugin| page.view.has_plugin(&plugin[1])) =>
+        {
+            true
+        }
+        Some("md" | "mdc") => {
             let name = span.slice(page.text);
             is_command(page, name, before, after, || in_fence(span.start()))
                 || is_meant_in_prose(page, name, before, after)
@@ -193,7 +172,13 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
                     && pattern!(r#""(?:name|id|slug)"\s*:\s*"$"#).is_match(before)
             };
 
-            !after[1..].trim_start().starts_with(':')
+            // Anybody's data may have a key called `skills`.
+            let is_about_ours = is_manifest
+                || page.indexed.is_some()
+                || !page.catalog.is_empty()
+                || page.file.contains("eval");
+            is_about_ours
+                && !after[1..].trim_start().starts_with(':')
                 && (in_list() || names_skills(&page.text[..span.start()], pattern!(r#""([\w-]+)"\s*:"#)))
         }
         Some("yaml" | "yml") => {

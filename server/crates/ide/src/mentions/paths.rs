@@ -2,11 +2,13 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::names::nearest;
 use super::{Page, PathMention};
-use analysis::facts::references::{after_skill_variable, word_around};
+use analysis::facts::references::{Form, after_skill_variable, word_around};
 use analysis::index::link::Lookup;
+use analysis::index::references::PathTarget;
 use syntax::text::phrase::is_unspaced;
-use syntax::text::{Span, WorkspacePathBuf, pattern};
+use syntax::text::{Span, WorkspacePathBuf, path, pattern};
 
 pub(super) fn find(page: &Page) -> Vec<PathMention> {
     let (text, mut found, mut from) = (page.text, Vec::new(), 0);
@@ -31,7 +33,11 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
 
         let word = word.trim_end_matches(['.', ':', '\\']);
         let word = pattern!(r"(?::\d+(?:-\d+)?)+$").find(word).map_or(word, |line| &word[..line.start()]);
-        let lead = |word| resolve(page, bases, word).or_else(|| skill_folder_of(page, bases, word));
+        let lead = |word| {
+            resolve(page, bases, word)
+                .or_else(|| skill_folder_of(page, bases, word))
+                .or_else(|| installed_skill(page, &lookup, word))
+        };
 
         match lead(word) {
             // Chinese and Japanese put no space around a Latin path.
@@ -45,7 +51,60 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
             usize::from(text[..from].ends_with(']') && text[from..].starts_with('(') && from > sign.end());
     }
 
+    found.extend(in_the_graph(page));
     found
+}
+
+fn in_the_graph<'a>(page: &'a Page) -> impl Iterator<Item = PathMention> + 'a {
+    let references = page
+        .indexed
+        .into_iter()
+        .flat_map(|(id, document)| document.facts.references.paths.iter().map(move |path| (id, path)));
+
+    references.filter_map(|(id, reference)| {
+        let PathTarget::Found { base, file: target } = page.view.follow_path(id, reference) else {
+            return None;
+        };
+        let is_as_written = base.join(&reference.path).as_ref() == Some(&target);
+        let (span, written, is_link) =
+            (reference.span, reference.path.to_string(), reference.form == Form::Link);
+        is_as_written.then(|| PathMention {
+            span,
+            written,
+            base,
+            target,
+            is_link,
+            is_enclosed: is_enclosed(page.text, span),
+        })
+    })
+}
+
+/// The skill's name in `~/.claude/skills/steep/…`, which is where it will be once it is installed.
+fn installed_skill(page: &Page, lookup: &Lookup, word: &str) -> Option<PathMention> {
+    let (prefix, below) = word.split_once("/skills/").filter(|(prefix, _)| !prefix.contains("://"))?;
+    let is_installed =
+        prefix.starts_with(['~', '$', '/', '%', '{']) || path::file_name(prefix).starts_with('.');
+
+    // A pack or a category may come first.
+    let mut names = below.split('/').take(2).filter(|_| is_installed);
+    let (name, skill) = names.find_map(|name| {
+        Some((name, nearest(page, lookup, name).filter(|&skill| page.view.label(skill) == name)?))
+    })?;
+
+    let target = page.view.path(skill).parent();
+    Some(PathMention {
+        span: Span::of(name, page.text),
+        written: name.into(),
+        base: target.parent().into(),
+        target: target.into(),
+        is_link: false,
+        is_enclosed: true,
+    })
+}
+
+fn is_enclosed(text: &str, span: Span) -> bool {
+    let quotes = ['`', '"', '\''];
+    text[..span.start()].ends_with(quotes) && text[span.end()..].starts_with(quotes)
 }
 
 /// Of a path to a file that is yet to be written, the part that leads to a skill.
@@ -94,9 +153,7 @@ fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMe
 
     let span = Span::of(fixed, page.text);
     let is_link = opens_link(span.start());
-    let quotes = ['`', '"', '\''];
-    let is_enclosed =
-        page.text[..span.start()].ends_with(quotes) && page.text[span.end()..].starts_with(quotes);
+    let is_enclosed = is_enclosed(page.text, span);
     let written =
         if is_link { percent_decode_str(fixed).decode_utf8().ok()?.into_owned() } else { fixed.to_owned() };
 

@@ -121,7 +121,8 @@ impl Sharing<'_> {
         };
 
         if let Some(skill) = self.document.skill() {
-            let references = skill.references.iter().filter(|reference| !reference.is_optional);
+            let references =
+                self.document.facts.references.bundled().filter(|reference| !reference.is_optional);
             let sources = skill.frontmatter.listed("sources").map(|(source, _)| source);
             for written in references.map(|reference| &*reference.path).chain(sources) {
                 unread.extend(take(&self.document.path, written, true, bundle)?);

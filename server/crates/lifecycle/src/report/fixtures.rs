@@ -8,7 +8,7 @@ use super::widgets::{Tone, badge, section, table, with_code};
 use analysis::facts::fixtures::{Case, LineFault};
 use analysis::index::firing::Firing;
 use analysis::index::{FileId, catalog};
-use analysis::routing::verdict::{Verdict, is_mirrored, judge};
+use analysis::routing::verdict::{Verdict, judge};
 use syntax::text::{Span, excerpt, one_line};
 
 struct Row<'a> {
@@ -103,7 +103,7 @@ impl<'a> Results<'a> {
 /// A file that is mirrored with its skill counts once, and is shown with any copy of the skill.
 fn is_counted(scope: &Scope, file: FileId) -> bool {
     let skill = scope.view.skill_around(scope.view.path(file));
-    (scope.shows(file) || skill.is_some_and(|skill| scope.shows(skill))) && !is_mirrored(&scope.view, file)
+    (scope.shows(file) || skill.is_some_and(|skill| scope.shows(skill))) && !scope.view.is_mirrored(file)
 }
 
 fn read(verdict: Verdict) -> (Tone, &'static str, Vec<Firing>) {

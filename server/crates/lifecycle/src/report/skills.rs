@@ -142,6 +142,7 @@ impl Entry<'_> {
         let mut sources: Vec<String> =
             routes.iter().map(|route| format!("{} ({})", route.label, route.detail)).collect();
         sources.dedup();
+        let callers = view.callers_of(self.id);
         html! {
             details.item.skill.(self.state()) id=[is_first.then(|| self.anchor())] {
                 summary {
@@ -174,6 +175,7 @@ impl Entry<'_> {
                         @if !lanes.is_empty() { dt { "Lanes" } dd { (labels(lanes)) } }
                         @if !routes.is_empty() { dt { "Routes" } dd { (chips(sources)) } }
                         @if !scripts.is_empty() { dt { "Scripts" } dd { (labels(scripts)) } }
+                        @if !callers.is_empty() { dt { "Referred to by" } dd { (chips(callers.iter().map(|&file| view.path(file)))) } }
                         dt { "File" } dd { (chips(view.copies(self.id).into_iter().map(|copy| view.path(copy)))) }
                         dt { "Cost" } dd { (self.cost.to_string()) }
                     }

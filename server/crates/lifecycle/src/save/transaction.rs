@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{SaveError, write};
+use super::{SaveError, rename, write};
 use analysis::disk::Disk;
 use analysis::workspace::Workspace;
 use ide::fixes::bulk::Change;
@@ -22,7 +22,7 @@ pub enum TransactionError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StepError {
-    #[error("{0} cannot be moved or converted along with new files")]
+    #[error("{0} cannot be converted along with new files")]
     Unsupported(String),
     #[error("{0} is outside the workspace")]
     Outside(String),
@@ -40,6 +40,7 @@ enum Undo {
     RemoveFolder(PathBuf),
     RemoveFile(PathBuf),
     Restore(WorkspacePathBuf, Change),
+    MoveBack(PathBuf, PathBuf),
 }
 
 /// `edits` may create files too. The text that the others were made for must be what `workspace` and
@@ -66,13 +67,14 @@ fn attempt(
     let disk = workspace.disk();
     let mut new: Vec<_> =
         files.iter().map(|file| (&*file.path, file.bytes.as_slice(), file.is_executable)).collect();
-    let mut changed = BTreeSet::new();
+    let (mut changed, mut moves) = (BTreeSet::new(), Vec::new());
 
     for operation in edits {
         match operation {
             Operation::Create { file, text } => new.push((file, text.as_bytes(), false)),
             Operation::Edit { file, .. } => _ = changed.insert(&**file),
-            Operation::Reencode { file } | Operation::Move { file, .. } => {
+            Operation::Move { file, to } => moves.push((disk.root().join(file), disk.root().join(to), file)),
+            Operation::Convert { file, .. } => {
                 return Err(StepError::Unsupported(file.to_string()));
             }
         }
@@ -84,7 +86,7 @@ fn attempt(
         let real = disk.real_path(file).ok_or_else(|| StepError::Outside(file.to_string()))?;
         let source = workspace.source(file).ok_or_else(|| StepError::Unreadable(file.to_string()))?;
         let after = edited(file, &source.text, edits);
-        changes.insert(real, Change { before: source.text.clone(), after, as_utf8: false, moved_to: None });
+        changes.insert(real, Change::new(source.text.clone(), after));
     }
 
     for (file, bytes, is_executable) in new {
@@ -102,6 +104,11 @@ fn attempt(
         write(disk, &file, &change).map_err(|cause| StepError::Unchanged(file.to_string(), cause))?;
         let back = Change { before: change.after.into(), after: change.before.to_string(), ..change };
         done.push(Undo::Restore(file, back));
+    }
+
+    for (from, to, file) in moves {
+        rename(&from, to.clone()).map_err(|cause| StepError::Unchanged(file.to_string(), cause))?;
+        done.push(Undo::MoveBack(to, from));
     }
     Ok(())
 }
@@ -132,6 +139,7 @@ impl Undo {
                 fs::remove_dir(&folder).is_err().then(|| folder.display().to_string())
             }
             Undo::RemoveFile(file) => fs::remove_file(&file).is_err().then(|| file.display().to_string()),
+            Undo::MoveBack(from, to) => fs::rename(&from, to).is_err().then(|| from.display().to_string()),
             Undo::Restore(file, change) => write(disk, &file, &change).is_err().then(|| file.to_string()),
         }
     }

@@ -48,7 +48,9 @@ fn is_stand_in(part: &str) -> bool {
         "foo" | "bar" | "baz" | "filename" | "file" | "name" | "NAME" | "x" | "X" | "N" | "xyz" | "slug"
     ) || ["your-", "your_", "my-skill", "my_script", "my-script", "some-"].iter().any(|p| stem.starts_with(p))
         || ["skill-name", "skill_name", "script-name", "script_name", "file-name"].contains(&stem)
-        || words.any(|word| matches!(word, "xxx" | "XXX" | "YYYY" | "NNN" | "NNNN" | "NN"))
+        || words.any(|word| matches!(word, "xxx" | "XXX" | "YYYY" | "NNN" | "NNNN" | "NN" | "N" | "XX"))
+// Documents are often named in capitals, but code is not.
+|| (stem.len() > 1 && stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_') && matches!(extension(part), Some("py" | "sh" | "js" | "ts")))
 }
 
 /// Escapes what would end a Markdown link or a table cell.

@@ -114,7 +114,9 @@ fn arrow_item(reader: &mut Reader, text: &str) -> Option<Item> {
     let mut targets = SmallVec::new();
     for mention in &found.targets {
         let mut target = Target::new(mention, reader.prose);
-        let is_word = mention.is_plain && !mention.text.contains('-');
+        // Bold in a script without spaces sets off a word, as in the middle of a chain of arrows.
+        let is_emphasis = !mention.text.is_ascii() && !mention.outer.contains('`');
+        let is_word = (mention.is_plain || is_emphasis) && !mention.text.contains('-');
         let is_command = target.is_command && lead.is_none() && !left.contains('`');
         if target.evidence == Evidence::Majority && (is_word || !(is_quoted || is_command)) {
             target.evidence = Evidence::Doubtful;

@@ -113,7 +113,10 @@ impl Reader<'_> {
         }
 
         let after = &text[Span::of(word, text).end()..];
-        if after.trim_start_matches(['`', '*', ' ']).starts_with(['(', '（'])
+        // In a sentence, `steep (quickly)` is only a remark. After a name in markup, one word may name a pack.
+        let is_marked = after.starts_with(['`', '*']) || cues::absence::NAMED_PACK.is_match(after);
+        if is_marked
+            && after.trim_start_matches(['`', '*', ' ']).starts_with(['(', '（'])
             && cues::absence::ANOTHER_PACK.is_match(after)
         {
             self.resolver.foreign.push(word.into());

@@ -43,7 +43,26 @@ pub fn in_cell(cell: &str, text: &str) -> Vec<Trigger> {
         triggers.extend(trigger(cell[start..taken].trim(), text));
     }
 
+    triggers.extend(
+        unquoted_items(cell)
+            .filter_map(|item| trigger(item, text))
+            .map(|item| Trigger { origin: Origin::Beside, ..item }),
+    );
     triggers
+}
+
+/// The items of a cell that stand beside its quoted ones, as in `"brew tea", steeping times`.
+fn unquoted_items(cell: &str) -> impl Iterator<Item = &str> {
+    let quoted: Vec<Span> = phrase::quoted(cell).into_iter().map(|phrase| Span::of(phrase, cell)).collect();
+    let is_free = move |item: &&str| {
+        let span = Span::of(item, cell);
+        !quoted.iter().any(|phrase| phrase.touches(span))
+    };
+
+    // What follows a bracket, a dash or a "not" is a remark.
+    let listed = &cell[..cues::routes::REMARK.find(cell).map_or(cell.len(), |remark| remark.start())];
+    let items = listed.split(SEPARATORS).flat_map(|item| item.split(" / ")).map(str::trim).filter(is_free);
+    items.map(|item| item.strip_prefix("or ").unwrap_or(item)).filter(|item| !item.starts_with("etc"))
 }
 
 /// Judges a quotation by the text up to its opening quote: not in `grep "x"`, nor after "not".

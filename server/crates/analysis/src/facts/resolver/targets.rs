@@ -150,6 +150,13 @@ fn ends_a_plain_word(after: &str) -> bool {
 }
 
 fn from_brackets(text: &str) -> Option<Mention<'_>> {
+    // A wiki link: `[[steep]]`, or `[[skills/steep/SKILL|Steeping]]`.
+    if let Some(link) = pattern!(r"^\[\[([^\]|#\\]+)[^\]]*\]\]").captures(text) {
+        let page = link.get(1)?.as_str().trim();
+        let mention = from_code(page.strip_suffix("/SKILL").unwrap_or(page))?;
+        return Some(Mention { outer: link.get(0)?.as_str(), ..mention });
+    }
+
     if let Some(token) = pattern!(r"^\[skill:\s?([\w./:-]+)\]").captures(text) {
         let (outer, name) = (token.get(0)?.as_str(), token.get(1)?.as_str());
         let (namespace, name) =

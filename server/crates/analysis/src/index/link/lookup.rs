@@ -7,13 +7,17 @@ use super::{Outcome, scope_of};
 use crate::disk::Presence;
 use crate::facts::resolver::Target;
 use crate::facts::resolver::targets::Form;
-use crate::index::{FileId, View};
+use crate::index::{FileId, View, catalog};
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Slash commands that hosts bring along.
 const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doctor exit export help hooks init login \
     logout loop mcp memory model permissions plan plugin pr-comments resume review rewind simplify status \
     security-review statusline terminal-setup usage";
+
+pub fn is_built_in(command: &str) -> bool {
+    BUILT_IN.split_whitespace().any(|built_in| built_in == command)
+}
 
 pub struct Lookup<'a> {
     view: &'a View<'a>,
@@ -46,9 +50,7 @@ impl<'a> Lookup<'a> {
         }
 
         let name = &*target.text;
-        let is_built_in = target.is_command
-            && target.namespace.is_none()
-            && BUILT_IN.split_whitespace().any(|built_in| built_in == name);
+        let is_built_in = target.is_command && target.namespace.is_none() && is_built_in(name);
         let is_at =
             |base: &WorkspacePath, file: String| self.view.probe(&base.child(&file)) != Presence::Absent;
 
@@ -61,6 +63,18 @@ impl<'a> Lookup<'a> {
             || self.view.has_prompt_file(name)
             || self.bases.iter().any(|base| is_at(base, format!("{name}/SKILL.md")))
             || self.folder.ancestors().any(is_hidden)
+    }
+
+    /// The folder of skills that a target names, short of a whole catalog.
+    pub fn group(&self, target: &Target) -> Option<WorkspacePathBuf> {
+        let is_group = |folder: &WorkspacePathBuf| {
+            let catalog = catalog::around(folder.parent());
+            !catalog.is_empty()
+                && self.view.exists(folder)
+                && self.view.members(catalog).any(|id| self.view.path(id).is_within(folder))
+        };
+        let is_plain = matches!(target.form, Form::Name | Form::Folder) && !target.is_aside;
+        self.bases.iter().filter(|_| is_plain).filter_map(|base| base.join(&target.text)).find(is_group)
     }
 
     /// Whether a name may be an entry in a description of the repository's layout.

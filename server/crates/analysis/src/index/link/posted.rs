@@ -1,7 +1,7 @@
 //! What a resolver puts into the index, kept by skill so that an edit redoes only the skills that it touches.
 
 use super::Links;
-use crate::facts::resolver::{Resolver, Route};
+use crate::facts::resolver::{Dialect, Resolver, Role, Route};
 use crate::index::digest::hash;
 use crate::index::key::{Key, Topic};
 use crate::index::postings::{self, Mark, Posting};
@@ -38,15 +38,20 @@ impl Posted {
         let words =
             resolver.words.iter().map(|word| own(keys.key(Topic::Word, &word.to_bytes()[..]), Mark::Plain));
         let is_cut_short = view.index.document(id).is_some_and(|document| document.facts.limit.is_some());
+        let is_hints = resolver.groups.iter().any(|group| group.dialect == Dialect::SkillRules);
+        // That block is the whole listing for an agent that finds no skills by itself.
+        let is_listing = resolver.groups.iter().any(|group| group.dialect == Dialect::AvailableSkills);
+        let is_whole = (resolver.role == Role::Dedicated && !is_hints) || is_listing;
         let governed = links.governs.iter().map(|catalog| {
             let depth = view.path(id).relative_to(catalog).matches('/').count() as u32;
             own(
                 keys.key(Topic::Resolvers, &**catalog),
-                Mark::Governs { role: resolver.role, depth, is_cut_short },
+                Mark::Governs { role: resolver.role, depth, is_whole, is_cut_short },
             )
         });
 
-        let general = sorted(words.chain(governed).collect());
+        let led_to = links.leads_to.iter().map(|place| own(keys.key(Topic::LedTo, &**place), Mark::Plain));
+        let general = sorted(words.chain(governed).chain(led_to).collect());
         let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
         let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
             // Sharing a route excuses an overlap, so the companions count too.

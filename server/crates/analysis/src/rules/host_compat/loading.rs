@@ -52,8 +52,9 @@ fn cause(skip: Skip) -> String {
 fn is_a_chapter(view: &View, id: FileId) -> bool {
     let file = view.path(id);
     let outer = view.skill_around(file.parent()).and_then(|outer| view.skill(outer));
-    outer.is_some_and(|(document, skill)| {
-        let mut targets = skill.references.iter().filter_map(|link| document.folder().join(&link.path));
+    outer.is_some_and(|(document, _)| {
+        let mut targets =
+            document.facts.references.bundled().filter_map(|link| document.folder().join(&link.path));
         targets.any(|target| target == file || target == file.parent())
     })
 }

@@ -32,14 +32,13 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
         _ => {
             let (key, value) = routes.entries().last()?;
             let indent = if is_flow { String::new() } else { " ".repeat(column(text, key.span)) };
-            let target =
-                if matches!(value.value, Value::List(_)) { flow_list(&[name]) } else { scalar(&name) };
+            let target = value_like(text, value, &[name])?;
             let mut phrases: Vec<&String> =
                 entry.phrases().iter().filter(|phrase| routes.get(phrase).is_none()).collect();
 
             phrases.extend(phrases.is_empty().then_some(&entry.summary));
             (
-                phrases.into_iter().map(|phrase| format!("{indent}{}: {target}", scalar(phrase))).collect(),
+                phrases.into_iter().map(|phrase| format!("{indent}{}:{target}", scalar(phrase))).collect(),
                 value.span,
             )
         }
@@ -73,10 +72,7 @@ fn list_entries(text: &str, model: &Node, name: &str, entry: &Entry, in_flow: bo
                 TRIGGER_KEYS.contains(&key).then_some(phrases)?
             };
 
-            Some(format!(
-                "{key}: {}",
-                if is_list(value) { flow_list(values) } else { scalar(values.first()?) }
-            ))
+            Some(format!("{key}:{}", value_like(text, value, values)?))
         });
 
         let fields: Vec<String> = fields.collect();
@@ -87,6 +83,18 @@ fn list_entries(text: &str, model: &Node, name: &str, entry: &Entry, in_flow: bo
         }
     };
     entry.phrases().chunks(if takes_one { 1 } else { usize::MAX }).map(write).collect()
+}
+
+/// What follows a key's colon: a scalar, a list in brackets or a list of lines, as the model is.
+fn value_like(text: &str, model: &Node, values: &[String]) -> Option<String> {
+    Some(match (&model.value, model.items().first()) {
+        (Value::List(_), Some(first)) if !model.span.slice(text).starts_with('[') => {
+            let dash = &text[line_start(text, first.span.start())..first.span.start()];
+            values.iter().map(|value| format!("\n{dash}{}", scalar(value))).collect()
+        }
+        (Value::List(_), _) => format!(" {}", flow_list(values)),
+        _ => format!(" {}", scalar(values.first()?)),
+    })
 }
 
 fn skill_rule(text: &str, skills: &Node, name: &str, entry: &Entry) -> (Span, String) {

@@ -182,9 +182,13 @@ fn section(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
         section += &format!(" — {}", listed.join(", "));
     }
 
-    let mut follows_blank = false;
+    let (mut follows_blank, mut has_triggers) = (false, false);
     for line in written {
-        if let Some((label, value)) = sections::labelled(line) {
+        // The model may spread its triggers over several lines, and the first takes all of ours.
+        let is_first = |(label, _): &(String, &str)| {
+            !label.starts_with("trigger") || !std::mem::replace(&mut has_triggers, true)
+        };
+        if let Some((label, value)) = sections::labelled(line).filter(is_first) {
             let new = match label.starts_with("trigger") {
                 true if value.is_empty() => {
                     entry.phrases().iter().map(|phrase| format!("\n- {}", escaped(phrase))).collect()

@@ -23,6 +23,12 @@ impl Place<'_> {
         let name = &*entry.skill.folder_name;
         let spelled = self.spell(target, outcome, entry.skill);
 
+        // A wiki link's label, if it has one, is the model's own.
+        if before.contains("[[") {
+            let file = if after.starts_with("/SKILL") { "/SKILL" } else { "" };
+            return Some(format!("[[{spelled}{file}]]"));
+        }
+
         if let Some((label, open)) = before.split_once("](") {
             let label = if label.contains(target.name()) {
                 label.replace(target.name(), name)

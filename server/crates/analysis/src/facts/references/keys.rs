@@ -1,0 +1,72 @@
+//! The skills that frontmatter names.
+
+use super::{NameForm, NameReference};
+use crate::facts::resolver::targets::is_name;
+use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::yaml::Node;
+use syntax::text::Span;
+
+/// Keys whose values name skills. Hyphens, underscores and capitals make no difference.
+const SKILL_KEYS: [&str; 12] = [
+    "routed-by",
+    "depends_on",
+    "related_skills",
+    "distinct_from",
+    "skills",
+    "related",
+    "see_also",
+    "requires_skills",
+    "required_skills",
+    "dependencies",
+    "complements",
+    "pairs_with",
+];
+
+/// Keys that name the skill which has taken this one's place.
+pub const SUCCESSOR_KEYS: [&str; 3] = ["redirect_to", "superseded_by", "replaced_by"];
+
+pub fn find(head: &Frontmatter, is_subagent: bool) -> Vec<NameReference> {
+    let mut found = Vec::new();
+    for field in &head.fields {
+        let form = if is_subagent && &*field.key == "skills" { NameForm::Preload } else { NameForm::Key };
+        visit(&field.key, &field.value, form, &mut found);
+    }
+    found
+}
+
+fn visit(key: &str, node: &Node, form: NameForm, found: &mut Vec<NameReference>) {
+    if !takes_skills(key) {
+        for (key, value) in node.entries() {
+            visit(key.text().unwrap_or(""), value, NameForm::Key, found);
+        }
+        return;
+    }
+
+    // An item may be a map, with the skill under `name` and a reason beside it.
+    let described = node.items().iter().filter_map(|item| item.get("name").or_else(|| item.get("skill")));
+    let values = node.comma_separated().chain(described.flat_map(Node::strings));
+    found.extend(values.filter_map(|(value, span)| reference(value, span, form, node.span.start() as u32)));
+}
+
+pub fn takes_skills(key: &str) -> bool {
+    fn letters(key: &str) -> impl Iterator<Item = u8> {
+        key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    SKILL_KEYS.iter().chain(&SUCCESSOR_KEYS).any(|known| letters(known).eq(letters(key)))
+}
+
+fn reference(value: &str, span: Span, form: NameForm, list: u32) -> Option<NameReference> {
+    let (namespace, path) = value.split_once(':').map_or((None, value), |(space, rest)| (Some(space), rest));
+    let name = path.trim_start_matches(['/', '$']).rsplit('/').next()?;
+
+    // With an escape in it, the value is not where its text says.
+    (is_name(name) && span.range().len() == value.len()).then(|| NameReference {
+        name: name.into(),
+        span: Span::of(name, value).shifted(span.start()),
+        namespace: namespace.map(Box::from),
+        form,
+        list,
+        // `owner/repo` is as likely as `category/skill`.
+        is_optional: path.trim_start_matches('/').contains('/'),
+    })
+}

@@ -1,0 +1,115 @@
+//! Lists and tables whose entries open with a name in markup, such as those under "Related skills".
+
+use super::context::{under_absent_heading, under_sample_heading};
+use super::{NameForm, NameReference};
+use crate::cues;
+use crate::facts::resolver::lists::item_text;
+use crate::facts::resolver::targets::{self, Form, Mention};
+use syntax::parse::markdown::Markdown;
+use syntax::text::Span;
+use syntax::text::lines::lines;
+
+/// With no title to go by, a shorter list cannot show that it is one of skills.
+const LEAST_UNTITLED: usize = 4;
+
+/// The entries since the last line that was none.
+#[derive(Default)]
+struct List<'a> {
+    /// The line above it, or a table's header.
+    lead: &'a str,
+    /// Each name with its whole line.
+    entries: Vec<(Mention<'a>, &'a str)>,
+}
+
+pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
+    let (mut found, mut list) = (Vec::new(), List::default());
+
+    for whole in lines(&text[start..]) {
+        let (line, at) = (whole.trim_ascii(), Span::of(whole, text).start());
+        let is_entry =
+            line.starts_with(['-', '*', '+', '|']) || line.starts_with(|c: char| c.is_ascii_digit());
+
+        // What is indented belongs to the entry above.
+        if line.is_empty() || (whole.starts_with([' ', '\t']) && !list.entries.is_empty()) {
+            continue;
+        }
+        if body.code_block_at(at).is_some() || body.in_comment(at) {
+            continue;
+        }
+
+        if is_entry && line.starts_with('|') && !list.lead.starts_with('|') {
+            list.close(text, body, line, &mut found);
+        } else if is_entry && !line.starts_with("**") {
+            list.entries.extend(name_in(line).map(|name| (name, line)));
+        } else {
+            list.close(text, body, line, &mut found);
+        }
+
+        // `**Related skills:** `steep`, `pour``
+        if line.contains('`')
+            && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
+        {
+            let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
+            List { lead: line, entries: names.map(|name| (name, line)).collect() }
+                .close(text, body, "", &mut found);
+        }
+    }
+
+    list.close(text, body, "", &mut found);
+    found
+}
+
+fn name_in(line: &str) -> Option<Mention<'_>> {
+    fn opening(text: &str) -> Option<Mention<'_>> {
+        let text = text.trim_ascii();
+        text.starts_with(['`', '*', '/']).then(|| targets::first(text)).flatten().filter(is_marked_name)
+    }
+
+    match line.strip_prefix('|') {
+        Some(row) => row.split('|').take(2).find_map(opening),
+        None if line.contains(['`', '/']) || line[1..].contains('*') => opening(item_text(line)?),
+        None => None,
+    }
+}
+
+fn is_marked_name(mention: &Mention) -> bool {
+    mention.form == Form::Name && !mention.is_plain && !mention.is_filler() && mention.text.is_ascii()
+}
+
+impl<'a> List<'a> {
+    fn close(&mut self, text: &str, body: &Markdown, next_lead: &'a str, found: &mut Vec<NameReference>) {
+        let List { lead, entries } = std::mem::replace(self, List { lead: next_lead, entries: Vec::new() });
+        let Some(first) = entries.first().map(|(name, _)| Span::of(name.text, text)) else { return };
+
+        let heading =
+            body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
+        let is_titled = [lead, heading]
+            .iter()
+            .any(|title| title.len() < 200 && cues::mentions::SKILLS_TITLE.is_match(title));
+        if !is_titled && entries.len() < LEAST_UNTITLED {
+            return;
+        }
+
+        let is_elsewhere = under_absent_heading(text, first, body)
+            || under_sample_heading(text, first, body)
+            || cues::mentions::NOT_OURS.is_match(lead)
+            || cues::mentions::NOT_OURS.is_match(heading);
+
+        found.extend(entries.into_iter().map(|(name, line)| {
+            let after = &line[Span::of(name.outer, line).end()..];
+            let is_excused = || {
+                cues::absence::IN_NOTE.is_match(after)
+                    || cues::absence::ANOTHER_PACK.is_match(after)
+                    || cues::mentions::NOT_OURS.is_match(after)
+            };
+            NameReference {
+                name: name.text.into(),
+                span: Span::of(name.text, text),
+                namespace: name.namespace.map(Box::from),
+                form: if is_titled { NameForm::TitledItem } else { NameForm::Item },
+                list: first.start() as u32,
+                is_optional: is_elsewhere || is_excused(),
+            }
+        }));
+    }
+}

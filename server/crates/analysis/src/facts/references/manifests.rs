@@ -1,0 +1,52 @@
+//! The files that say which skills a plugin ships: `marketplace.json`, `plugin.json` and
+//! `openclaw.plugin.json`.
+
+use super::{Form, PathReference, References};
+use syntax::parse::yaml::Node;
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
+
+#[derive(Debug)]
+pub struct Plugin {
+    pub name: Box<str>,
+    pub folder: WorkspacePathBuf,
+    /// Where its entries are; `None` if it lists no skills.
+    pub list: Option<Span>,
+    /// The host loads what is listed, and does not look in `skills/` as well.
+    pub ships_only_its_list: bool,
+}
+
+/// The plugins whose files are in this tree, and their entries.
+pub fn read(file: &WorkspacePath, root: &Node) -> (Vec<Plugin>, References) {
+    let holder = file.parent();
+    let home = if holder.file_name().starts_with('.') { holder.parent() } else { holder };
+    let (mut plugins, mut references) = (Vec::new(), References::default());
+
+    let listed = root.get("plugins").filter(|_| file.file_name() == "marketplace.json");
+    let base = root.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text());
+    for entry in listed.map_or(std::slice::from_ref(root), Node::items) {
+        // A source that is not a path is another repository.
+        let source = if listed.is_some() { entry.get("source").and_then(Node::text) } else { Some(".") };
+        let Some(source) = source.filter(|source| !source.contains(':')) else { continue };
+        let from = base.filter(|_| !source.starts_with('.')).and_then(|base| home.join(base));
+        let Some(folder) = from.as_deref().unwrap_or(home).join(source) else { continue };
+
+        let list = entry.get("skills");
+        let paths = list.into_iter().flat_map(Node::strings).filter(|(path, _)| !path.contains(['*', ':']));
+        references.paths.extend(paths.map(|(path, span)| PathReference {
+            path: path.into(),
+            span,
+            form: Form::Entry,
+            is_optional: false,
+        }));
+
+        plugins.push(Plugin {
+            name: ["name", "id"].iter().find_map(|key| entry.get(key)?.text()).unwrap_or("").into(),
+            list: list.map(|list| list.span),
+            ships_only_its_list: file.file_name() == "openclaw.plugin.json"
+                || (listed.is_some() && folder == home),
+            folder,
+        });
+    }
+
+    (plugins, references)
+}

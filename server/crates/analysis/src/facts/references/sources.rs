@@ -1,0 +1,81 @@
+//! Which files, beside skills and resolvers, are read for their references. A path alone decides.
+
+use crate::facts::Kind;
+use crate::hosts;
+use syntax::text::{WorkspacePath, pattern};
+
+/// What agents read as standing instructions, beside `AGENTS.md` and `CLAUDE.md`.
+const INSTRUCTIONS: [&str; 8] = [
+    "DIRECTIVES.md",
+    "SOUL.md",
+    "HEARTBEAT.md",
+    "TOOLS.md",
+    "BOOT.md",
+    "BOOTSTRAP.md",
+    "GEMINI.md",
+    "copilot-instructions.md",
+];
+const INDEXES: [&str; 4] = ["README.md", "INDEX.md", "SKILLS.md", "CATALOG.md"];
+
+pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
+    let (name, folder) = (file.file_name(), file.parent().file_name());
+
+    let kind = match name {
+        "openclaw.plugin.json" => Kind::Manifest,
+        "marketplace.json" | "plugin.json" if folder.starts_with('.') && folder.ends_with("-plugin") => {
+            Kind::Manifest
+        }
+        "settings.json" if folder.starts_with('.') && folder != ".vscode" => Kind::Hooks,
+        "hooks.json" => Kind::Hooks,
+        "openai.yaml" if folder == "agents" => Kind::Prompt,
+        _ if name.ends_with(".md") && is_page(file) => Kind::Page,
+        _ if !name.contains('.') && (hosts::is_agents_root(file) || hosts::is_agents_root(file.parent())) => {
+            Kind::LinkText
+        }
+        _ => return None,
+    };
+    (!is_record_or_sample(file)).then_some(kind)
+}
+
+fn is_page(file: &WorkspacePath) -> bool {
+    let mut folders = file.parent().split('/');
+
+    is_index(file)
+        || is_caller(file)
+        || folders.any(|folder| matches!(folder, "skills" | "references" | "reference"))
+}
+
+pub fn is_index(file: &WorkspacePath) -> bool {
+    INDEXES.iter().any(|name| file.file_name().eq_ignore_ascii_case(name))
+}
+
+/// A subagent, a slash command, or an agent's instructions.
+pub fn is_caller(file: &WorkspacePath) -> bool {
+    INSTRUCTIONS.contains(&file.file_name()) || is_prompt(file)
+}
+
+/// A subagent or a slash command.
+pub fn is_prompt(file: &WorkspacePath) -> bool {
+    // Documentation has such folders too.
+    let mut folders = file.parent().split('/').take_while(|folder| !matches!(*folder, "docs" | "doc"));
+    folders.any(|folder| matches!(folder, "agents" | "commands"))
+}
+
+pub fn is_subagent(file: &WorkspacePath) -> bool {
+    file.parent().split('/').any(|folder| folder == "agents")
+}
+
+/// Changelogs, plans, examples and templates speak of another time, or of somebody else's tree.
+fn is_record_or_sample(file: &WorkspacePath) -> bool {
+    let folder = pattern!(
+        r"(?i-u)^_?(?:examples?|samples?|templates?|assets|plans?|specs|history|evals|changelogs?|releases|adrs?|decisions|handoffs)$"
+    );
+    let name = pattern!(
+        r"(?i-u)(?:^|[._-])(?:changelog|changes|history|release-notes|roadmap|todo|migration|upgrading|examples?|samples?|templates?)(?:[._-]|$)"
+    );
+
+    // Directly under `skills`, such a word is a skill's name.
+    let mut folders = file.parent().ancestors().filter(|above| above.parent().file_name() != "skills");
+    folders.any(|above| folder.is_match(above.file_name()))
+        || (!is_prompt(file) && name.is_match(file.file_name()))
+}

@@ -1,0 +1,96 @@
+//! Whether a file is part of what its author keeps alive, or only lies in the tree.
+
+use super::key::Topic;
+use super::{FileId, View};
+use crate::cues;
+use crate::facts::resolver::Word;
+use crate::hosts;
+use syntax::text::WorkspacePath;
+
+const REGISTRY_MARKS: [&str; 2] = [".clawhub/origin.json", ".clawdhub/origin.json"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Live,
+    /// An agent loads it, but a registry wrote it and will write it again.
+    Installed,
+    /// An archive, a template, a translation or a vendored copy. No agent loads it where it lies.
+    SetAside,
+}
+
+impl Standing {
+    pub fn is_live(self) -> bool {
+        self == Standing::Live
+    }
+}
+
+impl View<'_> {
+    /// A skill's files stand as it does. `include` in the settings makes anything live.
+    pub fn standing(&self, id: FileId) -> Standing {
+        let (file, skill) = (self.path(id), self.owner(id));
+
+        if self.settings().scope.include.covers(file) {
+            Standing::Live
+        } else if self.is_set_aside(skill.map_or(file, |skill| self.path(skill)), skill) {
+            Standing::SetAside
+        } else if skill
+            .is_some_and(|skill| self.copies(skill).into_iter().any(|copy| self.is_installed(copy)))
+        {
+            Standing::Installed
+        } else {
+            Standing::Live
+        }
+    }
+
+    fn is_set_aside(&self, file: &WorkspacePath, skill: Option<FileId>) -> bool {
+        // A skill may be about archives or templates, so its own folder counts only as a blank to copy.
+        let own = file.parent();
+        let above =
+            own.ancestors().skip(usize::from(skill.is_some())).take_while(|folder| !folder.is_empty());
+        let above = above.filter(|folder| self.skill_in(folder).is_none());
+
+        let is_marked = above.clone().any(|folder| cues::folders::SET_ASIDE.is_match(folder.file_name()))
+            || (skill.is_some() && cues::folders::BLANK_SKILL.is_match(own.file_name()));
+        let is_bundled = || {
+            above.clone().any(|folder| {
+                matches!(folder.file_name(), "references" | "assets")
+                    && self.skill_in(folder.parent()).is_some()
+            })
+        };
+
+        let mut languages =
+            above.clone().filter(|folder| cues::folders::LANGUAGE.is_match(folder.file_name()));
+        let is_translated = languages.any(|language| match skill {
+            Some(skill) => self.named(self.label(skill)).any(|other| {
+                !self.path(other).is_within(language.parent()) || self.path(other).len() < file.len()
+            }),
+            None => true,
+        });
+
+        // Whatever it looks like, a resolver that routes to it keeps it alive.
+        (is_marked || is_translated || (skill.is_some() && is_bundled()))
+            && skill.is_none_or(|skill| self.routes_to(skill).is_empty())
+    }
+
+    fn is_installed(&self, skill: FileId) -> bool {
+        let (folder, catalog) = (self.path(skill).parent(), self.catalog_of(skill));
+        let is_locked = |lock: FileId| {
+            // The skills that an author publishes from `skills/` may be in the author's own lock file too.
+            let home = self.path(lock).parent();
+            if home.file_name() == ".clawhub" {
+                folder.is_within(home.parent())
+            } else {
+                folder.is_within(home) && hosts::is_agents_root(catalog)
+            }
+        };
+
+        self.subjects(Topic::Locked, &Word::new(self.label(skill)).to_bytes()[..]).any(is_locked)
+            || REGISTRY_MARKS.iter().any(|mark| self.exists(&folder.child(mark)))
+    }
+
+    /// Whether git would ignore a file, which is then each user's own to make.
+    pub fn is_ignored(&self, file: &WorkspacePath) -> bool {
+        file.ancestors().for_each(|above| self.read(Topic::Path, above));
+        self.index.disk.is_ignored(file)
+    }
+}

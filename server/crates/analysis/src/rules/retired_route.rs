@@ -1,0 +1,66 @@
+//! `retired-route`: a live route leads to a deprecated skill.
+
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::skill::Skill;
+use crate::settings::Severity;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::RetiredRoute,
+    severity: Severity::Warning,
+    summary: "A live route leads to a deprecated skill.",
+    explanation: "\
+The resolver still sends requests to a skill whose frontmatter has `status: deprecated` or `deprecated: true`. Nothing is
+said of a route that is itself marked as deprecated, or of a skill that passes its requests on with `redirect_to`.",
+    example: Some(Example {
+        bad: r#"
+-- skills/RESOLVER.md --
+| Trigger | Skill |
+|---|---|
+| "what is on today" | `skills/agenda/SKILL.md` |
+| "order food" | `skills/lunch/SKILL.md` |
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+-- skills/lunch/SKILL.md --
+---
+name: lunch
+description: Orders food.
+status: deprecated
+---
+"#,
+        good: r#"
+-- skills/RESOLVER.md --
+| Trigger | Skill |
+|---|---|
+| "what is on today" | `skills/agenda/SKILL.md` |
+"#,
+    }),
+    check: Check::Skill(check),
+};
+
+fn check(cx: &mut Context, skill: &Skill) {
+    if !skill.is_deprecated() || skill.frontmatter.field("redirect_to").is_some() {
+        return;
+    }
+
+    let (view, id) = (cx.view, cx.id);
+    for to in view.routes_to(id).into_iter().filter(|to| !to.route.is_exempt) {
+        let Some(links) = view.links(to.resolver) else { continue };
+        let Some(place) =
+            links.outcomes[to.position].iter().position(|outcome| outcome.skills().contains(&id))
+        else {
+            continue;
+        };
+
+        let advice =
+            skill.successor().map_or("Remove the route".into(), |next| format!("Point it at {}", code(next)));
+        let message =
+            format!("{} is deprecated, but this route still sends the agent to it. {advice}.", cx.label());
+        cx.report_in(to.resolver, to.route.targets[place].span, message)
+            .see(id, skill.anchor, "the deprecated skill")
+            .with_fix(FixHint::Reroute { route: to.position, place });
+    }
+}

@@ -1,0 +1,58 @@
+//! `unportable-path`: a path leads into one person's home folder.
+
+use super::context::{Context, code};
+use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::references::sources;
+use crate::settings::Severity;
+use syntax::text::Span;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::UnportablePath,
+    severity: Severity::Info,
+    summary: "A path leads into one person's home folder.",
+    explanation: "\
+It works on that person's machine alone. All such paths in a file are one finding. Nothing is said of examples, or of
+a name that stands for anybody, such as `/Users/you` or `/home/user`.",
+    example: Some(Example {
+        bad: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+Read `/Users/skipper/notes/meetings.txt` first.
+",
+        good: "
+-- skills/agenda/SKILL.md --
+---
+name: agenda
+description: Lists the day's meetings.
+---
+Read `~/notes/meetings.txt` first.
+",
+    }),
+    check: Check::File(check),
+};
+
+fn check(cx: &mut Context) {
+    let (view, id, document) = (cx.view, cx.id, cx.document);
+    let Some(((span, length), rest)) = document.facts.references.homes.split_first() else { return };
+
+    // A skill's other pages often quote what was seen on one machine.
+    if !(document.skill().is_some() || sources::is_caller(&document.path))
+        || !view.answers_for_its_references(id)
+    {
+        return;
+    }
+
+    let home = Span::new(span.start(), span.start() + length);
+    let Some(text) = view.text(&document.path) else { return };
+    let message = format!(
+        "{} is one person's home folder, so this path works on no other machine. Write it from `~`, or from the skill's folder.",
+        code(home.slice(&text))
+    );
+
+    let others =
+        rest.iter().take(100).map(|&(span, length)| (id, Span::new(span.start(), span.start() + length)));
+    cx.report(home, message).with_fix(FixHint::Suggest("~".into())).see_all(others, "also here");
+}

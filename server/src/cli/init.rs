@@ -1,0 +1,68 @@
+//! `skillsight init`.
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::check::{locate, open};
+use super::{print, terminal};
+use analysis::known::Known;
+use analysis::workspace::{Mode, Workspace};
+use analysis::{baseline, settings};
+use ide::fixes::edit::Operation;
+use lifecycle::save::transaction;
+use syntax::text::{Span, WorkspacePath, counted, without_bom};
+
+const BASELINE: &str = "skillsight-baseline.json";
+const COMMENTED: &str = include_str!("init/settings.toml");
+
+pub fn run() -> anyhow::Result<ExitCode> {
+    let workspace = open(locate(&[])?.0, Mode::Once)?;
+    let (mut operations, mut page) = (Vec::new(), String::new());
+
+    let named = workspace.index().settings.baseline.as_deref();
+    if named.is_none() {
+        let (operation, report) = name_the_baseline(&workspace)?;
+        operations.push(operation);
+        page += report;
+    }
+
+    let file = named.unwrap_or(WorkspacePath::new(BASELINE));
+    if workspace.is_taken(file) {
+        baseline::parse(&workspace.current_text(file)?).with_context(|| format!("`{file}` is in the way"))?;
+        page += &format!(
+            "Kept {file}. To record the present findings, run `skillsight check --write-baseline {file}`.\n"
+        );
+    } else {
+        operations
+            .push(Operation::Create { file: file.into(), text: baseline::render(&Known::of(&workspace)) });
+        let count = counted(workspace.findings().len(), "finding");
+        page += &format!(
+            "Recorded {count} in {file}. From now on only new ones show; `skillsight check --no-baseline` shows all.\n"
+        );
+    }
+
+    transaction::apply(&workspace, &[], &operations)?;
+    print(&terminal::harmless(&page))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The change to the settings, and what to tell the user of it.
+fn name_the_baseline(workspace: &Workspace) -> anyhow::Result<(Operation, &'static str)> {
+    let (file, line) = (WorkspacePath::new(settings::FILE), format!("baseline = \"{BASELINE}\"\n"));
+    if !workspace.is_taken(file) {
+        let text = COMMENTED.replace("# baseline\n", &line);
+        return Ok((Operation::Create { file: file.into(), text }, "Wrote skillsight.toml.\n"));
+    }
+
+    // Above any table, but below a `#:schema` line, which editors look for at the top.
+    let text = workspace.current_text(file)?;
+    let rest = without_bom(&text);
+    let opening: usize = rest
+        .split_inclusive('\n')
+        .take_while(|line| line.starts_with("#:") && line.ends_with('\n'))
+        .map(str::len)
+        .sum();
+    let top = Span::at(text.len() - rest.len() + opening);
+    Ok((Operation::edit(file, &text, top, &line), "Added `baseline` to skillsight.toml.\n"))
+}

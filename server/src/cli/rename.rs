@@ -1,0 +1,66 @@
+//! `skillsight rename`.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use clap::Args;
+
+use super::check::{locate, open};
+use super::{fix, print, skills, terminal};
+use analysis::workspace::{Mode, Workspace};
+use ide::fixes::bulk::Change;
+use ide::fixes::edit::{Operation, edited};
+use ide::fixes::rename;
+use lifecycle::save::transaction;
+use syntax::text::{WorkspacePathBuf, counted};
+
+#[derive(Args)]
+pub struct Options {
+    /// The skill's name, or the path of its folder
+    old: String,
+    new: String,
+    /// Print what would change, and write nothing
+    #[arg(long)]
+    diff: bool,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let workspace = open(locate(&[])?.0, Mode::Once)?;
+    let [skill] = skills::choose(&workspace, std::slice::from_ref(&options.old))?[..] else {
+        bail!("`{}` holds several skills; give one of them", options.old);
+    };
+
+    let operations = rename::skill(&workspace, skill, &options.new)
+        .with_context(|| format!("cannot rename `{}`", options.old))?;
+    let edits = edits_by_file(&workspace, &operations);
+    let moves = operations.iter().filter_map(|operation| match operation {
+        Operation::Move { file, to } => Some((file, to)),
+        _ => None,
+    });
+
+    if options.diff {
+        let moved: String = moves.map(|(from, to)| format!("# {from}: rename to {to}\n")).collect();
+        print(&(fix::diff(&edits) + &terminal::harmless(&moved)))?;
+        return Ok(ExitCode::from(u8::from(!operations.is_empty())));
+    }
+
+    transaction::apply(&workspace, &[], &operations)?;
+    let mut page: String = moves.map(|(from, to)| format!("Moved {from} to {to}.\n")).collect();
+    page += &format!("Updated {}.\n", counted(edits.len(), "file"));
+    print(&terminal::harmless(&page))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn edits_by_file(workspace: &Workspace, operations: &[Operation]) -> BTreeMap<WorkspacePathBuf, Change> {
+    let edits = operations.iter().filter(|operation| matches!(operation, Operation::Edit { .. }));
+    let mut files: Vec<_> = edits.map(Operation::file).collect();
+    files.dedup();
+
+    let changes = files.into_iter().filter_map(|file| {
+        let before = workspace.source(file)?.text.clone();
+        let after = edited(file, &before, operations);
+        Some((file.into(), Change::new(before, after)))
+    });
+    changes.collect()
+}
