@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::support::Scratch;
+use crate::support::client::Client;
 
 const FILE: &str = "skills/tides/SKILL.md";
 const SKILL: &str =
@@ -105,4 +106,28 @@ fn text_outside_the_root_leaves_no_trace() {
     });
 
     assert!(first.contains("name-mismatch") && first == second, "{first}{second}");
+}
+
+#[test]
+fn init_hides_what_is_there_from_the_command_line_and_the_editor() {
+    let scratch = Scratch::empty();
+    scratch.write(FILE, SKILL);
+    scratch.succeeds(&["init"]);
+    scratch.succeeds(&["check"]);
+    assert_eq!(scratch.run(&["check", "--no-baseline"]).code, 1);
+
+    let mut client = Client::start(&scratch);
+    client.open(FILE, &format!("{SKILL}And [docks](references/docks.md).\n"));
+    assert!(client.shows(FILE, "missing-file")["message"].as_str().unwrap().contains("docks.md"));
+}
+
+#[test]
+fn init_keeps_the_settings_that_exist() {
+    let scratch = Scratch::empty();
+    scratch.write(FILE, SKILL);
+    scratch.write("skillsight.toml", "# Ours.\n[rules]\nweak-trigger = \"off\"\n");
+    scratch.succeeds(&["init"]);
+
+    assert!(scratch.read("skillsight.toml").contains("# Ours.\n[rules]\nweak-trigger = \"off\"\n"));
+    scratch.succeeds(&["check"]);
 }

@@ -109,3 +109,12 @@ fn the_log_goes_to_stderr_and_only_when_asked_for() {
     assert!(logged.stderr.contains("DEBUG") && logged.stderr.contains("listed"), "{}", logged.stderr);
     assert_eq!(logged.stdout, quiet.stdout);
 }
+
+#[test]
+fn one_rule_can_be_listed_a_line_for_each_finding() {
+    let run = Scratch::demo().run(&["check", "--rule", "dead-route", "--format", "concise"]);
+    let line = regex::Regex::new(r"^skills/RESOLVER\.md:[0-9]+:[0-9]+: error\[dead-route\] ").unwrap();
+
+    assert_eq!(run.code, 1);
+    assert!(!run.stdout.is_empty() && run.stdout.lines().all(|it| line.is_match(it)), "{}", run.stdout);
+}

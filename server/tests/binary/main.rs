@@ -14,6 +14,7 @@ mod life;
 mod new;
 mod optimize;
 mod reflect;
+mod rename;
 mod report;
 mod review;
 mod route;

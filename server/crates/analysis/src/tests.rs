@@ -4,6 +4,8 @@ mod conflicts;
 mod discovery;
 mod faults;
 mod files;
+mod references;
+mod unwanted;
 
 mod frontmatter;
 mod hosts;

@@ -22,7 +22,7 @@ macro_rules! snapshots {
 snapshots! {
     orphan_skill,
     partial_resolver,
-    dead_route,
+    dead_route, retired_route, unlisted_skill, blocked_invocation,
     trigger_overlap,
     lane_collision,
     unknown_skill,
@@ -39,7 +39,7 @@ snapshots! {
     file_encoding,
     host_compat,
     listing_budget,
-    missing_file,
+    missing_file, dead_anchor, unportable_path, mirror_drift, conflict_marker,
     filing_undeclared,
     filing_unknown_directory,
     filing_hardcoded_path,

@@ -17,6 +17,10 @@ crate::define_cues! {
     TEACHES_SKILLS = r"(?i)\b(?:creat|writ|author|build|scaffold|develop|design)\w*(?: (?:an?|new|effective|custom|agent|claude|code|or|and|updat\w+))* (?:skills?|plugins?)\b",
         as in "Guide to creating effective skills";
 
+    /// A trigger that leaves its subject open, as those of a skill that looks things up do.
+    OPENS_A_QUESTION = r"^(?:who|what|how|where|when|why|which) \w|\b(?:about|what)$",
+        as in "who is";
+
     /// Opens a sentence on when to pick this very skill.
     INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",
         as in "Use when the kettle boils";

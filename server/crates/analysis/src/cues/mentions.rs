@@ -9,6 +9,10 @@ crate::define_cues! {
     SKILLS_TITLE = r"(?i)\b(?:skills?|related|see also|slash commands)\b|技能|スキル",
         as in "## Related skills";
 
+    /// The header of a table of something else, though some of it may be named as skills are.
+    OTHER_THINGS = r"(?i)^\|[\s*]*(?:modes?|options?|flags?|arguments?|subcommands?|parameters?|fields?|keys?|values?|tools?)\b",
+        as in "| Mode | Use for |";
+
     /// Opens a line that goes on to name some skills.
     SKILLS_LABEL = r"(?i)^[-*>\s]*(?:(?:related|companion|sibling|required) skills?|related|see also)\**:\**\s*",
         as in "**See also:** ";
@@ -22,7 +26,7 @@ crate::define_cues! {
         as in ".claude/skills";
 
     /// Says not to make the call that follows.
-    NOT_CALLED = r"(?i)\b(?:never|not|don['’]t|cannot|can['’]t|deny|allow|permissions?|allowed-tools)\b|❌",
+    NOT_CALLED = r"(?i)\b(?:no|future|planned) [`*/]*[\w:-]*$|\b(?:never|not|don['’]t|cannot|can['’]t|deny|allow|permissions?|allowed-tools)\b|❌",
         as in "Never call ";
 
     /// Leads up to a `$name` that is a skill, and no variable.

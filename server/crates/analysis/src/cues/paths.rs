@@ -2,7 +2,7 @@
 
 crate::define_cues! {
     /// Anywhere before it, makes it an example, an option or somebody else's.
-    EXAMPLE_BEFORE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|optional(?:ly)?|upstream|(?:do not|don't|never) (?:read|use|run|load)|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))|(?u:例如|示例|比如)",
+    EXAMPLE_BEFORE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|candidate|optional(?:ly)?|upstream|(?:do not|don't|never) (?:read|use|run|load)|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))|(?u:例如|示例|比如)",
         as in "For example, open ";
 
     /// Before it, says that it used to be there.

@@ -62,6 +62,27 @@ impl<'a> View<'a> {
         !is_allowed && self.can_conflict(id, other) && !have_lanes() && !self.is_always_on(other)
     }
 
+    /// Whether two skills were made to stand side by side: one holds the other, one's description names the
+    /// other, or they are a series such as `docs-site-build` and `docs-site-translate`.
+    pub fn are_a_family(&self, id: FileId, other: FileId) -> bool {
+        let (Some(ours), Some(theirs)) = (self.skill(id), self.skill(other)) else { return false };
+        let [a, b] =
+            [ours, theirs].map(|(document, _)| document.folder_name.split(['-', '_']).collect::<Vec<_>>());
+
+        let leading = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+        let trailing = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+        let is_a_series = leading.max(trailing) >= 2 && leading.max(trailing) < a.len().min(b.len());
+
+        is_a_series
+            || [(ours, theirs), (theirs, ours)].iter().any(|((outer, skill), (inner, _))| {
+                let name = &*inner.folder_name;
+                let names_it = name.contains('-')
+                    && skill.description().contains(name)
+                    && !outer.folder_name.contains(name);
+                names_it || inner.folder().is_within(outer.folder())
+            })
+    }
+
     /// Whether a route with this trigger leads to both skills.
     pub fn share_a_route(&self, id: FileId, other: FileId, trigger: &Trigger) -> bool {
         let routes =

@@ -11,6 +11,7 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
 /// Past this, a skill is a project of its own, and what leads where is not worked out.
 const MAX_FILES: usize = 400;
+const MAX_CALLERS: usize = 20;
 const DOCUMENTS: [&str; 9] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml", "ps1", "html"];
 
 impl<'a> View<'a> {
@@ -86,6 +87,7 @@ impl<'a> View<'a> {
         };
 
         let mut queue: Vec<&WorkspacePath> = files.iter().copied().filter(is_read).collect();
+        queue.extend(self.referrers(self.label(id)).take(MAX_CALLERS).map(|caller| self.path(caller)));
         while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
             let Some(text) = self.text(file) else { return Vec::new() };
             queue.extend(
@@ -129,7 +131,8 @@ impl<'a> View<'a> {
 fn is_entry(file: &str) -> bool {
     let is_placed = !file.contains('/') || file.starts_with("scripts/") || file.starts_with("bin/");
     let is_sample = file.split('/').any(|part| matches!(part, "templates" | "examples" | "assets"));
-    let is_implied = pattern!(r"^(?:__\w+__|conftest|setup)\.py$|\.config\.").is_match(path::file_name(file));
+    let is_implied =
+        pattern!(r"^(?:__\w+__|conftest|setup)\.py$|\.config\.|example").is_match(path::file_name(file));
     is_placed && !is_sample && !is_implied && test_files::role(file).is_none()
 }
 

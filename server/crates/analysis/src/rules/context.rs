@@ -12,6 +12,8 @@ use syntax::text::{Span, WorkspacePathBuf, excerpt};
 
 /// Thousands of skills on one trigger would otherwise make a quadratic report.
 pub const MAX_RELATED: usize = 10;
+/// Up to this many faults with one cause each have a finding of their own.
+pub const FEW: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Finding {

@@ -3,8 +3,10 @@
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::references::Anchor;
+use crate::facts::resolver::lists::item_text;
 use crate::settings::Severity;
 use syntax::parse::markdown;
+use syntax::text::lines::line_at;
 use syntax::text::pattern;
 use syntax::text::spelling::{near_miss, nearest};
 
@@ -61,7 +63,11 @@ fn check(cx: &mut Context) {
             links.iter().partition(|link| !is_among(&link.part, &bare));
 
         // A page that was copied from a website keeps that site's own anchors.
-        let is_imported = document.skill().is_none() && file == document.path && dead.len() > sound.len();
+        let is_in_contents =
+            |link: &&Anchor| item_text(line_at(&text, link.span.start()).slice(&text)).is_some();
+        let is_imported = document.skill().is_none()
+            && file == document.path
+            && (dead.len() > sound.len() || !dead.iter().all(is_in_contents));
         let Some((first, rest)) = dead.split_first().filter(|_| !is_imported) else { continue };
 
         let slip = near_miss(&first.part, known.iter().map(String::as_str));

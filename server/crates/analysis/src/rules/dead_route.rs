@@ -51,7 +51,11 @@ fn check(cx: &mut Context) {
 
 fn check_entries(cx: &mut Context) {
     let (view, id) = (cx.view, cx.id);
-    for entry in cx.document.facts.references.paths.iter().filter(|entry| entry.form == Form::Entry) {
+    // Templates name the usual folder whether or not the plugin has any skills.
+    let is_usual = |path: &str| path.trim_matches(['.', '/']) == "skills";
+    let entries = cx.document.facts.references.paths.iter().filter(|entry| entry.form == Form::Entry);
+
+    for entry in entries.filter(|entry| !is_usual(&entry.path)) {
         if matches!(view.follow_path(id, entry), PathTarget::Missing | PathTarget::OtherCase(_)) {
             let nearest =
                 view.files_meant(id, entry).0.first().map(|file| code(&view.respelled(id, entry, file)));

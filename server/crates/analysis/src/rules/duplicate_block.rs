@@ -1,5 +1,6 @@
 //! `duplicate-block`: a long passage is repeated.
 
+use super::context::FEW;
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
@@ -13,8 +14,11 @@ pub const RULE: Rule = Rule {
     severity: Severity::Info,
     summary: "A long passage is repeated.",
     explanation: "\
-A paragraph, list or table of 40 words or more stands in another skill of the catalog, or in a conventions
-file, perhaps re-wrapped or lightly edited. Such copies drift apart, and the agent then follows whichever it
+A paragraph, list or table of 40 words or more stands in a conventions file too, perhaps re-wrapped or
+lightly edited. In a catalog with a resolver of its own, a passage that two or three skills share counts as
+well. Elsewhere, each skill may be installed by itself and has to be whole.
+
+ Such copies drift apart, and the agent then follows whichever it
 has loaded.
 
 A conventions file is any Markdown file in a folder named `conventions`, `shared` or `_shared`, a `_*.md`
@@ -66,6 +70,8 @@ fn check(cx: &mut Context, skill: &Skill) {
                 code(view.path(first))
             );
             cx.report(passage.first_line, message)
+        } else if !is_worth_sharing(cx, &twins) {
+            continue;
         } else if let Some(&(_, earlier)) = reported.iter().find(|(named, _)| *named == first) {
             cx.findings[earlier].see(id, passage.first_line, "this passage is repeated too");
             continue;
@@ -90,6 +96,12 @@ fn check(cx: &mut Context, skill: &Skill) {
             finding.see(file, passage.first_line, "it is here too");
         }
     }
+}
+
+/// A skill that is installed by itself has to hold all that it says, and a passage in many skills is a
+/// preamble that they have on purpose.
+fn is_worth_sharing(cx: &Context, twins: &[Twin]) -> bool {
+    twins.len() < FEW && cx.view.has_whole_resolver(cx.document.catalog())
 }
 
 /// Its source is a template, where the passage may well stand once.

@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "`name` breaks the Agent Skills specification.",
     explanation: "\
 A name has 1 to 64 lower-case letters, digits and hyphens, with no hyphen first, last or doubled.
-Validators reject other names, and some hosts skip the skill without a word. An underscore is let pass in `.claude/skills`, where it works, unless `hosts`
-is set.",
+Validators reject other names, and some hosts skip the skill without a word. An underscore is let pass in `.claude/skills`, where it works, and a name of the form `group--skill` is info, unless
+`hosts` is set.",
     example: Some(Example {
         bad: "
 -- skills/book-room/SKILL.md --
@@ -51,9 +51,15 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
 
+    // `group--skill` is a scheme that its author chose, and only the strictest hosts mind it.
+    let is_a_scheme = name.ends_with(&*cx.document.folder_name)
+        && name_fault(&name.replace("--", "-")).is_none()
+        && cx.view.settings().hosts.is_empty();
+
     cx.report(
         skill.anchor,
         format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),
     )
+    .at_level(if is_a_scheme { Severity::Info } else { Severity::Warning })
     .with_fix(FixHint::UseFolderName);
 }

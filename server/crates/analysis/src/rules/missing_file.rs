@@ -117,9 +117,12 @@ fn broken_paths<'a>(view: &View<'a>, id: FileId) -> Vec<Broken<'a>> {
 /// A skill about writing skills is full of paths that are only illustrations.
 fn teaches_skills(view: &View, id: FileId) -> bool {
     let owner = view.owner(id).and_then(|skill| view.skill(skill));
-    let name = owner.map_or(view.path(id).file_name(), |(document, _)| &document.folder_name);
+    let names = [owner.map_or("", |(document, _)| &document.folder_name), view.path(id).file_name()];
 
-    name.split(['-', '_']).any(|word| word.starts_with("skill"))
+    names
+        .iter()
+        .flat_map(|name| name.split(['-', '_']))
+        .any(|word| word.starts_with("skill") && word != "skill.md")
         || owner.is_some_and(|(_, skill)| cues::descriptions::TEACHES_SKILLS.is_match(skill.description()))
 }
 
@@ -139,7 +142,13 @@ fn level(view: &View, id: FileId, reference: &PathReference) -> Option<Severity>
         Form::Link | Form::Variable if is_skill => return Some(Severity::Error),
         Form::References | Form::Scripts if is_skill && is_a_siblings() => return Some(Severity::Info),
         Form::Link if owner.is_some() => {
-            reference.skill_name().is_some() || is_near() || most_links_lead_somewhere(view, id)
+            // A page may show what the agent is to write, with links into folders of the user's project.
+            let top = reference.path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
+            let is_ours = top.is_none_or(|top| {
+                top == ".." || has_folder(top) || view.exists(&view.path(id).parent().child(top))
+            });
+
+            reference.skill_name().is_some() || is_near() || (is_ours && most_links_lead_somewhere(view, id))
         }
         Form::References => (is_skill || has_folder("references")) && !is_a_siblings(),
         Form::Scripts => has_folder("scripts") && (is_skill || is_near()),

@@ -50,6 +50,16 @@ fn check(cx: &mut Context, skill: &Skill) {
     }
 
     let extends = |long: &str, short: &str| long.starts_with(short) || long.ends_with(short);
+    // A skill inside another takes the outer one's prefix, so that its name is unique.
+    if extends(name, folder)
+        && cx
+            .view
+            .skill_around(cx.document.folder())
+            .is_some_and(|outer| !cx.view.path(outer).parent().is_empty())
+    {
+        return;
+    }
+
     let severity =
         if extends(name, folder) || extends(folder, name) { Severity::Info } else { Severity::Warning };
     let message = format!(

@@ -1,11 +1,10 @@
 //! One cause, such as a renamed skill, can break references in many files. That is one finding.
 
+use super::context::FEW;
 use super::context::{Context, Finding};
 use crate::index::FileId;
 use syntax::text::{Span, counted};
 
-/// Up to this many files each have a finding of their own.
-const FEW: usize = 3;
 const MAX_PLACES: usize = 100;
 
 /// The other files that one cause breaks, with their places.

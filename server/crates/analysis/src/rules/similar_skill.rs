@@ -17,7 +17,7 @@ Half or more of the word stems in their names and descriptions are shared, or th
 words. The agent may pick either, and the two drift apart.
 
 Nothing is said of variants, where each name has a word that the other skill lacks (`python-tests`,
-`go-tests`), of a skill that holds the other or names it in its description, of deprecated skills, or of pairs
+`go-tests`), of a series whose names share two words, of a skill that holds the other or names it in its description, of deprecated skills, or of pairs
 that `trigger-overlap` excuses.",
     example: Some(Example {
         bad: "
@@ -74,9 +74,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 
 fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
     let (Some(ours), Some(theirs)) = (view.skill(id), view.skill(other)) else { return false };
-    let names_it = |(_, skill): (&Document, &Skill), (named, _): (&Document, &Skill)| {
-        named.folder_name.contains('-') && skill.description().contains(&*named.folder_name)
-    };
+
     let own_words = |(document, _): (&Document, &Skill), (_, other): (&Document, &Skill)| {
         let mut named = stems::digests(&document.folder_name);
         named.retain(|stem| !other.gist.stems.contains(stem));
@@ -92,15 +90,11 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
             && (stems::shared(&a, &b) > 0 || own.iter().all(is_described))
     };
 
-    let is_nested =
-        ours.0.folder().is_within(theirs.0.folder()) || theirs.0.folder().is_within(ours.0.folder());
     let is_excused = ours.1.is_unlisted()
         || theirs.1.is_unlisted()
         // That is `duplicate-name`.
         || ours.1.name().is_some_and(|name| Some(name) == theirs.1.name())
-        || (names_it(ours, theirs) && !ours.0.folder_name.contains(&*theirs.0.folder_name))
-        || (names_it(theirs, ours) && !theirs.0.folder_name.contains(&*ours.0.folder_name))
-        || is_nested
+        || view.are_a_family(id, other)
         || [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-"))
         || are_variants();
     !is_excused && view.competes(id, other) && !view.is_always_on(id)

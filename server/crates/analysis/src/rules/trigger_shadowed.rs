@@ -5,6 +5,7 @@ use super::weak_trigger::is_weak;
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::patterns::Fit;
 use crate::facts::skill::Skill;
+use crate::facts::triggers::{Origin, Trigger};
 use crate::settings::Severity;
 use syntax::text::excerpt;
 
@@ -13,7 +14,9 @@ pub const RULE: Rule = Rule {
     severity: Severity::Info,
     summary: "A trigger is contained in another skill's trigger.",
     explanation: "\
-Every request for the longer one fires the shorter one too. The finding is at the shorter. Pairs that
+Every request for the longer one fires the shorter one too. The finding is at the shorter,
+and only where that is a single word under `triggers`, since a longer phrase is usually refined on purpose.
+ Pairs that
 `trigger-overlap` excuses are excused here too.",
     example: Some(Example {
         bad: "
@@ -45,7 +48,7 @@ triggers: [next meeting]
 /// Works from the longer trigger, whose words can be looked up.
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
-    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
+    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| is_a_phrase(trigger)) {
         let others = view.may_fire(cx.document.catalog(), &longer.normal).filter(|&other| other != id);
 
         // Among thousands on one phrase, the first few stand for the rest.
@@ -54,6 +57,8 @@ fn check(cx: &mut Context, _: &Skill) {
             .filter_map(|other| view.fires(other, &longer.normal))
             .filter(|firing| {
                 firing.fit == Fit::Firm
+                    && is_a_phrase(firing.trigger)
+                    && !firing.trigger.normal.contains(' ')
                     && firing.trigger.normal != longer.normal
                     && !is_weak(firing.trigger)
                     && view.competes(id, firing.skill)
@@ -76,4 +81,9 @@ fn check(cx: &mut Context, _: &Skill) {
             finding.see(file, longer.span, "the longer trigger").is_one_of_many = true;
         }
     }
+}
+
+/// Other keys, and a resolver's cells, hold topics and sentences as often as phrases.
+fn is_a_phrase(trigger: &Trigger) -> bool {
+    trigger.origin == Origin::Triggers
 }

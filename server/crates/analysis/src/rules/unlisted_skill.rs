@@ -1,5 +1,6 @@
 //! `unlisted-skill`: a list that is evidently whole leaves a skill out.
 
+use super::context::FEW;
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::Kind;
@@ -45,9 +46,6 @@ description: Files the notes of a meeting.
     }),
     check: Check::File(check),
 };
-
-/// More than this many are one finding.
-const FEW: usize = 3;
 
 fn check(cx: &mut Context) {
     match cx.document.kind {

@@ -1,8 +1,10 @@
 //! `unreachable-script`: nothing in a skill leads to one of its scripts.
 
+use super::context::FEW;
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::facts::skill::Skill;
+use crate::index::FileId;
 use crate::settings::Severity;
 use syntax::text::Span;
 use syntax::text::lines::line_at;
@@ -12,7 +14,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Info,
     summary: "Nothing in a skill leads to one of its scripts.",
     explanation: "\
-No document of the skill mentions it, and no script that those lead to, so the agent never runs it. One that
+No document of the skill mentions it, no file that refers to the skill, and no script that those lead to,
+ so the agent never runs it. One that
 only a crontab or a scheduled workflow starts is reported as reachable by schedule only. Tests, templates and
 examples are left alone.",
     example: Some(Example {
@@ -45,9 +48,26 @@ fn check(cx: &mut Context, _: &Skill) {
         return;
     }
 
-    for script in view.unreached_scripts(id) {
+    let first_line =
+        |script: FileId| view.text(view.path(script)).map_or(Span::at(0), |text| line_at(&text, 0));
+    let mut scripts = view.unreached_scripts(id);
+
+    let dark: Vec<FileId> =
+        scripts.iter().copied().filter(|&script| view.schedule_of(id, script).is_none()).collect();
+    if dark.len() > FEW {
+        let message = format!(
+            "Nothing in {} leads to this script or to {} others, so the agent never runs them. Say when to use them, or delete them.",
+            cx.label(),
+            dark.len() - 1
+        );
+        cx.report_in(dark[0], first_line(dark[0]), message)
+            .see_all(dark[1..].iter().map(|&other| (other, Span::at(0))), "nor to this one");
+        scripts.retain(|script| !dark.contains(script));
+    }
+
+    for script in scripts {
         let file = view.path(script);
-        let first_line = view.text(file).map_or(Span::at(0), |text| line_at(&text, 0));
+        let first_line = first_line(script);
         let (label, name) = (cx.label(), code(&file.relative_to(cx.document.folder())));
 
         match view.schedule_of(id, script) {

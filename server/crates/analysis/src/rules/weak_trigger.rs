@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
+use crate::cues;
 use crate::facts::skill::Skill;
 use crate::facts::triggers::Trigger;
 use crate::settings::Severity;
@@ -13,7 +14,8 @@ pub const RULE: Rule = Rule {
     summary: "A trigger is too short or generic to route on.",
     explanation: "\
 It is one letter or character, or up to three words such as \"do\", \"it\" and \"help\", and so fires on requests
-that are not meant for the skill. The words are English and a few Chinese. A slash command is never weak, and nothing is said of always-on skills.",
+that are not meant for the skill. The words are English and a few Chinese. A
+slash command, the skill's own name and the opening of a question are never weak, and nothing is said of always-on skills.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -37,7 +39,9 @@ triggers: [my day, show me the agenda]
 
 fn check(cx: &mut Context, _: &Skill) {
     let mut weak = cx.view.triggers(cx.id);
-    weak.retain(|(_, trigger)| is_weak(trigger) && !cx.view.is_always_on(cx.id));
+    weak.retain(|(_, trigger)| {
+        is_weak(trigger) && !is_deliberate(cx, trigger) && !cx.view.is_always_on(cx.id)
+    });
     weak.sort_by_key(|(_, trigger)| &trigger.normal);
     weak.dedup_by_key(|(_, trigger)| &trigger.normal);
 
@@ -60,4 +64,9 @@ pub(super) fn is_weak(trigger: &Trigger) -> bool {
         && !trigger.text.trim_start_matches('`').starts_with(['/', '$', '!', '@'])
         && (trigger.normal.chars().count() == 1
             || trigger.normal.split(' ').enumerate().all(|(at, word)| at < 3 && is_generic(word)))
+}
+
+fn is_deliberate(cx: &Context, trigger: &Trigger) -> bool {
+    *trigger.normal == *cx.document.folder_name
+        || cues::descriptions::OPENS_A_QUESTION.is_match(&trigger.normal)
 }

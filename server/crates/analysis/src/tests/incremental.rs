@@ -72,9 +72,33 @@ triggers: [today]
 blocks: [booking]
 routed-by: nobody
 -- .claude/skills/rooms -> ../../skills/rooms --
+-- .claude-plugin/marketplace.json --
+{"name": "office", "plugins": [{"name": "office", "source": "./", "skills": [
+"./skills/agenda",
+"./skills/desks",
+"./skills/lunch",
+"./skills/rooms"]}]}
+-- agents/scribe.md --
+---
+name: scribe
+skills: [agenda, lunch, new]
+---
+Call `Skill(desks)` and `office:rooms`, then read `skills/new/SKILL.md`.
+-- README.md --
+## Skills
+- `agenda`: the day
+- `desks`: seats
+- `lunch`: food
+- `rooms`: see [the list](skills/rooms/references/list.md#large)
+-- HEARTBEAT.md --
+Run `python3 ~/.openclaw/skills/rooms/scripts/today.py`.
 "#;
 
-const FILES: [&str; 15] = [
+const FILES: [&str; 19] = [
+    ".claude-plugin/marketplace.json",
+    "agents/scribe.md",
+    "README.md",
+    "HEARTBEAT.md",
     "skills/rooms/scripts/desks.py",
     "skills/agenda/routing-eval.jsonl",
     "skills/conventions/times.md",
@@ -91,11 +115,27 @@ const FILES: [&str; 15] = [
     "plugin/skills/desks/SKILL.md",
     "skills/rooms/references/list.md",
 ];
-const FOLDERS: [&str; 6] =
-    ["skills/rooms", "skills/desks", "skills/agenda/rooms", "skills/new", "plugin", "tests"];
+const FOLDERS: [&str; 8] = [
+    "skills/_archive/desks",
+    "agents",
+    "skills/rooms",
+    "skills/desks",
+    "skills/agenda/rooms",
+    "skills/new",
+    "plugin",
+    "tests",
+];
 const PIECES: [&str; 12] =
     ["", "|", "\n", "\r\n", "é🌊", "`", "\"", ": ", "```\n", "<!--", "desks", "free slots"];
-const LINES: [&str; 18] = [
+const LINES: [&str; 26] = [
+    "related_skills: [rooms, new, scribe]",
+    "status: deprecated",
+    "user-invocable: false",
+    "## Large",
+    "Call `Skill(new)` or `office:lunch`.",
+    "Read `skills/new/SKILL.md` and [it](../rooms/references/List.md#large).",
+    "- `new`: more",
+    "list.md",
     "triggers: [slots, \"in [some] room\"]",
     "",
     "---",

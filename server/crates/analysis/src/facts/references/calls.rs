@@ -80,7 +80,7 @@ fn opening_name(text: &str) -> Option<&str> {
     let goes_on = rest.starts_with(|c: char| c.is_alphabetic() || "/<{=@(".contains(c))
         || rest
             .strip_prefix(['.', ':'])
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphanumeric() || c == '*'));
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphanumeric() || "*<{".contains(c)));
     (name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.ends_with(['-', '_']) && !goes_on)
         .then_some(name)
 }

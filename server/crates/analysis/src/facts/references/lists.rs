@@ -86,7 +86,7 @@ impl<'a> List<'a> {
         let is_titled = [lead, heading]
             .iter()
             .any(|title| title.len() < 200 && cues::mentions::SKILLS_TITLE.is_match(title));
-        if !is_titled && entries.len() < LEAST_UNTITLED {
+        if (!is_titled && entries.len() < LEAST_UNTITLED) || cues::mentions::OTHER_THINGS.is_match(lead) {
             return;
         }
 

@@ -195,7 +195,10 @@ fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
     let start =
         word.match_indices("skills/").map(|(at, _)| at).find(|&at| at == 0 || word[..at].ends_with('/'))?;
     let (prefix, below) = (&word[..start], word[start + "skills/".len()..].split(':').next()?);
+    // A glob loses its star along with the markup, and ends in a hyphen.
     if below.is_empty()
+        || below == "SKILL.md"
+        || below.ends_with(['-', '_'])
         || prefix.contains("//")
         || path::is_placeholder(below)
         || !below.starts_with(char::is_alphanumeric)

@@ -68,10 +68,10 @@ pub fn is_subagent(file: &WorkspacePath) -> bool {
 /// Changelogs, plans, examples and templates speak of another time, or of somebody else's tree.
 fn is_record_or_sample(file: &WorkspacePath) -> bool {
     let folder = pattern!(
-        r"(?i-u)^_?(?:examples?|samples?|templates?|assets|plans?|specs|history|evals|changelogs?|releases|adrs?|decisions|handoffs)$"
+        r"(?i-u)^_?(?:examples?|samples?|templates?|assets|plans?|specs|history|evals|changelogs?|releases|adrs?|decisions|handoffs)$|^\.planning$|upstream$"
     );
     let name = pattern!(
-        r"(?i-u)(?:^|[._-])(?:changelog|changes|history|release-notes|roadmap|todo|migration|upgrading|examples?|samples?|templates?)(?:[._-]|$)"
+        r"(?i-u)(?:^|[._-])(?:changelog|changes|history|release-notes|roadmap|todo|migration|upgrading|examples?|samples?|templates?|\d{4}-\d\d-\d\d)(?:[._-]|$)"
     );
 
     // Directly under `skills`, such a word is a skill's name.

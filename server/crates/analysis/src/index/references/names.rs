@@ -37,6 +37,10 @@ impl<'a> View<'a> {
                         skills >= 3 && ours >= 3 * missing && reference.name.contains('-')
                     }
                     (NameForm::Item, _) => skills >= 3 && ours >= missing,
+                    // A plugin's tools and settings have the same prefix as its skills.
+                    (NameForm::Prefixed, NameTarget::Missing) => {
+                        !reference.name.contains('_') && (ours > 0 || reference.name.contains('-'))
+                    }
                     (NameForm::Call | NameForm::Prefixed | NameForm::OwnPrompt, _) => true,
                     (_, NameTarget::Missing) => {
                         ours >= missing || self.skill_misspelt_as(id, &reference.name).is_some()

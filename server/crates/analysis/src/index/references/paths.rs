@@ -34,6 +34,7 @@ impl<'a> View<'a> {
             Form::Installed => self.as_installed(id, written),
             Form::Entry => self.look_from(self.bases_of(id, reference), written),
             Form::Bare => match self.look_from(self.bases_of(id, reference), written) {
+                PathTarget::OtherCase(_) if document.skill().is_none() => PathTarget::Unknown,
                 PathTarget::Missing => PathTarget::Unknown,
                 target => target,
             },
@@ -148,7 +149,17 @@ impl<'a> View<'a> {
         // "skills/agents/commands" is prose.
         let (name, rest) = below.split_once('/').unwrap_or((below, ""));
         let is_a_folder = !name.contains('.') && name.contains('-') && rest.is_empty();
-        if is_a_folder || is_authored(below) { PathTarget::Missing } else { PathTarget::Unknown }
+        // Some installers pour one skill's files straight into a host's folder.
+        let is_poured = prefix.starts_with('.')
+            && !prefix.starts_with("..")
+            && !prefix.starts_with("./")
+            && (name.contains('.') || ["references", "scripts"].contains(&name));
+
+        if !is_poured && (is_a_folder || is_authored(below)) {
+            PathTarget::Missing
+        } else {
+            PathTarget::Unknown
+        }
     }
 
     /// The folder, at or above `folder`, from which a path leads through a catalog that has skills.

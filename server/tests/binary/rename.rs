@@ -1,0 +1,51 @@
+//! `skillsight rename`.
+
+use crate::support::{Scratch, tree};
+
+fn office() -> Scratch {
+    let scratch = tree::one("references");
+    scratch.succeeds(&["check", "--strict"]);
+    scratch
+}
+
+#[test]
+fn nothing_is_left_behind() {
+    let scratch = office();
+    scratch.succeeds(&["rename", "book-room", "reserve"]);
+    scratch.succeeds(&["check", "--strict"]);
+
+    assert!(!scratch.root.join("skills/book-room").exists());
+    let files = [
+        ".claude-plugin/marketplace.json",
+        "agents/scribe.md",
+        "HEARTBEAT.md",
+        "skills/agenda/SKILL.md",
+        "skills/reserve/SKILL.md",
+    ];
+    for file in files {
+        let text = scratch.read(file);
+        assert!(text.contains("reserve") && !text.contains("book-room"), "{file}: {text}");
+    }
+
+    assert_eq!(scratch.read("site/resume.json"), "{\"skills\": [\"book-room\"]}\n");
+}
+
+#[test]
+fn a_diff_writes_nothing() {
+    let scratch = office();
+    let run = scratch.run(&["rename", "book-room", "reserve", "--diff"]);
+
+    assert_eq!(run.code, 1);
+    assert!(run.stdout.contains("+name: reserve"), "{}", run.stdout);
+    assert!(scratch.read("skills/book-room/SKILL.md").contains("name: book-room"));
+}
+
+#[test]
+fn a_taken_or_unknown_name_is_refused() {
+    let scratch = office();
+    for (old, new, cause) in [("book-room", "agenda", "`agenda`"), ("book-rom", "reserve", "`book-room`")] {
+        let run = scratch.run(&["rename", old, new]);
+        assert_eq!(run.code, 2);
+        assert!(run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
