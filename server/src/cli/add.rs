@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::shown::{Report, Selection};
 use super::{check, note, print, terminal};
-use analysis::known::Known;
+use analysis::workspace::known::Known;
 use lifecycle::bundle::install::{self, Plan};
 use lifecycle::bundle::source;
 use lifecycle::save::transaction;

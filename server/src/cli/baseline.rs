@@ -8,9 +8,9 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
 
 use super::shown::{Report, Selection};
-use analysis::baseline;
-use analysis::known::Known;
 use analysis::workspace::Workspace;
+use analysis::workspace::baseline;
+use analysis::workspace::known::Known;
 use lifecycle::system::atomic;
 use syntax::text::counted;
 

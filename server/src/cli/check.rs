@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::shown::{Report, Selection};
 use super::{baseline, fix, github, json, sarif, terminal, watch};
-use analysis::known::Known;
 use analysis::rules::RuleId;
 use analysis::settings::{self, Severity};
+use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::root;
 use syntax::text::lines::Unit;
@@ -105,8 +105,10 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     }
 
     super::print(&options.render(&report))?;
-    if let (Format::Sarif, Some(effect)) = (options.format, report.baseline) {
-        super::note(&effect.summary());
+    match (options.format, report.baseline) {
+        (Format::Sarif, Some(effect)) => super::note(&effect.summary()),
+        (Format::Concise, _) => super::note(&terminal::summary(&report, options.is_verbose())),
+        _ => {}
     }
 
     let failed = report.count(Severity::Error) > 0 || (options.strict && report.count(Severity::Warning) > 0);
@@ -125,8 +127,12 @@ impl Options {
         if given.is_some() || self.no_baseline { Ok(given) } else { baseline::of(workspace) }
     }
 
+    fn is_verbose(&self) -> bool {
+        self.verbose || !self.rule.is_empty()
+    }
+
     fn render(&self, report: &Report) -> String {
-        let verbose = self.verbose || !self.rule.is_empty();
+        let verbose = self.is_verbose();
         match self.format {
             Format::Text => terminal::render(report, verbose),
             Format::Concise => terminal::concise(report, verbose),

@@ -6,9 +6,10 @@ use anyhow::Context;
 
 use super::check::{locate, open};
 use super::{print, terminal};
-use analysis::known::Known;
+use analysis::settings;
+use analysis::workspace::baseline;
+use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
-use analysis::{baseline, settings};
 use ide::fixes::edit::Operation;
 use lifecycle::save::transaction;
 use syntax::text::{Span, WorkspacePath, counted, without_bom};

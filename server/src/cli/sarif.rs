@@ -10,9 +10,9 @@ use serde_sarif::sarif::{
 use super::checkout;
 use super::shown::Report;
 use analysis::index::FileId;
-use analysis::known::Fingerprint;
 use analysis::rules::{self, Finding, Rule, reference};
 use analysis::settings::Severity;
+use analysis::workspace::known::Fingerprint;
 use syntax::text::{Span, WorkspacePath};
 
 const SCHEMA: &str =

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::baseline::Effect;
 use analysis::index::{FileId, View};
-use analysis::known::Fingerprint;
 use analysis::rules::{Finding, RuleId};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
+use analysis::workspace::known::Fingerprint;
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 

@@ -29,7 +29,12 @@ fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Ve
     let names = |id: FileId| view.document(id).into_iter().flat_map(|document| document.names());
     let named = all.iter().copied().filter(|&id| names(id).any(|name| name.eq_ignore_ascii_case(word)));
 
-    match &distinct(workspace, named.collect())[..] {
+    let mut named = distinct(workspace, named.collect());
+    if named.iter().any(|&id| view.standing(id).is_live()) {
+        named.retain(|&id| view.standing(id).is_live());
+    }
+
+    match &named[..] {
         [] => {}
         [only] => return Ok(vec![*only]),
         several => {

@@ -31,7 +31,7 @@ pub fn concise(report: &Report, verbose: bool) -> String {
             .replace('\n', "\u{fffd}")
             + "\n"
     };
-    shown(report, verbose).map(line).collect::<String>() + &harmless(&summary(report, verbose)) + "\n"
+    shown(report, verbose).map(line).collect()
 }
 
 fn shown<'a>(report: &'a Report, verbose: bool) -> impl Iterator<Item = &'a Finding> {

@@ -199,6 +199,11 @@ impl Facts {
             (Kind::LockFile, Ok(root)) => {
                 facts.resolver = Some(Box::new(resolver::data::read_lock_file(&root)))
             }
+            (Kind::Manifest, Err(error)) => {
+                let cause =
+                    format!("it does not parse ({}), so a host loads none of its skills", error.cause);
+                facts.limit = Some((syntax::text::lines::line_at(text, error.offset), cause));
+            }
             (Kind::Manifest, Ok(root)) => (facts.plugins, facts.references) = manifests::read(file, &root),
             (Kind::FilingRules, parsed) => facts.filing = Some(filing::from_json(text, parsed)),
             _ => {}

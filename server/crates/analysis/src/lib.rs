@@ -5,14 +5,12 @@
 //! Files are read through [`disk::FileSystem`] alone. Nothing here writes, prints, starts a process or
 //! opens a connection.
 
-pub mod baseline;
 pub mod cues;
 pub mod disk;
 pub mod facts;
 pub mod field_notes;
 pub mod hosts;
 pub mod index;
-pub mod known;
 pub mod routing;
 mod rule_id;
 pub mod rules;

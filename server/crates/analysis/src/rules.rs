@@ -52,6 +52,7 @@ mod weak_trigger;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use rayon::iter::Either;
 use rustc_hash::FxHashSet;
 
 use crate::facts::Kind;
@@ -154,10 +155,15 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut shared = FxHashSet::default();
     for copy in view.ranked_copies(id) {
-        let place = |finding: &Finding| (finding.rule.id, view.copies(finding.file)[0], finding.span);
+        // In a copy with other line endings, the same fault is at other offsets.
+        let marks = |finding: &Finding| {
+            let (rule, file) = (finding.rule.id, view.copies(finding.file)[0]);
+            [(rule, file, Either::Left(finding.span)), (rule, file, Either::Right(finding.message.clone()))]
+        };
+
         let mut own = run_rules(view, copy);
-        own.retain(|finding| !shared.contains(&place(finding)));
-        shared.extend(own.iter().map(place));
+        own.retain(|finding| shared.is_empty() || !marks(finding).iter().any(|mark| shared.contains(mark)));
+        shared.extend(own.iter().flat_map(marks));
         findings.extend(own.into_iter().filter_map(|finding| finish(view, finding)));
     }
 

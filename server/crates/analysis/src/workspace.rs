@@ -1,7 +1,9 @@
 //! One root with its index and findings, kept current as buffers and files change. The command line
 //! and the server both drive this, which is why they agree.
 
+pub mod baseline;
 mod findings;
+pub mod known;
 mod loading;
 mod reader;
 
@@ -10,14 +12,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::baseline::{self, BaselineError};
 use crate::disk::{Disk, ReadError, Staged};
 use crate::field_notes::FieldNotes;
 use crate::index::{Index, View};
-use crate::known::Known;
 use crate::rules::Finding;
 use crate::settings::{self, Settings, SettingsError};
+use baseline::BaselineError;
 use findings::Findings;
+use known::Known;
 use syntax::text::lines::Source;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 

@@ -121,7 +121,7 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.fix_hint {
         Some(FixHint::AddRoute) => finding.severity > Severity::Info,
-        Some(FixHint::ShareOrDropTrigger(_) | FixHint::Share(..) | FixHint::Mirror(_)) => false,
+        Some(FixHint::ShareOrDropTrigger(_) | FixHint::Mirror(_)) => false,
         _ => for_finding(workspace, finding).first().is_some_and(|fix| fix.safety < Safety::Manual),
     }
 }

@@ -14,6 +14,19 @@ use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path};
 
 const SEARCHED: [&str; 9] = ["md", "mdc", "txt", "ps1", "json", "jsonl", "yaml", "yml", "toml"];
 
+/// Files with no such ending that are full of paths, which they write from their own folder or the root.
+const PATH_LISTS: [&str; 9] = [
+    ".gitignore",
+    ".gitattributes",
+    ".dockerignore",
+    ".npmignore",
+    ".prettierignore",
+    "codeowners",
+    "makefile",
+    "justfile",
+    "dockerfile",
+];
+
 #[derive(Clone, Debug)]
 pub enum Mention {
     Name(NameMention),
@@ -103,7 +116,8 @@ pub fn everywhere(
     let files: Vec<&WorkspacePath> = index.files_within(WorkspacePath::ROOT).map(|file| &**file).collect();
     let search = |file: &&WorkspacePath| {
         let (view, name) = (workspace.view(), file.file_name().to_ascii_lowercase());
-        let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension));
+        let is_text = path::extension(&name).is_some_and(|extension| SEARCHED.contains(&extension))
+            || PATH_LISTS.contains(&&*name);
         let is_script = || Language::from_file_name(&name).is_some();
 
         // History stays as it was, and a lock file is its tool's.

@@ -58,7 +58,7 @@ fn a_line_of_a_megabyte_is_checked_to_its_end() {
 
 #[test]
 fn thousands_of_findings_on_one_long_line_are_all_placed() {
-    let links: String = (0..5000).map(|n| format!(" [x](references/{n:04}.md)")).collect();
+    let links: String = (0..5000).map(|n| format!(" [x](references-{n:04}.md)")).collect();
     let said = checked(SKILL, &(skill("a", "") + &"é".repeat(MIB / 2) + &links));
     assert_eq!(said.matches("[missing-file]").count(), 5000);
     assert!(said.contains(&format!("{SKILL}:6:{}", MIB / 2 + 4999 * 24 + 6)));

@@ -6,8 +6,12 @@ crate::define_cues! {
         as in "GET `";
 
     /// A heading, header or introduction over a list of skills.
-    SKILLS_TITLE = r"(?i)\b(?:skills?|related|see also|slash commands)\b|技能|スキル",
+    SKILLS_TITLE = r"(?i)\b(?:skills?|slash commands)\b|技能|スキル",
         as in "## Related skills";
+
+    /// The same, over a list that may as well be of pages or packages.
+    LOOSE_TITLE = r"(?i)\b(?:related|see also)\b",
+        as in "## See also";
 
     /// The header of a table of something else, though some of it may be named as skills are.
     OTHER_THINGS = r"(?i)^\|[\s*]*(?:modes?|options?|flags?|arguments?|subcommands?|parameters?|fields?|keys?|values?|tools?)\b",
@@ -32,6 +36,14 @@ crate::define_cues! {
     /// Leads up to a `$name` that is a skill, and no variable.
     CALLING_VERB = r"(?i)\b(?:use|using|invoke|run|call|via|try|load)(?: the)?(?: skill)? [`*]*$",
         as in "Then use `";
+
+    /// Follows a word that is something other than a skill, whatever else has its name.
+    OTHER_KIND_AFTER = r"(?i)^[`*]* (?:api |http |npm |pip |python )?(?:endpoint|route|page|url|package|library|crate|gem|module|table|column|branch|channel|bucket|queue|database)\b",
+        as in "` endpoint";
+
+    /// Leads up to such a word.
+    OTHER_KIND_BEFORE = r"(?i)\b(?:endpoint|url|package|library|crate|gem|module|table|column|branch|channel|bucket|queue|database):? [`*]+/?$",
+        as in "the npm package `";
 
     /// Follows a skill's name.
     SKILL_AFTER = r"^[`*]* skill\b",

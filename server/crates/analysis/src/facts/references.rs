@@ -75,6 +75,8 @@ pub struct NameReference {
 pub enum NameForm {
     /// Under `related_skills` or a key like it.
     Key,
+    /// Under a key or a title, such as `dependencies` or "See also", that fits other things as well as skills.
+    Loose,
     /// Under `skills` in a subagent's frontmatter.
     Preload,
     /// In a list or table whose heading says that it holds skills.

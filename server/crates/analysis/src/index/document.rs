@@ -36,7 +36,9 @@ pub struct Document {
     /// As saved on disk, whatever an open buffer holds.
     pub encoding: Encoding,
     pub facts: Facts,
-    pub text_hash: u64,
+    text_hash: u64,
+    /// The same for texts that differ only in their line endings.
+    pub copy_hash: u64,
     pub text_length: usize,
     /// The name of its folder; for a file at the root, the root's.
     pub folder_name: Box<str>,
@@ -70,7 +72,7 @@ impl Document {
 
             let facts = facts
                 .unwrap_or_else(|_| Facts::unreadable(kind, "reading it hit a bug in skillsight".into()));
-            (facts, hash(without_bom(text)))
+            (facts, hashes(text))
         };
 
         let text_length = match &content {
@@ -80,21 +82,21 @@ impl Document {
         };
 
         let source = OnceLock::new();
-        let ((facts, text_hash), encoding) = match content {
+        let ((facts, (text_hash, copy_hash)), encoding) = match content {
             Content::Saved(text, encoding) => (read(&text, Vec::new()), encoding),
             Content::Buffer(text, encoding, earlier) => {
                 let source = source.get_or_init(|| Arc::new(Source::new(text)));
                 let is_too_large = source.text.len() > MAX_FILE_BYTES;
                 (
                     if is_too_large {
-                        (Facts::unreadable(kind, ReadError::TooLarge.to_string()), 0)
+                        (Facts::unreadable(kind, ReadError::TooLarge.to_string()), (0, 0))
                     } else {
                         read(&source.text, earlier)
                     },
                     encoding,
                 )
             }
-            Content::Unreadable(cause) => ((Facts::unreadable(kind, cause), 0), Encoding::Utf8),
+            Content::Unreadable(cause) => ((Facts::unreadable(kind, cause), (0, 0)), Encoding::Utf8),
         };
 
         let folder_name = match file.parent().as_str() {
@@ -110,6 +112,7 @@ impl Document {
             encoding,
             facts,
             text_hash,
+            copy_hash,
             text_length,
             folder_name,
             catalog_length,
@@ -165,7 +168,7 @@ impl Document {
     /// Shared by the files that could be copies of each other. Two empty files are not.
     pub fn content_key(&self, keys: &Keys) -> Key {
         let subject = match self.skill() {
-            Some(skill) if skill.anchor.end() > 0 => [b"text ", &self.text_hash.to_le_bytes()[..]].concat(),
+            Some(skill) if skill.anchor.end() > 0 => [b"text ", &self.copy_hash.to_le_bytes()[..]].concat(),
             Some(_) => [b"skill ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
             None => [b"file ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
         };
@@ -181,6 +184,20 @@ impl Document {
         }
         self.source.get().cloned()
     }
+}
+
+/// Of a text as it is, and as it would be with LF endings.
+fn hashes(text: &str) -> (u64, u64) {
+    let text = without_bom(text);
+    let exact = hash(text);
+    (
+        exact,
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+            hash(&text.replace("\r\n", "\n"))
+        } else {
+            exact
+        },
+    )
 }
 
 /// The folder and short name under which a file is looked up: `references/…` and `scripts/…` by those

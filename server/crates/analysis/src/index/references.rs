@@ -84,7 +84,7 @@ impl<'a> View<'a> {
         let inside = document.path.relative_to(self.path(skill).parent());
         self.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
             let twin = self.document_at(&self.path(copy).parent().child(&inside));
-            twin.and_then(|twin| self.document(twin)).is_some_and(|twin| twin.text_hash == document.text_hash)
+            twin.and_then(|twin| self.document(twin)).is_some_and(|twin| twin.copy_hash == document.copy_hash)
         })
     }
 

@@ -74,7 +74,7 @@ impl Ranker {
         kept.retain(|&id, _| index.document(id).is_some());
         let stale = skills.iter().filter_map(|&id| {
             let (document, rows) = (index.document(id)?, rows(&view, id));
-            let stamp = hash((document.text_hash, &rows));
+            let stamp = hash((document.copy_hash, &rows));
             kept.get(&id).is_none_or(|(old, _)| *old != stamp).then_some((id, stamp, document, rows))
         });
 

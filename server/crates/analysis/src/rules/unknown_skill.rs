@@ -126,7 +126,11 @@ fn check_matrix(cx: &mut Context, skill: &Skill) {
                 code(name),
                 code(&row.lane.text)
             );
-            let (_, hint) = advice(cx.view, cx.id, name);
+            // This column holds nothing but skills, so even a short name's slip has one clear answer.
+            let hint = cx
+                .view
+                .skill_named_like(cx.id, name)
+                .map(|skill| FixHint::Respell(cx.view.label(skill).into()));
             cx.report(row.skill_span, message).with_fix(hint);
         }
     }

@@ -24,7 +24,6 @@ python3 scripts/book.py scripts/here.py
             "error missing-file skills/a/SKILL.md: desks.md",
             "warning missing-file skills/a/SKILL.md: references/floors.md",
             "info missing-file skills/a/SKILL.md: references/shared.md",
-            "info missing-file skills/a/SKILL.md: assets/map.png",
             "error missing-file skills/a/SKILL.md: scripts/find.py",
             "warning missing-file skills/a/SKILL.md: scripts/book.py",
         ],

@@ -47,10 +47,10 @@ fn another_hosts_root_is_one_finding_until_the_host_has_its_own() {
 
 #[test]
 fn hidden_reserved_and_nested_folders() {
-    says("codex", "-- .agents/skills/.drafts/a/ --\n-- skills/.curated/b/ --", &["hidden folder"]);
+    says("codex", "-- .agents/skills/.mine/a/ --\n-- skills/.curated/b/ --", &["hidden folder"]);
     says("claude-code", "-- .claude/skills/synced/ --", &["reserved"]);
     says("openclaw hermes", "-- skills/a/ --\n-- skills/a/b/ --", &["OpenClaw will skip"]);
-    says("openclaw hermes", "-- skills/a/ --\n-- skills/a/assets/b/ --", &["OpenClaw and Hermes will skip"]);
+    says("openclaw hermes", "-- skills/a/ --\n-- skills/a/scripts/b/ --", &["OpenClaw and Hermes will skip"]);
     says("openclaw", "-- skills/a/ --\n---\nRead [b](b/SKILL.md).\n-- skills/a/b/ --", &[]);
 }
 

@@ -131,3 +131,31 @@ fn one_removed_skill_is_one_finding_however_many_name_it() {
     let workspace = tree.open(crate::workspace::Mode::Once);
     assert_eq!(workspace.findings()[0].related.len(), 3);
 }
+
+#[test]
+fn a_list_that_may_hold_packages_is_left_alone() {
+    check(
+        "-- skills/agenda/ --\ndependencies: [lunch, date-fns]\nsee_also: [lunch, agenda, pandas]\n-- skills/lunch/ --",
+        &[],
+    );
+}
+
+#[test]
+fn a_hooks_path_may_follow_a_quoted_variable() {
+    check(
+        r#"
+-- .claude/skills/agenda/ --
+-- .claude/settings.json --
+{"hooks": {"Stop": [{"hooks": [{"command": "\"$CLAUDE_PROJECT_DIR\"/.claude/skills/gone/scripts/stop.sh"}]}]}}
+"#,
+        &["warning missing-file .claude/settings.json: .claude/skills/gone/scripts/stop.sh"],
+    );
+}
+
+#[test]
+fn a_manifest_that_does_not_parse_is_reported() {
+    check(
+        "-- skills/agenda/ --\n-- .claude-plugin/plugin.json --\n{\"skills\": [}",
+        &["warning input-limit .claude-plugin/plugin.json: {\"skills\": [}"],
+    );
+}

@@ -8,6 +8,9 @@ const REST: &str =
     "Give every time in the reader's own zone, name the room and the floor, and say who has not yet replied,
 so that nobody walks to an empty room. When two meetings collide, put the one with outside guests first.";
 
+/// Skills share passages only in a catalog with a resolver.
+const ROUTES: &str = "-- skills/RESOLVER.md --\n| Trigger | Skill |\n|-|-|\n| \"alpha\" | `skills/a/SKILL.md` |\n| \"bravo\" | `skills/b/SKILL.md` |\n";
+
 fn skill(name: &str, body: &str) -> String {
     format!("-- skills/{name}/ --\n---\n## Times\n\n{body}\n")
 }
@@ -70,8 +73,8 @@ fn similar_skills_are_found_and_variants_are_not() {
 fn a_passage_is_found_rewrapped_or_edited_but_not_in_code_or_mirrors() {
     let edited = format!("{FIRST_LINE}\n{}", REST.replace("floor", "building").replace(", ", ",\n"));
     let found = ["a", "b"].map(|name| format!("info duplicate-block skills/{name}/SKILL.md: {FIRST_LINE}"));
-    check(&(skill("a", &passage()) + &skill("b", &edited)), &[&found[0], &found[1]]);
-    check(&(skill("a", FIRST_LINE) + &skill("b", FIRST_LINE)), &[]);
-    check(&(skill("a", &passage()) + &skill("b", &format!("```\n{}\n```", passage()))), &[]);
+    check(&(skill("a", &passage()) + &skill("b", &edited) + ROUTES), &[&found[0], &found[1]]);
+    check(&(skill("a", FIRST_LINE) + &skill("b", FIRST_LINE) + ROUTES), &[]);
+    check(&(skill("a", &passage()) + &skill("b", &format!("```\n{}\n```", passage())) + ROUTES), &[]);
     check(&(skill("a", &passage()) + &skill("a", &passage()).replace("skills/", "plugin/skills/")), &[]);
 }

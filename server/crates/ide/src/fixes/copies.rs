@@ -7,7 +7,8 @@ use analysis::facts::Kind;
 use analysis::index::document::Document;
 use analysis::workspace::Workspace;
 use syntax::text::decode::Encoding;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::lines::Unit;
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// The operations by real path, in the order to apply them. `None` if one is of a file outside the root,
 /// or of one that is not valid text and so cannot be written back.
@@ -17,7 +18,7 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
     for operation in operations {
         let with_file = |file: WorkspacePathBuf| match operation.clone() {
             Operation::Create { text, .. } => Operation::Create { file, text },
-            Operation::Edit { span, text, .. } => Operation::Edit { file, span, text },
+            Operation::Edit { file: original, span, text } => in_copy(workspace, &original, file, span, text),
             Operation::Convert { to, .. } => Operation::Convert { file, to },
             Operation::Move { to, .. } => Operation::Move { file, to },
         };
@@ -49,6 +50,32 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
     Some(spread)
 }
 
+/// The same edit for a copy, which may have other line endings than the original.
+fn in_copy(
+    workspace: &Workspace,
+    original: &WorkspacePath,
+    file: WorkspacePathBuf,
+    span: Span,
+    text: String,
+) -> Operation {
+    let both =
+        (*file != *original).then(|| workspace.source(original).zip(workspace.source(&file))).flatten();
+    let Some((from, to)) = both.filter(|(from, to)| from.text != to.text) else {
+        return Operation::Edit { file, span, text };
+    };
+
+    let moved = |offset| {
+        let (line, column) = from.position(offset, Unit::Bytes);
+        to.offset(line, column, Unit::Bytes)
+    };
+    Operation::edit(
+        &file,
+        &to.text,
+        Span::new(moved(span.start()), moved(span.end())),
+        &text.replace("\r\n", "\n"),
+    )
+}
+
 pub fn is_invalid_text(workspace: &Workspace, file: &WorkspacePath) -> bool {
     let known = workspace.index().id(file).and_then(|id| workspace.index().document(id));
     let encoding =
@@ -73,7 +100,7 @@ fn copies_of<'a>(workspace: &'a Workspace, file: &WorkspacePath) -> Vec<&'a Docu
             .copies(skill)
             .into_iter()
             .filter_map(|copy| index.document(index.id(&view.path(copy).parent().child(&inside))?));
-        return twins.filter(|twin| twin.text_hash == document.text_hash).collect();
+        return twins.filter(|twin| twin.copy_hash == document.copy_hash).collect();
     }
     if matches!(document.kind, Kind::Script | Kind::Page) {
         return Vec::new();
@@ -83,6 +110,6 @@ fn copies_of<'a>(workspace: &'a Workspace, file: &WorkspacePath) -> Vec<&'a Docu
     let twins = index
         .documents()
         .map(|(_, twin)| twin)
-        .filter(|twin| twin.text_hash == document.text_hash && twin.kind == document.kind);
+        .filter(|twin| twin.copy_hash == document.copy_hash && twin.kind == document.kind);
     twins.filter(|twin| document.kind == Kind::FilingRules || twin.folder() == document.folder()).collect()
 }

@@ -145,11 +145,18 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
         _ if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) => {
             true
         }
+        _ if pattern!(r"--skill[ =]$").is_match(before) => true,
         _ if pattern!(r"([\w-]+):$")
             .captures(before)
             .is_some_and(|plugin| page.view.has_plugin(&plugin[1])) =>
         {
             true
+        }
+        Some("md" | "mdc")
+            if cues::mentions::OTHER_KIND_AFTER.is_match(after)
+                || cues::mentions::OTHER_KIND_BEFORE.is_match(before) =>
+        {
+            false
         }
         Some("md" | "mdc") => {
             let name = span.slice(page.text);
@@ -221,7 +228,8 @@ fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool
         cues::mentions::SKILL_AFTER.is_match(after) || cues::mentions::SKILL_BEFORE.is_match(before);
     let is_label = pattern!(r"\[[`*]*$").is_match(before)
         && pattern!(r"^[`*]*\]\(").is_match(after)
-        && after.contains(&format!("{name}/"));
+        && ["/", ")"].iter().any(|end| after.contains(&format!("{name}{end}")));
+    let is_wiki_link = before.ends_with("[[") && after.starts_with([']', '|']);
     let is_marked = ["`", "**"].iter().any(|mark| before.ends_with(mark) && after.starts_with(mark));
 
     let in_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
@@ -231,7 +239,12 @@ fn is_meant_in_prose(page: &Page, name: &str, before: &str, after: &str) -> bool
     // One plain word, such as `query`, is as likely a tool or a verb.
     let is_distinct = name.contains('-');
     let is_referral = cues::mentions::POINTER_BEFORE.is_match(before) && page.indexed.is_some();
+    let opens_item =
+        matches!(before.trim(), "-" | "*") && [":", " —", " -"].iter().any(|dash| after.starts_with(dash));
+
     is_label
+        || is_wiki_link
+        || (is_distinct && opens_item && page.indexed.is_some())
         || (!is_path && is_called_a_skill && (is_marked || is_distinct || before.contains("dispatcher for")))
         || (is_marked && (is_distinct || in_resolver))
         || (is_distinct && !is_path && !is_argument && (in_resolver || is_referral))

@@ -1,6 +1,7 @@
 //! Words that are paths to something that exists.
 
 use percent_encoding::percent_decode_str;
+use syntax::text::lines::line_start;
 
 use super::names::nearest;
 use super::{Page, PathMention};
@@ -92,6 +93,16 @@ fn installed_skill(page: &Page, lookup: &Lookup, word: &str) -> Option<PathMenti
     })?;
 
     let target = page.view.path(skill).parent();
+
+    // `/srv/app/skills/steep/list` may be anybody's, unless the skill has that file.
+    let rest = below[Span::of(name, below).end()..].trim_matches('/');
+    if prefix.starts_with('/')
+        && !prefix.contains("/.")
+        && (rest.is_empty() || !page.view.exists(&target.child(rest)))
+    {
+        return None;
+    }
+
     Some(PathMention {
         span: Span::of(name, page.text),
         written: name.into(),
@@ -118,6 +129,24 @@ fn skill_folder_of(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Optio
 
 fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMention> {
     let opens_link = |at: usize| ["](", "](<"].iter().any(|opening| page.text[..at].ends_with(opening));
+
+    // In `.gitignore` and its kin, a slash at the start of a line anchors the pattern.
+    let opens_pattern = |at: usize| {
+        page.file.extension().is_none_or(|_| page.file.file_name().starts_with('.'))
+            && line_start(page.text, at) + 1 >= at
+    };
+    if let Some(rooted) = word.strip_prefix('/').filter(|_| opens_pattern(Span::of(word, page.text).start()))
+    {
+        return resolve(page, bases, rooted);
+    }
+
+    // What a script puts before `/../` is its own folder.
+    if let Some((_, climb)) = word
+        .split_once('/')
+        .filter(|(own, rest)| rest.starts_with("../") && (own.is_empty() || own.starts_with('$')))
+    {
+        return resolve(page, bases, climb);
+    }
 
     // A link that starts with a slash leads from the root.
     if let Some(rooted) = word.strip_prefix('/').filter(|_| opens_link(Span::of(word, page.text).start())) {

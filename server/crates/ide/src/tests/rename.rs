@@ -29,6 +29,17 @@ skills: [agenda, NAME]
 ---
 -- .claude/settings.json --
 {"permissions": {"allow": ["Skill(NAME)", "Bash(room-list)"]}}
+-- .gitignore --
+/skills/NAME/out/
+skills/NAME/*.log
+-- .github/CODEOWNERS --
+/skills/NAME/ @office
+-- skills/agenda/scripts/day.sh --
+python3 "$(dirname "$0")/../../NAME/scripts/x.py"
+-- skills/agenda/references/more.md --
+- NAME: which rooms are free. See [[NAME]] or [NAME](../../NAME), and install it with `add --skill NAME`.
+
+The `/room-list` endpoint comes from the npm package `room-list`, at /api/skills/room-list/all.
 -- CHANGELOG.md --
 Added `room-list`.
 -- skills/manifest.json --
@@ -96,6 +107,22 @@ fn copies_are_renamed_together() {
 
     assert_eq!(tree.read("skills/c/SKILL.md"), tree.read("p/skills/c/SKILL.md"));
     assert!(tree.read("q/skills/b/SKILL.md").contains("../c/SKILL.md"));
+}
+
+#[test]
+fn a_copy_with_other_line_endings_is_renamed_too() {
+    let text = "---\ndescription: Lists rooms.\nname: a\n---\n";
+    let tree = Tree::new(&format!("-- skills/a/SKILL.md --\n{text}"));
+    tree.write("plugin/skills/a/SKILL.md", text.replace('\n', "\r\n"));
+
+    let workspace = tree.open(Mode::Once);
+    let skill = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
+    tree.carry_out(&rename::skill(&workspace, skill, "c").unwrap());
+
+    assert_eq!(
+        tree.read("plugin/skills/c/SKILL.md"),
+        "---\r\ndescription: Lists rooms.\r\nname: c\r\n---\r\n"
+    );
 }
 
 #[test]

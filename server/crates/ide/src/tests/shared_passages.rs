@@ -46,7 +46,13 @@ fn only_an_identical_copy_of_a_convention_is_replaced_in_bulk() {
 #[test]
 fn extraction_keeps_a_copy_that_differs() {
     let differing = passage().replace("floor", "wing");
-    let tree = Tree::new(&[skill("a", &passage()), skill("b", &passage()), skill("c", &differing)].concat());
+    let routes = ["a", "b", "c"]
+        .map(|name| format!("| \"open {name}{name}\" | `skills/{name}/SKILL.md` |\n"))
+        .concat();
+    let resolver = format!("-- skills/RESOLVER.md --\n| Trigger | Skill |\n|-|-|\n{routes}");
+    let tree = Tree::new(
+        &[resolver, skill("a", &passage()), skill("b", &passage()), skill("c", &differing)].concat(),
+    );
     tree.fix("Extract");
     assert_eq!(tree.read("skills/conventions/times.md"), format!("# Times\n\n{}\n", passage()));
     assert!(tree.read("skills/b/SKILL.md").contains("(../conventions/times.md)"));

@@ -62,3 +62,16 @@ pub fn under_sample_heading(text: &str, span: Span, body: &Markdown) -> bool {
     let mut sections = body.headings_over(span.start()).filter(|heading| heading.level > 1);
     sections.any(|heading| sample.is_match(heading.title.slice(text)))
 }
+
+/// Whether a span is in a table's column of what used to be, such as "Before".
+pub fn is_in_a_table_of_changes(text: &str, span: Span) -> bool {
+    let from = text.ceil_char_boundary(span.start().saturating_sub(4000));
+    let above: Vec<&str> = lines(&text[from..span.start()]).collect();
+    let mut rows = above.iter().rev().take_while(|line| line.trim_start().starts_with('|'));
+
+    let Some(column) = rows.next().map(|own| own.matches('|').count()) else { return false };
+    let title = rows.last().and_then(|header| header.split('|').nth(column));
+    title.is_some_and(|title| {
+        cues::columns::OLD_NAMES.is_match(&title.trim_matches([' ', '*']).to_lowercase())
+    })
+}

@@ -7,20 +7,20 @@ use syntax::parse::yaml::Node;
 use syntax::text::Span;
 
 /// Keys whose values name skills. Hyphens, underscores and capitals make no difference.
-const SKILL_KEYS: [&str; 12] = [
+const SKILL_KEYS: [&str; 9] = [
     "routed-by",
     "depends_on",
     "related_skills",
     "distinct_from",
     "skills",
-    "related",
-    "see_also",
     "requires_skills",
     "required_skills",
-    "dependencies",
     "complements",
     "pairs_with",
 ];
+
+/// Keys that take packages and pages too.
+const LOOSE_KEYS: [&str; 3] = ["related", "see_also", "dependencies"];
 
 /// Keys that name the skill which has taken this one's place.
 pub const SUCCESSOR_KEYS: [&str; 3] = ["redirect_to", "superseded_by", "replaced_by"];
@@ -42,6 +42,8 @@ fn visit(key: &str, node: &Node, form: NameForm, found: &mut Vec<NameReference>)
         return;
     }
 
+    let form = if is_among(key, &LOOSE_KEYS) { NameForm::Loose } else { form };
+
     // An item may be a map, with the skill under `name` and a reason beside it.
     let described = node.items().iter().filter_map(|item| item.get("name").or_else(|| item.get("skill")));
     let values = node.comma_separated().chain(described.flat_map(Node::strings));
@@ -49,10 +51,14 @@ fn visit(key: &str, node: &Node, form: NameForm, found: &mut Vec<NameReference>)
 }
 
 pub fn takes_skills(key: &str) -> bool {
+    [&SKILL_KEYS[..], &LOOSE_KEYS, &SUCCESSOR_KEYS].iter().any(|keys| is_among(key, keys))
+}
+
+fn is_among(key: &str, keys: &[&str]) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> {
         key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
     }
-    SKILL_KEYS.iter().chain(&SUCCESSOR_KEYS).any(|known| letters(known).eq(letters(key)))
+    keys.iter().any(|known| letters(known).eq(letters(key)))
 }
 
 fn reference(value: &str, span: Span, form: NameForm, list: u32) -> Option<NameReference> {

@@ -83,10 +83,16 @@ impl<'a> List<'a> {
 
         let heading =
             body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
-        let is_titled = [lead, heading]
-            .iter()
-            .any(|title| title.len() < 200 && cues::mentions::SKILLS_TITLE.is_match(title));
-        if (!is_titled && entries.len() < LEAST_UNTITLED) || cues::mentions::OTHER_THINGS.is_match(lead) {
+        let is_titled_as =
+            |cue: &regex::Regex| [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title));
+        let form = match is_titled_as(&cues::mentions::SKILLS_TITLE) {
+            true => NameForm::TitledItem,
+            false if is_titled_as(&cues::mentions::LOOSE_TITLE) => NameForm::Loose,
+            false => NameForm::Item,
+        };
+        if (form == NameForm::Item && entries.len() < LEAST_UNTITLED)
+            || cues::mentions::OTHER_THINGS.is_match(lead)
+        {
             return;
         }
 
@@ -106,7 +112,7 @@ impl<'a> List<'a> {
                 name: name.text.into(),
                 span: Span::of(name.text, text),
                 namespace: name.namespace.map(Box::from),
-                form: if is_titled { NameForm::TitledItem } else { NameForm::Item },
+                form,
                 list: first.start() as u32,
                 is_optional: is_elsewhere || is_excused(),
             }

@@ -4,7 +4,8 @@
 use percent_encoding::percent_decode_str;
 
 use super::context::{
-    has_cue, is_in_an_optional_list, sentence_around, under_absent_heading, under_sample_heading,
+    has_cue, is_in_a_table_of_changes, is_in_an_optional_list, sentence_around, under_absent_heading,
+    under_sample_heading,
 };
 use super::{Anchor, Form, PathReference, References};
 use crate::cues;
@@ -133,7 +134,9 @@ fn anchor(text: &str, link: &Link) -> Option<Anchor> {
 fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<PathReference> {
     let word = word.trim_start_matches(['*', '[', '@']);
     let word = word.split('#').next()?.trim_end_matches(['.', ':', '*', ']', '!', '?', '\\']);
-    let (written, form) = bundled_path(text, word).or_else(|| path_into_a_skill(word))?;
+    let from_root = word.strip_prefix('/').filter(|_| follows_quoted_root(text, word));
+    let (written, form) =
+        bundled_path(text, word).or_else(|| path_into_a_skill(from_root.unwrap_or(word)))?;
 
     let span = Span::of(written, text);
     let (before, after) = sentence_around(text, span);
@@ -154,12 +157,21 @@ fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<PathRe
             };
             !is_read || cues::paths::NOT_READ.is_match(before)
         }
-        None => has_cue(before, after) || is_in_an_optional_list(text, span),
+        None => {
+            has_cue(before, after)
+                || is_in_an_optional_list(text, span)
+                || is_in_a_table_of_changes(text, span)
+        }
     };
 
     let is_sample = form != Form::Variable && under_sample_heading(text, span, body);
+    // What follows the next path in the sentence is said of that one.
+    let note = after
+        .split_once("/skills/")
+        .filter(|_| form == Form::Installed)
+        .map_or(after, |(note, _)| note.trim_end_matches(|c| c != ' '));
     let is_absent =
-        || !is_own && (under_absent_heading(text, span, body) || cues::absence::IN_NOTE.is_match(after));
+        || !is_own && (under_absent_heading(text, span, body) || cues::absence::IN_NOTE.is_match(note));
     Some(PathReference {
         path: written.into(),
         span,
@@ -206,8 +218,9 @@ fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
         return None;
     }
 
-    let root = pattern!(r"^\$\{?(?:\w+_)?(?:PLUGIN_ROOT|PROJECT_DIR|REPO_ROOT|PROJECT_ROOT)\}?/").find(word);
-    let whole = &word[root.map_or(0, |root| root.end())..Span::of(below, word).end()];
+    let from_root =
+        word.split_once('/').filter(|(first, _)| is_root_variable(first)).map_or(word, |(_, rest)| rest);
+    let whole = &from_root[..Span::of(below, from_root).end()];
     match whole.chars().next()? {
         '~' | '$' | '/' | '%' | '{' | '<' => Some((below, Form::Installed)),
         _ => (!path::is_placeholder(whole) && !whole.contains(':')).then_some((whole, Form::Catalog)),
@@ -258,11 +271,25 @@ fn home(text: &str, word: Span, body: &Markdown) -> Option<(Span, usize)> {
         .then(|| (span, written.len() - rest.len() - 1))
 }
 
+fn is_root_variable(word: &str) -> bool {
+    pattern!(r"^\$\{?(?:\w+_)?(?:PLUGIN_ROOT|PROJECT_DIR|REPO_ROOT|PROJECT_ROOT)\}?$").is_match(word)
+}
+
 /// `"$SKILL_DIR"/scripts/x`
 fn follows_quoted_variable(text: &str, word: &str) -> bool {
-    let before = text[..Span::of(word, text).start()].strip_suffix('"');
-    let variable = before.map(|before| {
+    quoted_before(text, word).is_some_and(|variable| after_skill_variable(&format!("{variable}/")).is_some())
+}
+
+/// `"$CLAUDE_PROJECT_DIR"/skills/x`
+fn follows_quoted_root(text: &str, word: &str) -> bool {
+    quoted_before(text, word).is_some_and(is_root_variable)
+}
+
+/// The quoted word that `word` is joined to. In JSON, its quotes are escaped.
+fn quoted_before<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let before = text[..Span::of(word, text).start()].strip_suffix('"')?.trim_end_matches('\\');
+    Some(
         word_around(before, before.ceil_char_boundary(before.len().saturating_sub(40)), before.len())
-    });
-    variable.is_some_and(|variable| after_skill_variable(&format!("{}/", variable.slice(text))).is_some())
+            .slice(before),
+    )
 }

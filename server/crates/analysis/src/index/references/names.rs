@@ -37,6 +37,12 @@ impl<'a> View<'a> {
                         skills >= 3 && ours >= 3 * missing && reference.name.contains('-')
                     }
                     (NameForm::Item, _) => skills >= 3 && ours >= missing,
+                    (NameForm::Loose, NameTarget::Missing) => {
+                        (ours > missing && reference.name.contains('-'))
+                            || self.skill_misspelt_as(id, &reference.name).is_some()
+                    }
+                    // No skill depends on itself, so this is the package that it is named after.
+                    (NameForm::Loose, NameTarget::Skill(skill)) => skill != id,
                     // A plugin's tools and settings have the same prefix as its skills.
                     (NameForm::Prefixed, NameTarget::Missing) => {
                         !reference.name.contains('_') && (ours > 0 || reference.name.contains('-'))

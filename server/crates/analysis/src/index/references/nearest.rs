@@ -16,7 +16,7 @@ impl<'a> View<'a> {
         self.skill_called(from, near_miss(name, labels)?)
     }
 
-    /// The same, or else the one skill whose name only adds words at one end, drops them, or reorders them.
+    /// The same for a name of any length, or else the one skill whose name only adds words at one end, drops them, or reorders them.
     pub fn skill_named_like(&self, from: FileId, name: &str) -> Option<FileId> {
         let extends = |long: &str, short: &str| {
             short.contains('-')
@@ -28,7 +28,8 @@ impl<'a> View<'a> {
                 && label.split('-').all(|word| name.split('-').any(|other| other == word))
         };
 
-        self.skill_misspelt_as(from, name).or_else(|| {
+        let slip = near_miss(name, self.labels().filter(|label| digits(label).eq(digits(name))));
+        slip.and_then(|label| self.skill_called(from, label)).or_else(|| {
             let mut alike =
                 self.labels().filter(|label| extends(label, name) || extends(name, label) || reorders(label));
             let first = alike.next()?;

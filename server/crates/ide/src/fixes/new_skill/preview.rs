@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use analysis::index::FileId;
-use analysis::known::Known;
 use analysis::routing::answer::Router;
 use analysis::routing::rank::{Evidence, Profiles};
 use analysis::rules::Finding;
 use analysis::rules::RuleId;
 use analysis::workspace::Workspace;
+use analysis::workspace::known::Known;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const MAX_NEAR: usize = 3;

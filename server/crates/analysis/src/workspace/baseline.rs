@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::known::{Fingerprint, Known};
 use crate::disk::ReadError;
-use crate::known::{Fingerprint, Known};
 use syntax::text::without_bom;
 
 const FORMAT: &str = "skillsight-baseline";

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Workspace;
 use crate::rules::Finding;
 use crate::settings::Severity;
-use crate::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Users keep these in their repositories, so working one out differently needs a new baseline version.
