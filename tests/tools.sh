@@ -38,14 +38,18 @@ provide() {
   esac
 }
 
+skip() {
+  skipped+=("$1")
+  echo "!!! SKIPPED $1" >&2
+}
+
 # suite NAME "PROGRAM..." COMMAND...: runs the command, or notes the program that it lacks.
 suite() {
   local name=$1 programs=$2 program
   shift 2
   for program in $programs; do
     if ! provide "$program"; then
-      skipped+=("$name: $program is not on PATH and could not be installed")
-      echo "!!! SKIPPED ${skipped[-1]}" >&2
+      skip "$name: $program is not on PATH and could not be installed"
       return
     fi
   done
@@ -57,7 +61,7 @@ suite() {
 report_skips() {
   [ ${#skipped[@]} = 0 ] && return
   printf '\n!!! SKIPPED %s' "${skipped[@]}" >&2
-  printf '\n!!! Install those, or micromamba, and run again.\n' >&2
+  printf '\n!!! Provide what is missing (micromamba installs most programs), and run again.\n' >&2
   # In CI a skip is a failure.
   [ -z "${CI:-}" ]
 }
