@@ -1,5 +1,6 @@
 """Runs each real agent in a scratch home, against the mock model, and reads the listing out of its request."""
 
+import html
 import json
 import os
 import re
@@ -39,6 +40,8 @@ class Agent:
     program = None
     project_root = None
     personal_root = None
+    programs = "node_modules/.bin"
+    bundled = ()
 
     def __init__(self, scratch, model):
         require_isolation()
@@ -48,7 +51,7 @@ class Agent:
         for folder in (self.home, self.project, scratch / "tmp"):
             folder.mkdir(parents=True)
 
-        programs = INSTALLED / "node_modules/.bin"
+        programs = INSTALLED / self.programs
         # Otherwise PATH could lead to a copy that belongs to the machine.
         assert (programs / self.program).exists(), f"{self.program} is not installed in {programs}"
         node = Path(shutil.which("node")).parent
@@ -100,6 +103,10 @@ class ClaudeCode(Agent):
     host = "claude-code"
     program = "claude"
     project_root = personal_root = ".claude/skills"
+    bundled = (
+        "dataviz update-config keybindings-help code-review simplify fewer-permission-prompts loop claude-api "
+        "workflow-authoring run plugin-authoring init security-review"
+    ).split()
 
     def prepare(self):
         self.env |= {
@@ -115,13 +122,15 @@ class ClaudeCode(Agent):
         listing = text.partition("The following skills are available for use with the Skill tool:\n")[2]
         listing = re.split(r"\n\nToday's date|\n</system-reminder>", listing)[0]
         entries = [entry.partition(": ") for entry in listing.split("\n- ")[1:]]
-        return [(unescape_angles(name), unescape_angles(description)) for name, _, description in entries]
+        # A `name` that differs from the folder follows it in brackets.
+        return [(name.partition(" (")[0], unescape_angles(description)) for name, _, description in entries]
 
 
 class Codex(Agent):
     host = "codex"
     program = "codex"
     project_root = personal_root = ".agents/skills"
+    bundled = ("imagegen", "openai-docs", "skill-creator", "skill-installer")
 
     def prepare(self):
         self.env["MOCK_API_KEY"] = KEY
@@ -140,9 +149,10 @@ class Codex(Agent):
 
 
 class GeminiCli(Agent):
-    host = "gemini-cli"
+    host = "gemini"
     program = "gemini"
     project_root = personal_root = ".gemini/skills"
+    bundled = ("skill-creator", "antigravity-support")
 
     def prepare(self):
         self.env |= {"GOOGLE_GEMINI_BASE_URL": self.model.url, "GEMINI_API_KEY": KEY}
@@ -167,6 +177,7 @@ class OpenCode(Agent):
     program = "opencode"
     project_root = ".opencode/skills"
     personal_root = ".config/opencode/skills"
+    bundled = ("customize-opencode",)
 
     def prepare(self):
         self.env |= {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1", "npm_config_offline": "true"}
@@ -189,4 +200,65 @@ class OpenCode(Agent):
         return xml_listing(text)
 
 
-AGENTS = [ClaudeCode, Codex, GeminiCli, OpenCode]
+class Hermes(Agent):
+    host = "hermes"
+    program = "hermes"
+    programs = "hermes/bin"
+    project_root = personal_root = ".hermes/skills"
+
+    def prepare(self):
+        self.configure()
+
+    def configure(self, **settings):
+        model = {"provider": "custom", "default": "mock", "base_url": f"{self.model.url}/v1", "api_key": KEY}
+        write(self.home / ".hermes/config.yaml", {"model": model | {"context_length": 200_000}, **settings})
+
+    def arguments(self, prompt):
+        return ["chat", "-q", prompt]
+
+    def read_listing(self, text):
+        listing = text.partition("<available_skills>\n")[2].partition("\n</available_skills>")[0]
+        without_categories = re.sub(r"^  \S+:\n", "", listing, flags=re.M)
+        entries = [entry.partition(": ") for entry in f"\n{without_categories}".split("\n    - ")[1:]]
+        return [(name, description) for name, _, description in entries]
+
+
+class OpenClaw(Agent):
+    host = "openclaw"
+    program = "openclaw"
+    programs = "openclaw/node_modules/.bin"
+    project_root = "skills"
+    personal_root = ".openclaw/skills"
+
+    def prepare(self):
+        self.configure()
+
+    def configure(self, **skills):
+        provider = {
+            "baseUrl": f"{self.model.url}/v1",
+            "apiKey": KEY,
+            "api": "openai-completions",
+            "models": [{"id": "mock", "name": "mock", "contextWindow": 200_000}],
+        }
+        defaults = {"workspace": str(self.project), "model": {"primary": "mock/mock"}, "skipBootstrap": True}
+        settings = {
+            "agents": {"defaults": defaults},
+            "models": {"providers": {"mock": provider}},
+            # Which bundled skills are listed, and what they cost, depends on the machine's programs and paths.
+            "plugins": {"enabled": False},
+            "skills": {"allowBundled": ["none"], **skills},
+        }
+        write(self.home / ".openclaw/openclaw.json", settings)
+
+    def arguments(self, prompt):
+        return ["agent", "exec", prompt]
+
+    def read_listing(self, text):
+        return [(html.unescape(name), html.unescape(description)) for name, description in xml_listing(text)]
+
+
+AGENTS = [ClaudeCode, Codex, GeminiCli, OpenCode, Hermes]
+
+# OpenClaw is slow to install and to start, so it runs only when asked for.
+if os.environ.get("SKILLSIGHT_TEST_OPENCLAW"):
+    AGENTS.append(OpenClaw)
