@@ -231,6 +231,7 @@ class OpenClaw(Agent):
     personal_root = ".openclaw/skills"
 
     def prepare(self):
+        self.env["PATH"] = f"{INSTALLED}/openclaw/node/bin:{self.env['PATH']}"
         self.configure()
 
     def configure(self, **skills):
