@@ -7,12 +7,12 @@ mod calls;
 mod check;
 mod checkout;
 mod eval;
-
 mod fix;
 mod github;
+mod hosts;
 mod init;
 mod json;
-
+mod list;
 mod log;
 mod new;
 mod optimize;
@@ -30,6 +30,7 @@ mod skills;
 mod terminal;
 mod test;
 mod watch;
+mod why;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -53,6 +54,10 @@ struct Arguments {
 enum Command {
     /// Check the skills and resolvers of a workspace
     Check(check::Options),
+    /// List the skills that an agent would be told of in this folder
+    List(list::Options),
+    /// Say why a skill does not fire, and how to fix that
+    Why(why::Options),
     /// Run the language server on stdin and stdout
     Lsp {
         /// Accepted for editors that pass it; there is no other transport
@@ -109,6 +114,8 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
+        Command::List(options) => list::run(&options),
+        Command::Why(options) => why::run(&options),
         Command::Init => init::run(),
         Command::Rename(options) => rename::run(&options),
         Command::New(options) => new::run(&options),

@@ -10,6 +10,7 @@ mod commands;
 mod convert;
 mod diagnostics;
 mod framing;
+mod hosts;
 mod navigation;
 mod new_skill;
 mod notifications;

@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
 
 use super::shown::{Report, Selection};
-use super::{baseline, fix, github, json, sarif, terminal, watch};
-use analysis::rules::RuleId;
+use super::{baseline, fix, github, hosts, json, sarif, terminal, watch};
+use analysis::disk::Disk;
+use analysis::personal::{self, WithPersonal};
+use analysis::rules::{Finding, RuleId};
 use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::root;
+use lifecycle::system::{self, root};
 use syntax::text::lines::Unit;
 use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
@@ -32,6 +35,9 @@ pub struct Options {
     /// Show info findings instead of counting them
     #[arg(short, long)]
     verbose: bool,
+    /// Also check your personal skills, and whether they or your plugins displace the project's
+    #[arg(long, conflicts_with_all = ["watch", "write_baseline", "fix", "unsafe_fixes", "diff"])]
+    personal: bool,
     /// Keep running, and print the findings again when they change
     #[arg(long)]
     watch: bool,
@@ -94,8 +100,12 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         is_written = fix::apply(&workspace, &plan);
     }
 
-    let workspace = open(root, Mode::Once)?;
+    let mut workspace = open(root, Mode::Once)?;
+    let displaced = if options.personal { add_personal(&mut workspace) } else { Vec::new() };
+
     let mut report = Report::new(&workspace, &shown);
+    report.findings.extend(displaced.iter().filter(|finding| shown.has(&workspace.view(), finding)));
+
     let known = match &options.write_baseline {
         Some(file) => Some(baseline::write(file, &report, &shown)?),
         None => options.or_that_of(&workspace, given)?,
@@ -116,6 +126,22 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
     Ok(ExitCode::from(if is_written { u8::from(failed) } else { 2 }))
+}
+
+/// Opens the workspace again with the user's own skills in it, and returns what those do to the project's.
+fn add_personal(workspace: &mut Workspace) -> Vec<Finding> {
+    let root = workspace.root().to_owned();
+    let machine = system::machine(root.clone(), true);
+    let Some(user) = &machine.user else { return Vec::new() };
+
+    let listings = personal::listings(workspace, &machine);
+    listings.iter().for_each(|listing| hosts::warn_of(&listing.problems));
+
+    let files = Arc::new(WithPersonal::new(&machine, &root, &user.home, &listings));
+    *workspace = Workspace::new(Disk::new(files, root), Mode::Once)
+        .with_field_notes(evidence::ledger::field_notes)
+        .scanned();
+    personal::findings(workspace, &machine, &listings)
 }
 
 impl Options {

@@ -15,8 +15,9 @@ use analysis::routing::answer::{self, Answer, Router, SHOWN};
 use analysis::routing::cases::{self, Owner};
 use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
+use analysis::why;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::{read_text, root};
+use lifecycle::system::{self, read_text, root};
 use syntax::text::{WorkspacePath, counted, excerpt, phrase};
 
 #[derive(Args)]
@@ -36,6 +37,9 @@ pub struct Options {
     /// Leave out the skills whose applies-to omits this agent
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
+    /// Also say if your personal skills or plugins displace or outrank the winner
+    #[arg(long, conflicts_with = "cases")]
+    personal: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -83,16 +87,30 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &Profiles::default());
+    let profiles = Profiles::default();
+    let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &profiles);
     if let Some(file) = &options.cases {
         return judge(&router, file, &read(&workspace, file, options.skill.as_deref())?, options.format);
     }
 
     let answer = router.answer(&intent);
+    let machine = system::machine(workspace.root().into(), options.personal);
+    let about_hosts =
+        answer.winner().map(|id| why::warnings_about(&workspace, &machine, id, &intent, &profiles));
+    let warnings: Vec<_> =
+        answer.warning(&view).into_iter().chain(about_hosts.into_iter().flatten()).collect();
+
     super::print(&match options.format {
-        Format::Text => harmless(&describe(&router, &answer)),
+        Format::Text => {
+            let warnings: String =
+                warnings.iter().map(|(_, message)| format!("\nwarning: {message}\n")).collect();
+            harmless(&(describe(&router, &answer) + &warnings))
+        }
         Format::Json => {
-            format!("{:#}\n", merged(json!({ "version": 1, "intent": intent }), answer.to_json(&view)))
+            let mut whole = merged(json!({ "version": 1, "intent": intent }), answer.to_json(&view));
+            whole["warnings"] =
+                warnings.iter().map(|(id, message)| json!({ "id": id, "message": message })).collect();
+            format!("{whole:#}\n")
         }
     })?;
     Ok(ExitCode::SUCCESS)
@@ -137,7 +155,7 @@ fn describe(router: &Router, answer: &Answer) -> String {
         page +=
             &format!("  {place}. {name}  {:.2}  {file}\n     {}\n", ranked.score, answer::why_ranked(ranked));
     }
-    page + &answer.warning(view).map(|(_, message)| format!("\nwarning: {message}\n")).unwrap_or_default()
+    page
 }
 
 fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow::Result<ExitCode> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::audit;
-use super::commands::{DECIDE, command_for};
+use super::commands::{DECIDE, EXPLAIN_SKILL, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
@@ -24,6 +24,12 @@ const MAX_FINDINGS: usize = 50;
 struct Origin {
     uri: Url,
     range: Range,
+}
+
+fn explain_skill(uri: &Url) -> CodeAction {
+    let title = String::from("Explain whether this skill fires");
+    let command = Some(lsp::Command::new(title.clone(), EXPLAIN_SKILL.into(), Some(vec![json!(uri)])));
+    CodeAction { title, kind: Some(CodeActionKind::EMPTY), command, ..CodeAction::default() }
 }
 
 impl Server {
@@ -117,6 +123,8 @@ impl Server {
                     actions.extend(action(fix, CodeActionKind::REFACTOR));
                 }
             }
+
+            actions.push(explain_skill(&origin.uri));
         }
 
         let template = at.document().and_then(|(id, _)| fixes::new_skill::fill_blank(workspace, id));

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
-use super::commands::{CONVERT_TO_UTF8, DECIDE, MAKE_EXECUTABLE, SHOW_ROUTES, USE_LINE_FEEDS};
+use super::commands::{CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SHOW_ROUTES, USE_LINE_FEEDS};
 use syntax::text::lines::Unit;
 
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Client {
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
-                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS] },
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL] },
                 "foldingRangeProvider": true,
                 "hoverProvider": true,
                 "inlayHintProvider": true,

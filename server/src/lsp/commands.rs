@@ -14,8 +14,9 @@ use lifecycle::save::write;
 pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
 pub const USE_LINE_FEEDS: &str = "skillsight.useLineFeeds";
 pub const MAKE_EXECUTABLE: &str = "skillsight.makeExecutable";
-/// Takes the URI of a skill.
+/// These two take the URI of a skill.
 pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
+pub const EXPLAIN_SKILL: &str = "skillsight.explainSkill";
 
 /// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
 pub const DECIDE: &str = "skillsight.decide";
@@ -47,6 +48,7 @@ impl Server {
                 USE_LINE_FEEDS => self.convert(uri, Conversion::LineFeeds)?,
                 MAKE_EXECUTABLE => self.convert(uri, Conversion::Executable)?,
                 SHOW_ROUTES => self.show_routes(uri).ok_or(Refusal::NotASkill)?,
+                EXPLAIN_SKILL => self.show_why(uri)?,
                 other => return Err(Refusal::UnknownCommand(other.into())),
             }
         }

@@ -48,6 +48,8 @@ impl Server {
             "workspace/willRenameFiles" => reply(params, |params| self.will_rename_files(&params)),
             "textDocument/rename" => try_reply(params, |params| self.rename(&params)),
             "workspace/executeCommand" => try_reply(params, |params| self.execute(params)),
+            "skillsight/list" => try_reply(params, |params| self.list(params)),
+            "skillsight/why" => try_reply(params, |params| self.why(&params)),
             "skillsight/new" => try_reply(params, |params| self.new_skill(&params)),
             "skillsight/report" => Ok(self.reports()),
             "skillsight/overview" => Ok(self.overview()),

@@ -10,7 +10,9 @@ use super::refusal::Refusal;
 use super::server::Server;
 use analysis::index::FileId;
 use analysis::routing::answer::{self, Router, SHOWN};
+use analysis::why;
 use ide::hover::plain;
+use lifecycle::system;
 use syntax::text::{Span, WorkspacePath, phrase};
 
 #[derive(Deserialize)]
@@ -48,10 +50,16 @@ impl Server {
             answer.matched.iter().filter_map(|it| choice(it.skill, None, answer::why_matched(view, it)));
         let ranked = answer.ranked.iter().take(SHOWN);
         let ranked = ranked.filter_map(|it| choice(it.skill, Some(it.score), answer::why_ranked(it)));
+
+        let machine = system::machine(project.workspace.root().into(), false);
+        let about_hosts = answer.winner().map(|id| {
+            why::warnings_about(&project.workspace, &machine, id, &params.intent, &project.profiles)
+        });
+
         Ok(json!({
             "matched": matched.collect::<Value>(),
             "ranked": ranked.collect::<Value>(),
-            "warning": answer.warning(view).map(|(_, message)| message),
+            "warning": about_hosts.into_iter().flatten().next().or(answer.warning(view)).map(|(_, message)| message),
         }))
     }
 

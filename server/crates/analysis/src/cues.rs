@@ -12,6 +12,7 @@ pub mod mentions;
 pub mod paths;
 pub mod routes;
 pub mod sections;
+pub mod substitutions;
 
 #[macro_export]
 macro_rules! define_cues {

@@ -14,6 +14,7 @@ pub mod references;
 pub mod resolver;
 pub mod scripts;
 pub mod skill;
+pub mod substitutions;
 pub mod suppressions;
 pub mod tasks;
 pub mod test_files;
@@ -120,6 +121,8 @@ pub struct Facts {
     pub declared: Option<(Box<str>, bool)>,
     /// Where a link that was checked out as text should lead.
     pub link_target: Option<Box<str>>,
+    /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
+    pub allows_model: Option<(bool, Span)>,
     /// A shell script's first line, if that ends in CRLF.
     pub crlf_line: Option<Span>,
     pub conflicts: Vec<conflicts::Conflict>,
@@ -150,6 +153,7 @@ impl Facts {
             }
             _ if kind == Kind::Prompt => Facts {
                 references: References::in_prompt(text),
+                allows_model: allows_model(text),
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
             },
@@ -199,6 +203,7 @@ impl Facts {
             (Kind::LockFile, Ok(root)) => {
                 facts.resolver = Some(Box::new(resolver::data::read_lock_file(&root)))
             }
+            (Kind::Manifest, Err(_)) if text.trim().is_empty() => {}
             (Kind::Manifest, Err(error)) => {
                 let cause =
                     format!("it does not parse ({}), so a host loads none of its skills", error.cause);
@@ -263,6 +268,15 @@ impl Facts {
 
         facts
     }
+}
+
+fn allows_model(text: &str) -> Option<(bool, Span)> {
+    let root = yaml::parse(text, Span::new(0, text.len())).ok()?;
+    let policy = root.get("policy")?.get("allow_implicit_invocation")?;
+
+    // Codex takes no other spelling, not even one in quotes.
+    let is_off = policy.span.slice(text).eq_ignore_ascii_case("false");
+    Some((!is_off, policy.span))
 }
 
 /// Git writes a link's target as the whole text of a file, where the system has no links.

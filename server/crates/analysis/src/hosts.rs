@@ -2,11 +2,13 @@
 
 use syntax::text::WorkspacePath;
 
+pub mod claude_code;
 #[cfg(test)]
 mod page;
+pub mod platforms;
 mod table;
 
-pub use table::ALL;
+pub use table::{ALL, CLAUDE_CODE};
 
 /// A field is empty where the host has no such limit, and also where no source confirms one.
 #[derive(Debug)]
@@ -16,8 +18,14 @@ pub struct Host {
     pub name: &'static str,
     /// The release that the facts describe.
     pub release: &'static str,
+    /// Whether `tests/run hosts` has held these facts against that release. Otherwise they were only read.
+    pub is_observed: bool,
+    /// The roots and plugin manifests that nobody would use except for this host.
+    pub marks: &'static [&'static str],
     /// The project folders that it searches, the usual one first.
     pub roots: &'static [&'static str],
+    /// Its settings can name any folder, and people commonly do that.
+    pub takes_any_folder: bool,
     /// How many folders below a root a `SKILL.md` may be.
     pub depth: Option<usize>,
     pub skips: &'static [Skip],
@@ -29,6 +37,8 @@ pub struct Host {
     /// How many characters of a description the model sees.
     pub shown: Option<usize>,
     pub listing: Option<Listing>,
+    /// The skills that come with it, each with the length of its description.
+    pub bundled: &'static [(&'static str, usize)],
 }
 
 /// What keeps a host from loading a skill.
@@ -42,6 +52,8 @@ pub enum Skip {
     Nested,
     /// Nested in one of these folders of another skill.
     NestedIn(&'static [&'static str]),
+    /// Anywhere below a folder of this name.
+    Below(&'static str),
     BytesOver(usize),
 }
 
@@ -56,12 +68,23 @@ pub enum OtherKeys {
 #[derive(Clone, Copy, Debug)]
 pub struct Listing {
     pub characters: usize,
+    /// With the host's default model.
+    pub usual: usize,
+    pub overflow: Overflow,
     /// Where the room grows with the context window, its share; `characters` is then the fallback.
     pub window_percent: Option<usize>,
     pub skills: Option<usize>,
     /// What an entry costs beyond its own text.
     pub overhead: usize,
     pub has_paths: bool,
+}
+
+/// What a host does with descriptions that do not all fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overflow {
+    DropsWhole,
+    DealsOutEvenly,
+    CutsToOneLength,
 }
 
 pub const IDS: [&str; ALL.len()] = {
@@ -74,9 +97,13 @@ pub const IDS: [&str; ALL.len()] = {
     ids
 };
 
-/// The hosts with these ids, in the table's order.
-pub fn named(ids: &[String]) -> impl Iterator<Item = &'static Host> {
-    ALL.iter().filter(|host| ids.iter().any(|id| id == host.id))
+pub fn with_id(id: &str) -> Option<&'static Host> {
+    ALL.iter().find(|host| host.id == id)
+}
+
+/// Those that show skills to a model.
+pub fn agents() -> impl Iterator<Item = &'static Host> {
+    ALL.iter().filter(|host| !host.is_validator())
 }
 
 /// The hosts and tools that are confirmed to read a frontmatter key.
@@ -93,7 +120,43 @@ pub fn is_agents_root(folder: &WorkspacePath) -> bool {
             .any(|root| folder.strip_suffix(root).is_some_and(|base| base.is_empty() || base.ends_with('/')))
 }
 
+impl Skip {
+    /// Why the host passes over the file, to follow "because", and what to do about it.
+    pub fn cause_and_fix(self) -> (String, &'static str) {
+        match self {
+            Skip::ByteOrderMark => ("it starts with a byte order mark".into(), "Save it as plain UTF-8."),
+            Skip::LinkedFile => {
+                ("it is a symbolic link".into(), "Link the skill's folder instead, or copy the file.")
+            }
+            Skip::LinkOutOfRoot => (
+                "a link leads out of the skills folder".into(),
+                "Copy the skill in, or list the target under `skills.load.allowSymlinkTargets`.",
+            ),
+            Skip::HiddenFolder => ("it is in a hidden folder".into(), "Drop the dot from the folder's name."),
+            Skip::ReservedFolder(name) => {
+                (format!("the folder name `{name}` is reserved"), "Rename the folder.")
+            }
+            Skip::Nested | Skip::NestedIn(_) => {
+                ("it is inside another skill".into(), "Move it beside that skill.")
+            }
+            Skip::Below(name) => (format!("it is below `{name}`"), "Move it out of that folder."),
+            Skip::BytesOver(limit) => {
+                (format!("it is larger than {limit} bytes"), "Move detail into `references/`.")
+            }
+        }
+    }
+}
+
 impl Host {
+    /// Why it passes over a file that lies too far below `root`, to follow "because".
+    pub fn too_deep(&self, root: &str) -> String {
+        let limit = match self.depth {
+            Some(depth @ 2..) => format!("{depth} folders"),
+            _ => "one folder".into(),
+        };
+        format!("it is more than {limit} below {root}")
+    }
+
     pub fn reads(&self, key: &str) -> bool {
         self.keys.contains(&key)
     }

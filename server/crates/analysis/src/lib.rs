@@ -11,6 +11,8 @@ pub mod facts;
 pub mod field_notes;
 pub mod hosts;
 pub mod index;
+pub mod listing;
+pub mod personal;
 pub mod routing;
 mod rule_id;
 pub mod rules;
@@ -20,4 +22,5 @@ pub mod suite;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+pub mod why;
 pub mod workspace;

@@ -57,6 +57,7 @@ rule_ids! {
     InvalidTask = "invalid-task",
     TriggerShadowed = "trigger-shadowed",
     WeakTrigger = "weak-trigger",
+    VagueDescription = "vague-description",
     SimilarSkill = "similar-skill",
     DuplicateBlock = "duplicate-block",
     MirrorDrift = "mirror-drift",

@@ -48,6 +48,7 @@ mod unknown_skill;
 mod unlisted_skill;
 mod unportable_path;
 mod unreachable_script;
+mod vague_description;
 mod weak_trigger;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -107,6 +108,7 @@ pub const ALL: &[&Rule] = &[
     &invalid_task::RULE,
     &trigger_shadowed::RULE,
     &weak_trigger::RULE,
+    &vague_description::RULE,
     &similar_skill::RULE,
     &duplicate_block::RULE,
     &mirror_drift::RULE,
@@ -218,6 +220,16 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     }
 
     context.findings
+}
+
+/// A `host-compat` finding about a skill as a whole, for a cause that lies outside the workspace.
+pub fn about_a_machine(view: &View, id: FileId, message: String) -> Option<Finding> {
+    let (document, skill) = view.skill(id)?;
+    let mut context =
+        Context { view, id, document, verdicts: &[], rule: &host_compat::RULE, findings: Vec::new() };
+
+    context.report(skill.anchor, message);
+    finish(view, context.findings.pop()?)
 }
 
 /// Applies comments and settings. Reading a document here is what makes a check depend on the

@@ -10,6 +10,7 @@ use serde::Serialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::hosts::{self, Host};
 use crate::rule_id::RuleId;
 use syntax::text::spelling::nearest;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, excerpt, path, without_bom};
@@ -62,9 +63,9 @@ pub struct Settings {
     /// A file of known findings, which `check` and the editor then hide.
     #[schemars(schema_with = "schema::file")]
     pub baseline: Option<WorkspacePathBuf>,
-    /// The hosts that must be able to read the skills.
+    /// The hosts that must be able to read the skills. Without it, each skill is held to the host whose folder it is in.
     #[schemars(schema_with = "schema::hosts")]
-    pub hosts: Vec<String>,
+    pub hosts: Option<Vec<String>>,
     #[schemars(flatten)]
     pub scope: Scope,
     /// Skills that live elsewhere, so that routes to them are not dead.
@@ -128,6 +129,11 @@ impl Settings {
         Self::from_toml(content).map_err(shift)
     }
 
+    /// In the order in which they are written.
+    pub fn named_hosts(&self) -> impl Iterator<Item = &'static Host> {
+        self.hosts.iter().flatten().filter_map(|id| hosts::with_id(id))
+    }
+
     /// The level that the settings give `rule` in `file`, else `default`. Later overrides win.
     pub fn level(&self, rule: RuleId, file: &WorkspacePath, default: Severity) -> Option<Severity> {
         let matching = self.overrides.iter().rev().filter(|it| it.paths.covers(file));
@@ -151,7 +157,7 @@ impl Settings {
                 "hosts" => {
                     let host =
                         |host| one_of(string(host)?, host.span().into(), "host", &HOSTS).map(String::from);
-                    settings.hosts = array(value)?.iter().map(host).collect::<Result<_, _>>()?;
+                    settings.hosts = Some(array(value)?.iter().map(host).collect::<Result<_, _>>()?);
                 }
                 "baseline" => match WorkspacePath::ROOT
                     .join(string(value)?)

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use analysis::disk::{Disk, FileSystem, ReadError};
+use analysis::listing::{Machine, User};
 use syntax::text::decode::Encoding;
 
 pub use real_files::RealFiles;
@@ -17,6 +18,20 @@ pub use real_files::RealFiles;
 /// The real disk below a canonical root.
 pub fn disk(root: PathBuf) -> Disk {
     Disk::new(Arc::new(RealFiles), root)
+}
+
+/// An agent started in a canonical folder. With `is_personal`, it is started by the user who runs us.
+pub fn machine(folder: PathBuf, is_personal: bool) -> Machine {
+    let system = match std::env::consts::OS {
+        "macos" => "darwin",
+        "windows" => "win32",
+        other => other,
+    };
+
+    let home = std::env::home_dir().filter(|_| is_personal);
+    let user =
+        home.map(|home| User { home: root::resolve(&home), variable: |name| std::env::var_os(name), system });
+    Machine { files: Arc::new(RealFiles), folder, user }
 }
 
 pub fn read_text(file: &Path) -> Result<(String, Encoding), ReadError> {

@@ -14,12 +14,16 @@ crate::define_cues! {
         as in "For coffee, see brew-coffee.";
 
     /// Says that the skill is about making skills, so that its paths and names are illustrations.
-    TEACHES_SKILLS = r"(?i)\b(?:creat|writ|author|build|scaffold|develop|design)\w*(?: (?:an?|new|effective|custom|agent|claude|code|or|and|updat\w+))* (?:skills?|plugins?)\b",
+    TEACHES_SKILLS = r"(?i)\b(?:creat|writ|author|build|scaffold|develop|design)(?:e|es|s|ing|ment|ion)?(?: (?:an?|new|effective|custom|agent|claude|code|or|and|updat\w+))* (?:skills?|plugins?)\b",
         as in "Guide to creating effective skills";
 
     /// A trigger that leaves its subject open, as those of a skill that looks things up do.
     OPENS_A_QUESTION = r"^(?:who|what|how|where|when|why|which) \w|\b(?:about|what)$",
         as in "who is";
+
+    /// A word that could stand in the description of any skill.
+    GENERIC_WORD = r"^(?:helpers?|helpful|tools?|utility|utilities|utils?|assistants?|assists?|general|generic|purpose|stuff|things?|various|misc|miscellaneous|tasks?|useful|custom|new|simple|skills|description|handles?|something|anything|everything|needed|work|works|agent|claude)$",
+        as in "helper";
 
     /// Opens a sentence on when to pick this very skill.
     INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",

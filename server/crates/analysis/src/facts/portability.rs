@@ -1,5 +1,6 @@
 //! What in a skill's text only some hosts cope with.
 
+use super::substitutions::{self, Substitutions};
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::yaml::{Node, Value};
@@ -12,6 +13,7 @@ pub struct Portability {
     pub variables: Vec<(&'static str, Span)>,
     /// For each key with a `[…]` or `{…}` in its value, the key's span and the first of them.
     pub flow: Vec<(Span, Span)>,
+    pub substitutions: Substitutions,
 }
 
 impl Portability {
@@ -37,6 +39,7 @@ impl Portability {
         let fields = frontmatter.fields.iter();
         Portability {
             bytes: text.len(),
+            substitutions: substitutions::find(text, frontmatter.body_start, body),
             variables: variables.filter_map(first_use).collect(),
             flow: fields
                 .filter_map(|field| Some((field.key_span, first_flow(text, &field.value)?)))

@@ -160,7 +160,7 @@ pub fn is_every_agent(agent: &str) -> bool {
     agent == "*" || agent.eq_ignore_ascii_case("all")
 }
 
-fn cut_description(text: &str, frontmatter: &Frontmatter) -> Option<(Span, Box<str>)> {
+pub fn cut_description(text: &str, frontmatter: &Frontmatter) -> Option<(Span, Box<str>)> {
     let field = frontmatter.field("description").filter(|field| !field.recovered)?;
     let Value::Scalar(kept, Style::Plain) = &field.value.value else { return None };
 

@@ -121,7 +121,7 @@ impl View<'_> {
     pub fn is_loaded_by_a_host(&self, catalog: &WorkspacePath) -> bool {
         hosts::is_agents_root(catalog)
             || (!catalog.is_empty() && self.is_plugin(catalog.parent()))
-            || hosts::named(&self.settings().hosts).any(|host| host.roots.contains(&catalog.as_str()))
+            || self.named_hosts().any(|host| host.roots.contains(&catalog.as_str()))
     }
 }
 

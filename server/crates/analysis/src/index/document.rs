@@ -193,7 +193,7 @@ fn hashes(text: &str) -> (u64, u64) {
     (
         exact,
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            hash(&text.replace("\r\n", "\n"))
+            hash(text.replace("\r\n", "\n").as_str())
         } else {
             exact
         },

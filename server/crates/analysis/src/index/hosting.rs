@@ -1,5 +1,8 @@
 //! Which copy of a skill a host loads, or what keeps it from loading any.
 
+use std::collections::BTreeSet;
+
+use super::standing::Standing;
 use super::{FileId, View};
 use crate::hosts::{self, Host, Skip};
 use syntax::text::WorkspacePath;
@@ -17,6 +20,47 @@ pub enum Hosting<'a> {
 }
 
 impl<'a> View<'a> {
+    /// Those in the settings, in the table's order.
+    pub fn named_hosts(&self) -> impl Iterator<Item = &'static Host> {
+        hosts::ALL.iter().filter(|host| self.settings().named_hosts().any(|named| named.id == host.id))
+    }
+
+    /// The hosts that a skill is held to: those in the settings, or else those that its place points to.
+    pub fn hosts_of(&self, id: FileId) -> Vec<&'static Host> {
+        if self.settings().hosts.is_some() { self.named_hosts().collect() } else { self.evident_hosts(id) }
+    }
+
+    /// The hosts whose own root or plugin holds a copy of the skill.
+    pub fn evident_hosts(&self, id: FileId) -> Vec<&'static Host> {
+        let mut marks: Vec<&str> = Vec::new();
+        for copy in self.copies(id) {
+            let catalog = self.catalog_of(copy);
+            let root = self.path(copy).ancestors().find(|folder| hosts::is_agents_root(folder));
+            marks.extend(root.and_then(|root| root.below(root.parent().parent())));
+
+            if !catalog.is_empty() {
+                let manifests = self.manifests_of(catalog.parent()).map(|manifest| self.path(manifest));
+                marks.extend(manifests.flat_map(|file| [file.file_name(), file.parent().file_name()]));
+            }
+        }
+
+        hosts::ALL.iter().filter(|host| host.marks.iter().any(|mark| marks.contains(mark))).collect()
+    }
+
+    /// The agents that the workspace is written for, the likeliest first. There is always one.
+    pub fn likely_agents(&self) -> Vec<&'static Host> {
+        let mut agents: Vec<_> = self.settings().named_hosts().filter(|host| !host.is_validator()).collect();
+
+        if agents.is_empty() {
+            let live = self.skills().filter(|&id| self.standing(id) != Standing::SetAside);
+            let evident: BTreeSet<&str> =
+                live.flat_map(|id| self.evident_hosts(id)).map(|host| host.id).collect();
+            agents.extend(hosts::agents().filter(|host| evident.contains(host.id)));
+        }
+
+        if agents.is_empty() { vec![hosts::CLAUDE_CODE] } else { agents }
+    }
+
     /// The same for every copy of a skill.
     pub fn hosting(&self, host: &Host, id: FileId) -> Hosting<'a> {
         let copies = self.copies(id);
@@ -59,15 +103,30 @@ impl<'a> View<'a> {
 
     fn load(&self, host: &Host, id: FileId) -> Hosting<'a> {
         let file = self.path(id);
-        let root = host.root_of(file);
+        let root = host.root_of(file).or_else(|| self.plugin_root(host, id));
         let folders = root.and_then(|root| file.below(root)).map(|below| below.matches('/').count());
         if let Some(root) = root.filter(|_| host.depth.is_some() && folders > host.depth) {
             return Hosting::TooDeep(id, root);
         }
 
-        let root = root.or(host.roots.is_empty().then(|| self.catalog_of(id)));
+        let root = root.or((host.roots.is_empty() || host.takes_any_folder).then(|| self.catalog_of(id)));
         let skip = host.skips.iter().find(|&&skip| self.is_skipped(id, root, skip));
         skip.map_or(Hosting::Loads(id), |&skip| Hosting::Skips(id, skip))
+    }
+
+    /// The `skills` folder of a plugin for this host, where no manifest says to look deeper.
+    fn plugin_root(&self, host: &Host, id: FileId) -> Option<&'a WorkspacePath> {
+        let catalog = Some(self.catalog_of(id)).filter(|catalog| catalog.file_name() == "skills")?;
+        let nearest = self.path(id).ancestors().skip(1).find(|folder| self.is_plugin(folder));
+        let plugin = nearest.filter(|&plugin| plugin == catalog.parent())?;
+
+        let is_ours = |file: &FileId| host.marks.contains(&self.path(*file).parent().file_name());
+        let manifests = self.manifests_of(plugin).filter(is_ours).filter_map(|file| self.document(file));
+        let mut entries = manifests
+            .flat_map(|manifest| &manifest.facts.plugins)
+            .filter(|it| *it.folder == *plugin)
+            .peekable();
+        (entries.peek().is_some() && entries.all(|entry| entry.list.is_none())).then_some(catalog)
     }
 
     /// Outside a root only the bytes count, since nobody knows how the skill will be installed.
@@ -91,6 +150,7 @@ impl<'a> View<'a> {
             Skip::ReservedFolder(name) => {
                 folders.last().is_some_and(|top| top.file_name().eq_ignore_ascii_case(name))
             }
+            Skip::Below(name) => folders.any(|folder| folder.file_name() == name),
             Skip::Nested => folders.skip(1).any(|folder| self.skill_in(folder).is_some()),
             Skip::NestedIn(names) => folders.any(|folder| {
                 names.contains(&folder.file_name()) && self.skill_in(folder.parent()).is_some()

@@ -97,4 +97,9 @@ impl<'a> View<'a> {
     pub fn is_plugin(&self, folder: &WorkspacePath) -> bool {
         !self.postings(Topic::PluginFolder, folder).is_empty()
     }
+
+    /// The manifests that make a folder a plugin.
+    pub fn manifests_of(&self, folder: &WorkspacePath) -> impl Iterator<Item = FileId> + use<'a> {
+        self.subjects(Topic::PluginFolder, folder)
+    }
 }

@@ -92,6 +92,14 @@ impl<'a> Answer<'a> {
         self.ranked.first().filter(|first| first.fits).map(|first| first.skill)
     }
 
+    /// The skill that would handle the request: the only one whose trigger matches, or else the likely pick.
+    pub fn winner(&self) -> Option<FileId> {
+        match &self.matched[..] {
+            [only] => Some(only.skill),
+            _ => self.pick(),
+        }
+    }
+
     /// Its id and its message.
     pub fn warning(&self, view: &View) -> Option<(&'static str, String)> {
         match &self.ranked[..] {

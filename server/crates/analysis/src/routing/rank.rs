@@ -29,13 +29,21 @@ const MAX_EVIDENCE: usize = 5;
 #[derive(Default)]
 pub struct Profiles(RefCell<FxHashMap<FileId, (u64, Arc<Profile>)>>);
 
-pub struct Ranker {
-    skills: Vec<(FileId, Arc<Profile>)>,
+/// `K` is what tells the skills apart.
+pub struct Ranker<K = FileId> {
+    skills: Vec<(K, Arc<Profile>)>,
     mean_lengths: PerField<f32>,
 }
 
-pub struct Ranked {
-    pub skill: FileId,
+/// A skill of the workspace, or one from elsewhere by its place among those.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contender {
+    Own(FileId),
+    Outsider(usize),
+}
+
+pub struct Ranked<K = FileId> {
+    pub skill: K,
     pub score: f32,
     /// Whether enough of the request is in what an agent sees of the skill before picking it.
     pub fits: bool,
@@ -83,7 +91,24 @@ impl Ranker {
             (id, (stamp, Arc::new(Profile::read(document, &rows, disk))))
         }));
 
-        let skills: Vec<_> = skills.iter().filter_map(|id| Some((*id, kept.get(id)?.1.clone()))).collect();
+        Ranker::of(skills.iter().filter_map(|id| Some((*id, kept.get(id)?.1.clone()))).collect())
+    }
+
+    /// Adds skills of which only a name and a description are known.
+    pub fn with_outsiders<'a>(
+        self,
+        outsiders: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Ranker<Contender> {
+        let own = self.skills.into_iter().map(|(id, profile)| (Contender::Own(id), profile));
+        let outsiders = outsiders.enumerate().map(|(place, (name, description))| {
+            (Contender::Outsider(place), Arc::new(Profile::described(name, description)))
+        });
+        Ranker::of(own.chain(outsiders).collect())
+    }
+}
+
+impl<K: Copy + Sync> Ranker<K> {
+    fn of(skills: Vec<(K, Arc<Profile>)>) -> Ranker<K> {
         let mean_lengths = FIELDS.map(|field| {
             let lengths = skills.iter().map(|(_, profile)| profile.lengths[field as usize]);
             let having = lengths.clone().filter(|&length| length > 0.0).count();
@@ -93,7 +118,7 @@ impl Ranker {
     }
 
     /// The skills that share a word with the request, best first. Ties keep the order given.
-    pub fn rank(&self, intent: &str) -> Vec<Ranked> {
+    pub fn rank(&self, intent: &str) -> Vec<Ranked<K>> {
         let request = Request::read(intent);
         let hits: Vec<Vec<Hit>> =
             self.skills.par_iter().map(|(_, profile)| self.hits(&request, profile)).collect();
@@ -107,7 +132,7 @@ impl Ranker {
         let worth: Vec<f32> =
             request.terms.iter().zip(spread).map(|(asked, spread)| asked.weight * rarity(spread)).collect();
         let scored = self.skills.iter().zip(&hits);
-        let mut ranked: Vec<Ranked> =
+        let mut ranked: Vec<Ranked<K>> =
             scored.filter_map(|((id, profile), hits)| score(*id, profile, hits, &request, &worth)).collect();
 
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -154,7 +179,13 @@ fn rows<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
     rows
 }
 
-fn score(skill: FileId, profile: &Profile, hits: &[Hit], request: &Request, worth: &[f32]) -> Option<Ranked> {
+fn score<K>(
+    skill: K,
+    profile: &Profile,
+    hits: &[Hit],
+    request: &Request,
+    worth: &[f32],
+) -> Option<Ranked<K>> {
     let term = |hit: &Hit| request.terms[hit.place].term;
     if hits.iter().all(|hit| matches!(term(hit), Term::Run(..))) {
         return None;

@@ -3,7 +3,7 @@
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
 
-use crate::hosts::{self, Skip};
+use crate::hosts::Skip;
 use crate::index::hosting::Hosting;
 use crate::settings::Severity;
 use syntax::text::Span;
@@ -14,8 +14,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A skill is not saved as plain UTF-8.",
     explanation: "\
-Hosts read skills as UTF-8, and skip or garble anything else. A UTF-8 byte order mark is info: Codex,
-Gemini CLI and gbrain miss the frontmatter behind it, and other hosts cope. A UTF-16 file is
+Hosts read skills as UTF-8, and skip or garble anything else. A UTF-8 byte order mark is info: Codex
+and gbrain miss the frontmatter behind it, and other hosts cope. A UTF-16 file is
 still checked, and can be converted. A file that is not valid text is checked as far as it can be read, but
 no fix changes it, since its encoding could only be guessed. That is also reported of a resolver or a
 file of routing cases.",
@@ -42,10 +42,8 @@ fn check_skill(cx: &mut Context) {
     let (severity, cause) = match cx.document.encoding {
         Encoding::Utf8 => return,
         // `host-compat` says so, and more firmly.
-        Encoding::Utf8Bom if hosts::named(&cx.view.settings().hosts).any(skips_for_it) => return,
-        Encoding::Utf8Bom => {
-            (Severity::Info, "starts with a byte order mark, so Codex and Gemini CLI skip it")
-        }
+        Encoding::Utf8Bom if cx.view.hosts_of(cx.id).into_iter().any(skips_for_it) => return,
+        Encoding::Utf8Bom => (Severity::Info, "starts with a byte order mark, so Codex skips it"),
         Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
         Encoding::Invalid => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),
     };

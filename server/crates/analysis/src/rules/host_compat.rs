@@ -1,13 +1,16 @@
-//! `host-compat`: a host named in the settings would skip or misread a skill.
+//! `host-compat`: a skill's host would skip or misread it.
 
+mod claude_code;
 mod keys;
 mod loading;
+mod platforms;
 mod wording;
 
 use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
-use crate::hosts;
+use crate::hosts::Host;
+use crate::index::FileId;
 use crate::index::hosting::Hosting;
 use crate::settings::Severity;
 use syntax::text::Span;
@@ -16,14 +19,25 @@ use syntax::text::decode::Encoding;
 pub const RULE: Rule = Rule {
     id: RuleId::HostCompat,
     severity: Severity::Warning,
-    summary: "A host named in the settings would skip or misread a skill.",
+    summary: "A skill's host would skip or misread it.",
     explanation: "\
-Quiet unless `hosts` is set. It covers where each [host](hosts.md) looks and what it skips there, ignored
-keys that change what a skill does, skill-folder variables left as written, and `triggers` that neither
-the description nor a resolver shows to the model. For `spec` it covers what the specification's validator
-rejects. A skill with several copies is fine if the copy in the host's own root is.
+A skill is held to the [host](hosts.md) whose own folder or plugin it is in, such as Claude Code for `.claude/skills`.
+The rule reports what that host skips, cuts or changes in silence:
 
-A description that a host cuts short is info when other hosts are named too, since they may use the rest.",
+- a skill that lies too deep, is linked or encoded in a way that the host passes over, or is too large;
+- an amount such as `$2`, or a shell function's `$1`, which Claude Code replaces with an argument. This is info if the
+  skill says nothing of arguments;
+- an example of a load-time command, which Claude Code really runs;
+- the name of a built-in command, or a misspelled entry of `allowed-tools`;
+- a `platforms` or `os` value that matches no system;
+- a `disable-model-invocation` that the policy in `agents/openai.yaml` does not repeat, or the other way round.
+
+With `hosts` set, every skill is held to those hosts instead, and `hosts = []` turns the rule off. The rule then also
+reports folders where a host does not look, ignored keys that change what a skill does, skill-folder variables left as
+written, and `triggers` that neither the description nor a resolver shows to the model. For `spec` and `claude-ai` it
+reports what they reject. A skill with several copies is fine if the copy in the host's own root is.
+
+A description that a host cuts short is info when the skill has other hosts too, since they may use the rest.",
     example: Some(Example {
         bad: r#"
 -- skillsight.toml --
@@ -47,17 +61,24 @@ triggers: [free slots]
     check: Check::Skill(check),
 };
 
-#[derive(PartialEq)]
 struct Objection {
     span: Span,
     /// Follows the names of the hosts, however many: "will skip this file because …".
     text: String,
     severity: Severity,
+    /// What to write in place of the underlined text.
+    spelling: Option<String>,
+    /// Other places with the same cause.
+    others: Vec<(FileId, Span)>,
 }
 
 impl Objection {
     fn new(span: Span, text: String) -> Objection {
-        Objection { span, text, severity: RULE.severity }
+        Objection { span, text, severity: RULE.severity, spelling: None, others: Vec::new() }
+    }
+
+    fn respelled(self, spelling: impl Into<String>) -> Objection {
+        Objection { spelling: Some(spelling.into()), ..self }
     }
 }
 
@@ -68,22 +89,38 @@ fn check(cx: &mut Context, skill: &Skill) {
     }
 
     let mut shared: Vec<(Objection, Vec<&str>)> = Vec::new();
-    for host in hosts::named(&cx.view.settings().hosts) {
+    let mut objections_of = |host: &Host, objections: Vec<Objection>| {
+        for objection in objections {
+            match shared
+                .iter_mut()
+                .find(|(known, _)| (known.span, &known.text) == (objection.span, &objection.text))
+            {
+                Some((_, names)) => names.push(host.name),
+                None => shared.push((objection, vec![host.name])),
+            }
+        }
+    };
+
+    let hosts = cx.view.hosts_of(cx.id);
+    for &host in &hosts {
         let objections = match cx.view.hosting(host, cx.id) {
             Hosting::Loads(copy) => {
                 let mut objections = keys::objections(cx.view, host, copy, skill);
                 objections.extend(wording::objections(cx.view, host, copy, skill));
+                objections.extend(claude_code::objections(cx.view, host, copy, skill));
+                objections.extend(platforms::objections(host, skill));
                 objections
             }
             hosting => Vec::from_iter(loading::objection(cx, host, skill, hosting)),
         };
 
-        for objection in objections {
-            match shared.iter_mut().find(|(known, _)| *known == objection) {
-                Some((_, names)) => names.push(host.name),
-                None => shared.push((objection, vec![host.name])),
-            }
-        }
+        objections_of(host, objections);
+    }
+
+    if let Some(hermes) =
+        platforms::implied_host(cx.view, skill).filter(|hermes| hosts.iter().all(|host| host.id != hermes.id))
+    {
+        objections_of(hermes, platforms::objections(hermes, skill));
     }
 
     shared.sort_by_key(|(objection, _)| objection.span);
@@ -91,10 +128,12 @@ fn check(cx: &mut Context, skill: &Skill) {
         let sentences =
             place.iter().map(|(objection, names)| format!("{} {}", listed(names), objection.text));
         let (first, _) = &place[0];
+        let respelling = first.spelling.as_deref().map(|spelling| FixHint::Respell(spelling.into()));
         let is_about_bom = first.span == Span::at(0) && cx.document.encoding == Encoding::Utf8Bom;
         cx.report(first.span, sentences.collect::<Vec<_>>().join(" "))
             .at_level(first.severity)
-            .with_fix(is_about_bom.then_some(FixHint::Reencode));
+            .see_all(first.others.iter().copied(), "the same cause")
+            .with_fix(is_about_bom.then_some(FixHint::Reencode).or(respelling));
     }
 }
 

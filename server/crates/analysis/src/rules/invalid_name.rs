@@ -45,7 +45,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     // Where only one host's own folder holds the skill, that host goes by the folder and accepts such a name.
     let works_here = *name == *cx.document.folder_name
         && name_fault(&name.replace('_', "-")).is_none()
-        && cx.view.settings().hosts.is_empty()
+        && cx.view.settings().named_hosts().next().is_none()
         && cx.view.copies(cx.id).iter().all(|&copy| cx.view.catalog_of(copy).ends_with(".claude/skills"));
     if works_here {
         return;
@@ -54,7 +54,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     // `group--skill` is a scheme that its author chose, and only the strictest hosts mind it.
     let is_a_scheme = name.ends_with(&*cx.document.folder_name)
         && name_fault(&name.replace("--", "-")).is_none()
-        && cx.view.settings().hosts.is_empty();
+        && cx.view.settings().named_hosts().next().is_none();
 
     cx.report(
         skill.anchor,

@@ -3,7 +3,7 @@
 use super::context::{Context, code};
 use super::{Check, Rule, RuleId};
 use crate::facts::skill::Skill;
-use crate::hosts::{self, Host, Listing};
+use crate::hosts::{Host, Listing};
 use crate::index::{FileId, View};
 use crate::settings::Severity;
 use syntax::text::counted;
@@ -18,7 +18,7 @@ a model picks from. Past that it cuts or drops descriptions, and those skills st
 once, at the catalog's first skill, with the longest entries as related locations.
 
 Claude Code and Codex scale the room with the model's context window. The figure used here is the one
-that they fall back on, so a large window may hold more.",
+that they fall back on, so a large window may hold more. `skillsight list` shows the room with the default model.",
     example: None,
     check: Check::Skill(check),
 };
@@ -28,8 +28,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     let mut sentences = Vec::new();
     let mut longest = Vec::new();
 
-    for (host, listing) in hosts::named(&view.settings().hosts).filter_map(|host| Some((host, host.listing?)))
-    {
+    for (host, listing) in view.named_hosts().filter_map(|host| Some((host, host.listing?))) {
         // Copies share a finding, so it speaks for each catalog that one of them opens.
         let copies = view.copies(cx.id).into_iter();
         let opened = copies.filter(|&copy| view.members(view.catalog_of(copy)).next() == Some(copy));

@@ -39,12 +39,13 @@ struct Picks {
 
 pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyhow::Result<Report> {
     let view = workspace.view();
-    let shows = |host: &&Host| !host.is_validator();
-    let usual =
-        || view.settings().hosts.iter().find_map(|id| hosts::named(std::slice::from_ref(id)).find(shows));
-    let wanted = options.host.as_deref().or_else(|| usual().map(|host| host.id)).unwrap_or("claude-code");
-    let host = hosts::ALL.iter().filter(shows).find(|host| host.id == wanted);
-    let host = host.with_context(|| format!("`{wanted}` shows no listing to a model"))?;
+    let host = match &options.host {
+        Some(wanted) => hosts::agents()
+            .find(|host| host.id == wanted)
+            .with_context(|| format!("`{wanted}` shows no listing to a model"))?,
+        None => view.settings().named_hosts().find(|host| !host.is_validator()).unwrap_or(hosts::CLAUDE_CODE),
+    };
+
     let fixtures = find(workspace, skills, !options.are_skills_named)?;
     ensure!(!fixtures.is_empty(), "there are no routing fixtures; add a `{}` beside a skill", fixtures::FILE);
     let mut listings = BTreeMap::new();
@@ -170,9 +171,11 @@ fn report(
 ) -> Report {
     let mut text = format!("{model}, picking from the listing of {}.\n", host.name);
     for listing in listings.values() {
-        for (names, fate) in
-            [(&listing.without_description, "the description of"), (&listing.left_out, "even the name of")]
-        {
+        for (names, fate) in [
+            (&listing.shortened, "the whole description of"),
+            (&listing.without_description, "the description of"),
+            (&listing.left_out, "even the name of"),
+        ] {
             if !names.is_empty() {
                 text += &format!("warning: the listing has no room for {fate}: {}\n", names.join(", "));
             }

@@ -6,9 +6,6 @@ pub fn masked(text: &str) -> String {
     let labelled = pattern!(
         r#"(?i)((?:key|token|secret|passw(?:or)?d|pwd|credentials?)["']?\s*[=:]\s*["']?|--?[\w-]*(?:key|token|secret|password)\s+["']?|\b(?:bearer|basic|password is)\s+|://[^\s/:@]+:|\s-u\s+\S+?:)[^\s"'@&]{4,}"#
     );
-    let shaped = pattern!(
-        r"\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm)[-_][\w-]{12,}|(?:AKIA|ASIA|AIza)[\w-]{12,}|eyJ[\w.-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*)"
-    );
 
     let text = labelled.replace_all(text, "${1}[masked]");
     let hide_random = |run: &regex::Captures| {
@@ -17,9 +14,15 @@ pub fn masked(text: &str) -> String {
         if is_random { "[masked]".to_owned() } else { run[0].to_owned() }
     };
 
-    pattern!(r"[A-Za-z0-9+]{28,}=*")
-        .replace_all(&shaped.replace_all(&text, "[masked]"), hide_random)
-        .into_owned()
+    pattern!(r"[A-Za-z0-9+]{28,}=*").replace_all(&without_keys(&text), hide_random).into_owned()
+}
+
+/// Hides only what has the shape of some service's key, and so leaves ordinary prose as it is.
+pub fn without_keys(text: &str) -> String {
+    let shaped = pattern!(
+        r"\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm)[-_][\w-]{12,}|(?:AKIA|ASIA|AIza)[\w-]{12,}|eyJ[\w.-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*)"
+    );
+    shaped.replace_all(text, "[masked]").into_owned()
 }
 
 /// Masked, on one line, and cut at a word.

@@ -60,40 +60,51 @@ impl Profile {
         let mut profile = Profile::default();
         let Some(skill) = document.skill() else { return profile };
 
-        let mut add = |field: Field, text: &str| {
-            let words = &mut profile.words[field as usize];
-            words.extend(normalize(text).split_terminator(' ').map(Word::new));
-            words.push(Word::BREAK);
-        };
-
-        document.names().for_each(|name| add(Field::Name, name));
+        document.names().for_each(|name| profile.add(Field::Name, name));
         for trigger in skill.triggers.iter().filter(|trigger| trigger.origin != Origin::Description) {
-            add(Field::Triggers, &trigger.text);
+            profile.add(Field::Triggers, &trigger.text);
         }
 
-        rows.iter().for_each(|row| add(Field::Rows, row));
+        rows.iter().for_each(|row| profile.add(Field::Rows, row));
 
         // As a list, `when_to_use` has given triggers already.
         let usage = ["when_to_use", "when-to-use"].into_iter().filter_map(|key| skill.frontmatter.text(key));
-        for text in usage.chain([skill.description()]) {
-            let mut from = 0;
-            for clause in exclusions(text) {
-                add(Field::Description, &text[from..clause.start()]);
-                add(Field::Excluded, clause.slice(text));
-                from = clause.end();
-            }
-            add(Field::Description, &text[from..]);
-        }
+        usage.chain([skill.description()]).for_each(|text| profile.add_description(text));
 
         if let Some(source) = document.source(disk).filter(|_| document.facts.limit.is_none()) {
             let body = source.text.get(skill.frontmatter.body_start..).unwrap_or_default();
-            lines(body).for_each(|line| add(Field::Body, line));
+            lines(body).for_each(|line| profile.add(Field::Body, line));
         }
 
-        profile.lengths = profile
-            .words
-            .each_ref()
-            .map(|words| words.iter().filter(|word| !word.is_filler()).count() as f32);
-        profile
+        profile.measured()
+    }
+
+    pub fn described(name: &str, description: &str) -> Profile {
+        let mut profile = Profile::default();
+        profile.add(Field::Name, name);
+        profile.add_description(description);
+        profile.measured()
+    }
+
+    fn add(&mut self, field: Field, text: &str) {
+        let words = &mut self.words[field as usize];
+        words.extend(normalize(text).split_terminator(' ').map(Word::new));
+        words.push(Word::BREAK);
+    }
+
+    fn add_description(&mut self, text: &str) {
+        let mut from = 0;
+        for clause in exclusions(text) {
+            self.add(Field::Description, &text[from..clause.start()]);
+            self.add(Field::Excluded, clause.slice(text));
+            from = clause.end();
+        }
+        self.add(Field::Description, &text[from..]);
+    }
+
+    fn measured(mut self) -> Profile {
+        self.lengths =
+            self.words.each_ref().map(|words| words.iter().filter(|word| !word.is_filler()).count() as f32);
+        self
     }
 }

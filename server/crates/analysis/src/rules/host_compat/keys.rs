@@ -8,6 +8,7 @@ use crate::index::{FileId, View};
 use crate::rules::context::code;
 use syntax::parse::frontmatter::Field;
 use syntax::parse::yaml::Value;
+use syntax::text::{Span, pattern};
 
 /// Where Codex takes the switches that other hosts take from frontmatter.
 const CODEX_POLICY: &str = "agents/openai.yaml";
@@ -21,12 +22,57 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
     let objection = |field: &Field| match (host.other_keys, host.reads(&field.key)) {
         (OtherKeys::Ignored, false) => ignored(view, host, id, field),
         (OtherKeys::Rejected, false) => Some(undefined(field)),
-        (OtherKeys::Rejected, true) => flow(skill, field),
+        (OtherKeys::Rejected, true) if host.id == "spec" => flow(skill, field),
+        (OtherKeys::Rejected, true) => refused_in_upload(field),
         _ => None,
     };
 
     // Each finding is compared with the others, so a generated file must not have thousands.
-    sound.take(200).filter(|field| !is_misspelled(&field.key)).filter_map(objection).collect()
+    let objections = sound.take(200).filter(|field| !is_misspelled(&field.key)).filter_map(objection);
+    objections.chain(ignored_policy(view, host, id, skill)).collect()
+}
+
+/// Whether the policy beside any copy of the skill keeps Codex's model from starting it, and where.
+fn closed_by_policy(view: &View, id: FileId) -> Option<(FileId, Span)> {
+    view.copies(id).into_iter().find_map(|copy| {
+        let policy = view.document_at(&view.path(copy).parent().child(CODEX_POLICY))?;
+        let (is_allowed, span) = view.document(policy)?.facts.allows_model?;
+        (!is_allowed).then_some((policy, span))
+    })
+}
+
+fn ignored_policy(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
+    // A key that says `false` in so many words is a choice.
+    if !host.reads("disable-model-invocation")
+        || skill.frontmatter.field("disable-model-invocation").is_some()
+    {
+        return None;
+    }
+
+    let others = vec![closed_by_policy(view, id)?];
+    let text = format!(
+        "will ignore the policy in `{CODEX_POLICY}`, so the model can still start this skill. Add `disable-model-invocation: true`."
+    );
+    Some(Objection { others, ..Objection::new(skill.anchor, text) })
+}
+
+fn refused_in_upload(field: &Field) -> Option<Objection> {
+    let (value, whole) = (field.value.text()?, field.value.inner());
+    let (found, cause) = match &*field.key {
+        "description" => (
+            pattern!(r"<[^<>\n]*>|[<>]").find(value)?,
+            "a description may hold no `<` or `>`. Say it in words",
+        ),
+        "name" => (
+            pattern!(r"anthropic|claude").find(value)?,
+            "a name may not hold `claude` or `anthropic`. Rename the skill",
+        ),
+        _ => return None,
+    };
+
+    let is_verbatim = whole.range().len() == value.len();
+    let span = if is_verbatim { Span::from(found.range()).shifted(whole.start()) } else { whole };
+    Some(Objection::new(span, format!("will reject this file because {cause}.")))
 }
 
 fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Objection> {
@@ -35,7 +81,7 @@ fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Object
     let effect = match &*field.key {
         "disable-model-invocation" if value.boolean() != Some(true) => return None,
         "disable-model-invocation" if host.id == "codex" => {
-            if view.exists(&view.path(id).parent().child(CODEX_POLICY)) {
+            if closed_by_policy(view, id).is_some() {
                 return None;
             }
             &format!(
@@ -45,6 +91,8 @@ fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Object
         "disable-model-invocation" => {
             "the model can still start this skill. Keep the skill out of that host's folders"
         }
+        // These say nothing of loading, so they wait until the user names the host.
+        _ if view.settings().hosts.is_none() => return None,
         "context" if value.text() == Some("fork") => {
             "the skill runs in the main conversation. Ask for a subagent in the body if it needs one"
         }

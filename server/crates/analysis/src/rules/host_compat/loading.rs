@@ -5,47 +5,78 @@ use crate::facts::skill::Skill;
 use crate::hosts::{Host, Skip};
 use crate::index::hosting::Hosting;
 use crate::index::{FileId, View};
-use crate::rules::context::{Context, code};
+use crate::rules::context::{Context, FEW, code};
 use syntax::text::{Span, WorkspacePath};
 
 pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> Option<Objection> {
     let view = cx.view;
     let (copy, span, cause) = match hosting {
         Hosting::Loads(_) | Hosting::Replaced => return None,
+        Hosting::Elsewhere(_) if view.settings().hosts.is_none() => return None,
         Hosting::Elsewhere(root) => return Some(Objection::new(skill.anchor, elsewhere(cx, host, root)?)),
         Hosting::TooDeep(copy, _) | Hosting::Skips(copy, Skip::Nested | Skip::NestedIn(_))
-            if is_a_chapter(view, copy) =>
+            if is_a_chapter(view, copy)
+                || (view.settings().hosts.is_none() && is_read_as_a_file(view, copy)) =>
         {
             return None;
         }
-        Hosting::TooDeep(copy, root) => {
-            let limit = match host.depth? {
-                1 => "one folder".into(),
-                depth => format!("{depth} folders"),
-            };
-            let cause = format!("it is more than {limit} below {}. Move the skill up", code(root));
-            (copy, skill.anchor, cause)
-        }
+        Hosting::TooDeep(copy, root) => return too_deep(view, host, copy, root, skill),
         Hosting::Skips(copy, skip @ Skip::ByteOrderMark) => (copy, Span::at(0), cause(skip)),
         Hosting::Skips(copy, skip) => (copy, skill.anchor, cause(skip)),
     };
 
+    Some(skipped(view, host, copy, span, &cause))
+}
+
+fn skipped(view: &View, host: &Host, copy: FileId, span: Span, cause: &str) -> Objection {
     // The finding may be shown in another copy, or in the file that a link leads to.
     let file = if view.copies(copy).len() > 1 { code(view.path(copy)) } else { "this file".into() };
     let verb = if host.is_validator() { "reject" } else { "skip" };
-    Some(Objection::new(span, format!("will {verb} {file} because {cause}.")))
+    Objection::new(span, format!("will {verb} {file} because {cause}"))
+}
+
+/// Skills that were sorted into folders are all lost for one reason. Unless hosts are named, that is said once.
+fn too_deep(
+    view: &View,
+    host: &Host,
+    copy: FileId,
+    root: &WorkspacePath,
+    skill: &Skill,
+) -> Option<Objection> {
+    let cause = host.too_deep(&code(root));
+    let is_lost = |&id: &FileId| {
+        matches!(view.hosting(host, id), Hosting::TooDeep(lost, _) if lost == id)
+            && !is_read_as_a_file(view, id)
+            && view.standing(id).is_live()
+    };
+
+    let mut lost =
+        view.members(view.catalog_of(copy)).filter(|_| view.settings().hosts.is_none()).filter(is_lost);
+    let first: Vec<FileId> = lost.by_ref().take(FEW + 1).collect();
+    if first.len() <= FEW {
+        return Some(skipped(view, host, copy, skill.anchor, &format!("{cause}. Move the skill up.")));
+    } else if first[0] != copy {
+        return None;
+    }
+
+    let others: Vec<_> = first[1..]
+        .iter()
+        .copied()
+        .chain(lost)
+        .filter_map(|id| Some((id, view.skill(id)?.1.anchor)))
+        .collect();
+    let cause = format!("{cause}, and {} more for the same reason. Move them up.", others.len());
+    Some(Objection { others, ..skipped(view, host, copy, skill.anchor, &cause) })
+}
+
+/// It is part of another skill, or a route or another file sends the agent to it.
+fn is_read_as_a_file(view: &View, id: FileId) -> bool {
+    view.skill_around(view.path(id).parent()).is_some() || view.is_reached(id)
 }
 
 fn cause(skip: Skip) -> String {
-    match skip {
-        Skip::ByteOrderMark => "it starts with a byte order mark. Save it as plain UTF-8".into(),
-        Skip::LinkedFile => "it is a symbolic link. Link the skill's folder instead, or copy the file".into(),
-        Skip::LinkOutOfRoot => "a link leads out of the skills folder. Copy the skill in, or list the target under `skills.load.allowSymlinkTargets`".into(),
-        Skip::HiddenFolder => "it is in a hidden folder. Drop the dot from the folder's name".into(),
-        Skip::ReservedFolder(name) => format!("the folder name `{name}` is reserved. Rename the folder"),
-        Skip::Nested | Skip::NestedIn(_) => "it is inside another skill. Move it beside that skill".into(),
-        Skip::BytesOver(limit) => format!("it is larger than {limit} bytes. Move detail into `references/`"),
-    }
+    let (cause, fix) = skip.cause_and_fix();
+    format!("{cause}. {fix}")
 }
 
 /// The skill around it links to it, so an agent reads it without the host's help.

@@ -19,10 +19,12 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
         return Vec::new();
     }
 
-    let mut objections = variables(host, skill);
-    if !skill.is_unlisted() {
-        objections.extend(cut(view, host, skill));
-        objections.extend(unseen_triggers(view, host, id, skill));
+    let mut objections = Vec::from_iter(cut(view, host, id, skill).filter(|_| !skill.is_unlisted()));
+
+    // These say nothing of loading, so they wait until the user names the host.
+    if view.settings().hosts.is_some() {
+        objections.extend(variables(host, skill));
+        objections.extend(unseen_triggers(view, host, id, skill).filter(|_| !skill.is_unlisted()));
     }
     objections
 }
@@ -44,7 +46,7 @@ fn variables(host: &Host, skill: &Skill) -> Vec<Objection> {
     used.iter().map(objection).collect()
 }
 
-fn cut(view: &View, host: &Host, skill: &Skill) -> Option<Objection> {
+fn cut(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
     let (limit, description) = (host.shown?, skill.description());
     let length = description.chars().count();
 
@@ -69,7 +71,7 @@ fn cut(view: &View, host: &Host, skill: &Skill) -> Option<Objection> {
         Objection::new(if is_verbatim { Span::new(whole.start() + kept, whole.end()) } else { whole }, text)
     };
 
-    if view.settings().hosts.iter().any(|other| other != host.id && other != "spec") {
+    if view.hosts_of(id).iter().any(|other| other.id != host.id && !other.is_validator()) {
         objection.severity = Severity::Info;
     }
     Some(objection)

@@ -1,0 +1,92 @@
+//! Text in a body that Claude Code replaces or runs as it loads a skill, though its author meant it as text.
+
+use crate::cues;
+use syntax::parse::markdown::Markdown;
+use syntax::text::lines::{line_at, line_start};
+use syntax::text::{Span, finder, pattern};
+
+/// One finding shows them all, and a price list can have hundreds.
+const MOST: usize = 10;
+
+#[derive(Debug, Default)]
+pub struct Substitutions {
+    pub arguments: Vec<FalseArgument>,
+    pub uses_arguments: bool,
+    /// Examples of `` !`command` `` that really run.
+    pub commands: Vec<Span>,
+}
+
+/// A `$` and one digit.
+#[derive(Clone, Copy, Debug)]
+pub struct FalseArgument {
+    pub span: Span,
+    pub digit: char,
+    /// Otherwise it is a parameter of a shell function or script.
+    pub is_amount: bool,
+}
+
+pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
+    let bytes = &text.as_bytes()[start..];
+    let dollars = memchr::memchr_iter(b'$', bytes).map(|at| start + at);
+    let marks = finder!("!`").find_iter(bytes).map(|at| start + at);
+
+    Substitutions {
+        uses_arguments: finder!("$ARGUMENTS").find(bytes).is_some(),
+        arguments: dollars
+            .filter(|&at| is_replaced(text, at))
+            .take(MOST * 10)
+            .filter_map(|at| false_argument(text, body, at))
+            .take(MOST)
+            .collect(),
+        commands: marks.take(MOST * 10).filter_map(|at| example_command(text, body, at)).take(MOST).collect(),
+    }
+}
+
+/// Claude Code leaves `$10`, `$1.50`, `$1,000`, `$1k`, `US$1` and `\$1` alone.
+fn is_replaced(text: &str, at: usize) -> bool {
+    text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit)
+        && !pattern!(r"^(?:(?-u:\w)|\.\d|,\d{3})").is_match(&text[at + 2..])
+        && !text[..at].ends_with(|before: char| before == '\\' || before.is_ascii_uppercase())
+}
+
+fn false_argument(text: &str, body: &Markdown, at: usize) -> Option<FalseArgument> {
+    let line = line_at(text, at).slice(text);
+    let found = |is_amount| FalseArgument {
+        span: Span::new(at, at + 2),
+        digit: text.as_bytes()[at + 1].into(),
+        is_amount,
+    };
+
+    let Some(block) = body.code_block_at(at) else {
+        let is_code = text[line_start(text, at)..at].matches('`').count() % 2 == 1;
+        return (!is_code && cues::substitutions::MONEY.is_match(line)).then(|| found(true));
+    };
+
+    // In a bare command, `$1` may well be meant for the skill's own argument.
+    let is_own_parameter =
+        pattern!(r"(?m)^\s*(?:#!|function \w|[\w-]+ ?\(\) ?\{)").is_match(&text[block.span.start()..at]);
+    let is_shell = matches!(&*block.language, "" | "bash" | "sh" | "shell" | "zsh");
+    (is_shell && is_own_parameter && !line.contains("awk")).then(|| found(false))
+}
+
+fn example_command(text: &str, body: &Markdown, at: usize) -> Option<Span> {
+    let (line, start) = (line_at(text, at), line_start(text, at));
+    let before = &text[start..at];
+    let length = text[at + 2..line.end()].find('`').filter(|&length| length > 0)?;
+
+    // It runs after a space or at the start of a line, unless a single backtick has opened a code span.
+    let in_double_span = before.matches("``").count() % 2 == 1;
+    let in_single_span = before.replace("``", "").matches('`').count() % 2 == 1;
+    if in_single_span || before.ends_with(|last: char| !last.is_whitespace()) {
+        return None;
+    }
+
+    let is_example = in_double_span
+        || body.in_comment(at)
+        || body.code_block_at(at).is_some_and(|block| {
+            let lead_in = text[..block.span.start()].trim_end().rsplit('\n').next().unwrap_or("");
+            matches!(&*block.language, "markdown" | "md" | "yaml")
+                || cues::substitutions::TEACHES_SYNTAX.is_match(lead_in)
+        });
+    is_example.then(|| Span::new(at, at + length + 3))
+}

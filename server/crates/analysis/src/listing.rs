@@ -1,0 +1,95 @@
+//! The skills that an agent would be told of in one folder, worked out as that agent does it.
+//!
+//! The index holds a workspace as its author means it. This reads files again, as each host really does,
+//! and reaches outside the workspace. `tests/run hosts` holds it against the real agents.
+
+mod budget;
+mod claude_code;
+mod codex;
+mod config;
+mod documented;
+mod entry;
+mod gemini;
+mod hermes;
+mod machine;
+mod openclaw;
+mod opencode;
+mod skill_file;
+mod survey;
+mod walk;
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::hosts::Host;
+pub use entry::{Entry, Link, Obstacle, Origin, Spot, State};
+pub use machine::{Machine, User};
+use survey::Survey;
+
+pub struct Listing {
+    pub host: &'static Host,
+    /// In the host's order of precedence.
+    pub entries: Vec<Entry>,
+    pub budget: Budget,
+    /// The host is set to send no descriptions at all. This says so, and how to change it.
+    pub names_only: Option<&'static str>,
+    /// Folders and records that could not be read.
+    pub problems: Vec<String>,
+}
+
+/// In characters.
+#[derive(Clone, Copy, Serialize)]
+pub struct Budget {
+    pub used: usize,
+    pub limit: Option<usize>,
+}
+
+pub fn of(host: &'static Host, machine: &Machine) -> Listing {
+    let mut survey = Survey::new(host, machine);
+
+    match host.id {
+        "claude-code" => claude_code::list(&mut survey),
+        "codex" => codex::list(&mut survey),
+        "gemini" => gemini::list(&mut survey),
+        "opencode" => opencode::list(&mut survey),
+        "hermes" => hermes::list(&mut survey),
+        "openclaw" => openclaw::list(&mut survey),
+        _ => documented::list(&mut survey),
+    }
+    survey.finish()
+}
+
+/// What becomes of these skills beside the host's bundled ones, with its default model.
+pub fn fitted(host: &'static Host, mut entries: Vec<Entry>) -> Vec<Entry> {
+    let count = entries.len();
+    entries.extend(host.bundled.iter().map(|&(name, length)| Entry::bundled(name, length)));
+
+    budget::fit(host, host.listing.map(|room| room.usual), &mut entries);
+    entries.truncate(count);
+    entries
+}
+
+impl Listing {
+    /// The entry for a file, by whatever link the host reaches it. One that is listed comes first.
+    pub fn entry_for(&self, real_files: &[impl AsRef<Path>]) -> Option<&Entry> {
+        let is_meant = |real: &Path| real_files.iter().any(|file| file.as_ref() == real);
+        let entries = self.entries.iter().filter(|entry| entry.real_file.as_deref().is_some_and(is_meant));
+        entries.min_by_key(|entry| entry.state())
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "version": 1,
+            "host": self.host.id,
+            "hostName": self.host.name,
+            "release": self.host.release,
+            "observed": self.host.is_observed,
+            "budget": self.budget,
+            "note": self.names_only,
+            "problems": self.problems,
+            "skills": self.entries.iter().map(Entry::to_json).collect::<Value>(),
+        })
+    }
+}

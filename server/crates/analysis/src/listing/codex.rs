@@ -1,0 +1,156 @@
+//! Codex: its roots, plugins and settings.
+
+mod reading;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::config::{Config, last, pairs, strings};
+use super::entry::{Entry, Origin};
+use super::survey::{Survey, switched_off};
+
+const NAMES_ONLY: &str = "Codex gives its model names and paths, but no descriptions. To change that, set \
+`omit_skill_descriptions = false` under `[features]` in its `config.toml`.";
+const MANIFESTS: [&str; 2] = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+const BYTES_IN_A_TOKEN: usize = 4;
+
+pub fn list(survey: &mut Survey) {
+    let machine = survey.machine;
+    let personal = machine.personal("CODEX_HOME", ".codex");
+    let in_personal = |name| personal.as_ref().map(|folder| folder.join(name));
+    let projects = machine.up_to_repository();
+
+    let mut settings = vec![survey.config(in_personal("config.toml"))];
+    if projects
+        .iter()
+        .any(|folder| settings[0].get("/projects")[&*folder.to_string_lossy()]["trust_level"] == "trusted")
+    {
+        settings.extend(projects.iter().rev().map(|folder| survey.config(folder.join(".codex/config.toml"))));
+    }
+
+    let mut roots = Roots { survey, count: 0 };
+    for folder in &projects {
+        roots.add(folder.join(".codex/skills"), Origin::Project);
+    }
+    for root in [in_personal("skills"), machine.in_home(".agents/skills")].into_iter().flatten() {
+        roots.add(root, Origin::Personal);
+    }
+
+    roots.add_bundled(&settings);
+    if let Some(cache) = in_personal("plugins/cache") {
+        roots.add_plugins(&cache, &settings[0]);
+    }
+    for folder in projects.iter().rev() {
+        roots.add(folder.join(".agents/skills"), Origin::Project);
+    }
+
+    survey.merge_links();
+    apply_settings(survey, &settings);
+}
+
+/// Codex numbers its roots, and shows each path from the number of its root.
+struct Roots<'a, 'b> {
+    survey: &'a mut Survey<'b>,
+    count: usize,
+}
+
+impl Roots<'_, '_> {
+    fn add(&mut self, root: PathBuf, origin: Origin) {
+        let (files, first) = (&self.survey.machine.files, self.survey.entries.len());
+        self.survey.add_root(root.clone(), origin, &|file, entry| reading::skill(&**files, file, entry));
+
+        for at in first..self.survey.entries.len() {
+            let Some(file) = self.survey.entries[at].file.clone() else { continue };
+            let plugin = self.plugin_around(&files.resolve(&file));
+
+            let entry = &mut self.survey.entries[at];
+            entry.aside = format!("r{}/{}", self.count, file.strip_prefix(&root).unwrap_or(&file).display());
+            entry.name.insert_str(0, &plugin.map(|plugin| plugin + ":").unwrap_or_default());
+        }
+        self.count += usize::from(self.survey.entries.len() > first);
+    }
+
+    fn add_bundled(&mut self, settings: &[Config]) {
+        if last(settings, "/skills/bundled/enabled") != false {
+            for entry in self.survey.add_bundled() {
+                entry.aside = format!("r{}/{}/SKILL.md", self.count, entry.name);
+            }
+            self.count += 1;
+        }
+    }
+
+    fn add_plugins(&mut self, cache: &Path, settings: &Config) {
+        for (id, plugin) in pairs(settings.get("/plugins")) {
+            let Some((name, market)) = id.split_once('@') else { continue };
+            let versions = self.survey.children(&cache.join(market).join(name));
+            let Some(folder) =
+                versions.into_iter().max_by_key(|folder| (folder.ends_with("local"), version_of(folder)))
+            else {
+                continue;
+            };
+
+            let (manifest, first) =
+                (self.manifest_in(&folder).unwrap_or_default(), self.survey.entries.len());
+            let usual = Value::from("skills");
+            for root in strings(manifest.values.get("skills").unwrap_or(&usual)) {
+                self.add(folder.join(root).components().collect(), Origin::Plugin);
+            }
+
+            if plugin["enabled"] == false {
+                let stop = switched_off(self.survey.machine, "plugins", settings, id);
+                self.survey.entries[first..].iter_mut().for_each(|entry| entry.stop_at(stop.clone()));
+            }
+        }
+    }
+
+    fn manifest_in(&mut self, folder: &Path) -> Option<Config> {
+        let file = MANIFESTS
+            .iter()
+            .map(|name| folder.join(name))
+            .find(|file| self.survey.machine.files.is_file(file))?;
+        Some(self.survey.config(file))
+    }
+
+    /// A skill below a plugin's manifest takes the plugin's name, whether or not that is installed.
+    fn plugin_around(&mut self, file: &Path) -> Option<String> {
+        let manifest = file.ancestors().skip(1).find_map(|folder| self.manifest_in(folder))?;
+        manifest.get("/name").as_str().map(String::from)
+    }
+}
+
+fn version_of(folder: &Path) -> Vec<u64> {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    name.split(['.', '-', '+']).map_while(|number| number.parse().ok()).collect()
+}
+
+fn apply_settings(survey: &mut Survey, settings: &[Config]) {
+    let (files, personal) = (&survey.machine.files, &settings[0]);
+
+    survey.switch_off("skills.config", |entry: &Entry| {
+        let names_it = |rule: &&Value| {
+            rule["name"] == *entry.name
+                || rule["path"]
+                    .as_str()
+                    .is_some_and(|path| Some(files.resolve(path.as_ref())) == entry.real_file)
+        };
+        let rule = personal
+            .get("/skills/config")
+            .as_array()?
+            .iter()
+            .rfind(names_it)
+            .filter(|rule| rule["enabled"] == false)?;
+        Some((personal, rule["name"].as_str().or(rule["path"].as_str())?.into()))
+    });
+
+    let silent = settings.iter().rev().find(|layer| layer.get("/skills/include_instructions") == false);
+    survey.switch_off("skills.include_instructions", |_| Some((silent?, "include_instructions".into())));
+
+    if last(settings, "/features/omit_skill_descriptions") != false {
+        survey.names_only = Some(NAMES_ONLY);
+    }
+
+    let fixed = last(settings, "/skills/max_context_tokens").as_u64().map(|tokens| tokens.min(10_000));
+    let tokens = fixed.or(last(settings, "/model_context_window").as_u64().map(|window| window / 50));
+    survey.limit = tokens.map(|tokens| tokens as usize * BYTES_IN_A_TOKEN).or(survey.limit);
+}

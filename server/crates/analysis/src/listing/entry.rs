@@ -1,0 +1,185 @@
+//! One skill in a listing, and what stands between it and the model.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use syntax::text::secrets;
+
+pub struct Entry {
+    /// As the model calls it.
+    pub name: String,
+    /// As the model gets it.
+    pub description: String,
+    pub origin: Origin,
+    /// As the host reaches it. A bundled skill has none.
+    pub file: Option<PathBuf>,
+    pub real_file: Option<PathBuf>,
+    /// What keeps it out of the listing.
+    pub stop: Option<Obstacle>,
+    /// What changes its description.
+    pub flaws: Vec<Obstacle>,
+    /// Its share of the budget.
+    pub characters: usize,
+    /// What the host prints beside the name, such as a path. It takes room too.
+    pub aside: String,
+    pub(super) description_line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Project,
+    Personal,
+    Plugin,
+    Bundled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Listed,
+    Hidden,
+    Shadowed,
+    Skipped,
+}
+
+/// What must hold for a skill to fire, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Link {
+    Found,
+    Parsed,
+    NotShadowed,
+    NotHidden,
+    DescriptionWhole,
+    Routed,
+    WinsRequest,
+}
+
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub link: Link,
+    /// These two are whole sentences.
+    pub reason: String,
+    pub fix: String,
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub file: PathBuf,
+    /// From 1.
+    pub line: usize,
+}
+
+impl Spot {
+    pub fn start_of(file: &Path) -> Spot {
+        Spot { file: file.into(), line: 1 }
+    }
+}
+
+impl Obstacle {
+    pub fn new(link: Link, reason: impl Into<String>, fix: impl Into<String>) -> Obstacle {
+        Obstacle { link, reason: reason.into(), fix: fix.into(), spot: None }
+    }
+
+    pub fn at(self, spot: impl Into<Option<Spot>>) -> Obstacle {
+        Obstacle { spot: spot.into(), ..self }
+    }
+}
+
+impl Entry {
+    pub fn new(name: &str, description: String, origin: Origin) -> Entry {
+        Entry {
+            name: name.into(),
+            description,
+            origin,
+            file: None,
+            real_file: None,
+            stop: None,
+            flaws: Vec::new(),
+            characters: 0,
+            aside: String::new(),
+            description_line: 1,
+        }
+    }
+
+    /// Only the length of its description is known, so blanks stand in for the text.
+    pub(super) fn bundled(name: &str, length: usize) -> Entry {
+        Entry::new(name, " ".repeat(length), Origin::Bundled)
+    }
+
+    pub fn state(&self) -> State {
+        match self.stop.as_ref().map(|stop| stop.link) {
+            None => State::Listed,
+            Some(Link::NotShadowed) => State::Shadowed,
+            Some(Link::NotHidden) => State::Hidden,
+            Some(_) => State::Skipped,
+        }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    pub fn folder_name(&self) -> Option<&str> {
+        self.file.as_deref()?.parent()?.file_name()?.to_str()
+    }
+
+    /// What most needs saying about it.
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.stop.as_ref().or(self.flaws.first())
+    }
+
+    pub fn description_spot(&self) -> Option<Spot> {
+        Some(Spot { file: self.file.clone()?, line: self.description_line })
+    }
+
+    /// The first obstacle is the one that counts.
+    pub(super) fn stop_at(&mut self, obstacle: Obstacle) {
+        self.stop.get_or_insert(obstacle);
+    }
+
+    /// Gives the model less than the author wrote.
+    pub(super) fn cut_to(&mut self, description: String, reason: String, fix: &str) {
+        self.description = description;
+        self.flaws.push(Obstacle::new(Link::DescriptionWhole, reason, fix).at(self.description_spot()));
+    }
+
+    pub(super) fn to_json(&self) -> Value {
+        let is_known = self.origin != Origin::Bundled;
+        json!({
+            "name": self.name,
+            "path": self.file.as_deref().map(Path::to_string_lossy),
+            "source": self.origin.name(),
+            "state": self.state().name(),
+            "description": if is_known { secrets::without_keys(&self.description) } else { String::new() },
+            "cut": self.is_listed() && !self.flaws.is_empty(),
+            "reason": self.obstacle().map(|obstacle| &obstacle.reason),
+            "fix": self.obstacle().map(|obstacle| &obstacle.fix),
+            "characters": self.characters,
+        })
+    }
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Origin::Project => "project",
+            Origin::Personal => "personal",
+            Origin::Plugin => "plugin",
+            Origin::Bundled => "bundled",
+        }
+    }
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            State::Listed => "listed",
+            State::Hidden => "hidden",
+            State::Shadowed => "shadowed",
+            State::Skipped => "skipped",
+        }
+    }
+}

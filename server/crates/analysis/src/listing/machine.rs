@@ -1,0 +1,74 @@
+//! Where an agent is started, and by whom.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::disk::FileSystem;
+
+pub struct Machine {
+    pub files: Arc<dyn FileSystem>,
+    /// Where the agent starts. It is canonical.
+    pub folder: PathBuf,
+    /// Without one, only the project is read, and so the answer is the same on every machine.
+    pub user: Option<User>,
+}
+
+pub struct User {
+    pub home: PathBuf,
+    /// Gives a variable of the environment.
+    pub variable: fn(&str) -> Option<OsString>,
+    /// As Node and Python call it: `linux`, `darwin` or `win32`.
+    pub system: &'static str,
+}
+
+impl Machine {
+    /// A path as a person would write it: from here, or else from the home folder.
+    pub fn show(&self, path: &Path) -> String {
+        let from_here = path.strip_prefix(&self.folder).ok().filter(|rest| !rest.as_os_str().is_empty());
+        let from_home = self
+            .user
+            .as_ref()
+            .and_then(|user| Some(Path::new("~").join(path.strip_prefix(&user.home).ok()?)));
+
+        let shortest =
+            [from_here, from_home.as_deref()].into_iter().flatten().min_by_key(|it| it.iter().count());
+        shortest.unwrap_or(path).display().to_string()
+    }
+
+    pub(super) fn in_home(&self, path: &str) -> Option<PathBuf> {
+        Some(self.user.as_ref()?.home.join(path))
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<OsString> {
+        (self.user.as_ref()?.variable)(name).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn is_switched_on(&self, variable: &str) -> bool {
+        self.variable(variable).is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
+    }
+
+    /// The folder that a variable names, or else the usual one in the home folder.
+    pub(super) fn personal(&self, variable: &str, usual: &str) -> Option<PathBuf> {
+        self.variable(variable).map(|folder| self.folder.join(folder)).or_else(|| self.in_home(usual))
+    }
+
+    /// A path from a host's settings, which may start with `~`.
+    pub(super) fn expand(&self, written: &str, base: &Path) -> Option<PathBuf> {
+        written.strip_prefix("~/").map_or_else(|| Some(base.join(written)), |rest| self.in_home(rest))
+    }
+
+    /// The start and its parents, up to the top of the repository. Outside one, the start alone.
+    pub(super) fn up_to_repository(&self) -> Vec<&Path> {
+        let is_top = |folder: &Path| self.files.kind_at(&folder.join(".git")).is_some();
+        let parents = self.folder.ancestors().position(is_top).unwrap_or(0);
+        self.folder.ancestors().take(parents + 1).collect()
+    }
+
+    pub(super) fn has_program(&self, name: &str) -> bool {
+        let endings: &[&str] = if cfg!(windows) { &["", ".exe", ".cmd", ".bat"] } else { &[""] };
+        std::env::split_paths(&self.variable("PATH").unwrap_or_default()).any(|folder| {
+            endings.iter().any(|ending| self.files.is_file(&folder.join(format!("{name}{ending}"))))
+        })
+    }
+}

@@ -1,0 +1,270 @@
+//! Whether a skill fires, link by link: the one answer that the command line and the editors give.
+
+mod contest;
+mod finding;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::hosts::Host;
+use crate::index::{FileId, View};
+use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Spot};
+use crate::routing::rank::Profiles;
+use crate::rules::RuleId;
+use crate::settings::Severity;
+use crate::workspace::Workspace;
+use syntax::text::Span;
+use syntax::text::lines::Unit;
+
+pub use contest::warnings_about;
+
+pub struct Question<'a> {
+    pub skill: Subject<'a>,
+    pub request: Option<&'a str>,
+    /// Without one, it is the host that the skill's place or the settings point to.
+    pub host: Option<&'static Host>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Own(FileId),
+    /// The workspace's skill of this name if it has one, and else any that the host knows.
+    Named(&'a str),
+}
+
+pub struct Explanation {
+    pub host: &'static Host,
+    pub skill: String,
+    /// They end at the first that is broken.
+    pub steps: Vec<Step>,
+    pub problems: Vec<String>,
+}
+
+pub struct Step {
+    pub link: Link,
+    pub message: String,
+    /// Only a broken link has one.
+    pub fix: Option<String>,
+    pub spot: Option<Spot>,
+}
+
+/// One walk along the chain.
+struct Chain<'a> {
+    workspace: &'a Workspace,
+    view: View<'a>,
+    machine: &'a Machine,
+    listing: &'a Listing,
+    steps: Vec<Step>,
+}
+
+pub fn explain(
+    workspace: &Workspace,
+    machine: &Machine,
+    profiles: &Profiles,
+    question: &Question,
+) -> Explanation {
+    let view = workspace.view();
+    let (skill, candidates) = match question.skill {
+        Subject::Own(id) => (view.label(id), vec![id]),
+        Subject::Named(name) => (name, finding::named(&view, name)),
+    };
+
+    let own_host = || candidates.iter().flat_map(|&id| view.hosts_of(id)).find(|host| !host.is_validator());
+    let listing =
+        listing::of(question.host.or_else(own_host).unwrap_or_else(|| view.likely_agents()[0]), machine);
+
+    let mut chain =
+        Chain { workspace, view: workspace.view(), machine, listing: &listing, steps: Vec::new() };
+    let own = candidates.iter().copied().min_by_key(|&id| entry_of(workspace, &listing, id).is_none());
+
+    if let Err(broken) = chain.walk(skill, own, question.request, profiles) {
+        chain.steps.push(Step {
+            link: broken.link,
+            message: broken.reason,
+            fix: Some(broken.fix),
+            spot: broken.spot,
+        });
+    }
+    Explanation { host: listing.host, skill: skill.into(), steps: chain.steps, problems: listing.problems }
+}
+
+/// How a host's listing has this very skill, or an identical copy of it in the workspace.
+pub fn entry_of<'a>(workspace: &Workspace, listing: &'a Listing, id: FileId) -> Option<&'a Entry> {
+    let view = workspace.view();
+    let files: Vec<PathBuf> =
+        view.copies(id).into_iter().map(|copy| workspace.disk().resolve(view.path(copy))).collect();
+    listing.entry_for(&files)
+}
+
+impl<'a> Chain<'a> {
+    fn walk(
+        &mut self,
+        name: &str,
+        own: Option<FileId>,
+        request: Option<&str>,
+        profiles: &Profiles,
+    ) -> Result<(), Obstacle> {
+        let entry = self.find(name, own)?;
+
+        match (entry, own) {
+            (Some(entry), _) => self.load(entry)?,
+            (None, Some(id)) => self.parse(id)?,
+            (None, None) => {}
+        }
+
+        self.route(own)?;
+        request.map_or(Ok(()), |request| self.win(request, own, entry, profiles))
+    }
+
+    fn hold(&mut self, link: Link, message: impl Into<String>, spot: Option<Spot>) {
+        self.steps.push(Step { link, message: message.into(), fix: None, spot });
+    }
+
+    fn load(&mut self, entry: &Entry) -> Result<(), Obstacle> {
+        let whole = self.listing.names_only.unwrap_or("The model gets its whole description.");
+
+        for (link, message) in [
+            (Link::Parsed, "Its frontmatter is read."),
+            (Link::NotShadowed, "No other skill takes its name."),
+            (Link::NotHidden, "No key or setting hides it."),
+            (Link::DescriptionWhole, whole),
+        ] {
+            if let Some(obstacle) =
+                entry.stop.iter().chain(&entry.flaws).find(|obstacle| obstacle.link == link)
+            {
+                return Err(obstacle.clone());
+            }
+            self.hold(link, message, None);
+        }
+        Ok(())
+    }
+
+    /// No host reads this skill's frontmatter, but the tools around its resolver do.
+    fn parse(&mut self, id: FileId) -> Result<(), Obstacle> {
+        let rules = [RuleId::FrontmatterSyntax, RuleId::InputLimit];
+        self.refuse_findings(id, Link::Parsed, &rules, Severity::Error)?;
+
+        self.hold(Link::Parsed, "The file can be read.", None);
+        Ok(())
+    }
+
+    fn route(&mut self, own: Option<FileId>) -> Result<(), Obstacle> {
+        let Some(id) = own else {
+            self.hold(Link::Routed, "It needs no route, since the host lists it.", None);
+            return Ok(());
+        };
+
+        let catalog = self.view.catalog_of(id);
+        let is_listed = entry_of(self.workspace, self.listing, id).is_some_and(Entry::is_listed);
+        if !is_listed || self.view.has_whole_resolver(catalog) {
+            self.refuse_findings(id, Link::Routed, &[RuleId::OrphanSkill], Severity::Info)?;
+        }
+
+        match self.view.distinct_routes_to(id).first() {
+            Some(to) => {
+                let message = format!("`{}` routes to it.", self.view.path(to.resolver));
+                self.hold(Link::Routed, message, Some(self.spot(to.resolver, to.route.span)));
+            }
+            None if self.view.is_reached(id) => {
+                self.hold(Link::Routed, "A resolver leads to it indirectly.", None)
+            }
+            None if self.steps.iter().any(|step| step.link == Link::NotHidden) => {
+                self.hold(Link::Routed, "It needs no route, since the host lists it.", None)
+            }
+            None => {
+                let obstacle =
+                    Obstacle::new(Link::Routed, "No resolver routes to it.", "Add a route for it.");
+                return Err(obstacle.at(self.start_of(id)));
+            }
+        }
+        Ok(())
+    }
+
+    /// A finding's message ends with what to do.
+    fn refuse_findings(
+        &self,
+        id: FileId,
+        link: Link,
+        rules: &[RuleId],
+        least: Severity,
+    ) -> Result<(), Obstacle> {
+        let mut findings = self
+            .view
+            .copies(id)
+            .into_iter()
+            .flat_map(|copy| self.workspace.findings_in(self.view.path(copy)));
+        let Some(finding) = findings.find(|it| rules.contains(&it.rule.id) && it.severity >= least) else {
+            return Ok(());
+        };
+
+        let (reason, fix) = match finding.message.rfind(". ") {
+            Some(end) => (&finding.message[..=end], &finding.message[end + 2..]),
+            None => (&*finding.message, "Run `skillsight check`."),
+        };
+        Err(Obstacle::new(link, reason, fix).at(self.spot(finding.file, finding.span)))
+    }
+
+    fn spot(&self, id: FileId, span: Span) -> Spot {
+        let file = self.view.path(id);
+        let line =
+            self.workspace.source(file).map_or(0, |source| source.position(span.start(), Unit::Chars).0);
+        Spot { file: self.workspace.root().join(file), line: line + 1 }
+    }
+
+    fn start_of(&self, id: FileId) -> Spot {
+        self.spot(id, Span::at(0))
+    }
+
+    fn show(&self, path: &Path) -> String {
+        format!("`{}`", self.machine.show(path))
+    }
+}
+
+impl Explanation {
+    pub fn broken(&self) -> Option<&Step> {
+        self.steps.last().filter(|step| step.fix.is_some())
+    }
+
+    /// The answer in one sentence.
+    pub fn verdict(&self) -> String {
+        let (skill, host) = (&self.skill, self.host.name);
+
+        match self.steps.last().map(|step| (step.link, step.fix.is_some())) {
+            Some((Link::WinsRequest, false)) => {
+                format!("`{skill}` is the likely pick for this request in {host}.")
+            }
+            Some((Link::WinsRequest, true)) => {
+                format!("`{skill}` is not the likely pick for this request in {host}.")
+            }
+            Some((Link::Parsed | Link::DescriptionWhole, true)) => {
+                format!("`{skill}` does not reach the model as written in {host}.")
+            }
+            Some((_, true)) => format!("`{skill}` cannot fire in {host}."),
+            _ => format!("`{skill}` can fire in {host}."),
+        }
+    }
+
+    /// `place` writes a spot as the caller's readers expect it.
+    pub fn to_json(&self, place: impl Fn(&Spot) -> Value) -> Value {
+        let steps = self.steps.iter().map(|step| {
+            json!({
+                "link": step.link,
+                "holds": step.fix.is_none(),
+                "message": step.message,
+                "fix": step.fix,
+                "location": step.spot.as_ref().map(&place),
+            })
+        });
+
+        json!({
+            "version": 1,
+            "host": self.host.id,
+            "hostName": self.host.name,
+            "skill": self.skill,
+            "fires": self.broken().is_none(),
+            "steps": steps.collect::<Value>(),
+            "problems": self.problems,
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! The last link: whether a skill beats the others, wherever those come from, for one request.
+
+use rustc_hash::FxHashSet;
+
+use super::{Chain, entry_of};
+use crate::index::FileId;
+use crate::index::hosting::Hosting;
+use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Origin};
+use crate::routing::answer::{self, Router};
+use crate::routing::rank::{Contender, Profiles, Ranked, Ranker};
+use crate::workspace::Workspace;
+
+/// The skills that a model can choose from, ranked for one request.
+struct Contest<'a> {
+    outsiders: Vec<&'a Entry>,
+    ranked: Vec<Ranked<Contender>>,
+}
+
+impl<'a> Contest<'a> {
+    /// `catalog` are the skills of the workspace that may take part.
+    fn new(
+        workspace: &Workspace,
+        listing: &'a Listing,
+        catalog: &[FileId],
+        request: &str,
+        profiles: &Profiles,
+    ) -> Self {
+        let view = workspace.view();
+        let real_file = |id: FileId| workspace.disk().resolve(view.path(id));
+        let real_files = |id: FileId| view.copies(id).into_iter().map(real_file);
+
+        let (listed, stopped): (Vec<&Entry>, Vec<&Entry>) =
+            listing.entries.iter().partition(|entry| entry.is_listed());
+        let [listed_files, stopped_files] = [&listed, &stopped].map(|entries| {
+            entries.iter().filter_map(|entry| entry.real_file.as_ref()).collect::<FxHashSet<_>>()
+        });
+
+        let takes_part = |&id: &FileId| {
+            view.is_reached(id)
+                || real_files(id).any(|file| listed_files.contains(&file))
+                || (!real_files(id).any(|file| stopped_files.contains(&file))
+                    && view.skill(id).is_some_and(|(_, it)| !it.is_unlisted()))
+        };
+        let own: Vec<FileId> = catalog.iter().copied().filter(takes_part).collect();
+
+        // An installed copy of a skill is no rival to its source.
+        let own_names: FxHashSet<&str> = own.iter().map(|&id| view.label(id)).collect();
+        let is_outsider = |entry: &&Entry| {
+            entry.origin != Origin::Bundled
+                && entry.folder_name().is_none_or(|name| !own_names.contains(name))
+        };
+        let outsiders: Vec<&Entry> = listed.into_iter().filter(is_outsider).collect();
+
+        let described = outsiders.iter().map(|entry| (&*entry.name, &*entry.description));
+        let ranked = Ranker::new(workspace.index(), &own, profiles).with_outsiders(described).rank(request);
+        Contest { outsiders, ranked }
+    }
+
+    fn pick(&self) -> Option<&Ranked<Contender>> {
+        self.ranked.first().filter(|first| first.fits)
+    }
+}
+
+impl Chain<'_> {
+    pub(super) fn win(
+        &mut self,
+        request: &str,
+        own: Option<FileId>,
+        entry: Option<&Entry>,
+        profiles: &Profiles,
+    ) -> Result<(), Obstacle> {
+        let catalog =
+            own.map(|id| answer::scope(&self.view, self.view.path(id).parent())).unwrap_or_default();
+
+        // Only a resolver shows triggers to the model, and only then do they decide.
+        if let Some(id) = own.filter(|&id| self.view.is_reached(id)) {
+            let matched =
+                Router::new(self.workspace.index(), catalog.clone(), None, profiles).answer(request).matched;
+            let firing = matched.iter().find(|firing| firing.skill == id).or(matched.first());
+
+            if let Some(firing) = firing {
+                let (trigger, spot) =
+                    (answer::why_matched(&self.view, firing), self.spot(firing.file, firing.trigger.span));
+                if firing.skill != id {
+                    let reason =
+                        format!("The request goes to `{}`, by {trigger}.", self.view.label(firing.skill));
+                    return Err(Obstacle::new(
+                        Link::WinsRequest,
+                        reason,
+                        "Narrow that trigger, and give this skill one for the request.",
+                    )
+                    .at(spot));
+                }
+
+                self.hold(Link::WinsRequest, format!("The request matches {trigger}."), Some(spot));
+                return Ok(());
+            }
+        }
+
+        let contest = Contest::new(self.workspace, self.listing, &catalog, request, profiles);
+        let is_ours = |contender| match contender {
+            Contender::Own(id) => own == Some(id),
+            Contender::Outsider(place) => {
+                entry.is_some_and(|entry| std::ptr::eq(entry, contest.outsiders[place]))
+            }
+        };
+        let words = |ranked: &Ranked<Contender>| {
+            Vec::from_iter(ranked.evidence.iter().map(|it| format!("\"{}\"", it.words))).join(", ")
+        };
+
+        let reason = match contest.pick() {
+            Some(pick) if is_ours(pick.skill) => {
+                self.hold(Link::WinsRequest, format!("It ranks first, on the words {}.", words(pick)), None);
+                return Ok(());
+            }
+            Some(pick) => {
+                let rival = match pick.skill {
+                    Contender::Own(id) => format!("`{}`", self.view.label(id)),
+                    Contender::Outsider(place) => format!(
+                        "The {} skill `{}`",
+                        contest.outsiders[place].origin.name(),
+                        contest.outsiders[place].name
+                    ),
+                };
+                format!("{rival} ranks first, on the words {}.", words(pick))
+            }
+            None => "Its name and description share too little with the request.".into(),
+        };
+
+        let own_spot =
+            || Some(self.spot(own?, self.view.skill(own?)?.1.frontmatter.field("description")?.key_span));
+        let obstacle = Obstacle::new(
+            Link::WinsRequest,
+            reason,
+            "Say in its description, in the user's own words, that it is for such requests.",
+        );
+        Err(obstacle.at(own_spot().or_else(|| entry?.description_spot())))
+    }
+}
+
+/// What `route` adds about its winner, as ids and messages: a host would not load it, or has a better skill.
+pub fn warnings_about(
+    workspace: &Workspace,
+    machine: &Machine,
+    winner: FileId,
+    request: &str,
+    profiles: &Profiles,
+) -> Vec<(&'static str, String)> {
+    let (view, mut warnings) = (workspace.view(), Vec::new());
+    let label = view.label(winner);
+
+    // An agent that follows a route opens the file by itself.
+    if view.is_reached(winner) {
+        return warnings;
+    }
+
+    let mut hosts = view.hosts_of(winner);
+    if hosts.is_empty() && machine.user.is_some() {
+        hosts = view.likely_agents();
+    }
+
+    for host in hosts.into_iter().filter(|host| !host.is_validator()) {
+        let listing = listing::of(host, machine);
+        let cause = match (entry_of(workspace, &listing, winner), view.hosting(host, winner)) {
+            (Some(entry), _) => entry.stop.as_ref().map(|stop| format!("{} {}", stop.reason, stop.fix)),
+            (None, Hosting::Elsewhere(root)) => Some(format!("It does not look in `{root}`.")),
+            (None, Hosting::TooDeep(_, root)) => {
+                Some(format!("It skips the file because {}.", host.too_deep(&format!("`{root}`"))))
+            }
+            (None, _) => None,
+        };
+
+        if let Some(cause) = cause {
+            warnings.push(("not-loaded", format!("{} would not load {label}. {cause}", host.name)));
+        } else if machine.user.is_some() {
+            let contest = Contest::new(
+                workspace,
+                &listing,
+                &answer::scope(&view, view.path(winner).parent()),
+                request,
+                profiles,
+            );
+            let Some(Contender::Outsider(place)) = contest.pick().map(|pick| pick.skill) else { continue };
+
+            let rival = contest.outsiders[place];
+            warnings.push((
+                "outranked",
+                format!(
+                    "In {}, the {} skill {} ranks above {label}.",
+                    host.name,
+                    rival.origin.name(),
+                    rival.name
+                ),
+            ));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,148 @@
+//! The first link: whether the host comes across the skill at all.
+
+use super::{Chain, entry_of};
+use crate::hosts;
+use crate::index::{FileId, View};
+use crate::listing::{self, Entry, Link, Listing, Obstacle, Origin, Spot};
+use syntax::text::excerpt;
+use syntax::text::spelling::nearest;
+
+/// The workspace's skills of this name, the live ones and the shortest paths first.
+pub fn named(view: &View, name: &str) -> Vec<FileId> {
+    let answers = |id: &FileId| {
+        view.document(*id).is_some_and(|it| it.names().any(|own| own.eq_ignore_ascii_case(name)))
+    };
+
+    let mut skills: Vec<FileId> = view.skills().filter(answers).collect();
+    skills.sort_by_key(|&id| (!view.standing(id).is_live(), view.path(id).len(), view.path(id)));
+    skills
+}
+
+/// By the name that the model uses, with or without its plugin's, or by its folder.
+fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
+    let answers = |entry: &&Entry| {
+        let names = [Some(&*entry.name), entry.name.rsplit(':').next(), entry.folder_name()];
+        names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
+    };
+    listing.entries.iter().filter(answers).min_by_key(|entry| (entry.name != name, entry.origin))
+}
+
+impl<'a> Chain<'a> {
+    /// Gives no entry for a skill that the agent reads as a plain file, by way of a resolver.
+    pub(super) fn find(&mut self, name: &str, own: Option<FileId>) -> Result<Option<&'a Entry>, Obstacle> {
+        let entry = match own {
+            Some(id) => entry_of(self.workspace, self.listing, id),
+            None => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
+        };
+        let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.link == Link::Found);
+
+        match (own, entry, unseen) {
+            (_, Some(entry), None) => Ok(Some(self.found(entry))),
+            (Some(id), None, _) if self.view.has_known_routes(self.view.catalog_of(id)) => {
+                Ok(self.found_by_resolver(id))
+            }
+            (Some(id), _, _) if self.view.is_reached(id) => Ok(self.found_by_resolver(id)),
+            (_, _, Some(unseen)) => Err(unseen.clone()),
+            (Some(id), None, None) => self.installed_copy(id).map(Some),
+            (None, None, None) => Err(self.nowhere(name)),
+        }
+    }
+
+    fn found(&mut self, entry: &'a Entry) -> &'a Entry {
+        let place = entry.file.as_deref().map(|file| format!(", at {}", self.show(file))).unwrap_or_default();
+        let message = format!("It is a {} skill{place}.", entry.origin.name());
+
+        self.hold(Link::Found, message, entry.file.as_deref().map(Spot::start_of));
+        entry
+    }
+
+    fn found_by_resolver(&mut self, id: FileId) -> Option<&'a Entry> {
+        let message = format!("It is at `{}`, where a resolver can send the agent.", self.view.path(id));
+        self.hold(Link::Found, message, Some(self.start_of(id)));
+        None
+    }
+
+    /// The host does not look where this skill is, but its author may have installed it.
+    fn installed_copy(&mut self, id: FileId) -> Result<&'a Entry, Obstacle> {
+        let entry =
+            entry_named(self.listing, self.view.label(id)).filter(|entry| entry.origin != Origin::Bundled);
+        let Some((entry, file)) = entry.and_then(|entry| Some((entry, entry.file.as_deref()?))) else {
+            return Err(self.out_of_sight(id));
+        };
+
+        let own = self.workspace.root().join(self.view.path(id));
+        let [ours, theirs] = [&own, file]
+            .map(|file| self.machine.files.read_text(file).map(|(text, _)| text.replace("\r\n", "\n")));
+        if ours != theirs {
+            let reason = format!(
+                "{} does not read this file. It reads {}, which differs.",
+                self.listing.host.name,
+                self.show(file)
+            );
+            return Err(Obstacle::new(Link::Found, reason, "Install this version over that one.")
+                .at(Spot::start_of(file)));
+        }
+
+        match &entry.stop {
+            Some(stop) if stop.link == Link::Found => Err(stop.clone()),
+            _ => Ok(self.found(entry)),
+        }
+    }
+
+    fn out_of_sight(&self, id: FileId) -> Obstacle {
+        let (host, file, catalog) = (self.listing.host, self.view.path(id), self.view.catalog_of(id));
+        let place = if catalog.is_empty() { file.parent() } else { catalog };
+        let reason =
+            format!("{} does not look in `{}`.", host.name, if place.is_empty() { "." } else { place });
+
+        let mut fix = match host.root_of(file) {
+            Some(root) if root.contains('/') => {
+                format!(
+                    "Start it in `{}`, or move the skill.",
+                    self.workspace.root().join(root.parent().parent()).display()
+                )
+            }
+            _ if !catalog.is_empty() && self.view.is_plugin(catalog.parent()) => {
+                "Install and enable its plugin.".into()
+            }
+            _ => format!("Move or link the skill's folder into `{}`.", host.roots.first().unwrap_or(&"")),
+        };
+
+        if let Some(other) =
+            hosts::agents().find(|other| other.id != host.id && other.root_of(file).is_some())
+        {
+            fix += &format!(" If you use {}, ask with `--host {}`.", other.name, other.id);
+        }
+        Obstacle::new(Link::Found, reason, fix).at(self.start_of(id))
+    }
+
+    fn nowhere(&self, name: &str) -> Obstacle {
+        let host = self.listing.host;
+
+        for other in hosts::agents().filter(|other| other.id != host.id) {
+            let listing = listing::of(other, self.machine);
+            let Some(file) = entry_named(&listing, name).and_then(|entry| entry.file.as_deref()) else {
+                continue;
+            };
+
+            let reason = format!(
+                "It is at {}, where {} looks and {} does not.",
+                self.show(file),
+                other.name,
+                host.name
+            );
+            let fix = format!("Move or link its folder into `{}`.", host.roots.first().unwrap_or(&""));
+            return Obstacle::new(Link::Found, reason, fix).at(Spot::start_of(file));
+        }
+
+        let known = self
+            .listing
+            .entries
+            .iter()
+            .map(|entry| &*entry.name)
+            .chain(self.view.skills().map(|id| self.view.label(id)));
+        let fix = nearest(name, known)
+            .map_or("Create it with `skillsight new`.".into(), |near| format!("Did you mean `{near}`?"));
+        Obstacle::new(Link::Found, format!("There is no skill `{}` here.", excerpt(name)), fix)
+    }
+}
