@@ -21,7 +21,7 @@ export default defineConfig(
   },
   {
     // The report's script. `npm run lint` reaches it from the repository's root.
-    files: ["server/src/**/*.js"],
+    files: ["server/crates/lifecycle/src/**/*.js"],
     languageOptions: { sourceType: "script", globals: { document: "readonly" } },
   },
 );

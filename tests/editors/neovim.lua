@@ -118,9 +118,44 @@ assert(on_disk('skills/RESOLVER.md'):find('"high water", "spring tide"', 1, true
 assert(vim.fn.executable('skills/tide-table/scripts/tide_table.py') == 1)
 assert(vim.iter(vim.fn.getbufline('skills/RESOLVER.md', 1, '$')):join('\n'):find('tide-table', 1, true))
 
+local function why(arguments)
+  local shown
+  vim.ui.select = function(lines, options, choose)
+    shown = options.prompt .. '\n' .. vim.iter(lines):map(options.format_item):join('\n')
+    choose(lines[#lines])
+  end
+  vim.cmd('SkillsightWhy ' .. arguments)
+  wait_for('the explanation', function()
+    return shown ~= nil
+  end)
+  return shown
+end
+
+local function expect(text, pattern)
+  assert(text:find(pattern), text)
+end
+
+vim.cmd.edit('skills/RESOLVER.md')
+expect(why('release'), '^release does not fire in Claude Code.*✓ parsed.*✗ hidden.*\nFix: ')
+assert(vim.endswith(vim.api.nvim_buf_get_name(0), '.claude/skills/release/SKILL.md'))
+assert(vim.api.nvim_get_current_line() == 'disable-model-invocation: true')
+expect(why(''), '^release does not fire')
+
+vim.cmd.edit('.claude/skills/harbour/SKILL.md')
+expect(why('. which berth is free at the harbour'), '^Nothing stops harbour.*✓ wins the request')
+expect(why('. undo the deploy'), '^harbour is not the likely pick.*✗ loses the request')
+
+local plugins = vim.fs.normalize('~/.claude/plugins')
+vim.fn.mkdir(plugins, 'p')
+vim.fn.writefile({ '{' }, plugins .. '/installed_plugins.json')
+vim.cmd.enew()
+answers = { 'harbor' }
+expect(why(''), '✗ not found.*harbour.*\nWarning: .*installed_plugins.json')
+
 assert(health():find('Running in'))
 vim.lsp.config('skillsight', { cmd = { 'no-such-binary' } })
 assert(health():find('`no-such-binary` was not found', 1, true))
 
 vim.cmd.helptags(vim.fs.dirname(vim.api.nvim_get_runtime_file('doc/skillsight.txt', false)[1]))
 vim.cmd.help('skillsight-config')
+vim.cmd.help(':SkillsightWhy')

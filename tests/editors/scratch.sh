@@ -15,6 +15,15 @@ cd "$scratch/demo"
 export HOME="$scratch/home" PATH="$scratch/bin:$PATH"
 export XDG_CONFIG_HOME="$HOME/config" XDG_DATA_HOME="$HOME/data" XDG_STATE_HOME="$HOME/state" XDG_CACHE_HOME="$HOME/cache"
 
+# Two skills in Claude Code's own folder: one that it lists, and one that a key hides.
+add_host_skills() {
+  mkdir -p .claude/skills/{harbour,release}
+  printf '%s\n' --- 'name: harbour' 'description: Finds a free berth at the harbour.' --- '' 'Ask the office.' \
+    >.claude/skills/harbour/SKILL.md
+  printf '%s\n' --- 'name: release' 'description: Tags a version.' 'disable-model-invocation: true' --- '' 'Tag it.' \
+    >.claude/skills/release/SKILL.md
+}
+
 # The scaffold has written each missing kind of test and left the existing one whole, and the
 # rename has then moved the skill and everything that names it.
 assert_scaffolded_and_renamed() {

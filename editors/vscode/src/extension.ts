@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { PATH_SETTING } from "./locate";
 import { askForNewSkill } from "./newSkill";
 import { offerReport } from "./report";
+import type { Row } from "./rows";
 import { Server } from "./server";
 import { showSkillsView } from "./skillsView";
 import { showStatusBar } from "./statusBar";
@@ -11,6 +12,7 @@ import { showTests } from "./testing";
 import { offerToSilenceValidator } from "./validator";
 import { onFirstSkill } from "./wake";
 import { askWhichSkill } from "./whichSkill";
+import { askWhy } from "./why";
 
 let server: Server | undefined;
 
@@ -26,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     vscode.commands.registerCommand("skillsight.new", () => askForNewSkill(running)),
     vscode.commands.registerCommand("skillsight.route", () => askWhichSkill(server)),
+    vscode.commands.registerCommand("skillsight.why", (from?: Row | vscode.Uri) => askWhy(server, from)),
     vscode.commands.registerCommand("skillsight.restart", start),
     vscode.commands.registerCommand("skillsight.showLog", () => {
       log.show();
@@ -44,7 +47,7 @@ export async function deactivate(): Promise<void> {
 function wake(context: vscode.ExtensionContext, log: vscode.OutputChannel): Server {
   const woken = new Server(context.extensionPath, log);
   context.subscriptions.push(
-    showSkillsView(woken),
+    showSkillsView(woken, context.workspaceState),
     showStatusBar(woken),
     showTests(woken, context.extensionPath),
     offerToSilenceValidator(context.globalState),

@@ -81,6 +81,57 @@ export interface Plan {
   near: { skill: string }[];
 }
 
+export interface ListedSkill {
+  name: string;
+  path: string | null;
+  source: "project" | "personal" | "plugin" | "bundled";
+  state: "listed" | "shadowed" | "hidden" | "skipped";
+  description: string;
+  reason: string | null;
+  fix: string | null;
+  cut: boolean;
+  characters: number;
+  location: Location | null;
+}
+
+export interface Listing {
+  host: string;
+  hostName: string;
+  release: string;
+  observed: boolean;
+  label: string;
+  note: string | null;
+  budget: { used: number; limit: number | null };
+  problems: string[];
+  skills: ListedSkill[];
+}
+
+export interface Question {
+  skill?: string;
+  uri?: string;
+  request?: string;
+  host?: string;
+}
+
+export interface Step {
+  link: "found" | "parsed" | "not-shadowed" | "not-hidden" | "description-whole" | "routed" | "wins-request";
+  holds: boolean;
+  message: string;
+  fix: string | null;
+  location: Location | null;
+}
+
+export interface Explanation {
+  host: string;
+  hostName: string;
+  skill: string;
+  fires: boolean;
+  steps: Step[];
+  problems: string[];
+}
+
+export const list = new RequestType<{ host?: string }, Listing[], void>("skillsight/list");
+export const why = new RequestType<Question, Explanation, void>("skillsight/why");
 export const newSkill = new RequestType<NewSkill, Plan, void>("skillsight/new");
 export const route = new RequestType<{ intent: string; uri: string | undefined }, Answer, void>("skillsight/route");
 export const didChange = new NotificationType0("skillsight/didChange");

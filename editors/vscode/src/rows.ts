@@ -1,8 +1,9 @@
 // The rows of the Skills view. Tooltips are plain strings, so a skill's text is never rendered as Markdown.
 
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient/node";
 import { counted, problems } from "./counts";
-import type { Catalog, Counts, Item, Skill, SkillDetail } from "./protocol";
+import type { Catalog, Counts, Item, Question, Skill, SkillDetail } from "./protocol";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -13,9 +14,18 @@ const GROUPS = [
   { key: "scripts", label: "Scripts", icon: "file-code" },
 ] as const;
 
+/** A skill to ask about: its name for the user, and how the server is to find it. */
+export interface Subject {
+  name: string;
+  params: Question;
+}
+
 export interface Row extends vscode.TreeItem {
+  subject?: Subject;
   children?: () => Row[] | Promise<Row[]>;
 }
+
+type OpenCommand = vscode.Command & { arguments: unknown[] };
 
 type LoadSkill = (uri: string) => Promise<SkillDetail | null>;
 
@@ -44,6 +54,8 @@ function skillRow(id: string, skill: Skill, load: LoadSkill): Row {
     iconPath: healthIcon(skill),
     collapsibleState: Collapsed,
     command: open(skill.uri),
+    contextValue: "skill",
+    subject: { name: skill.name, params: { uri: skill.uri } },
     children: async () => {
       const detail = await load(skill.uri);
       return detail ? groupRows(id, detail) : [];
@@ -79,25 +91,31 @@ function checklistRow(parent: string, { audit, location }: SkillDetail): Row {
 }
 
 function itemRow({ label, detail, location }: Item, icon: string): Row {
-  const { start, end } = location.range;
   return {
     label,
     description: detail,
     tooltip: [label, detail].filter(Boolean).join("\n"),
     iconPath: new vscode.ThemeIcon(icon),
     collapsibleState: None,
-    command: open(location.uri, new vscode.Range(start.line, start.character, end.line, end.character)),
+    command: openAt(location),
   };
 }
 
 function healthIcon({ errors, warnings, infos }: Counts): vscode.ThemeIcon {
-  const icon = (name: string, colour: string) => new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
-  if (errors > 0) return icon("error", "problemsErrorIcon.foreground");
-  if (warnings > 0) return icon("warning", "problemsWarningIcon.foreground");
-  if (infos > 0) return icon("info", "problemsInfoIcon.foreground");
-  return icon("pass", "testing.iconPassed");
+  if (errors > 0) return colouredIcon("error", "problemsErrorIcon.foreground");
+  if (warnings > 0) return colouredIcon("warning", "problemsWarningIcon.foreground");
+  if (infos > 0) return colouredIcon("info", "problemsInfoIcon.foreground");
+  return colouredIcon("pass", "testing.iconPassed");
 }
 
-function open(uri: string, selection?: vscode.Range): vscode.Command {
+export function colouredIcon(name: string, colour: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
+}
+
+export function openAt({ uri, range: { start, end } }: Location): OpenCommand {
+  return open(uri, new vscode.Range(start.line, start.character, end.line, end.character));
+}
+
+function open(uri: string, selection?: vscode.Range): OpenCommand {
   return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] };
 }

@@ -8,6 +8,8 @@ import * as protocol from "./protocol";
 
 const REFRESH_DELAY_MS = 200;
 
+export const NOT_RUNNING = "skillsight is not running. It starts in a folder with a SKILL.md.";
+
 export type Status = { state: "starting" | "stopped" } | { state: "running"; overview: protocol.Overview };
 
 export class Server {
@@ -48,6 +50,20 @@ export class Server {
   async route(intent: string, uri: string | undefined): Promise<protocol.Answer | null> {
     await this.turn;
     return this.client?.isRunning() ? this.client.sendRequest(protocol.route, { intent, uri }) : null;
+  }
+
+  async overview(): Promise<protocol.Overview | null> {
+    await this.turn;
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.overview) : null;
+  }
+
+  async listings(): Promise<protocol.Listing[]> {
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.list, {}) : [];
+  }
+
+  async why(question: protocol.Question): Promise<protocol.Explanation | null> {
+    await this.turn;
+    return this.client?.isRunning() ? this.client.sendRequest(protocol.why, question) : null;
   }
 
   async newSkill(request: protocol.NewSkill): Promise<protocol.Plan | null> {
@@ -129,6 +145,6 @@ export class Server {
   }
 }
 
-function describe(error: unknown): string {
+export function describe(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Choice } from "./protocol";
-import type { Server } from "./server";
+import { NOT_RUNNING, type Server } from "./server";
 
 type Item = vscode.QuickPickItem & { choice?: Choice };
 
@@ -15,7 +15,7 @@ export async function askWhichSkill(server: Server | undefined): Promise<void> {
   if (!intent?.trim()) return;
   const answer = await server?.route(intent, uri);
   if (!answer) {
-    void vscode.window.showInformationMessage("skillsight is not running. It starts in a folder with a SKILL.md.");
+    void vscode.window.showInformationMessage(NOT_RUNNING);
     return;
   }
   const items = [...group("Triggers that match", answer.matched), ...group("Ranked by shared words", answer.ranked)];
@@ -46,6 +46,6 @@ function group(label: string, choices: Choice[]): Item[] {
 }
 
 /** A quick pick draws `$(name)` as an icon. */
-function withoutIcons(text: string): string {
+export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "\\$(");
 }

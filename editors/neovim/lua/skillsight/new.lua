@@ -1,16 +1,13 @@
 -- "New skill": asks for the details, shows what the skill would run into, and opens it once it is made.
 
+local server = require('skillsight.server')
+
 local M = {}
 
 local LANGUAGES = { 'python', 'javascript', 'typescript', 'shell', 'none' }
 
 local function send(client, params, on_answer)
-  client:request('skillsight/new', params, function(failure, answer)
-    if failure then
-      return vim.notify(failure.message, vim.log.levels.ERROR)
-    end
-    on_answer(answer)
-  end)
+  server.send(client, 'skillsight/new', params, on_answer)
 end
 
 local function create(client, params)
@@ -52,17 +49,16 @@ end
 
 ---@param name string Asked for, if empty.
 function M.ask(name)
-  local client = vim.lsp.get_clients({ name = 'skillsight', bufnr = 0 })[1]
-    or vim.lsp.get_clients({ name = 'skillsight' })[1]
+  local client = server.need()
   if not client then
-    return vim.notify('skillsight is not running. Open a SKILL.md first.', vim.log.levels.WARN)
+    return
   end
   if name == '' then
     return input('Name of the skill: ', function(typed)
       return typed ~= '' and M.ask(typed)
     end)
   end
-  local uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or nil
+  local uri = server.current_uri()
   input('What it does, and when to use it: ', function(description)
     input('Phrases that a user would say, with commas between: ', function(phrases)
       vim.ui.select(LANGUAGES, { prompt = 'Script:' }, function(lang)

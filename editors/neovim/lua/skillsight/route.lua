@@ -1,5 +1,7 @@
 -- "Which skill handles…?": lists the server's answer, and opens the chosen skill.
 
+local server = require('skillsight.server')
+
 local M = {}
 
 local function describe(choice)
@@ -9,16 +11,11 @@ end
 
 ---@param intent string
 local function route(intent)
-  local client = vim.lsp.get_clients({ name = 'skillsight', bufnr = 0 })[1]
-    or vim.lsp.get_clients({ name = 'skillsight' })[1]
+  local client = server.need()
   if not client then
-    return vim.notify('skillsight is not running. Open a SKILL.md first.', vim.log.levels.WARN)
+    return
   end
-  local uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or nil
-  client:request('skillsight/route', { intent = intent, uri = uri }, function(failure, answer)
-    if failure then
-      return vim.notify(failure.message, vim.log.levels.ERROR)
-    end
+  server.send(client, 'skillsight/route', { intent = intent, uri = server.current_uri() }, function(answer)
     local choices = vim.list_extend(answer.matched, answer.ranked)
     if #choices == 0 then
       return vim.notify('No skill shares a word with this request.')

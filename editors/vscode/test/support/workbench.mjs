@@ -39,6 +39,33 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  async type(placeholder, text) {
+    await this.page.getByPlaceholder(placeholder).fill(text);
+  }
+
+  async chooseFromMenu(target, title) {
+    const item = this.page.getByRole("menuitem", { name: title });
+    // A menu ignores a click that comes just after it opens.
+    await until(async () => {
+      if (!(await item.isVisible())) await target.click({ button: "right", ...BRIEFLY });
+      await item.click({ delay: 200, ...BRIEFLY });
+      await item.waitFor({ state: "hidden", ...BRIEFLY });
+    });
+  }
+
+  dialog(text) {
+    return this.page.locator(".monaco-dialog-box", { hasText: text });
+  }
+
+  async pressInDialog(button) {
+    await this.dialog().getByRole("button", { name: button, exact: true }).click();
+  }
+
+  async pressInSkillsView(button) {
+    await this.skillsHeader.hover();
+    await this.skillsHeader.getByRole("button", { name: button }).click();
+  }
+
   async pick(label) {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }
@@ -128,7 +155,7 @@ export class Workbench {
     });
   }
 
-  /** A row of the Skills view. Levels are 1 for a catalog, 2 a skill, 3 a group and 4 an item. */
+  /** A row of the Skills view. Levels are 1 for a catalog or host, 2 a skill, 3 a group or reason, and 4 an item. */
   row(level, text) {
     const view = this.page.locator(".pane", { has: this.skillsHeader });
     return view.locator(`.monaco-list-row[aria-level="${level}"]`, { hasText: text });
