@@ -1,6 +1,7 @@
 """Pins what skillsight says that agents change in silence. A failure here means that a rule must change too."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -76,7 +77,12 @@ def test_claude_code_does_not_load_a_skill_whose_command_fails(claude):
     assert "Shell command failed" in result and "THE BODY" not in result
 
 
-@pytest.mark.parametrize("name", ["clear", "help", "model", "init", "code-review"])
+def built_in_commands():
+    source = Path(__file__).parents[2] / "server/crates/analysis/src/hosts/claude_code.rs"
+    return re.findall(r'"(.+?)"', source.read_text().partition("COMMANDS")[2].partition(";")[0])
+
+
+@pytest.mark.parametrize("name", built_in_commands())
 def test_a_skill_takes_the_place_of_a_command_of_claude_code(claude, name):
     claude.model.play()
     built_in = claude.execute("claude", "-p", f"/{name}")

@@ -9,6 +9,7 @@ mod eval;
 mod faults;
 mod fix;
 mod formats;
+mod hosts;
 mod layout;
 mod life;
 mod new;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::disk::{Disk, FileSystem};
+use crate::listing::{Machine, User};
 use crate::rules::Finding;
 use crate::rules::reference::sections;
 use crate::workspace::{Mode, Workspace};
@@ -83,6 +84,12 @@ impl Tree {
 
     pub fn open(&self, mode: Mode) -> Workspace {
         Workspace::new(self.disk(), mode).scanned()
+    }
+
+    /// An agent started at the root, by a Linux user whose home is `/scratch/home` and who has set no variable.
+    pub fn machine(&self) -> Machine {
+        let user = User { home: "/scratch/home".into(), variable: |_| None, system: "linux" };
+        Machine { files: self.files.clone(), folder: self.root.clone(), user: Some(user) }
     }
 
     pub fn findings(&self) -> Vec<String> {

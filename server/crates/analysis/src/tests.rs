@@ -2,10 +2,13 @@
 
 mod conflicts;
 mod discovery;
+mod evident_hosts;
 mod faults;
 mod files;
+mod listing;
 mod references;
 mod unwanted;
+mod why;
 
 mod frontmatter;
 mod hosts;

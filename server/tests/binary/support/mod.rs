@@ -64,6 +64,7 @@ impl Scratch {
         for variable in [
             "CLAUDE_CONFIG_DIR",
             "CODEX_HOME",
+            "SLASH_COMMAND_TOOL_CHAR_BUDGET",
             "HERMES_HOME",
             "OPENCLAW_STATE_DIR",
             "GBRAIN_HOME",

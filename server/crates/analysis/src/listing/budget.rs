@@ -51,8 +51,10 @@ fn leave_out(entry: &mut Entry) {
 /// Claude Code's way. Every name stays, and each description comes back in turn if it still fits.
 fn drop_whole(entries: &mut [&mut Entry], limit: usize) -> usize {
     let bare = |entry: &Entry| "- \n".len() + entry.name.width() + entry.aside.width();
-    let added =
-        |entry: &Entry| if entry.description.is_empty() { 0 } else { ": ".len() + entry.description.width() };
+    let escapes = |entry: &Entry| entry.description.matches(['<', '>']).count() * ("&lt;".len() - 1);
+    let added = |entry: &Entry| {
+        if entry.description.is_empty() { 0 } else { ": ".len() + entry.description.width() + escapes(entry) }
+    };
     let is_protected = |entry: &Entry| {
         entry.origin == Origin::Bundled && !["init", "security-review"].contains(&&*entry.name)
     };

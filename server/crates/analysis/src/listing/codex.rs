@@ -29,7 +29,7 @@ pub fn list(survey: &mut Survey) {
         settings.extend(projects.iter().rev().map(|folder| survey.config(folder.join(".codex/config.toml"))));
     }
 
-    let mut roots = Roots { survey, count: 0 };
+    let mut roots = Roots { survey, used: Vec::new() };
     for folder in &projects {
         roots.add(folder.join(".codex/skills"), Origin::Project);
     }
@@ -37,7 +37,7 @@ pub fn list(survey: &mut Survey) {
         roots.add(root, Origin::Personal);
     }
 
-    roots.add_bundled(&settings);
+    roots.add_bundled(in_personal("skills/.system").unwrap_or_default(), &settings);
     if let Some(cache) = in_personal("plugins/cache") {
         roots.add_plugins(&cache, &settings[0]);
     }
@@ -45,14 +45,16 @@ pub fn list(survey: &mut Survey) {
         roots.add(folder.join(".agents/skills"), Origin::Project);
     }
 
+    let table = roots.table_cost();
     survey.merge_links();
     apply_settings(survey, &settings);
+    survey.limit = survey.limit.map(|limit| limit.saturating_sub(table));
 }
 
 /// Codex numbers its roots, and shows each path from the number of its root.
 struct Roots<'a, 'b> {
     survey: &'a mut Survey<'b>,
-    count: usize,
+    used: Vec<PathBuf>,
 }
 
 impl Roots<'_, '_> {
@@ -65,18 +67,22 @@ impl Roots<'_, '_> {
             let plugin = self.plugin_around(&files.resolve(&file));
 
             let entry = &mut self.survey.entries[at];
-            entry.aside = format!("r{}/{}", self.count, file.strip_prefix(&root).unwrap_or(&file).display());
+            entry.aside =
+                format!("r{}/{}", self.used.len(), file.strip_prefix(&root).unwrap_or(&file).display());
             entry.name.insert_str(0, &plugin.map(|plugin| plugin + ":").unwrap_or_default());
         }
-        self.count += usize::from(self.survey.entries.len() > first);
+
+        if self.survey.entries.len() > first {
+            self.used.push(root);
+        }
     }
 
-    fn add_bundled(&mut self, settings: &[Config]) {
+    fn add_bundled(&mut self, root: PathBuf, settings: &[Config]) {
         if last(settings, "/skills/bundled/enabled") != false {
             for entry in self.survey.add_bundled() {
-                entry.aside = format!("r{}/{}/SKILL.md", self.count, entry.name);
+                entry.aside = format!("r{}/{}/SKILL.md", self.used.len(), entry.name);
             }
-            self.count += 1;
+            self.used.push(root);
         }
     }
 
@@ -102,6 +108,14 @@ impl Roots<'_, '_> {
                 self.survey.entries[first..].iter_mut().for_each(|entry| entry.stop_at(stop.clone()));
             }
         }
+    }
+
+    /// The table of roots comes out of the budget, less what the shorter instructions that go with it save.
+    fn table_cost(&self) -> usize {
+        const SAVED: usize = 142;
+
+        let rows: usize = self.used.iter().map(|root| "- `r0` = ``\n".len() + root.as_os_str().len()).sum();
+        rows.saturating_sub(SAVED).next_multiple_of(BYTES_IN_A_TOKEN)
     }
 
     fn manifest_in(&mut self, folder: &Path) -> Option<Config> {

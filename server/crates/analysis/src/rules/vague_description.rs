@@ -49,10 +49,10 @@ fn check(cx: &mut Context, skill: &Skill) {
     let has_other_hints =
         || skill.frontmatter.field("when_to_use").is_some() || !cx.view.triggers(cx.id).is_empty();
 
-    if normalize(description).split_terminator(' ').all(is_generic)
-        && !skill.is_unlisted()
-        && !has_other_hints()
-    {
+    let words = normalize(description);
+    let is_vague = words.split(' ').all(is_generic) && words.split(' ').any(|word| word.len() > 1 && !stems::is_grammar(word));
+
+    if is_vague && !skill.is_unlisted() && !has_other_hints() {
         let message = format!(
             "{} could describe any skill, so a model has only the name {} to pick it by. Say what it does and when to use it.",
             code(description),

@@ -27,7 +27,7 @@ fn says(hosts: &str, files: &str, expected: &[&str]) {
 }
 
 #[test]
-fn depth_counts_only_in_a_root_and_only_when_hosts_are_named() {
+fn depth_counts_only_in_a_root_and_not_when_hosts_are_off() {
     let deep = "-- .claude/skills/sea/tides/ --\n-- skills/sea/knots/ --";
     says("", deep, &[]);
     says("claude-code", deep, &["Claude Code will skip this file because it is more than one folder below"]);
@@ -37,12 +37,31 @@ fn depth_counts_only_in_a_root_and_only_when_hosts_are_named() {
 #[test]
 fn another_hosts_root_is_one_finding_until_the_host_has_its_own() {
     let files = "-- .claude/skills/a/ --\n-- .claude/skills/b/ --\ncontext: fork\n";
-    says(
-        "codex gemini hermes",
-        files,
-        &["Codex and Gemini CLI will not find the skills in `.claude/skills`"],
-    );
+    says("codex gemini", files, &["Codex and Gemini CLI will not find the skills in `.claude/skills`"]);
     says("codex", &format!("{files}-- .agents/skills/b/ --"), &["into `.agents/skills`"]);
+}
+
+#[test]
+fn hermes_does_not_look_in_another_hosts_root() {
+    says(
+        "hermes",
+        "-- .claude/skills/a/ --\n-- .agents/skills/b/ --\n-- skills/c/ --",
+        &["Hermes will not find"],
+    );
+}
+
+#[test]
+fn what_an_upload_to_claude_ai_refuses() {
+    let files = "-- skills/claude-tips/ --\ndescription: Tides for <port>.\nmodel: opus\nmetadata: {a: b}";
+    says("claude-ai", files, &["a name may not hold", "no `<` or `>`", "`model` is not a standard key"]);
+}
+
+#[test]
+fn systems_that_openclaw_does_not_know() {
+    let with = |systems| format!("-- skills/a/ --\nmetadata:\n  openclaw:\n    os: {systems}");
+
+    says("openclaw", &with("[macos, linux]"), &["Write `darwin`"]);
+    says("openclaw", &with("[darwin, macos]"), &[]);
 }
 
 #[test]
@@ -73,14 +92,19 @@ fn links() {
 fn size_and_byte_order_mark() {
     says("openclaw codex", &format!("-- skills/a/ --\n---\n{}", "word\n".repeat(52_000)), &["256000 bytes"]);
     let marked = "-- skills/a/SKILL.md --\n\u{feff}---\nname: a\ndescription: A.\n---";
-    says("claude-code codex gemini", marked, &["Codex and Gemini CLI will skip this file because it starts"]);
+    says("claude-code codex gemini", marked, &["Codex will skip this file because it starts"]);
 }
 
 #[test]
 fn ignored_keys() {
     let files = "-- skills/a/ --\ndisable-model-invocation: true\nmodel: inherit\n";
     says("claude-code codex", files, &["Codex will ignore `disable-model-invocation`"]);
-    says("codex", &format!("{files}-- skills/a/agents/openai.yaml --"), &[]);
+    says("codex", &format!("{files}-- skills/a/agents/openai.yaml --"), &["Codex will ignore"]);
+    says(
+        "codex",
+        &format!("{files}-- skills/a/agents/openai.yaml --\npolicy:\n  allow_implicit_invocation: false"),
+        &[],
+    );
     says("codex", &files.replace("true", "false"), &[]);
 }
 

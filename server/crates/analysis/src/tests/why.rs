@@ -1,0 +1,87 @@
+//! Each link of the chain, broken in turn.
+
+use super::listing::tree;
+use crate::listing::Link;
+use crate::routing::rank::Profiles;
+use crate::why::{self, Question, Subject};
+use crate::workspace::Mode;
+
+const TIDES: &str = "-- .claude/skills/tides/ --\ndescription: Looks up high water.\n";
+
+/// The broken link of `tides`, with its place, message and fix on one line.
+fn broken(files: &str, request: Option<&str>) -> Option<(Link, String)> {
+    let tree = tree(files);
+    let (machine, question) =
+        (tree.machine(), Question { skill: Subject::Named("tides"), request, host: None });
+    let explanation = why::explain(&tree.open(Mode::Once), &machine, &Profiles::default(), &question);
+
+    let step = explanation.broken()?;
+    let place = step.spot.as_ref().map(|spot| format!("{}:{}", machine.show(&spot.file), spot.line));
+    Some((step.link, format!("{} {} {}", place.unwrap_or_default(), step.message, step.fix.as_ref()?)))
+}
+
+#[track_caller]
+fn breaks(files: &str, request: Option<&str>, link: Link, words: &str) {
+    let found = broken(files, request);
+    assert!(found.as_ref().is_some_and(|(at, line)| *at == link && line.contains(words)), "{found:?}");
+}
+
+#[test]
+fn a_sound_skill_fires_from_any_source() {
+    assert_eq!(broken(TIDES, Some("when is high water")), None);
+    assert_eq!(broken(&TIDES.replace("-- .", "-- ~/."), Some("when is high water")), None);
+    assert_eq!(broken("-- skills/tides/ --\n-- ~/.claude/skills/tides/ --", None), None);
+}
+
+#[test]
+fn not_found() {
+    breaks("-- .claude/skills/tide/ --", None, Link::Found, "Did you mean `tide`?");
+    breaks("-- skills/tides/ --", None, Link::Found, "does not look in `skills`");
+    breaks("-- .claude/skills/sea/tides/ --", None, Link::Found, "more than one folder below");
+    breaks("-- ~/.agents/skills/tides/ --", None, Link::Found, "where Codex looks and Claude Code does not");
+    breaks(
+        "-- skills/tides/ --\n---\nNew.\n-- ~/.claude/skills/tides/ --",
+        None,
+        Link::Found,
+        "which differs",
+    );
+}
+
+#[test]
+fn not_loaded_as_written() {
+    breaks("-- .claude/skills/tides/ --\ndescription: \"Open", None, Link::Parsed, "SKILL.md:3 ");
+    breaks(
+        &format!("{TIDES}-- ~/.claude/skills/tides/ --"),
+        None,
+        Link::NotShadowed,
+        "~/.claude/skills/tides/SKILL.md:1",
+    );
+    breaks(&format!("{TIDES}paths: '*.gpx'"), None, Link::NotHidden, "SKILL.md:4 It sets `paths`");
+    breaks(&TIDES.replace("water", "water at #4"), None, Link::DescriptionWhole, "`#4.` as a comment");
+}
+
+#[test]
+fn a_routed_tree_needs_no_host() {
+    let files = "-- skills/tides/ --\n-- skills/knots/ --\n-- skills/RESOLVER.md --\n| Trigger | Skill |\n|-|-|\n| \"a bowline\" | `skills/knots/SKILL.md` |\n";
+    breaks(files, None, Link::Routed, "Add it to `skills/RESOLVER.md`");
+
+    let routed = format!("{files}| \"high water\" | `skills/tides/SKILL.md` |");
+    assert_eq!(broken(&routed, Some("when is high water")), None);
+    breaks(
+        &routed,
+        Some("tie a bowline"),
+        Link::WinsRequest,
+        "skills/RESOLVER.md:3 The request goes to `knots`",
+    );
+}
+
+#[test]
+fn a_personal_skill_can_take_the_request() {
+    let rival = "-- ~/.claude/skills/high-water/ --\ndescription: Says when high water is at a port.";
+    breaks(
+        &format!("{TIDES}{rival}"),
+        Some("high water at the port"),
+        Link::WinsRequest,
+        "The personal skill `high-water`",
+    );
+}
