@@ -82,7 +82,8 @@ test("a flow list of triggers, after other keys and left open", async () => {
 });
 
 test("the grammar and the query know the server's keys", async () => {
-  const known = [...read("../../server/src/facts/fields.rs").matchAll(/key\("(.+?)"/g)].map((match) => match[1]);
+  const fields = read("../../server/crates/analysis/src/facts/fields.rs");
+  const known = [...fields.matchAll(/key\("(.+?)"/g)].map((match) => match[1]);
   assert.deepEqual(keys(await tokens(`---\n${known.map((key) => `${key}: x\n`).join("")}---`)), known);
   const listed = read("../../editors/neovim/queries/yaml/highlights.scm").match(/#any-of\? @keyword([^)]+)/)[1];
   assert.deepEqual(listed.match(/[\w-]+/g), known);
