@@ -263,7 +263,9 @@ fn levels(item: &Item) -> Result<Levels, SettingsError> {
 
 fn one_of<'a>(word: &str, span: Span, noun: &str, known: &[&'a str]) -> Result<&'a str, SettingsError> {
     known.iter().copied().find(|known| *known == word).ok_or_else(|| {
-        let closest = nearest(word, known.iter().copied()).unwrap_or("");
+        // `claude` is nearer to `claude-ai`, but means the host that comes first.
+        let longer = known.iter().copied().find(|known| known.starts_with(&format!("{word}-")));
+        let closest = longer.or_else(|| nearest(word, known.iter().copied())).unwrap_or("");
         SettingsError {
             span,
             message: format!("unknown {noun} `{}`; the nearest is `{closest}`", excerpt(word)),
