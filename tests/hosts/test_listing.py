@@ -1,12 +1,13 @@
 """`skillsight list` must give the skills and descriptions that the real agent sends to its model."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
 
 import setups
-from agents import ClaudeCode, Codex, Hermes, OpenCode
+from agents import ClaudeCode, Codex, Hermes, OpenCode, write
 from trees import add_awkward_places, add_awkward_text, add_crowd, add_skill
 
 
@@ -111,3 +112,20 @@ def test_codex_by_default_sends_names_alone_and_drops_those_past_its_budget(star
     assert 0 < len(real) < len(written)
     assert {text for _, text in real} == {""}
     assert_predicted(agent, real)
+
+
+def test_claude_code_below_the_top_with_and_without_a_repository(start):
+    agent = start(ClaudeCode)
+    inner = agent.project / "src"
+    inner.mkdir()
+    for name in ("above", "off-locally", "off-with-a-comment"):
+        add_skill(agent.project_skills, name)
+    write(agent.project / ".claude/settings.local.json", {"skillOverrides": {"off-locally": "off"}})
+    write(agent.home / ".claude/settings.json", '// A remark\n{"skillOverrides": {"off-with-a-comment": "off"}}')
+
+    real = sent_to_model(agent, inner)
+    assert dict(real).keys() == {"above", "off-with-a-comment"}
+    assert_predicted(agent, real, inner)
+
+    shutil.rmtree(agent.project / ".git")
+    assert_predicted(agent, sent_to_model(agent, inner), inner)

@@ -68,7 +68,11 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn check(options: &Options) -> anyhow::Result<ExitCode> {
-    let (root, paths) = locate(&options.paths)?;
+    let (root, mut paths) = locate(&options.paths)?;
+    if options.personal && options.paths.is_empty() {
+        // An agent that starts in a subfolder still gets the skills above it.
+        paths = vec![WorkspacePath::ROOT.into()];
+    }
     let shown = Selection { paths, rules: options.rule.clone() };
 
     // Read first, so that a mistyped name fails at once, even under `--watch`.

@@ -100,6 +100,10 @@ fn summary(listing: &Listing) -> String {
     }
     line += &budget.limit.map_or(".".into(), |limit| format!(", in {} of {limit} characters.", budget.used));
 
+    if let cut @ 1.. = count(&|it| it.is_listed() && !it.flaws.is_empty() && it.origin != Origin::Bundled) {
+        line += &format!(" It cuts {}.", counted(cut, "description"));
+    }
+
     let lost = [State::Shadowed, State::Hidden, State::Skipped]
         .map(|state| (count(&|it| it.state() == state), state.name()));
     let lost: Vec<String> = lost
@@ -108,7 +112,7 @@ fn summary(listing: &Listing) -> String {
         .map(|(count, state)| format!("{count} {state}"))
         .collect();
     if !lost.is_empty() {
-        line += &format!(" Not listed: {}. `skillsight why NAME` gives the fix.", lost.join(", "));
+        line += &format!("\nNot listed: {}. `skillsight why NAME` says more.", lost.join(", "));
     }
 
     if !host.is_observed {
@@ -125,7 +129,7 @@ fn unseen(workspace: &Workspace, listing: &Listing) -> Option<String> {
     let view = workspace.view();
     let is_unseen = |&id: &_| {
         view.standing(id).is_live()
-            && !view.is_reached(id)
+            && !view.is_routed(id)
             && listing.entries.iter().all(|entry| entry.folder_name() != Some(view.label(id)))
             && entry_of(workspace, listing, id).is_none()
     };

@@ -95,10 +95,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let answer = router.answer(&intent);
     let machine = system::machine(workspace.root().into(), options.personal);
-    let about_hosts =
-        answer.winner().map(|id| why::warnings_about(&workspace, &machine, id, &intent, &profiles));
-    let warnings: Vec<_> =
-        answer.warning(&view).into_iter().chain(about_hosts.into_iter().flatten()).collect();
+    let about_hosts = why::warnings_about(&workspace, &machine, answer.winner(), &intent, &profiles);
+    let warnings: Vec<_> = answer.warning(&view).into_iter().chain(about_hosts).collect();
 
     super::print(&match options.format {
         Format::Text => {

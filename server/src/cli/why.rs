@@ -13,6 +13,7 @@ use super::{Format, skills};
 use analysis::listing::{Link, Machine};
 use analysis::routing::rank::Profiles;
 use analysis::why::{self, Explanation, Question, Subject};
+use lifecycle::system::root;
 use syntax::text::{one_line, phrase};
 
 #[derive(Args)]
@@ -39,11 +40,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let is_path = (word.contains(std::path::is_separator) || word == "." || word.ends_with(".md"))
         && Path::new(word).exists();
-    let skill = if is_path {
-        let [id] = skills::choose(&workspace, std::slice::from_ref(word))?[..] else {
-            bail!("`{word}` holds several skills; give one of them");
-        };
-        Subject::Own(id)
+    let real = root::resolve(&std::path::absolute(word).unwrap_or_default());
+    let chosen = is_path.then(|| skills::choose(&workspace, std::slice::from_ref(word)));
+
+    let skill = if let Some(chosen) = chosen {
+        match chosen.as_deref() {
+            Ok(&[id]) => Subject::Own(id),
+            Ok(_) => bail!("`{word}` holds several skills; give one of them"),
+            Err(_) => Subject::At(&real),
+        }
     } else {
         // As people type it to their agent.
         Subject::Named(word.trim_start_matches(['/', '$']))

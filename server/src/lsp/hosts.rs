@@ -46,7 +46,10 @@ impl Server {
                 answer["label"] = root.file_name().unwrap_or_default().to_string_lossy().into();
 
                 for (place, entry) in listing.entries.iter().enumerate() {
-                    let spot = entry.file.as_deref().map(Spot::start_of);
+                    let cause = entry.obstacle().and_then(|obstacle| obstacle.spot.clone());
+                    let spot = cause
+                        .filter(|spot| Some(&spot.file) == entry.file.as_ref())
+                        .or(entry.file.as_deref().map(Spot::start_of));
                     answer["skills"][place]["location"] =
                         json!(spot.and_then(|spot| self.locate_spot(project, &spot)));
                 }
@@ -65,6 +68,10 @@ impl Server {
     pub(super) fn show_why(&self, uri: &Url) -> Result<(), Refusal> {
         let (_, explanation) = self.explain(&WhyParams { uri: Some(uri.clone()), ..WhyParams::default() })?;
         let verdict = explanation.verdict();
+        explanation
+            .problems
+            .iter()
+            .for_each(|problem| self.peer.show(MessageType::WARNING, &one_line(problem)));
 
         match explanation.broken() {
             Some(step) => {

@@ -52,14 +52,18 @@ impl Server {
         let ranked = ranked.filter_map(|it| choice(it.skill, Some(it.score), answer::why_ranked(it)));
 
         let machine = system::machine(project.workspace.root().into(), false);
-        let about_hosts = answer.winner().map(|id| {
-            why::warnings_about(&project.workspace, &machine, id, &params.intent, &project.profiles)
-        });
+        let about_hosts = why::warnings_about(
+            &project.workspace,
+            &machine,
+            answer.winner(),
+            &params.intent,
+            &project.profiles,
+        );
 
         Ok(json!({
             "matched": matched.collect::<Value>(),
             "ranked": ranked.collect::<Value>(),
-            "warning": about_hosts.into_iter().flatten().next().or(answer.warning(view)).map(|(_, message)| message),
+            "warning": about_hosts.into_iter().next().or(answer.warning(view)).map(|(_, message)| message),
         }))
     }
 

@@ -118,7 +118,12 @@ pub fn findings(workspace: &Workspace, machine: &Machine, listings: &[Listing]) 
                 .iter()
                 .find(|usual| usual.file == entry.file)
                 .and_then(|usual| usual.obstacle());
-            let is_chosen = matches!(obstacle.link, Link::Found | Link::NotHidden);
+            let is_loaded_by_a_link = entry
+                .real_file
+                .as_ref()
+                .and_then(|real| listing.entry_for(&[real]))
+                .is_some_and(|it| it.obstacle().is_none());
+            let is_chosen = is_loaded_by_a_link || matches!(obstacle.link, Link::Found | Link::NotHidden);
             let is_crowded_out = obstacle.link == Link::DescriptionWhole;
 
             if is_chosen

@@ -31,6 +31,8 @@ pub enum Subject<'a> {
     Own(FileId),
     /// The workspace's skill of this name if it has one, and else any that the host knows.
     Named(&'a str),
+    /// A skill's folder or file outside the workspace, or a command. The path is canonical.
+    At(&'a Path),
 }
 
 pub struct Explanation {
@@ -68,17 +70,24 @@ pub fn explain(
     let (skill, candidates) = match question.skill {
         Subject::Own(id) => (view.label(id), vec![id]),
         Subject::Named(name) => (name, finding::named(&view, name)),
+        Subject::At(path) => (finding::name_at(path), Vec::new()),
     };
 
-    let own_host = || candidates.iter().flat_map(|&id| view.hosts_of(id)).find(|host| !host.is_validator());
+    let own_host = || {
+        let held_to: Vec<&str> =
+            candidates.iter().flat_map(|&id| view.hosts_of(id)).map(|host| host.id).collect();
+        view.likely_agents().into_iter().find(|host| held_to.contains(&host.id))
+    };
     let listing =
         listing::of(question.host.or_else(own_host).unwrap_or_else(|| view.likely_agents()[0]), machine);
 
     let mut chain =
         Chain { workspace, view: workspace.view(), machine, listing: &listing, steps: Vec::new() };
-    let own = candidates.iter().copied().min_by_key(|&id| entry_of(workspace, &listing, id).is_none());
+    let likeness =
+        |&id: &FileId| entry_of(workspace, &listing, id).map_or(2, |entry| usize::from(entry.name != skill));
+    let own = candidates.iter().copied().min_by_key(likeness);
 
-    if let Err(broken) = chain.walk(skill, own, question.request, profiles) {
+    if let Err(broken) = chain.walk(question.skill, skill, own, question.request, profiles) {
         chain.steps.push(Step {
             link: broken.link,
             message: broken.reason,
@@ -100,12 +109,13 @@ pub fn entry_of<'a>(workspace: &Workspace, listing: &'a Listing, id: FileId) -> 
 impl<'a> Chain<'a> {
     fn walk(
         &mut self,
+        subject: Subject,
         name: &str,
         own: Option<FileId>,
         request: Option<&str>,
         profiles: &Profiles,
     ) -> Result<(), Obstacle> {
-        let entry = self.find(name, own)?;
+        let entry = self.find(subject, name, own)?;
 
         match (entry, own) {
             (Some(entry), _) => self.load(entry)?,
@@ -166,7 +176,7 @@ impl<'a> Chain<'a> {
                 let message = format!("`{}` routes to it.", self.view.path(to.resolver));
                 self.hold(Link::Routed, message, Some(self.spot(to.resolver, to.route.span)));
             }
-            None if self.view.is_reached(id) => {
+            None if self.view.is_routed(id) => {
                 self.hold(Link::Routed, "A resolver leads to it indirectly.", None)
             }
             None if self.steps.iter().any(|step| step.link == Link::NotHidden) => {
@@ -240,6 +250,9 @@ impl Explanation {
             Some((Link::Parsed | Link::DescriptionWhole, true)) => {
                 format!("`{skill}` does not reach the model as written in {host}.")
             }
+            Some((Link::Found | Link::NotHidden, true)) => {
+                format!("`{skill}` is not in the listing that {host} starts with.")
+            }
             Some((_, true)) => format!("`{skill}` cannot fire in {host}."),
             _ => format!("`{skill}` can fire in {host}."),
         }
@@ -262,7 +275,8 @@ impl Explanation {
             "host": self.host.id,
             "hostName": self.host.name,
             "skill": self.skill,
-            "fires": self.broken().is_none(),
+            "verdict": self.verdict(),
+        "fires": self.broken().is_none(),
             "steps": steps.collect::<Value>(),
             "problems": self.problems,
         })

@@ -21,8 +21,15 @@ pub struct Substitutions {
 pub struct FalseArgument {
     pub span: Span,
     pub digit: char,
-    /// Otherwise it is a parameter of a shell function or script.
-    pub is_amount: bool,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Amount,
+    FunctionParameter,
+    /// It may be meant for the skill's own argument after all, if the skill takes any.
+    ScriptParameter,
 }
 
 pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
@@ -51,22 +58,28 @@ fn is_replaced(text: &str, at: usize) -> bool {
 
 fn false_argument(text: &str, body: &Markdown, at: usize) -> Option<FalseArgument> {
     let line = line_at(text, at).slice(text);
-    let found = |is_amount| FalseArgument {
+    let found = |meaning| FalseArgument {
         span: Span::new(at, at + 2),
         digit: text.as_bytes()[at + 1].into(),
-        is_amount,
+        meaning,
     };
 
     let Some(block) = body.code_block_at(at) else {
-        let is_code = text[line_start(text, at)..at].matches('`').count() % 2 == 1;
-        return (!is_code && cues::substitutions::MONEY.is_match(line)).then(|| found(true));
+        let before = &text[line_start(text, at)..at];
+        let is_money =
+            cues::substitutions::BEFORE_MONEY.is_match(before) || cues::substitutions::MONEY.is_match(line);
+        return (is_money && before.matches('`').count().is_multiple_of(2)).then(|| found(Meaning::Amount));
     };
 
     // In a bare command, `$1` may well be meant for the skill's own argument.
-    let is_own_parameter =
-        pattern!(r"(?m)^\s*(?:#!|function \w|[\w-]+ ?\(\) ?\{)").is_match(&text[block.span.start()..at]);
+    let above = &text[block.span.start()..at];
+    let meaning = match pattern!(r"(?m)^\s*(?:function \w|[\w-]+ ?\(\) ?\{)").is_match(above) {
+        true => Meaning::FunctionParameter,
+        false => above.contains("#!/").then_some(Meaning::ScriptParameter)?,
+    };
+
     let is_shell = matches!(&*block.language, "" | "bash" | "sh" | "shell" | "zsh");
-    (is_shell && is_own_parameter && !line.contains("awk")).then(|| found(false))
+    (is_shell && !line.contains("awk")).then(|| found(meaning))
 }
 
 fn example_command(text: &str, body: &Markdown, at: usize) -> Option<Span> {

@@ -22,6 +22,13 @@ impl View<'_> {
             && self.standing(id).is_live()
     }
 
+    /// [`View::is_reached`], but not by a passing mention in instructions that route nothing.
+    pub fn is_routed(&self, id: FileId) -> bool {
+        let is_governed = |copy: FileId| !self.resolvers_of(self.catalog_of(copy)).is_empty();
+        self.is_reached(id)
+            && self.copies(id).into_iter().any(|copy| is_governed(copy) || !self.routes_to(copy).is_empty())
+    }
+
     /// Routed or named, or else nested in or `routed-by` a skill that is.
     pub fn is_reached(&self, id: FileId) -> bool {
         if self.is_named(id) {

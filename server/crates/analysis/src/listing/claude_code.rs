@@ -19,14 +19,20 @@ const MAX_COMMAND_DEPTH: usize = 8;
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
     let personal = machine.personal("CLAUDE_CONFIG_DIR", ".claude");
-    let in_project = |name| machine.folder.join(".claude").join(name);
 
     let mut settings = vec![survey.config(personal.as_ref().map(|folder| folder.join("settings.json")))];
-    settings.push(survey.config(in_project("settings.json")));
-    settings.push(survey.config(machine.user.as_ref().map(|_| in_project("settings.local.json"))));
+    settings.push(survey.config(machine.folder.join(".claude/settings.json")));
 
-    let projects =
-        machine.up_to_repository().into_iter().map(|folder| (folder.join(".claude"), Origin::Project));
+    // Local settings count at the top of the repository too. They are the user's own, and so differ by machine.
+    let ends = [machine.up_to_repository().last().copied(), Some(&machine.folder)];
+    for folder in ends.into_iter().flatten().filter(|_| machine.user.is_some()) {
+        settings.push(survey.config(folder.join(".claude/settings.local.json")));
+    }
+
+    let projects = machine
+        .up_to_repository_or_home()
+        .into_iter()
+        .map(|folder| (folder.join(".claude"), Origin::Project));
     let mut homes: Vec<_> = personal.iter().map(|folder| (folder.clone(), Origin::Personal)).collect();
     homes.extend(projects.filter(|(folder, _)| Some(folder) != personal.as_ref()));
 

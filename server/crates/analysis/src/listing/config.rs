@@ -26,7 +26,7 @@ pub enum ConfigError {
 }
 
 impl Config {
-    pub fn read(files: &dyn FileSystem, file: &Path) -> Result<Config, ConfigError> {
+    pub fn read(files: &dyn FileSystem, file: &Path, allows_comments: bool) -> Result<Config, ConfigError> {
         let text = match files.read_text(file) {
             Ok((text, _)) => text,
             Err(ReadError::Failed(ErrorKind::NotFound | ErrorKind::NotADirectory)) => {
@@ -40,6 +40,9 @@ impl Config {
             Some("toml") => toml::from_str(&text)
                 .map_err(|error| invalid("TOML", error.span().map_or(0, |span| span.start)))?,
             Some("yaml") => parse_yaml(&text, Repeats::LastWins).map_err(|offset| invalid("YAML", offset))?,
+            _ if !allows_comments && !text.trim().is_empty() => {
+                serde_json::from_str(&text).map_err(|error| ConfigError::Invalid("JSON", error.line()))?
+            }
             _ => jsonc_parser::parse_to_serde_value(&text, &Default::default())
                 .map_err(|error| invalid("JSON", error.range().start))?,
         };

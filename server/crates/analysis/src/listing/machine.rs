@@ -60,9 +60,19 @@ impl Machine {
 
     /// The start and its parents, up to the top of the repository. Outside one, the start alone.
     pub(super) fn up_to_repository(&self) -> Vec<&Path> {
-        let is_top = |folder: &Path| self.files.kind_at(&folder.join(".git")).is_some();
-        let parents = self.folder.ancestors().position(is_top).unwrap_or(0);
-        self.folder.ancestors().take(parents + 1).collect()
+        self.folder.ancestors().take(self.folders_to_repository().unwrap_or(0) + 1).collect()
+    }
+
+    /// The same, but outside a repository it goes on as far as the home folder.
+    pub(super) fn up_to_repository_or_home(&self) -> Vec<&Path> {
+        match (&self.user, self.folders_to_repository()) {
+            (Some(user), None) => self.folder.ancestors().take_while(|&folder| folder != user.home).collect(),
+            _ => self.up_to_repository(),
+        }
+    }
+
+    fn folders_to_repository(&self) -> Option<usize> {
+        self.folder.ancestors().position(|folder| self.files.kind_at(&folder.join(".git")).is_some())
     }
 
     pub(super) fn has_program(&self, name: &str) -> bool {

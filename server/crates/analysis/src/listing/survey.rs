@@ -11,7 +11,7 @@ use super::skill_file::SkillFile;
 use super::walk::Walk;
 use super::{Budget, Listing, budget};
 use crate::facts::skill::cut_description;
-use crate::hosts::{Host, Skip};
+use crate::hosts::{self, Host, Skip};
 use syntax::text::{excerpt, secrets};
 
 /// Fills in an entry's name and description as one host does. The name starts out as the folder's.
@@ -43,14 +43,26 @@ impl<'a> Survey<'a> {
     pub fn config(&mut self, file: impl Into<Option<PathBuf>>) -> Config {
         let Some(file) = file.into() else { return Config::default() };
 
-        Config::read(&*self.machine.files, &file).unwrap_or_else(|cause| {
+        let allows_comments = self.host.id != hosts::CLAUDE_CODE.id;
+        Config::read(&*self.machine.files, &file, allows_comments).unwrap_or_else(|cause| {
             self.complain(&file, cause);
             Config::default()
         })
     }
 
     pub fn complain(&mut self, path: &Path, cause: impl std::fmt::Display) {
-        let problem = format!("`{}` was left out: {cause}", self.machine.show(path));
+        self.note(format!("`{}` was left out: {cause}", self.machine.show(path)));
+    }
+
+    /// Says nothing more of a file that could not be read at all.
+    pub fn complain_of_part(&mut self, file: &Path, cause: String) {
+        let name = format!("`{}`", self.machine.show(file));
+        if !self.problems.iter().any(|problem| problem.starts_with(&format!("{name} was left out"))) {
+            self.note(format!("{name} is incomplete: {cause}"));
+        }
+    }
+
+    fn note(&mut self, problem: String) {
         if !self.problems.contains(&problem) {
             self.problems.push(problem);
         }

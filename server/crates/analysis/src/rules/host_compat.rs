@@ -128,7 +128,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         let sentences =
             place.iter().map(|(objection, names)| format!("{} {}", listed(names), objection.text));
         let (first, _) = &place[0];
-        let respelling = first.spelling.as_deref().map(|spelling| FixHint::Respell(spelling.into()));
+        let respelling = first.spelling.as_deref().map(|spelling| FixHint::Suggest(spelling.into()));
         let is_about_bom = first.span == Span::at(0) && cx.document.encoding == Encoding::Utf8Bom;
         cx.report(first.span, sentences.collect::<Vec<_>>().join(" "))
             .at_level(first.severity)

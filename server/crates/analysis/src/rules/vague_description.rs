@@ -50,7 +50,8 @@ fn check(cx: &mut Context, skill: &Skill) {
         || skill.frontmatter.field("when_to_use").is_some() || !cx.view.triggers(cx.id).is_empty();
 
     let words = normalize(description);
-    let is_vague = words.split(' ').all(is_generic) && words.split(' ').any(|word| word.len() > 1 && !stems::is_grammar(word));
+    let is_vague = words.split(' ').all(is_generic)
+        && words.split(' ').any(|word| word.len() > 1 && !stems::is_grammar(word));
 
     if is_vague && !skill.is_unlisted() && !has_other_hints() {
         let message = format!(

@@ -43,7 +43,10 @@ fn amounts_and_shell_parameters_but_not_arguments_that_are_meant() {
     );
 
     check(
-        &skill(hint, "It costs \\$2, $2.50, $20 or US$2.\n\nLook up $0 on $1.\n\n```sh\ntide \"$1\"\n```"),
+        &skill(
+            hint,
+            "It costs \\$2, $2.50, $20 or US$2.\n\nLook up the price of $0 on $1.\n\n```sh\ntide \"$1\"\n```",
+        ),
         &[],
     );
 }

@@ -127,3 +127,16 @@ fn gates_hide_a_skill_only_on_a_known_machine() {
     let anywhere = listing::Machine { user: None, ..tree(files).machine() };
     assert!(listing::of(hosts::with_id("openclaw").unwrap(), &anywhere).entries[0].is_listed());
 }
+
+#[test]
+fn an_enabled_plugin_with_no_usable_record_is_named() {
+    for record in ["", "[]", r#"{"plugins": {"deck@port": [{"installPath": 5}]}}"#] {
+        let enabled = r#"{"enabledPlugins": {"deck@port": true}}"#;
+        let files = format!(
+            "-- ~/.claude/settings.json --\n{enabled}\n-- ~/.claude/plugins/installed_plugins.json --\n{record}"
+        );
+
+        let problems = listing("claude-code", &files).problems;
+        assert!(matches!(&problems[..], [one] if one.contains("`deck@port`")), "{problems:?}");
+    }
+}

@@ -36,6 +36,14 @@ fn a_sound_skill_fires_from_any_source() {
 #[test]
 fn not_found() {
     breaks("-- .claude/skills/tide/ --", None, Link::Found, "Did you mean `tide`?");
+    breaks(
+        "-- skills/tides/ --\n-- AGENTS.md --\nDo not use the `tides` skill.",
+        None,
+        Link::Found,
+        "does not look in `skills`",
+    );
+    breaks("-- .claude/skills/tides -> ../gone --", None, Link::Found, "a link that leads nowhere");
+    breaks("-- api/.claude/skills/tides/ --", None, Link::Found, "once the agent touches a file in `api`");
     breaks("-- skills/tides/ --", None, Link::Found, "does not look in `skills`");
     breaks("-- .claude/skills/sea/tides/ --", None, Link::Found, "more than one folder below");
     breaks("-- ~/.agents/skills/tides/ --", None, Link::Found, "where Codex looks and Claude Code does not");

@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::{Chain, entry_of};
 use crate::index::FileId;
 use crate::index::hosting::Hosting;
-use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Origin};
+use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Origin, State};
 use crate::routing::answer::{self, Router};
 use crate::routing::rank::{Contender, Profiles, Ranked, Ranker};
 use crate::workspace::Workspace;
+use syntax::text::WorkspacePath;
 
 /// The skills that a model can choose from, ranked for one request.
 struct Contest<'a> {
@@ -36,7 +37,7 @@ impl<'a> Contest<'a> {
         });
 
         let takes_part = |&id: &FileId| {
-            view.is_reached(id)
+            view.is_routed(id)
                 || real_files(id).any(|file| listed_files.contains(&file))
                 || (!real_files(id).any(|file| stopped_files.contains(&file))
                     && view.skill(id).is_some_and(|(_, it)| !it.is_unlisted()))
@@ -44,10 +45,13 @@ impl<'a> Contest<'a> {
         let own: Vec<FileId> = catalog.iter().copied().filter(takes_part).collect();
 
         // An installed copy of a skill is no rival to its source.
-        let own_names: FxHashSet<&str> = own.iter().map(|&id| view.label(id)).collect();
+        let own_files: FxHashSet<_> = own.iter().flat_map(|&id| real_files(id)).collect();
+        let sources = own.iter().filter(|&&id| !real_files(id).any(|file| listed_files.contains(&file)));
+        let source_names: FxHashSet<&str> = sources.map(|&id| view.label(id)).collect();
+
         let is_outsider = |entry: &&Entry| {
-            entry.origin != Origin::Bundled
-                && entry.folder_name().is_none_or(|name| !own_names.contains(name))
+            entry.real_file.as_ref().is_some_and(|file| !own_files.contains(file))
+                && entry.folder_name().is_none_or(|name| !source_names.contains(name))
         };
         let outsiders: Vec<&Entry> = listed.into_iter().filter(is_outsider).collect();
 
@@ -73,7 +77,7 @@ impl Chain<'_> {
             own.map(|id| answer::scope(&self.view, self.view.path(id).parent())).unwrap_or_default();
 
         // Only a resolver shows triggers to the model, and only then do they decide.
-        if let Some(id) = own.filter(|&id| self.view.is_reached(id)) {
+        if let Some(id) = own.filter(|&id| self.view.is_routed(id)) {
             let matched =
                 Router::new(self.workspace.index(), catalog.clone(), None, profiles).answer(request).matched;
             let firing = matched.iter().find(|firing| firing.skill == id).or(matched.first());
@@ -95,6 +99,11 @@ impl Chain<'_> {
                 self.hold(Link::WinsRequest, format!("The request matches {trigger}."), Some(spot));
                 return Ok(());
             }
+        }
+
+        if entry.is_some_and(|entry| entry.origin == Origin::Bundled) {
+            let reason = "The words of a bundled skill's description are not known, so it cannot be ranked.";
+            return Err(Obstacle::new(Link::WinsRequest, reason, "Ask about one of your own skills."));
         }
 
         let contest = Contest::new(self.workspace, self.listing, &catalog, request, profiles);
@@ -138,61 +147,64 @@ impl Chain<'_> {
     }
 }
 
-/// What `route` adds about its winner, as ids and messages: a host would not load it, or has a better skill.
+/// What `route` adds, as ids and messages: a host would not load its winner whole, or has a better skill.
 pub fn warnings_about(
     workspace: &Workspace,
     machine: &Machine,
-    winner: FileId,
+    winner: Option<FileId>,
     request: &str,
     profiles: &Profiles,
 ) -> Vec<(&'static str, String)> {
     let (view, mut warnings) = (workspace.view(), Vec::new());
-    let label = view.label(winner);
 
-    // An agent that follows a route opens the file by itself.
-    if view.is_reached(winner) {
-        return warnings;
-    }
-
-    let mut hosts = view.hosts_of(winner);
+    let mut hosts = winner.map(|id| view.hosts_of(id)).unwrap_or_default();
     if hosts.is_empty() && machine.user.is_some() {
         hosts = view.likely_agents();
     }
 
     for host in hosts.into_iter().filter(|host| !host.is_validator()) {
         let listing = listing::of(host, machine);
-        let cause = match (entry_of(workspace, &listing, winner), view.hosting(host, winner)) {
-            (Some(entry), _) => entry.stop.as_ref().map(|stop| format!("{} {}", stop.reason, stop.fix)),
-            (None, Hosting::Elsewhere(root)) => Some(format!("It does not look in `{root}`.")),
-            (None, Hosting::TooDeep(_, root)) => {
-                Some(format!("It skips the file because {}.", host.too_deep(&format!("`{root}`"))))
-            }
-            (None, _) => None,
-        };
 
-        if let Some(cause) = cause {
-            warnings.push(("not-loaded", format!("{} would not load {label}. {cause}", host.name)));
-        } else if machine.user.is_some() {
-            let contest = Contest::new(
-                workspace,
-                &listing,
-                &answer::scope(&view, view.path(winner).parent()),
-                request,
-                profiles,
-            );
+        if let Some(warning) = winner.and_then(|id| loss(workspace, &listing, id)) {
+            warnings.push(warning);
+        } else if machine.user.is_some() && winner.is_none_or(|id| !view.is_routed(id)) {
+            let home = winner.map_or(WorkspacePath::ROOT, |id| view.path(id).parent());
+            let contest = Contest::new(workspace, &listing, &answer::scope(&view, home), request, profiles);
             let Some(Contender::Outsider(place)) = contest.pick().map(|pick| pick.skill) else { continue };
 
             let rival = contest.outsiders[place];
             warnings.push((
                 "outranked",
-                format!(
-                    "In {}, the {} skill {} ranks above {label}.",
-                    host.name,
-                    rival.origin.name(),
-                    rival.name
-                ),
+                format!("In {}, the {} skill {} ranks first.", host.name, rival.origin.name(), rival.name),
             ));
         }
     }
     warnings
+}
+
+fn loss(workspace: &Workspace, listing: &Listing, id: FileId) -> Option<(&'static str, String)> {
+    let (view, host) = (workspace.view(), listing.host);
+    let (label, entry) = (view.label(id), entry_of(workspace, listing, id));
+
+    // An agent that follows a route opens the file by itself, unless a namesake stands in its way.
+    if view.is_routed(id) && entry.is_none_or(|entry| entry.state() != State::Shadowed) {
+        return None;
+    }
+
+    let cause = match (entry, view.hosting(host, id)) {
+        (Some(entry), _) if entry.is_listed() => {
+            let flaw = entry.flaws.last().filter(|_| entry.description.is_empty())?;
+            return Some((
+                "no-description",
+                format!("{} would not describe {label}. {}", host.name, flaw.reason),
+            ));
+        }
+        (Some(entry), _) => entry.stop.as_ref().map(|stop| format!("{} {}", stop.reason, stop.fix))?,
+        (None, Hosting::Elsewhere(root)) => format!("It does not look in `{root}`."),
+        (None, Hosting::TooDeep(_, root)) => {
+            format!("It skips the file because {}.", host.too_deep(&format!("`{root}`")))
+        }
+        (None, _) => return None,
+    };
+    Some(("not-loaded", format!("{} would not load {label}. {cause}", host.name)))
 }

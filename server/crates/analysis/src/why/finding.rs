@@ -1,11 +1,13 @@
 //! The first link: whether the host comes across the skill at all.
 
-use super::{Chain, entry_of};
+use std::path::Path;
+
+use super::{Chain, Subject, entry_of};
 use crate::hosts;
 use crate::index::{FileId, View};
 use crate::listing::{self, Entry, Link, Listing, Obstacle, Origin, Spot};
 use syntax::text::excerpt;
-use syntax::text::spelling::nearest;
+use syntax::text::spelling::{near_miss, nearest};
 
 /// The workspace's skills of this name, the live ones and the shortest paths first.
 pub fn named(view: &View, name: &str) -> Vec<FileId> {
@@ -16,6 +18,11 @@ pub fn named(view: &View, name: &str) -> Vec<FileId> {
     let mut skills: Vec<FileId> = view.skills().filter(answers).collect();
     skills.sort_by_key(|&id| (!view.standing(id).is_live(), view.path(id).len(), view.path(id)));
     skills
+}
+
+pub fn name_at(path: &Path) -> &str {
+    let own = if path.ends_with("SKILL.md") { path.parent().unwrap_or(path) } else { path };
+    own.file_name().and_then(|name| name.to_str()).map_or("", |name| name.trim_end_matches(".md"))
 }
 
 /// By the name that the model uses, with or without its plugin's, or by its folder.
@@ -29,10 +36,20 @@ fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
 
 impl<'a> Chain<'a> {
     /// Gives no entry for a skill that the agent reads as a plain file, by way of a resolver.
-    pub(super) fn find(&mut self, name: &str, own: Option<FileId>) -> Result<Option<&'a Entry>, Obstacle> {
-        let entry = match own {
-            Some(id) => entry_of(self.workspace, self.listing, id),
-            None => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
+    pub(super) fn find(
+        &mut self,
+        subject: Subject,
+        name: &str,
+        own: Option<FileId>,
+    ) -> Result<Option<&'a Entry>, Obstacle> {
+        let entry = match (own, subject) {
+            (Some(id), _) => entry_of(self.workspace, self.listing, id),
+            (None, Subject::At(path)) => {
+                let reason = format!("{} does not read {}.", self.listing.host.name, self.show(path));
+                let unread = Obstacle::new(Link::Found, reason, "`skillsight list` shows what it does read.");
+                Some(self.listing.entry_for(&[path, &path.join("SKILL.md")]).ok_or(unread)?)
+            }
+            (None, _) => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
         };
         let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.link == Link::Found);
 
@@ -41,7 +58,7 @@ impl<'a> Chain<'a> {
             (Some(id), None, _) if self.view.has_known_routes(self.view.catalog_of(id)) => {
                 Ok(self.found_by_resolver(id))
             }
-            (Some(id), _, _) if self.view.is_reached(id) => Ok(self.found_by_resolver(id)),
+            (Some(id), _, _) if self.view.is_routed(id) => Ok(self.found_by_resolver(id)),
             (_, _, Some(unseen)) => Err(unseen.clone()),
             (Some(id), None, None) => self.installed_copy(id).map(Some),
             (None, None, None) => Err(self.nowhere(name)),
@@ -64,16 +81,25 @@ impl<'a> Chain<'a> {
 
     /// The host does not look where this skill is, but its author may have installed it.
     fn installed_copy(&mut self, id: FileId) -> Result<&'a Entry, Obstacle> {
-        let entry =
-            entry_named(self.listing, self.view.label(id)).filter(|entry| entry.origin != Origin::Bundled);
-        let Some((entry, file)) = entry.and_then(|entry| Some((entry, entry.file.as_deref()?))) else {
+        let text =
+            |file: &Path| self.machine.files.read_text(file).map(|(text, _)| text.replace("\r\n", "\n"));
+        let ours = text(&self.workspace.root().join(self.view.path(id)));
+
+        // A plugin's skill is installed as part of its plugin, so a personal namesake is another skill.
+        let catalog = self.view.catalog_of(id);
+        let is_in_plugin = !catalog.is_empty() && self.view.is_plugin(catalog.parent());
+        let namesakes =
+            self.listing.entries.iter().filter(|entry| entry.folder_name() == Some(self.view.label(id)));
+        let namesakes = namesakes.filter_map(|entry| Some((entry, entry.file.as_deref()?)));
+
+        let copies = namesakes
+            .filter(|(entry, file)| text(file) == ours || is_in_plugin == (entry.origin == Origin::Plugin));
+        let Some((entry, file)) = copies.min_by_key(|(entry, file)| (text(file) != ours, entry.state()))
+        else {
             return Err(self.out_of_sight(id));
         };
 
-        let own = self.workspace.root().join(self.view.path(id));
-        let [ours, theirs] = [&own, file]
-            .map(|file| self.machine.files.read_text(file).map(|(text, _)| text.replace("\r\n", "\n")));
-        if ours != theirs {
+        if text(file) != ours {
             let reason = format!(
                 "{} does not read this file. It reads {}, which differs.",
                 self.listing.host.name,
@@ -95,13 +121,23 @@ impl<'a> Chain<'a> {
         let reason =
             format!("{} does not look in `{}`.", host.name, if place.is_empty() { "." } else { place });
 
+        if let Some(base) =
+            host.root_of(file).map(|root| root.parent().parent()).filter(|base| !base.is_empty())
+        {
+            let reason = match host.id == hosts::CLAUDE_CODE.id {
+                true => format!("Claude Code lists it only once the agent touches a file in `{base}`."),
+                false => reason,
+            };
+            return Obstacle::new(
+                Link::Found,
+                reason,
+                format!("Start the agent in `{base}`, or move the skill up."),
+            )
+            .at(self.start_of(id));
+        }
+
         let mut fix = match host.root_of(file) {
-            Some(root) if root.contains('/') => {
-                format!(
-                    "Start it in `{}`, or move the skill.",
-                    self.workspace.root().join(root.parent().parent()).display()
-                )
-            }
+            Some(_) => format!("Start it in `{}`.", self.workspace.root().display()),
             _ if !catalog.is_empty() && self.view.is_plugin(catalog.parent()) => {
                 "Install and enable its plugin.".into()
             }
@@ -119,6 +155,22 @@ impl<'a> Chain<'a> {
     fn nowhere(&self, name: &str) -> Obstacle {
         let host = self.listing.host;
 
+        let user_home = self.machine.user.as_ref().map(|user| &user.home);
+        let homes = std::iter::once(&self.machine.folder).chain(user_home);
+        let mut folders =
+            homes.flat_map(|home| host.roots.iter().map(move |root| home.join(root).join(name)));
+
+        if let Some(folder) = folders.find(|folder| self.machine.files.kind_at(folder).is_some()) {
+            let (cause, fix) = match self.machine.files.entries(&folder) {
+                Ok(_) => ("has no `SKILL.md`", "Add one."),
+                Err(_) if self.machine.files.metadata(&folder).is_err() => {
+                    ("is a link that leads nowhere", "Point it at the skill's folder.")
+                }
+                Err(_) => ("cannot be read as a folder", "Make it a folder that you may read."),
+            };
+            return Obstacle::new(Link::Found, format!("{} {cause}.", self.show(&folder)), fix);
+        }
+
         for other in hosts::agents().filter(|other| other.id != host.id) {
             let listing = listing::of(other, self.machine);
             let Some(file) = entry_named(&listing, name).and_then(|entry| entry.file.as_deref()) else {
@@ -135,14 +187,19 @@ impl<'a> Chain<'a> {
             return Obstacle::new(Link::Found, reason, fix).at(Spot::start_of(file));
         }
 
-        let known = self
+        let listed = self
             .listing
             .entries
             .iter()
-            .map(|entry| &*entry.name)
-            .chain(self.view.skills().map(|id| self.view.label(id)));
-        let fix = nearest(name, known)
-            .map_or("Create it with `skillsight new`.".into(), |near| format!("Did you mean `{near}`?"));
+            .filter(|entry| entry.origin != Origin::Bundled)
+            .map(|entry| &*entry.name);
+        let known: Vec<&str> = listed.chain(self.view.skills().map(|id| self.view.label(id))).collect();
+
+        let fix = match (near_miss(name, known.iter().copied()), nearest(name, known)) {
+            (Some(near), _) => format!("Did you mean `{near}`?"),
+            (None, Some(far)) => format!("The nearest name is `{far}`. `skillsight list` shows them all."),
+            (None, None) => "Create it with `skillsight new`.".into(),
+        };
         Obstacle::new(Link::Found, format!("There is no skill `{}` here.", excerpt(name)), fix)
     }
 }

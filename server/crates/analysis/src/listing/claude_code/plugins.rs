@@ -36,15 +36,23 @@ pub fn add(survey: &mut Survey, personal: &Path, settings: &[Config]) {
         // A marketplace that is a local folder is read where it lies, and not from the cache.
         let live = shop.zip(offer["source"].as_str()).filter(|_| market["source"]["source"] == "directory");
         let live = live.map(|(shop, source)| inside(&shop, source));
-        let Some(folder) = live.or_else(|| installed_here(survey, &installed.get("/plugins")[id])) else {
+        let records = &installed.get("/plugins")[id];
+        let switch = settings.iter().rev().find(|layer| !layer.get("/enabledPlugins")[id].is_null());
+        let is_enabled = switch.is_some_and(|layer| layer.get("/enabledPlugins")[id] == true);
+
+        let Some(folder) = live.or_else(|| installed_here(survey, records)) else {
+            if is_enabled {
+                let cause = format!("it has no usable record of `{id}`, which is enabled here");
+                survey.complain_of_part(&personal.join("plugins/installed_plugins.json"), cause);
+            }
             continue;
         };
 
         let first = survey.entries.len();
         add_plugin(survey, &folder, name, offer);
 
-        let stop = match settings.iter().rev().find(|layer| !layer.get("/enabledPlugins")[id].is_null()) {
-            Some(layer) if layer.get("/enabledPlugins")[id] == true => continue,
+        let stop = match switch {
+            _ if is_enabled => continue,
             Some(layer) => switched_off(survey.machine, "enabledPlugins", layer, id),
             None => {
                 let fix = format!("Run `claude plugin enable {id}`.");

@@ -52,7 +52,8 @@ pub fn skill(files: &dyn FileSystem, file: &SkillFile, entry: &mut Entry) -> Res
 
     // Codex passes over a broken policy too.
     check_policy(
-        &Config::read(files, &file.path.with_file_name("agents").join("openai.yaml")).unwrap_or_default(),
+        &Config::read(files, &file.path.with_file_name("agents").join("openai.yaml"), true)
+            .unwrap_or_default(),
     )
 }
 

@@ -2,6 +2,7 @@
 
 use super::Objection;
 use crate::facts::skill::Skill;
+use crate::facts::substitutions::Meaning;
 use crate::hosts::claude_code::{COMMANDS, TOOLS};
 use crate::hosts::{self, Host};
 use crate::index::{FileId, View};
@@ -21,10 +22,17 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
 
 fn false_argument(id: FileId, skill: &Skill) -> Option<Objection> {
     let substitutions = &skill.portability.substitutions;
-    let (first, others) = substitutions.arguments.split_first()?;
+    let declares_arguments =
+        ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.field(key).is_some());
+
+    let mut found = substitutions
+        .arguments
+        .iter()
+        .filter(|it| !(declares_arguments && it.meaning == Meaning::ScriptParameter));
+    let first = found.next()?;
 
     let digit = first.digit;
-    let (meant, spelling) = match first.is_amount {
+    let (meant, spelling) = match first.meaning == Meaning::Amount {
         true => ("this amount", format!("\\${digit}")),
         false => ("this shell parameter", format!("${{{digit}}}")),
     };
@@ -33,10 +41,8 @@ fn false_argument(id: FileId, skill: &Skill) -> Option<Objection> {
     );
 
     let mut objection = Objection::new(first.span, text).respelled(spelling);
-    objection.others = others.iter().map(|other| (id, other.span)).collect();
+    objection.others = found.map(|other| (id, other.span)).collect();
 
-    let declares_arguments =
-        ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.field(key).is_some());
     if !substitutions.uses_arguments && !declares_arguments {
         objection.severity = Severity::Info;
     }
