@@ -27,8 +27,8 @@ jobs:
       SKILLSIGHT_TARGET: ${{ matrix.vscode }}
       SKILLSIGHT_SERVER: ${{ github.workspace }}/target/${{ matrix.target }}/dist/skillsight${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
       - name: Build the server
@@ -44,7 +44,7 @@ jobs:
           cp "$SKILLSIGHT_SERVER" README.md LICENSE-* "skillsight-$TARGET"
           tar -czf "dist/skillsight-$TARGET.tar.gz" "skillsight-$TARGET"
           cp editors/vscode/*.vsix dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -55,7 +55,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Draft the release

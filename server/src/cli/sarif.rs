@@ -74,7 +74,10 @@ fn result(report: &Report, root: &WorkspacePath, finding: &Finding, fingerprint:
         .message(message(&finding.message))
         .locations([location(report, root, finding.file, finding.span)])
         .related_locations(related.collect::<Vec<_>>())
-        .partial_fingerprints([("skillsight/v1".to_owned(), fingerprint)])
+        // GitHub tracks an alert by the second key alone.
+        .partial_fingerprints(
+            ["skillsight/v1", "primaryLocationLineHash"].map(|key| (key.to_owned(), fingerprint.clone())),
+        )
         .build()
 }
 

@@ -1,6 +1,11 @@
 //! What every command that calls an agent or a model relies on.
 
+#[cfg(unix)]
+mod presets;
+
 use std::process::Stdio;
+
+use serde_json::json;
 
 use crate::support::Scratch;
 use crate::support::model::{Model, Reply};
@@ -40,6 +45,8 @@ fn passing_faults_are_retried() {
         || Reply::Status(500),
         || Reply::Hang,
         || Reply::Raw("{\"choices\": [{\"mess".into()),
+        || Reply::Raw(json!({ "error": { "code": 502, "message": "Upstream is down" } }).to_string()),
+        || Reply::Text(String::new()),
     ];
 
     for fault in faults {
@@ -90,30 +97,70 @@ fn a_run_that_used_up_its_budget_resumes() {
     assert_eq!(outcomes, [(2, 2), (0, 3), (2, 5)]);
 }
 
-#[cfg(unix)]
+fn journalled(scratch: &Scratch) -> Vec<std::path::PathBuf> {
+    let files = std::fs::read_dir(scratch.root.join(".skillsight/calls")).into_iter().flatten();
+    files.map(|entry| entry.unwrap().path()).filter(|file| file.extension().is_some()).collect()
+}
+
 #[test]
-fn each_preset_stages_the_skill_without_its_answers() {
-    use std::os::unix::fs::PermissionsExt;
-    for (preset, program) in [
-        ("claude-code", "claude"),
-        ("codex", "codex"),
-        ("openclaw", "openclaw"),
-        ("hermes", "hermes"),
-        ("crush", "crush"),
+fn a_reply_that_is_no_answer_is_explained_and_not_stored() {
+    let claude = |stop| json!({ "content": [{ "type": "text", "text": "tides" }], "stop_reason": stop });
+    let openai = |stop| json!({ "choices": [{ "message": { "content": "tides" }, "finish_reason": stop }] });
+
+    for (body, cause, attempts) in [
+        (claude("max_tokens"), "cut off at the limit", 1),
+        (claude("model_context_window_exceeded"), "context is full", 1),
+        (claude("refusal"), "the model refused", 1),
+        (openai("length"), "cut off at the limit", 1),
+        (openai("content_filter"), "the model refused", 1),
+        (openai("error"), "failed while it wrote", 4),
+        (
+            json!({ "choices": [{ "message": { "content": null, "refusal": "Not that" } }] }),
+            "refused: Not that",
+            1,
+        ),
+        (json!({ "content": [], "stop_reason": "end_turn" }), "is empty", 4),
+        (json!({ "content": [{ "type": "thinking", "thinking": "Hm" }] }), "only thinking", 4),
+        (json!({ "choices": [{ "message": { "content": "<think>Hm</think>\n" } }] }), "only thinking", 4),
+        (json!({ "error": { "code": 402, "message": format!("No credit on {KEY}") } }), "No credit on", 1),
+        (json!({ "error": { "code": 429, "type": "insufficient_quota", "message": "Spent" } }), "Spent", 1),
+        (
+            json!({ "choices": [{ "message": { "content": "tides" }, "error": { "message": "Lost" } }] }),
+            "Lost",
+            4,
+        ),
     ] {
-        let scratch = harbour();
-        let bin = scratch.home.path().join("bin");
-        let script = "#!/bin/sh\ncase \"$* $(cat)\" in *'$(touch owned); when?'*) ;; *) exit 3;; esac\n\
-                      [ -n \"$(find . -path '*skills/tides/SKILL.md')\" ] && [ -z \"$(find . -name 'a.yaml' -o -name owned)\" ] && echo at six\n";
-        scratch.write(&format!("../bin/{program}"), script);
-        std::fs::set_permissions(bin.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+        let (scratch, model) = (harbour(), Model::start(move |_, _| Reply::Raw(body.to_string())));
+        let (code, said) = route(&scratch, &["--model", &model.spec("acme", "m"), "--repeats", "1"]);
 
-        let output = scratch
-            .command(&["eval", "--agent", preset])
-            .env("PATH", format!("{}:/usr/bin:/bin", bin.display()))
-            .output()
-            .unwrap();
-
-        assert!(output.status.success(), "{preset}: {output:?}");
+        assert!(code == 2 && said.contains(cause) && !said.contains(KEY), "{cause}: {said}");
+        assert_eq!((model.requests().len(), journalled(&scratch).len()), (attempts, 0), "{cause}");
     }
+}
+
+#[test]
+fn an_empty_reply_in_an_old_journal_is_asked_again() {
+    let (scratch, model) = (harbour(), Model::start(|_, _| pick()));
+    let arguments = ["--model", &model.spec("acme", "m"), "--repeats", "2"];
+    route(&scratch, &[&arguments[..], &["--max-calls", "1"]].concat());
+
+    let file = &journalled(&scratch)[0];
+    let mut entry: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+    entry["answer"] = "".into();
+    std::fs::write(file, entry.to_string()).unwrap();
+
+    assert_eq!((route(&scratch, &arguments).0, model.requests().len()), (0, 3));
+}
+
+#[test]
+fn a_long_request_to_ollama_gets_one_warning() {
+    let (scratch, model) = (harbour(), Model::start(|_, _| pick()));
+    let warnings = |provider| {
+        route(&scratch, &["--model", &model.spec(provider, "m")]).1.matches("OLLAMA_CONTEXT_LENGTH").count()
+    };
+    assert_eq!(warnings("ollama"), 0);
+
+    let long = json!({ "intent": "high water ".repeat(2000), "expected_skill": "tides" });
+    scratch.write("skills/tides/routing-eval.jsonl", &long.to_string());
+    assert_eq!([warnings("ollama"), warnings("acme")], [1, 0]);
 }

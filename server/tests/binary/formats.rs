@@ -24,7 +24,10 @@ fn sarif_counts_characters_escapes_paths_and_keeps_fingerprints() {
 
     scratch.write("é #1/tides/SKILL.md", &SKILL.replace('🌊', "\nSee"));
     let fingerprint = result["partialFingerprints"]["skillsight/v1"].as_str().unwrap();
-    assert_eq!(sarif(&scratch)["results"][0]["partialFingerprints"]["skillsight/v1"], fingerprint);
+    assert_eq!(
+        sarif(&scratch)["results"][0]["partialFingerprints"],
+        json!({ "skillsight/v1": fingerprint, "primaryLocationLineHash": fingerprint })
+    );
 }
 
 #[test]

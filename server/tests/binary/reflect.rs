@@ -120,6 +120,23 @@ fn each_agents_stale_flag_is_found_and_its_check_follows_the_edit() {
 }
 
 #[test]
+fn gemini_sessions_are_found_by_their_project() {
+    let session = include_str!("../../../fixtures/transcripts/gemini-session.jsonl");
+
+    for is_ours in [true, false] {
+        let scratch = Scratch::empty();
+        scratch.write(SKILL, &TEXT.replace("./tides", "python3 scripts/tides.py"));
+        scratch.write("skills/tides/scripts/tides.py", "");
+        scratch.write("../.gemini/tmp/port/chats/session-1.jsonl", session);
+        let project = if is_ours { scratch.root.to_str().unwrap() } else { "/elsewhere" };
+        scratch.write("../.gemini/tmp/port/.project_root", project);
+
+        let page = scratch.succeeds(&["reflect", "--since", "5000w"]);
+        assert!(page.contains(if is_ours { "Replace `--day` with `--date`" } else { "Skipped" }), "{page}");
+    }
+}
+
+#[test]
 fn a_report_follows_its_line_and_a_dropped_one_stays_away() {
     let (scratch, digest) = reflected("claude", &["--day", "--date"]);
     let reports = || {

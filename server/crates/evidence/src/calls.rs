@@ -2,14 +2,18 @@
 
 mod agent;
 mod approvals;
+mod cause;
+mod isolation;
 mod journal;
 mod model;
+mod presets;
+mod reply;
 mod staging;
 pub mod template;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -19,11 +23,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use agent::{Agent, Job, Rollout, Staged, preset_names};
+pub use agent::{Agent, Job, Rollout, Staged};
 use analysis::settings::evals::Evals;
 use analysis::workspace::Workspace;
 use journal::Journal;
 pub use model::{Ask, Model};
+pub use presets::preset_names;
 use syntax::text::excerpt;
 
 /// The person who started the command.
@@ -72,6 +77,7 @@ pub struct Caller {
     pool: rayon::ThreadPool,
     journal: Journal,
     pause: model::Pause,
+    context_warning: Once,
 }
 
 impl Caller {
@@ -88,6 +94,7 @@ impl Caller {
                 .build()?,
             journal: Journal::open(workspace.root(), options.is_fresh),
             pause: model::Pause::default(),
+            context_warning: Once::new(),
         })
     }
 
@@ -135,19 +142,20 @@ impl Caller {
     }
 
     pub fn ask(&self, model: &Model, ask: &Ask) -> Result<String, Failure> {
-        let shown = format!(
-            "{model} at {}: {} (~{} tokens)",
-            model.host,
-            ask.label,
-            (ask.system.len() + ask.user.len()).div_ceil(4)
-        );
+        let tokens = (ask.system.len() + ask.user.len()).div_ceil(4);
+        let shown = format!("{model} at {}: {} (~{tokens} tokens)", model.host, ask.label);
+        if let Some(warning) = model.may_not_fit(tokens) {
+            self.context_warning.call_once(|| self.options.user.tell(&format!("warning: {warning}")));
+        }
 
         let request = format!("{model} {} {} {:?} {:?}", model.exposure(), ask.repeat, ask.system, ask.user);
-        self.call(&request, &shown, || model.ask(ask, self.options.timeout, &self.pause))
+        // The first release stored empty replies too.
+        let is_answer = |stored: &String| !reply::is_empty(stored);
+        self.call(&request, &shown, is_answer, || model.ask(ask, self.options.timeout, &self.pause))
     }
 
     pub fn run(&self, agent: &Agent, job: &Job) -> Result<Rollout, Failure> {
-        let skill = job.skill.as_ref().map_or("no skill", |skill| skill.name);
+        let skill = if job.skill.is_some() { job.name } else { "no skill" };
         let shown =
             format!("{}: {}, with {skill}: {}", agent.template(), excerpt(job.task_id), excerpt(job.prompt));
         let request = format!(
@@ -158,7 +166,7 @@ impl Caller {
             job.prompt,
             staging::digest(job)
         );
-        self.call(&request, &shown, || agent.run(job, self.options.timeout))
+        self.call(&request, &shown, |_| true, || agent.run(job, self.options.timeout))
     }
 
     pub fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
@@ -178,13 +186,14 @@ impl Caller {
         &self,
         request: &str,
         shown: &str,
+        is_answer: impl FnOnce(&T) -> bool,
         call: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         if self.options.is_dry_run {
             self.options.user.tell(&format!("[{}] would call {shown}", self.calls.fetch_add(1, SeqCst) + 1));
             return Err(Failure::DryRun);
         }
-        if let Some(answer) = self.journal.recall(request) {
+        if let Some(answer) = self.journal.recall(request).filter(is_answer) {
             self.options.user.tell(&format!("[resumed] {shown}"));
             return Ok(answer);
         }

@@ -6,6 +6,7 @@
 
 pub mod calls;
 pub mod eval;
+mod homes;
 pub mod ledger;
 pub mod optimize;
 pub mod reflect;

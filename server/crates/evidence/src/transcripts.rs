@@ -1,13 +1,16 @@
-//! Five agents' transcripts, read into one small model of events.
+//! Seven agents' transcripts, read into one small model of events.
 
 mod claude_code;
+mod code_mode;
 mod codex;
 mod crush;
 mod database;
 mod files;
+mod gemini;
 mod hermes;
 mod json;
 mod openclaw;
+mod opencode;
 mod places;
 mod recorder;
 mod shell;
@@ -28,6 +31,8 @@ pub const PART_EVENTS: usize = 5000;
 pub enum Agent {
     ClaudeCode,
     Codex,
+    Gemini,
+    OpenCode,
     OpenClaw,
     Hermes,
     Crush,
@@ -38,6 +43,8 @@ impl Agent {
         match self {
             Agent::ClaudeCode => "claude-code",
             Agent::Codex => "codex",
+            Agent::Gemini => "gemini",
+            Agent::OpenCode => "opencode",
             Agent::OpenClaw => "openclaw",
             Agent::Hermes => "hermes",
             Agent::Crush => "crush",
@@ -92,7 +99,7 @@ pub struct Call {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// No result was recorded, or the user refused the call.
+    /// No result was recorded, or the call was refused.
     #[default]
     Unknown,
     Succeeded,

@@ -5,61 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, staging, template};
+use super::isolation::Scene;
+use super::presets::{PRESETS, Preset};
+use super::{Failure, cause, staging, template};
 use crate::transcripts::{self, Event, EventKind, Tally};
 use lifecycle::system::process::{self, End};
 use lifecycle::system::read_text;
 use syntax::text::secrets::quotable;
-
-#[derive(Clone, Copy)]
-pub(super) struct Preset {
-    pub name: &'static str,
-    /// Without `{prompt}`, the prompt goes to stdin. None of these switches off the agent's own approvals.
-    template: &'static str,
-    skills: &'static str,
-    /// Where it keeps the conversation, if it does not print it.
-    store: Option<&'static str>,
-}
-
-#[rustfmt::skip]
-pub fn preset_names() -> [&'static str; PRESETS.len()] { PRESETS.map(|preset| preset.name) }
-
-const PRESETS: [Preset; 5] = [
-    Preset {
-        name: "claude-code",
-        skills: ".claude/skills",
-        store: None,
-        template: "claude -p --output-format stream-json --verbose --no-session-persistence",
-    },
-    Preset {
-        name: "codex",
-        skills: ".agents/skills",
-        store: None,
-        template: "codex exec --json --skip-git-repo-check -",
-    },
-    Preset {
-        name: "openclaw",
-        skills: "skills",
-        store: Some(".openclaw"),
-        template: "openclaw agent exec {prompt} --json --cwd {work} --isolated --state-dir {work}/.openclaw",
-    },
-    // `-z` would bypass approvals, and drop the skill.
-    Preset {
-        name: "hermes",
-        skills: ".hermes/skills",
-        store: Some(".hermes/state.db"),
-        template: "hermes chat -q {prompt} --quiet",
-    },
-    Preset {
-        name: "crush",
-        skills: ".agents/skills",
-        store: Some(".crush/crush.db"),
-        template: "crush run -q --cwd {work} --data-dir {work}/.crush {prompt}",
-    },
-];
 
 pub struct Agent {
     template: String,
@@ -67,13 +22,14 @@ pub struct Agent {
 }
 
 pub struct Staged<'a> {
-    pub name: &'a str,
     pub folder: &'a Path,
     /// Takes the place of its `SKILL.md`.
     pub text: &'a str,
 }
 
 pub struct Job<'a> {
+    /// The skill that is measured, also in a run without it.
+    pub name: &'a str,
     pub skill: Option<Staged<'a>>,
     pub prompt: &'a str,
     pub task_id: &'a str,
@@ -114,21 +70,19 @@ impl Agent {
     }
 
     fn try_run(&self, job: &Job, timeout: Duration) -> anyhow::Result<Rollout> {
-        let scratch = tempfile::tempdir()?;
-        let (work, output_path, printed) = (
-            scratch.path().join("work"),
-            scratch.path().join("output.txt"),
-            scratch.path().join("stdout.jsonl"),
-        );
+        let temporary = private_folder()?;
+        // Agents compare real paths.
+        let scratch = dunce::canonicalize(temporary.path())?;
+        let (work, output_path) = (scratch.join("work"), scratch.join("output.txt"));
 
         let skills = work.join(self.preset.map_or("skills", |preset| preset.skills));
+        let staged = skills.join(Path::new(job.name).file_name().context("the skill has no name")?);
         fs::create_dir_all(&skills)?;
         let mut skill_path = PathBuf::new();
 
         if let Some(skill) = &job.skill {
-            let folder = skills.join(Path::new(skill.name).file_name().context("the skill has no name")?);
-            staging::stage(skill, &folder).context("cannot copy the skill")?;
-            skill_path = folder.join("SKILL.md");
+            staging::stage(skill, &staged).context("cannot copy the skill")?;
+            skill_path = staged.join("SKILL.md");
         }
 
         let inputs = staging::stage_inputs(job.files, &work).context("cannot copy the task's files")?;
@@ -148,85 +102,83 @@ impl Agent {
         ];
 
         let mut command = template::command(&self.template, &values)?;
-        command.current_dir(&work);
-        self.isolate(&mut command, &work, job)?;
-
-        let (program, input) = (
-            command.get_program().to_string_lossy().into_owned(),
-            if self.template.contains("{prompt}") { "" } else { &prompt },
-        );
-
-        let finished = process::run(command, input.as_bytes(), timeout)
-            .with_context(|| format!("cannot start `{program}`"))?;
-        let said = if finished.stderr.trim().is_empty() { &finished.stdout } else { &finished.stderr };
-
-        match finished.end {
-            End::Exited(status) if status.success() => {}
-            End::Exited(status) => bail!(
-                "`{program}` failed ({status}): {}",
-                quotable(said.trim_end().lines().last().unwrap_or(""), 200)
-            ),
-            End::TimedOut => bail!("`{program}` did not finish in {} s", timeout.as_secs()),
-            End::Flooded => bail!("`{program}` printed too much"),
-            End::Interrupted => bail!("interrupted"),
+        // OpenCode believes `PWD` over its real folder.
+        command.current_dir(&work).env("PWD", &work);
+        if let Some(preset) = self.preset {
+            let scene =
+                Scene { scratch: &scratch, work: &work, skills: &skills, name: job.name, folder: &staged };
+            (preset.isolate)(&mut command, &scene)?;
         }
 
-        fs::write(&printed, &finished.stdout)?;
-        let stored = self
-            .preset
-            .and_then(|preset| preset.store)
-            .map(|store| transcripts::files_under(&work.join(store)));
+        let input = if self.template.contains("{prompt}") { "" } else { &prompt };
+        let printed = finish(command, input, timeout)?;
+        let events = self.events(&scratch, &printed)?;
 
-        let events = stored
-            .into_iter()
-            .flatten()
-            .chain([printed])
-            .find_map(|file| events_in(&file).ok().filter(|events| !events.is_empty()));
-
-        let mut rollout = Rollout::of(events, job.skill.as_ref().map(|skill| skill.name), finished.stdout);
+        let mut rollout = Rollout::of(events, job.skill.as_ref().map(|_| job.name), printed);
         if let Some((written, _)) = read_text(&output_path).ok().filter(|(text, _)| !text.trim().is_empty()) {
             rollout.output = written;
         }
+
+        if let Some(preset) = self.preset {
+            let has_acted = rollout.shows(|kind| matches!(kind, EventKind::Call(_)));
+            ensure!(has_acted || !rollout.output.trim().is_empty(), "{} gave no answer", preset.name);
+        }
+        ensure!(
+            job.skill.is_some() || self.preset.is_none() || !rollout.loads(job.name),
+            "the agent found another copy of `{}`, so this was no run without it",
+            job.name
+        );
         Ok(rollout)
     }
 
-    /// Keeps the user's own copy of the skill out of the run, where the agent allows.
-    fn isolate(&self, command: &mut Command, work: &Path, job: &Job) -> std::io::Result<()> {
-        match self.preset.map(|preset| preset.name) {
-            Some("claude-code") => {
-                command.env_remove("CLAUDECODE");
-                if std::env::var_os("ANTHROPIC_API_KEY").is_some() {
-                    command.args(["--bare", "--add-dir"]).arg(work);
-                }
-            }
-            Some("hermes") => {
-                let own = std::env::var_os("HERMES_HOME")
-                    .map(PathBuf::from)
-                    .or_else(|| Some(std::env::home_dir()?.join(".hermes")));
+    /// From the conversation that it stored, which is not a subagent's, or else from what it printed.
+    fn events(&self, scratch: &Path, printed: &str) -> std::io::Result<Option<Vec<Event>>> {
+        let store = self.preset.and_then(|preset| preset.store);
+        let files = store.into_iter().flat_map(|store| transcripts::files_under(&scratch.join(store)));
+        let stored = files
+            .filter_map(|file| events_in(&file).ok())
+            .find(|events| events.iter().any(|event| matches!(event.kind, EventKind::User(_))));
 
-                for (name, file) in ["config.yaml", ".env"]
-                    .into_iter()
-                    .filter_map(|name| Some((name, own.as_ref()?.join(name))))
-                {
-                    #[cfg(unix)]
-                    std::os::unix::fs::symlink(file, work.join(".hermes").join(name))?;
-                }
+        let file = scratch.join("stdout.jsonl");
+        fs::write(&file, printed)?;
+        Ok(stored.or_else(|| events_in(&file).ok().filter(|events| !events.is_empty())))
+    }
+}
 
-                command
-                    .env("HERMES_HOME", work.join(".hermes"))
-                    .args(job.skill.iter().flat_map(|skill| ["-s", skill.name]));
-            }
-            _ => {}
+/// It may come to hold a copy of the user's settings.
+fn private_folder() -> std::io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("skillsight-").tempdir()
+}
+
+/// What the agent printed, if it ended well.
+fn finish(command: Command, input: &str, timeout: Duration) -> anyhow::Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let finished = process::run(command, input.as_bytes(), timeout)
+        .with_context(|| format!("cannot start `{program}`"))?;
+
+    match (finished.end, cause::reported(&finished.stdout)) {
+        (End::Exited(status), None) if status.success() => Ok(finished.stdout),
+        (End::Exited(status), Some(cause)) if status.success() => {
+            bail!("`{program}` failed: {}", quotable(&cause, 200))
         }
-
-        Ok(())
+        (End::Exited(status), cause) => {
+            let cause =
+                cause.as_deref().unwrap_or_else(|| cause::last_words(&finished.stdout, &finished.stderr));
+            bail!("`{program}` failed ({status}): {}", quotable(cause, 200))
+        }
+        (End::TimedOut, _) => bail!("`{program}` did not finish in {} s", timeout.as_secs()),
+        (End::Flooded, _) => bail!("`{program}` printed too much"),
+        (End::Interrupted, _) => bail!("interrupted"),
     }
 }
 
 impl Rollout {
     pub fn recorded(file: &Path, skill: &str) -> anyhow::Result<Rollout> {
         let events = events_in(file)?;
-        anyhow::ensure!(!events.is_empty(), "`{}` holds no conversation", file.display());
+        ensure!(!events.is_empty(), "`{}` holds no conversation", file.display());
         Ok(Rollout::of(Some(events), Some(skill), String::new()))
     }
 
@@ -235,10 +187,17 @@ impl Rollout {
         let reply = all.iter().rev().find_map(|event| {
             if let EventKind::Reply(text) = &event.kind { Some(text.clone()) } else { None }
         });
-        let loaded = skill.map(|skill| {
-            all.iter().any(|event| matches!(&event.kind, EventKind::Load(name) if name == skill))
-        });
-        Rollout { output: reply.unwrap_or_default(), events, loaded }
+
+        let rollout = Rollout { output: reply.unwrap_or_default(), events, loaded: None };
+        Rollout { loaded: skill.map(|skill| rollout.loads(skill)), ..rollout }
+    }
+
+    fn loads(&self, skill: &str) -> bool {
+        self.shows(|kind| matches!(kind, EventKind::Load(name) if name == skill))
+    }
+
+    fn shows(&self, test: impl Fn(&EventKind) -> bool) -> bool {
+        self.events.iter().flatten().any(|event| test(&event.kind))
     }
 }
 

@@ -5,15 +5,18 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 use url::Url;
 
 use super::Failure;
+use super::reply::{self, Fault};
 use syntax::text::pattern;
 use syntax::text::secrets::quotable;
 
 const ATTEMPTS: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// What Ollama gives a model on most machines, whatever the model could take.
+const OLLAMA_CONTEXT: usize = 4096;
 const PROVIDERS: [(&str, &str); 6] = [
     ("openai", "https://api.openai.com/v1"),
     ("anthropic", "https://api.anthropic.com/v1"),
@@ -87,6 +90,17 @@ impl Model {
     /// What calling it gives away, and to whom.
     pub(super) fn exposure(&self) -> String {
         format!("skill text and ${} to {}", self.variable(), self.url)
+    }
+
+    /// Ollama drops what does not fit without a word, and this API cannot ask it for more room.
+    pub(super) fn may_not_fit(&self, tokens: usize) -> Option<String> {
+        let is_ollama = self.provider == "ollama" || self.url.port() == Some(11434);
+        (is_ollama && tokens > OLLAMA_CONTEXT).then(|| {
+            format!(
+                "a request to {self} has about {tokens} tokens, and Ollama may keep only {OLLAMA_CONTEXT}; \
+                 start its server with a larger OLLAMA_CONTEXT_LENGTH if you have not"
+            )
+        })
     }
 
     pub(super) fn require_key(&self) -> anyhow::Result<()> {
@@ -173,10 +187,14 @@ impl Model {
             (response.status().as_u16(), response.body_mut().read_to_string().map_err(setback)?);
         tracing::debug!(model = %self, status, "a model replied");
         match status {
-            200..=299 => text_of(&text)
-                .map(|text| self.without_key(&text))
-                .ok_or(Setback::Passing("its reply is cut off, or holds no text".into(), None)),
-            408 | 429 | 500.. => Err(Setback::Passing(format!("status {status}: {text}"), wait)),
+            200..=299 => match reply::answer_in(&text) {
+                Ok(answer) => Ok(self.without_key(&answer)),
+                Err(Fault::Final(cause)) => Err(Setback::Final(cause)),
+                Err(Fault::Passing(cause)) => Err(Setback::Passing(cause, wait)),
+            },
+            _ if reply::may_pass(status.into(), &text) => {
+                Err(Setback::Passing(format!("status {status}: {text}"), wait))
+            }
             _ => Err(Setback::Final(format!("status {status}: {text}"))),
         }
     }
@@ -196,14 +214,6 @@ impl Model {
 
     fn is_local(&self) -> bool {
         matches!(self.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
-    }
-}
-
-fn text_of(body: &str) -> Option<String> {
-    let reply: Value = serde_json::from_str(body).ok()?;
-    match reply.pointer("/choices/0/message/content").or(reply.get("content"))? {
-        Value::String(text) => Some(text.clone()),
-        blocks => Some(blocks.as_array()?.iter().filter_map(|block| block["text"].as_str()).collect()),
     }
 }
 

@@ -90,9 +90,9 @@ fn unless(is_wrong: bool, reason: &str) -> (Status, String) {
     if is_wrong { (Status::Failed, reason.into()) } else { (Status::Passed, String::new()) }
 }
 
-/// A shell gives 126 and 127 for what it cannot execute or find.
+/// A shell gives 126 and 127 for what it cannot execute or find. An error with no status never reached one.
 fn has_started(call: &Call) -> bool {
-    !matches!(call.outcome, Outcome::Unknown | Outcome::Failed(Some(126 | 127)))
+    !matches!(call.outcome, Outcome::Unknown | Outcome::Failed(None | Some(126 | 127)))
 }
 
 /// The agent may stand above the skill, in it, or in the script's own folder.

@@ -162,11 +162,8 @@ fn perform<'a>(
         }
 
         let job = Job {
-            skill: has_skill.then(|| Staged {
-                name: &planned.skill,
-                folder: &planned.folder,
-                text: &planned.text,
-            }),
+            name: &planned.skill,
+            skill: has_skill.then(|| Staged { folder: &planned.folder, text: &planned.text }),
             prompt: &planned.case.prompt,
             task_id: &planned.label(),
             repeat: 0,

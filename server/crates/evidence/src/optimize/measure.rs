@@ -122,8 +122,8 @@ impl<'a> Bench<'a> {
 
         let done = caller.each(&jobs, |&(task, repeat)| {
             let attempt = || {
-                let skill = Some(Staged { name, folder: &folder, text });
-                let job = Job { skill, prompt: &task.prompt, task_id: &task.id, repeat, files: &[] };
+                let skill = Some(Staged { folder: &folder, text });
+                let job = Job { name, skill, prompt: &task.prompt, task_id: &task.id, repeat, files: &[] };
                 let rollout = caller.run(&agent, &job)?;
                 anyhow::Ok((judge.score(task, &rollout, repeat)?, rollout.output, rollout.loaded))
             };

@@ -13,8 +13,23 @@ use super::json::{Json, Object};
 use super::recorder::Recorder;
 use super::zstd::Frames;
 
+/// Each part with its message. The same file holds logins, in tables that are never read.
+const OPENCODE_PARTS: &str = "SELECT coalesce(p.rowid, m.rowid), s.parent_id IS NOT NULL, s.directory AS cwd, \
+    s.id AS sessionID, m.time_created AS timestamp, m.data AS message, p.data AS part, \
+    p.id IS (SELECT max(id) FROM part WHERE message_id = m.id) AS is_last \
+    FROM message m JOIN session s ON s.id = m.session_id LEFT JOIN part p ON p.message_id = m.id \
+    ORDER BY m.session_id, m.time_created, m.id, p.id";
+
 pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
     let database = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    match query(&database)? {
+        Some((agent, sql)) => rows(&database, agent, &sql, out),
+        None => Ok(()),
+    }
+}
+
+/// Whose store it is, and how to get each row's number, whether it is a subagent's, and its fields.
+fn query(database: &Connection) -> rusqlite::Result<Option<(Agent, String)>> {
     let has = |table: &str, column: &str| {
         database.query_row(
             "SELECT count(*) > 0 FROM pragma_table_info(?1) WHERE name = ?2",
@@ -38,14 +53,20 @@ pub fn read(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
         (Agent::Crush, format!("{} <> ''", of_session("parent_session_id")?), "messages", "m.rowid")
     } else if has("messages", "tool_calls")? {
         (Agent::Hermes, format!("{} = 'subagent'", of_session("source")?), "messages", "m.rowid")
+    } else if has("part", "message_id")? && has("session", "directory")? {
+        return Ok(Some((Agent::OpenCode, OPENCODE_PARTS.into())));
     } else {
-        return Ok(());
+        return Ok(None);
     };
 
     let cwd = if agent == Agent::Hermes { of_session("cwd")? } else { "NULL".into() };
-    let mut query = database.prepare(&format!(
-        "SELECT m.rowid, {subagent}, {cwd} AS cwd, m.* FROM {table} m ORDER BY session_id, {order}"
-    ))?;
+    let sql =
+        format!("SELECT m.rowid, {subagent}, {cwd} AS cwd, m.* FROM {table} m ORDER BY session_id, {order}");
+    Ok(Some((agent, sql)))
+}
+
+fn rows(database: &Connection, agent: Agent, sql: &str, out: &mut Recorder) -> anyhow::Result<()> {
+    let mut query = database.prepare(sql)?;
     let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query([])?;
 

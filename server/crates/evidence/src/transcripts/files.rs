@@ -9,7 +9,9 @@ use anyhow::{Context, ensure};
 use super::json::{Json, Object};
 use super::recorder::Recorder;
 use super::zstd::Frames;
-use super::{Agent, Conversation, Tally, claude_code, codex, crush, database, hermes, openclaw};
+use super::{
+    Agent, Conversation, Tally, claude_code, codex, crush, database, gemini, hermes, openclaw, opencode,
+};
 use syntax::text::without_bom;
 
 /// A longer record counts as malformed.
@@ -98,6 +100,8 @@ pub fn dispatch(record: Option<Object>, agent: &mut Option<Agent>, out: &mut Rec
     let known = match agent {
         Some(Agent::ClaudeCode) => claude_code::record(&record, out),
         Some(Agent::Codex) => codex::record(&record, out),
+        Some(Agent::Gemini) => gemini::record(&record, out),
+        Some(Agent::OpenCode) => opencode::record(&record, out),
         Some(Agent::OpenClaw) => openclaw::record(&record, out),
         Some(Agent::Hermes) => hermes::record(&record, out),
         Some(Agent::Crush) => crush::record(&record, out),
@@ -117,6 +121,10 @@ fn detect(record: &Object) -> Option<Agent> {
         {
             Agent::ClaudeCode
         }
+        "init" if record.has("session_id") => Agent::Gemini,
+        "" if record.has("projectHash") => Agent::Gemini,
+        _ if record.has("sessionID") && any(&["part", "error"]) => Agent::OpenCode,
+        "" if record.has("messages") && record.has("info") => Agent::OpenCode,
         "session" if record.has("id") => Agent::OpenClaw,
         "message" if record.has("message") => Agent::OpenClaw,
         "" if record.has("ok") && record.has("final") => Agent::OpenClaw,

@@ -67,7 +67,8 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
             let result = Json(&text).object();
             let error = result.string("error");
             let id = message.string("tool_call_id");
-            let id = if out.called(&id).is_some() { id } else { message.string("tool_name") };
+            let name = message.string("tool_name");
+            let id = if out.called(&id).is_none() && out.called(&name).is_some() { name } else { id };
             let failed = !error.is_empty() || result.get("success").0 == "false";
 
             if !error.starts_with("BLOCKED") {

@@ -57,7 +57,9 @@ fn message(message: &Object, out: &mut Recorder) {
 
             let status = details.string("status");
             let failed = message.get("isError").is_true() || matches!(&*status, "failed" | "error");
-            if status != "running" {
+            if code.is_none() && (status.starts_with("approval-") || failed && text.contains("exec denied")) {
+                out.refuse(&message.string("toolCallId"));
+            } else if status != "running" {
                 out.result(&message.string("toolCallId"), outcome(code, failed), &text);
             }
         }

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
+use crate::homes::{self, children, folder as home};
 use analysis::disk::folders::Search;
 
 /// Claude Code cuts a project's folder name here and adds a hash.
@@ -35,15 +38,8 @@ fn is_candidate(file: &Path) -> bool {
 }
 
 pub fn usual_files(root: &Path) -> Vec<PathBuf> {
-    let home = |variable: &str, folder: &str| {
-        std::env::var_os(variable)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-            .or_else(|| Some(std::env::home_dir()?.join(folder)))
-    };
-
     let mut places = vec![root.join(".crush/crush.db")];
-    if let Some(claude) = home("CLAUDE_CONFIG_DIR", ".claude") {
+    if let Some(claude) = homes::claude_code() {
         let project: String = root
             .to_string_lossy()
             .chars()
@@ -59,6 +55,9 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
         places.extend([codex.join("sessions"), codex.join("archived_sessions")]);
     }
 
+    places.extend(gemini_chats(root));
+    places.extend(opencode_databases());
+
     if let Some(openclaw) = home("OPENCLAW_STATE_DIR", ".openclaw") {
         places.extend(
             children(&openclaw.join("agents"))
@@ -66,7 +65,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
         );
     }
 
-    if let Some(hermes) = home("HERMES_HOME", ".hermes") {
+    if let Some(hermes) = homes::hermes() {
         for profile in children(&hermes.join("profiles")).chain([hermes.clone()]) {
             // Where both exist, the older files repeat the database.
             let database = profile.join("state.db");
@@ -93,6 +92,25 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+fn gemini_chats(root: &Path) -> Vec<PathBuf> {
+    let Some(gemini) = homes::gemini() else { return Vec::new() };
+    // Older releases named the folder by this hash.
+    let hash: String =
+        Sha256::digest(&*root.to_string_lossy()).iter().map(|byte| format!("{byte:02x}")).collect();
+
+    let is_ours = |folder: &PathBuf| match super::gemini::project_of(folder) {
+        Some(project) => lifecycle::system::root::resolve(&project).starts_with(root),
+        None => folder.ends_with(&hash),
+    };
+    children(&gemini.join("tmp")).filter(is_ours).map(|folder| folder.join("chats")).collect()
+}
+
+/// Each release channel has its own.
+fn opencode_databases() -> Vec<PathBuf> {
+    let Some(data) = home("XDG_DATA_HOME", ".local/share").map(|data| data.join("opencode")) else {
+        return Vec::new();
+    };
+
+    let named = std::env::var_os("OPENCODE_DB").filter(|name| !name.is_empty()).map(|name| data.join(name));
+    children(&data).filter(|file| file.extension().is_some_and(|end| end == "db")).chain(named).collect()
 }

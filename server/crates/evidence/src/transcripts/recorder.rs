@@ -14,19 +14,34 @@ const OUTPUT_BYTES: usize = 600;
 /// A call among so many last events moves to the next part if its result is still to come.
 const CARRIED_EVENTS: usize = 200;
 
+/// What a reader has to remember from one record of a conversation to the next.
+#[derive(Default)]
+pub struct Notes {
+    /// A slash command, which is a skill only if a body follows.
+    pub typed_command: Option<String>,
+    /// The id of the last reply, where one is written several times.
+    pub message: String,
+    /// Whether each command that a script runs has a record of its own.
+    pub are_commands_itemised: bool,
+    /// How many commands each unfinished script has.
+    pub scripts: FxHashMap<String, usize>,
+}
+
 pub struct Recorder<'a> {
     pub tally: &'a mut Tally,
     pub line: u64,
     pub time: Option<i64>,
     /// A subagent's prompts come from another agent, not from the person.
     pub subagent: bool,
-    /// A slash command, which is a skill only if a body follows.
-    pub typed_command: Option<String>,
+    pub notes: Notes,
     visit: &'a mut dyn FnMut(Conversation),
     part: Conversation,
     calls: FxHashMap<String, usize>,
     loaded_this_turn: FxHashSet<String>,
+    /// For each call that loads a skill and has no result yet, its event and whether it is a shell's.
+    loading: FxHashMap<String, (usize, bool)>,
     last_reply: Option<usize>,
+    unfinished_reply: String,
 }
 
 impl<'a> Recorder<'a> {
@@ -39,13 +54,19 @@ impl<'a> Recorder<'a> {
             line: 0,
             time: None,
             subagent: false,
-            typed_command: None,
+            notes: Notes::default(),
             visit,
             part,
             calls: FxHashMap::default(),
             loaded_this_turn: FxHashSet::default(),
+            loading: FxHashMap::default(),
             last_reply: None,
+            unfinished_reply: String::new(),
         }
+    }
+
+    pub fn source(&self) -> &Path {
+        &self.part.source
     }
 
     /// Says whose records follow. A new id starts a new conversation; an empty id or folder changes nothing.
@@ -70,8 +91,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(&mut self) {
+        self.end_reply();
         self.hand_over(self.part.events.len());
-        self.typed_command = None;
+        self.notes = Notes::default();
         self.loaded_this_turn.clear();
     }
 
@@ -83,6 +105,7 @@ impl<'a> Recorder<'a> {
         }
 
         self.part.events = rest;
+        self.loading.clear();
         self.calls.retain(|_, index| index.checked_sub(count).map(|moved| *index = moved).is_some());
         self.last_reply = self.last_reply.and_then(|index| index.checked_sub(count));
     }
@@ -121,16 +144,55 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// For a reply that comes in pieces, until `end_reply`.
+    pub fn continue_reply(&mut self, piece: &str) {
+        self.unfinished_reply += piece;
+        if self.unfinished_reply.len() > 2 * FINAL_REPLY_BYTES {
+            self.unfinished_reply = tail(&self.unfinished_reply, FINAL_REPLY_BYTES).into();
+        }
+    }
+
+    pub fn end_reply(&mut self) {
+        let text = std::mem::take(&mut self.unfinished_reply);
+        self.reply(&text);
+    }
+
     pub fn interrupt(&mut self) {
         self.push(EventKind::Interrupt);
     }
 
     /// A skill counts once in a turn, however many records or partial reads show its load.
     pub fn load(&mut self, name: &str) {
+        self.load_by("", name, false);
+    }
+
+    fn load_by(&mut self, id: &str, name: &str, is_shell: bool) {
         let name = head(name.rsplit([':', '/']).next().unwrap_or(name).trim(), TEXT_BYTES);
-        if !name.is_empty() && !self.loaded_this_turn.contains(name) {
-            self.push(EventKind::Load(name.into()));
-            self.loaded_this_turn.insert(name.into());
+        if name.is_empty() || self.loaded_this_turn.contains(name) {
+            return;
+        }
+
+        let index = self.push(EventKind::Load(name.into()));
+        self.loaded_this_turn.insert(name.into());
+        if !id.is_empty() {
+            self.loading.insert(id.into(), (index, is_shell));
+        }
+    }
+
+    /// Takes back a load whose call did not work. A shell can also fail after it has printed the skill.
+    fn settle_load(&mut self, id: &str, outcome: Outcome, output: &str) {
+        let Some((index, is_shell)) = self.loading.remove(id) else { return };
+        let kind = &mut self.part.events[index].kind;
+        let EventKind::Load(name) = kind else { return };
+
+        let has_failed = match outcome {
+            Outcome::Succeeded => false,
+            Outcome::Failed(Some(_)) if is_shell => output.contains(&format!("{name}/SKILL.md: ")),
+            _ => true,
+        };
+        if has_failed {
+            self.loaded_this_turn.remove(name);
+            *kind = EventKind::Call(Call { tool: "skill".into(), ..Call::default() });
         }
     }
 
@@ -141,28 +203,29 @@ impl<'a> Recorder<'a> {
 
         let input = input.unwrapped();
         let fields = Json(&input).object();
-        let path = fields.first(&["file_path", "path", "notebook_path"]).string();
+        let path = fields.first(&["file_path", "filePath", "path", "notebook_path"]).string();
         let mut command = None;
 
         match tool.to_ascii_lowercase().as_str() {
-            "skill" | "skill_view" | "skills_read" if path.is_empty() || path == "SKILL.md" => {
-                return self.load(&fields.first(&["skill", "name", "command"]).string());
+            "skill" | "skill_view" | "skills_read" | "activate_skill"
+                if path.is_empty() || path == "SKILL.md" =>
+            {
+                return self.load_by(id, &fields.first(&["skill", "name", "command"]).string(), false);
             }
             "read" | "view" | "read_file" => {
                 if let Some(skill) = shell::skill_of(&path) {
-                    return self.load(skill);
+                    return self.load_by(id, skill, false);
                 }
             }
-            "bash" | "powershell" | "shell" | "shell_command" | "exec" | "exec_command" | "terminal" => {
-                command = shell::command_line(fields.first(&["cmd", "command"]))
-            }
+            "bash" | "powershell" | "shell" | "shell_command" | "exec" | "exec_command" | "terminal"
+            | "run_shell_command" => command = shell::command_line(fields.first(&["cmd", "command"])),
             _ => {}
         }
 
         if let Some(command) = &command {
             let (skills, only_reads) = shell::skills_read(command);
             for skill in &skills {
-                self.load(skill);
+                self.load_by(id, skill, true);
             }
             if only_reads && !skills.is_empty() {
                 return;
@@ -196,10 +259,23 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// The call was not allowed to run, whatever an earlier record made of it.
+    pub fn refuse(&mut self, id: &str) {
+        self.settle_load(id, Outcome::Unknown, "");
+        if let Some(call) = self.called(id) {
+            (call.outcome, call.output) = Default::default();
+        }
+    }
+
     /// The first known outcome stands, except that a failure overrides a success.
     pub fn result(&mut self, id: &str, outcome: Outcome, output: &str) {
+        if outcome == Outcome::Unknown {
+            return;
+        }
+
+        self.settle_load(id, outcome, output);
         let Some(call) = self.called(id) else { return };
-        if outcome == Outcome::Unknown || matches!(call.outcome, Outcome::Failed(_)) {
+        if matches!(call.outcome, Outcome::Failed(_)) {
             return;
         }
 

@@ -1,5 +1,8 @@
 //! Each agent's records, read into events.
 
+mod recorded;
+mod refusals;
+
 use super::*;
 
 const STUMBLE: [&str; 3] = ["user Tides?", "load tide", "./tides Failed(Some(2))"];
