@@ -1,10 +1,13 @@
 """`eval` drives each real agent through its preset, and `reflect` reads what each one leaves behind."""
 
 import json
-import re
+import subprocess
 
-from agents import merge_json, write
-from dialects import Call
+import pytest
+
+from agents import KEY, ClaudeCode, Codex, write
+from manners import MANNERS, WITH_PRESETS
+from mock_model import Handler
 
 PROMPT = "When is high water?"
 ANSWER = "High water is at 06:12."
@@ -19,128 +22,30 @@ print("measured", 6 * 102)
 """
 PRINTED = "measured 612"
 
-
-class Manners:
-    """How a model calls one agent's tools, and how its user sets it up."""
-
-    staged = ".agents/skills"
-    load_flags = []
-
-    def __init__(self, agent):
-        self.agent = agent
-        self.home = agent.home
-
-    def log_in(self):
-        """Moves the key out of the environment, for an agent whose preset rearranges the user's files."""
-
-    def allow(self):
-        """Most run commands unless told otherwise."""
-
-    def forbid(self):
-        """The others refuse unless told otherwise."""
+# Gemini CLI neither prints nor stores that a reply was cut off.
+REPORTING_CUTS = [kind for kind in WITH_PRESETS if kind.host != "gemini"]
 
 
-class ClaudeCode(Manners):
-    preset = "claude-code"
-    staged = ".claude/skills"
-
-    def load(self, folder):
-        return Call("Skill", {"skill": "tides"})
-
-    def shell(self, command):
-        return Call("Bash", {"command": command})
-
-    def log_in(self):
-        key = self.agent.env.pop("ANTHROPIC_API_KEY")
-        merge_json(self.home / ".claude/settings.json", {"apiKeyHelper": f"echo {key}"})
-
-    def allow(self):
-        merge_json(self.home / ".claude/settings.json", {"permissions": {"allow": ["Bash(python3 *)"]}})
+@pytest.fixture(params=WITH_PRESETS, ids=lambda kind: kind.host)
+def agent(request, start):
+    return start(request.param)
 
 
-class Codex(Manners):
-    preset = "codex"
+@pytest.fixture
+def headers(monkeypatch):
+    """Those of each request to the model, as text."""
+    seen, answer = [], Handler.do_POST
 
-    def load(self, folder):
-        return self.shell(f"cat {folder}/SKILL.md")
+    def note(handler):
+        seen.append(str(handler.headers))
+        answer(handler)
 
-    def shell(self, command):
-        return Call("exec", f"const r = await tools.exec_command({{cmd: {json.dumps(command)}}}); text(r.output);")
-
-    def forbid(self):
-        write(self.home / ".codex/rules/default.rules", 'prefix_rule(pattern=["python3"], decision="forbidden")\n')
-
-
-class Gemini(Manners):
-    preset = "gemini"
-    load_flags = ["--allowed-tools", "activate_skill"]
-
-    def load(self, folder):
-        return Call("activate_skill", {"name": "tides"})
-
-    def shell(self, command):
-        return Call("run_shell_command", {"command": command})
-
-    def log_in(self):
-        write(self.home / ".gemini/.env", f"GEMINI_API_KEY={self.agent.env.pop('GEMINI_API_KEY')}\n")
-
-    def allow(self):
-        rule = 'toolName = "run_shell_command"\ncommandPrefix = "python3"\ndecision = "allow"\npriority = 100\n'
-        write(self.home / ".gemini/policies/scripts.toml", f"[[rule]]\n{rule}")
+    monkeypatch.setattr(Handler, "do_POST", note)
+    return seen
 
 
-class OpenCode(Manners):
-    preset = "opencode"
-
-    def load(self, folder):
-        return Call("skill", {"name": "tides"})
-
-    def shell(self, command):
-        return Call("bash", {"command": command})
-
-    def forbid(self):
-        merge_json(self.home / ".config/opencode/opencode.json", {"permission": {"bash": "ask"}})
-
-
-class OpenClaw(Manners):
-    preset = "openclaw"
-    staged = "skills"
-
-    def load(self, folder):
-        return Call("read", {"path": f"{folder}/SKILL.md"})
-
-    def shell(self, command):
-        return Call("exec", {"command": command})
-
-    def forbid(self):
-        merge_json(self.home / ".openclaw/openclaw.json", {"tools": {"exec": {"mode": "allowlist"}}})
-
-
-class Hermes(Manners):
-    preset = "hermes"
-    staged = ".hermes/skills"
-
-    def load(self, folder):
-        return Call("skill_view", {"name": "tides"})
-
-    def shell(self, command):
-        return Call("terminal", {"command": command})
-
-    def forbid(self):
-        config = self.home / ".hermes/config.yaml"
-        text = config.read_text()
-        rule = {"approvals": {"deny": ["python3 *"]}}
-        write(config, json.loads(text) | rule if text.startswith("{") else f"{text}\napprovals: {rule['approvals']}\n")
-
-
-MANNERS = {
-    "claude": ClaudeCode,
-    "codex": Codex,
-    "gemini": Gemini,
-    "opencode": OpenCode,
-    "openclaw": OpenClaw,
-    "hermes": Hermes,
-}
+def manners_of(agent):
+    return MANNERS[agent.host](agent)
 
 
 def write_skill(folder, mark, keys=""):
@@ -159,25 +64,24 @@ def load_and_run(manners):
     return [manners.load(folder), manners.shell(f"python3 {folder}/scripts/tides.py --date fri"), ANSWER]
 
 
-def evaluate(manners, *flags):
-    done = manners.agent.skillsight("eval", "tides", "--agent", manners.preset, "--format", "json", *flags)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
+def evaluate(agent, *flags, status):
+    done = agent.skillsight("eval", "tides", "--agent", agent.host, "--format", "json", *flags)
+    assert done.returncode == status, done.stdout + done.stderr
     return json.loads(done.stdout)["cases"][0]
 
 
-def test_the_draft_is_measured_and_never_the_installed_copy(agent):
-    manners = MANNERS[agent.program](agent)
+def test_the_draft_is_measured_and_never_the_installed_copy(agent, headers):
+    manners = manners_of(agent)
     manners.log_in()
     manners.allow()
-    # With this key, Claude Code wants approval to load the skill.
-    write_cases(agent, "allowed-tools: Read\n")
+    write_cases(agent)
     for root in (agent.personal_skills, agent.home / ".agents/skills"):
         write_skill(root / "tides", "installed")
 
     # Without the skill, the model asks for it all the same.
     replies = load_and_run(manners)
     agent.model.play(*replies, replies[0], "No idea.")
-    case = evaluate(manners, "--without-skill")
+    case = evaluate(agent, "--without-skill", status=0)
 
     measured, bare = case["with_skill"], case["without_skill"]
     assert (measured["status"], measured["loaded"], measured["output"]) == ("passed", True, ANSWER)
@@ -187,45 +91,137 @@ def test_the_draft_is_measured_and_never_the_installed_copy(agent):
     assert len(turns) == 5
     assert "draft-body" not in turns[0] and "draft-body" in turns[1] and PRINTED in turns[2]
     assert not any("installed-summary" in turn or "installed-body" in turn for turn in turns)
-    assert "tides" in [name for name, _ in agent.read_listing(turns[0])]
-    assert "tides" not in [name for name, _ in agent.read_listing(turns[3])]
 
-    # Codex lists no descriptions, only folders.
-    assert not re.search(rf"{re.escape(str(agent.home))}/\.agents/skills", turns[0])
+    # Codex may list no descriptions, so the names are counted too.
+    listed = [[name for name, _ in agent.read_listing(turn)] for turn in (turns[0], turns[3])]
+    assert [names.count("tides") for names in listed] == [1, 0]
+
+    assert all(KEY in sent for sent in headers)
     assert (agent.personal_skills / "tides/SKILL.md").exists()
+    assert not list(agent.home.glob(".codex/sessions/**/*.jsonl"))
 
 
 def test_a_refused_script_was_not_invoked(agent):
-    manners = MANNERS[agent.program](agent)
+    manners = manners_of(agent)
     manners.forbid()
     write_cases(agent)
 
     agent.model.play(*load_and_run(manners))
-    measured = evaluate(manners)["with_skill"]
+    measured = evaluate(agent, status=1)["with_skill"]
 
     invoked = next(check for check in measured["checks"] if check["assertion"] == "must_invoke_script")
     assert (invoked["status"], measured["loaded"]) == ("failed", True)
     assert not any(PRINTED in turn.text for turn in agent.model.turns)
 
 
-def test_reflect_finds_the_stale_flag_in_the_stored_session(agent):
-    manners = MANNERS[agent.program](agent)
-    manners.allow()
+def test_claude_code_with_a_key_loads_a_skill_and_grants_its_tools(start):
+    agent = start(ClaudeCode)
+    assert "ANTHROPIC_API_KEY" in agent.env
+    write_cases(agent, "allowed-tools: Bash(python3 *)\n")
 
-    # Hermes has no folder of skills in a project.
-    folder = (agent.project_skills if agent.project_root else agent.personal_skills) / "tides"
+    agent.model.play(*load_and_run(manners_of(agent)))
+    assert evaluate(agent, status=0)["with_skill"]["loaded"]
+
+    first, second, third = agent.model.turns
+    assert "Skill" in [tool["name"] for tool in first.body["tools"]]
+    assert "draft-body" in second.text and PRINTED in third.text
+
+
+def test_the_providers_error_is_the_cause(agent, monkeypatch):
+    def refuse(handler):
+        handler.rfile.read(int(handler.headers["content-length"]))
+        error = {"code": 400, "type": "invalid_request_error", "message": "No credit left"}
+        body = json.dumps({"type": "error", "error": error}).encode()
+
+        handler.send_response(400)
+        handler.send_header("content-type", "application/json")
+        handler.send_header("content-length", str(len(body)))
+        handler.end_headers()
+        handler.wfile.write(body)
+
+    monkeypatch.setattr(Handler, "do_POST", refuse)
+    write_cases(agent)
+
+    # OpenClaw puts it in its own words.
+    words = "provider rejected the request" if agent.host == "openclaw" else "No credit left"
+    assert words in evaluate(agent, status=2)["with_skill"]["reason"]
+
+
+@pytest.mark.parametrize("agent", REPORTING_CUTS, indirect=True, ids=lambda kind: kind.host)
+def test_a_cut_off_reply_is_no_answer(agent, monkeypatch):
+    endings = {
+        '"end_turn"': '"max_tokens"',
+        '"finish_reason": "stop"': '"finish_reason": "length"',
+        "response.completed": "response.incomplete",
+    }
+    send = Handler.send
+
+    def cut_off(handler, kind, text):
+        for whole, early in endings.items():
+            text = text.replace(whole, early)
+        send(handler, kind, text)
+
+    monkeypatch.setattr(Handler, "send", cut_off)
+    write_cases(agent)
+
+    reason = evaluate(agent, status=2)["with_skill"]["reason"]
+    assert any(words in reason for words in ("cut off", "output token maximum", "Incomplete response")), reason
+    assert not list(agent.project.glob(".skillsight/calls/*.json"))
+
+
+def plant_stumble(agent):
+    """Writes a skill that names a stale flag, and returns the replies of a model that trips over it."""
+    manners = manners_of(agent)
+    folder = agent.project_skills / "tides"
     write_skill(folder, "draft")
-    if not folder.is_relative_to(agent.project):
-        write_skill(agent.project / "skills/tides", "draft")
+
+    # The pinned Hermes reads no folder of a project by itself.
+    if agent.host == "hermes":
+        agent.configure(skills={"external_dirs": [str(agent.project_skills)]})
 
     runs = [manners.shell(f"python3 {folder}/scripts/tides.py {flag} fri") for flag in ("--day", "--date")]
-    agent.run(PROMPT, manners.load(folder), *runs, ANSWER, flags=manners.load_flags)
+    return [manners.load(folder), *runs, ANSWER]
 
+
+def assert_stumble_is_found(agent):
+    assert "draft-body" in agent.model.turns[1].text
     done = agent.skillsight("reflect", "--allow-dirty", "--format", "json")
     assert done.returncode == 0, done.stderr
     digest = json.loads(done.stdout)
 
     [proposal] = digest["proposals"]
     assert (proposal["target"]["line"], proposal["change"]["replacement"]) == (6, "--date")
-    assert f'"agent": "{manners.preset}"' in done.stdout
+    assert f'"agent": "{agent.host}"' in done.stdout
     assert (digest["unknown_records"], digest["malformed_records"]) == (0, 0)
+
+
+def test_reflect_finds_the_stale_flag_in_the_stored_session(agent):
+    manners = manners_of(agent)
+    manners.allow()
+    manners.converse(PROMPT, *plant_stumble(agent))
+    assert_stumble_is_found(agent)
+
+
+def test_reflect_reads_the_scripts_in_codexs_legacy_history(start):
+    """That form has no record of a command but the script that ran it. Only the app server can ask for it."""
+    agent = start(Codex)
+    agent.model.play(*plant_stumble(agent))
+
+    command = ["timeout", "120", "codex", "app-server"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=agent.project, env=agent.env, **pipes) as server:
+        messages = map(json.loads, server.stdout)
+
+        def call(method, **params):
+            print(json.dumps({"id": method, "method": method, "params": params}), file=server.stdin, flush=True)
+            return next(message for message in messages if message.get("id") == method)["result"]
+
+        call("initialize", clientInfo={"name": "tests", "version": "1"}, capabilities={"experimentalApi": True})
+        thread = call("thread/start", historyMode="legacy", cwd=str(agent.project))["thread"]
+        call("turn/start", threadId=thread["id"], input=[{"type": "text", "text": PROMPT}])
+        next(message for message in messages if message.get("method") == "turn/completed")
+        server.communicate()
+
+    [session] = agent.home.glob(".codex/sessions/**/*.jsonl")
+    assert "CommandExecution" not in session.read_text()
+    assert_stumble_is_found(agent)

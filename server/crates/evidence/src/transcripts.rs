@@ -60,6 +60,8 @@ pub struct Conversation {
     /// The folder that the agent worked in, if the transcript says.
     pub cwd: Option<PathBuf>,
     pub events: Vec<Event>,
+    /// Why the model's last reply ended, in the agent's own word, if the transcript says.
+    pub stop_reason: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

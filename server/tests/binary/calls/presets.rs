@@ -66,6 +66,7 @@ fn claude_code_keeps_the_users_settings_but_not_their_plugins() {
 fn hermes_keeps_the_login_of_the_profile_in_use() {
     let scratch = harbour();
     scratch.write("../.hermes/auth.json", "old token");
+    scratch.write("../.hermes/profiles/work/bin/tirith", "");
     scratch.write("../.hermes/active_profile", "work\n");
     scratch.write("../.hermes/profiles/work/.env", "KEY=work");
     scratch
@@ -77,6 +78,7 @@ fn hermes_keeps_the_login_of_the_profile_in_use() {
         &[
             r#"cd "$HERMES_HOME""#,
             "grep -q work .env",
+            "[ -f bin/tirith ]",
             "grep -q mine config.yaml",
             "! grep -q external_dirs config.yaml",
             "grep -q old auth.json && printf 'new token' > auth.json",
@@ -110,8 +112,26 @@ fn a_copy_that_cannot_be_hidden_is_an_error() {
 }
 
 #[test]
+fn only_the_last_reply_tells_whether_a_run_was_cut_off() {
+    let reply =
+        |stop| json!({ "role": "assistant", "session_id": "s", "content": "at six", "finish_reason": stop });
+    let run = |first, last| {
+        with_script(&harbour(), "hermes", &format!("echo '{}'; echo '{}'", reply(first), reply(last)), &[])
+    };
+    assert_eq!(run("length", "stop").0, 0);
+
+    let (code, said) = run("stop", "length");
+    assert!(code == 2 && said.contains("cut off"), "{said}");
+}
+
+#[test]
 fn a_failed_run_is_explained_and_not_stored() {
-    let result = |is_error, stop| json!({ "type": "result", "session_id": "s", "padding": "x".repeat(300), "is_error": is_error, "stop_reason": stop, "result": "No credit at six" });
+    let result = |is_error, stop| {
+        json!({
+            "type": "result", "session_id": "s", "padding": "x".repeat(300),
+            "is_error": is_error, "stop_reason": stop, "result": "No credit at six",
+        })
+    };
 
     for (script, cause) in [
         (format!("echo '{}'; echo Noise >&2; exit 1", result(true, "end_turn")), "1): No credit"),

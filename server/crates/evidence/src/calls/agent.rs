@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::isolation::Scene;
 use super::presets::{PRESETS, Preset};
-use super::{Failure, cause, staging, template};
-use crate::transcripts::{self, Event, EventKind, Tally};
+use super::{Failure, cause, reply, staging, template};
+use crate::transcripts::{self, Conversation, Event, EventKind, Tally};
 use lifecycle::system::process::{self, End};
 use lifecycle::system::read_text;
 use syntax::text::secrets::quotable;
@@ -112,8 +112,12 @@ impl Agent {
 
         let input = if self.template.contains("{prompt}") { "" } else { &prompt };
         let printed = finish(command, input, timeout)?;
-        let events = self.events(&scratch, &printed)?;
+        let conversation = self.conversation(&scratch, &printed)?;
+        if let Some(cause) = conversation.as_ref().and_then(|ended| reply::early_stop(&ended.stop_reason)) {
+            bail!("the agent did not finish: {cause}");
+        }
 
+        let events = conversation.map(|conversation| conversation.events);
         let mut rollout = Rollout::of(events, job.skill.as_ref().map(|_| job.name), printed);
         if let Some((written, _)) = read_text(&output_path).ok().filter(|(text, _)| !text.trim().is_empty()) {
             rollout.output = written;
@@ -131,17 +135,17 @@ impl Agent {
         Ok(rollout)
     }
 
-    /// From the conversation that it stored, which is not a subagent's, or else from what it printed.
-    fn events(&self, scratch: &Path, printed: &str) -> std::io::Result<Option<Vec<Event>>> {
+    /// The one that it stored, which is not a subagent's, or else the one that it printed.
+    fn conversation(&self, scratch: &Path, printed: &str) -> std::io::Result<Option<Conversation>> {
         let store = self.preset.and_then(|preset| preset.store);
         let files = store.into_iter().flat_map(|store| transcripts::files_under(&scratch.join(store)));
         let stored = files
-            .filter_map(|file| events_in(&file).ok())
-            .find(|events| events.iter().any(|event| matches!(event.kind, EventKind::User(_))));
+            .filter_map(|file| conversation_in(&file).ok().flatten())
+            .find(|stored| stored.events.iter().any(|event| matches!(event.kind, EventKind::User(_))));
 
         let file = scratch.join("stdout.jsonl");
         fs::write(&file, printed)?;
-        Ok(stored.or_else(|| events_in(&file).ok().filter(|events| !events.is_empty())))
+        Ok(stored.or_else(|| conversation_in(&file).ok().flatten()))
     }
 }
 
@@ -177,9 +181,9 @@ fn finish(command: Command, input: &str, timeout: Duration) -> anyhow::Result<St
 
 impl Rollout {
     pub fn recorded(file: &Path, skill: &str) -> anyhow::Result<Rollout> {
-        let events = events_in(file)?;
-        ensure!(!events.is_empty(), "`{}` holds no conversation", file.display());
-        Ok(Rollout::of(Some(events), Some(skill), String::new()))
+        let conversation =
+            conversation_in(file)?.with_context(|| format!("`{}` holds no conversation", file.display()))?;
+        Ok(Rollout::of(Some(conversation.events), Some(skill), String::new()))
     }
 
     fn of(events: Option<Vec<Event>>, skill: Option<&str>, printed: String) -> Rollout {
@@ -201,8 +205,13 @@ impl Rollout {
     }
 }
 
-fn events_in(file: &Path) -> anyhow::Result<Vec<Event>> {
-    let mut events = Vec::new();
-    transcripts::read(file, &mut Tally::default(), &mut |mut part| events.append(&mut part.events))?;
-    Ok(events)
+/// All of a file's parts, joined.
+fn conversation_in(file: &Path) -> anyhow::Result<Option<Conversation>> {
+    let mut parts = Vec::new();
+    transcripts::read(file, &mut Tally::default(), &mut |part| parts.push(part))?;
+
+    Ok(parts.into_iter().reduce(|mut whole, mut part| {
+        whole.events.append(&mut part.events);
+        Conversation { events: whole.events, ..part }
+    }))
 }

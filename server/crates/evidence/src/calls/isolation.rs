@@ -127,7 +127,10 @@ pub(super) fn hermes(command: &mut Command, scene: &Scene) -> anyhow::Result<()>
     command.env("HERMES_HOME", &home);
     let Some((root, profile)) = homes::hermes_profile() else { return Ok(()) };
 
-    link(&profile.join(".env"), &home.join(".env"))?;
+    // `bin` holds the scanner with which Hermes vets commands.
+    for name in [".env", "bin"] {
+        link(&profile.join(name), &home.join(name))?;
+    }
     for name in LOGINS {
         let own = if profile.join(name).exists() { &profile } else { &root };
         link(&own.join(name), &home.join(name))?;

@@ -52,6 +52,7 @@ fn reflect(tree: &Tree, conversations: &[&[&str]]) -> Ledger {
     for (number, steps) in conversations.iter().enumerate() {
         let events = (1..).zip(*steps).map(|(line, step)| event(line, step)).collect();
         reflection.take(&Conversation {
+            stop_reason: String::new(),
             agent: Agent::Codex,
             id: number.to_string(),
             source: "/t.jsonl".into(),

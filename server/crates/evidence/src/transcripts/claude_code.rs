@@ -24,6 +24,10 @@ const BOOKKEEPING: [&str; 23] = [
     "atis-latch", "api-request", "api-request-route", "api-request-blob", "api-request-shape",
 ];
 
+pub fn may_come_first(kind: &str) -> bool {
+    matches!(kind, "system" | "result") || BOOKKEEPING.contains(&kind)
+}
+
 pub fn record(record: &Object, out: &mut Recorder) -> bool {
     let kind = record.string("type");
     if !matches!(&*kind, "user" | "assistant" | "system" | "result") {

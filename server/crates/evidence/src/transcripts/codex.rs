@@ -25,6 +25,7 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
         "response_item" => return response(&payload, out),
         "compacted"
         | "world_state"
+        | "token_usage_record"
         | "inter_agent_communication"
         | "inter_agent_communication_metadata"
         | "turn.started"

@@ -50,6 +50,7 @@ fn message(message: &Object, out: &mut Recorder) {
             "tool_call" => out.call(&id, &data.string("name"), data.get("input")),
             "tool_result" => result(&id, &data, out),
             "finish" if data.string("reason") == "canceled" => out.interrupt(),
+            "finish" if role == "assistant" => out.stop_reason(&data.string("reason")),
             _ => {}
         }
     }

@@ -116,8 +116,8 @@ fn detect(record: &Object) -> Option<Agent> {
         "session_meta" | "response_item" | "event_msg" | "turn_context" | "thread.started"
         | "item.completed" => Agent::Codex,
         "user" | "assistant" if record.has("message") => Agent::ClaudeCode,
-        "system" | "result" | "summary" | "queue-operation" | "file-history-snapshot"
-            if any(&["sessionId", "session_id", "leafUuid", "messageId"]) =>
+        kind if claude_code::may_come_first(kind)
+            && any(&["sessionId", "session_id", "leafUuid", "messageId"]) =>
         {
             Agent::ClaudeCode
         }

@@ -49,6 +49,7 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
         }
         "assistant" => {
             out.reply(&text);
+            out.stop_reason(&message.string("finish_reason"));
             let calls = message.get("tool_calls").unwrapped();
             for call in Json(&calls).items() {
                 let call = call.object();
@@ -71,12 +72,14 @@ fn message(message: &Object, out: &mut Recorder) -> bool {
             let id = if out.called(&id).is_none() && out.called(&name).is_some() { name } else { id };
             let failed = !error.is_empty() || result.get("success").0 == "false";
 
-            if !error.starts_with("BLOCKED") {
-                out.result(
-                    &id,
-                    outcome(result.get("exit_code").code(), failed),
-                    &format!("{}\n{error}", result.string("output")),
-                );
+            let is_held_back = matches!(&*result.string("status"), "blocked" | "pending_approval");
+
+            if is_held_back || error.starts_with("BLOCKED") {
+                out.refuse(&id);
+            } else {
+                // Hermes gives -1 when it could not start a shell.
+                let code = result.get("exit_code").code().filter(|code| *code != -1 || !failed);
+                out.result(&id, outcome(code, failed), &format!("{}\n{error}", result.string("output")));
             }
         }
         "user" | "system" | "session_meta" => {}

@@ -37,6 +37,7 @@ fn message(message: &Object, out: &mut Recorder) {
         }
         "assistant" => {
             out.reply(&content.text());
+            out.stop_reason(&message.string("stopReason"));
             for block in content.items() {
                 let block = block.object();
                 if block.string("type") == "toolCall" {

@@ -47,8 +47,14 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(file: &Path, tally: &'a mut Tally, visit: &'a mut dyn FnMut(Conversation)) -> Self {
         let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let part =
-            Conversation { agent: Agent::ClaudeCode, id, source: file.into(), cwd: None, events: Vec::new() };
+        let part = Conversation {
+            agent: Agent::ClaudeCode,
+            id,
+            source: file.into(),
+            cwd: None,
+            events: Vec::new(),
+            stop_reason: String::new(),
+        };
         Recorder {
             tally,
             line: 0,
@@ -93,6 +99,7 @@ impl<'a> Recorder<'a> {
     pub fn finish(&mut self) {
         self.end_reply();
         self.hand_over(self.part.events.len());
+        self.part.stop_reason.clear();
         self.notes = Notes::default();
         self.loaded_this_turn.clear();
     }
@@ -155,6 +162,10 @@ impl<'a> Recorder<'a> {
     pub fn end_reply(&mut self) {
         let text = std::mem::take(&mut self.unfinished_reply);
         self.reply(&text);
+    }
+
+    pub fn stop_reason(&mut self, reason: &str) {
+        self.part.stop_reason = head(reason, TEXT_BYTES).into();
     }
 
     pub fn interrupt(&mut self) {

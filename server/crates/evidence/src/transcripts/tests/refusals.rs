@@ -81,6 +81,25 @@ fn a_command_that_codex_rejected_has_no_outcome() {
 }
 
 #[test]
+fn a_command_that_hermes_held_back_has_no_exit_status() {
+    let call =
+        json!({ "id": "a", "function": { "name": "terminal", "arguments": { "command": "./tides" } } });
+
+    for (status, error, expected) in [
+        ("pending_approval", "", "./tides Unknown"),
+        ("blocked", "Command denied", "./tides Unknown"),
+        ("disabled", "No terminal", "./tides Failed(None)"),
+    ] {
+        let result = json!({ "exit_code": -1, "status": status, "error": error }).to_string();
+        let records = [
+            json!({ "role": "assistant", "session_id": "s", "tool_calls": [call] }),
+            json!({ "role": "tool", "session_id": "s", "tool_call_id": "a", "content": result }),
+        ];
+        assert_eq!(events(&records), [expected]);
+    }
+}
+
+#[test]
 fn the_commands_in_a_codex_script_count_once() {
     let source = r#"text(await tools.exec_command({cmd:"cat tide/SKILL.md"})); text(await tools.exec_command({cmd:"./tides"}));"#;
     let calls =
@@ -111,7 +130,7 @@ fn a_command_that_a_script_computes_counts_as_skipped() {
 
 #[test]
 fn bookkeeping_is_not_counted_as_skipped() {
-    let mut records = vec![json!({ "type": "system", "session_id": "s" })];
+    let mut records = vec![json!({ "type": "call-started", "sessionId": "s" })];
     records.extend(
         ["rate_limit_event", "tool_progress", "tool_use_summary"].map(|kind| json!({ "type": kind })),
     );
@@ -121,6 +140,6 @@ fn bookkeeping_is_not_counted_as_skipped() {
     let mut records = ["tool_search_call", "tool_search_output", "compaction"]
         .map(|kind| codex(json!({ "type": kind })))
         .to_vec();
-    records.push(json!({ "type": "world_state" }));
+    records.extend(["world_state", "token_usage_record"].map(|kind| json!({ "type": kind })));
     assert!(events(&records).is_empty());
 }
