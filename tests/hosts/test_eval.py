@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from agents import KEY, ClaudeCode, Codex, write
+from agents import KEY, ClaudeCode, Codex, OpenCode, write
 from manners import MANNERS, WITH_PRESETS
 from mock_model import Handler
 
@@ -125,6 +125,17 @@ def test_claude_code_with_a_key_loads_a_skill_and_grants_its_tools(start):
     first, second, third = agent.model.turns
     assert "Skill" in [tool["name"] for tool in first.body["tools"]]
     assert "draft-body" in second.text and PRINTED in third.text
+
+
+def test_opencode_runs_several_cases_before_it_has_a_database(start):
+    agent = start(OpenCode)
+    write_cases(agent)
+    cases = [{"prompt": PROMPT, "output_contains": "06:12"}] * 3
+    write(agent.project / "skills/tides/evals/tides.yaml", {"cases": cases})
+
+    agent.model.play(ANSWER, ANSWER, ANSWER)
+    evaluate(agent, status=0)
+    assert len(agent.model.turns) == 3
 
 
 def test_the_providers_error_is_the_cause(agent, monkeypatch):

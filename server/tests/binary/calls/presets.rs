@@ -95,6 +95,17 @@ fn the_others_get_what_they_need() {
 }
 
 #[test]
+fn opencodes_first_run_goes_alone() {
+    let scratch = harbour();
+    let cases = "  - prompt: When?\n    output_contains: six\n".repeat(4);
+    scratch.write("skills/tides/evals/a.yaml", &format!("cases:\n{cases}"));
+
+    let script = "if [ ! -e ~/ready ]; then mkdir ~/lock; sleep 0.3; touch ~/ready; fi; echo at six";
+    let (code, said) = with_script(&scratch, "opencode", script, &[]);
+    assert!(code == 0 && said.contains("4 passed"), "{said}");
+}
+
+#[test]
 fn a_copy_that_cannot_be_hidden_is_an_error() {
     let scratch = harbour();
     scratch.write("../.opencode/skills/tides/SKILL.md", "");

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -19,6 +20,7 @@ use syntax::text::secrets::quotable;
 pub struct Agent {
     template: String,
     preset: Option<Preset>,
+    first_run: Once,
 }
 
 pub struct Staged<'a> {
@@ -55,6 +57,7 @@ impl Agent {
             template: preset
                 .map_or_else(|| template::anchored(named), |preset| Ok(preset.template.into()))?,
             preset,
+            first_run: Once::new(),
         })
     }
 
@@ -63,9 +66,16 @@ impl Agent {
     }
 
     pub(super) fn run(&self, job: &Job, timeout: Duration) -> Result<Rollout, Failure> {
-        self.try_run(job, timeout).map_err(|error| match process::was_interrupted() {
-            true => Failure::Interrupted,
-            false => Failure::Error(format!("{error:#}")),
+        let mut first = None;
+        if self.preset.is_some_and(|preset| preset.starts_alone) {
+            self.first_run.call_once(|| first = Some(self.try_run(job, timeout)));
+        }
+
+        first.unwrap_or_else(|| self.try_run(job, timeout)).map_err(|error| {
+            match process::was_interrupted() {
+                true => Failure::Interrupted,
+                false => Failure::Error(format!("{error:#}")),
+            }
         })
     }
 

@@ -12,6 +12,8 @@ pub(super) struct Preset {
     /// Where it keeps the conversation, from the scratch folder, if it does not print all of it.
     pub store: Option<&'static str>,
     pub isolate: Isolate,
+    /// Whether its first run must end before another starts.
+    pub starts_alone: bool,
 }
 
 pub fn preset_names() -> [&'static str; PRESETS.len()] {
@@ -27,6 +29,7 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: ".claude/skills",
         store: None,
         isolate: isolation::claude_code,
+        starts_alone: false,
     },
     Preset {
         name: "codex",
@@ -34,6 +37,7 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: ".agents/skills",
         store: None,
         isolate: isolation::codex,
+        starts_alone: false,
     },
     // What it prints has no exit statuses.
     Preset {
@@ -42,13 +46,16 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: ".agents/skills",
         store: Some("home/.gemini/tmp"),
         isolate: isolation::gemini,
+        starts_alone: false,
     },
+    // Two that create or upgrade its database at once fail, and a database of their own would lack the login.
     Preset {
         name: "opencode",
         template: "opencode run --format json",
         skills: ".agents/skills",
         store: None,
         isolate: isolation::opencode,
+        starts_alone: true,
     },
     // `--isolated` would discard the user's sandbox, tool policy and models.
     Preset {
@@ -57,6 +64,7 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: "skills",
         store: Some("work/.openclaw"),
         isolate: isolation::openclaw,
+        starts_alone: false,
     },
     // `-z` would bypass approvals, and `-s` would load the skill whether or not the model wants it.
     Preset {
@@ -65,6 +73,7 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: ".hermes/skills",
         store: Some("work/.hermes/state.db"),
         isolate: isolation::hermes,
+        starts_alone: false,
     },
     Preset {
         name: "crush",
@@ -72,5 +81,6 @@ pub(super) const PRESETS: [Preset; 7] = [
         skills: ".agents/skills",
         store: Some("work/.crush/crush.db"),
         isolate: isolation::crush,
+        starts_alone: false,
     },
 ];
