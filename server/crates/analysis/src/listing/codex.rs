@@ -45,9 +45,11 @@ pub fn list(survey: &mut Survey) {
         roots.add(folder.join(".agents/skills"), Origin::Project);
     }
 
-    let table = roots.table_cost();
+    let used = roots.used;
     survey.merge_links();
     apply_settings(survey, &settings);
+
+    let table = table_cost(&used, survey.names_only.is_some());
     survey.limit = survey.limit.map(|limit| limit.saturating_sub(table));
 }
 
@@ -110,14 +112,6 @@ impl Roots<'_, '_> {
         }
     }
 
-    /// The table of roots comes out of the budget, less what the shorter instructions that go with it save.
-    fn table_cost(&self) -> usize {
-        const SAVED: usize = 142;
-
-        let rows: usize = self.used.iter().map(|root| "- `r0` = ``\n".len() + root.as_os_str().len()).sum();
-        rows.saturating_sub(SAVED).next_multiple_of(BYTES_IN_A_TOKEN)
-    }
-
     fn manifest_in(&mut self, folder: &Path) -> Option<Config> {
         let file = MANIFESTS
             .iter()
@@ -131,6 +125,14 @@ impl Roots<'_, '_> {
         let manifest = file.ancestors().skip(1).find_map(|folder| self.manifest_in(folder))?;
         manifest.get("/name").as_str().map(String::from)
     }
+}
+
+/// The table of roots comes out of the budget, less what the shorter instructions that go with it save.
+fn table_cost(roots: &[PathBuf], is_names_only: bool) -> usize {
+    let saved = if is_names_only { 144 } else { 143 };
+
+    let rows: usize = roots.iter().map(|root| "- `r0` = ``\n".len() + root.as_os_str().len()).sum();
+    rows.saturating_sub(saved).next_multiple_of(BYTES_IN_A_TOKEN)
 }
 
 fn version_of(folder: &Path) -> Vec<u64> {
