@@ -11,6 +11,7 @@ mod convert;
 mod diagnostics;
 mod framing;
 mod hosts;
+mod links;
 mod navigation;
 mod new_skill;
 mod notifications;

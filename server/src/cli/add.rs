@@ -11,7 +11,7 @@ use super::{check, note, print, terminal};
 use analysis::workspace::known::Known;
 use lifecycle::bundle::install::{self, Plan};
 use lifecycle::bundle::source;
-use lifecycle::save::transaction;
+
 use lifecycle::system::root;
 
 use analysis::settings::Severity;
@@ -37,6 +37,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let failure = || format!("cannot add `{}`", options.path.display());
     let bundle = source::read(&options.path).with_context(failure)?;
     let (root, _) = check::locate(&[])?;
+    let writer = (!options.dry_run).then(|| check::writer(&root)).transpose()?;
     let saved = check::open(root.clone(), Mode::Once)?;
     let catalog = match &options.into {
         Some(folder) => inside(&root, folder)?,
@@ -65,8 +66,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
 
-    if !options.dry_run {
-        transaction::apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
+    if let Some(writer) = writer {
+        writer.apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
     }
 
     let verb = if options.dry_run { "Would add" } else { "Added" };

@@ -15,6 +15,7 @@ use analysis::rules::{Finding, RuleId};
 use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
+use lifecycle::save::{self, WriteError, Writer};
 use lifecycle::system::{self, root};
 use syntax::text::lines::Unit;
 use syntax::text::spelling::nearest;
@@ -75,6 +76,11 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     }
     let shown = Selection { paths, rules: options.rule.clone() };
 
+    // Half a change would give findings that are nobody's fault.
+    if save::is_pending(&root) && !options.fixing.is_wanted() {
+        _ = writer(&root).inspect_err(|error| super::note(&format!("warning: {error}")));
+    }
+
     // Read first, so that a mistyped name fails at once, even under `--watch`.
     let given = options.read_baseline()?;
     if options.watch {
@@ -95,13 +101,15 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
 
     let mut is_written = true;
     if options.fixing.is_wanted() {
+        let writer = (!options.fixing.diff).then(|| writer(&root)).transpose()?;
         let mut workspace = open(root.clone(), Mode::Live)?;
         let plan = options.fixing.plan(&mut workspace, &shown);
-        if options.fixing.diff {
+
+        let Some(writer) = writer else {
             super::print(&fix::diff(&plan.files))?;
             return Ok(ExitCode::from(u8::from(!plan.files.is_empty())));
-        }
-        is_written = fix::apply(&workspace, &plan);
+        };
+        is_written = fix::apply(&writer, &plan);
     }
 
     let mut workspace = open(root, Mode::Once)?;
@@ -191,6 +199,13 @@ pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
     let workspace = crate::workspace_at(root, mode);
     require_settings(&workspace)?;
     Ok(workspace.scanned())
+}
+
+/// The right to change a workspace. Open the workspace only after this, so that it has the other writers' changes.
+pub fn writer(root: &Path) -> Result<Writer, WriteError> {
+    Writer::wait_for(root, || {
+        super::note("Waiting for another skillsight to finish changing this workspace.")
+    })
 }
 
 fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {

@@ -13,7 +13,7 @@ use analysis::workspace::Workspace;
 use ide::fixes::Safety;
 use ide::fixes::bulk::{self, Change, Plan, Policy};
 use ide::fixes::edit::Conversion;
-use lifecycle::save::write;
+use lifecycle::save::Writer;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
 #[derive(Args)]
@@ -50,14 +50,17 @@ impl Options {
     }
 }
 
-/// Returns whether every file was written.
-pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
-    let mut failures = 0;
-    for (file, change) in &plan.files {
-        if let Err(cause) = write(workspace.disk(), file, change) {
-            note(&format!("{file} was left as it is: {cause}"));
-            failures += 1;
-        }
+/// Returns whether the plan was written.
+pub fn apply(writer: &Writer, plan: &Plan) -> bool {
+    if let Err(error) = writer.save(&plan.files) {
+        note(&format!("error: {error}"));
+        return false;
+    }
+
+    for file in &plan.unrouted {
+        note(&format!(
+            "{file} got no route, since it has no phrase to route on. Give it `triggers`, or add the route in an editor."
+        ));
     }
 
     for file in &plan.withheld {
@@ -66,10 +69,10 @@ pub fn apply(workspace: &Workspace, plan: &Plan) -> bool {
         ));
     }
 
-    if plan.files.len() > failures {
-        note(&format!("Fixed {}.", counted(plan.files.len() - failures, "file")));
+    if !plan.files.is_empty() {
+        note(&format!("Fixed {}.", counted(plan.files.len(), "file")));
     }
-    failures == 0
+    true
 }
 
 pub fn diff(files: &BTreeMap<WorkspacePathBuf, Change>) -> String {

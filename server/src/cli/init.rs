@@ -4,21 +4,23 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::check::{locate, open};
+use super::check::{locate, open, writer};
 use super::{print, terminal};
 use analysis::settings;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::Operation;
-use lifecycle::save::transaction;
+
 use syntax::text::{Span, WorkspacePath, counted, without_bom};
 
 const BASELINE: &str = "skillsight-baseline.json";
 const COMMENTED: &str = include_str!("init/settings.toml");
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    let workspace = open(locate(&[])?.0, Mode::Once)?;
+    let (root, _) = locate(&[])?;
+    let writer = writer(&root)?;
+    let workspace = open(root, Mode::Once)?;
     let (mut operations, mut page) = (Vec::new(), String::new());
 
     let named = workspace.index().settings.baseline.as_deref();
@@ -43,7 +45,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         );
     }
 
-    transaction::apply(&workspace, &[], &operations)?;
+    writer.apply(&workspace, &[], &operations)?;
     print(&terminal::harmless(&page))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -8,13 +8,13 @@ use anyhow::{Context, ensure};
 use clap::Args;
 
 use super::Format;
-use super::check::{locate, open};
+use super::check::{locate, open, writer};
 use super::terminal::harmless;
 use super::{note, print};
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::edited;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
-use lifecycle::save::transaction;
+
 use lifecycle::system::root;
 use syntax::text::WorkspacePath;
 
@@ -64,12 +64,16 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         "{} is too wide to search; run this in a project, or name a skills folder with --root",
         root.display()
     );
-    let mut workspace = open(root, Mode::Live)?;
+
+    // A person may take minutes to answer, and other writers should not wait for that.
+    let is_asking = options.description.is_none();
+    let early_writer = (!is_asking && !options.dry_run).then(|| writer(&root)).transpose()?;
+
+    let mut workspace = open(root.clone(), Mode::Live)?;
     let is_named = options.root.is_some() && !folder.is_empty();
     let home = if is_named { folder.clone() } else { new_skill::home(&workspace.view(), folder) };
     new_skill::require_free_name(&workspace, &home, &options.name)?;
 
-    let is_asking = options.description.is_none();
     let mut request = options.request();
     if is_asking {
         ensure!(
@@ -78,7 +82,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         );
         complete(&mut request)?;
     }
-    let plan = new_skill::plan(&mut workspace, &home, &request)?;
+
+    let mut plan = new_skill::plan(&mut workspace, &home, &request)?;
     for near in &plan.near {
         note(&format!("near: requests like this now go to `{}` ({})", near.skill, near.path));
     }
@@ -86,14 +91,23 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     for found in &plan.findings {
         note(&format!("{}[{}]: {} ({})", found.severity, found.rule, found.message, found.path));
     }
+
     if !options.dry_run {
         let has_doubts = !plan.near.is_empty() || !plan.findings.is_empty();
         if is_asking && has_doubts && !ask("Create it anyway? [y/N]")?.to_lowercase().starts_with('y') {
             note("Nothing was written.");
             return Ok(ExitCode::FAILURE);
         }
-        transaction::apply(&workspace, &plan.files, &plan.edits)?;
+
+        let writer = early_writer.map_or_else(|| writer(&root), Ok)?;
+        if is_asking {
+            workspace = open(root, Mode::Live)?;
+            plan = new_skill::plan(&mut workspace, &home, &request)?;
+            plan.require_no_clash()?;
+        }
+        writer.apply(&workspace, &plan.files, &plan.edits)?;
     }
+
     print(&match options.format {
         Format::Json => format!("{:#}\n", plan.to_json(!options.dry_run)),
         Format::Text if options.dry_run => diff(&workspace, &plan),

@@ -15,7 +15,7 @@ use evidence::optimize::folder::{RUNS, Run, Split, slug};
 use evidence::optimize::measure::{Bench, Summary, mean};
 use evidence::optimize::{Optimizer, is_failure};
 use ide::fixes::bulk::{Change, Plan};
-use lifecycle::save::write;
+
 use lifecycle::system::read_text;
 use syntax::text::lines::{line_ending, lines};
 use syntax::text::{WorkspacePath, excerpt, without_bom};
@@ -265,8 +265,7 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         }
     }
 
-    write(run.disk(), file, &plan.files[file])
-        .map_err(|cause| anyhow!("`{file}` was left as it is: {cause}"))?;
+    super::check::writer(run.disk().root())?.save(&plan.files)?;
     note(&format!("Replaced {file}."));
     Ok(true)
 }

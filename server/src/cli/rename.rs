@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use clap::Args;
 
-use super::check::{locate, open};
+use super::check::{locate, open, writer};
 use super::{fix, print, skills, terminal};
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Operation, edited};
 use ide::fixes::rename;
-use lifecycle::save::transaction;
+
 use syntax::text::{WorkspacePathBuf, counted};
 
 #[derive(Args)]
@@ -26,7 +26,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let workspace = open(locate(&[])?.0, Mode::Once)?;
+    let (root, _) = locate(&[])?;
+    let writer = (!options.diff).then(|| writer(&root)).transpose()?;
+    let workspace = open(root, Mode::Once)?;
+
     let [skill] = skills::choose(&workspace, std::slice::from_ref(&options.old))?[..] else {
         bail!("`{}` holds several skills; give one of them", options.old);
     };
@@ -35,17 +38,17 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         .with_context(|| format!("cannot rename `{}`", options.old))?;
     let edits = edits_by_file(&workspace, &operations);
     let moves = operations.iter().filter_map(|operation| match operation {
-        Operation::Move { file, to } => Some((file, to)),
+        Operation::Move { file, to } | Operation::Relink { file, to, .. } if file != to => Some((file, to)),
         _ => None,
     });
 
-    if options.diff {
+    let Some(writer) = writer else {
         let moved: String = moves.map(|(from, to)| format!("# {from}: rename to {to}\n")).collect();
         print(&(fix::diff(&edits) + &terminal::harmless(&moved)))?;
         return Ok(ExitCode::from(u8::from(!operations.is_empty())));
-    }
+    };
 
-    transaction::apply(&workspace, &[], &operations)?;
+    writer.apply(&workspace, &[], &operations)?;
     let mut page: String = moves.map(|(from, to)| format!("Moved {from} to {to}.\n")).collect();
     page += &format!("Updated {}.\n", counted(edits.len(), "file"));
     print(&terminal::harmless(&page))?;

@@ -129,7 +129,7 @@ fn with_excerpt<'a>(
     label: Option<&str>,
 ) -> Group<'a> {
     let at = report.locate(file, span);
-    let path = harmless(at.path);
+    let path = harmless(&at.path.to_string());
     let Some(source) = at.source.filter(|source| !source.text.is_empty() && at.start.1 <= MAX_COLUMN_QUOTED)
     else {
         return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));

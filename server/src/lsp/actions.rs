@@ -4,17 +4,17 @@ use lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::audit;
-use super::commands::{DECIDE, EXPLAIN_SKILL, command_for};
+use super::commands::{DECIDE, EXPLAIN_SKILL, SELECT, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
+use super::{audit, convert};
 use analysis::rules::FixHint;
 use evidence::ledger::Decision;
-use ide::fixes::edit::Operation;
-use ide::fixes::{self, Fix, Safety, bulk, route};
+use ide::fixes::edit::{Operation, edited};
+use ide::fixes::{self, Fix, Offer, Safety, bulk, route};
 use syntax::text::Span;
-use syntax::text::lines::line_at;
+use syntax::text::lines::{Source, line_at};
 
 pub const FIX_ALL: &str = "source.fixAll";
 const MAX_FINDINGS: usize = 50;
@@ -26,6 +26,15 @@ struct Origin {
     range: Range,
 }
 
+/// Which of the actions get their edits now. The others get theirs when the editor resolves them.
+#[derive(Clone, Copy)]
+enum Build<'a> {
+    All,
+    WhatIsCheap,
+    /// The one with this title.
+    Only(&'a str),
+}
+
 fn explain_skill(uri: &Url) -> CodeAction {
     let title = String::from("Explain whether this skill fires");
     let command = Some(lsp::Command::new(title.clone(), EXPLAIN_SKILL.into(), Some(vec![json!(uri)])));
@@ -35,8 +44,9 @@ fn explain_skill(uri: &Url) -> CodeAction {
 impl Server {
     pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Vec<CodeAction> {
         let origin = Origin { uri: params.text_document.uri.clone(), range: params.range };
-        let mut actions = self.actions_at(&origin, self.client.resolves_edits);
-        actions.extend(self.fix_all(&origin.uri));
+        let mut actions = self
+            .actions_at(&origin, if self.client.resolves_edits { Build::WhatIsCheap } else { Build::All });
+        actions.extend(self.fix_all(&origin));
 
         if let Some(only) = params.context.only.as_ref().filter(|only| !only.is_empty()) {
             actions.retain(|action| {
@@ -55,13 +65,16 @@ impl Server {
         let Some(origin) = action.data.clone().and_then(|data| serde_json::from_value(data).ok()) else {
             return Ok(action);
         };
-        let fresh = self.actions_at(&origin, false).into_iter().find(|fresh| fresh.title == action.title);
+        let fresh = self
+            .actions_at(&origin, Build::Only(&action.title))
+            .into_iter()
+            .find(|fresh| fresh.title == action.title);
         fresh
             .inspect(|fresh| self.expect_moves(fresh.edit.as_ref()))
             .ok_or_else(|| Refusal::Outdated(action.title.clone()))
     }
 
-    fn actions_at(&self, origin: &Origin, defers_creation: bool) -> Vec<CodeAction> {
+    fn actions_at(&self, origin: &Origin, build: Build) -> Vec<CodeAction> {
         let (Some(at), Some((project, names))) = (self.at(&origin.uri), self.locate(&origin.uri)) else {
             return Vec::new();
         };
@@ -72,12 +85,18 @@ impl Server {
 
         // Terminal editors ask from wherever the cursor is on the line.
         let lines = Span::new(first.start(), last.end());
-        let action = |fix, kind| self.action(project, fix, kind, defers_creation.then_some(origin));
+        let action = |offer, kind| self.action(project, offer, kind, origin, build);
         let (mut actions, mut suppressions) = (Vec::new(), Vec::new());
-        let findings = names.iter().flat_map(|name| workspace.new_findings_in(name));
 
-        for finding in findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS) {
-            let quick_fix = |fix: Fix, is_preferred| {
+        let findings = names.iter().flat_map(|name| workspace.new_findings_in(name));
+        let mut findings: Vec<_> =
+            findings.filter(|finding| finding.span.touches(lines)).take(MAX_FINDINGS).collect();
+
+        // A route takes its words from the frontmatter, so that is mended first.
+        findings.sort_by_key(|finding| matches!(finding.fix_hint, Some(FixHint::AddRoute)));
+
+        for finding in findings {
+            let quick_fix = |fix: Offer, is_preferred| {
                 let diagnostics = Some(vec![self.diagnostic(project, finding)]);
                 Some(CodeAction {
                     diagnostics,
@@ -86,8 +105,10 @@ impl Server {
                 })
             };
 
-            for (rank, fix) in fixes::for_finding(workspace, finding).into_iter().enumerate() {
-                let is_preferred = rank == 0 && fix.safety < Safety::Manual;
+            for (rank, fix) in fixes::offers(workspace, finding).into_iter().enumerate() {
+                // Helix moves preferred actions to the top, so none may follow one that is not.
+                let leads = actions.first().is_none_or(|first: &CodeAction| first.is_preferred == Some(true));
+                let is_preferred = leads && rank == 0 && fix.safety() < Safety::Manual;
                 actions.extend(quick_fix(fix, is_preferred));
             }
 
@@ -108,7 +129,8 @@ impl Server {
                 }));
             }
 
-            suppressions.extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix, false)));
+            suppressions
+                .extend(fixes::suppress(workspace, finding).and_then(|fix| quick_fix(fix.into(), false)));
         }
 
         if let Some((id, document)) = at.document()
@@ -119,7 +141,7 @@ impl Server {
             general.extend(route::create_resolver(workspace, document.catalog()));
 
             for fix in general {
-                if actions.iter().all(|offered| offered.title != fix.title) {
+                if actions.iter().all(|offered| offered.title != fix.title()) {
                     actions.extend(action(fix, CodeActionKind::REFACTOR));
                 }
             }
@@ -128,28 +150,37 @@ impl Server {
         }
 
         let template = at.document().and_then(|(id, _)| fixes::new_skill::fill_blank(workspace, id));
-        actions.extend(template.and_then(|fix| action(fix, CodeActionKind::REFACTOR)));
+        actions.extend(template.and_then(|fix| action(fix.into(), CodeActionKind::REFACTOR)));
         suppressions.dedup_by(|next, kept| next.title == kept.title);
         actions.append(&mut suppressions);
         actions
     }
 
-    fn fix_all(&self, uri: &Url) -> Option<CodeAction> {
-        let at = self.at(uri)?;
+    fn fix_all(&self, origin: &Origin) -> Option<CodeAction> {
+        let at = self.at(&origin.uri)?;
         let operations = Some(bulk::safe_edits(&at.project.workspace, &at.file))
             .filter(|operations| !operations.is_empty())?;
-        let fix = Fix { title: "Apply all safe fixes".into(), safety: Safety::Safe, operations };
-        self.action(at.project, fix, CodeActionKind::new(FIX_ALL), None)
+        let fix = Fix::new("Apply all safe fixes", Safety::Safe, operations);
+        self.action(at.project, fix.into(), CodeActionKind::new(FIX_ALL), origin, Build::All)
     }
 
     fn action(
         &self,
         project: &Project,
-        fix: Fix,
+        offer: Offer,
         kind: CodeActionKind,
-        deferred: Option<&Origin>,
+        origin: &Origin,
+        build: Build,
     ) -> Option<CodeAction> {
-        let blank = CodeAction { title: fix.title.clone(), kind: Some(kind), ..CodeAction::default() };
+        let blank = CodeAction { title: offer.title().into(), kind: Some(kind), ..CodeAction::default() };
+        let deferred = CodeAction { data: Some(json!(origin)), ..blank.clone() };
+
+        let fix = match build {
+            Build::WhatIsCheap if !offer.is_ready() => return Some(deferred),
+            Build::Only(title) if title != offer.title() => return Some(deferred),
+            _ => offer.build(&project.workspace)?,
+        };
+
         if let Some(&Operation::Convert { to, .. }) = fix.operations.first() {
             let uris = fix.operations.iter().map(|operation| json!(project.uri(operation.file()))).collect();
             return Some(CodeAction {
@@ -160,9 +191,27 @@ impl Server {
 
         let edit = self.workspace_edit(project, &fix.operations)?;
         let is_text_only = fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. }));
-        Some(match deferred.filter(|_| !is_text_only) {
-            Some(origin) => CodeAction { data: Some(json!(origin)), ..blank },
-            None => CodeAction { edit: Some(edit), ..blank },
-        })
+        if matches!(build, Build::WhatIsCheap) && !is_text_only {
+            return Some(deferred);
+        }
+
+        self.expect_relinks(project, &fix.operations);
+        Some(CodeAction { edit: Some(edit), command: self.select_placeholder(project, &fix), ..blank })
+    }
+
+    /// Leaves the cursor on the text that the author has yet to write.
+    fn select_placeholder(&self, project: &Project, fix: &Fix) -> Option<lsp::Command> {
+        let (placeholder, Operation::Edit { file, span, text }) =
+            (fix.placeholder.as_ref()?, fix.operations.first()?)
+        else {
+            return None;
+        };
+
+        let start = span.start() + text.find(placeholder)?;
+        let after = Source::new(edited(file, &project.workspace.source(file)?.text, &fix.operations).into());
+        let range = convert::range(&after, Span::new(start, start + placeholder.len()), self.client.unit);
+
+        let place = lsp::Location::new(self.identify(project, file)?.0, range);
+        Some(lsp::Command::new("Select the placeholder".into(), SELECT.into(), Some(vec![json!(place)])))
     }
 }

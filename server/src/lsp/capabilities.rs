@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
-use super::commands::{CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SHOW_ROUTES, USE_LINE_FEEDS};
+use super::commands::{
+    CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SELECT, SHOW_ROUTES, USE_LINE_FEEDS,
+};
 use syntax::text::lines::Unit;
 
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ impl Client {
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
-                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL] },
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL, SELECT] },
                 "foldingRangeProvider": true,
                 "hoverProvider": true,
                 "inlayHintProvider": true,

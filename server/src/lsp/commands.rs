@@ -8,7 +8,7 @@ use super::server::Server;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::Conversion;
 use ide::overview;
-use lifecycle::save::write;
+use lifecycle::save::Writer;
 
 /// These three take the URIs of files. No workspace edit can make such a change, so the server saves them itself.
 pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
@@ -17,6 +17,9 @@ pub const MAKE_EXECUTABLE: &str = "skillsight.makeExecutable";
 /// These two take the URI of a skill.
 pub const SHOW_ROUTES: &str = "skillsight.showRoutes";
 pub const EXPLAIN_SKILL: &str = "skillsight.explainSkill";
+
+/// Takes a location, and has the editor select it.
+pub const SELECT: &str = "skillsight.select";
 
 /// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
 pub const DECIDE: &str = "skillsight.decide";
@@ -40,6 +43,13 @@ impl Server {
             return Ok(Value::Null);
         }
 
+        if params.command == SELECT {
+            let (place,) = serde_json::from_value(params.arguments.into())
+                .map_err(|_| Refusal::Because("Give a location"))?;
+            self.select(place);
+            return Ok(Value::Null);
+        }
+
         let uris: Vec<Url> = serde_json::from_value(params.arguments.into())
             .map_err(|_| Refusal::Because("The arguments must be URIs"))?;
         for uri in &uris {
@@ -59,11 +69,12 @@ impl Server {
     fn convert(&mut self, uri: &Url, to: Conversion) -> Result<(), Refusal> {
         let at = self.at(uri).filter(|at| at.document().is_some()).ok_or(Refusal::NotASkill)?;
         let disk = &at.project.workspace.index().disk;
-        let failed = |cause| Refusal::NotSaved(at.file.to_string(), cause);
-        let (text, _) = disk.read(&at.file).map_err(|cause| failed(cause.into()))?;
+        let writer = Writer::wait_for(disk.root(), || ())?;
+
+        let (text, _) = disk.read(&at.file)?;
         let mut change = Change::new(text.as_str().into(), text);
         change.convert(to);
-        write(disk, &at.file, &change).map_err(failed)?;
+        writer.save(&[(at.file.clone(), change)].into())?;
 
         let real = at.project.real_path(&at.file);
         if to != Conversion::Executable && self.buffers.of(&real).next().is_some() {
@@ -78,19 +89,22 @@ impl Server {
         Ok(())
     }
 
+    fn select(&self, lsp::Location { uri, range }: lsp::Location) {
+        let (take_focus, selection) = (Some(true), Some(range));
+        self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams {
+            uri,
+            external: None,
+            take_focus,
+            selection,
+        });
+    }
+
     fn show_routes(&self, uri: &Url) -> Option<()> {
         let at = self.at(uri)?;
         let routes = overview::parts(&at.project.workspace, at.document()?.0).routes;
         match routes.first().and_then(|route| self.location(at.project, &route.place.file, route.place.span))
         {
-            Some(lsp::Location { uri, range }) => {
-                self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams {
-                    uri,
-                    external: None,
-                    take_focus: Some(true),
-                    selection: Some(range),
-                });
-            }
+            Some(place) => self.select(place),
             None => self.peer.show(MessageType::INFO, "no route leads to this skill"),
         }
 

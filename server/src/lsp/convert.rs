@@ -93,6 +93,8 @@ impl Server {
                     ),
                 ),
                 Operation::Convert { .. } => return None,
+                // No editor can make a link, so `links` does that once the folder has moved.
+                Operation::Relink { .. } => continue,
                 Operation::Move { .. } if !self.client.moves_files => return None,
                 Operation::Move { file, to } => {
                     steps.append(&mut self.move_steps(project, file, to, operations)?);

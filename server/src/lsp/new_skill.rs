@@ -9,7 +9,7 @@ use super::refusal::Refusal;
 use super::server::Server;
 use analysis::workspace::Mode;
 use ide::fixes::new_skill::{self, Request};
-use lifecycle::save::transaction;
+use lifecycle::save::Writer;
 use lifecycle::system::root;
 use syntax::text::WorkspacePathBuf;
 
@@ -36,6 +36,7 @@ impl Server {
 
         // A workspace of its own, so that the trial never shows in diagnostics.
         let root = project.workspace.root().to_owned();
+        let writer = (!params.dry_run).then(|| Writer::wait_for(&root, || ())).transpose()?;
         let mut saved = crate::workspace_at(root.clone(), Mode::Live);
         if let Some((error, _)) = saved.settings_error() {
             return Err(Refusal::Settings(error.clone()));
@@ -59,8 +60,8 @@ impl Server {
 
         let mut answer = plan.to_json(!params.dry_run);
         answer["uri"] = json!(project.uri(&plan.files[0].path));
-        if !params.dry_run {
-            transaction::apply(&saved, &plan.files, &plan.edits)?;
+        if let Some(writer) = writer {
+            writer.apply(&saved, &plan.files, &plan.edits)?;
             let written = plan.changed().into_iter().chain([plan.files[0].path.parent()]);
             self.refresh(&written.map(|file| root::resolve(&root.join(file))).collect::<Vec<_>>());
             self.catch_up();

@@ -4,8 +4,7 @@ use analysis::disk::ReadError;
 use analysis::settings::{self, SettingsError};
 use ide::fixes::new_skill::NewSkillError;
 use ide::fixes::rename::RenameError;
-use lifecycle::save::SaveError;
-use lifecycle::save::transaction::TransactionError;
+use lifecycle::save::WriteError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -22,8 +21,7 @@ pub enum Refusal {
     AlreadyOpen(String),
     #[error("{0} has unsaved changes; save it first")]
     Unsaved(String),
-    #[error("{0} was left as it is: {1}")]
-    NotSaved(String, SaveError),
+
     #[error("{}: {}", settings::FILE, .0)]
     Settings(SettingsError),
     #[error("Cannot rename: {0}")]
@@ -33,7 +31,7 @@ pub enum Refusal {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     #[error(transparent)]
-    NotWritten(#[from] TransactionError),
+    NotWritten(#[from] WriteError),
     #[error("{0:#}")]
     Ledger(anyhow::Error),
 }

@@ -46,10 +46,12 @@ impl Server {
             _ => return Err(Refusal::Because(refusal)),
         };
 
-        let edit = self.workspace_edit(at.project, &operations?).ok_or(Refusal::Because(
+        let operations = operations?;
+        let edit = self.workspace_edit(at.project, &operations).ok_or(Refusal::Because(
             "Cannot rename: this editor cannot move folders, or a file is changing",
         ))?;
         self.expect_moves(Some(&edit));
+        self.expect_relinks(at.project, &operations);
         Ok(edit)
     }
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Instant, SystemTime};
 
+use super::links::RenamedLinks;
 use futures::channel::oneshot;
 use lsp_types::{MessageType, Url, request};
 use rustc_hash::FxHashMap;
@@ -66,6 +67,7 @@ pub struct Server {
     pub(super) published: FxHashMap<PathBuf, Vec<(Url, u64)>>,
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
+    pub(super) renamed_links: RefCell<Vec<RenamedLinks>>,
     pub(super) inbox: Sender<Message>,
     /// Requests that came during a first scan. Half a tree would give them wrong answers.
     pub(super) waiting: Vec<Message>,
@@ -93,6 +95,7 @@ impl Server {
             stale: BTreeSet::new(),
             published: FxHashMap::default(),
             own_moves: RefCell::default(),
+            renamed_links: RefCell::default(),
             batch_started: SystemTime::now(),
         }
     }
@@ -175,6 +178,7 @@ impl Server {
     }
 
     pub(super) fn refresh(&mut self, paths: &[PathBuf]) {
+        let paths = &[paths, &self.follow_renames()].concat();
         tracing::debug!(?paths, "changed on disk");
         self.scans.values_mut().for_each(|changed| changed.extend(paths.iter().cloned()));
         self.projects.iter_mut().for_each(|project| project.workspace.refresh_all(paths));

@@ -25,6 +25,8 @@ use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// Where commands keep their files. A change in here outdates the field notes.
 pub const STATE_FOLDER: &str = ".skillsight";
+/// Where a command keeps its new texts until they are all ready to go in.
+pub const PENDING_FOLDER: &str = ".skillsight-pending";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -175,15 +177,16 @@ impl Workspace {
         std::mem::take(&mut self.new_folders)
     }
 
-    /// A link that leads to this folder, or into it, and would dangle if it moved.
-    pub fn link_into(&self, folder: &WorkspacePath) -> Option<&WorkspacePath> {
+    /// The links that lead to this folder, or into it, and would dangle if it moved.
+    pub fn links_into<'a>(&'a self, folder: &'a WorkspacePath) -> impl Iterator<Item = &'a WorkspacePath> {
         let real = self.root().join(folder);
-        let mut links =
-            self.links.iter().filter(|(link, target)| target.starts_with(&real) && !link.is_within(folder));
-        links
-            .find(|(link, _)| {
-                self.index.disk.real_path(link.parent()).is_none_or(|home| !home.is_within(folder))
-            })
+        let is_outside_it = move |link: &WorkspacePath| {
+            !link.is_within(folder)
+                && self.index.disk.real_path(link.parent()).is_none_or(|home| !home.is_within(folder))
+        };
+        self.links
+            .iter()
+            .filter(move |(link, target)| target.starts_with(&real) && is_outside_it(link))
             .map(|(link, _)| &**link)
     }
 

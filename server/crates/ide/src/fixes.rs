@@ -1,7 +1,6 @@
 //! Turns a finding's hint, or a request, into edits. Whoever asked for them applies them.
 
 pub mod bulk;
-
 mod conflicts;
 pub mod copies;
 mod dead_route;
@@ -13,6 +12,7 @@ pub mod manifest;
 mod missing_file;
 mod names;
 pub mod new_skill;
+mod offer;
 mod proof;
 mod quote;
 pub mod relocate;
@@ -23,7 +23,6 @@ mod scripts;
 mod settings;
 mod share;
 mod suppress;
-
 pub mod yaml;
 
 use analysis::facts::skill::Skill;
@@ -33,6 +32,7 @@ use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use edit::Operation;
+pub use offer::Offer;
 pub use scaffold_tests::scaffold_tests;
 pub use suppress::suppress;
 use syntax::text::{Span, excerpt};
@@ -43,6 +43,10 @@ pub struct Fix {
     pub title: String,
     pub safety: Safety,
     pub operations: Vec<Operation>,
+    /// It only inserts, and others like it may insert at the same place in one go.
+    pub stacks: bool,
+    /// Text that it inserts for the author to replace.
+    pub placeholder: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +61,7 @@ pub enum Safety {
 
 impl Fix {
     pub fn new(title: impl Into<String>, safety: Safety, operations: Vec<Operation>) -> Fix {
-        Fix { title: title.into(), safety, operations }
+        Fix { title: title.into(), safety, operations, stacks: false, placeholder: None }
     }
 }
 
@@ -71,23 +75,31 @@ struct Site<'a> {
     has_text: bool,
 }
 
-/// The ways to fix a finding, the likeliest first.
+/// [`offers`], all built.
 pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
+    offers(workspace, finding).into_iter().filter_map(|offer| offer.build(workspace)).collect()
+}
+
+/// The ways to fix a finding, the likeliest first.
+pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
     let Some(fix_hint) = &finding.fix_hint else { return Vec::new() };
     at_site(workspace, finding, |site| {
         let one = |fix: Option<Fix>| Vec::from_iter(fix);
-        match fix_hint {
-            FixHint::AddRoute => one(finding.skill.and_then(|skill| route::add(workspace, skill))),
+        let fixes = match fix_hint {
+            FixHint::AddRoute => one(finding.skill.and_then(|skill| route::for_orphan(workspace, skill))),
             _ if !site.has_text => Vec::new(),
             FixHint::Reroute { route, place } => dead_route::fixes(site, *route, *place),
             FixHint::Quote(key) => one(quote::value(site, key)),
+            FixHint::UsePlainSpace => {
+                vec![Fix::new("Use an ordinary space", Safety::Safe, vec![site.edit(finding.span, " ")])]
+            }
             FixHint::QuoteItem => one(quote::item(site)),
             FixHint::RepairFences => one(frontmatter::repair_fences(site)),
             FixHint::DropRepeat(first) => one(frontmatter::drop_repeat(site, *first)),
             FixHint::AddName => one(frontmatter::add_name(site)),
             FixHint::AddDescription => one(frontmatter::add_description(site)),
-            FixHint::UseFolderName => rename::match_name_and_folder(site),
-            FixHint::RenameFile => one(relocate::to_proper_file_name(site)),
+            FixHint::UseFolderName => return rename::match_name_and_folder(site),
+            FixHint::RenameFile => return Vec::from_iter(relocate::to_proper_file_name(site)),
             FixHint::Reencode => one(frontmatter::reencode(site)),
             FixHint::Respell(spelling) => vec![names::respell(site, spelling, Safety::Unsafe)],
             FixHint::Suggest(spelling) => vec![names::respell(site, spelling, Safety::Manual)],
@@ -95,7 +107,7 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
             FixHint::AddEntry(manifest, list) => one(manifest::add_to_plugin(site, *manifest, *list)),
             FixHint::Mirror(other) => conflicts::mirror(site, *other),
             FixHint::Resolve(conflict) => conflicts::keep_one_side(site, conflict),
-            FixHint::MoveIntoFolder(name) => one(relocate::into_own_folder(site, name)),
+            FixHint::MoveIntoFolder(name) => return Vec::from_iter(relocate::into_own_folder(site, name)),
             FixHint::UseLineFeeds => vec![scripts::use_line_feeds(site)],
             FixHint::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
             FixHint::DropLane => one(conflicts::drop_lane(site)),
@@ -113,20 +125,40 @@ pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
             }
             FixHint::DeclareFolders => filing::declare(site),
             FixHint::Refile(folder) => filing::refile(site, folder),
-        }
+        };
+        fixes.into_iter().map(Offer::from).collect()
     })
 }
 
 /// Whether `check --fix` or `--unsafe-fixes` would act on a finding. The dearest fixes are not built to tell.
 pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
     match finding.fix_hint {
-        Some(FixHint::AddRoute) => finding.severity > Severity::Info,
-        Some(FixHint::ShareOrDropTrigger(_) | FixHint::Mirror(_)) => false,
-        _ => for_finding(workspace, finding).first().is_some_and(|fix| fix.safety < Safety::Manual),
+        Some(FixHint::AddRoute) => {
+            finding.severity > Severity::Info
+                && finding.skill.is_some_and(|skill| route::has_words(&workspace.view(), skill))
+        }
+        _ => {
+            is_ever_automatic(finding)
+                && offers(workspace, finding).first().is_some_and(|offer| offer.safety() < Safety::Manual)
+        }
     }
 }
 
-fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Fix>) -> Vec<Fix> {
+/// Some hints lead only to choices, and so are not worth working out in bulk.
+fn is_ever_automatic(finding: &Finding) -> bool {
+    match &finding.fix_hint {
+        None
+        | Some(
+            FixHint::ShareOrDropTrigger(_)
+            | FixHint::Mirror(_)
+            | FixHint::Suggest(_)
+            | FixHint::AddTrigger(_),
+        ) => false,
+        Some(_) => true,
+    }
+}
+
+fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Offer>) -> Vec<Offer> {
     let view = workspace.view();
     let Some(document) = view.document(finding.file) else { return Vec::new() };
 
@@ -141,8 +173,7 @@ fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) ->
         text: source.as_ref().map_or("", |source| &source.text),
     };
 
-    let spread = |fix: Fix| Some(Fix { operations: copies::spread(workspace, fix.operations)?, ..fix });
-    find(&site).into_iter().filter_map(spread).collect()
+    find(&site).into_iter().filter_map(|offer| offer.spread(workspace)).collect()
 }
 
 impl<'a> Site<'a> {

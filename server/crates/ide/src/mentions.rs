@@ -10,6 +10,7 @@ use analysis::index::document::Document;
 use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
+use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path};
 
 const SEARCHED: [&str; 9] = ["md", "mdc", "txt", "ps1", "json", "jsonl", "yaml", "yml", "toml"];
@@ -60,9 +61,18 @@ struct Page<'a> {
     view: &'a View<'a>,
     file: &'a WorkspacePath,
     text: &'a str,
+    /// The lines to search, sorted.
+    regions: &'a [Span],
     /// If the index reads it.
     indexed: Option<(FileId, &'a Document)>,
     catalog: &'a WorkspacePath,
+}
+
+impl Page<'_> {
+    fn covers(&self, span: Span) -> bool {
+        let next = self.regions.partition_point(|region| region.end() < span.start());
+        self.regions.get(next).is_some_and(|region| region.touches(span))
+    }
 }
 
 impl Mention {
@@ -85,10 +95,10 @@ impl Mention {
     }
 }
 
-/// In order, and never overlapping.
-pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<Mention> {
+/// Those on some whole lines of a file, in order and never overlapping. A resolver can be too long to search whole.
+pub fn in_lines(view: &View, file: &WorkspacePath, text: &str, regions: &[Span]) -> Vec<Mention> {
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
-    let page = Page { view, file, text, indexed, catalog: catalog::around(file.parent()) };
+    let page = Page { view, file, text, regions, indexed, catalog: catalog::around(file.parent()) };
     let mut found: Vec<Mention> = paths::find(&page).into_iter().map(Mention::Path).collect();
     found.extend(names::find(&page).into_iter().map(Mention::Name));
     found.sort_by_key(|mention| (mention.span().start(), std::cmp::Reverse(mention.span().end())));
@@ -98,19 +108,30 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<Mention> {
 
 /// The mentions of a skill or any of its copies, its own `name` included.
 pub fn of_skill(workspace: &Workspace, id: FileId) -> Vec<(WorkspacePathBuf, Mention)> {
+    of_skill_as(workspace, id, &names_of(&workspace.view(), id))
+}
+
+/// Every name of a skill and of its copies.
+pub fn names_of<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
+    view.copies(id).into_iter().filter_map(|copy| view.document(copy)).flat_map(Document::names).collect()
+}
+
+/// [`of_skill`], on the lines that have one of these names.
+pub fn of_skill_as(workspace: &Workspace, id: FileId, names: &[&str]) -> Vec<(WorkspacePathBuf, Mention)> {
     let view = workspace.view();
     let copies = view.copies(id);
-    let names: Vec<&str> =
-        copies.iter().filter_map(|&copy| view.document(copy)).flat_map(Document::names).collect();
-    let mut found = everywhere(workspace, |_, text| names.iter().any(|name| text.contains(name)));
+
+    let mut found = everywhere(workspace, names, |_| false);
     found.retain(|(_, mention)| mention.skill(&view).is_some_and(|skill| copies.contains(&skill)));
     found
 }
 
-/// The mentions in each document, data file and script that `is_relevant`, given its path and text.
+/// The mentions in documents, data files and scripts: on each line with one of `words`, and all through a file that
+/// `is_wanted_whole`.
 pub fn everywhere(
     workspace: &Workspace,
-    is_relevant: impl Fn(&WorkspacePath, &str) -> bool + Sync,
+    words: &[&str],
+    is_wanted_whole: impl Fn(&WorkspacePath) -> bool + Sync,
 ) -> Vec<(WorkspacePathBuf, Mention)> {
     let index = workspace.index();
     let files: Vec<&WorkspacePath> = index.files_within(WorkspacePath::ROOT).map(|file| &**file).collect();
@@ -125,13 +146,18 @@ pub fn everywhere(
             name.starts_with("changelog") || name.contains("lock.") || name.starts_with("release-notes");
         let text =
             ((is_text || is_script()) && !is_record).then(|| workspace.current_text(file).ok()).flatten();
-        let text = text
-            .filter(|text| is_relevant(file, text) && index.disk.real_path(file).as_deref() == Some(*file))?;
+        let text = text?;
+
+        let regions =
+            if is_wanted_whole(file) { vec![Span::new(0, text.len())] } else { lines_with(&text, words) };
+        if regions.is_empty() || index.disk.real_path(file).as_deref() != Some(*file) {
+            return None;
+        }
 
         let is_current =
             index.id(file).is_none() || workspace.source(file).is_some_and(|source| source.text == text);
         Some(
-            in_file(&view, file, &text)
+            in_lines(&view, file, &text, &regions)
                 .into_iter()
                 .filter(|_| is_current)
                 .map(|mention| (WorkspacePathBuf::from(*file), mention))
@@ -139,4 +165,20 @@ pub fn everywhere(
         )
     };
     files.par_iter().filter_map(search).flatten().collect()
+}
+
+fn lines_with(text: &str, words: &[&str]) -> Vec<Span> {
+    let mut lines = Vec::new();
+    for word in words.iter().filter(|word| !word.is_empty()) {
+        let mut from = 0;
+        while let Some(at) = text[from..].find(word) {
+            let line = line_at(text, from + at);
+            from = line.end().max(from + at + word.len());
+            lines.push(line);
+        }
+    }
+
+    lines.sort_unstable();
+    lines.dedup();
+    lines
 }

@@ -7,6 +7,7 @@ use analysis::facts::fields::{self, Key};
 use analysis::facts::filing::folder_of;
 use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
+use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 #[derive(Clone)]
@@ -21,6 +22,11 @@ pub enum Symbol {
 
 /// In the order to prefer them where they overlap.
 pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symbol)> {
+    near(view, file, text, Span::new(0, text.len()))
+}
+
+/// At least those on some whole lines.
+fn near(view: &View, file: &WorkspacePath, text: &str, lines: Span) -> Vec<(Span, Symbol)> {
     let mut found = Vec::new();
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
     let trigger = |catalog: &WorkspacePath, normal: &str| Symbol::Trigger {
@@ -51,7 +57,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
         found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
     }
 
-    let mentioned = mentions::in_file(view, file, text).into_iter().filter_map(|mention| {
+    let mentioned = mentions::in_lines(view, file, text, &[lines]).into_iter().filter_map(|mention| {
         match (mention.skill(view), &mention) {
             (Some(skill), _) => Some((mention.span(), Symbol::Skill(skill))),
             (None, Mention::Path(path)) if view.probe(&path.target) == Presence::File => {
@@ -64,7 +70,8 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
     found.extend(mentioned);
     if let Some((id, document)) = indexed {
         let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
-        for (route, outcomes) in routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes)) {
+        let routes = routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes));
+        for (route, outcomes) in routes.filter(|(route, _)| route.span.touches(lines)) {
             let skills = route
                 .targets
                 .iter()
@@ -83,7 +90,7 @@ pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symb
 }
 
 pub fn at(view: &View, file: &WorkspacePath, text: &str, offset: usize) -> Option<(Span, Symbol)> {
-    in_file(view, file, text).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
+    near(view, file, text, line_at(text, offset)).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
 }
 
 pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
@@ -119,8 +126,7 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
             .map(|(file, mention)| Place::new(file, mention.span()))
             .collect(),
         Symbol::File(target) => {
-            let found =
-                mentions::everywhere(workspace, |_, text| text.contains(target.file_name())).into_iter();
+            let found = mentions::everywhere(workspace, &[target.file_name()], |_| false).into_iter();
             let found =
                 found.filter(|(_, mention)| matches!(mention, Mention::Path(path) if path.target == *target));
             found.map(|(file, mention)| Place::new(&file, mention.span())).collect()

@@ -54,6 +54,10 @@ impl Editor for Tree {
                 Operation::Move { file, to } => {
                     assert!(self.files.rename(&self.root.join(file), &self.root.join(to)))
                 }
+                Operation::Relink { file, to, target } => {
+                    self.files.remove(&self.root.join(file));
+                    self.files.link(&self.root.join(to), target);
+                }
                 Operation::Edit { .. } | Operation::Convert { .. } => {}
             }
         }

@@ -1,21 +1,56 @@
-//! Saves a changed file: whole or not at all, in its own encoding, and only if it is still what was read.
+//! The one way in which a command changes a tree: under a lock, and all of a plan or none of it.
+//!
+//! Every new text is first written to a folder of its own. A journal then lists the renames that put the
+//! texts in place. An error undoes the renames, and after a kill the next command finishes them.
 
-pub mod transaction;
+mod interrupts;
+mod journal;
+mod lock;
+mod staging;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::system::atomic::{self, Access};
-use crate::system::read_bytes;
+use crate::system;
 use analysis::disk::{Disk, ReadError};
+use analysis::workspace::Workspace;
 use ide::fixes::bulk::Change;
-use ide::fixes::edit::Conversion;
-use syntax::text::WorkspacePath;
-use syntax::text::decode::{Encoding, decode, encode};
+use ide::fixes::edit::{NewFile, Operation, edited};
+use interrupts::Interrupts;
+use journal::Journal;
+use staging::Staging;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
-/// Each message completes "was left as it is: …".
+pub use analysis::workspace::PENDING_FOLDER;
+
+/// The right to change a tree. Take it before reading the tree, so that a plan is never made for old text.
+pub struct Writer {
+    disk: Disk,
+    _lock: lock::Lock,
+}
+
 #[derive(Debug, thiserror::Error)]
-pub enum SaveError {
+pub enum WriteError {
+    #[error("{0} cannot be changed: {1}; nothing was written")]
+    Refused(String, Cause),
+    #[error("interrupted; nothing was written")]
+    Interrupted,
+    #[error(
+        "{0} cannot be changed: {1}. The changes before it could not all be undone; run the command again to finish them"
+    )]
+    HalfDone(String, Cause),
+    #[error(
+        "an interrupted command left changes that cannot be finished, because of {0}: {1}. The texts that it had yet to write are in `{PENDING_FOLDER}`. Take what you need, and remove that folder"
+    )]
+    Unfinished(String, Cause),
+}
+
+/// Each message completes "… cannot be changed: …".
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
     #[error("it is outside the workspace")]
     Outside,
     #[error(transparent)]
@@ -28,95 +63,121 @@ pub enum SaveError {
     ReadOnly,
     #[error("it has other hard links, which replacing it would part from it")]
     HardLinked,
-    #[error("{} exists", .0.display())]
-    Taken(PathBuf),
+    #[error("it exists, or something is in its way")]
+    Taken,
+    #[error("it is not a journal that this release reads")]
+    UnknownJournal,
     #[error("it cannot be written ({0})")]
-    Unwritable(io::Error),
+    Unwritable(#[from] io::Error),
 }
 
-pub fn write(disk: &Disk, file: &WorkspacePath, change: &Change) -> Result<(), SaveError> {
-    let real = disk.root().join(disk.real_path(file).ok_or(SaveError::Outside)?);
-    let old = read_bytes(&real)?;
-    let (_, encoding) =
-        decode(&old).filter(|(text, _)| **text == *change.before).ok_or(SaveError::Changed)?;
+/// A file, and what stands in the way of changing it.
+type Failure = (String, Cause);
 
-    let as_utf8 = change.conversions.contains(&Conversion::Utf8);
-    let encoding = if as_utf8 && encoding != Encoding::Invalid { Encoding::Utf8 } else { encoding };
-    if as_utf8 || *change.before != change.after {
-        overwrite(&real, &encode(&change.after, encoding).ok_or(SaveError::InvalidText)?)?;
+impl Writer {
+    /// Waits for any other writer, calling `on_wait` first if there is one. Then finishes what a killed one left.
+    pub fn wait_for(root: &Path, on_wait: impl FnOnce()) -> Result<Writer, WriteError> {
+        let writer = Writer { _lock: lock::Lock::take(root, on_wait), disk: system::disk(root.into()) };
+
+        let _held = Interrupts::hold();
+        Journal::finish_abandoned(&writer.disk)
+            .map_err(|(file, cause)| WriteError::Unfinished(file, cause))?;
+        Ok(writer)
     }
 
-    if change.conversions.contains(&Conversion::Executable) {
-        make_executable(&real).map_err(SaveError::Unwritable)?;
+    /// `operations` may create files too. The text that they were made for must be what `workspace` and the
+    /// disk still hold, so they must not have been applied to its buffers.
+    pub fn apply(
+        &self,
+        workspace: &Workspace,
+        files: &[NewFile],
+        operations: &[Operation],
+    ) -> Result<(), WriteError> {
+        self.transact(|staging| stage_operations(staging, workspace, files, operations))
     }
 
-    change.moved_to.as_ref().map_or(Ok(()), |to| rename(&disk.root().join(file), disk.root().join(to)))
-}
-
-fn overwrite(real: &Path, bytes: &[u8]) -> Result<(), SaveError> {
-    let before = fs::metadata(real).map_err(SaveError::Unwritable)?;
-    if before.permissions().readonly() {
-        return Err(SaveError::ReadOnly);
-    }
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&before) > 1 {
-        return Err(SaveError::HardLinked);
+    pub fn save(&self, changes: &BTreeMap<WorkspacePathBuf, Change>) -> Result<(), WriteError> {
+        self.transact(|staging| {
+            changes.iter().try_for_each(|(file, change)| staging.replace(file, change))?;
+            changes.iter().try_for_each(|(file, change)| {
+                change.moved_to.iter().try_for_each(|to| staging.relocate(file, to))
+            })
+        })
     }
 
-    atomic::replace(real, bytes, Access::Usual).map_err(SaveError::Unwritable)
-}
+    fn transact(&self, stage: impl FnOnce(&mut Staging) -> Result<(), Failure>) -> Result<(), WriteError> {
+        let interrupts = Interrupts::hold();
+        let mut staging = Staging::new(&self.disk);
 
-/// For whoever may read it.
-fn make_executable(real: &Path) -> io::Result<()> {
-    let mut permissions = fs::metadata(real)?.permissions();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
-    }
-    fs::set_permissions(real, permissions)
-}
+        let staged = stage(&mut staging);
+        let journal = staging.into_journal();
+        let outcome = match staged {
+            Err((file, cause)) => Err(WriteError::Refused(file, cause)),
+            Ok(()) if interrupts.came() => Err(WriteError::Interrupted),
+            Ok(()) => journal.commit(),
+        };
 
-fn rename(from: &Path, to: PathBuf) -> Result<(), SaveError> {
-    // By the listing, since where case is ignored the new name seems to exist already.
-    let mut neighbours =
-        to.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    if neighbours.any(|entry| entry.path() == to) {
-        return Err(SaveError::Taken(to));
-    }
-
-    to.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::rename(from, &to))
-        .map_err(SaveError::Unwritable)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tests::Folder;
-
-    #[test]
-    fn a_file_that_changed_since_it_was_read_is_left() {
-        let tree = Folder::new("-- a.md --\nnewer");
-        let change = Change::new("older\n".into(), "fixed\n".into());
-
-        assert!(matches!(write(&tree.disk(), WorkspacePath::new("a.md"), &change), Err(SaveError::Changed)));
-        assert_eq!(tree.read("a.md"), "newer\n");
-    }
-
-    #[test]
-    fn a_file_that_is_not_valid_text_is_never_rewritten() {
-        let tree = Folder::new("");
-        tree.write("a.md", b"mar\xe9e");
-
-        for conversions in [[].into(), [Conversion::Utf8].into()] {
-            let change = Change { conversions, ..Change::new("mar\u{fffd}e".into(), "tide".into()) };
-            assert!(matches!(
-                write(&tree.disk(), WorkspacePath::new("a.md"), &change),
-                Err(SaveError::InvalidText)
-            ));
+        if !matches!(outcome, Err(WriteError::HalfDone(..))) {
+            journal.discard();
         }
-        assert_eq!(fs::read(tree.root.join("a.md")).unwrap(), b"mar\xe9e");
+        outcome
     }
+}
+
+/// Whether a writer is at work on a tree, or was killed at it.
+pub fn is_pending(root: &Path) -> bool {
+    root.join(PENDING_FOLDER).is_dir()
+}
+
+fn stage_operations(
+    staging: &mut Staging,
+    workspace: &Workspace,
+    files: &[NewFile],
+    operations: &[Operation],
+) -> Result<(), Failure> {
+    for file in files {
+        staging.create(&file.path, &file.bytes, file.is_executable)?;
+    }
+
+    // By real path, so that a file with two names is changed once.
+    let mut changes: BTreeMap<PathBuf, (&WorkspacePath, Change)> = BTreeMap::new();
+    for operation in operations {
+        let file = operation.file();
+        match operation {
+            Operation::Create { text, .. } => staging.create(file, text.as_bytes(), false)?,
+            Operation::Edit { .. } | Operation::Convert { .. } => {
+                let real = workspace.disk().resolve(file);
+                if !changes.contains_key(&real) {
+                    let before = workspace
+                        .source(file)
+                        .ok_or_else(|| (file.to_string(), Cause::Changed))?
+                        .text
+                        .clone();
+                    let after = edited(file, &before, operations);
+                    changes.insert(real.clone(), (file, Change::new(before, after)));
+                }
+
+                if let (Operation::Convert { to, .. }, Some((_, change))) =
+                    (operation, changes.get_mut(&real))
+                {
+                    change.convert(*to);
+                }
+            }
+            Operation::Move { .. } | Operation::Relink { .. } => {}
+        }
+    }
+    changes.values().try_for_each(|(file, change)| staging.replace(file, change))?;
+
+    // Links go first, while each is still where the plan saw it.
+    for operation in operations {
+        if let Operation::Relink { file, to, target } = operation {
+            staging.relink(file, to, target)?;
+        }
+    }
+    for operation in operations {
+        if let Operation::Move { file, to } = operation {
+            staging.relocate(file, to)?;
+        }
+    }
+    Ok(())
 }

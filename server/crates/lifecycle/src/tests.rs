@@ -8,7 +8,7 @@ mod suite;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::save::transaction;
+use crate::save::Writer;
 use crate::system;
 use analysis::disk::Disk;
 use analysis::testing::{Entry, described, entries};
@@ -65,7 +65,10 @@ impl Folder {
     }
 
     pub fn apply(&self, fix: &Fix) {
-        transaction::apply(&self.open(Mode::Once), &[], &fix.operations).unwrap();
+        Writer::wait_for(&self.root, || ())
+            .unwrap()
+            .apply(&self.open(Mode::Once), &[], &fix.operations)
+            .unwrap();
     }
 
     fn place_for(&self, file: &str) -> PathBuf {

@@ -10,6 +10,7 @@ pub mod spelling;
 pub mod stems;
 mod workspace_path;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
@@ -93,6 +94,11 @@ pub fn excerpt(text: &str) -> String {
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
+}
+
+/// For a name, which must keep its length and its other characters.
+pub fn without_line_breaks(name: &str) -> Cow<'_, str> {
+    if name.contains(['\n', '\r']) { name.replace(['\n', '\r'], "\u{fffd}").into() } else { name.into() }
 }
 
 /// `1 skill`, `2 skills`.

@@ -190,16 +190,16 @@ fn fixable(n: usize, lines: usize) -> String {
 }
 
 #[test]
-fn a_full_disk_leaves_each_file_whole_and_nothing_else() {
+fn a_full_disk_changes_nothing() {
     let scratch = Scratch::empty();
     scratch.write(&file(0), &fixable(0, 1000));
     scratch.write(&file(1), &fixable(1, 1));
 
     let run = finish(capped(&scratch, &["check", "--fix"], Some(100)));
     assert_eq!(run.code, 2);
-    assert!(run.stderr.contains("s0/SKILL.md was left as it is: it cannot be written"), "{}", run.stderr);
+    assert!(run.stderr.contains("s0/SKILL.md cannot be changed: it cannot be written"), "{}", run.stderr);
     assert_eq!(scratch.read(&file(0)), fixable(0, 1000));
-    assert_ne!(scratch.read(&file(1)), fixable(1, 1));
+    assert_eq!(scratch.read(&file(1)), fixable(1, 1));
 
     for arguments in
         [&["new", "tides", "--description", "Use for tides."][..], &["add", "skillify"], &["pack", "s1"]]
@@ -213,28 +213,7 @@ fn a_full_disk_leaves_each_file_whole_and_nothing_else() {
     assert_eq!(entries, [1, 2, 1]);
 }
 
-#[test]
-fn a_fix_that_is_killed_leaves_each_file_old_or_new() {
-    let scratch = Scratch::empty();
-    (0..100).for_each(|n| scratch.write(&file(n), &fixable(n, 100)));
-    let mut fix =
-        scratch.command(&["check", "--fix"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
 
-    while scratch.read(&file(0)) == fixable(0, 100) && fix.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-
-    fix.kill().unwrap();
-    fix.wait().unwrap();
-    let left: Vec<String> = (0..100).map(|n| scratch.read(&file(n))).collect();
-
-    assert_ne!(left[0], fixable(0, 100));
-    assert_eq!(scratch.run(&["check", "--fix"]).code, 0);
-
-    for (n, text) in left.into_iter().enumerate() {
-        assert!([fixable(n, 100), scratch.read(&file(n))].contains(&text), "{text}");
-    }
-}
 
 #[test]
 fn a_report_that_cannot_be_written_whole_leaves_the_last_one() {

@@ -1,5 +1,6 @@
 //! What `docs/reference/limits.md` promises. Each limit is set on the child alone.
 
+mod writers;
 mod client;
 mod disk;
 mod input;

@@ -75,6 +75,21 @@ fn no_command_prints_a_control_character() {
 }
 
 #[test]
+fn a_line_break_in_a_name_starts_no_line() {
+    let scratch = hostile_tree();
+    let forged = skill("\"c\\n::error::forged\"", "triggers: [high tide]") + "Read `references/gone.md`.\n";
+    scratch.write("skills/c\n::error::forged/SKILL.md", &forged);
+    scratch.write("skills/c\n::error::forged/scripts/d\n::error::forged.py", "");
+
+    for line in COMMANDS.iter().filter(|line| !line.starts_with("report")).chain(&["list", "why tides", "check --format concise"]) {
+        let run = scratch.run(&line.split(' ').collect::<Vec<_>>());
+        let said = run.stdout + &run.stderr;
+
+        assert!(!said.lines().any(|line| line.trim_start().starts_with("::error::forged")), "{line}: {said}");
+    }
+}
+
+#[test]
 fn json_keeps_control_characters_as_escapes() {
     let report: serde_json::Value =
         serde_json::from_str(&hostile_tree().run(&["check", "--format", "json"]).stdout).unwrap();

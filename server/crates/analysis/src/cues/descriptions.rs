@@ -25,6 +25,14 @@ crate::define_cues! {
     GENERIC_WORD = r"^(?:helpers?|helpful|tools?|utility|utilities|utils?|assistants?|assists?|general|generic|purpose|stuff|things?|various|misc|miscellaneous|tasks?|useful|custom|new|simple|skills|description|handles?|something|anything|everything|needed|work|works|agent|claude)$",
         as in "helper";
 
+    /// Says that the quoted phrases after it are what a user would say.
+    ANNOUNCES_REQUESTS = r#"(?i)\b(?:says?|asks?|asked|asking|types?|mentions?|wants?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?|users?)\b|\b(?:use|invoke|activates?)\b[\w ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
+        as in "Use when the user says";
+
+    /// Captures the end of a sentence on when to pick the skill.
+    OCCASION = r"(?i)\buse (?:it |this |this skill )?(?:when|whenever|for|to) (?:(?:the |a )?user (?:asks|wants|needs) (?:to|for|about) |asked (?:to|for|about) |you need to )?([^.;:]+)(?:\.\s|\.?$)",
+        as in "Use when planning around tides.";
+
     /// Opens a sentence on when to pick this very skill.
     INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",
         as in "Use when the kettle boils";

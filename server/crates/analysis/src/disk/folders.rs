@@ -21,7 +21,7 @@ impl Search {
         let passing: &[Search] = match name {
             // What tools keep, install or can make again.
             ".git" | "node_modules" => &[Skills, Code, Sharing, Transcripts],
-            ".hg" | ".svn" | ".jj" | ".skillsight" | "site-packages" | "__pycache__" | ".venv" | ".tox" | ".cache"
+            ".hg" | ".svn" | ".jj" | ".skillsight" | ".skillsight-pending" | "site-packages" | "__pycache__" | ".venv" | ".tox" | ".cache"
             | ".pytest_cache" | ".mypy_cache" => &[Skills, Code, Sharing],
             _ if name.starts_with('.') && name.ends_with("_cache") => &[Sharing],
             // A skill may need these to run, but they are not its author's code.

@@ -44,6 +44,10 @@ impl Case {
 pub enum LineFault {
     #[error(transparent)]
     NotJson(#[from] NotJson),
+    #[error(
+        "the file is one JSON array, where JSON Lines has one case on each line. Remove the brackets, and the commas between cases"
+    )]
+    Array,
     #[error("it needs an `intent` with words in it")]
     NoIntent,
     #[error("it needs an `expected_skill`: a skill's name, or `null` for none")]
@@ -54,6 +58,13 @@ pub enum LineFault {
 
 pub fn read(text: &str) -> Fixtures {
     let mut fixtures = Fixtures::default();
+
+    if serde_json::from_str::<Vec<serde::de::IgnoredAny>>(without_bom(text)).is_ok() {
+        let bracket = text.find('[').unwrap_or(0);
+        fixtures.faults.push((Span::new(bracket, bracket + 1), LineFault::Array));
+        return fixtures;
+    }
+
     let is_case = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
     for (number, line) in (1..).zip(lines(without_bom(text)).map(str::trim)).filter(|(_, line)| is_case(line))
     {

@@ -12,6 +12,7 @@ use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
 use syntax::text::decode::Encoding;
 use syntax::text::lines::Source;
+use syntax::text::without_line_breaks;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path, without_bom};
 
 /// Where a file really is, when a link leads to it.
@@ -101,7 +102,7 @@ impl Document {
 
         let folder_name = match file.parent().as_str() {
             "" => root.file_name().unwrap_or_default().to_string_lossy().into(),
-            folder => path::file_name(folder).into(),
+            folder => without_line_breaks(path::file_name(folder)).into(),
         };
 
         let catalog_length = super::catalog::around(file.parent().parent()).len();

@@ -90,6 +90,7 @@ impl SkillFile {
             (None, Some(fault)) => {
                 let fix = match fault.kind {
                     FaultKind::UnquotedColon | FaultKind::ReservedStart(_) => "Put the value in quotes.",
+                    FaultKind::OddSpace(_) => "Type an ordinary space after the colon.",
                     FaultKind::Repeated(_) => "Give the key only once.",
                     _ => "Correct this line. `skillsight check` says what is wrong with it.",
                 };

@@ -1,5 +1,6 @@
 //! Reads requests with their expected skills, in each of the spellings that authors use.
 
+use crate::facts::fixtures::LineFault;
 use serde_json::Value as Json;
 
 use crate::facts::fixtures::Case;
@@ -45,6 +46,8 @@ pub fn read(file: &str, text: &str, owner: Owner) -> Result<Vec<Case>, Fault> {
         reader.whole(&root)?;
     } else if extension == "json" || (extension != "jsonl" && serde_json::from_str::<Json>(text).is_ok()) {
         reader.whole(&json(text, line_of)?)?;
+    } else if serde_json::from_str::<Json>(text).is_ok_and(|whole| whole.is_array()) {
+        return Err(Fault { line: 1, cause: LineFault::Array.to_string() });
     } else {
         for (number, line) in (1..).zip(lines(text).map(str::trim)) {
             if !(line.is_empty() || line.starts_with("//") || line.starts_with('#')) {

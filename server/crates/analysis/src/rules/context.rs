@@ -48,6 +48,7 @@ pub enum FixHint {
     /// The value of this key.
     Quote(Box<str>),
     QuoteItem,
+    UsePlainSpace,
     RepairFences,
     /// With the key's first place.
     DropRepeat(Span),

@@ -59,6 +59,20 @@ fn check(cx: &mut Context, skill: &Skill) {
             FaultKind::Syntax(cause) => {
                 (format!("is not valid YAML ({cause})"), "Check its quotes and indentation")
             }
+            FaultKind::OddSpace(space) => {
+                let name = match space {
+                    '\u{a0}' | '\u{202f}' => "a no-break space",
+                    '\u{3000}' => "a full-width space",
+                    _ => "an unusual space",
+                };
+                (
+                    format!(
+                        "has {name} (U+{:04X}) after its colon, which YAML does not take for a space",
+                        u32::from(*space)
+                    ),
+                    "Type an ordinary one",
+                )
+            }
             FaultKind::NotAMap => {
                 ("has text that is not `key: value`".into(), "Give it a key, or move it below the block")
             }
@@ -73,6 +87,8 @@ fn check(cx: &mut Context, skill: &Skill) {
 
         if let FaultKind::Repeated(first) = fault.kind {
             finding.see(id, first, "first given here").with_fix(FixHint::DropRepeat(first));
+        } else if let FaultKind::OddSpace(_) = fault.kind {
+            finding.with_fix(FixHint::UsePlainSpace);
         } else if fault.key.as_deref() == Some("argument-hint") {
             finding.at_level(Severity::Warning);
         }

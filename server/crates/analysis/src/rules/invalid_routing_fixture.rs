@@ -2,6 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::fixtures::LineFault;
 use crate::routing::verdict::Verdict;
 use crate::settings::Severity;
 use syntax::text::spelling::near_miss;
@@ -41,7 +42,8 @@ fn check(cx: &mut Context) {
     let Some(fixtures) = &document.facts.fixtures else { return };
 
     for (line, cause) in &fixtures.faults {
-        cx.report(*line, format!("This fixture is skipped: {cause}."));
+        let what = if matches!(cause, LineFault::Array) { "Every" } else { "This" };
+        cx.report(*line, format!("{what} fixture is skipped: {cause}."));
     }
 
     let mut suggestions = 0..MAX_SUGGESTIONS;

@@ -138,3 +138,17 @@ fn files_past_a_limit_cost_only_themselves() {
         ]
     );
 }
+
+#[test]
+fn an_odd_space_after_a_colon_is_blamed_and_not_the_key_above() {
+    for space in ['\u{a0}', '\u{3000}'] {
+        for value in ["Looks up tides.", "Use when: it floods"] {
+            let tree = crate::testing::Tree::new(&format!("-- skills/a/SKILL.md --\n---\nname: a\ndescription:{space}{value}\n---"));
+            let workspace = tree.open(crate::workspace::Mode::Once);
+            let [finding] = workspace.findings()[..] else { panic!("{:?}", tree.findings()) };
+
+            assert!(finding.message.starts_with("`description` has a"), "{}", finding.message);
+            assert!(finding.message.contains(&format!("U+{:04X}", u32::from(space))));
+        }
+    }
+}

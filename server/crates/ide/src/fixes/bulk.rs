@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::edit::{Conversion, Operation, edited};
-use super::{Fix, Safety, for_finding};
+use super::{Fix, Safety, is_ever_automatic, offers, route};
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
-/// Entries added at one place take a pass each. Any more passes than this would mean that fixes undo each other.
+/// Numbered entries added at one place take a pass each. Any more passes than this would mean that fixes undo each other.
 const MAX_PASSES: usize = 2000;
 
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub struct Plan {
     pub files: BTreeMap<WorkspacePathBuf, Change>,
     /// The files that unsafe fixes wanted to change and were not allowed to.
     pub withheld: BTreeSet<WorkspacePathBuf>,
+    /// The skills that got no route, because they have no phrase to route on.
+    pub unrouted: Vec<WorkspacePathBuf>,
 }
 
 pub struct Change {
@@ -66,7 +70,14 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
         // Routes come last: a repaired key or row may reach the skill, or hold its triggers. Orphans at
         // info level are in a catalog that the resolver was never meant to list.
         if fixes.is_empty() && policy.up_to > Safety::Safe {
-            fixes = next(orphans.into_iter().filter(|orphan| orphan.severity > Severity::Info).collect());
+            let view = workspace.view();
+            let (worded, wordless): (Vec<_>, Vec<_>) = orphans
+                .into_iter()
+                .filter(|orphan| orphan.severity > Severity::Info)
+                .partition(|orphan| orphan.skill.is_some_and(|skill| route::has_words(&view, skill)));
+
+            fixes = next(worded);
+            plan.unrouted = wordless.into_iter().map(|orphan| view.path(orphan.file).into()).collect();
         }
 
         if fixes.is_empty() {
@@ -82,14 +93,28 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
 
 /// One pass of the safe text edits for one file's findings.
 pub fn safe_edits(workspace: &Workspace, file: &WorkspacePath) -> Vec<Operation> {
-    let mut fixes = best_fixes(workspace, workspace.findings_in(file), Safety::Safe);
+    let mut findings = workspace.findings_in(file);
+    findings.retain(|finding| !matches!(finding.fix_hint, Some(FixHint::RenameFile)));
+
+    let mut fixes = best_fixes(workspace, findings, Safety::Safe);
     fixes.retain(|fix| fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. })));
     compatible(fixes).into_iter().flat_map(|fix| fix.operations).collect()
 }
 
 fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> Vec<Fix> {
-    let best = findings.into_iter().filter_map(|finding| for_finding(workspace, finding).into_iter().next());
-    best.filter(|fix| fix.safety <= up_to).collect()
+    let best = |finding: &Finding| {
+        // No route is ever a safe fix.
+        let is_route = matches!(finding.fix_hint, Some(FixHint::AddRoute));
+        if !is_ever_automatic(finding) || (is_route && up_to == Safety::Safe) {
+            return None;
+        }
+        offers(workspace, finding)
+            .into_iter()
+            .next()
+            .filter(|offer| offer.safety() <= up_to)?
+            .build(workspace)
+    };
+    findings.into_par_iter().filter_map(best).collect()
 }
 
 /// Those that can be applied together: none touches text that an earlier one does.
@@ -98,28 +123,21 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
     let mut kept = Vec::new();
     for fix in fixes {
         let edits = fix.operations.iter().filter_map(|operation| match operation {
-            // Rows added to the end of one table do not mind each other.
-            Operation::Edit { file, span, text } => Some((
-                file,
-                *span,
-                span.range().is_empty()
-                    && text.starts_with(['\r', '\n'])
-                    && text.trim_start().starts_with('|'),
-            )),
+            Operation::Edit { file, span, .. } => Some((file, *span, fix.stacks)),
             _ => None,
         });
 
         let edits: Vec<_> = edits.collect();
-        let clashes = |&(file, span, is_row): &(&WorkspacePathBuf, Span, bool)| {
+        let clashes = |&(file, span, stacks): &(&WorkspacePathBuf, Span, bool)| {
             taken.get(file).is_some_and(|taken| {
-                taken.iter().any(|&(other, other_is_row)| other.touches(span) && !(is_row && other_is_row))
+                taken.iter().any(|&(other, other_stacks)| other.touches(span) && !(stacks && other_stacks))
             })
         };
 
         if !edits.iter().any(clashes) {
             edits
                 .into_iter()
-                .for_each(|(file, span, is_row)| taken.entry(file.clone()).or_default().push((span, is_row)));
+                .for_each(|(file, span, stacks)| taken.entry(file.clone()).or_default().push((span, stacks)));
             kept.push(fix);
         }
     }
@@ -163,7 +181,7 @@ impl Plan {
                 match operation {
                     Operation::Convert { to, .. } => change.convert(*to),
                     Operation::Move { to, .. } => change.moved_to = Some(to.clone()),
-                    Operation::Edit { .. } | Operation::Create { .. } => {}
+                    Operation::Edit { .. } | Operation::Create { .. } | Operation::Relink { .. } => {}
                 }
             }
 

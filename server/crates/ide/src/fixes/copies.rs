@@ -20,9 +20,9 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
             Operation::Create { text, .. } => Operation::Create { file, text },
             Operation::Edit { file: original, span, text } => in_copy(workspace, &original, file, span, text),
             Operation::Convert { to, .. } => Operation::Convert { file, to },
-            Operation::Move { to, .. } => Operation::Move { file, to },
+            placed @ (Operation::Move { .. } | Operation::Relink { .. }) => placed,
         };
-        if matches!(operation, Operation::Move { .. }) {
+        if matches!(operation, Operation::Move { .. } | Operation::Relink { .. }) {
             disk.real_path(operation.file().parent())?;
             spread.insert(operation);
             continue;

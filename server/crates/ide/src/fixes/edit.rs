@@ -1,5 +1,7 @@
 //! What a fix does to files.
 
+use std::path::PathBuf;
+
 use syntax::text::lines::{line_ending, line_start, next_line};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -24,6 +26,12 @@ pub enum Operation {
     Move {
         file: WorkspacePathBuf,
         to: WorkspacePathBuf,
+    },
+    /// Replaces a symbolic link with one at `to`, which is where it will be after the moves.
+    Relink {
+        file: WorkspacePathBuf,
+        to: WorkspacePathBuf,
+        target: PathBuf,
     },
 }
 
@@ -70,7 +78,8 @@ impl Operation {
         let (Operation::Create { file, .. }
         | Operation::Edit { file, .. }
         | Operation::Convert { file, .. }
-        | Operation::Move { file, .. }) = self;
+        | Operation::Move { file, .. }
+        | Operation::Relink { file, .. }) = self;
         file
     }
 }

@@ -165,7 +165,7 @@ fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkil
     let view = workspace.view();
     let mut edits = Vec::new();
     if !view.resolvers_of(view.catalog_of(id)).is_empty() && view.routes_to(id).is_empty() {
-        let route = route::add(workspace, id).ok_or(NewSkillError::NoPlaceForRoute)?.operations;
+        let route = route::add(workspace, id, &[]).ok_or(NewSkillError::NoPlaceForRoute)?.operations;
         if let Some(file) =
             route.iter().map(Operation::file).find(|file| copies::is_invalid_text(workspace, file))
         {

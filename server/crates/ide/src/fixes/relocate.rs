@@ -1,7 +1,10 @@
 //! Keeps paths right when a file or folder moves.
 
+use std::ffi::OsStr;
+
 use super::edit::Operation;
-use super::{Fix, Safety, Site};
+use super::offer::{Offer, Rest};
+use super::{Safety, Site};
 use crate::mentions::{self, Mention, PathMention};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
@@ -9,22 +12,20 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 /// From and to, relative to the root.
 pub type Move = (WorkspacePathBuf, WorkspacePathBuf);
 
-pub(super) fn to_proper_file_name(site: &Site) -> Option<Fix> {
+pub(super) fn to_proper_file_name(site: &Site) -> Option<Offer> {
     let copies = site.view.copies(site.finding.file).into_iter().filter_map(|copy| site.view.document(copy));
     let misnamed = copies.filter(|copy| copy.path.file_name() != "SKILL.md" && copy.link.is_none());
     let moves: Vec<Move> =
         misnamed.map(|copy| (copy.path.clone(), copy.folder().child("SKILL.md"))).collect();
-    if moves.is_empty() || moves.iter().any(|(from, _)| site.workspace.link_into(from).is_some()) {
+    if moves.is_empty() || moves.iter().any(|(from, _)| site.workspace.links_into(from).next().is_some()) {
         return None;
     }
 
-    let mut operations = path_edits(site.workspace, &moves);
-    operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
-    Some(Fix::new("Rename the file to SKILL.md", Safety::Safe, operations))
+    Some(Offer::later("Rename the file to SKILL.md", Safety::Safe, Rest::Moves(moves)))
 }
 
 /// For a skill that was saved as `name.md`.
-pub(super) fn into_own_folder(site: &Site, name: &str) -> Option<Fix> {
+pub(super) fn into_own_folder(site: &Site, name: &str) -> Option<Offer> {
     let (file, folder) = (site.document.path.clone(), site.document.folder().child(name));
     let to = Some(folder.child("SKILL.md"))
         .filter(|to| !site.workspace.is_taken(to) && site.document.link.is_none())?;
@@ -35,18 +36,50 @@ pub(super) fn into_own_folder(site: &Site, name: &str) -> Option<Fix> {
     } else {
         Safety::Manual
     };
-    let mut operations = path_edits(site.workspace, &[(file.clone(), to.clone())]);
-    operations.push(Operation::Move { file, to });
-    Some(Fix::new(format!("Move it to {name}/SKILL.md"), safety, operations))
+    Some(Offer::later(format!("Move it to {name}/SKILL.md"), safety, Rest::Moves(vec![(file, to)])))
+}
+
+/// The moves, after the edits that keep paths right.
+pub(super) fn with_paths(workspace: &Workspace, moves: Vec<Move>) -> Vec<Operation> {
+    let mut operations = path_edits(workspace, &moves);
+    operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
+    operations
+}
+
+/// For each link that would dangle after folders are renamed. One that has a folder's name takes the new name too.
+pub(super) fn link_edits(workspace: &Workspace, renames: &[Move]) -> Vec<Operation> {
+    let disk = workspace.disk();
+    let after = |path: &WorkspacePath| {
+        renames.iter().find_map(|(from, to)| Some(to.child(path.below(from)?))).unwrap_or(path.into())
+    };
+
+    let relink = |link: &WorkspacePath, (from, to): &Move| {
+        let file = disk.real_path(link.parent())?.child(link.file_name());
+        let written = disk.files().read_link(&disk.root().join(&file)).ok()?;
+
+        let mut parts: Vec<&OsStr> = written.iter().collect();
+        if let Some(part) = parts.iter_mut().rfind(|part| **part == from.file_name()) {
+            *part = to.file_name().as_ref();
+        }
+
+        let name = if file.file_name() == from.file_name() { to.file_name() } else { file.file_name() };
+        Some(Operation::Relink {
+            to: after(file.parent()).child(name),
+            file,
+            target: parts.into_iter().collect(),
+        })
+    };
+    renames
+        .iter()
+        .flat_map(|rename| workspace.links_into(&rename.0).filter_map(move |link| relink(link, rename)))
+        .collect()
 }
 
 /// For each path that leads into what moves, or out of it.
 pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let names: Vec<&str> = moves.iter().map(|(from, _)| from.file_name()).collect();
     let is_moved = |file: &WorkspacePath| moves.iter().any(|(from, _)| file.is_within(from));
-    let found = mentions::everywhere(workspace, |file, text| {
-        is_moved(file) || names.iter().any(|name| text.contains(name))
-    });
+    let found = mentions::everywhere(workspace, &names, is_moved);
     let edits = found.into_iter().filter_map(|(file, mention)| match mention {
         Mention::Path(mention) => {
             Some(Operation::Edit { span: mention.span, text: respelled(workspace, &mention, moves)?, file })

@@ -1,7 +1,8 @@
 //! Renames a skill or a lane everywhere, as one edit.
 
 use super::edit::Operation;
-use super::relocate::{Move, path_edits};
+use super::offer::{Offer, Rest};
+use super::relocate::{Move, link_edits, path_edits, with_paths};
 use super::{Fix, Safety, Site, copies, yaml};
 use crate::mentions::{self, Mention};
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
@@ -19,10 +20,7 @@ pub enum RenameError {
     NameTaken { name: String, holder: String },
     #[error("`{0}` already exists")]
     FolderTaken(String),
-    #[error(
-        "the link `{0}` leads to this skill, and an editor cannot repoint it. Remove it, rename, and link again"
-    )]
-    Linked(String),
+
     #[error("a lane needs a letter or digit, and cannot hold commas, pipes, quotes or backslashes")]
     InvalidLane,
     #[error("`{owner}` already has the lane `{lane}`")]
@@ -36,6 +34,25 @@ pub enum RenameError {
 }
 
 pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operation>, RenameError> {
+    let moves = moves_for(workspace, id, new)?;
+    let mut operations = name_edits(workspace, id, &mentions::names_of(&workspace.view(), id), new);
+
+    for relink in link_edits(workspace, &moves) {
+        if let Operation::Relink { file, to, .. } = &relink
+            && file.file_name() != to.file_name()
+            && workspace.is_taken(to)
+        {
+            return Err(RenameError::FolderTaken(to.to_string()));
+        }
+        operations.push(relink);
+    }
+
+    operations.append(&mut with_paths(workspace, moves));
+    in_every_copy(workspace, operations)
+}
+
+/// The folder of each copy, with its new name.
+fn moves_for(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Move>, RenameError> {
     let view = workspace.view();
     check_name(&view, id, new)?;
     let mut moves: Vec<Move> = Vec::new();
@@ -54,17 +71,11 @@ pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operati
         if workspace.is_taken(&to) {
             return Err(RenameError::FolderTaken(to.to_string()));
         }
-        if let Some(link) = workspace.link_into(&folder) {
-            return Err(RenameError::Linked(link.to_string()));
-        }
 
         moves.push((folder, to));
     }
 
-    let mut operations = name_edits(workspace, id, new, |_| true);
-    operations.append(&mut path_edits(workspace, &moves));
-    operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
-    in_every_copy(workspace, operations)
+    Ok(moves)
 }
 
 /// The edits to make before the user's own moves happen.
@@ -86,7 +97,7 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
             renamed
                 .filter(is_only)
                 .into_iter()
-                .flat_map(|id| name_edits(workspace, id, to, |old| old == view.label(id))),
+                .flat_map(|id| name_edits(workspace, id, &[view.label(id)], to)),
         );
     }
 
@@ -130,7 +141,7 @@ pub fn lane(
 }
 
 /// Either the name follows the folder, or the folder follows the name.
-pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
+pub(super) fn match_name_and_folder(site: &Site) -> Vec<Offer> {
     let (view, id, folder) = (site.view, site.finding.file, &*site.document.folder_name);
     let Some(name) = site
         .skill()
@@ -149,22 +160,17 @@ pub(super) fn match_name_and_folder(site: &Site) -> Vec<Fix> {
 
         // Other files may mean the other skill by a shared name, and `shelf--book` leads to `shelf/book` regardless.
         let stays_valid = is_shared || name.ends_with(&format!("--{folder}"));
-        let operations = match stays_valid {
-            true => vec![site.edit(site.finding.span, folder)],
-            false => name_edits(site.workspace, id, folder, |old| old == name),
-        };
-        fixes.push(Fix::new(format!("Set `name` to `{folder}`"), safety, operations));
+        let title = format!("Set `name` to `{folder}`");
+        fixes.push(match stays_valid {
+            true => Fix::new(title, safety, vec![site.edit(site.finding.span, folder)]).into(),
+            false => Offer::later(title, safety, Rest::DropName(id, name.into())),
+        });
     }
 
     let slug = normalize(name).replace(' ', "-");
-    if let Some(operations) =
-        Some(&slug).filter(|slug| *slug != folder).and_then(|slug| skill(site.workspace, id, slug).ok())
-    {
-        fixes.push(Fix::new(
-            format!("Rename the skill and its folder to `{slug}`"),
-            Safety::Manual,
-            operations,
-        ));
+    if slug != folder && moves_for(site.workspace, id, &slug).is_ok() {
+        let title = format!("Rename the skill and its folder to `{slug}`");
+        fixes.push(Offer::later(title, Safety::Manual, Rest::Rename(id, slug)));
     }
 
     fixes
@@ -190,23 +196,22 @@ fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
     }
 }
 
-/// Rewrites each mention of the skill by one of the old names that `is_old` accepts.
-fn name_edits(workspace: &Workspace, id: FileId, new: &str, is_old: impl Fn(&str) -> bool) -> Vec<Operation> {
+/// Rewrites each mention of the skill by one of the `old` names.
+pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
     let view = workspace.view();
-    let edits = mentions::of_skill(workspace, id).into_iter().filter_map(|(file, mention)| {
-        let Mention::Name(mention) = mention else { return None };
-        let is_bare_yaml = view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
-            skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
-        });
-        let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
-        let is_sure = mention.is_binding || *mention.written == *view.label(id);
+    let edits =
+        mentions::of_skill_as(workspace, id, old).into_iter().filter_map(|(file, mention)| {
+            let Mention::Name(mention) = mention else { return None };
+            let is_bare_yaml =
+                view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
+                    skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
+                });
+            let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
+            let is_sure = mention.is_binding || *mention.written == *view.label(id);
 
-        (is_sure && is_old(&mention.written) && *mention.written != *new).then_some(Operation::Edit {
-            file,
-            span: mention.span,
-            text,
-        })
-    });
+            (is_sure && old.contains(&&*mention.written) && *mention.written != *new)
+                .then_some(Operation::Edit { file, span: mention.span, text })
+        });
 
     edits.collect()
 }

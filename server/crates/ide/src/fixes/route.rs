@@ -1,30 +1,22 @@
 //! "Add … to the resolver": a new route, written the way its neighbours are.
 
 mod data;
+mod entry;
 mod markdown;
 mod placement;
 mod target;
 
 use super::edit::Operation;
+use super::offer::{Offer, Rest};
 use super::{Fix, Safety};
 use analysis::facts::resolver::{Dialect, Group, Route};
-use analysis::facts::triggers::Origin;
+
 use analysis::index::document::Document;
 use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
-use syntax::text::phrase::normalize;
-use syntax::text::{Span, WorkspacePath, counted, excerpt, one_line, pattern};
-
-const MAX_TRIGGERS: usize = 6;
-
-/// What the new route says.
-struct Entry<'a> {
-    skill: &'a Document,
-    /// Empty if the skill has none; then `summary` stands in.
-    triggers: Vec<String>,
-    summary: String,
-}
+use entry::Entry;
+use syntax::text::{Span, WorkspacePath, counted, excerpt, pattern};
 
 /// Where the new route goes, and the route that it imitates.
 struct Place<'a> {
@@ -36,28 +28,51 @@ struct Place<'a> {
     model: Option<(&'a Route, &'a [Outcome])>,
 }
 
-pub fn add(workspace: &Workspace, skill: FileId) -> Option<Fix> {
-    add_with_triggers(workspace, skill, &[])
+/// Whether a skill has words of its own that suit its resolver.
+pub fn has_words(view: &View, skill: FileId) -> bool {
+    Entry::of(view, skill).is_some_and(|mut entry| entry.find_words(view, skill))
 }
 
-/// With no `triggers`, the route takes the skill's own.
-pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<Fix> {
+/// Where the skill has no such words, the route gets a placeholder and is left for its author to finish.
+pub fn for_orphan(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     let view = workspace.view();
     let mut entry = Entry::of(&view, skill)?;
-    if !triggers.is_empty() {
-        entry.triggers = triggers.to_vec();
+    if entry.find_words(&view, skill) {
+        return write(workspace, skill, &entry);
     }
 
+    let placeholder = format!("a request for {}", entry.skill.folder_name);
+    entry.triggers.push(placeholder.clone());
+    Some(Fix { safety: Safety::Manual, placeholder: Some(placeholder), ..write(workspace, skill, &entry)? })
+}
+
+/// For a skill that is being added, and must not start out unrouted. With no `triggers`, the route takes the
+/// skill's own words, or at worst the start of its description.
+pub fn add(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<Fix> {
+    let view = workspace.view();
+    let mut entry = Entry::of(&view, skill)?;
+
+    if triggers.is_empty() {
+        entry.find_words(&view, skill);
+    } else {
+        entry.triggers = triggers.to_vec();
+    }
+    write(workspace, skill, &entry)
+}
+
+fn write(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
+    let view = workspace.view();
+
     let Some((id, group, model)) = placement::choose(&view, skill) else {
-        return add_section(workspace, skill, &entry);
+        return add_section(workspace, skill, entry);
     };
 
     let resolver = view.document(id)?;
     let source = workspace.source(&resolver.path)?;
     let place = Place { view: &view, resolver, text: &source.text, group, model };
     let (span, text) = match group.dialect {
-        Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(&place, &entry),
-        _ => markdown::write(&place, &entry),
+        Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(&place, entry),
+        _ => markdown::write(&place, entry),
     }?;
 
     let section = if group.heading.is_empty() {
@@ -66,15 +81,18 @@ pub fn add_with_triggers(workspace: &Workspace, skill: FileId, triggers: &[Strin
         format!(" under \"{}\"", excerpt(&group.heading))
     };
 
-    Some(Fix {
-        title: format!("Add {} to the resolver{section}", entry.skill.folder_name),
-        safety: Safety::Unsafe,
-        operations: vec![Operation::edit(&resolver.path, &source.text, span, &text)],
-    })
+    let title = format!("Add {} to the resolver{section}", entry.skill.folder_name);
+    let edit = Operation::edit(&resolver.path, &source.text, span, &text);
+
+    // The first entry of a list, and one with a number, depend on what is there before them.
+    let is_numbered = pattern!(r"^[\s>]*\d+[.)] |\|\s*\d+\s*\|").is_match(&text);
+    let stacks =
+        span.range().is_empty() && !is_numbered && (model.is_some() || group.dialect == Dialect::Table);
+    Some(Fix { stacks, ..Fix::new(title, Safety::Unsafe, vec![edit]) })
 }
 
 /// A first resolver, for a catalog that has none: a row for each skill that an agent may pick.
-pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option<Fix> {
+pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option<Offer> {
     let view = workspace.view();
     let file = catalog.child("RESOLVER.md");
     if !view.resolvers_of(catalog).is_empty()
@@ -84,16 +102,23 @@ pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option
         return None;
     }
 
-    let listed =
-        view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()));
-    let entries: Vec<Entry> = listed.filter_map(|id| Entry::of(&view, id)).collect();
+    let title = format!("Create a resolver for {}", counted(pickable(&view, catalog).count(), "skill"));
+    Some(Offer::later(title, Safety::Manual, Rest::NewResolver(catalog.into())))
+}
+
+fn pickable(view: &View, catalog: &WorkspacePath) -> impl Iterator<Item = FileId> {
+    view.members(catalog).filter(|&id| view.skill(id).is_some_and(|(_, skill)| !skill.is_unlisted()))
+}
+
+pub(super) fn new_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Operation {
+    let view = workspace.view();
+    let entries: Vec<Entry> = pickable(&view, catalog).filter_map(|id| Entry::of(&view, id)).collect();
     let text = format!(
         "# Resolver\n\nMatch the request to a row, then read that skill before acting.\n\n{}\n",
         markdown::new_table(&entries, catalog)
     );
 
-    let title = format!("Create a resolver for {}", counted(entries.len(), "skill"));
-    Some(Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
+    Operation::Create { file: catalog.child("RESOLVER.md"), text }
 }
 
 /// For a resolver with no table or list that the skill belongs in.
@@ -106,63 +131,7 @@ fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fi
     let section =
         format!("\n\n## Skills\n\n{}", markdown::new_table(std::slice::from_ref(entry), resolver.folder()));
 
-    Some(Fix {
-        title: format!("Add {} to the resolver, in a new section", entry.skill.folder_name),
-        safety: Safety::Unsafe,
-        operations: vec![Operation::edit(&resolver.path, text, Span::at(text.trim_end().len()), &section)],
-    })
-}
-
-impl<'a> Entry<'a> {
-    fn of(view: &View<'a>, id: FileId) -> Option<Entry<'a>> {
-        let (document, skill) = view.skill(id)?;
-        let mut entry = Entry {
-            skill: document,
-            triggers: Vec::new(),
-            summary: document.folder_name.replace(['-', '_'], " "),
-        };
-        if document.is_outside() {
-            return Some(entry);
-        }
-
-        // A hint that another skill has too would become an overlap once it stood in a row.
-        let is_free =
-            |normal: &str| view.with_trigger(document.catalog(), normal).all(|(owner, _)| owner == id);
-        let usable =
-            skill.triggers.iter().filter(|trigger| !trigger.origin.is_loose() || is_free(&trigger.normal));
-        let has_firm = skill.triggers.first().is_some_and(|first| !first.origin.is_loose());
-
-        let usable = usable.filter(|trigger| !(has_firm && trigger.origin.is_loose()));
-        let requests =
-            usable.filter(|trigger| trigger.origin != Origin::Description || trigger.normal.contains(' '));
-        entry.triggers = requests.take(MAX_TRIGGERS).map(|trigger| one_line(&trigger.text)).collect();
-        entry.triggers.dedup();
-
-        if !skill.description().is_empty() {
-            entry.summary = first_sentence(&one_line(skill.description()));
-        }
-
-        if !is_free(&normalize(&entry.summary)) {
-            entry.summary += &format!(" ({})", document.folder_name);
-        }
-        Some(entry)
-    }
-
-    fn phrases(&self) -> &[String] {
-        if self.triggers.is_empty() { std::slice::from_ref(&self.summary) } else { &self.triggers }
-    }
-}
-
-fn first_sentence(description: &str) -> String {
-    const LIMIT: usize = 160;
-    let end =
-        pattern!(r"(?:\w{2}|\W)[.!?](?: |$)|。").find(description).map_or(description.len(), |end| end.end());
-    let sentence = description[..end].trim_end_matches(['.', '。', ' ']);
-
-    match sentence.char_indices().nth(LIMIT) {
-        Some((cut, _)) => {
-            sentence[..sentence[..cut].rfind(' ').unwrap_or(cut)].trim_end_matches([',', ';']).to_owned()
-        }
-        None => sentence.to_owned(),
-    }
+    let title = format!("Add {} to the resolver, in a new section", entry.skill.folder_name);
+    let edit = Operation::edit(&resolver.path, text, Span::at(text.trim_end().len()), &section);
+    Some(Fix::new(title, Safety::Unsafe, vec![edit]))
 }

@@ -19,11 +19,11 @@ pub fn suppress(workspace: &Workspace, finding: &Finding) -> Option<Fix> {
             None => settings::turn_off(workspace, rule, &site.document.path)
                 .map(|edit| ("for this file, in the settings", edit)),
         };
-        Vec::from_iter(
-            fix.map(|(scope, edit)| Fix::new(format!("Suppress {rule} {scope}"), Safety::Manual, vec![edit])),
-        )
+        Vec::from_iter(fix.map(|(scope, edit)| {
+            Fix::new(format!("Suppress {rule} {scope}"), Safety::Manual, vec![edit]).into()
+        }))
     });
-    fixes.into_iter().next()
+    fixes.into_iter().next()?.build(workspace)
 }
 
 fn comment(site: &Site) -> Option<(usize, String)> {

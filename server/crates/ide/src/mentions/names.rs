@@ -18,6 +18,8 @@ use syntax::text::{Span, pattern};
 
 pub(super) fn find(page: &Page) -> Vec<NameMention> {
     let mut found = structured(page);
+    found.retain(|mention| page.covers(mention.span));
+
     let lookup = Lookup::new(page.view, page.file.parent());
     let triggers = trigger_spans(page);
     let is_trigger = |span: Span| {
@@ -28,7 +30,8 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
 
     let body = OnceCell::new();
     let in_fence = |at: usize| body.get_or_init(|| markdown::scan(page.text, 0)).code_block_at(at).is_some();
-    let words = pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*").find_iter(page.text);
+    let word = pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*");
+    let words = page.regions.iter().flat_map(|region| word.find_iter(region.slice(page.text)));
     let is_name = |word: &&str| page.view.named(word).next().is_some();
 
     // Chinese and Japanese put no space around a Latin name.
@@ -79,7 +82,8 @@ fn structured(page: &Page) -> Vec<NameMention> {
     }
 
     let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
-    for (route, outcomes) in routes.zip(page.view.links(id).into_iter().flat_map(|links| &links.outcomes)) {
+    let routes = routes.zip(page.view.links(id).into_iter().flat_map(|links| &links.outcomes));
+    for (route, outcomes) in routes.filter(|(route, _)| page.covers(route.span)) {
         for (target, outcome) in route.targets.iter().zip(outcomes) {
             let Some(&skill) = outcome.skills().first() else { continue };
 
@@ -117,6 +121,7 @@ fn trigger_spans(page: &Page) -> Vec<Span> {
         .resolver
         .iter()
         .flat_map(|resolver| &resolver.routes)
+        .filter(|route| page.covers(route.span))
         .flat_map(|route| &route.triggers);
 
     let routed = routed.filter(|trigger| !trigger.text.contains("dispatcher for"));

@@ -12,8 +12,13 @@ use syntax::text::phrase::is_unspaced;
 use syntax::text::{Span, WorkspacePathBuf, path, pattern};
 
 pub(super) fn find(page: &Page) -> Vec<PathMention> {
-    let (text, mut found, mut from) = (page.text, Vec::new(), 0);
     let lookup = Lookup::new(page.view, page.file.parent());
+    let written = page.regions.iter().flat_map(|&region| in_region(page, &lookup, region));
+    written.chain(in_the_graph(page)).collect()
+}
+
+fn in_region(page: &Page, lookup: &Lookup, region: Span) -> Vec<PathMention> {
+    let (text, mut found, mut from) = (&page.text[..region.end()], Vec::new(), region.start());
     let is_resolver = page.indexed.is_some_and(|(_, document)| document.facts.resolver.is_some());
 
     // Only a resolver may write a path from a catalog that it is not in.
@@ -37,7 +42,7 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
         let lead = |word| {
             resolve(page, bases, word)
                 .or_else(|| skill_folder_of(page, bases, word))
-                .or_else(|| installed_skill(page, &lookup, word))
+                .or_else(|| installed_skill(page, lookup, word))
         };
 
         match lead(word) {
@@ -52,7 +57,6 @@ pub(super) fn find(page: &Page) -> Vec<PathMention> {
             usize::from(text[..from].ends_with(']') && text[from..].starts_with('(') && from > sign.end());
     }
 
-    found.extend(in_the_graph(page));
     found
 }
 
@@ -62,7 +66,7 @@ fn in_the_graph<'a>(page: &'a Page) -> impl Iterator<Item = PathMention> + 'a {
         .into_iter()
         .flat_map(|(id, document)| document.facts.references.paths.iter().map(move |path| (id, path)));
 
-    references.filter_map(|(id, reference)| {
+    references.filter(|(_, reference)| page.covers(reference.span)).filter_map(|(id, reference)| {
         let PathTarget::Found { base, file: target } = page.view.follow_path(id, reference) else {
             return None;
         };

@@ -5,25 +5,24 @@ use analysis::facts::scripts::STUB_MARKER;
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use ide::fixes::edit::Operation;
-use ide::fixes::{Fix, Safety, copies, for_finding, route, scaffold_tests};
+use ide::fixes::{Fix, Offer, Safety, copies, offers, route, scaffold_tests};
 use syntax::text::Span;
 
-pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Fix> {
-    let mut fixes = Vec::from_iter(scaffold_tests(workspace, id));
+pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Offer> {
+    let mut fixes = Vec::from_iter(scaffold_tests(workspace, id).map(Offer::from));
     let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
     for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
-        fixes.extend(match link {
+        let fix = match link {
             Link::SkillFile => add_sections(workspace, id),
             Link::Review => waive_review(workspace, id),
             Link::LlmEvals => add_eval(workspace, id),
-            Link::Route => route::add(workspace, id),
+            Link::Route => route::for_orphan(workspace, id),
             _ => None,
-        });
+        };
+        fixes.extend(fix.map(Offer::from));
 
-        let repairs = auditor
-            .faults(id, link)
-            .take(3)
-            .filter_map(|fault| for_finding(workspace, fault).into_iter().next());
+        let repairs =
+            auditor.faults(id, link).take(3).filter_map(|fault| offers(workspace, fault).into_iter().next());
         fixes.extend(repairs);
     }
 

@@ -161,7 +161,7 @@ impl Plan {
         }
 
         let triggers: Vec<String> = triggers.iter().map(|trigger| one_line(trigger)).collect();
-        match route::add_with_triggers(workspace, skill, &triggers) {
+        match route::add(workspace, skill, &triggers) {
             Some(fix) => self.edit(workspace, fix.operations),
             None => {
                 self.notes.push(format!("The resolver has no place for a route to {label}."));

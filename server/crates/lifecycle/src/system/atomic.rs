@@ -1,4 +1,4 @@
-//! Replaces a file whole or not at all. Every command that overwrites a file does it here.
+//! Replaces a file whole or not at all. A plan that changes the tree goes through `save` instead.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -25,8 +25,7 @@ pub fn replace(file: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
 
     draft.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
-        keep_owner(draft.as_file(), &old);
-        draft.as_file().set_permissions(old.permissions())?;
+        keep_access(draft.as_file(), &old)?;
     }
 
     draft.as_file().sync_all()?;
@@ -47,6 +46,12 @@ pub fn replace_named(file: &Path, bytes: &[u8]) -> io::Result<()> {
     }
 
     replace(&root::resolve(&std::path::absolute(file)?), bytes, Access::Usual)
+}
+
+/// Gives a new file the owner and the mode of the one that it will replace.
+pub fn keep_access(new: &File, old: &fs::Metadata) -> io::Result<()> {
+    keep_owner(new, old);
+    new.set_permissions(old.permissions())
 }
 
 /// Only root may give a file away, and only root needs to.

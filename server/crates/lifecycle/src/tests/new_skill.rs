@@ -1,7 +1,7 @@
 //! Creating a skill, all or nothing.
 
 use super::Folder;
-use crate::save::transaction;
+use crate::save::Writer;
 use analysis::rules::RuleId;
 use analysis::workspace::Mode;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
@@ -29,7 +29,7 @@ fn create(tree: &Folder, request: &Request) -> anyhow::Result<Plan> {
     let home = new_skill::home(&workspace.view(), WorkspacePath::ROOT);
     let plan = new_skill::plan(&mut workspace, &home, request)?;
     plan.require_no_clash()?;
-    transaction::apply(&workspace, &plan.files, &plan.edits)?;
+    Writer::wait_for(workspace.root(), || ())?.apply(&workspace, &plan.files, &plan.edits)?;
     Ok(plan)
 }
 

@@ -54,6 +54,8 @@ pub enum FaultKind {
     /// The value opens with a character that YAML reserves.
     ReservedStart(char),
     Syntax(String),
+    /// A space that YAML does not take for one follows the colon.
+    OddSpace(char),
     NotAMap,
     Repeated(Span),
     TooDeep,
@@ -143,7 +145,9 @@ fn opening_fence(content: &str) -> Option<&str> {
 fn read(text: &str, span: Span) -> Frontmatter {
     let mut frontmatter = Frontmatter { span, ..Frontmatter::default() };
     match yaml::parse(text, span) {
-        Ok(node) => frontmatter.take(text, node),
+        Ok(node) if !has_odd_space(&node) => frontmatter.take(text, node),
+        Ok(_) => frontmatter
+            .recover(text, SyntaxError { offset: span.start(), cause: "odd space".into(), too_deep: false }),
         Err(error) => frontmatter.recover(text, error),
     }
     frontmatter.drop_repeats();
@@ -172,6 +176,12 @@ impl Frontmatter {
         starts.dedup();
 
         for chunk in starts.windows(2).map(|pair| Span::new(pair[0], pair[1])) {
+            if let Some(fault) = odd_space(text, chunk) {
+                self.faults.push(fault);
+                self.fields.extend(guess_field(text, chunk));
+                continue;
+            }
+
             match yaml::parse(text, chunk) {
                 Ok(node) => self.take(text, node),
                 // The anchor is under another key, and the first fault of the whole block is elsewhere.
@@ -216,8 +226,25 @@ impl Frontmatter {
 
 /// The key that a line opens at the top level, and the text after its colon.
 fn key_of(line: &str) -> Option<(&str, &str)> {
-    let found = pattern!(r#"^["']?([\w$][\w$.-]*)["']?[ \t]*:(?:[ \t]|$)"#).captures(line)?;
+    let found = pattern!(r#"^["']?([\w$][\w$.-]*)["']?[ \t]*:(?:[\t\p{Zs}]|$)"#).captures(line)?;
     Some((found.get(1)?.as_str(), &line[found.get(0)?.end()..]))
+}
+
+/// Text pasted from a web page or typed on some keyboards has such spaces, and nothing shows them.
+fn odd_space(text: &str, chunk: Span) -> Option<Fault> {
+    let line = lines(chunk.slice(text)).next()?;
+    let (key, value) = key_of(line)?;
+    let (at, space) =
+        line[..line.len() - value.len()].char_indices().next_back().filter(|(_, space)| !space.is_ascii())?;
+
+    let span = Span::new(at, at + space.len_utf8()).shifted(chunk.start());
+    Some(Fault { key: Some(key.into()), span, kind: FaultKind::OddSpace(space) })
+}
+
+/// YAML then reads the whole line as text, or all up to a later colon as the key.
+fn has_odd_space(root: &Node) -> bool {
+    let mut texts = root.entries().iter().map(|(key, _)| key).chain([root]).filter_map(Node::text);
+    texts.any(|text| !text.is_ascii() && odd_space(text, Span::new(0, text.len())).is_some())
 }
 
 /// A key's inline value with its indented continuation lines.

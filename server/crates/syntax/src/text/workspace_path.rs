@@ -139,9 +139,10 @@ impl From<&WorkspacePath> for WorkspacePathBuf {
 
 macro_rules! reads_as_text {
     ($($path:ty),*) => {$(
+        /// On one line, so that a file's name cannot pass for a line of our output.
         impl fmt::Display for $path {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                self.as_str().fmt(out)
+                super::without_line_breaks(self.as_str()).fmt(out)
             }
         }
 

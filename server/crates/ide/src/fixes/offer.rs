@@ -1,0 +1,68 @@
+//! A fix that can be named at once. The search of the whole tree that it may need waits until it is chosen.
+
+use super::relocate::{self, Move};
+use super::{Fix, Safety, copies, rename, route};
+use analysis::index::FileId;
+use analysis::workspace::Workspace;
+use syntax::text::WorkspacePathBuf;
+
+pub struct Offer {
+    /// Without the operations that `rest` will bring.
+    fix: Fix,
+    rest: Option<Rest>,
+}
+
+pub(super) enum Rest {
+    /// Rewrite each mention of a skill by this name as its folder's name.
+    DropName(FileId, Box<str>),
+    Rename(FileId, String),
+    /// Make these moves, and keep all paths right.
+    Moves(Vec<Move>),
+    NewResolver(WorkspacePathBuf),
+}
+
+impl From<Fix> for Offer {
+    fn from(fix: Fix) -> Offer {
+        Offer { fix, rest: None }
+    }
+}
+
+impl Offer {
+    pub(super) fn later(title: impl Into<String>, safety: Safety, rest: Rest) -> Offer {
+        Offer { fix: Fix::new(title, safety, Vec::new()), rest: Some(rest) }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.fix.title
+    }
+
+    pub fn safety(&self) -> Safety {
+        self.fix.safety
+    }
+
+    /// Whether building it costs nothing more.
+    pub fn is_ready(&self) -> bool {
+        self.rest.is_none()
+    }
+
+    /// Makes what is ready reach every copy. `None` if a file cannot be written.
+    pub(super) fn spread(mut self, workspace: &Workspace) -> Option<Offer> {
+        self.fix.operations = copies::spread(workspace, self.fix.operations)?;
+        Some(self)
+    }
+
+    /// `None` if the search finds a file that would have to change and cannot.
+    pub fn build(self, workspace: &Workspace) -> Option<Fix> {
+        let operations = match self.rest {
+            None => return Some(self.fix),
+            Some(Rest::Rename(id, new)) => rename::skill(workspace, id, &new).ok()?,
+            Some(Rest::DropName(id, old)) => copies::spread(
+                workspace,
+                rename::name_edits(workspace, id, &[&old], workspace.view().label(id)),
+            )?,
+            Some(Rest::Moves(moves)) => copies::spread(workspace, relocate::with_paths(workspace, moves))?,
+            Some(Rest::NewResolver(catalog)) => vec![route::new_resolver(workspace, &catalog)],
+        };
+        Some(Fix { operations, ..self.fix })
+    }
+}

@@ -1,0 +1,164 @@
+//! Fails, and then kills, each write of a plan in turn.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{Cause, PENDING_FOLDER, WriteError, Writer};
+use crate::tests::Folder;
+use analysis::workspace::Mode;
+use ide::fixes::bulk::Change;
+use ide::fixes::edit::{Conversion, NewFile};
+use ide::fixes::rename;
+use syntax::text::WorkspacePath;
+
+#[derive(Clone, Copy)]
+enum Fault {
+    Error,
+    /// A panic stands in for it, since nothing tidies up behind one.
+    Kill,
+}
+
+thread_local! {
+    /// The fault to come, after so many sound writes.
+    static CUE: Cell<Option<(usize, Fault)>> = const { Cell::new(None) };
+}
+
+pub fn fail_on_cue() -> io::Result<()> {
+    match CUE.take() {
+        Some((0, Fault::Error)) => return Err(io::Error::other("as the test asks")),
+        Some((0, Fault::Kill)) => std::panic::resume_unwind(Box::new(())),
+        later => CUE.set(later.map(|(writes, fault)| (writes - 1, fault))),
+    }
+    Ok(())
+}
+
+const TREE: &str = "
+-- skills/RESOLVER.md --
+| Trigger | Skill |
+|---|---|
+| \"high water\" | `skills/tides/SKILL.md` |
+-- skills/tides/ --
+-- .claude/skills/tides -> ../../skills/tides --
+";
+
+/// Renames a skill and adds another, which takes every kind of step.
+fn write_plan(tree: &Folder) -> Result<(), WriteError> {
+    let (writer, workspace) = (Writer::wait_for(&tree.root, || ())?, tree.open(Mode::Once));
+    let skill = workspace.view().skill_in(WorkspacePath::new("skills/tides")).unwrap();
+    let new = |path: &str| NewFile {
+        path: WorkspacePath::new(path).into(),
+        bytes: b"new".to_vec(),
+        is_executable: false,
+    };
+
+    let files = ["skills/knots/SKILL.md", "skills/knots/scripts/tie.py", "NOTES.md"].map(new);
+    writer.apply(&workspace, &files, &rename::skill(&workspace, skill, "currents").unwrap())
+}
+
+/// Each file's text and each link's target.
+fn contents(root: &Path) -> BTreeMap<PathBuf, String> {
+    let entries = ignore::WalkBuilder::new(root).standard_filters(false).build().map(Result::unwrap);
+    let content = |path: &Path| {
+        fs::read_link(path).map(|to| to.display().to_string()).or_else(|_| fs::read_to_string(path))
+    };
+    entries
+        .map(|entry| {
+            (entry.path().strip_prefix(root).unwrap().into(), content(entry.path()).unwrap_or_default())
+        })
+        .collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn an_error_at_any_write_changes_nothing_and_a_kill_leaves_all_or_nothing() {
+    let finished = Folder::new(TREE);
+    let before = contents(&finished.root);
+    write_plan(&finished).unwrap();
+
+    let after = contents(&finished.root);
+    assert_eq!(after[Path::new(".claude/skills/currents")], "../../skills/currents");
+    assert!(!finished.root.join(PENDING_FOLDER).exists());
+
+    let mut outcomes_of_kills = Vec::new();
+    for writes in 0.. {
+        let tree = Folder::new(TREE);
+        CUE.set(Some((writes, Fault::Error)));
+        if write_plan(&tree).is_ok() {
+            break;
+        }
+        assert_eq!(contents(&tree.root), before, "after an error at write {writes}");
+
+        CUE.set(Some((writes, Fault::Kill)));
+        catch_unwind(AssertUnwindSafe(|| write_plan(&tree))).unwrap_err();
+        Writer::wait_for(&tree.root, || ()).unwrap();
+
+        let left = contents(&tree.root);
+        assert!(left == before || left == after, "after a kill at write {writes}: {left:#?}");
+        outcomes_of_kills.push(left == after);
+    }
+
+    assert!(outcomes_of_kills.contains(&true) && outcomes_of_kills.contains(&false));
+}
+
+#[test]
+fn work_done_after_a_kill_is_never_overwritten() {
+    let tree = Folder::new("-- a.md --\nold\n-- b.md --\nold");
+    let changes = ["a.md", "b.md"]
+        .map(|file| (WorkspacePath::new(file).into(), Change::new("old\n".into(), "fixed\n".into())));
+
+    // Four drafts and backups, and the first rename.
+    CUE.set(Some((5, Fault::Kill)));
+    catch_unwind(AssertUnwindSafe(|| Writer::wait_for(&tree.root, || ()).unwrap().save(&changes.into())))
+        .unwrap_err();
+    tree.write("b.md", "mine");
+
+    assert!(
+        matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::Unfinished(file, Cause::Changed)) if file == "b.md")
+    );
+    assert_eq!([tree.read("a.md"), tree.read("b.md")], ["fixed\n", "mine"]);
+}
+
+#[test]
+fn a_journal_from_a_clone_reaches_neither_git_nor_the_outside() {
+    for path in [".git/hooks", "../planted", "/planted"] {
+        let tree = Folder::new(&format!("-- {PENDING_FOLDER}/1.new --\nplanted\n-- .git/HEAD --"));
+        let steps =
+            serde_json::json!({ "version": 1, "steps": [{ "step": "add", "path": path, "draft": 1 }] });
+        tree.write(&format!("{PENDING_FOLDER}/journal.json"), steps.to_string());
+
+        assert!(
+            matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::Unfinished(_, Cause::Outside))),
+            "{path}"
+        );
+    }
+}
+
+fn save_one(tree: &Folder, change: Change) -> Result<(), WriteError> {
+    Writer::wait_for(&tree.root, || ())?.save(&[(WorkspacePath::new("a.md").into(), change)].into())
+}
+
+#[test]
+fn a_file_that_changed_since_it_was_read_is_left() {
+    let tree = Folder::new("-- a.md --\nnewer");
+
+    assert!(matches!(
+        save_one(&tree, Change::new("older\n".into(), "fixed\n".into())),
+        Err(WriteError::Refused(_, Cause::Changed))
+    ));
+    assert_eq!(tree.read("a.md"), "newer\n");
+}
+
+#[test]
+fn a_file_that_is_not_valid_text_is_never_rewritten() {
+    let tree = Folder::new("");
+    tree.write("a.md", b"mar\xe9e");
+
+    for conversions in [[].into(), [Conversion::Utf8].into()] {
+        let change = Change { conversions, ..Change::new("mar\u{fffd}e".into(), "tide".into()) };
+        assert!(matches!(save_one(&tree, change), Err(WriteError::Refused(_, Cause::InvalidText))));
+    }
+    assert_eq!(fs::read(tree.root.join("a.md")).unwrap(), b"mar\xe9e");
+}
