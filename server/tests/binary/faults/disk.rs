@@ -213,8 +213,6 @@ fn a_full_disk_changes_nothing() {
     assert_eq!(entries, [1, 2, 1]);
 }
 
-
-
 #[test]
 fn a_report_that_cannot_be_written_whole_leaves_the_last_one() {
     let scratch = Scratch::demo();

@@ -1,10 +1,10 @@
 //! What `docs/reference/limits.md` promises. Each limit is set on the child alone.
 
-mod writers;
 mod client;
 mod disk;
 mod input;
 mod output;
+mod writers;
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;

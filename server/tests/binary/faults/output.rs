@@ -81,7 +81,11 @@ fn a_line_break_in_a_name_starts_no_line() {
     scratch.write("skills/c\n::error::forged/SKILL.md", &forged);
     scratch.write("skills/c\n::error::forged/scripts/d\n::error::forged.py", "");
 
-    for line in COMMANDS.iter().filter(|line| !line.starts_with("report")).chain(&["list", "why tides", "check --format concise"]) {
+    for line in COMMANDS.iter().filter(|line| !line.starts_with("report")).chain(&[
+        "list",
+        "why tides",
+        "check --format concise",
+    ]) {
         let run = scratch.run(&line.split(' ').collect::<Vec<_>>());
         let said = run.stdout + &run.stderr;
 

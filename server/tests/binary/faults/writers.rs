@@ -27,10 +27,27 @@ fn writers_at_once_each_keep_their_row() {
     let (strays, added) = names.split_at(2);
 
     for name in strays {
-        scratch.write(&format!("skills/{name}/SKILL.md"), &skill(name, &format!("triggers: [find the {name}]")));
+        scratch
+            .write(&format!("skills/{name}/SKILL.md"), &skill(name, &format!("triggers: [find the {name}]")));
     }
-    let fix = |name: &&str| start(&scratch, &["check", "--unsafe-fixes", "--allow-dirty", &format!("skills/{name}")]);
-    let new = |name: &&str| start(&scratch, &["new", name, "--description", name, "--triggers", &format!("find the {name}"), "--lang", "none"]);
+    let fix = |name: &&str| {
+        start(&scratch, &["check", "--unsafe-fixes", "--allow-dirty", &format!("skills/{name}")])
+    };
+    let new = |name: &&str| {
+        start(
+            &scratch,
+            &[
+                "new",
+                name,
+                "--description",
+                name,
+                "--triggers",
+                &format!("find the {name}"),
+                "--lang",
+                "none",
+            ],
+        )
+    };
 
     let running: Vec<Child> = strays.iter().map(fix).chain(added.iter().map(new)).collect();
     for mut command in running {
@@ -50,7 +67,11 @@ fn a_read_only_resolver_stops_the_whole_name_fix() {
     let run = scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
 
     assert_eq!(run.code, 2);
-    assert!(run.stderr.contains("RESOLVER.md cannot be changed: it is read-only; nothing was written"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("RESOLVER.md cannot be changed: it is read-only; nothing was written"),
+        "{}",
+        run.stderr
+    );
     assert_eq!(scratch.read("skills/tides/SKILL.md"), skill("tide-table", ""));
 }
 
@@ -64,7 +85,8 @@ fn after_a_signal_add_has_written_all_or_nothing_and_can_be_run_again() {
         scratch.write("build/charts/SKILL.md", &skill("charts", "triggers: [show the chart]"));
         (0..FILES).for_each(|n| scratch.write(&format!("build/charts/assets/{n}.txt"), "depths"));
 
-        let (mut add, pending) = (start(&scratch, &["add", "build/charts"]), scratch.root.join(".skillsight-pending"));
+        let (mut add, pending) =
+            (start(&scratch, &["add", "build/charts"]), scratch.root.join(".skillsight-pending"));
         while !pending.exists() && add.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }

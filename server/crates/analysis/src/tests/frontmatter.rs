@@ -143,7 +143,9 @@ fn files_past_a_limit_cost_only_themselves() {
 fn an_odd_space_after_a_colon_is_blamed_and_not_the_key_above() {
     for space in ['\u{a0}', '\u{3000}'] {
         for value in ["Looks up tides.", "Use when: it floods"] {
-            let tree = crate::testing::Tree::new(&format!("-- skills/a/SKILL.md --\n---\nname: a\ndescription:{space}{value}\n---"));
+            let tree = crate::testing::Tree::new(&format!(
+                "-- skills/a/SKILL.md --\n---\nname: a\ndescription:{space}{value}\n---"
+            ));
             let workspace = tree.open(crate::workspace::Mode::Once);
             let [finding] = workspace.findings()[..] else { panic!("{:?}", tree.findings()) };
 

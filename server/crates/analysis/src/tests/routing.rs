@@ -104,5 +104,8 @@ fn a_resolver_that_is_not_valid_text_is_one_finding() {
 #[test]
 fn an_array_of_cases_is_one_finding() {
     let array = "[\n  {\"intent\": \"tides\", \"expected_skill\": \"a\"},\n  {\"intent\": \"ebb\", \"expected_skill\": null}\n]";
-    check(&format!("-- skills/a/ --\n-- skills/a/routing-eval.jsonl --\n{array}"), &["error invalid-routing-fixture skills/a/routing-eval.jsonl: ["]);
+    check(
+        &format!("-- skills/a/ --\n-- skills/a/routing-eval.jsonl --\n{array}"),
+        &["error invalid-routing-fixture skills/a/routing-eval.jsonl: ["],
+    );
 }

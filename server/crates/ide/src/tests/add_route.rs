@@ -175,22 +175,39 @@ fn a_route_gets_a_real_phrase_or_a_placeholder_that_waits_for_its_author() {
     use crate::fixes::{Safety, route};
 
     let lists = "| Trigger | Skill |\n|---|---|\n| knots, bowline | `skills/knots/SKILL.md` |";
-    let sentences = "| When | Skill |\n|---|---|\n| The user needs to tie a line to a cleat | `skills/knots/SKILL.md` |";
+    let sentences =
+        "| When | Skill |\n|---|---|\n| The user needs to tie a line to a cleat | `skills/knots/SKILL.md` |";
 
     for (resolver, description, safety, cell) in [
         (lists, "Looks up tides. Use when planning a passage.", Safety::Unsafe, "| planning a passage |"),
         (lists, "Use when the user says \"high water\".", Safety::Unsafe, "| high water |"),
         (lists, "Checks a claim before it reports \"it works\".", Safety::Manual, "| a request for tides |"),
-        (lists, "Looks up high water, low water and the streams for any port.", Safety::Manual, "| a request for tides |"),
-        (sentences, "Looks up high water for any port.", Safety::Unsafe, "| Looks up high water for any port |"),
+        (
+            lists,
+            "Looks up high water, low water and the streams for any port.",
+            Safety::Manual,
+            "| a request for tides |",
+        ),
+        (
+            sentences,
+            "Looks up high water for any port.",
+            Safety::Unsafe,
+            "| Looks up high water for any port |",
+        ),
     ] {
-        let tree = Tree::new(&format!("-- skills/RESOLVER.md --\n{resolver}\n-- skills/knots/ --\n-- skills/tides/ --\ndescription: {description}"));
+        let tree = Tree::new(&format!(
+            "-- skills/RESOLVER.md --\n{resolver}\n-- skills/knots/ --\n-- skills/tides/ --\ndescription: {description}"
+        ));
         let workspace = tree.open(analysis::workspace::Mode::Once);
         let fix = route::for_orphan(&workspace, workspace.view().named("tides").next().unwrap()).unwrap();
         tree.apply(&fix);
 
         assert!(tree.read("skills/RESOLVER.md").contains(cell), "{}", tree.read("skills/RESOLVER.md"));
-        assert_eq!((fix.safety, fix.placeholder.is_some()), (safety, safety == Safety::Manual), "{description}");
+        assert_eq!(
+            (fix.safety, fix.placeholder.is_some()),
+            (safety, safety == Safety::Manual),
+            "{description}"
+        );
         assert!(tree.findings().is_empty(), "{:?}", tree.findings());
     }
 }

@@ -231,7 +231,12 @@ fn paths_and_folders() {
 #[test]
 fn a_first_resolver_routes_every_skill() {
     let tree = Tree::new("-- skills/a/ --\ntriggers: [plan it]\n-- skills/b/ --");
-    tree.apply(&fixes::route::create_resolver(&tree.open(Mode::Once), WorkspacePath::new("skills")).unwrap());
+    let workspace = tree.open(Mode::Once);
+tree.apply(&fixes::route::create_resolver(&workspace, WorkspacePath::new("skills"))
+            .unwrap()
+            .build(&workspace)
+            .unwrap(),
+    );
     assert!(
         tree.read("skills/RESOLVER.md")
             .ends_with("| \"plan it\" | `skills/a/SKILL.md` |\n| About b | `skills/b/SKILL.md` |\n")
