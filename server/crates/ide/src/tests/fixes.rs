@@ -232,7 +232,8 @@ fn paths_and_folders() {
 fn a_first_resolver_routes_every_skill() {
     let tree = Tree::new("-- skills/a/ --\ntriggers: [plan it]\n-- skills/b/ --");
     let workspace = tree.open(Mode::Once);
-tree.apply(&fixes::route::create_resolver(&workspace, WorkspacePath::new("skills"))
+    tree.apply(
+        &fixes::route::create_resolver(&workspace, WorkspacePath::new("skills"))
             .unwrap()
             .build(&workspace)
             .unwrap(),

@@ -107,7 +107,8 @@ fn each_missing_item_has_an_action_once() {
             let id = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
             for_missing_items(&workspace, &Auditor::new(&workspace, None), id)
                 .into_iter()
-                .find(|fix| fix.title.starts_with(title))
+                .find(|offer| offer.title().starts_with(title))?
+                .build(&workspace)
         };
 
         tree.apply(&offered().expect(title));
