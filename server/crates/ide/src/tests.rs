@@ -56,6 +56,7 @@ impl Editor for Tree {
                 }
                 Operation::Relink { file, to, target } => {
                     self.files.remove(&self.root.join(file));
+                    self.files.remove(&self.root.join(to.parent().child(file.file_name())));
                     self.files.link(&self.root.join(to), target);
                 }
                 Operation::Edit { .. } | Operation::Convert { .. } => {}

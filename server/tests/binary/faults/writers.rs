@@ -11,6 +11,7 @@ const RESOLVER: &str = "skills/RESOLVER.md";
 
 fn routed(target: &str) -> Scratch {
     let scratch = Scratch::empty();
+    scratch.write("skillsight.toml", "");
     scratch.write(RESOLVER, &format!("| Trigger | Skill |\n|---|---|\n| \"high water\" | `{target}` |\n"));
     scratch
 }

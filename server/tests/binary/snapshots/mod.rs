@@ -25,9 +25,10 @@ fn describe(client: &Client, action: &Value) -> String {
     let [title, kind] = ["title", "kind"].map(|key| action[key].as_str().unwrap());
     let preferred = if action["isPreferred"] == true { ", preferred" } else { "" };
 
-    let effect = match &action["command"] {
-        Value::Null => edits::diff(client, &action["edit"]),
-        command => format!("run {} {}\n", command["command"].as_str().unwrap(), command["arguments"]),
-    };
+    let mut effect =
+        if action["edit"].is_null() { String::new() } else { edits::diff(client, &action["edit"]) };
+    if let Some(command) = action["command"]["command"].as_str() {
+        effect += &format!("run {command} {}\n", action["command"]["arguments"]);
+    }
     format!("\n* {title} ({kind}{preferred})\n{effect}")
 }

@@ -39,14 +39,13 @@ fn refusals() {
     let tree = tree::one("harbour");
     tree.write("skills/charts/north.md", "");
     tree.write("skills/fees/SKILL.md", "---\nname: fees\ndescription: Prices.\nblocks: [dues]\n---\n");
-    std::os::unix::fs::symlink("skills/tide-table", tree.root.join("current")).unwrap();
+
     let mut client = Client::start(&tree);
 
     let attempts = [
         (NAME, "Almanac"),
         (NAME, "berths"),
         (NAME, "charts"),
-        (NAME, "almanac"),
         (LANE, "a, b"),
         (LANE, "dues"),
         ([2, 0], "summary"),

@@ -106,6 +106,6 @@ fn an_array_of_cases_is_one_finding() {
     let array = "[\n  {\"intent\": \"tides\", \"expected_skill\": \"a\"},\n  {\"intent\": \"ebb\", \"expected_skill\": null}\n]";
     check(
         &format!("-- skills/a/ --\n-- skills/a/routing-eval.jsonl --\n{array}"),
-        &["error invalid-routing-fixture skills/a/routing-eval.jsonl: ["],
+        &["warning invalid-routing-fixture skills/a/routing-eval.jsonl: ["],
     );
 }

@@ -63,6 +63,11 @@ pub fn add(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<
 fn write(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
     let view = workspace.view();
 
+    // No route can name such a path.
+    if entry.skill.path.contains(char::is_control) {
+        return None;
+    }
+
     let Some((id, group, model)) = placement::choose(&view, skill) else {
         return add_section(workspace, skill, entry);
     };

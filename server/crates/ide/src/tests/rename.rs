@@ -127,9 +127,7 @@ fn a_copy_with_other_line_endings_is_renamed_too() {
 
 #[test]
 fn a_refusal_gives_its_reason() {
-    let tree = Tree::new(
-        "-- skills/a/ --\n-- skills/work/b/ --\n-- skills/notes/x.md --\n-- .claude/skills/b -> ../../skills/work/b --",
-    );
+    let tree = Tree::new("-- skills/a/ --\n-- skills/work/b/ --\n-- skills/notes/x.md --");
     let workspace = tree.open(Mode::Once);
     let refusal = |folder, new| {
         rename::skill(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
@@ -138,7 +136,6 @@ fn a_refusal_gives_its_reason() {
     assert!(refusal(WorkspacePath::new("skills/a"), "../Up").contains("capital"));
     assert!(refusal(WorkspacePath::new("skills/a"), "b").contains("taken by `skills/work/b/SKILL.md`"));
     assert!(refusal(WorkspacePath::new("skills/a"), "notes").contains("already exists"));
-    assert!(refusal(WorkspacePath::new("skills/work/b"), "c").contains("the link `.claude/skills/b`"));
 }
 
 #[test]
@@ -192,4 +189,25 @@ fn a_lane_is_renamed_in_each_spelling() {
         tree.read("skills/a/SKILL.md").contains("[\"in: out\", gate]")
             && tree.read("skills/b/SKILL.md").contains("| `in: out` |")
     );
+}
+
+#[test]
+fn links_follow_and_take_the_new_name_if_they_had_the_old() {
+    let tree = Tree::new(
+        "
+-- skills/tides/ --
+-- .claude/skills/tides -> ../../skills/tides --
+-- .agents/skills/tides/SKILL.md -> ../../../skills/tides/SKILL.md --
+-- current -> skills/tides --
+",
+    );
+    let workspace = tree.open(Mode::Once);
+    let skill = workspace.view().skill_in(WorkspacePath::new("skills/tides")).unwrap();
+
+    tree.carry_out(&rename::skill(&workspace, skill, "almanac").unwrap());
+
+    for folder in [".claude/skills/almanac", ".agents/skills/almanac", "current"] {
+        assert!(tree.read(&format!("{folder}/SKILL.md")).contains("name: almanac"), "{folder}");
+    }
+    assert!(!tree.has(".claude/skills/tides") && !tree.has(".agents/skills/tides"));
 }

@@ -66,8 +66,9 @@ impl<'a> Entry<'a> {
 
         let is_free =
             |phrase: &&str| view.with_trigger(self.skill.catalog(), &normalize(phrase)).next().is_none();
-        self.triggers.extend(occasion(description).filter(is_free).map(one_line));
-        !self.triggers.is_empty()
+        self.triggers
+            .extend(occasion(description).filter(|text| is_a_phrase(text)).filter(is_free).map(one_line));
+        !self.triggers.is_empty() || (!description.is_empty() && is_a_phrase(&self.summary))
     }
 
     pub fn phrases(&self) -> &[String] {
@@ -86,13 +87,16 @@ fn is_quoted_request(description: &str, trigger: &Trigger) -> bool {
 
 /// The "planning around tides" of "Use when planning around tides".
 fn occasion(description: &str) -> Option<&str> {
-    let phrase = cues::descriptions::OCCASION.captures(description)?.get(1)?.as_str().trim();
-    let words: Vec<String> = phrase.split_whitespace().map(normalize).collect();
+    Some(cues::descriptions::OCCASION.captures(description)?.get(1)?.as_str().trim())
+}
 
-    let is_a_phrase = (2..=LONGEST_PHRASE).contains(&words.len())
-        && !phrase.contains([',', '"', '(', '`'])
-        && !phrase.contains(" or ");
-    (is_a_phrase && words.iter().filter(|word| !stems::is_filler(word)).count() >= 2).then_some(phrase)
+fn is_a_phrase(text: &str) -> bool {
+    let words: Vec<String> = text.split_whitespace().map(normalize).collect();
+    let is_one_thing = !text.contains([',', '"', '(', '`']) && !text.contains(" or ");
+
+    is_one_thing
+        && words.len() <= LONGEST_PHRASE
+        && words.iter().filter(|word| !stems::is_filler(word)).count() >= 2
 }
 
 /// Whether the resolver's routes are mostly bare names, or else sentences, which a description can stand among.
