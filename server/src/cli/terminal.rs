@@ -11,7 +11,7 @@ use analysis::index::FileId;
 use analysis::rules::Finding;
 use analysis::settings::Severity;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, counted, pattern};
+use syntax::text::{Span, counted, pattern, without_line_breaks};
 
 const MAX_RELATED_SHOWN: usize = 3;
 /// An excerpt costs as much as its line up to the finding, and one line can hold thousands of findings.
@@ -129,7 +129,7 @@ fn with_excerpt<'a>(
     label: Option<&str>,
 ) -> Group<'a> {
     let at = report.locate(file, span);
-    let path = harmless(&at.path.to_string());
+    let path = harmless(&without_line_breaks(at.path));
     let Some(source) = at.source.filter(|source| !source.text.is_empty() && at.start.1 <= MAX_COLUMN_QUOTED)
     else {
         return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));
