@@ -203,9 +203,15 @@ pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
 
 /// The right to change a workspace. Open the workspace only after this, so that it has the other writers' changes.
 pub fn writer(root: &Path) -> Result<Writer, WriteError> {
-    Writer::wait_for(root, || {
+    let writer = Writer::wait_for(root, || {
         super::note("Waiting for another skillsight to finish changing this workspace.")
-    })
+    })?;
+    if writer.has_recovered {
+        super::note(
+            "An earlier command was killed while it changed this workspace. Its changes are now complete.",
+        );
+    }
+    Ok(writer)
 }
 
 fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {

@@ -54,6 +54,7 @@ impl Options {
 pub fn apply(writer: &Writer, plan: &Plan) -> bool {
     if let Err(error) = writer.save(&plan.files) {
         note(&format!("error: {error}"));
+        note("To fix the rest, give the paths to fix, or choose rules with --rule.");
         return false;
     }
 

@@ -62,7 +62,10 @@ pub fn harmless(text: &str) -> String {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect()
+    let text: String = text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect();
+
+    // A root or an argument can hold a line break too, and a CI runner obeys such a line.
+    pattern!(r"\n(::[a-z-]+[ :]|##\[)").replace_all(&text, "\u{fffd}$1").into_owned()
 }
 
 /// JSON lets these stand raw in a string. Other output has lost them to [`harmless`] by now.

@@ -191,3 +191,21 @@ fn the_agent_gets_no_file_that_pack_would_withhold() {
         "SKILL.md prod.env.example tides.py"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_key_that_the_agent_prints_is_masked() {
+    let scratch = harbour();
+    scratch.write(CASES, "cases:\n  - prompt: High water?\n    output_contains: '06:12'\n");
+
+    let mut command =
+        scratch.command(&["eval", "--agent", "sh -c 'echo $ACME_API_KEY' {prompt}", "--format", "json"]);
+    let run = Run::of(command.env("ACME_API_KEY", "a-very-private-key"));
+
+    assert!(
+        run.stdout.contains("[masked]") && !run.stdout.contains("a-very-private-key"),
+        "{}{}",
+        run.stdout,
+        run.stderr
+    );
+}

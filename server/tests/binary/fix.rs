@@ -95,3 +95,27 @@ fn a_file_that_is_not_valid_text_is_reported_and_left_alone() {
     );
     assert_eq!(fs::read(scratch.root.join("skills/a/SKILL.md")).unwrap(), bytes);
 }
+
+#[test]
+fn two_orphans_never_get_one_phrase_and_the_one_left_is_named() {
+    let scratch = Scratch::empty();
+    scratch.write(
+        "skills/RESOLVER.md",
+        "| Trigger | Skill |\n|---|---|\n| \"high water\" | `skills/tides/SKILL.md` |\n",
+    );
+    for (name, description) in [
+        ("tides", "Tides."),
+        ("bends", "Use when tying sailing knots."),
+        ("hitches", "Ropework. Use when tying sailing knots."),
+    ] {
+        scratch.write(
+            &format!("skills/{name}/SKILL.md"),
+            &format!("---\nname: {name}\ndescription: {description}\n---\n"),
+        );
+    }
+
+    let run = scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
+
+    assert_eq!(scratch.read("skills/RESOLVER.md").matches("tying sailing knots").count(), 1);
+    assert!(run.stderr.contains("skills/hitches/SKILL.md got no route"), "{}", run.stderr);
+}

@@ -177,17 +177,11 @@ impl Workspace {
         std::mem::take(&mut self.new_folders)
     }
 
-    /// The links that lead to this folder, or into it, and would dangle if it moved.
+    /// The links that lead to this folder, or into it.
     pub fn links_into<'a>(&'a self, folder: &'a WorkspacePath) -> impl Iterator<Item = &'a WorkspacePath> {
         let real = self.root().join(folder);
-        let is_outside_it = move |link: &WorkspacePath| {
-            !link.is_within(folder)
-                && self.index.disk.real_path(link.parent()).is_none_or(|home| !home.is_within(folder))
-        };
-        self.links
-            .iter()
-            .filter(move |(link, target)| target.starts_with(&real) && is_outside_it(link))
-            .map(|(link, _)| &**link)
+
+        self.links.iter().filter(move |(_, target)| target.starts_with(&real)).map(|(link, _)| &**link)
     }
 
     fn buffer(&self, file: &WorkspacePath) -> Option<&Arc<str>> {

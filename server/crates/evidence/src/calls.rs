@@ -166,7 +166,7 @@ impl Caller {
             job.prompt,
             staging::digest(job)
         );
-        self.call(&request, &shown, |_| true, || agent.run(job, self.options.timeout))
+        self.call(&request, &shown, |_| true, || agent.run(job, self.options.timeout).map(without_own_keys))
     }
 
     pub fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
@@ -220,4 +220,16 @@ pub fn json_in(reply: &str) -> Option<Value> {
     let answer = reply.rsplit("</think>").next().unwrap_or(reply);
     let start = syntax::text::pattern!(r#"\{\s*""#).find(answer)?.start();
     serde_json::Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()
+}
+
+/// An agent inherits our keys, and a command such as `env` would put them in what is stored and shown.
+fn without_own_keys(rollout: Rollout) -> Rollout {
+    let is_key = |name: &str| name.ends_with("_API_KEY") || name.ends_with("_TOKEN");
+    let keys = std::env::vars_os()
+        .filter(|(name, _)| name.to_str().is_some_and(is_key))
+        .filter_map(|(_, key)| key.into_string().ok());
+
+    let Ok(json) = serde_json::to_string(&rollout) else { return rollout };
+    let masked = keys.filter(|key| key.len() >= 12).fold(json, |json, key| json.replace(&key, "[masked]"));
+    serde_json::from_str(&masked).unwrap_or(rollout)
 }

@@ -30,6 +30,8 @@ pub use analysis::workspace::PENDING_FOLDER;
 pub struct Writer {
     disk: Disk,
     _lock: lock::Lock,
+    /// It began by finishing the changes of a command that was killed.
+    pub has_recovered: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,7 +67,7 @@ pub enum Cause {
     HardLinked,
     #[error("it exists, or something is in its way")]
     Taken,
-    #[error("it is not a journal that this release reads")]
+    #[error("it was not written in this place by this release")]
     UnknownJournal,
     #[error("it cannot be written ({0})")]
     Unwritable(#[from] io::Error),
@@ -77,12 +79,12 @@ type Failure = (String, Cause);
 impl Writer {
     /// Waits for any other writer, calling `on_wait` first if there is one. Then finishes what a killed one left.
     pub fn wait_for(root: &Path, on_wait: impl FnOnce()) -> Result<Writer, WriteError> {
-        let writer = Writer { _lock: lock::Lock::take(root, on_wait), disk: system::disk(root.into()) };
+        let (_lock, disk) = (lock::Lock::take(root, on_wait), system::disk(root.into()));
 
         let _held = Interrupts::hold();
-        Journal::finish_abandoned(&writer.disk)
-            .map_err(|(file, cause)| WriteError::Unfinished(file, cause))?;
-        Ok(writer)
+        let has_recovered =
+            Journal::finish_abandoned(&disk).map_err(|(file, cause)| WriteError::Unfinished(file, cause))?;
+        Ok(Writer { disk, _lock, has_recovered })
     }
 
     /// `operations` may create files too. The text that they were made for must be what `workspace` and the

@@ -26,11 +26,15 @@ crate::define_cues! {
         as in "helper";
 
     /// Says that the quoted phrases after it are what a user would say.
-    ANNOUNCES_REQUESTS = r#"(?i)\b(?:says?|asks?|asked|asking|types?|mentions?|wants?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?|users?)\b|\b(?:use|invoke|activates?)\b[\w ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
+    ANNOUNCES_REQUESTS = r#"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|\b(?:use|invoke|activates?)\b[\w ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
         as in "Use when the user says";
 
+    /// Says that the quoted phrases after it are the agent's own.
+    AGENT_SPEAKS = r"(?i)\b(?:report|claim|declar|tell|repl[yi]|print|announc|output|return)\w*|\b(?:you|agent|it|and|never|before) (?:says?|saying)\b",
+        as in "before you report";
+
     /// Captures the end of a sentence on when to pick the skill.
-    OCCASION = r"(?i)\buse (?:it |this |this skill )?(?:when|whenever|for|to) (?:(?:the |a )?user (?:asks|wants|needs) (?:to|for|about) |asked (?:to|for|about) |you need to )?([^.;:]+)(?:\.\s|\.?$)",
+    OCCASION = r"(?i)\buse (?:it |this |this skill )?(?:when|whenever|for|to) (?:(?:the |a )?user (?:asks|wants|needs) (?:to|for|about) |asked (?:to|for|about) |you need to )?((?:[^.;:]|\.\w)+)(?:\.\s|\.?$)",
         as in "Use when planning around tides.";
 
     /// Opens a sentence on when to pick this very skill.

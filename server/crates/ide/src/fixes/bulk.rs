@@ -76,7 +76,16 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
                 .filter(|orphan| orphan.severity > Severity::Info)
                 .partition(|orphan| orphan.skill.is_some_and(|skill| route::has_words(&view, skill)));
 
-            fixes = next(worded);
+            // Of two skills that would take one phrase, the second waits a pass, and then sees that it is taken.
+            let mut taken = BTreeSet::new();
+            let mut is_first = |skill| {
+                route::borrowed_words(&view, skill)
+                    .into_iter()
+                    .all(|phrase| taken.insert((view.catalog_of(skill), phrase)))
+            };
+            fixes =
+                next(worded.into_iter().filter(|orphan| orphan.skill.is_some_and(&mut is_first)).collect());
+
             plan.unrouted = wordless.into_iter().map(|orphan| view.path(orphan.file).into()).collect();
         }
 

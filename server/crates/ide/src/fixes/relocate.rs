@@ -1,6 +1,6 @@
 //! Keeps paths right when a file or folder moves.
 
-use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
@@ -57,17 +57,19 @@ pub(super) fn link_edits(workspace: &Workspace, renames: &[Move]) -> Vec<Operati
         let file = disk.real_path(link.parent())?.child(link.file_name());
         let written = disk.files().read_link(&disk.root().join(&file)).ok()?;
 
-        let mut parts: Vec<&OsStr> = written.iter().collect();
-        if let Some(part) = parts.iter_mut().rfind(|part| **part == from.file_name()) {
-            *part = to.file_name().as_ref();
+        // A script may have the skill's name too, so only a part that leads to the folder changes.
+        let (folder, mut target) = (disk.root().join(from), PathBuf::new());
+        let mut reached = disk.root().join(file.parent());
+        for part in &written {
+            reached.push(part);
+            let is_the_folder = part == from.file_name() && disk.files().resolve(&reached) == folder;
+            target.push(if is_the_folder { to.file_name().as_ref() } else { part });
         }
 
-        let name = if file.file_name() == from.file_name() { to.file_name() } else { file.file_name() };
-        Some(Operation::Relink {
-            to: after(file.parent()).child(name),
-            file,
-            target: parts.into_iter().collect(),
-        })
+        let stands_for_it = file.file_name() == from.file_name() && disk.resolve(&file) == folder;
+        let name = if stands_for_it { to.file_name() } else { file.file_name() };
+        let to = after(file.parent()).child(name);
+        (stands_for_it || target != written).then_some(Operation::Relink { file, to, target })
     };
     renames
         .iter()

@@ -16,6 +16,7 @@ use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use entry::Entry;
+use syntax::text::phrase::normalize;
 use syntax::text::{Span, WorkspacePath, counted, excerpt, pattern};
 
 /// Where the new route goes, and the route that it imitates.
@@ -31,6 +32,16 @@ struct Place<'a> {
 /// Whether a skill has words of its own that suit its resolver.
 pub fn has_words(view: &View, skill: FileId) -> bool {
     Entry::of(view, skill).is_some_and(|mut entry| entry.find_words(view, skill))
+}
+
+/// The phrases that its route would take from its description, normalized.
+pub(super) fn borrowed_words(view: &View, skill: FileId) -> Vec<String> {
+    let Some(mut entry) = Entry::of(view, skill).filter(|_| !view.has_firm_trigger(skill)) else {
+        return Vec::new();
+    };
+
+    entry.find_words(view, skill);
+    entry.phrases().iter().map(|phrase| normalize(phrase)).collect()
 }
 
 /// Where the skill has no such words, the route gets a placeholder and is left for its author to finish.
@@ -64,7 +75,7 @@ fn write(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
     let view = workspace.view();
 
     // No route can name such a path.
-    if entry.skill.path.contains(char::is_control) {
+    if entry.skill.path.contains(['\n', '\r']) {
         return None;
     }
 

@@ -180,6 +180,13 @@ fn a_route_gets_a_real_phrase_or_a_placeholder_that_waits_for_its_author() {
 
     for (resolver, description, safety, cell) in [
         (lists, "Looks up tides. Use when planning a passage.", Safety::Unsafe, "| planning a passage |"),
+        (lists, "Use when editing Node.js files.", Safety::Unsafe, "| editing Node.js files |"),
+        (
+            lists,
+            "Use when the user wants proof, before you report \"it works\".",
+            Safety::Manual,
+            "| a request for tides |",
+        ),
         (lists, "Use when the user says \"high water\".", Safety::Unsafe, "| high water |"),
         (lists, "Checks a claim before it reports \"it works\".", Safety::Manual, "| a request for tides |"),
         (

@@ -199,6 +199,10 @@ fn links_follow_and_take_the_new_name_if_they_had_the_old() {
 -- .claude/skills/tides -> ../../skills/tides --
 -- .agents/skills/tides/SKILL.md -> ../../../skills/tides/SKILL.md --
 -- current -> skills/tides --
+-- skills/tides/scripts/tides --
+high water
+-- skills/tides/again -> ../tides/scripts/tides --
+-- bin/tides -> ../skills/tides/scripts/tides --
 ",
     );
     let workspace = tree.open(Mode::Once);
@@ -209,5 +213,6 @@ fn links_follow_and_take_the_new_name_if_they_had_the_old() {
     for folder in [".claude/skills/almanac", ".agents/skills/almanac", "current"] {
         assert!(tree.read(&format!("{folder}/SKILL.md")).contains("name: almanac"), "{folder}");
     }
+    assert_eq!([tree.read("bin/tides"), tree.read("skills/almanac/again")], ["high water\n"; 2]);
     assert!(!tree.has(".claude/skills/tides") && !tree.has(".agents/skills/tides"));
 }

@@ -10,17 +10,22 @@ use serde::{Deserialize, Serialize};
 use super::{Cause, Failure, PENDING_FOLDER, WriteError};
 use crate::system::atomic::{self, Access};
 use crate::system::read_bytes;
-use analysis::disk::folders::is_version_control;
+
 use analysis::disk::{Disk, EntryKind};
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const FILE: &str = "journal.json";
+const MARKED_FILE: &str = ".gitignore";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     version: u32,
+    /// Tells a journal that was written here from one that came with a clone or a copy.
+    birthmark: String,
     pub steps: Vec<Step>,
+    #[serde(skip)]
+    folder: PathBuf,
     #[serde(skip)]
     root: PathBuf,
     #[serde(skip)]
@@ -35,11 +40,12 @@ pub enum Step {
         path: WorkspacePathBuf,
         draft: usize,
     },
-    /// `before` is the digest of the bytes that may be replaced.
+    /// With the digests of the bytes that may be replaced, and of the new ones.
     Replace {
         path: WorkspacePathBuf,
         draft: usize,
         before: String,
+        after: String,
     },
     Move {
         path: WorkspacePathBuf,
@@ -56,32 +62,56 @@ pub enum Step {
 
 impl Journal {
     pub fn new(root: &Path) -> Journal {
-        Journal { version: VERSION, steps: Vec::new(), root: root.into(), drafts: 0 }
+        Journal {
+            version: VERSION,
+            birthmark: String::new(),
+            steps: Vec::new(),
+            folder: root.join(PENDING_FOLDER),
+            root: root.into(),
+            drafts: 0,
+        }
     }
 
     /// Makes the folder when it is first needed, so that an empty plan writes nothing.
     pub fn next_draft(&mut self) -> io::Result<usize> {
         if self.drafts == 0 {
-            fs::create_dir(self.folder())?;
-            self.drafts = 1;
-            fs::write(self.folder().join(".gitignore"), "*\n")?;
+            self.make_folder()?;
         }
 
         self.drafts += 1;
         Ok(self.drafts - 1)
     }
 
+    fn make_folder(&mut self) -> io::Result<()> {
+        match fs::create_dir(&self.folder) {
+            // The skills may be writable where the root is not. No later command will find this folder.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) =>
+            {
+                self.folder = tempfile::tempdir()?.keep();
+            }
+            made => {
+                made.map_err(|error| io::Error::other(format!("{PENDING_FOLDER} cannot be made: {error}")))?
+            }
+        }
+
+        self.drafts = 1;
+        fs::write(self.folder.join(MARKED_FILE), "*\n")?;
+        self.birthmark = birthmark(&self.folder)?;
+        Ok(())
+    }
+
     pub fn draft(&self, number: usize) -> PathBuf {
-        self.folder().join(format!("{number}.new"))
+        self.folder.join(format!("{number}.new"))
     }
 
     pub fn backup(&self, number: usize) -> PathBuf {
-        self.folder().join(format!("{number}.old"))
+        self.folder.join(format!("{number}.old"))
     }
 
     pub fn commit(&self) -> Result<(), WriteError> {
         let refused = |(file, cause)| WriteError::Refused(file, cause);
-        if self.steps.len() > 1 {
+        if self.steps.len() > 1 && self.drafts > 0 {
             self.save().map_err(|error| refused((PENDING_FOLDER.into(), error.into())))?;
         }
 
@@ -107,44 +137,55 @@ impl Journal {
 
     /// The journal goes first, so that a kill meanwhile leaves nothing that looks like work to do.
     pub fn discard(&self) {
-        _ = fs::remove_file(self.folder().join(FILE));
-        _ = fs::remove_dir_all(self.folder());
+        _ = fs::remove_file(self.folder.join(FILE));
+        _ = fs::remove_dir_all(&self.folder);
     }
 
-    /// The caller holds the lock, so whoever left this folder is gone.
-    pub fn finish_abandoned(disk: &Disk) -> Result<(), Failure> {
+    /// The caller holds the lock, so whoever left this folder is gone. Returns whether there were changes to finish.
+    pub fn finish_abandoned(disk: &Disk) -> Result<bool, Failure> {
         let mut journal = Journal::new(disk.root());
         if disk.kind_at(WorkspacePath::new(PENDING_FOLDER)) != Some(EntryKind::Folder) {
-            return Ok(());
+            return Ok(false);
         }
 
         // With no journal, the writer had not yet touched the tree.
-        let file = journal.folder().join(FILE);
+        let file = journal.folder.join(FILE);
         if file.exists() {
             let saved =
                 read_bytes(&file).ok().and_then(|bytes| serde_json::from_slice::<Journal>(&bytes).ok());
-            journal.steps = saved
-                .filter(|saved| saved.version == VERSION)
-                .ok_or((FILE.into(), Cause::UnknownJournal))?
-                .steps;
+            let is_ours = |saved: &Journal| {
+                saved.version == VERSION
+                    && birthmark(&journal.folder).is_ok_and(|mark| mark == saved.birthmark)
+            };
+            journal.steps = saved.filter(is_ours).ok_or((FILE.into(), Cause::UnknownJournal))?.steps;
         }
 
+        let blame = |step: &Step, cause| (step.path().to_string(), cause);
+        for step in &journal.steps {
+            journal.require_untouched(step).map_err(|cause| blame(step, cause))?;
+        }
         for step in journal.steps.iter().filter(|step| !journal.is_done(step)) {
-            let taken = if step.stays_inside(disk) { journal.take(step) } else { Err(Cause::Outside) };
-            taken.map_err(|cause| (step.path().to_string(), cause))?;
+            journal.take(step).map_err(|cause| blame(step, cause))?;
         }
 
         journal.discard();
-        Ok(())
+        Ok(!journal.steps.is_empty())
     }
 
-    fn folder(&self) -> PathBuf {
-        self.root.join(PENDING_FOLDER)
+    /// Whether the tree is as the kill left it. Its author may have edited it since, or restored it with git.
+    fn require_untouched(&self, step: &Step) -> Result<(), Cause> {
+        let Step::Replace { path, before, after, .. } = step else { return Ok(()) };
+
+        let moved = self.steps.iter().filter(|later| self.is_done(later)).find_map(|later| match later {
+            Step::Move { path: from, to } => Some(to.child(path.below(from)?)),
+            _ => None,
+        });
+        let found = digest(&read_bytes(&self.root.join(moved.as_ref().unwrap_or(path)))?);
+        if found == *if self.is_done(step) { after } else { before } { Ok(()) } else { Err(Cause::Changed) }
     }
 
     fn save(&self) -> io::Result<()> {
-        fs::create_dir_all(self.folder())?;
-        atomic::replace(&self.folder().join(FILE), &serde_json::to_vec_pretty(self)?, Access::Usual)
+        atomic::replace(&self.folder.join(FILE), &serde_json::to_vec_pretty(self)?, Access::Usual)
     }
 
     fn is_done(&self, step: &Step) -> bool {
@@ -204,22 +245,17 @@ impl Step {
         | Step::MakeExecutable { path }) = self;
         path
     }
+}
 
-    /// A journal can come with a clone, and so is trusted no more than the rest of the tree.
-    fn stays_inside(&self, disk: &Disk) -> bool {
-        let is_inside = |path: &WorkspacePath| {
-            let place = match self {
-                Step::MakeExecutable { .. } => disk.real_path(path),
-                _ => disk.real_path(path.parent()).map(|folder| folder.child(path.file_name())),
-            };
-            let is_plain = |part: &str| {
-                !["", ".", ".."].contains(&part) && !is_version_control(&part.to_ascii_lowercase())
-            };
-            !path.contains('\\')
-                && place.is_some_and(|place| place.split('/').chain(path.split('/')).all(is_plain))
-        };
-        is_inside(self.path()) && !matches!(self, Step::Move { to, .. } if !is_inside(to))
-    }
+/// Neither git nor an archive can choose a file's number on the disk, and git cannot choose its time.
+fn birthmark(folder: &Path) -> io::Result<String> {
+    let metadata = fs::metadata(folder.join(MARKED_FILE))?;
+    let time = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos();
+
+    #[cfg(unix)]
+    return Ok(format!("{time}-{}", std::os::unix::fs::MetadataExt::ino(&metadata)));
+    #[cfg(not(unix))]
+    Ok(time.to_string())
 }
 
 pub fn digest(bytes: &[u8]) -> String {

@@ -6,19 +6,29 @@ use std::path::Path;
 
 pub struct Lock {
     /// Some network disks have no locks. There, a file that another writer has changed is still refused.
-    _held: Option<File>,
+    _held: Vec<File>,
 }
 
 impl Lock {
+    /// The folders above are locked too, though not against each other, since one of them may be another command's root.
     pub fn take(root: &Path, on_wait: impl FnOnce()) -> Lock {
-        let locked = open(root).and_then(|file| {
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                on_wait();
-                file.lock()?;
+        let mut on_wait = Some(on_wait);
+        let lock = |folder: &Path| {
+            let file = open(folder).ok()?;
+            let is_own = folder == root;
+
+            if let Err(TryLockError::WouldBlock) =
+                if is_own { file.try_lock() } else { file.try_lock_shared() }
+            {
+                on_wait.take().into_iter().for_each(|tell| tell());
+                if is_own { file.lock() } else { file.lock_shared() }.ok()?;
             }
-            Ok(file)
-        });
-        Lock { _held: locked.ok() }
+            Some(file)
+        };
+
+        // From the top, so that no two commands can wait for each other.
+        let folders: Vec<&Path> = root.ancestors().collect();
+        Lock { _held: folders.into_iter().rev().filter_map(lock).collect() }
     }
 }
 

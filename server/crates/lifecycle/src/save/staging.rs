@@ -83,7 +83,12 @@ impl<'a> Staging<'a> {
                 for (copy, bytes) in [(self.journal.draft(draft), &new), (self.journal.backup(draft), &old)] {
                     atomic::keep_access(&write_new(&copy, bytes, 0o600)?, &metadata)?;
                 }
-                self.journal.steps.push(Step::Replace { path: path.clone(), draft, before: digest(&old) });
+                self.journal.steps.push(Step::Replace {
+                    path: path.clone(),
+                    draft,
+                    before: digest(&old),
+                    after: digest(&new),
+                });
             }
 
             if change.conversions.contains(&Conversion::Executable) {

@@ -104,36 +104,39 @@ fn an_error_at_any_write_changes_nothing_and_a_kill_leaves_all_or_nothing() {
 }
 
 #[test]
-fn work_done_after_a_kill_is_never_overwritten() {
-    let tree = Folder::new("-- a.md --\nold\n-- b.md --\nold");
-    let changes = ["a.md", "b.md"]
-        .map(|file| (WorkspacePath::new(file).into(), Change::new("old\n".into(), "fixed\n".into())));
+fn a_tree_that_was_edited_or_restored_after_a_kill_is_left_as_it_is() {
+    for (touched, text) in [("b.md", "mine"), ("a.md", "old\n")] {
+        let tree = Folder::new("-- a.md --\nold\n-- b.md --\nold");
+        let changes = ["a.md", "b.md"]
+            .map(|file| (WorkspacePath::new(file).into(), Change::new("old\n".into(), "fixed\n".into())));
 
-    // Four drafts and backups, and the first rename.
-    CUE.set(Some((5, Fault::Kill)));
-    catch_unwind(AssertUnwindSafe(|| Writer::wait_for(&tree.root, || ()).unwrap().save(&changes.into())))
-        .unwrap_err();
-    tree.write("b.md", "mine");
+        // Four drafts and backups, and the first rename.
+        CUE.set(Some((5, Fault::Kill)));
+        catch_unwind(AssertUnwindSafe(|| Writer::wait_for(&tree.root, || ()).unwrap().save(&changes.into())))
+            .unwrap_err();
+        tree.write(touched, text);
+        let before = contents(&tree.root);
 
-    assert!(
-        matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::Unfinished(file, Cause::Changed)) if file == "b.md")
-    );
-    assert_eq!([tree.read("a.md"), tree.read("b.md")], ["fixed\n", "mine"]);
+        assert!(
+            matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::Unfinished(file, Cause::Changed)) if file == touched)
+        );
+        assert_eq!(contents(&tree.root), before);
+    }
 }
 
 #[test]
-fn a_journal_from_a_clone_reaches_neither_git_nor_the_outside() {
-    for path in [".git/hooks", "../planted", "/planted"] {
-        let tree = Folder::new(&format!("-- {PENDING_FOLDER}/1.new --\nplanted\n-- .git/HEAD --"));
-        let steps =
-            serde_json::json!({ "version": 1, "steps": [{ "step": "add", "path": path, "draft": 1 }] });
-        tree.write(&format!("{PENDING_FOLDER}/journal.json"), steps.to_string());
+fn a_journal_from_a_clone_is_not_followed() {
+    let tree =
+        Folder::new(&format!("-- {PENDING_FOLDER}/1.new --\nplanted\n-- {PENDING_FOLDER}/.gitignore --"));
+    let steps = serde_json::json!([{ "step": "add", "path": "planted", "draft": 1 }]);
+    let journal = serde_json::json!({ "version": 1, "birthmark": "1-1", "steps": steps });
+    tree.write(&format!("{PENDING_FOLDER}/journal.json"), journal.to_string());
 
-        assert!(
-            matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::Unfinished(_, Cause::Outside))),
-            "{path}"
-        );
-    }
+    assert!(matches!(
+        Writer::wait_for(&tree.root, || ()),
+        Err(WriteError::Unfinished(_, Cause::UnknownJournal))
+    ));
+    assert!(!tree.root.join("planted").exists());
 }
 
 fn save_one(tree: &Folder, change: Change) -> Result<(), WriteError> {

@@ -68,7 +68,9 @@ impl<'a> Entry<'a> {
             |phrase: &&str| view.with_trigger(self.skill.catalog(), &normalize(phrase)).next().is_none();
         self.triggers
             .extend(occasion(description).filter(|text| is_a_phrase(text)).filter(is_free).map(one_line));
-        !self.triggers.is_empty() || (!description.is_empty() && is_a_phrase(&self.summary))
+        let says_what_it_does =
+            !description.is_empty() && !cues::descriptions::INVITATION.is_match(&self.summary);
+        !self.triggers.is_empty() || (says_what_it_does && is_a_phrase(&self.summary))
     }
 
     pub fn phrases(&self) -> &[String] {
@@ -80,7 +82,8 @@ impl<'a> Entry<'a> {
 fn is_quoted_request(description: &str, trigger: &Trigger) -> bool {
     let is_announced = |at: usize| {
         let sentence = description[..at].rsplit(". ").next().unwrap_or("");
-        cues::descriptions::ANNOUNCES_REQUESTS.is_match(sentence)
+        let last = |cue: &regex::Regex| cue.find_iter(sentence).last().map(|found| found.end());
+        last(&cues::descriptions::ANNOUNCES_REQUESTS) > last(&cues::descriptions::AGENT_SPEAKS)
     };
     trigger.normal.contains(' ') && description.find(&*trigger.text).is_none_or(is_announced)
 }
