@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs the programs that tests drive. Sourced by tests/run.
+# Finds or installs the programs that tests drive. Sourced by tests/run and .ci/run.
 
 tool_cache=${SKILLSIGHT_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skillsight-tests}
 skipped=()
@@ -36,6 +36,15 @@ provide() {
     chromium) install_from_apt chromium ;;
     *) return 1 ;;
   esac
+}
+
+# in_package FOLDER COMMAND...: runs the command there. A run installs each package once, child scripts included.
+in_package() {
+  if [[ " ${SKILLSIGHT_INSTALLED:-} " != *" $1 "* ]]; then
+    (cd "$1" && npm ci --no-audit --no-fund --loglevel=error)
+    export SKILLSIGHT_INSTALLED="${SKILLSIGHT_INSTALLED:-} $1"
+  fi
+  (cd "$1" && "${@:2}")
 }
 
 skip() {

@@ -90,6 +90,26 @@ wait_for('the skill that handles it', function()
 end)
 assert(listed[1]:find('^rollback  trigger') and listed[2]:find('^rollback  %d'), vim.inspect(listed))
 
+--- What the user is told after a command.
+local function notice(command)
+  local told
+  vim.notify = function(message)
+    told = message
+  end
+  vim.cmd(command)
+  wait_for('a notice of ' .. command, function()
+    return told ~= nil
+  end)
+  return told
+end
+
+local function expect(text, pattern)
+  assert(text:find(pattern), text)
+end
+
+expect(notice('SkillsightRoute ???'), 'has no words')
+expect(notice('SkillsightRoute bake a cake'), '^No skill fits')
+
 -- The keys hold Neovim in insert mode, so a timer looks at the popup and then leaves it.
 vim.cmd.edit('skills/find-time/SKILL.md')
 vim.api.nvim_win_set_cursor(0, { 3, 0 })
@@ -106,10 +126,21 @@ vim.fn.timer_stop(timer)
 assert(offered[1] and offered[1].abbr == 'writes_to', vim.inspect(offered))
 vim.cmd('edit!')
 
-local answers = { 'Predicts tides.', 'high water, spring tide' }
-vim.ui.input = function(_, reply)
-  reply(table.remove(answers, 1))
+local answers = { 'Predicts tides.', 'high water, ???' }
+vim.ui.input = function(options, reply)
+  reply(table.remove(answers, 1) or options.default)
 end
+
+expect(notice('SkillsightNew rollback'), 'is taken')
+vim.cmd.edit('skills/RESOLVER.md')
+vim.fn.append(1, 'Unsaved.')
+expect(notice('SkillsightNew'), 'unsaved changes')
+vim.cmd('silent write')
+assert(#answers == 2, 'it asked before it refused')
+
+-- The description is kept from the try that fails.
+expect(notice('SkillsightNew tide-table'), 'has no words')
+answers = { false, 'high water, spring tide' }
 vim.cmd('SkillsightNew tide-table')
 wait_for('the new skill', function()
   return vim.endswith(vim.api.nvim_buf_get_name(0), 'skills/tide-table/SKILL.md')
@@ -117,6 +148,21 @@ end)
 assert(on_disk('skills/RESOLVER.md'):find('"high water", "spring tide"', 1, true))
 assert(vim.fn.executable('skills/tide-table/scripts/tide_table.py') == 1)
 assert(vim.iter(vim.fn.getbufline('skills/RESOLVER.md', 1, '$')):join('\n'):find('tide-table', 1, true))
+
+assert(on_disk('skills/tide-table/SKILL.md'):find('Predicts tides.', 1, true))
+
+vim.fn.mkdir('skills/harness')
+vim.fn.writefile({ '---', 'name: harness', '---' }, 'skills/harness/SKILL.md')
+vim.cmd.edit('skills/harness/SKILL.md')
+wait_for('the second orphan', function()
+  return has('skills/harness/SKILL.md', 'orphan-skill')
+end)
+vim.api.nvim_win_set_cursor(0, { 2, 0 })
+apply('to the resolver')
+wait_for('the cursor to be on the placeholder', function()
+  return vim.startswith(vim.api.nvim_get_current_line():sub(vim.fn.col('.')), 'a request for harness')
+end)
+vim.cmd('edit!')
 
 local function why(arguments)
   local shown
@@ -131,19 +177,15 @@ local function why(arguments)
   return shown
 end
 
-local function expect(text, pattern)
-  assert(text:find(pattern), text)
-end
-
 vim.cmd.edit('skills/RESOLVER.md')
-expect(why('release'), '^release does not fire in Claude Code.*✓ parsed.*✗ hidden.*\nFix: ')
+expect(why('release'), '^`release` is not in the listing that Claude Code.*✓ parsed.*✗ hidden.*\nFix: ')
 assert(vim.endswith(vim.api.nvim_buf_get_name(0), '.claude/skills/release/SKILL.md'))
 assert(vim.api.nvim_get_current_line() == 'disable-model-invocation: true')
-expect(why(''), '^release does not fire')
+expect(why(''), '^`release` is not in the listing')
 
 vim.cmd.edit('.claude/skills/harbour/SKILL.md')
-expect(why('. which berth is free at the harbour'), '^Nothing stops harbour.*✓ wins the request')
-expect(why('. undo the deploy'), '^harbour is not the likely pick.*✗ loses the request')
+expect(why('. which berth is free at the harbour'), '^`harbour` is the likely pick.*✓ wins the request')
+expect(why('. undo the deploy'), '^`harbour` is not the likely pick.*✗ loses the request')
 
 local plugins = vim.fs.normalize('~/.claude/plugins')
 vim.fn.mkdir(plugins, 'p')

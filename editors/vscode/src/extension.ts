@@ -3,6 +3,8 @@
 import * as vscode from "vscode";
 import { PATH_SETTING } from "./locate";
 import { askForNewSkill } from "./newSkill";
+import { RenameSaver } from "./renames";
+import { withoutRepeats } from "./repeats";
 import { offerReport } from "./report";
 import type { Row } from "./rows";
 import { Server } from "./server";
@@ -45,8 +47,10 @@ export async function deactivate(): Promise<void> {
 }
 
 function wake(context: vscode.ExtensionContext, log: vscode.OutputChannel): Server {
-  const woken = new Server(context.extensionPath, log);
+  const renames = new RenameSaver();
+  const woken = new Server(context.extensionPath, log, { ...withoutRepeats, ...renames.middleware });
   context.subscriptions.push(
+    renames,
     showSkillsView(woken, context.workspaceState),
     showStatusBar(woken),
     showTests(woken, context.extensionPath),

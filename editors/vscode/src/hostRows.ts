@@ -1,5 +1,6 @@
 // The rows of the Skills view when it is grouped by host: what each agent would be told of.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 import { counted } from "./counts";
 import type { ListedSkill, Listing } from "./protocol";
@@ -82,7 +83,9 @@ function skillRow(id: string, skill: ListedSkill, listing: Listing): Row {
   const { name, source, reason, location } = skill;
   const advice = [reason, skill.fix && `Fix: ${skill.fix}`].filter(Boolean).join("\n\n");
   const state = skill.state === "listed" && skill.cut ? "cut" : skill.state;
-  const standing = `${state}, ${source}`;
+  const isShared = listing.skills.some((other) => other !== skill && other.name === name);
+  const folder = isShared && skill.path ? `, ${path.dirname(skill.path)}` : "";
+  const standing = `${state}, ${source}${folder}`;
   const share = skill.characters > 0 ? `Takes ${counted(skill.characters, "character")} of the listing.` : null;
   const click = location ? { command: openAt(location) } : {};
 

@@ -10,6 +10,7 @@ export interface Counts {
 
 export interface Skill extends Counts {
   name: string;
+  label: string;
   description: string | null;
   uri: string;
 }
@@ -33,6 +34,7 @@ export interface Item {
 
 export interface SkillDetail {
   location: Location;
+  findings: (Item & { severity: "error" | "warning" | "info" })[];
   triggers: Item[];
   lanes: Item[];
   routes: Item[];
@@ -55,12 +57,14 @@ export interface Report {
 
 export interface Choice {
   skill: string;
+  label: string;
   score: number | null;
   detail: string;
   location: Location;
 }
 
 export interface Answer {
+  fits: boolean;
   matched: Choice[];
   ranked: Choice[];
   warning: string | null;
@@ -78,7 +82,7 @@ export interface NewSkill {
 export interface Plan {
   uri: string;
   findings: { message: string }[];
-  near: { skill: string }[];
+  near: { message: string }[];
 }
 
 export interface ListedSkill {
@@ -125,6 +129,7 @@ export interface Explanation {
   host: string;
   hostName: string;
   skill: string;
+  verdict: string;
   fires: boolean;
   steps: Step[];
   problems: string[];
@@ -133,6 +138,7 @@ export interface Explanation {
 export const list = new RequestType<{ host?: string }, Listing[], void>("skillsight/list");
 export const why = new RequestType<Question, Explanation, void>("skillsight/why");
 export const newSkill = new RequestType<NewSkill, Plan, void>("skillsight/new");
+export const checkNew = new RequestType<{ name?: string; uri: string | undefined }, null, void>("skillsight/checkNew");
 export const route = new RequestType<{ intent: string; uri: string | undefined }, Answer, void>("skillsight/route");
 export const didChange = new NotificationType0("skillsight/didChange");
 export const report = new RequestType0<Report[], void>("skillsight/report");

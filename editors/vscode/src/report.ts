@@ -17,6 +17,10 @@ export function offerReport(server: () => Server | undefined): vscode.Disposable
       retainContextWhenHidden: true,
     });
     panels.set(uri, panel);
+    panel.webview.onDidReceiveMessage(({ file, line }: { file: string; line: number }) => {
+      const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+      void vscode.commands.executeCommand("vscode.open", vscode.Uri.joinPath(vscode.Uri.parse(uri), file), { selection });
+    });
     panel.onDidDispose(() => panels.delete(uri));
     return panel;
   }

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { counted, problems } from "./counts";
-import type { Catalog, Counts, Item, Question, Skill, SkillDetail } from "./protocol";
+import type { Audit, Catalog, Counts, Item, Question, Skill, SkillDetail } from "./protocol";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -13,6 +13,13 @@ const GROUPS = [
   { key: "routes", label: "Routes", icon: "references" },
   { key: "scripts", label: "Scripts", icon: "file-code" },
 ] as const;
+
+const ICONS = {
+  error: colouredIcon("error", "problemsErrorIcon.foreground"),
+  warning: colouredIcon("warning", "problemsWarningIcon.foreground"),
+  info: colouredIcon("info", "problemsInfoIcon.foreground"),
+  pass: colouredIcon("pass", "testing.iconPassed"),
+};
 
 /** A skill to ask about: its name for the user, and how the server is to find it. */
 export interface Subject {
@@ -47,15 +54,15 @@ function skillRow(id: string, skill: Skill, load: LoadSkill): Row {
   const health = problems(skill);
   return {
     id,
-    label: skill.name,
+    label: skill.label,
     description: health,
-    tooltip: [skill.name, skill.description, health].filter(Boolean).join("\n\n"),
-    accessibilityInformation: { label: `${skill.name}, ${health || "no problems"}` },
+    tooltip: [skill.label, skill.description, health].filter(Boolean).join("\n\n"),
+    accessibilityInformation: { label: `${skill.label}, ${health || "no problems"}` },
     iconPath: healthIcon(skill),
     collapsibleState: Collapsed,
     command: open(skill.uri),
     contextValue: "skill",
-    subject: { name: skill.name, params: { uri: skill.uri } },
+    subject: { name: skill.label, params: { uri: skill.uri } },
     children: async () => {
       const detail = await load(skill.uri);
       return detail ? groupRows(id, detail) : [];
@@ -70,42 +77,58 @@ function groupRows(parent: string, detail: SkillDetail): Row[] {
     label,
     iconPath: new vscode.ThemeIcon(icon),
     collapsibleState: Expanded,
-    children: () => detail[key].map((item) => itemRow(item, icon)),
+    children: () => detail[key].map((item) => itemRow(item, new vscode.ThemeIcon(icon))),
   }));
-  return [...parts, checklistRow(parent, detail)];
+  const findings = detail.findings.map((finding) => itemRow(finding, ICONS[finding.severity]));
+  return [...findings, ...parts, checklistRow(parent, detail)];
 }
 
+/** The items that the score leaves out are folded away, so that the count is that of the rows below it. */
 function checklistRow(parent: string, { audit, location }: SkillDetail): Row {
-  const icons = { pass: "pass", fail: "error", "not-applicable": "circle-slash" };
+  const row = ({ label, detail, status, required }: Audit["items"][number]): Row => {
+    const [word, icon] = {
+      pass: ["passed", ICONS.pass] as const,
+      fail: required ? (["missing", ICONS.error] as const) : (["optional", new vscode.ThemeIcon("circle-large")] as const),
+      "not-applicable": ["does not apply", new vscode.ThemeIcon("circle-slash")] as const,
+    }[status];
+    return itemRow({ label, detail: `${word}: ${detail}`, location }, icon);
+  };
+
+  const scored = audit.items.filter(({ status, required }) => required && status !== "not-applicable");
+  const others = audit.items.filter((item) => !scored.includes(item));
+  const othersRow: Row = {
+    id: `${parent} audit others`,
+    label: "Not counted",
+    description: counted(others.length, "item"),
+    collapsibleState: Collapsed,
+    children: () => others.map(row),
+  };
+
   return {
     id: `${parent} audit`,
     label: "Checklist",
     description: `${audit.score}/${audit.total}, ${audit.verdict}`,
     iconPath: new vscode.ThemeIcon("checklist"),
     collapsibleState: Collapsed,
-    children: () =>
-      audit.items.map(({ label, detail, status, required }) =>
-        itemRow({ label, detail, location }, status === "fail" && !required ? "circle-large" : icons[status]),
-      ),
+    children: () => [...scored.map(row), othersRow],
   };
 }
 
-function itemRow({ label, detail, location }: Item, icon: string): Row {
+function itemRow({ label, detail, location }: Item, iconPath: vscode.ThemeIcon): Row {
   return {
     label,
     description: detail,
     tooltip: [label, detail].filter(Boolean).join("\n"),
-    iconPath: new vscode.ThemeIcon(icon),
+    iconPath,
     collapsibleState: None,
     command: openAt(location),
   };
 }
 
 function healthIcon({ errors, warnings, infos }: Counts): vscode.ThemeIcon {
-  if (errors > 0) return colouredIcon("error", "problemsErrorIcon.foreground");
-  if (warnings > 0) return colouredIcon("warning", "problemsWarningIcon.foreground");
-  if (infos > 0) return colouredIcon("info", "problemsInfoIcon.foreground");
-  return colouredIcon("pass", "testing.iconPassed");
+  if (errors > 0) return ICONS.error;
+  if (warnings > 0) return ICONS.warning;
+  return infos > 0 ? ICONS.info : ICONS.pass;
 }
 
 export function colouredIcon(name: string, colour: string): vscode.ThemeIcon {

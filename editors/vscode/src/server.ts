@@ -1,7 +1,7 @@
 // Runs the language server, and keeps its latest overview of the workspace.
 
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { LanguageClient, type Middleware, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { documentSelector } from "./documents";
 import { locateServer, PATH_SETTING } from "./locate";
 import * as protocol from "./protocol";
@@ -24,6 +24,7 @@ export class Server {
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.OutputChannel,
+    private readonly middleware: Middleware,
   ) {}
 
   restart(): Promise<void> {
@@ -71,6 +72,13 @@ export class Server {
     return this.client?.isRunning() ? this.client.sendRequest(protocol.newSkill, request) : null;
   }
 
+  /** Throws if a new skill would be refused whatever its details. */
+  async checkNew(uri: string | undefined, name?: string): Promise<void> {
+    await this.turn;
+    if (!this.client?.isRunning()) throw new Error(NOT_RUNNING);
+    await this.client.sendRequest(protocol.checkNew, { name, uri });
+  }
+
   private enqueue(step: () => Promise<void>): Promise<void> {
     this.turn = this.turn.then(step).catch((error: unknown) => {
       this.changed.fire({ state: "stopped" });
@@ -89,7 +97,8 @@ export class Server {
       { command, args: ["lsp"] },
       {
         documentSelector,
-        initializationOptions: { notifyChanges: true },
+        initializationOptions: { notifyChanges: true, movesFirst: true },
+        middleware: this.middleware,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
@@ -137,12 +146,17 @@ export class Server {
 
   private async report(error: unknown): Promise<void> {
     this.log.appendLine(describe(error));
-    // A notification turns [text](command:…) into a link, and the message may quote a setting.
-    const message = describe(error).replaceAll("](", "] (");
+    // The message may quote a setting.
+    const message = withoutLinks(describe(error));
     const choice = await vscode.window.showErrorMessage(message, "Open Settings", "Show Log");
     if (choice === "Show Log") this.log.show();
     else if (choice) await vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
   }
+}
+
+/** A notification or an input box turns [text](command:…) into a link. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "] (");
 }
 
 export function describe(error: unknown): string {

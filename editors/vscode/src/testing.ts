@@ -8,7 +8,7 @@ import type { Catalog } from "./protocol";
 import type { Server } from "./server";
 
 interface Result {
-  skill: string;
+  path: string;
   kind: string;
   status: "none" | "passed" | "unwritten" | "failed" | "error";
   message: string;
@@ -69,7 +69,7 @@ function list(controller: vscode.TestController, catalogs: Catalog[]): void {
   controller.items.replace(
     catalogs.map(({ uri, label, skills }) => {
       const catalog = item(controller.items, uri, label);
-      catalog.children.replace(skills.map((skill) => item(catalog.children, skill.uri, skill.name)));
+      catalog.children.replace(skills.map((skill) => item(catalog.children, skill.uri, skill.label)));
       return catalog;
     }),
   );
@@ -89,8 +89,10 @@ async function runSkills(run: vscode.TestRun, skills: vscode.TestItem[], kinds: 
     const options = ["test", "--format", "json", "--kind", kinds, "--", ...skills.map(folderOf)];
     const results = await execute(run, locateServer(extensionPath), options, home.uri.fsPath);
     for (const skill of skills) {
-      const own = results.filter((result) => result.skill === path.basename(folderOf(skill)));
-      report(run, skill, own);
+      // Names may be shared. A path starts at the root, which may lie above the open folder.
+      const ends = results.filter((result) => vscode.Uri.parse(skill.id).path.endsWith(`/${result.path}`));
+      const longest = Math.max(...ends.map((result) => result.path.length));
+      report(run, skill, ends.filter((result) => result.path.length === longest));
     }
   } catch (error) {
     if (run.token.isCancellationRequested) for (const skill of skills) run.skipped(skill);
@@ -122,8 +124,10 @@ function execute(run: vscode.TestRun, program: string, options: string[], cwd: s
 }
 
 function report(run: vscode.TestRun, skill: vscode.TestItem, results: Result[]): void {
-  const describe = ({ kind, message, output }: Result) => `${kind}: ${message}\n${output}`;
-  for (const result of results) run.appendOutput(forTerminal(describe(result)), undefined, skill);
+  const describe = ({ kind, message, output }: Result) => `${skill.label} ${kind}: ${message}\n${output}`;
+  const lines = results.filter(({ status }) => status !== "none").map(describe);
+  run.appendOutput(forTerminal(lines.join("") || `${skill.label}: no tests\n`), undefined, skill);
+
   const faults = results.filter(({ status }) => status !== "passed" && status !== "none");
   const messages = faults.map((fault) => new vscode.TestMessage(describe(fault)));
   const duration = results.reduce((sum, { seconds }) => sum + seconds * 1000, 0);

@@ -10,17 +10,14 @@ import { withoutIcons } from "./whichSkill";
 
 const TITLE = "Why did this skill not fire?";
 
-const ALTERED = "does not reach the model as written";
-
-/** A link has a `verdict` if the skill may still fire when it is broken. */
-const LINKS: Record<Step["link"], { held: string; broken: string; verdict?: string }> = {
+const LINKS: Record<Step["link"], { held: string; broken: string }> = {
   found: { held: "found", broken: "not found" },
-  parsed: { held: "parsed", broken: "not parsed", verdict: ALTERED },
+  parsed: { held: "parsed", broken: "not parsed" },
   "not-shadowed": { held: "not shadowed", broken: "shadowed" },
   "not-hidden": { held: "not hidden", broken: "hidden" },
-  "description-whole": { held: "description whole", broken: "description not whole", verdict: ALTERED },
+  "description-whole": { held: "description whole", broken: "description not whole" },
   routed: { held: "routed", broken: "not routed" },
-  "wins-request": { held: "wins the request", broken: "loses the request", verdict: "is not the likely pick for this request" },
+  "wins-request": { held: "wins the request", broken: "loses the request" },
 };
 
 type Item = vscode.QuickPickItem & { subject: Subject };
@@ -59,7 +56,7 @@ function skillAround(file: vscode.Uri, skills: Skill[]): Subject | undefined {
   const folder = (skill: Skill) => `${path.posix.dirname(vscode.Uri.parse(skill.uri).toString())}/`;
   const around = skills.filter((skill) => file.toString().startsWith(folder(skill)));
   const [innermost] = around.sort((one, other) => folder(other).length - folder(one).length);
-  return innermost && { name: innermost.name, params: { uri: innermost.uri } };
+  return innermost && { name: innermost.label, params: { uri: innermost.uri } };
 }
 
 /** Any name can be typed, as the skill may be a personal one, or one that nothing has found. */
@@ -98,18 +95,17 @@ function pickSkill(skills: Skill[], file: vscode.Uri | undefined): Promise<Subje
 }
 
 /** A dialog, since a quick pick would cut a long fix short, and a notification would turn a skill's text into links. */
-async function show({ skill, hostName, steps, problems }: Explanation): Promise<void> {
+async function show({ verdict, steps, problems }: Explanation): Promise<void> {
   const warnings = problems.map((problem) => `Warning: ${problem}`);
   const options = { modal: true, detail: [steps.map(describeStep).join("\n"), ...warnings].join("\n\n") };
 
   const broken = steps.find(({ holds }) => !holds);
   if (!broken) {
-    await vscode.window.showInformationMessage(`Nothing stops ${skill} from firing in ${hostName}`, options);
+    await vscode.window.showInformationMessage(verdict, options);
     return;
   }
 
-  const { link, location } = broken;
-  const verdict = `${skill} ${LINKS[link].verdict ?? "does not fire"} in ${hostName}`;
+  const { location } = broken;
   const buttons = location ? [`Go to ${place(location)}`] : [];
   const chosen = await vscode.window.showWarningMessage(verdict, options, ...buttons);
   if (!chosen || !location) return;

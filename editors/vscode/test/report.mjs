@@ -6,7 +6,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL, URL } from "node:url";
 import { chromium } from "playwright-core";
 import { which } from "./support/codeServer.mjs";
 
@@ -28,15 +28,15 @@ const skill = (name, description, more = "") =>
 const names = (page, selector = ".skill") => page.locator(`${selector}:visible b`).allInnerTexts();
 
 /** The report of the demo with these files added. Its own policy must refuse nothing, and it must fetch nothing. */
-async function open(files = {}) {
+async function open(files = {}, output = "skillsight-report.html") {
   const root = fs.mkdtempSync(path.join(scratch, "tree-"));
   fs.cpSync(path.join(import.meta.dirname, "../../../fixtures/demo"), root, { recursive: true });
   for (const [file, text] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     fs.writeFileSync(path.join(root, file), text);
   }
-  execFileSync(path.resolve(process.env.SKILLSIGHT), ["report"], { cwd: root, env, stdio: "pipe" });
-  const address = pathToFileURL(path.join(root, "skillsight-report.html")).href;
+  execFileSync(path.resolve(process.env.SKILLSIGHT), ["report", "--output", output], { cwd: root, env, stdio: "pipe" });
+  const address = pathToFileURL(path.join(root, output)).href;
   const page = await browser.newPage();
   const events = [];
   page.on("console", (message) => events.push(message.text()));
@@ -76,6 +76,20 @@ test("markup in a skill's text stays text", async () => {
   assert.equal(await page.locator("script").count(), 1);
   assert((await names(page)).includes(name));
   for (const part of ["#map", "#pairs", "#fixtures"]) assert((await page.textContent(part)).includes(markup), part);
+});
+
+test("a finding and a file lead to their source, wherever the page is saved", async () => {
+  const page = await open({ "skills/a #1?/SKILL.md": skill("odd", "Odd."), "docs/index.md": "" }, "docs/page.html");
+  const target = (link) => link.evaluate(({ href }) => href);
+  const finding = page.locator("#findings tr", { hasText: "dead-route" }).locator("a");
+  const resolver = new URL("../skills/RESOLVER.md", page.url());
+  assert.equal(await target(finding), `${resolver}#L12`);
+
+  const file = page.locator(".skill", { hasText: "Odd." }).locator("dd a").last();
+  assert.match(fs.readFileSync(fileURLToPath(await target(file)), "utf8"), /name: odd/);
+
+  await page.getByLabel("Open files in VS Code").check();
+  assert.equal(await target(finding), `vscode://file${resolver.pathname}:12`);
 });
 
 test("the policy refuses a script that is not the page's own", async () => {

@@ -56,7 +56,7 @@ fn checklist(view: &View, audit: &Audit) -> String {
 
 fn table(view: &View, audits: &[Audit]) -> String {
     let Some(first) = audits.first() else { return "No skills.\n".into() };
-    let width = audits.iter().map(|audit| view.label(audit.skill).width()).max().unwrap_or(0);
+    let width = audits.iter().map(|audit| view.title(audit.skill).width()).max().unwrap_or(0);
     let row = |name: &str, cells: Vec<String>, rest: &str| {
         let cells: String = cells.iter().map(|cell| format!("{cell:>3}")).collect();
         format!("{name}{}{cells}  {rest}\n", " ".repeat(width - name.width()))
@@ -67,7 +67,7 @@ fn table(view: &View, audits: &[Audit]) -> String {
         let (marks, (passed, total)) =
             (audit.items.iter().map(|(link, item)| item.mark(*link).into()), audit.score());
         page += &row(
-            view.label(audit.skill),
+            view.title(audit.skill),
             marks.collect(),
             &format!("{:>5}  {}", format!("{passed}/{total}"), audit.conclusion()),
         );

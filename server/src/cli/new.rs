@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let mut plan = new_skill::plan(&mut workspace, &home, &request)?;
     for near in &plan.near {
-        note(&format!("near: requests like this now go to `{}` ({})", near.skill, near.path));
+        note(&format!("near: {} ({})", near.message, near.path));
     }
     plan.require_no_clash()?;
     for found in &plan.findings {

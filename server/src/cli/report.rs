@@ -11,7 +11,7 @@ use clap::Args;
 use super::check;
 use analysis::workspace::Mode;
 use lifecycle::report;
-use lifecycle::system::atomic;
+use lifecycle::system::{atomic, root};
 use syntax::text::without_bom;
 
 const DEFAULT_FILE: &str = "skillsight-report.html";
@@ -34,8 +34,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     );
 
     let workspace = check::open(root, Mode::Once)?;
-    let page = report::page(&workspace, &|file| shown.iter().any(|folder| file.is_within(folder)));
-    if file == Path::new("-") {
+    let is_printed = file == Path::new("-");
+    let to_root = if is_printed { PathBuf::new() } else { way_to(workspace.root(), file)? };
+    let page = report::page(&workspace, &|file| shown.iter().any(|folder| file.is_within(folder)), &to_root);
+    if is_printed {
         super::print(&super::terminal::harmless(&page))?;
     } else {
         atomic::replace_named(file, page.as_bytes())
@@ -44,6 +46,16 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     }
 
     Ok(ExitCode::SUCCESS)
+}
+
+/// The relative path to the root from the folder of `file`.
+fn way_to(root: &Path, file: &Path) -> std::io::Result<PathBuf> {
+    let mut folder = std::path::absolute(file)?;
+    folder.pop();
+
+    let folder = root::resolve(&folder);
+    let shared = folder.iter().zip(root).take_while(|(ours, theirs)| ours == theirs).count();
+    Ok(folder.iter().skip(shared).map(|_| "..".as_ref()).chain(root.iter().skip(shared)).collect())
 }
 
 /// A link is never followed: a repository could ship one that leads anywhere.

@@ -141,7 +141,7 @@ fn describe(router: &Router, answer: &Answer) -> String {
     });
 
     for firing in &answer.matched {
-        page += &format!("  {}: {}\n", view.label(firing.skill), answer::why_matched(view, firing));
+        page += &format!("  {}: {}\n", view.title(firing.skill), answer::why_matched(view, firing));
     }
 
     if !answer.ranked.is_empty() {

@@ -107,7 +107,7 @@ fn finish(runs: &mut [Run], options: &Options) {
                     let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                     super::note(&format!(
                         "[{done}/{total}] {} {}: {}",
-                        run.skill,
+                        run.title,
                         run.kind.name(),
                         run.status.name()
                     ));

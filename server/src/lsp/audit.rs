@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use ide::hover::plain;
-use lifecycle::audit::{Audit, Auditor, receipts};
+use lifecycle::audit::{Audit, Auditor, Link, Status, receipts};
 
 pub(super) fn auditor(workspace: &Workspace) -> Auditor<'_> {
     Auditor::new(workspace, receipts::user_folder())
@@ -23,7 +23,10 @@ pub(super) fn headline(audit: &Audit) -> String {
 
 pub(super) fn markdown(audit: &Audit) -> String {
     let (passed, total) = audit.score();
-    let lines = audit.items.iter().map(|(link, item)| {
+
+    // The hover has listed the routes already.
+    let items = audit.items.iter().filter(|(link, item)| (*link, item.status) != (Link::Route, Status::Pass));
+    let lines = items.map(|(link, item)| {
         format!("\n  - {} {}: {}", item.mark(*link).replace('-', "–"), link.title(), plain(&item.summary()))
     });
     format!("\n- Audit: {passed}/{total}, {}{}", audit.verdict(), lines.collect::<String>())

@@ -9,9 +9,11 @@ use lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 use ropey::Rope;
 
 use super::convert;
+use analysis::workspace::Workspace;
 use lifecycle::system::root;
 use syntax::parse::tree::{BlockTree, Mark};
 use syntax::text::lines::Unit;
+use syntax::text::{WorkspacePath, without_bom};
 
 pub struct Buffer {
     /// As the client spells it.
@@ -58,6 +60,14 @@ impl Buffers {
     /// More than one if a file is also open through a link.
     pub fn of<'a>(&'a self, real: &'a Path) -> impl Iterator<Item = &'a Buffer> {
         self.all().filter(move |buffer| buffer.real == real)
+    }
+}
+
+/// Whether the editor's text of a file is what the disk holds.
+pub fn is_saved(workspace: &Workspace, file: &WorkspacePath) -> bool {
+    match (workspace.current_text(file), workspace.disk().read(file)) {
+        (Ok(open), Ok((saved, _))) => without_bom(&open).lines().eq(without_bom(&saved).lines()),
+        _ => false,
     }
 }
 

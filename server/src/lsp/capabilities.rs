@@ -17,6 +17,8 @@ pub struct Client {
     pub moves_files: bool,
     /// Helix leaves the buffers of a moved folder at their old paths, where they cannot be saved.
     pub strands_buffers: bool,
+    /// VS Code saves and undoes an edit by the file's path, so it loses track of one that moves afterwards.
+    pub moves_first: bool,
     pub shows_lenses: bool,
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
@@ -55,6 +57,7 @@ impl Client {
             creates_files,
             moves_files: listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "rename"),
             strands_buffers: initialize["clientInfo"]["name"] == "helix",
+            moves_first: initialize["initializationOptions"]["movesFirst"] == true,
             // Neovim can show them, but does not unless asked to.
             shows_lenses: capabilities["textDocument"]["codeLens"].is_object()
                 && initialize["clientInfo"]["name"] != "Neovim",

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use lsp_types::{self as lsp, DocumentChangeOperation, OneOf, Position, Range, ResourceOp, TextEdit, Url};
 
+use super::buffers::{Buffer, is_saved};
 use super::projects::Project;
 use super::server::Server;
 use ide::fixes::edit::Operation;
@@ -76,6 +77,30 @@ impl Server {
         inside.iter().map(step).collect()
     }
 
+    /// Where an edit to a file is sent. `None` if it moves while a tab at a link holds unsaved text, which would
+    /// stay behind.
+    fn edit_target(
+        &self,
+        project: &Project,
+        file: &WorkspacePath,
+        moves: &[&Operation],
+    ) -> Option<(Url, Option<i32>)> {
+        let real = project.real_path(file);
+        let moved = WorkspacePath::from_root(project.workspace.root(), &real).and_then(|inside| {
+            moves.iter().find_map(|operation| match operation {
+                Operation::Move { file: from, to } if inside == *from => Some((to.clone(), inside.clone())),
+                Operation::Move { file: from, to } => Some((to.child(inside.below(from)?), inside.clone())),
+                _ => None,
+            })
+        });
+        let Some((to, from)) = moved else { return self.identify(project, file) };
+
+        let is_carried =
+            |buffer: &Buffer| path(&buffer.uri).is_some_and(|open| open == project.spelled.join(&from));
+        (self.buffers.of(&real).all(is_carried) || is_saved(&project.workspace, file))
+            .then_some((project.uri(&to)?, None))
+    }
+
     /// `None` if the client cannot carry it out, or a file has changed under it.
     pub(super) fn workspace_edit(
         &self,
@@ -83,7 +108,10 @@ impl Server {
         operations: &[Operation],
     ) -> Option<lsp::WorkspaceEdit> {
         let mut steps: Vec<DocumentChangeOperation> = Vec::new();
-        for operation in operations {
+        let (early_moves, rest): (Vec<_>, Vec<_>) =
+            operations.iter().partition(|it| self.client.moves_first && matches!(it, Operation::Move { .. }));
+
+        for &operation in early_moves.iter().chain(&rest) {
             let (file, edit) = match operation {
                 Operation::Edit { file, span, text } => (
                     file,
@@ -110,7 +138,7 @@ impl Server {
                 }
             };
 
-            let (uri, version) = self.identify(project, file)?;
+            let (uri, version) = self.edit_target(project, file, &early_moves)?;
 
             // All edits to one file count from its text before any of them.
             let earlier = steps.iter_mut().rev().find_map(|step| match step {

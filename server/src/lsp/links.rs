@@ -1,6 +1,6 @@
-//! Keeps symbolic links in step with a rename that the editor carries out, and may later undo.
+//! Keeps symbolic links and the index in step with a rename that the editor carries out, and may later undo.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lsp_types::MessageType;
 
@@ -18,6 +18,7 @@ pub struct RenamedLinks {
     next: Vec<Operation>,
     /// What would undo `next`.
     back: Vec<Operation>,
+    has_happened: bool,
 }
 
 impl Server {
@@ -30,7 +31,7 @@ impl Server {
             Operation::Move { file, to } => Some((root.join(file), root.join(to))),
             _ => None,
         });
-        let Some(folders) = folders.filter(|_| !next.is_empty()) else { return };
+        let Some(folders) = folders else { return };
 
         // A link inside a folder that moves is carried along by the editor, and so is already at its new place.
         let carried = |link: &WorkspacePath, place: &WorkspacePath| place.parent().child(link.file_name());
@@ -45,11 +46,18 @@ impl Server {
 
         let mut renames = self.renamed_links.borrow_mut();
         renames.retain(|earlier| earlier.folders != folders);
-        renames.push(RenamedLinks { root: root.into(), folders, next: forth, back });
+        renames.push(RenamedLinks { root: root.into(), folders, next: forth, back, has_happened: false });
     }
 
-    /// Returns the links that it has changed.
-    pub(super) fn follow_renames(&self) -> Vec<PathBuf> {
+    /// An editor may keep a file open at the path that a rename has left, where it would count as a second skill.
+    pub(super) fn is_left_behind(&self, real: &Path) -> bool {
+        let has_left =
+            |(now, other): &(PathBuf, PathBuf)| real.starts_with(other) && !other.exists() && now.exists();
+        self.renamed_links.borrow().iter().any(|rename| rename.has_happened && has_left(&rename.folders))
+    }
+
+    /// Returns the folders that have moved, and the links that it has changed.
+    pub(super) fn follow_renames(&mut self) -> Vec<PathBuf> {
         let mut changed = Vec::new();
 
         self.renamed_links.borrow_mut().retain_mut(|rename| {
@@ -66,10 +74,15 @@ impl Server {
             }
 
             changed.extend(rename.next.iter().chain(&rename.back).map(|link| rename.root.join(link.file())));
+            changed.extend([rename.folders.0.clone(), rename.folders.1.clone()]);
+            rename.has_happened = true;
             std::mem::swap(&mut rename.next, &mut rename.back);
             std::mem::swap(&mut rename.folders.0, &mut rename.folders.1);
             outcome.is_ok()
         });
+
+        let open = self.buffers.all().map(|buffer| buffer.real.clone());
+        self.edited.extend(open.filter(|real| changed.iter().any(|folder| real.starts_with(folder))));
         changed
     }
 
@@ -78,6 +91,9 @@ impl Server {
         else {
             return Ok(());
         };
+        if rename.next.is_empty() {
+            return Ok(());
+        }
         Writer::wait_for(&rename.root, || ())?.apply(&project.workspace, &[], &rename.next)
     }
 }

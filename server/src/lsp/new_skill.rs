@@ -5,13 +5,16 @@ use lsp_types::Url;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::buffers::is_saved;
+use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
-use analysis::workspace::Mode;
+use analysis::index::catalog;
+use analysis::workspace::{Mode, Workspace};
 use ide::fixes::new_skill::{self, Request};
 use lifecycle::save::Writer;
 use lifecycle::system::root;
-use syntax::text::WorkspacePathBuf;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,15 +27,40 @@ pub struct Params {
     dry_run: bool,
 }
 
+#[derive(Deserialize)]
+pub struct CheckParams {
+    name: Option<String>,
+    uri: Option<Url>,
+}
+
 impl Server {
-    pub(super) fn new_skill(&mut self, params: &Params) -> Result<Value, Refusal> {
-        let near = params.uri.as_ref().and_then(|uri| self.owner_of(uri));
+    /// What can be refused before the user has been asked for the details.
+    pub(super) fn check_new(&self, params: &CheckParams) -> Result<(), Refusal> {
+        let (project, file) = self.place_for_new(params.uri.as_ref())?;
+        let (workspace, view) = (&project.workspace, project.workspace.view());
+        let home = new_skill::home(&view, file.parent());
+
+        if let Some(&resolver) = view.resolvers_of(catalog::around(&home)).first() {
+            require_saved(workspace, view.path(resolver))?;
+        }
+        if let Some(name) = &params.name {
+            new_skill::require_free_name(workspace, &home, name)?;
+        }
+        Ok(())
+    }
+
+    fn place_for_new(&self, uri: Option<&Url>) -> Result<(&Project, WorkspacePathBuf), Refusal> {
+        let near = uri.and_then(|uri| self.owner_of(uri));
         let places = near
             .into_iter()
             .chain(self.projects.iter().map(|project| (project, WorkspacePathBuf::default())));
-        let (project, file) = { places }
+        { places }
             .find(|(project, _)| project.workspace.is_searched())
-            .ok_or(Refusal::Because("Open the folder that the skill belongs in first."))?;
+            .ok_or(Refusal::Because("Open the folder that the skill belongs in first."))
+    }
+
+    pub(super) fn new_skill(&mut self, params: &Params) -> Result<Value, Refusal> {
+        let (project, file) = self.place_for_new(params.uri.as_ref())?;
 
         // A workspace of its own, so that the trial never shows in diagnostics.
         let root = project.workspace.root().to_owned();
@@ -52,10 +80,7 @@ impl Server {
         }
 
         for file in plan.changed() {
-            let (open, on_disk) = (project.workspace.current_text(file)?, saved.current_text(file)?);
-            if !syntax::text::without_bom(&open).lines().eq(on_disk.lines()) {
-                return Err(Refusal::Unsaved(file.to_string()));
-            }
+            require_saved(&project.workspace, file)?;
         }
 
         let mut answer = plan.to_json(!params.dry_run);
@@ -69,4 +94,8 @@ impl Server {
 
         Ok(answer)
     }
+}
+
+fn require_saved(workspace: &Workspace, file: &WorkspacePath) -> Result<(), Refusal> {
+    if is_saved(workspace, file) { Ok(()) } else { Err(Refusal::Unsaved(file.to_string())) }
 }

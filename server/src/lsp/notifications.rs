@@ -64,6 +64,12 @@ impl Server {
             return;
         };
 
+        // The editor opens a moved file before the watcher tells that the old one has gone.
+        let moved = self.follow_renames();
+        if !moved.is_empty() {
+            self.refresh(&moved);
+        }
+
         self.edited.insert(real.clone());
         self.share_edits();
         self.adopt(&spelled, &real);

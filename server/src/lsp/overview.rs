@@ -1,6 +1,7 @@
 //! Our own requests, which feed the Skills view and the report. `docs/internals/protocol.md` gives their shapes.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use lsp_types::TextDocumentIdentifier;
 use lsp_types::notification::Notification;
@@ -32,16 +33,17 @@ impl Server {
                         || owner().is_some_and(|(owner, _)| std::ptr::eq(owner, project)))
             };
 
-            let findings =
-                workspace.findings().into_iter().filter(|finding| is_ours(view.path(finding.file)));
-            findings.for_each(|finding| total.count(finding.severity));
+            let findings = workspace.new_findings();
+            let ours = findings.iter().filter(|finding| is_ours(view.path(finding.file)));
+            ours.for_each(|finding| total.count(finding.severity));
 
-            let health = overview::health(workspace);
+            let health = overview::health(&view, &findings);
             let mut by_catalog: BTreeMap<&WorkspacePath, Vec<Value>> = BTreeMap::new();
             for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
                 let Some((document, skill)) = view.skill(id) else { continue };
                 let mut entry = json!(health.get(&id).copied().unwrap_or_default());
                 entry["name"] = (*document.folder_name).into();
+                entry["label"] = view.title(id).into();
                 entry["description"] =
                     one_line(if document.is_outside() { "" } else { skill.description() }).into();
                 entry["uri"] = json!(project.uri(&document.path));
@@ -71,7 +73,7 @@ impl Server {
         let projects =
             self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
         let reports = projects.map(|project| {
-            let html = report::page(&project.workspace, &|file| project.shows(file));
+            let html = report::page(&project.workspace, &|file| project.shows(file), Path::new(""));
             json!({ "label": report::title(&project.workspace), "uri": project.uri(WorkspacePath::ROOT), "html": html })
         });
         reports.collect()
@@ -91,13 +93,26 @@ impl Server {
             parts.into_iter().filter_map(item).collect()
         };
 
+        let view = project.workspace.view();
+        let (copies, mut findings) = (view.copies(id), project.workspace.new_findings());
+        findings.retain(|finding| finding.skill.is_some_and(|skill| copies.contains(&skill)));
+        let findings = findings.into_iter().filter_map(|finding| {
+            Some(json!({
+                "label": finding.message,
+                "detail": finding.rule.id,
+                "severity": finding.severity.name(),
+                "location": self.location(project, view.path(finding.file), finding.span)?,
+            }))
+        });
+
         Some(json!({
             "location": self.location(project, &document.path, skill.anchor)?,
+            "findings": findings.collect::<Value>(),
             "triggers": items(parts.triggers),
             "lanes": items(parts.lanes),
             "routes": items(parts.routes),
             "scripts": items(parts.scripts),
-        "audit": super::audit::of(&project.workspace, id).map(|audit| super::audit::to_json(&audit)),
+            "audit": super::audit::of(&project.workspace, id).map(|audit| super::audit::to_json(&audit)),
         }))
     }
 }

@@ -51,6 +51,7 @@ impl Server {
             "skillsight/list" => try_reply(params, |params| self.list(params)),
             "skillsight/why" => try_reply(params, |params| self.why(&params)),
             "skillsight/new" => try_reply(params, |params| self.new_skill(&params)),
+            "skillsight/checkNew" => try_reply(params, |params| self.check_new(&params)),
             "skillsight/report" => Ok(self.reports()),
             "skillsight/overview" => Ok(self.overview()),
             "skillsight/route" => try_reply(params, |params| self.route(&params)),

@@ -43,7 +43,9 @@ impl Server {
         let choice = |id: FileId, score: Option<f32>, why: String| {
             let (document, skill) = view.skill(id)?;
             let location = self.location(project, &document.path, skill.anchor)?;
-            Some(json!({ "skill": view.label(id), "score": score, "detail": why, "location": location }))
+            Some(
+                json!({ "skill": view.label(id), "label": view.title(id), "score": score, "detail": why, "location": location }),
+            )
         };
 
         let matched =
@@ -61,6 +63,7 @@ impl Server {
         );
 
         Ok(json!({
+            "fits": !answer.matched.is_empty() || answer.pick().is_some(),
             "matched": matched.collect::<Value>(),
             "ranked": ranked.collect::<Value>(),
             "warning": about_hosts.into_iter().next().or(answer.warning(view)).map(|(_, message)| message),
@@ -84,7 +87,7 @@ impl Server {
 
         for firing in &answer.matched {
             let why = answer::why_matched(view, firing);
-            page += &format!("- **{}**: {}\n", plain(view.label(firing.skill)), plain(&why));
+            page += &format!("- **{}**: {}\n", plain(view.title(firing.skill)), plain(&why));
         }
 
         if !answer.ranked.is_empty() {
@@ -92,7 +95,7 @@ impl Server {
         }
 
         for (place, ranked) in (1..).zip(answer.ranked.iter().take(SHOWN)) {
-            let (name, why) = (plain(view.label(ranked.skill)), plain(&answer::why_ranked(ranked)));
+            let (name, why) = (plain(view.title(ranked.skill)), plain(&answer::why_ranked(ranked)));
             page += &format!("{place}. **{name}** {:.2}: {why}\n", ranked.score);
         }
 

@@ -188,6 +188,7 @@ impl Server {
     pub(super) fn share_edits(&mut self) {
         for real in std::mem::take(&mut self.edited) {
             let latest = self.buffers.of(&real).max_by_key(|buffer| buffer.edited_at);
+            let latest = latest.filter(|_| !self.is_left_behind(&real));
             let text = latest.map(|buffer| std::sync::Arc::<str>::from(buffer.rope.to_string()));
             self.projects.iter_mut().for_each(|project| project.workspace.set_buffer(&real, text.clone()));
         }

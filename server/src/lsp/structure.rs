@@ -31,7 +31,7 @@ impl Server {
         for project in &self.projects {
             let view = project.workspace.view();
             symbols.extend(outline::search(&view, &params.query).into_iter().filter_map(|found| {
-                let container = if found.kind == Kind::Skill { view.catalog_of(found.skill) } else { view.label(found.skill) };
+                let container = if found.kind == Kind::Skill { view.path(found.skill).parent().parent() } else { view.title(found.skill) };
                 let location = self.location(project, view.path(found.file), found.span)?;
                 Some(json!({ "name": found.name, "kind": symbol_kind(found.kind), "containerName": container, "location": location }))
             }));

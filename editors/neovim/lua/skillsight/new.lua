@@ -6,12 +6,17 @@ local M = {}
 
 local LANGUAGES = { 'python', 'javascript', 'typescript', 'shell', 'none' }
 
+--- The answers so far, offered again until a skill has been made of them.
+---@type table<string, string>
+local draft = {}
+
 local function send(client, params, on_answer)
   server.send(client, 'skillsight/new', params, on_answer)
 end
 
 local function create(client, params)
   send(client, params, function(answer)
+    draft = {}
     -- The server has changed the resolver on disk.
     vim.cmd.checktime()
     vim.lsp.util.show_document({ uri = answer.uri }, client.offset_encoding, { focus = true })
@@ -22,7 +27,7 @@ local function preview(client, params)
   send(client, vim.tbl_extend('force', params, { dryRun = true }), function(plan)
     local doubts = {}
     for _, near in ipairs(plan.near) do
-      table.insert(doubts, ('Requests like this now go to %s.'):format(near.skill))
+      table.insert(doubts, near.message)
     end
     for _, finding in ipairs(plan.findings) do
       table.insert(doubts, finding.message)
@@ -39,11 +44,25 @@ local function preview(client, params)
   end)
 end
 
-local function input(prompt, on_text)
-  vim.ui.input({ prompt = prompt }, function(typed)
+local function input(key, prompt, on_text)
+  vim.ui.input({ prompt = prompt, default = draft[key] }, function(typed)
     if typed then
-      on_text(vim.trim(typed))
+      draft[key] = vim.trim(typed)
+      on_text(draft[key])
     end
+  end)
+end
+
+local function ask_details(client, name, uri)
+  input('description', 'What it does, and when to use it: ', function(description)
+    input('phrases', 'Phrases that a user would say, with commas between: ', function(phrases)
+      vim.ui.select(LANGUAGES, { prompt = 'Script:' }, function(lang)
+        if lang then
+          local triggers = vim.split(phrases, ',')
+          preview(client, { name = name, description = description, triggers = triggers, lang = lang, uri = uri })
+        end
+      end)
+    end)
   end)
 end
 
@@ -53,20 +72,14 @@ function M.ask(name)
   if not client then
     return
   end
-  if name == '' then
-    return input('Name of the skill: ', function(typed)
-      return typed ~= '' and M.ask(typed)
-    end)
-  end
+
   local uri = server.current_uri()
-  input('What it does, and when to use it: ', function(description)
-    input('Phrases that a user would say, with commas between: ', function(phrases)
-      vim.ui.select(LANGUAGES, { prompt = 'Script:' }, function(lang)
-        if lang then
-          local triggers = vim.split(phrases, ',')
-          preview(client, { name = name, description = description, triggers = triggers, lang = lang, uri = uri })
-        end
-      end)
+  server.send(client, 'skillsight/checkNew', { name = name ~= '' and name or vim.NIL, uri = uri }, function()
+    if name ~= '' then
+      return ask_details(client, name, uri)
+    end
+    input('name', 'Name of the skill: ', function(typed)
+      return typed ~= '' and M.ask(typed)
     end)
   end)
 end

@@ -6,7 +6,7 @@ local M = {}
 
 local function describe(choice)
   local standing = type(choice.score) == 'number' and ('%.2f'):format(choice.score) or 'trigger'
-  return ('%s  %s  %s'):format(choice.skill, standing, choice.detail)
+  return ('%s  %s  %s'):format(choice.label, standing, choice.detail)
 end
 
 ---@param intent string
@@ -17,8 +17,9 @@ local function route(intent)
   end
   server.send(client, 'skillsight/route', { intent = intent, uri = server.current_uri() }, function(answer)
     local choices = vim.list_extend(answer.matched, answer.ranked)
-    if #choices == 0 then
-      return vim.notify('No skill shares a word with this request.')
+    if not answer.fits then
+      local nearest = choices[1] and (' The nearest is %s.'):format(choices[1].label) or ''
+      return vim.notify('No skill fits this request.' .. nearest)
     end
     local prompt = type(answer.warning) == 'string' and answer.warning or 'Open a skill:'
     vim.ui.select(choices, { prompt = prompt, format_item = describe }, function(choice)

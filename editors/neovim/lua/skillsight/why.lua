@@ -7,22 +7,15 @@ local M = {}
 --- Stands for the current skill, so that a request can follow it.
 local CURRENT = '.'
 
-local ALTERED = 'does not reach the model as written'
-
---- A link has a `verdict` if the skill may still fire when it is broken.
----@type table<string, { held: string, broken: string, verdict: string? }>
+---@type table<string, { held: string, broken: string }>
 local LINKS = {
   ['found'] = { held = 'found', broken = 'not found' },
-  ['parsed'] = { held = 'parsed', broken = 'not parsed', verdict = ALTERED },
+  ['parsed'] = { held = 'parsed', broken = 'not parsed' },
   ['not-shadowed'] = { held = 'not shadowed', broken = 'shadowed' },
   ['not-hidden'] = { held = 'not hidden', broken = 'hidden' },
-  ['description-whole'] = { held = 'description whole', broken = 'description not whole', verdict = ALTERED },
+  ['description-whole'] = { held = 'description whole', broken = 'description not whole' },
   ['routed'] = { held = 'routed', broken = 'not routed' },
-  ['wins-request'] = {
-    held = 'wins the request',
-    broken = 'loses the request',
-    verdict = 'is not the likely pick for this request',
-  },
+  ['wins-request'] = { held = 'wins the request', broken = 'loses the request' },
 }
 
 ---@param answer table
@@ -45,23 +38,12 @@ local function lines(answer)
   return found
 end
 
----@param answer table
----@return string
-local function verdict(answer)
-  if answer.fires then
-    return ('Nothing stops %s from firing in %s.'):format(answer.skill, answer.hostName)
-  end
-
-  local broken = LINKS[answer.steps[#answer.steps].link]
-  return ('%s %s in %s.'):format(answer.skill, broken.verdict or 'does not fire', answer.hostName)
-end
-
 ---@param client vim.lsp.Client
 ---@param params { skill: string?, uri: string?, request: string? }
 local function explain(client, params)
   server.send(client, 'skillsight/why', params, function(answer)
     local options = {
-      prompt = verdict(answer) .. ' Open a line:',
+      prompt = answer.verdict .. ' Open a line:',
       format_item = function(line)
         return line.text
       end,

@@ -105,13 +105,10 @@ export const steps = {
     await code.expectScope(1, 3, /source\.json\.routing-eval/);
   },
 
-  async "describes a skill on hover"({ code, page }) {
+  async "describes a skill on hover, and names its route once"({ code }) {
     await code.open(RESOLVER);
-    await until(async () => {
-      await code.goTo(9, 50);
-      await code.command("Show or Focus Hover");
-      await page.locator(".monaco-hover", { hasText: "Lists today's meetings" }).waitFor({ timeout: 4000 });
-    });
+    const text = await code.hover(9, 50, "Lists today's meetings");
+    assert.equal(text.match(/RESOLVER\.md/g).length, 1, text);
   },
 
   async "says which skill handles a request, and opens it"({ code }) {
@@ -130,21 +127,6 @@ export const steps = {
     await page.locator(".suggest-widget .monaco-list-row", { hasText: "writes_to" }).first().click();
     await code.line("writes_to:").waitFor();
     await code.command("File: Revert File");
-  },
-
-  async "renames a skill with its folder, row and fixtures"({ code, page, folder }) {
-    await code.open(SKILL);
-    await code.goTo(2, 9);
-    await page.keyboard.press("F2");
-    await page.locator(".rename-box input:focus").fill("meeting-rooms");
-    await page.keyboard.press("Enter");
-    await code.showing("skills/meeting-rooms/SKILL.md");
-    await code.saveUntil(() => {
-      assert.match(folder.read("skills/meeting-rooms/SKILL.md"), /^name: meeting-rooms$/m);
-      assert.match(folder.read("skills/meeting-rooms/routing-eval.jsonl"), /"meeting-rooms"/);
-      assert.match(folder.read(RESOLVER), /\| `skills\/meeting-rooms\/SKILL\.md` \|/);
-    });
-    assert(!fs.existsSync(folder.path("skills/room-booking")));
   },
 
   async "restarts the server, and shows the log"(context) {

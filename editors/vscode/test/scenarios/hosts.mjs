@@ -52,7 +52,7 @@ export const steps = {
   async "explains a row"({ code, screenshot }) {
     await code.chooseFromMenu(code.row(2, /deploy.*shadowed/), WHY);
     await code.answer(REQUEST, "");
-    await code.dialog(/deploy does not fire in Claude Code.*✓ parsed.*✗ shadowed.*Fix: .*Warning: .*installed_plugins/s).waitFor();
+    await code.dialog(/`deploy` cannot fire in Claude Code.*✓ parsed.*✗ shadowed.*Fix: .*Warning: .*installed_plugins/s).waitFor();
     await screenshot("why");
     await code.pressInDialog("Cancel");
   },
@@ -79,7 +79,7 @@ export const steps = {
     await code.open(".claude/skills/tides/SKILL.md");
     await code.chooseFromMenu(code.line("Do it."), WHY);
     await code.answer(REQUEST, "when is high water at the harbour");
-    await code.dialog(/Nothing stops tides.*✓ wins the request/s).waitFor();
+    await code.dialog(/`tides` is the likely pick.*✓ wins the request/s).waitFor();
     await screenshot("why-fires");
     await code.pressInDialog("OK");
   },
@@ -106,7 +106,7 @@ export const steps = {
 
     await code.chooseFromMenu(code.row(2, "release"), WHY);
     await code.answer(REQUEST, "");
-    await code.dialog("release does not fire").waitFor();
+    await code.dialog("`release` is not in the listing").waitFor();
     await code.pressInDialog("Cancel");
   },
 

@@ -6,7 +6,10 @@ import { until } from "../support/until.mjs";
 
 const TEST = "skills/room-booking/tests/test_rooms.sh";
 
-export function prepare({ folder }) {
+export function prepare({ folder, codeServer }) {
+  codeServer.configure({ "terminal.integrated.gpuAcceleration": "off" });
+  fs.rmSync(folder.path("skills/rollback/tests"), { recursive: true, force: true });
+  fs.rmSync(folder.path("skills/rollback/routing-eval.jsonl"), { force: true });
   // The demo's own tests need pytest, which is not on this editor's PATH.
   fs.rmSync(folder.path("skills/room-booking/tests"), { recursive: true });
   folder.write(TEST, "touch ran\n");
@@ -19,6 +22,12 @@ export const steps = {
     await code.runTest("room-booking");
     await until(() => assert(folder.has("ran")));
     await code.test(/^room-booking \(Passed\)/).waitFor();
+  },
+
+  async "names the skill in Test Results"({ code, page }) {
+    await code.runTest("rollback");
+    await code.command("Test Results: Focus on Test Results View");
+    await until(async () => assert.match(await page.locator(".panel .xterm-rows").innerText(), /^rollback:\sno\stests\s*$/));
   },
 
   async "shows that they failed"({ code, folder }) {

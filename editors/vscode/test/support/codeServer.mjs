@@ -56,6 +56,10 @@ export class CodeServer {
     return [...folders, "--disable-telemetry", "--disable-update-check"];
   }
 
+  configure(settings) {
+    fs.writeFileSync(this.settings, JSON.stringify({ ...SETTINGS, ...settings }));
+  }
+
   install(vsix) {
     execFileSync(this.#program, [...this.#arguments, "--install-extension", vsix], { env: this.env });
   }

@@ -13,6 +13,8 @@ export class Workbench {
     this.folder = folder;
     this.editor = page.locator(".editor-instance .monaco-editor");
     this.webview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    this.unsavedTabs = page.locator(".tab.dirty");
+    this.prompt = page.locator(".quick-input-widget");
     this.status = page.locator('[id="skillsight.skillsight.status"]');
     this.skillsHeader = page.locator('.pane-header[aria-label="Skills Section"]');
   }
@@ -121,6 +123,21 @@ export class Workbench {
       const { x, y, height } = await row.boundingBox(BRIEFLY);
       await this.page.mouse.move(x + 60, y + height / 2, { steps: 3 });
       await row.click(BRIEFLY);
+    });
+  }
+
+  async rename(name) {
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".rename-box input:focus").fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The text of the hover at a position, once it holds `expected`. */
+  async hover(line, column, expected) {
+    return until(async () => {
+      await this.goTo(line, column);
+      await this.command("Show or Focus Hover");
+      return this.page.locator(".monaco-hover:visible", { hasText: expected }).innerText(BRIEFLY);
     });
   }
 

@@ -141,6 +141,14 @@ impl Workspace {
         self.sorted(self.findings.all().collect())
     }
 
+    /// All that the baseline in the settings does not hide.
+    pub fn new_findings(&self) -> Vec<&Finding> {
+        match &self.baseline {
+            Some(Ok(baseline)) => baseline.clone().new_in(self),
+            _ => self.findings(),
+        }
+    }
+
     pub fn findings_in(&self, file: &WorkspacePath) -> Vec<&Finding> {
         self.sorted(self.index.id(file).into_iter().flat_map(|id| self.findings.in_file(id)).collect())
     }

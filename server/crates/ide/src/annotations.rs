@@ -10,6 +10,7 @@ use syntax::text::{Span, counted};
 pub fn of_skill(view: &View, id: FileId) -> Option<(Span, String)> {
     let (document, skill) = view.skill(id)?;
     let routes = match view.distinct_routes_to(id).len() {
+        0 if skill.is_for_people_only() => "started only by name".into(),
         0 if view.resolvers_of(document.catalog()).is_empty() => "picked by description".into(),
         0 if view.is_reached(id) => "reached without a route".into(),
         count => counted(count, "route"),

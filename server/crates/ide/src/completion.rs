@@ -176,7 +176,16 @@ impl<'a> Cursor<'a> {
     }
 
     fn skill_names(&self) -> Vec<Item> {
-        self.skills().into_iter().map(|skill| Item::skill(skill, skill.folder_name.to_string())).collect()
+        let item = |skill: &Document| {
+            let item = Item::skill(skill, skill.folder_name.to_string());
+            match self.view.document_at(&skill.path).map(|id| self.view.title(id)) {
+                Some(folder) if folder != item.label => {
+                    Item { detail: excerpt(&format!("{folder}: {}", item.detail)), ..item }
+                }
+                _ => item,
+            }
+        };
+        self.skills().into_iter().map(item).collect()
     }
 
     /// Each lane of the catalog once, with an owner.
@@ -196,7 +205,7 @@ impl<'a> Cursor<'a> {
                 Item::new(
                     Kind::Value,
                     &claim.lane.text,
-                    &format!("owned by {}", self.view.label(claim.owner)),
+                    &format!("owned by {}", self.view.title(claim.owner)),
                 )
             })
             .collect()

@@ -98,7 +98,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::DropRepeat(first) => one(frontmatter::drop_repeat(site, *first)),
             FixHint::AddName => one(frontmatter::add_name(site)),
             FixHint::AddDescription => one(frontmatter::add_description(site)),
-            FixHint::UseFolderName => return rename::match_name_and_folder(site),
+            FixHint::UseFolderName => return rename::offers(site),
             FixHint::RenameFile => return Vec::from_iter(relocate::to_proper_file_name(site)),
             FixHint::Reencode => one(frontmatter::reencode(site)),
             FixHint::Respell(spelling) => vec![names::respell(site, spelling, Safety::Unsafe)],

@@ -1,5 +1,7 @@
 //! Hover text, in Markdown. Whatever comes from a user's file is escaped.
 
+use rustc_hash::FxHashSet;
+
 use super::cost::Cost;
 use super::overview::{self, Part};
 use super::symbols::{Symbol, owners};
@@ -12,7 +14,7 @@ const MAX_LISTED: usize = 12;
 
 pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
     let view = workspace.view();
-    let names = |skills: Vec<FileId>| listed(skills.into_iter().map(|id| code(view.label(id))).collect());
+    let names = |skills: Vec<FileId>| listed(skills.into_iter().map(|id| code(view.title(id))).collect());
     Some(match symbol {
         Symbol::Skill(id) => skill(workspace, *id)?,
         Symbol::File(_) => return None,
@@ -60,7 +62,7 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
 
 fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     let (document, skill) = workspace.view().skill(id)?;
-    let mut page = format!("**{}**", plain(&document.folder_name));
+    let mut page = format!("**{}**", plain(workspace.view().title(id)));
     if !document.is_outside() {
         page += &format!("\n\n{}\n", plain(skill.description()));
     }
@@ -98,6 +100,10 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
 }
 
 fn listed(mut items: Vec<String>) -> String {
+    // Several routes under one heading read alike.
+    let mut seen = FxHashSet::default();
+    items.retain(|item| seen.insert(item.clone()));
+
     let more = items.len().saturating_sub(MAX_LISTED);
     items.truncate(MAX_LISTED);
     items.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Place;
-use analysis::index::FileId;
+use analysis::index::{FileId, View};
+use analysis::rules::Finding;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
@@ -42,10 +43,9 @@ impl Health {
 }
 
 /// By each skill's first copy, which stands for the others.
-pub fn health(workspace: &Workspace) -> FxHashMap<FileId, Health> {
-    let view = workspace.view();
+pub fn health(view: &View, findings: &[&Finding]) -> FxHashMap<FileId, Health> {
     let mut health: FxHashMap<FileId, Health> = FxHashMap::default();
-    for finding in workspace.findings() {
+    for finding in findings {
         if let Some(skill) = finding.skill {
             health.entry(view.copies(skill)[0]).or_default().count(finding.severity);
         }

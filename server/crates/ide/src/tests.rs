@@ -3,6 +3,7 @@
 mod add_route;
 mod fixes;
 mod ide;
+mod namesakes;
 mod properties;
 mod rename;
 mod routing_cases;

@@ -10,8 +10,11 @@ mod skills;
 mod summary;
 mod widgets;
 
+use std::path::Path;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 
 use analysis::index::{FileId, View};
@@ -22,11 +25,15 @@ use syntax::text::{Span, WorkspacePath};
 /// How every report begins, by which an earlier one is known.
 pub const OPENING: &str = "<!DOCTYPE html><!-- skillsight report -->";
 
+const NOT_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
 /// The part of a workspace that the page is about.
 struct Scope<'a> {
     workspace: &'a Workspace,
     view: View<'a>,
     shows_path: &'a dyn Fn(&WorkspacePath) -> bool,
+    /// The root as a URL relative to the page, ending in a slash.
+    root_url: String,
 }
 
 impl Scope<'_> {
@@ -38,13 +45,21 @@ impl Scope<'_> {
         self.view.document(file).is_some_and(|document| !document.is_outside())
     }
 
-    /// `path:line`.
-    fn place(&self, file: FileId, span: Span) -> String {
+    fn line(&self, file: &WorkspacePath, span: Span) -> usize {
+        let source = (span.start() > 0).then(|| self.workspace.source(file)).flatten();
+        source.map_or(0, |source| source.position(span.start(), Unit::Chars).0) + 1
+    }
+
+    /// `path:line`, leading there.
+    fn place(&self, file: FileId, span: Span) -> Markup {
         let path = self.view.path(file);
-        match self.workspace.source(path) {
-            Some(source) => format!("{path}:{}", source.position(span.start(), Unit::Chars).0 + 1),
-            None => path.to_string(),
-        }
+        self.link(path, span, html! { (path) ":" (self.line(path, span)) })
+    }
+
+    /// `page.js` hands such a link to an editor.
+    fn link(&self, file: &WorkspacePath, span: Span, content: Markup) -> Markup {
+        let (url, line) = (utf8_percent_encode(file, NOT_IN_URL), self.line(file, span));
+        html! { a href={ (self.root_url) (url) "#L" (line) } data-file=(file) data-line=(line) { (content) } }
     }
 }
 
@@ -52,8 +67,12 @@ pub fn title(workspace: &Workspace) -> String {
     workspace.root().file_name().map_or("Skills".into(), |name| name.to_string_lossy().into())
 }
 
-pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool) -> String {
-    let scope = Scope { workspace, view: workspace.view(), shows_path };
+/// `to_root` leads from the folder that the page is saved in to the workspace's root.
+pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, to_root: &Path) -> String {
+    let steps = Path::new(".").iter().chain(to_root);
+    let root_url =
+        steps.map(|step| format!("{}/", percent_encode(step.as_encoded_bytes(), NOT_IN_URL))).collect();
+    let scope = Scope { workspace, view: workspace.view(), shows_path, root_url };
     let skills = skills::Skills::gather(&scope);
     let map = routes::Map::gather(&scope, &skills);
     let pairs = pairs::Pairs::gather(&scope, &skills);
@@ -68,6 +87,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool) 
             a href="#fixtures" { "Fixtures" }
             a href="#cost" { "Cost" }
             a href="#findings" { "Findings" }
+            label #editor hidden { input type="checkbox" autocomplete="off"; " Open files in VS Code" }
         }
 
         main {

@@ -16,7 +16,7 @@ const SHOWN_NAMES: usize = 10;
 pub fn text(runs: &[Run], untested: &[&Run]) -> String {
     let mut page = String::new();
     for run in runs.iter().filter(|run| run.status != Status::None) {
-        page += &format!("{:<9}  {} {}: {}\n", run.status.name(), run.skill, run.kind.name(), run.message);
+        page += &format!("{:<9}  {} {}: {}\n", run.status.name(), run.title, run.kind.name(), run.message);
         if run.status >= Status::Failed {
             let lines: Vec<_> = run.output.lines().collect();
             let hidden = lines.len().saturating_sub(SHOWN_LINES);
@@ -28,7 +28,7 @@ pub fn text(runs: &[Run], untested: &[&Run]) -> String {
     }
 
     if !untested.is_empty() {
-        let names: Vec<_> = untested.iter().take(SHOWN_NAMES).map(|run| &*run.skill).collect();
+        let names: Vec<_> = untested.iter().take(SHOWN_NAMES).map(|run| &*run.title).collect();
         let more = if untested.len() > SHOWN_NAMES { ", …" } else { "" };
         page += &format!(
             "No tests to run for {}: {}{more}\n",

@@ -78,9 +78,21 @@ impl<'a> View<'a> {
         self.index.document(id)?.link.as_ref()
     }
 
-    /// The name by which messages call a skill: its folder's.
+    /// A skill's name, which is its folder's.
     pub fn label(&self, id: FileId) -> &'a str {
         self.index.document(id).map_or("", |document| &document.folder_name)
+    }
+
+    /// What people are shown for a skill: its name, or its folder's path if a different skill has that name too.
+    pub fn title(&self, id: FileId) -> &'a str {
+        let (label, copies) = (self.label(id), self.copies(id));
+        if !self.named(label).any(|other| self.label(other) == label && !copies.contains(&other)) {
+            return label;
+        }
+
+        // Copies share one title, so that a fault in all of them is still one finding.
+        let first = copies.into_iter().find(|&copy| self.label(copy) == label).unwrap_or(id);
+        Some(self.path(first).parent().as_str()).filter(|folder| !folder.is_empty()).unwrap_or(label)
     }
 
     pub fn document_at(&self, file: &WorkspacePath) -> Option<FileId> {

@@ -108,7 +108,7 @@ impl<'a> Answer<'a> {
                 "No skill fits well: no trigger matches, and the best name and description share little with the request.".into(),
             )),
             [first, second, ..] if second.score >= first.score * CLOSE => {
-                let [first, second] = [first, second].map(|ranked| view.label(ranked.skill));
+                let [first, second] = [first, second].map(|ranked| view.title(ranked.skill));
                 Some(("close", format!("{first} and {second} are close, so a model may pick either.")))
             }
             _ => None,

@@ -53,7 +53,7 @@ impl Router<'_> {
 
         let standing = || match (self.place_of(case, answer), answer.ranked.first()) {
             (Some(place @ 2..), Some(first)) => {
-                format!("is number {place}, after `{}`", self.view.label(first.skill))
+                format!("is number {place}, after `{}`", self.view.title(first.skill))
             }
             (Some(_), _) => "is first".into(),
             (None, _) => "is not ranked".into(),
@@ -100,6 +100,6 @@ impl Router<'_> {
     }
 
     fn names(&self, skills: impl IntoIterator<Item = FileId>) -> String {
-        skills.into_iter().map(|id| format!("`{}`", self.view.label(id))).collect::<Vec<_>>().join(", ")
+        skills.into_iter().map(|id| format!("`{}`", self.view.title(id))).collect::<Vec<_>>().join(", ")
     }
 }

@@ -124,7 +124,7 @@ impl Context<'_> {
 
     /// The skill being checked, as messages call it.
     pub fn label(&self) -> String {
-        code(&self.document.folder_name)
+        code(self.view.title(self.id))
     }
 
     /// The file being checked, as messages call it: a skill by its name, and any other by its file's.
@@ -135,7 +135,7 @@ impl Context<'_> {
     /// "`a`, `b` and others".
     pub fn labels(&self, skills: impl IntoIterator<Item = FileId>) -> String {
         let mut labels: Vec<String> =
-            skills.into_iter().take(4).map(|id| code(self.view.label(id))).collect();
+            skills.into_iter().take(4).map(|id| code(self.view.title(id))).collect();
         if labels.len() == 4 {
             labels[3] = "others".into();
         }
@@ -175,7 +175,7 @@ impl Finding {
             self.see(
                 firing.file,
                 firing.trigger.span,
-                format!("{} fires on this", code(view.label(firing.skill))),
+                format!("{} fires on this", code(view.title(firing.skill))),
             );
         }
         self

@@ -38,7 +38,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     let Some(fault) = name_fault(name) else { return };
 
     let advice = match name_fault(&cx.document.folder_name) {
-        None => format!("Use the folder's name, {}", cx.label()),
+        None => format!("Use the folder's name, {}", code(&cx.document.folder_name)),
         Some(_) => "Use lower-case words joined by hyphens, for the folder too".into(),
     };
 

@@ -72,7 +72,7 @@ fn check(cx: &mut Context, _: &Skill) {
                 finding.see(
                     theirs.file,
                     theirs.lane.span,
-                    format!("{} claims it here", code(view.label(rival))),
+                    format!("{} claims it here", code(view.title(rival))),
                 );
             }
         }

@@ -45,7 +45,7 @@ fn check(cx: &mut Context, case: &Case, verdict: &Verdict) {
     let message = format!(
         "This request fires {} as well as {}, so the agent may pick either. Narrow a trigger, or list the other under `ambiguous_with`.",
         cx.labels(others.clone()),
-        code(view.label(*skill))
+        code(view.title(*skill))
     );
 
     let finding = cx.report(case.intent_span, message).about(*skill).see_firing(view, extras);

@@ -56,7 +56,7 @@ fn check(cx: &mut Context, case: &Case, verdict: &Verdict) {
     let hint = nearest.map(|(_, trigger)| format!(" The nearest is \"{}\".", excerpt(&trigger.text)));
     let message = format!(
         "This request has none of the triggers of {}, so it does not reach it.{} Add a trigger, or reword the request.",
-        code(view.label(skill)),
+        code(view.title(skill)),
         hint.unwrap_or_default()
     );
 

@@ -68,7 +68,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 
     let finding = cx.report(skill.anchor, message).with_fix(FixHint::ShareOrDropTrigger(others.collect()));
     for (other, (_, theirs)) in alike {
-        finding.see(other, theirs.anchor, format!("{} is here", code(view.label(other))));
+        finding.see(other, theirs.anchor, format!("{} is here", code(view.title(other))));
     }
 }
 

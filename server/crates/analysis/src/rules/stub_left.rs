@@ -48,7 +48,7 @@ fn check(cx: &mut Context) {
 
     let message = format!(
         "This part of {} is still a skeleton, which the agent would take for the real thing. Write it, and delete the marker.",
-        code(view.label(skill))
+        code(view.title(skill))
     );
 
     let id = cx.id;

@@ -101,7 +101,7 @@ fn report(cx: &mut Context, overlaps: &[Overlap]) {
     for &rival in rivals {
         let theirs = view.triggers(rival).into_iter().filter(|(_, theirs)| theirs.normal == trigger.normal);
         if let Some((file, theirs)) = theirs.min_by_key(|(_, theirs)| theirs.origin.is_loose()) {
-            finding.see(file, theirs.span, format!("{} answers to it here", code(view.label(rival))));
+            finding.see(file, theirs.span, format!("{} answers to it here", code(view.title(rival))));
         }
     }
 

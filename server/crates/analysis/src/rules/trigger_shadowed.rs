@@ -72,7 +72,7 @@ fn check(cx: &mut Context, _: &Skill) {
             let message = format!(
                 "The trigger \"{}\" of {} also fires on \"{}\", which is meant for {}. Make it more specific.",
                 excerpt(&short.trigger.text),
-                code(view.label(short.skill)),
+                code(view.title(short.skill)),
                 excerpt(&longer.text),
                 cx.label()
             );

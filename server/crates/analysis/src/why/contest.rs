@@ -87,7 +87,7 @@ impl Chain<'_> {
                     (answer::why_matched(&self.view, firing), self.spot(firing.file, firing.trigger.span));
                 if firing.skill != id {
                     let reason =
-                        format!("The request goes to `{}`, by {trigger}.", self.view.label(firing.skill));
+                        format!("The request goes to `{}`, by {trigger}.", self.view.title(firing.skill));
                     return Err(Obstacle::new(
                         Link::WinsRequest,
                         reason,
@@ -124,7 +124,7 @@ impl Chain<'_> {
             }
             Some(pick) => {
                 let rival = match pick.skill {
-                    Contender::Own(id) => format!("`{}`", self.view.label(id)),
+                    Contender::Own(id) => format!("`{}`", self.view.title(id)),
                     Contender::Outsider(place) => format!(
                         "The {} skill `{}`",
                         contest.outsiders[place].origin.name(),

@@ -15,7 +15,7 @@ pub(super) fn overlap(site: &Site, rivals: &[FileId]) -> Vec<Fix> {
     let allow = |&rival: &FileId| {
         let pair = [site.view.label(skill), site.view.label(rival)];
         Some(Fix::new(
-            format!("Declare the overlap with `{}` as intended", pair[1]),
+            format!("Declare the overlap with `{}` as intended", site.view.title(rival)),
             Safety::Manual,
             vec![settings::allow_overlap(site.workspace, pair)?],
         ))
@@ -47,7 +47,7 @@ fn drop_trigger(site: &Site, skill: FileId) -> Option<Fix> {
         .collect();
 
     let title =
-        format!("Remove the trigger \"{}\" from `{}`", excerpt(&reported.text), site.view.label(skill));
+        format!("Remove the trigger \"{}\" from `{}`", excerpt(&reported.text), site.view.title(skill));
     (!operations.is_empty()).then(|| Fix::new(title, Safety::Manual, operations))
 }
 

@@ -103,8 +103,8 @@ pub fn plan(
     let request = request.tidied()?;
     require_free_name(workspace, home, &request.name)?;
     let known = Known::of(workspace);
-    let requests: Vec<&String> = std::iter::once(&request.description).chain(&request.triggers).collect();
-    let near = preview::near(workspace, catalog::around(home), &requests);
+    let requests: Vec<&String> = request.triggers.iter().chain([&request.description]).collect();
+    let near = preview::near(workspace, home, &requests);
     let mut plan = Plan { files: Vec::new(), edits: Vec::new(), findings: Vec::new(), near };
 
     let folder = home.child(&request.name);

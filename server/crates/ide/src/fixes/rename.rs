@@ -7,6 +7,7 @@ use super::{Fix, Safety, Site, copies, yaml};
 use crate::mentions::{self, Mention};
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
 use analysis::index::{FileId, View};
+use analysis::rules::RuleId;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::phrase::normalize;
@@ -116,7 +117,7 @@ pub fn lane(
         return Err(RenameError::InvalidLane);
     }
     if let Some(claim) = view.claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
-        return Err(RenameError::LaneTaken { owner: view.label(claim.owner).into(), lane: excerpt(new) });
+        return Err(RenameError::LaneTaken { owner: view.title(claim.owner).into(), lane: excerpt(new) });
     }
 
     let mut operations = Vec::new();
@@ -140,8 +141,34 @@ pub fn lane(
     in_every_copy(workspace, operations)
 }
 
+pub(super) fn offers(site: &Site) -> Vec<Offer> {
+    let offers = match_name_and_folder(site);
+    if offers.is_empty() && site.finding.rule.id == RuleId::DuplicateName {
+        return Vec::from_iter(set_apart(site));
+    }
+    offers
+}
+
+/// A free name for one of two namesakes: after the folder that groups it, or else with a number.
+fn set_apart(site: &Site) -> Option<Offer> {
+    let (id, name, group) = (site.finding.file, &site.document.folder_name, site.document.folder().parent());
+    let grouped = (group != site.document.catalog()).then(|| format!("{} {name}", group.file_name()));
+    let numbered = (2..10).map(|number| format!("{name} {number}"));
+
+    let mut slugs = grouped.into_iter().chain(numbered).map(|words| normalize(&words).replace(' ', "-"));
+    Some(rename_to(id, slugs.find(|slug| moves_for(site.workspace, id, slug).is_ok())?))
+}
+
+fn rename_to(id: FileId, name: String) -> Offer {
+    Offer::later(
+        format!("Rename the skill and its folder to `{name}`"),
+        Safety::Manual,
+        Rest::Rename(id, name),
+    )
+}
+
 /// Either the name follows the folder, or the folder follows the name.
-pub(super) fn match_name_and_folder(site: &Site) -> Vec<Offer> {
+fn match_name_and_folder(site: &Site) -> Vec<Offer> {
     let (view, id, folder) = (site.view, site.finding.file, &*site.document.folder_name);
     let Some(name) = site
         .skill()
@@ -169,8 +196,7 @@ pub(super) fn match_name_and_folder(site: &Site) -> Vec<Offer> {
 
     let slug = normalize(name).replace(' ', "-");
     if slug != folder && moves_for(site.workspace, id, &slug).is_ok() {
-        let title = format!("Rename the skill and its folder to `{slug}`");
-        fixes.push(Offer::later(title, Safety::Manual, Rest::Rename(id, slug)));
+        fixes.push(rename_to(id, slug));
     }
 
     fixes

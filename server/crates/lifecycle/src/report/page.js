@@ -1,4 +1,4 @@
-// Search, short lists and links to cards. Without it the page is whole, only longer.
+// Search, short lists and links to cards and to files. Without it the page is whole, only longer.
 "use strict";
 
 const search = document.getElementById("search");
@@ -65,6 +65,27 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#skill-"]');
   if (link) reveal(document.getElementById(link.hash.slice(1)));
 });
+
+// A browser cannot show a file at a line, so the reader may have an editor do it.
+const panel = globalThis.acquireVsCodeApi?.();
+const editor = document.getElementById("editor");
+const sources = new Map(all("a[data-file]").map((link) => [link, link.href]));
+
+editor.hidden = location.protocol !== "file:";
+editor.addEventListener("change", ({ target }) => {
+  for (const [link, url] of sources) {
+    link.href = target.checked ? `vscode://file${new URL(url).pathname}:${link.dataset.line}` : url;
+  }
+});
+
+// In the capturing phase, so as to come before the panel's own handling of links.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-file]");
+  if (!panel || !link) return;
+  event.preventDefault();
+  event.stopPropagation();
+  panel.postMessage({ file: link.dataset.file, line: Number(link.dataset.line) });
+}, true);
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") clearSearch();

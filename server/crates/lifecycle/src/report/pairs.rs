@@ -87,7 +87,7 @@ impl Pairs {
             let lanes = html! {
                 @for (&id, lanes) in pair.skills.iter().zip(&pair.lanes).filter(|(_, lanes)| !lanes.is_empty()) {
                     div {
-                        small { (view.label(id)) ": " }
+                        small { (view.title(id)) ": " }
                         @for lane in lanes { span.chip.error[pair.shared_lanes.contains(lane)] { (lane) } " " }
                     }
                 }

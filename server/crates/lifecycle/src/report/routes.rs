@@ -28,14 +28,14 @@ struct Source<'a> {
 }
 
 #[derive(Default)]
-struct Branch {
+struct Branch<'a> {
     skills: BTreeSet<usize>,
     /// The name and place of each route to nothing.
-    dead: Vec<(String, String)>,
+    dead: Vec<(String, &'a WorkspacePath, Span)>,
 }
 
 pub struct Map<'a> {
-    branches: BTreeMap<Source<'a>, Branch>,
+    branches: BTreeMap<Source<'a>, Branch<'a>>,
 }
 
 impl<'a> Map<'a> {
@@ -77,7 +77,7 @@ impl<'a> Map<'a> {
 
         for &(route, place) in links.dead.iter().filter(|_| scope.shows(id)) {
             let target = &resolver.routes[route].targets[place];
-            let dead = (excerpt(quoted(target.name())), scope.place(id, target.span));
+            let dead = (excerpt(quoted(target.name())), view.path(id), target.span);
             self.branches.entry(source(route)).or_default().dead.push(dead);
         }
     }
@@ -100,13 +100,13 @@ impl<'a> Map<'a> {
                             (source.draw(branch.skills.len()))
                             div.holder {
                                 div.leaves data-limit=(limit(source)) {
-                                    @for (name, place) in &branch.dead {
-                                        div.item.dead title=(place) {
-                                            span.node { s { (name) } " " (badge(Tone::Error, "dead route")) }
+                                    @for (name, file, span) in &branch.dead {
+                                        div.item.dead title={ (file) ":" (scope.line(file, *span)) } {
+                                            span.node { (scope.link(file, *span, html! { s { (name) } })) " " (badge(Tone::Error, "dead route")) }
                                         }
                                     }
                                     @for number in branch.worst_first(skills) {
-                                        (skills.all[number].card(&scope.view, drawn.insert(number)))
+                                        (skills.all[number].card(scope, drawn.insert(number)))
                                     }
                                 }
                             }
@@ -124,7 +124,7 @@ impl<'a> Map<'a> {
     }
 }
 
-impl Branch {
+impl Branch<'_> {
     fn worst_first(&self, skills: &Skills) -> Vec<usize> {
         let mut numbers: Vec<usize> = self.skills.iter().copied().collect();
         numbers.sort_by_key(|&number| skills.all[number].urgency());

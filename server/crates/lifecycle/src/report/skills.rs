@@ -7,9 +7,10 @@ use super::Scope;
 use super::widgets::{Tone, badge, chips, with_code};
 use analysis::index::{FileId, View};
 use analysis::rules::Finding;
+use ide::Place;
 use ide::cost::Cost;
 use ide::overview::{self, Health, Part, Parts};
-use syntax::text::{WorkspacePath, counted, one_line, path};
+use syntax::text::{Span, WorkspacePath, counted, one_line, path};
 
 /// A card names this many scripts until it is opened.
 const NAMED_SCRIPTS: usize = 3;
@@ -46,7 +47,7 @@ pub struct Skills<'a> {
 impl<'a> Skills<'a> {
     pub fn gather(scope: &Scope<'a>) -> Skills<'a> {
         let view = &scope.view;
-        let health = overview::health(scope.workspace);
+        let health = overview::health(view, &scope.workspace.findings());
         let mut findings: FxHashMap<FileId, Vec<&Finding>> = FxHashMap::default();
 
         for finding in scope.workspace.findings() {
@@ -63,7 +64,7 @@ impl<'a> Skills<'a> {
         let entries = documents.enumerate().map(|(number, (id, (document, skill)))| Entry {
             id,
             number,
-            name: view.label(id),
+            name: view.title(id),
             catalog: document.catalog(),
             reach: reach(view, id),
             cost: Cost::of(document),
@@ -85,7 +86,7 @@ impl<'a> Skills<'a> {
 
     /// A skill's name, leading to its card if it has one.
     pub fn link(&self, view: &View, id: FileId) -> Markup {
-        self.get(id).map_or_else(|| html! { (view.label(id)) }, Entry::link)
+        self.get(id).map_or_else(|| html! { (view.title(id)) }, Entry::link)
     }
 }
 
@@ -136,12 +137,18 @@ impl Entry<'_> {
     }
 
     /// A skill under several headings has a card under each; links lead to the first.
-    pub fn card(&self, view: &View, is_first: bool) -> Markup {
+    pub fn card(&self, scope: &Scope, is_first: bool) -> Markup {
         let Parts { triggers, lanes, routes, scripts } = &self.parts;
-        let labels = |parts: &[Part]| chips(parts.iter().map(|part| &part.label));
-        let mut sources: Vec<String> =
-            routes.iter().map(|route| format!("{} ({})", route.label, route.detail)).collect();
-        sources.dedup();
+        let view = &scope.view;
+        let chip = |text: &str, place: &Place| scope.link(&place.file, place.span, chips([text]));
+        let labels = |parts: &[Part]| html! { @for part in parts { (chip(&part.label, &part.place)) } };
+        let files = |ids: &[FileId]| html! { @for &id in ids { (scope.link(view.path(id), Span::at(0), chips([view.path(id)]))) } };
+
+        let mut sources: Vec<_> = routes
+            .iter()
+            .map(|route| (format!("{} ({})", route.label, route.detail), &route.place))
+            .collect();
+        sources.dedup_by(|next, kept| next.0 == kept.0);
         let callers = view.callers_of(self.id);
         html! {
             details.item.skill.(self.state()) id=[is_first.then(|| self.anchor())] {
@@ -167,16 +174,16 @@ impl Entry<'_> {
                 div.about {
                     p { (self.description) " " }
                     @for finding in &self.findings {
-                        p { (badge(finding.severity.into(), finding.rule.id.name())) (with_code(&finding.message)) }
+                        p { (badge(finding.severity.into(), finding.rule.id.name())) (with_code(&finding.message)) " " small.place { (scope.place(finding.file, finding.span)) } }
                     }
 
                     dl {
                         @if !triggers.is_empty() { dt { "Triggers" } dd { (labels(triggers)) } }
                         @if !lanes.is_empty() { dt { "Lanes" } dd { (labels(lanes)) } }
-                        @if !routes.is_empty() { dt { "Routes" } dd { (chips(sources)) } }
+                        @if !routes.is_empty() { dt { "Routes" } dd { @for (text, place) in &sources { (chip(text, place)) } } }
                         @if !scripts.is_empty() { dt { "Scripts" } dd { (labels(scripts)) } }
-                        @if !callers.is_empty() { dt { "Referred to by" } dd { (chips(callers.iter().map(|&file| view.path(file)))) } }
-                        dt { "File" } dd { (chips(view.copies(self.id).into_iter().map(|copy| view.path(copy)))) }
+                        @if !callers.is_empty() { dt { "Referred to by" } dd { (files(&callers)) } }
+                        dt { "File" } dd { (files(&view.copies(self.id))) }
                         dt { "Cost" } dd { (self.cost.to_string()) }
                     }
                 }

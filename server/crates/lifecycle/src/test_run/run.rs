@@ -35,6 +35,8 @@ impl Status {
 
 pub struct Run {
     pub skill: String,
+    /// The name, made unambiguous for people.
+    pub title: String,
     pub id: FileId,
     pub kind: Kind,
     pub files: Vec<WorkspacePathBuf>,
@@ -59,6 +61,7 @@ impl Run {
 
         let mut run = Run {
             skill: workspace.view().label(id).to_owned(),
+            title: workspace.view().title(id).to_owned(),
             id,
             kind,
             files: paths(false),

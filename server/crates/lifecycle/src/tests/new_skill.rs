@@ -145,6 +145,7 @@ fn refusals_and_failures_leave_nothing() {
 fn rivals_are_shown() {
     let plan = create(&harbour(), &Request { triggers: vec!["high water".into()], ..berths() }).unwrap();
     assert_eq!(plan.near[0].skill, "tides");
+    assert_eq!(plan.near[0].message, "\"high water\" now goes to `tides`");
     assert_eq!(plan.findings.iter().filter(|found| found.rule == RuleId::TriggerOverlap).count(), 1);
 }
 

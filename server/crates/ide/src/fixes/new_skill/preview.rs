@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use analysis::index::FileId;
-use analysis::routing::answer::Router;
+use analysis::routing::answer::{self, Router};
 use analysis::routing::rank::{Evidence, Profiles};
 use analysis::rules::Finding;
 use analysis::rules::RuleId;
 use analysis::workspace::Workspace;
 use analysis::workspace::known::Known;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, excerpt};
 
 const MAX_NEAR: usize = 3;
 
@@ -24,11 +24,13 @@ pub struct Notice {
     pub path: WorkspacePathBuf,
 }
 
-/// A skill that requests for the new one would reach today.
+/// The skill that one of the new skill's triggers, or its description, reaches today.
 #[derive(Serialize)]
 pub struct Near {
     pub skill: String,
     pub path: WorkspacePathBuf,
+    pub request: String,
+    pub message: String,
 }
 
 pub(super) fn caused_by(workspace: &Workspace, before: Known, skill: FileId) -> Vec<Notice> {
@@ -47,19 +49,26 @@ pub(super) fn caused_by(workspace: &Workspace, before: Known, skill: FileId) -> 
     new.into_iter().map(notice).collect()
 }
 
-pub(super) fn near(workspace: &Workspace, catalog: &WorkspacePath, requests: &[&String]) -> Vec<Near> {
+pub(super) fn near(workspace: &Workspace, home: &WorkspacePath, requests: &[&String]) -> Vec<Near> {
     let (view, profiles) = (workspace.view(), Profiles::default());
-    let router = Router::new(workspace.index(), view.members(catalog).collect(), None, &profiles);
+    let router = Router::new(workspace.index(), answer::scope(&view, home), None, &profiles);
     let mut seen = BTreeSet::new();
-    let picks = requests.iter().flat_map(|request| {
+    let winners = requests.iter().filter_map(|&request| {
         let answer = router.answer(request);
+        let winner = answer.winner().filter(|&id| !view.is_always_on(id))?;
+
         // One word of a short trigger is enough to be picked, but does not make two skills alike.
         let is_listed = |evidence: &&Evidence| evidence.fields.iter().any(|field| field.is_listed());
-        let pick = answer.pick().filter(|_| answer.ranked[0].evidence.iter().filter(is_listed).count() > 1);
-        let fired = answer.matched.into_iter().map(|firing| firing.skill);
-        pick.into_iter().chain(fired.filter(|&id| !view.is_always_on(id)))
+        let is_alike = answer.matched.iter().any(|firing| firing.skill == winner)
+            || answer.ranked[0].evidence.iter().filter(is_listed).count() > 1;
+        is_alike.then_some((winner, request))
     });
 
-    let picks = picks.filter(|&id| seen.insert(id)).take(MAX_NEAR);
-    picks.map(|id| Near { skill: view.label(id).into(), path: view.path(id).into() }).collect()
+    let near = |(id, request): (FileId, &String)| Near {
+        skill: view.label(id).into(),
+        path: view.path(id).into(),
+        request: request.clone(),
+        message: format!("\"{}\" now goes to `{}`", excerpt(request), view.title(id)),
+    };
+    winners.filter(|&(id, _)| seen.insert(id)).take(MAX_NEAR).map(near).collect()
 }

@@ -1,0 +1,66 @@
+// F2 on a skill that a link leads to, and taking it back.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { until } from "../support/until.mjs";
+
+const files = (name) => [`skills/${name}/SKILL.md`, `skills/${name}/routing-eval.jsonl`, "skills/RESOLVER.md"];
+let original;
+
+export function prepare({ folder }) {
+  folder.write("skills/rollback/routing-eval.jsonl", '{"intent": "please roll back now", "expected_skill": "rollback"}\n');
+  fs.mkdirSync(folder.path(".claude/skills"), { recursive: true });
+  fs.symlinkSync("../../skills/rollback", folder.path(".claude/skills/rollback"));
+  original = files("rollback").map((file) => folder.read(file));
+}
+
+/** With nothing saved by hand, the disk has the skill under this name alone, and so has the server. */
+async function expectName({ code, folder }, name) {
+  await until(async () => {
+    const expected = original.map((text) => text.replace(/(?<=name: |skills\/|skill": ")rollback/g, name));
+    assert.deepEqual(files(name).map((file) => folder.read(file)), expected);
+    assert.deepEqual(fs.readdirSync(folder.path(".claude/skills")), [name]);
+    assert.equal(fs.readlinkSync(folder.path(`.claude/skills/${name}`)), `../../skills/${name}`);
+    assert.equal(await code.unsavedTabs.count(), 0);
+    assert.deepEqual(await code.row(2, /rollback|undo-deploy|revert/).locator(".label-name").allInnerTexts(), [name]);
+  });
+  await code.expectStatus(/7 skills/);
+}
+
+export const steps = {
+  async "saves the whole rename, and repoints the link"(context) {
+    const { code, page } = context;
+    await code.expectStatus(/7 skills/);
+    await code.status.click();
+    await page.locator(".pane-header", { hasText: "demo" }).click();
+    await code.open("skills/rollback/SKILL.md");
+    await code.goTo(2, 9);
+    await code.status.evaluate((status) => {
+      const counts = (globalThis.counts = new Set());
+      const note = () => counts.add(/\d+ skills/.exec(status.textContent)?.[0]);
+      new globalThis.MutationObserver(note).observe(status, { subtree: true, childList: true, characterData: true });
+    });
+
+    await code.rename("undo-deploy");
+    await code.showing("skills/undo-deploy/SKILL.md");
+    await expectName(context, "undo-deploy");
+  },
+
+  async "takes all of it back with one Ctrl+Z"(context) {
+    await context.page.keyboard.press("Control+z");
+    await context.code.dialog().getByRole("button", { name: /^(Undo in|Yes)/ }).click();
+    await context.code.showing("skills/rollback/SKILL.md");
+    await expectName(context, "rollback");
+  },
+
+  async "renames from a tab that was opened through the link"(context) {
+    await context.code.open(".claude/skills/rollback/SKILL.md");
+    await context.code.goTo(2, 9);
+    await context.code.rename("revert");
+    await expectName(context, "revert");
+  },
+
+  async "never counted a skill too many"({ page }) {
+    assert(!(await page.evaluate("counts.has('8 skills')")));
+  },
+};
