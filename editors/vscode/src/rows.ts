@@ -87,8 +87,8 @@ function groupRows(parent: string, detail: SkillDetail): Row[] {
 function checklistRow(parent: string, { audit, location }: SkillDetail): Row {
   const row = ({ label, detail, status, required }: Audit["items"][number]): Row => {
     const [word, icon] = {
-      pass: ["passed", ICONS.pass] as const,
-      fail: required ? (["missing", ICONS.error] as const) : (["optional", new vscode.ThemeIcon("circle-large")] as const),
+      pass: ["met", ICONS.pass] as const,
+      fail: required ? (["unmet", ICONS.error] as const) : (["optional", new vscode.ThemeIcon("circle-large")] as const),
       "not-applicable": ["does not apply", new vscode.ThemeIcon("circle-slash")] as const,
     }[status];
     return itemRow({ label, detail: `${word}: ${detail}`, location }, icon);

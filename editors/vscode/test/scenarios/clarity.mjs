@@ -8,6 +8,8 @@ import { until } from "../support/until.mjs";
 const skill = (name, description, more = "") => `---\nname: ${name}\ndescription: ${description}\n${more}---\n\nAsk first.\n`;
 
 export function prepare({ folder, binary }) {
+  fs.rmSync(folder.path("skillsight.toml"));
+  execFileSync(binary, ["init"], { cwd: folder.root, stdio: "ignore" });
 
   folder.write("skills/home/diary/SKILL.md", skill("diary", "Keeps the family's plans."));
   folder.write("skills/work/diary/SKILL.md", skill("diary", "Logs billable hours.", "\n"));
@@ -28,7 +30,7 @@ export const steps = {
     await code.toggle(code.row(2, "skills/work/diary"));
   },
 
-  async "leaves out the baseline's findings, and counts the checklist's rows"({ code, screenshot }) {
+  async "leaves out the baseline's findings, and counts the checklist's rows"({ code }) {
     await code.row(2, "room-booking").locator(".codicon-pass").waitFor();
     await code.toggle(code.row(2, "room-booking"));
     await code.toggle(code.row(3, "Checklist"));
@@ -37,10 +39,9 @@ export const steps = {
     const [passed, total] = /(\d+)\/(\d+)/.exec(await code.row(3, "Checklist").innerText()).slice(1).map(Number);
     await until(async () => {
       await code.row(4, "Not counted").waitFor();
-      assert.equal(await code.row(4, "passed:").locator(".codicon-pass").count(), passed);
-      assert.equal(await code.row(4, "missing:").locator(".codicon-error").count(), total - passed);
+      assert.equal(await code.row(4, /(?<!un)met:/).locator(".codicon-pass").count(), passed);
+      assert.equal(await code.row(4, "unmet:").locator(".codicon-error").count(), total - passed);
     });
-    await screenshot("checklist");
   },
 
   async "lists no key twice"({ code, page }) {

@@ -60,7 +60,7 @@ export const steps = {
   async "does not say that a cut description stops a skill"({ code }) {
     await code.chooseFromMenu(code.row(2, /essay.*cut/), WHY);
     await code.answer(REQUEST, "");
-    await code.dialog(/essay does not reach the model as written.*✗ description not whole/s).waitFor();
+    await code.dialog(/`essay` does not reach the model as written.*✗ description not whole/s).waitFor();
     await code.pressInDialog("Cancel");
   },
 

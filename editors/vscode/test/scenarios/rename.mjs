@@ -48,13 +48,18 @@ export const steps = {
 
   async "takes all of it back with one Ctrl+Z"(context) {
     await context.page.keyboard.press("Control+z");
-    await context.code.dialog().getByRole("button", { name: /^(Undo in|Yes)/ }).click();
     await context.code.showing("skills/rollback/SKILL.md");
     await expectName(context, "rollback");
   },
 
+  async "redoes it from the resolver"(context) {
+    await context.code.open("skills/RESOLVER.md");
+    await context.page.keyboard.press("Control+y");
+    await expectName(context, "undo-deploy");
+  },
+
   async "renames from a tab that was opened through the link"(context) {
-    await context.code.open(".claude/skills/rollback/SKILL.md");
+    await context.code.open(".claude/skills/undo-deploy/SKILL.md");
     await context.code.goTo(2, 9);
     await context.code.rename("revert");
     await expectName(context, "revert");
