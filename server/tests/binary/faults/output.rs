@@ -38,9 +38,12 @@ fn hostile_tree() -> Scratch {
     let keys = format!("triggers: [high tide, {}]", quoted("low tide"));
     let body = format!("# {HOSTILE}\nSee `references/gone.md` {HOSTILE}\n");
 
-    for (folder, name) in
-        [("skills/tides", "tides"), (&format!("skills/b{HOSTILE}"), "b"), ("build/gift", "gift")]
-    {
+    for (folder, name) in [
+        ("skills/tides", "tides"),
+        ("skills/unrouted", "unrouted"),
+        (&format!("skills/b{HOSTILE}"), "b"),
+        ("build/gift", "gift"),
+    ] {
         scratch.write(&format!("{folder}/SKILL.md"), &(skill(name, &keys) + &body));
         scratch.write(&format!("{folder}/references/\u{202e}.md"), HOSTILE);
     }
