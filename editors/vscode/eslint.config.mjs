@@ -22,6 +22,6 @@ export default defineConfig(
   {
     // The report's script. `npm run lint` reaches it from the repository's root.
     files: ["server/crates/lifecycle/src/**/*.js"],
-    languageOptions: { sourceType: "script", globals: { document: "readonly" } },
+    languageOptions: { sourceType: "script", globals: { document: "readonly", location: "readonly", URL: "readonly" } },
   },
 );
