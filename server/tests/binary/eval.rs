@@ -198,8 +198,14 @@ fn a_key_that_the_agent_prints_is_masked() {
     let scratch = harbour();
     scratch.write(CASES, "cases:\n  - prompt: High water?\n    output_contains: '06:12'\n");
 
-    let mut command =
-        scratch.command(&["eval", "--agent", "sh -c 'echo $ACME_API_KEY' {prompt}", "--format", "json"]);
+    let mut command = scratch.command(&[
+        "eval",
+        "--approve",
+        "--agent-command",
+        "sh -c 'echo $ACME_API_KEY' {prompt}",
+        "--format",
+        "json",
+    ]);
     let run = Run::of(command.env("ACME_API_KEY", "a-very-private-key"));
 
     assert!(
