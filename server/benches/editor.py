@@ -32,13 +32,18 @@ class Editor:
         self.rules: dict[str, Counter[str]] = {}
         self.ever_orphaned: set[str] = set()
         self.unread = bytearray()
+        self.result: Any = None
         self.serial = self.answered = 0
         self.began = time.perf_counter()
         pipe = subprocess.PIPE
         self.server = subprocess.Popen([binary, "lsp"], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
 
     def __enter__(self) -> "Editor":
-        capabilities = {"textDocument": {"publishDiagnostics": {"relatedInformation": True}}}
+        actions = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "dataSupport": True, "resolveSupport": {"properties": ["edit"]}}
+        capabilities = {
+            "textDocument": {"publishDiagnostics": {"relatedInformation": True}, "codeAction": actions},
+            "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename", "delete"]}},
+        }
         try:
             self.ask("initialize", {"processId": os.getpid(), "rootUri": self.root.as_uri(), "capabilities": capabilities})
             self.send(method="initialized", params={})
@@ -79,7 +84,7 @@ class Editor:
 
     def handle(self, message: dict[str, Any]) -> None:
         if "method" not in message:
-            self.answered = message["id"]
+            self.answered, self.result = message["id"], message.get("result")
         elif "id" in message:
             self.send(id=message["id"], result=None)
         elif message["method"] == "textDocument/publishDiagnostics":
@@ -107,6 +112,13 @@ class Editor:
         while self.receive(quiet):
             if time.perf_counter() > deadline:
                 raise Failure(f"no silence in {self.limit:g} s")
+
+    def wait_until_idle(self) -> None:
+        deadline, used = time.perf_counter() + self.limit, -1.0
+        while used != (used := self.cpu_seconds()):
+            self.drain(0.1)
+            if time.perf_counter() > deadline:
+                raise Failure(f"still busy after {self.limit:g} s")
 
     def ask(self, method: str, params: dict[str, Any]) -> float:
         """Milliseconds until the answer."""

@@ -1,15 +1,15 @@
 """The parts of the benchmark. Each prints its rows as it measures them."""
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from dialects import DIALECTS
 from editor import Edit, Editor
 from measure import Failure, Run, percentile, timed
 from trees import FIXTURES, ORPHAN, OVERLAP, RESOLVER, SHARED_LANE, SHARED_TRIGGER
-from trees import Tree, name_of, path_of, skill, tree, word
+from trees import Tree, name_of, path_of, skill, tree
 
 
 @dataclass
@@ -79,35 +79,53 @@ def spread(times: list[float]) -> str:
     return f"p50 {percentile(times, 0.5):.2f} ms, p95 {percentile(times, 0.95):.2f} ms"
 
 
-def with_notes(resolver: str) -> str:
-    noted = re.sub(r"(?m)(?<=` \|)$", lambda row: f" Ask about {word(row.end() % 5000)} first, then write it down |", resolver)
-    return noted.replace("| Skill |\n|---|", "| Skill | Notes |\n|---|---|")
-
-
-def as_list(resolver: str) -> str:
-    return re.sub(r"(?m)^\|.*\n", "", re.sub(r'(?m)^\| (".*") \| (`.*`) \|$', r"- \1 -> \2", resolver))
-
-
 def keys(bench: Bench) -> None:
-    row = Edit(RESOLVER, path_of(1), path_of(ORPHAN), path_of(ORPHAN), "orphan-skill")
-    respellings = {"resolver with notes": with_notes, "resolver that is a list": as_list}
     edits = {
         "trigger": trigger_edit(),
         "description": Edit(path_of(1), skill(1).description, skill(2).description, path_of(2), "similar-skill"),
-        **dict.fromkeys(["resolver", *respellings], row),
     }
     for count in (100, bench.skills):
         for place, edit in edits.items():
             with bench.attempt(f"edit in a {place}, {count:,} skills") as report, bench.editor(tree("mixed", count)) as editor:
                 ready(editor)
-                if place in respellings:
-                    editor.open(RESOLVER, respellings[place]((editor.root / RESOLVER).read_text()))
                 report(spread(editor.toggle(edit, 100, pause=0.02)))
         with bench.attempt(f"a skill's lenses, {count:,} skills") as report, bench.editor(tree("mixed", count)) as editor:
             ready(editor)
             editor.open(path_of(1))
             params = {"textDocument": {"uri": editor.uri(path_of(1))}}
             report(spread([editor.ask("textDocument/codeLens", params) for _ in range(100)]))
+
+
+def resolvers(bench: Bench) -> None:
+    for count in (bench.skills // 10, bench.skills):
+        with bench.editor(tree("mixed", count)) as editor:
+            ready(editor)
+            table = (editor.root / RESOLVER).read_text()
+            editor.open(RESOLVER, "")
+            for dialect, (file, respell) in DIALECTS.items():
+                with bench.attempt(f"{dialect}, {count:,} skills") as report:
+                    text = respell(table)
+                    editor.open(file, text)
+                    editor.wait_until_idle()
+                    old, new = map(path_of if path_of(1) in text else name_of, (1, ORPHAN))
+                    report(spread(editor.toggle(Edit(file, old, new, path_of(ORPHAN), "orphan-skill"), 100, pause=0.02)))
+                editor.open(file, "")
+
+
+def crowds(bench: Bench) -> None:
+    for count in (bench.skills // 20, bench.skills // 2):
+        for shape, shared, rule in (("trigger", SHARED_TRIGGER, "trigger-overlap"), ("lane", SHARED_LANE, "lane-collision")):
+            subject, what = tree(shape, count), f"{count:,} skills on one {shape}"
+            bench.row(f"{what}: check", bench.check(subject))
+
+            # Each finding names the first ten holders, so one of those leaving changes them all.
+            paths = sorted(map(path_of, range(count)))
+            with bench.attempt(what), bench.editor(subject) as editor:
+                editor.wait_for(paths[-1], rule)
+                editor.wait_until_idle()
+                for who, file, pause in (("one leaves or joins", paths[count // 2], 0.02), ("the first does", paths[0], 0.5)):
+                    times = editor.toggle(Edit(file, shared, "brass-bell", file, rule), 20, pause)
+                    bench.row(f"{what}: {who}", spread(times))
 
 
 def start(bench: Bench) -> None:
@@ -164,12 +182,10 @@ def corners(bench: Bench) -> None:
             (elapsed,) = editor.toggle(edit, 1, pause=0)
             report(f"{elapsed:.1f} ms, server {editor.mebibytes():.0f} MiB")
 
-    run(f"{crowd:,} skills on one trigger", tree("trigger", crowd), *leave(SHARED_TRIGGER, "polish the brass bell", "trigger-overlap"))
-    run(f"{crowd:,} skills on one lane", tree("lane", crowd), *leave(SHARED_LANE, "brass-bell", "lane-collision"))
     run(f"{crowd:,} near-identical skills", tree("identical", crowd), *leave(skill(0).description, skill(1).description, "similar-skill"))
     run(f"{fixtures:,} fixtures in one file", tree("fixtures-pooled", some, fixtures), miss(0), miss(0).watched)
     run(f"{fixtures:,} fixtures in {some:,} files", tree("fixtures-spread", some, fixtures), miss(1), miss(50).watched)
     run(f"{files:,} unrelated files", tree("monorepo", some, files), trigger_edit(), path_of(OVERLAP))
 
 
-PARTS = {part.__name__: part for part in (cold, scale, keys, start, memory, corners)}
+PARTS = {part.__name__: part for part in (cold, scale, keys, resolvers, start, memory, crowds, corners)}

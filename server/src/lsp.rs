@@ -11,6 +11,7 @@ mod convert;
 mod diagnostics;
 mod framing;
 mod hosts;
+mod idle;
 mod links;
 mod navigation;
 mod new_skill;

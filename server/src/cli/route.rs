@@ -159,8 +159,7 @@ fn describe(router: &Router, answer: &Answer) -> String {
 fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow::Result<ExitCode> {
     let (mut page, mut entries, mut places) = (String::new(), Vec::new(), Vec::new());
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-    for case in cases {
-        let answer = router.answer(&case.intent);
+    for (case, answer) in cases.iter().zip(router.answer_all(&Vec::from_iter(cases))) {
         let (count, status, reason) = match router.outcome(case, &answer) {
             Outcome::Passed => (&mut passed, "passed", None),
             Outcome::Skipped(reason) => (&mut skipped, "skipped", Some(reason)),
@@ -169,7 +168,7 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
 
         *count += 1;
         if !case.expected.is_empty() && status != "skipped" {
-            places.push(router.place_of(case, &answer));
+            places.push(answer.expected_place);
         }
 
         if let Some(reason) = &reason {
@@ -179,6 +178,10 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
                 case.line,
                 excerpt(&case.intent)
             );
+        }
+
+        if matches!(format, Format::Text) {
+            continue;
         }
 
         let head = json!({

@@ -12,11 +12,10 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::check::{locate, open};
-use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind};
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::test_run::results::{self, Entry};
-use lifecycle::test_run::run::{Run, Status};
+use lifecycle::test_run::run::{self, Run, Status};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -49,12 +48,8 @@ enum Format {
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = open(root(&options.skills)?, Mode::Once)?;
     let skills = super::skills::choose(&workspace, &options.skills)?;
-    let (mut runs, profiles) = (Vec::new(), Profiles::default());
-    for &id in &skills {
-        let suite = suite::find(&workspace, id);
-        let kinds = Kind::ALL.into_iter().filter(|kind| options.kind.contains(kind));
-        runs.extend(kinds.map(|kind| Run::prepare(&workspace, id, &suite, kind, &profiles)));
-    }
+    let kinds: Vec<Kind> = Kind::ALL.into_iter().filter(|kind| options.kind.contains(kind)).collect();
+    let mut runs = run::prepare(&workspace, &skills, &kinds);
     finish(&mut runs, options);
     if lifecycle::system::process::was_interrupted() {
         super::note("Interrupted; no result was recorded.");

@@ -8,6 +8,7 @@ use super::convert;
 use super::server::Server;
 use analysis::facts::Kind;
 use analysis::facts::resolver::Role;
+use analysis::index::FileId;
 use analysis::routing::rank::Profiles;
 use analysis::settings;
 use analysis::workspace::{Mode, Workspace};
@@ -17,6 +18,8 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 pub struct Project {
     pub workspace: Workspace,
     pub profiles: Profiles,
+    /// The skills whose profiles are to be read while the server is idle.
+    pub(super) unprofiled: Vec<FileId>,
     /// Its first scan has not ended, and `workspace` holds only the open files.
     pub is_partial: bool,
     /// The root as the client spells it, which may be through a link.
@@ -145,6 +148,7 @@ impl Server {
         let is_partial = mode == Mode::Live;
         self.projects.push(Project {
             profiles: Profiles::default(),
+            unprofiled: Vec::new(),
             workspace,
             is_partial,
             spelled,

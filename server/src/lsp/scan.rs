@@ -107,6 +107,7 @@ impl Server {
         self.projects[position].is_partial = false;
         self.watcher.watch(workspace.take_new_folders(), started);
         self.projects[position].workspace = workspace;
+        self.projects[position].expect_intent_hovers();
         self.mark_all_stale(position);
     }
 

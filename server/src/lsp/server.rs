@@ -101,7 +101,7 @@ impl Server {
     }
 
     pub fn run(mut self, messages: &Receiver<Message>) {
-        while let Ok(first) = messages.recv() {
+        while let Some(first) = self.next_message(messages) {
             self.batch_started = SystemTime::now();
             let batch: Vec<Message> =
                 std::iter::once(first).chain(messages.try_iter().take(MAX_BATCH)).collect();
@@ -123,6 +123,16 @@ impl Server {
                 self.announce(is_from_disk);
             }
         }
+    }
+
+    fn next_message(&mut self, messages: &Receiver<Message>) -> Option<Message> {
+        while self.has_idle_work() {
+            if let Ok(message) = messages.try_recv() {
+                return Some(message);
+            }
+            self.guarded(Server::do_some_idle_work);
+        }
+        messages.recv().ok()
     }
 
     /// An editor asks again about the file being typed in, but must be told when others are affected.

@@ -143,6 +143,7 @@ impl Index {
         let more = skills.saturating_sub(self.paths.len());
         self.ids.reserve(more * 2);
         self.postings.reserve(more * 10);
+        self.keys.reserve(more * 10);
     }
 
     /// Records that a file exists, or no longer does.

@@ -204,6 +204,12 @@ impl Workspace {
         self.buffer(file).cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
     }
 
+    /// [`Workspace::current_text`] for a path with no link in it. Resolving links costs more than the reading.
+    pub fn text_at_real_path(&self, file: &WorkspacePath) -> Result<Arc<str>, ReadError> {
+        let buffer = self.buffers.get(&self.root().join(file));
+        buffer.cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
+    }
+
     /// Returns whether other files must now be read.
     fn load_settings(&mut self) -> bool {
         let text = if self.is_taken(WorkspacePath::new(settings::FILE)) {

@@ -144,8 +144,9 @@ pub fn everywhere(
         // History stays as it was, and a lock file is its tool's.
         let is_record =
             name.starts_with("changelog") || name.contains("lock.") || name.starts_with("release-notes");
-        let text =
-            ((is_text || is_script()) && !is_record).then(|| workspace.current_text(file).ok()).flatten();
+        let text = ((is_text || is_script()) && !is_record)
+            .then(|| workspace.text_at_real_path(file).ok())
+            .flatten();
         let text = text?;
 
         let regions =
@@ -170,8 +171,8 @@ pub fn everywhere(
 fn lines_with(text: &str, words: &[&str]) -> Vec<Span> {
     let mut lines = Vec::new();
     for word in words.iter().filter(|word| !word.is_empty()) {
-        let mut from = 0;
-        while let Some(at) = text[from..].find(word) {
+        let (finder, mut from) = (memchr::memmem::Finder::new(word), 0);
+        while let Some(at) = finder.find(&text.as_bytes()[from..]) {
             let line = line_at(text, from + at);
             from = line.end().max(from + at + word.len());
             lines.push(line);

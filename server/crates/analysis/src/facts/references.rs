@@ -9,6 +9,8 @@ pub mod manifests;
 mod paths;
 pub mod sources;
 
+use std::cell::Cell;
+
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::text::{Span, path};
@@ -115,10 +117,13 @@ impl References {
 
     /// A resolver's lists and its paths to skills are routes, which are linked apart. This is the rest.
     pub fn in_resolver(text: &str, start: usize, body: &Markdown, routed: &[Span]) -> References {
+        // Offsets are mostly asked about in order, so the last answer or the next is tried before a search.
+        let last = Cell::new(0);
         let is_route = |at: usize| {
-            routed
-                .get(routed.partition_point(|target| target.end() <= at))
-                .is_some_and(|target| target.contains(at))
+            let has_it = |&place: &usize| routed.get(place).is_some_and(|target| target.contains(at));
+            let near = [last.get(), last.get() + 1].into_iter().find(has_it);
+            last.set(near.unwrap_or_else(|| routed.partition_point(|target| target.end() <= at)));
+            has_it(&last.get())
         };
 
         let mut references = paths::find(text, start, body, |at| !is_route(at));

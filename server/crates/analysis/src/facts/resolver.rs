@@ -7,7 +7,7 @@ pub mod data;
 pub mod lists;
 pub mod markdown;
 mod phrases;
-mod reuse;
+pub mod reuse;
 pub mod sections;
 mod tables;
 pub mod targets;
@@ -34,7 +34,7 @@ pub struct Resolver {
     pub role: Role,
     pub groups: Vec<Group>,
     pub routes: Vec<Route>,
-    /// The words outside trigger cells. A skill whose name is among them is no orphan.
+    /// The words outside trigger cells, sorted. A skill whose name is among them is no orphan.
     pub words: Vec<Word>,
     /// Names that the file marks as another pack's.
     pub foreign: Vec<Box<str>>,
@@ -77,9 +77,9 @@ pub struct Route {
     pub triggers: Vec<Trigger>,
     /// Planned, built in, optional or the like: its targets may be absent.
     pub is_exempt: bool,
-    /// For a row or list item, a hash of all that it was read from. While typing, one with the same is not
-    /// read or linked again.
-    pub digest: Option<u64>,
+    /// A hash of all that it was read from, or else of its targets and triggers. While typing, one with the same
+    /// is not linked again, nor read again if it is Markdown.
+    pub digest: u64,
     /// What reading it added to the resolver besides.
     notes: Option<Box<reuse::Notes>>,
 }

@@ -100,6 +100,20 @@ fn partial(view: &View, folder: &WorkspacePath) -> Option<(usize, usize)> {
     let size = Some(view.members(folder).count())
         .filter(|&size| size > SMALL_CATALOG && !view.resolvers_of(folder).is_empty())?;
     let quarter = size.div_ceil(4);
+
+    // This runs on each keystroke in a resolver, and its own list of routed skills is far quicker to count.
+    let routes_enough = |resolver: &FileId| {
+        let mut previous = None;
+        let routed =
+            view.links(*resolver).into_iter().flat_map(|links| links.routed()).map(|(skill, _)| skill);
+        let mut members =
+            routed.filter(|&id| previous.replace(id) != Some(id) && view.catalog_of(id) == folder);
+        members.nth(quarter - 1).is_some()
+    };
+    if view.resolvers_of(folder).iter().any(routes_enough) {
+        return None;
+    }
+
     let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
     (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
 }

@@ -179,11 +179,18 @@ impl Document {
     /// The text that the facts were read from; `None` if the file has changed since.
     pub fn source(&self, disk: &Disk) -> Option<Arc<Source>> {
         if self.source.get().is_none() {
-            let (text, _) =
-                disk.read(&self.path).ok().filter(|(text, _)| hash(without_bom(text)) == self.text_hash)?;
-            self.source.get_or_init(|| Arc::new(Source::new(text.into())));
+            let text = self.text(disk)?;
+            self.source.get_or_init(|| Arc::new(Source::new(text)));
         }
         self.source.get().cloned()
+    }
+
+    /// The same for one reading, after which a closed file still keeps no text.
+    pub fn text(&self, disk: &Disk) -> Option<Arc<str>> {
+        self.source.get().map(|source| source.text.clone()).or_else(|| {
+            let (text, _) = disk.read(&self.path).ok()?;
+            (hash(without_bom(&text)) == self.text_hash).then(|| text.into())
+        })
     }
 }
 

@@ -74,12 +74,21 @@ pub enum Topic {
 pub struct Key {
     pub topic: Topic,
     subject: u32,
+    is_head: bool,
 }
 
 impl Key {
+    /// How many postings a key's head has: room for those that a finding names, and for some that it passes over.
+    pub const HEAD: usize = 32;
+
+    /// Stands for the first of this key's postings only.
+    pub fn head(self) -> Key {
+        Key { is_head: true, ..self }
+    }
+
     /// A file has its number already.
     pub fn of_file(topic: Topic, file: FileId) -> Key {
-        Key { topic, subject: file.0 }
+        Key { topic, subject: file.0, is_head: false }
     }
 }
 
@@ -142,19 +151,26 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// For a first scan.
+    pub fn reserve(&mut self, subjects: usize) {
+        if self.numbers.is_empty() {
+            self.numbers = DashMap::with_capacity_and_hasher(subjects, FxBuildHasher);
+        }
+    }
+
     pub fn key(&self, topic: Topic, subject: impl Subject) -> Key {
         let intern = |bytes: &[u8]| {
             let known = self.numbers.get(bytes).map(|number| *number);
             let fresh = || self.next.fetch_add(1, Ordering::Relaxed);
             known.unwrap_or_else(|| *self.numbers.entry(bytes.into()).or_insert_with(fresh))
         };
-        Key { topic, subject: subject.identify(|number| number, intern) }
+        Key { topic, subject: subject.identify(|number| number, intern), is_head: false }
     }
 
     /// `None` for a subject that has no number, and so nothing posted under it.
     pub fn find(&self, topic: Topic, subject: impl Subject) -> Option<Key> {
         let subject = subject.identify(Some, |bytes| self.numbers.get(bytes).map(|number| *number))?;
-        Some(Key { topic, subject })
+        Some(Key { topic, subject, is_head: false })
     }
 
     /// Each half-typed word leaves a subject behind. Once they have doubled, those not in use are forgotten.

@@ -25,7 +25,7 @@ impl<'a> View<'a> {
     }
 
     pub fn claims_on(&self, catalog: &WorkspacePath, lane: &'a str) -> impl Iterator<Item = Claim<'a>> {
-        let files = self.subjects(Topic::Lane, (catalog, lane));
+        let files = self.postings_as_needed(Topic::Lane, (catalog, lane)).map(|posting| posting.subject);
         files.flat_map(|file| self.claims_in(file)).filter(move |claim| *claim.lane.normal == *lane)
     }
 

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::document::Document;
 use super::{FileId, View, catalog};
+use crate::facts::resolver::reuse::Recall;
 use crate::facts::resolver::targets::Form;
 use crate::facts::resolver::{Dialect, Evidence, Resolver, Role, Route, Target};
 use crate::hosts;
@@ -40,15 +41,15 @@ pub struct Links {
     /// Skill and route, sorted.
     routed: Vec<(FileId, u32)>,
     posted: posted::Posted,
-    /// Each route's digest, while its outcomes still hold.
-    digests: Vec<Option<u64>>,
+    /// The routes whose outcomes still hold.
+    recall: Recall,
     /// How many edits its oldest outcomes have outlived.
     pub(super) age: usize,
 }
 
 impl Links {
     pub(super) fn forget_outcomes(&mut self) {
-        self.digests.clear();
+        self.recall = Recall::default();
     }
 
     pub fn routes_to(&self, skill: FileId) -> impl Iterator<Item = usize> {
@@ -79,28 +80,26 @@ impl Outcome {
 pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, Difference) {
     let document = view.index.document(id).filter(|document| view.is_first_of_its_links(id, document));
     let Some((document, resolver)) = document.and_then(|it| Some((it, it.facts.resolver.as_deref()?))) else {
-        return (None, old.posted.withdraw());
+        return (None, old.posted.withdraw(view, id));
     };
 
     let lookup = Lookup::new(view, document.folder());
-    let mut known: FxHashMap<u64, usize> =
-        FxHashMap::with_capacity_and_hasher(old.digests.len(), Default::default());
-    known.extend(old.digests.iter().enumerate().filter_map(|(at, digest)| Some(((*digest)?, at))));
+    let mut age = 0;
+    let outcomes = resolver.routes.iter().map(|route| match old.recall.find(route.digest) {
+        Some(at) => {
+            age = old.age + 1;
+            std::mem::take(&mut old.outcomes[at])
+        }
+        None => route.targets.iter().map(|target| lookup.find(target)).collect(),
+    });
 
-    let age = if known.is_empty() { 0 } else { old.age + 1 };
-    let outcomes =
-        resolver.routes.iter().map(|route| match route.digest.and_then(|digest| known.remove(&digest)) {
-            Some(at) => std::mem::take(&mut old.outcomes[at]),
-            None => route.targets.iter().map(|target| lookup.find(target)).collect(),
-        });
-
-    let digests = resolver.routes.iter().map(|route| route.digest).collect();
-    let mut links = Links { outcomes: outcomes.collect(), digests, age, ..Links::default() };
+    let outcomes = outcomes.collect();
+    let mut links = Links { outcomes, recall: Recall::of(&resolver.routes), age, ..Links::default() };
     let credible = credible_groups(resolver, &links, |_| true);
 
     // A name that may be prose cannot vouch for a neighbour either.
     let vouched = credible_groups(resolver, &links, |target| target.evidence != Evidence::Doubtful);
-    let mut named = Vec::new();
+    let mut named = Vec::with_capacity(resolver.routes.len());
 
     for (position, (route, outcomes)) in resolver.routes.iter().zip(&links.outcomes).enumerate() {
         let by_name = OnceCell::new();
@@ -130,7 +129,8 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
         }
     }
 
-    links.routed.sort_unstable();
+    // Rows mostly come in long runs of order, which this sort makes use of.
+    links.routed.sort();
     links.routed.dedup();
     links.leads_to.extend(pages_led_to(view, &lookup, document));
     links.governs = governed(view, document, resolver, &links);
@@ -246,10 +246,11 @@ fn is_dead(lookup: &Lookup, resolver: &Resolver, links: &Links, route: &Route, t
 fn governed(view: &View, document: &Document, resolver: &Resolver, links: &Links) -> Vec<WorkspacePathBuf> {
     // For each catalog: how many of its skills are routed, and whether by a table or block made for it.
     let mut tallies: FxHashMap<&WorkspacePath, (usize, bool)> = FxHashMap::default();
-    for routes in links.routed.chunk_by(|a, b| a.0 == b.0) {
-        let tally = tallies.entry(view.catalog_of(routes[0].0)).or_default();
+    for neighbours in links.routed.chunk_by(|a, b| view.catalog_of(a.0) == view.catalog_of(b.0)) {
+        let tally = tallies.entry(view.catalog_of(neighbours[0].0)).or_default();
         let group = |&(_, route): &(FileId, u32)| &resolver.groups[resolver.routes[route as usize].group];
-        *tally = (tally.0 + 1, tally.1 || routes.iter().any(|route| group(route).declares_routing));
+        let skills = neighbours.chunk_by(|a, b| a.0 == b.0).count();
+        *tally = (tally.0 + skills, tally.1 || neighbours.iter().any(|route| group(route).declares_routing));
     }
 
     let most = tallies.values().map(|tally| tally.0).max();

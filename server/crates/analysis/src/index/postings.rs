@@ -90,6 +90,9 @@ impl Postings {
             let place =
                 if is_last { Err(list.len()) } else { list.binary_search_by_key(&order(&posting), order) };
             changed.insert(key);
+            if place.unwrap_or_else(|at| at) < Key::HEAD {
+                changed.insert(key.head());
+            }
 
             match (place, is_new) {
                 (Err(at), true) => list.insert(at, posting),

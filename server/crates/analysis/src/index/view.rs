@@ -131,8 +131,8 @@ impl<'a> View<'a> {
         &self,
         catalog: &WorkspacePath,
         phrase: &str,
-    ) -> impl Iterator<Item = (FileId, bool)> + use<'a> {
-        self.postings(Topic::Phrase, (catalog, phrase)).iter().filter_map(|posting| match posting.mark {
+    ) -> impl Iterator<Item = (FileId, bool)> + use<'_, 'a> {
+        self.postings_as_needed(Topic::Phrase, (catalog, phrase)).filter_map(|posting| match posting.mark {
             Mark::Trigger { is_loose } => Some((posting.subject, is_loose)),
             _ => None,
         })
@@ -288,11 +288,38 @@ impl<'a> View<'a> {
         self.key_read(topic, subject).map_or(&[], |key| self.index.postings.get(key))
     }
 
+    /// A reader that stops within the key's head depends on that alone. So one of thousands of skills can
+    /// leave a trigger without a new check of the others, whose findings name only the first few.
+    pub(super) fn postings_as_needed(
+        &self,
+        topic: Topic,
+        subject: (&WorkspacePath, &str),
+    ) -> impl Iterator<Item = &'a Posting> + use<'_, 'a> {
+        let keys = &self.index.keys;
+        let key =
+            if self.reads.is_some() { Some(keys.key(topic, subject)) } else { keys.find(topic, subject) };
+
+        key.into_iter().flat_map(move |key| {
+            self.record(key.head());
+            let postings = self.index.postings.get(key);
+            (0..).map_while(move |at| {
+                if at == Key::HEAD {
+                    self.record(key);
+                }
+                postings.get(at)
+            })
+        })
+    }
+
     pub(super) fn postings_under(&self, key: Key) -> &'a [Posting] {
+        self.record(key);
+        self.index.postings.get(key)
+    }
+
+    fn record(&self, key: Key) {
         if let Some(reads) = &self.reads {
             reads.borrow_mut().push(key);
         }
-        self.index.postings.get(key)
     }
 
     pub(super) fn read(&self, topic: Topic, subject: impl Subject) {

@@ -1,9 +1,12 @@
 //! Which skill handles a request: the one answer that the command line and the editors give.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::rank::{Evidence, Profiles, Ranked, Ranker};
+use crate::facts::fixtures::Case;
 use crate::index::firing::Firing;
 use crate::index::{FileId, Index, View, catalog};
 use syntax::text::{WorkspacePath, phrase};
@@ -16,16 +19,23 @@ const LISTED: usize = 10;
 
 pub struct Router<'a> {
     pub view: View<'a>,
-    /// Everything in scope, whether or not an agent may pick it.
+    /// Everything in scope, whether or not an agent may pick it, in order of path.
     pub skills: Vec<FileId>,
     agent: Option<&'a str>,
     offered: Vec<FileId>,
+    /// Each copy of an offered skill, with that skill's position. Sorted.
+    copies: Vec<(FileId, usize)>,
+    /// The catalogs of those copies.
+    catalogs: FxHashSet<&'a WorkspacePath>,
     ranker: Ranker,
 }
 
 pub struct Answer<'a> {
     pub matched: Vec<Firing<'a>>,
+    /// The first few.
     pub ranked: Vec<Ranked>,
+    /// For a case, the best place of a skill that it expects, from 1.
+    pub expected_place: Option<usize>,
 }
 
 /// The catalog that a folder is in; failing that, all the skills below it, with each mirror left out.
@@ -68,7 +78,14 @@ impl<'a> Router<'a> {
                     && (!skill.is_unlisted() || !view.triggers(id).is_empty() && view.is_reached(id))
             })
         });
-        Router { ranker: Ranker::new(index, &offered, profiles), view, skills, agent, offered }
+
+        let copies_of = |(position, &id)| view.copies(id).into_iter().map(move |copy| (copy, position));
+        let mut copies: Vec<(FileId, usize)> = offered.iter().enumerate().flat_map(copies_of).collect();
+        copies.sort_unstable();
+        let catalogs = copies.iter().map(|&(copy, _)| view.catalog_of(copy)).collect();
+
+        let ranker = Ranker::new(index, &offered, profiles);
+        Router { view, skills, agent, offered, copies, catalogs, ranker }
     }
 
     pub fn serves_agent(&self, id: FileId) -> bool {
@@ -76,13 +93,65 @@ impl<'a> Router<'a> {
     }
 
     pub fn answer(&self, intent: &str) -> Answer<'a> {
+        Answer {
+            matched: self.matched(intent),
+            ranked: self.ranker.first(LISTED, intent),
+            expected_place: None,
+        }
+    }
+
+    /// In order. Many cases together cost far less than each would alone.
+    pub fn answer_all(&self, cases: &[&Case]) -> impl Iterator<Item = Answer<'a>> {
+        let positions = |names: &[String]| -> Vec<usize> {
+            let named = names.iter().flat_map(|name| self.view.named(name));
+            named.filter_map(|id| self.position_in(&self.offered, id)).collect()
+        };
+
+        // The skills that a case lets stand before its own must not crowd that out of the list.
+        let wanted =
+            |case: &&Case| (LISTED.max(positions(&case.ambiguous_with).len() + 1), positions(&case.expected));
+        let wanted: Vec<(usize, Vec<usize>)> = cases.iter().map(wanted).collect();
+
+        let intents = cases.iter().map(|case| &*case.intent).collect();
+        let rankings = self.ranker.rank_all(intents, move |at, ranking| {
+            let (count, expected) = &wanted[at];
+            (ranking.first(*count), expected.iter().filter_map(|&skill| ranking.place_of(skill)).min())
+        });
+
+        cases.iter().zip(rankings).map(|(case, (ranked, expected_place))| Answer {
+            matched: self.matched(&case.intent),
+            ranked,
+            expected_place,
+        })
+    }
+
+    /// `skills` must be in order of path.
+    pub(super) fn position_in(&self, skills: &[FileId], id: FileId) -> Option<usize> {
+        skills.binary_search_by_key(&self.view.path(id), |&other| self.view.path(other)).ok()
+    }
+
+    fn matched(&self, intent: &str) -> Vec<Firing<'a>> {
         let request = phrase::normalize(intent);
-        let fires = |&id: &FileId| {
+        let sources = |copy: FileId| {
+            let from = self.copies.partition_point(|&(other, _)| other < copy);
+            self.copies[from..]
+                .iter()
+                .take_while(move |(other, _)| *other == copy)
+                .map(|&(_, position)| position)
+        };
+        let candidates: BTreeSet<usize> = self
+            .catalogs
+            .iter()
+            .flat_map(|catalog| self.view.may_fire(catalog, &request))
+            .flat_map(sources)
+            .collect();
+
+        let fires = |id: FileId| {
             let mut copies =
                 std::iter::once(id).chain(self.view.copies(id).into_iter().filter(|&copy| copy != id));
             Some(Firing { skill: id, ..copies.find_map(|copy| self.view.fires(copy, &request))? })
         };
-        Answer { matched: self.offered.iter().filter_map(fires).collect(), ranked: self.ranker.rank(intent) }
+        candidates.into_iter().filter_map(|position| fires(self.offered[position])).collect()
     }
 }
 

@@ -17,6 +17,7 @@ pub enum Outcome {
 }
 
 impl Router<'_> {
+    /// `answer` must be the case's own, from [`Router::answer_all`].
     pub fn outcome(&self, case: &Case, answer: &Answer) -> Outcome {
         let expected = case.expected.iter().map(|name| self.reaches(name, case, answer)).min();
         let unwanted = case.not.iter().map(|name| match self.find(name) {
@@ -38,20 +39,13 @@ impl Router<'_> {
         })
     }
 
-    /// From 1.
-    pub fn place_of(&self, case: &Case, answer: &Answer) -> Option<usize> {
-        let is_expected =
-            |id| self.view.document(id).is_some_and(|document| document.is_among(&case.expected));
-        answer.ranked.iter().position(|ranked| is_expected(ranked.skill)).map(|place| place + 1)
-    }
-
     fn reaches(&self, name: &str, case: &Case, answer: &Answer) -> Outcome {
         let Some(id) = self.find(name) else { return self.unknown(name, case) };
         if !self.serves_agent(id) {
             return Outcome::Skipped(format!("`{name}` does not apply to this agent"));
         }
 
-        let standing = || match (self.place_of(case, answer), answer.ranked.first()) {
+        let standing = || match (answer.expected_place, answer.ranked.first()) {
             (Some(place @ 2..), Some(first)) => {
                 format!("is number {place}, after `{}`", self.view.title(first.skill))
             }
@@ -90,7 +84,7 @@ impl Router<'_> {
     }
 
     fn find(&self, name: &str) -> Option<FileId> {
-        self.view.named(name).find(|id| self.skills.contains(id))
+        self.view.named(name).find(|&id| self.position_in(&self.skills, id).is_some())
     }
 
     fn unknown(&self, name: &str, case: &Case) -> Outcome {

@@ -65,6 +65,10 @@ fn check(cx: &mut Context, _: &Skill) {
     let mut seen = FxHashSet::default();
     let mut overlaps = Vec::new();
     for (file, trigger) in triggers.into_iter().filter(|(_, trigger)| seen.insert(&trigger.normal)) {
+        if cx.view.with_trigger(cx.document.catalog(), &trigger.normal).all(|(owner, _)| owner == cx.id) {
+            continue;
+        }
+
         let firm = rivals(cx, trigger, false);
         let is_firm = !firm.is_empty() && !trigger.origin.is_loose();
         let rivals = if is_firm { firm } else { loose_rivals(cx, trigger) };

@@ -7,6 +7,7 @@ use crate::facts::patterns::Fit;
 use crate::facts::skill::Skill;
 use crate::facts::triggers::{Origin, Trigger};
 use crate::settings::Severity;
+use rustc_hash::FxHashSet;
 use syntax::text::excerpt;
 
 pub const RULE: Rule = Rule {
@@ -49,9 +50,11 @@ triggers: [next meeting]
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
     for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| is_a_phrase(trigger)) {
-        let others = view.may_fire(cx.document.catalog(), &longer.normal).filter(|&other| other != id);
+        let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::from_iter([id]));
+        let owners = longer.normal.split(' ').flat_map(|word| view.with_trigger(catalog, word));
+        let others = owners.map(|(other, _)| other).filter(|&other| seen.insert(other));
 
-        // Among thousands on one phrase, the first few stand for the rest.
+        // Among thousands on one word, the first few stand for the rest.
         let shorter = others
             .take(4 * MAX_RELATED)
             .filter_map(|other| view.fires(other, &longer.normal))

@@ -334,3 +334,49 @@ fn typing_in_a_resolver_checks_no_orphan_again() {
         RuleId::OrphanSkill
     );
 }
+
+#[test]
+fn in_a_crowd_only_the_holders_that_are_named_reach_the_others() {
+    for key in ["triggers", "lanes"] {
+        let skills = (10..60).map(|number| format!("-- skills/s{number}/ --\n{key}: [shared]\n"));
+        let tree = Tree::new(&skills.collect::<String>());
+        let mut session = Session { live: tree.open(Mode::Live), tree, buffers: BTreeMap::new() };
+
+        for (file, reached) in [("skills/s50/SKILL.md", 1), ("skills/s12/SKILL.md", 49)] {
+            let text = session.tree.read(file).replace("shared", file);
+            session.set(file, Some(text));
+
+            assert_eq!(session.live.update().len(), reached, "{key} in {file}");
+            assert_eq!(described(&session.live), described(&session.cold()));
+        }
+    }
+}
+
+#[test]
+fn typing_in_any_dialect_ends_where_a_cold_check_does() {
+    for (file, head, entry) in [
+        (
+            "skills/RESOLVER.md",
+            "# Routes\n",
+            "## NAME\n\n**File:** `skills/NAME/SKILL.md` \n**Triggers:**\n- go NAME\n- tide\n\n",
+        ),
+        ("skills/RESOLVER.md", "<available_skills>\n", "<skill><name>NAME</name></skill>\n"),
+        ("skills/RESOLVER.md", "# Routes\n", "- \"go NAME\", \"tide\" -> `NAME`\n"),
+        ("skills/resolver.yaml", "routes:\n", "- skill: NAME\n  triggers: [go NAME, tide]\n"),
+    ] {
+        let tail = if head.starts_with('<') { "</available_skills>\n" } else { "" };
+        let whole = format!(
+            "{head}{}{tail}",
+            ["a", "gone", "b", "c"].map(|name| entry.replace("NAME", name)).concat()
+        );
+        let tree =
+            Tree::new(&format!("-- skills/a/ --\n-- skills/b/ --\n-- skills/c/ --\n-- {file} --\n{whole}"));
+        let mut session = Session { live: tree.open(Mode::Live), tree, buffers: BTreeMap::new() };
+
+        for at in 0..whole.len() {
+            session.set(file, Some(format!("{}{}", &whole[..at], &whole[at + 1..])));
+            session.live.update();
+            assert_eq!(described(&session.live), described(&session.cold()), "without byte {at} of {whole}");
+        }
+    }
+}

@@ -56,7 +56,8 @@ impl<'a> Contest<'a> {
         let outsiders: Vec<&Entry> = listed.into_iter().filter(is_outsider).collect();
 
         let described = outsiders.iter().map(|entry| (&*entry.name, &*entry.description));
-        let ranked = Ranker::new(workspace.index(), &own, profiles).with_outsiders(described).rank(request);
+        let ranked =
+            Ranker::new(workspace.index(), &own, profiles).with_outsiders(described).first(1, request);
         Contest { outsiders, ranked }
     }
 

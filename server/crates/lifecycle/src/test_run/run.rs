@@ -1,18 +1,22 @@
 //! Runs one kind of test of one skill.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
 
 use super::plan::{Call, Planner, StartError};
 use super::results;
 use crate::system::process::{self, End};
+use analysis::facts::fixtures::Case;
 use analysis::index::FileId;
-use analysis::routing::answer::Router;
+use analysis::routing::answer::{Answer, Router};
 use analysis::routing::cases::{self, Owner};
 use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
-use syntax::text::{WorkspacePathBuf, counted, excerpt};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,11 +53,38 @@ pub struct Run {
     pub output: String,
     pub time: Duration,
     calls: Vec<Call>,
+    /// The routing cases that are yet to be judged, each with the position of its file.
+    cases: Vec<(usize, Case)>,
+}
+
+/// A run for each skill and kind. Routing is judged at once, since that needs the index. The other kinds wait
+/// for [`Run::finish`].
+pub fn prepare(workspace: &Workspace, skills: &[FileId], kinds: &[Kind]) -> Vec<Run> {
+    let of_skill = |&id: &FileId| {
+        let suite = suite::find(workspace, id);
+        kinds.iter().map(move |&kind| Run::new(workspace, id, &suite, kind))
+    };
+    let mut runs: Vec<Run> = skills.par_iter().flat_map_iter(of_skill).collect();
+
+    let (view, profiles) = (workspace.view(), Profiles::default());
+    let mut by_catalog: BTreeMap<&WorkspacePath, Vec<&mut Run>> = BTreeMap::new();
+    for run in runs.iter_mut().filter(|run| !run.cases.is_empty()) {
+        by_catalog.entry(view.catalog_of(run.id)).or_default().push(run);
+    }
+
+    for (catalog, mut runs) in by_catalog {
+        let router = Router::new(workspace.index(), view.members(catalog).collect(), None, &profiles);
+        let cases: Vec<_> = runs.iter_mut().map(|run| std::mem::take(&mut run.cases)).collect();
+        let all: Vec<&Case> = cases.iter().flatten().map(|(_, case)| case).collect();
+
+        let mut answers = router.answer_all(&all);
+        runs.into_iter().zip(&cases).for_each(|(run, cases)| run.judge(&router, cases, &mut answers));
+    }
+    runs
 }
 
 impl Run {
-    /// Judges routing at once, since that needs the index. The other kinds wait for [`Run::finish`].
-    pub fn prepare(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind, profiles: &Profiles) -> Run {
+    fn new(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> Run {
         let paths = |is_stub: bool| -> Vec<WorkspacePathBuf> {
             let tests = suite.tests.iter().filter(|test| test.kind == kind && test.is_stub == is_stub);
             tests.map(|test| test.path.clone()).collect()
@@ -72,12 +103,12 @@ impl Run {
             output: String::new(),
             time: Duration::ZERO,
             calls: Vec::new(),
+            cases: Vec::new(),
         };
 
         if !run.files.is_empty() {
             run.digest = results::digest(workspace, id, suite, kind);
-            let begun =
-                if kind == Kind::Routing { run.route(workspace, profiles) } else { run.plan(workspace) };
+            let begun = if kind == Kind::Routing { run.read_cases(workspace) } else { run.plan(workspace) };
             if let Err(error) = begun {
                 run.end(Status::Error, error.to_string());
             }
@@ -148,13 +179,9 @@ impl Run {
         Ok(())
     }
 
-    fn route(&mut self, workspace: &Workspace, profiles: &Profiles) -> Result<(), StartError> {
-        let (view, started) = (workspace.view(), Instant::now());
-        let skills = view.members(view.catalog_of(self.id)).collect();
-        let router = Router::new(workspace.index(), skills, None, profiles);
-        let (mut passed, mut failed) = (0, 0);
-
-        for file in &self.files {
+    fn read_cases(&mut self, workspace: &Workspace) -> Result<(), StartError> {
+        let mut all = Vec::new();
+        for (position, file) in self.files.iter().enumerate() {
             let (text, _) = workspace
                 .index()
                 .disk
@@ -168,22 +195,39 @@ impl Run {
 
             let cases = cases::read(file, &text, Owner { chosen: None, around: Some(&self.skill) })
                 .map_err(|fault| StartError::InvalidCases(file.to_string(), fault))?;
-            for case in cases {
-                let (status, reason) = match router.outcome(&case, &router.answer(&case.intent)) {
-                    Outcome::Passed => {
-                        passed += 1;
-                        continue;
-                    }
-                    Outcome::Skipped(reason) => ("skipped", reason),
-                    Outcome::Failed(reason) => {
-                        failed += 1;
-                        ("failed", reason)
-                    }
-                };
+            all.extend(cases.into_iter().map(|case| (position, case)));
+        }
 
-                self.output +=
-                    &format!("{file}:{}: {status}: \"{}\": {reason}\n", case.line, excerpt(&case.intent));
-            }
+        if all.is_empty() {
+            self.succeed(0, "case");
+        }
+        self.cases = all;
+        Ok(())
+    }
+
+    /// Takes one answer for each case.
+    fn judge<'a>(
+        &mut self,
+        router: &Router,
+        cases: &[(usize, Case)],
+        answers: impl Iterator<Item = Answer<'a>>,
+    ) {
+        let (started, mut passed, mut failed) = (Instant::now(), 0, 0);
+        for ((file, case), answer) in cases.iter().zip(answers) {
+            let (status, reason) = match router.outcome(case, &answer) {
+                Outcome::Passed => {
+                    passed += 1;
+                    continue;
+                }
+                Outcome::Skipped(reason) => ("skipped", reason),
+                Outcome::Failed(reason) => {
+                    failed += 1;
+                    ("failed", reason)
+                }
+            };
+
+            let (file, intent) = (&self.files[*file], excerpt(&case.intent));
+            self.output += &format!("{file}:{}: {status}: \"{intent}\": {reason}\n", case.line);
         }
 
         self.time = started.elapsed();
@@ -192,7 +236,6 @@ impl Run {
         } else {
             self.succeed(passed, "case");
         }
-        Ok(())
     }
 
     fn succeed(&mut self, passed: usize, noun: &str) {

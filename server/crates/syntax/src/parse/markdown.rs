@@ -33,6 +33,8 @@ pub struct Heading {
     pub level: usize,
     /// Without the `#` marks.
     pub title: Span,
+    /// The position of the heading that it stands under.
+    outer: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -94,7 +96,9 @@ fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) ->
             Event::Start(Tag::Heading { level, .. }) => {
                 let line = lines(span.slice(text)).next().unwrap_or(&text[..0]);
                 let title = Span::of(line.trim().trim_matches('#').trim(), text);
-                markdown.headings.push(Heading { level: level as usize, title });
+                let (level, count) = (level as usize, markdown.headings.len());
+                let outer = markdown.outwards(count).find(|&at| markdown.headings[at].level < level);
+                markdown.headings.push(Heading { level, title, outer });
             }
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. })
                 // `handlers[name](args)` is code that lost its fence.
@@ -132,10 +136,13 @@ impl Markdown {
     /// The headings that `offset` stands under, innermost first.
     pub fn headings_over(&self, offset: usize) -> impl Iterator<Item = &Heading> {
         let count = self.headings.partition_point(|heading| heading.title.start() <= offset);
-        let mut level = usize::MAX;
-        // The bound keeps a file of nothing but headings linear.
-        let outer = self.headings[..count].iter().rev().take(400);
-        outer.filter(move |heading| heading.level < level && std::mem::replace(&mut level, heading.level) > 0)
+        // A title so far up no longer speaks for what is under it.
+        self.outwards(count).take_while(move |&at| count - at <= 400).map(|at| &self.headings[at])
+    }
+
+    /// The position of the last of the first `count` headings, then of those that it stands under.
+    fn outwards(&self, count: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(count.checked_sub(1), |&at| self.headings[at].outer)
     }
 
     /// `text` with the frontmatter, code blocks and comments turned to spaces. Offsets stay valid.

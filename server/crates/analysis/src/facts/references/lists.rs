@@ -1,5 +1,7 @@
 //! Lists and tables whose entries open with a name in markup, such as those under "Related skills".
 
+use memchr::memchr;
+
 use super::context::{under_absent_heading, under_sample_heading};
 use super::{NameForm, NameReference};
 use crate::cues;
@@ -46,7 +48,8 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
         }
 
         // `**Related skills:** `steep`, `pour``
-        if line.contains('`')
+        if memchr(b':', line.as_bytes()).is_some()
+            && line.contains('`')
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
@@ -67,9 +70,14 @@ fn name_in(line: &str) -> Option<Mention<'_>> {
 
     match line.strip_prefix('|') {
         Some(row) => row.split('|').take(2).find_map(opening),
-        None if line.contains(['`', '/']) || line[1..].contains('*') => opening(item_text(line)?),
+        None if is_marked_early(line) => opening(item_text(line)?),
         None => None,
     }
+}
+
+/// Whether markup comes before the first letter. Most items fail this, and are spared the pattern for markers.
+fn is_marked_early(item: &str) -> bool {
+    item.bytes().skip(1).take_while(|byte| !byte.is_ascii_alphabetic()).any(|byte| b"`*/".contains(&byte))
 }
 
 fn is_marked_name(mention: &Mention) -> bool {

@@ -1,5 +1,7 @@
 //! Resolvers written as data: `resolver.yaml` and `skill-rules.json`.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 
 use super::targets::{self, Form};
@@ -55,7 +57,8 @@ pub fn looks_like_routes(text: &str) -> bool {
 /// A package manager's record of the skills that it installed, which are nobody's to route.
 pub fn read_lock_file(root: &Node) -> Resolver {
     let names = root.get("skills").map_or(&[][..], Node::entries).iter().filter_map(|(name, _)| name.text());
-    Resolver { role: Role::Instructions, words: names.map(Word::new).collect(), ..Resolver::default() }
+    let words = BTreeSet::from_iter(names.map(Word::new));
+    Resolver { role: Role::Instructions, words: words.into_iter().collect(), ..Resolver::default() }
 }
 
 fn is_rule((name, rule): &(Node, Node)) -> bool {
@@ -93,7 +96,7 @@ fn route(span: Span, targets: SmallVec<[Target; 1]>, triggers: Vec<Trigger>, ent
     let is_live =
         ["active", "live", "stable", "enabled", "ready", "done", "implemented", "beta", "experimental"];
     let is_exempt = status.is_some_and(|status| !is_live.contains(&status.as_str()));
-    Route { group: 0, span, targets, triggers, is_exempt, ..Route::default() }
+    Route { group: 0, span, targets, triggers, is_exempt, ..Route::default() }.digested()
 }
 
 fn triggers<'a>(nodes: impl IntoIterator<Item = &'a Node>, origin: Origin) -> Vec<Trigger> {

@@ -59,7 +59,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a 
         // The first item is always read, for the list's shape.
         let route = match list {
             Some((_, is_exempt)) => reader.read_once(span, is_exempt.into(), read),
-            None => read(reader),
+            None => read(reader).map(Route::digested),
         };
 
         let Some(route) = route else {
@@ -200,6 +200,8 @@ fn read_sentence(reader: &mut Reader, line: &str) {
         let span = reader.span(line.trim_end());
         let group = reader.open_group(Dialect::Prose, span, "", false);
         let is_exempt = cues::absence::IN_NOTE.is_match(line) || reader.is_exempt_section(span.start());
-        reader.push(Route { group, span, targets, triggers: Vec::new(), is_exempt, ..Route::default() });
+        reader.push(
+            Route { group, span, targets, triggers: Vec::new(), is_exempt, ..Route::default() }.digested(),
+        );
     }
 }

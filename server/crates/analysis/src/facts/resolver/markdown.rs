@@ -1,5 +1,7 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
+use rustc_hash::FxHashSet;
+
 use super::reuse::Earlier;
 use super::targets;
 use super::{Dialect, Group, Resolver, Role, Route, Target, Word, lists, sections, tables};
@@ -27,7 +29,7 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
     sections::read_available_skills(&mut reader);
     sections::read_headings(&mut reader);
     let mut taken = std::mem::take(&mut reader.taken);
-    taken.sort_unstable();
+    taken.sort();
 
     let mut from = 0;
     for span in taken.into_iter().chain([Span::at(prose.len())]) {
@@ -36,8 +38,9 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
     }
 
     let mut resolver = reader.resolver;
+    let mut seen = FxHashSet::default();
+    resolver.words.retain(|&word| seen.insert(word));
     resolver.words.sort_unstable();
-    resolver.words.dedup();
     resolver.words.shrink_to_fit();
     resolver.foreign.sort_unstable();
     resolver.foreign.dedup();

@@ -1,71 +1,113 @@
-//! While a resolver is typed in, the lines that are as they were keep their routes. With 10,000 rows, that saves
-//! 60% of the time from a keystroke to its findings.
+//! While a resolver is typed in, the entries that are as they were keep their routes.
 
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::markdown::Reader;
 use super::{Route, Word};
 use syntax::text::Span;
 
+/// How many routes may be deleted at once before those after them are no longer recognised.
+const LOOKAHEAD: usize = 256;
+
 #[derive(Debug)]
 pub(super) struct Notes {
     words: Box<[Word]>,
     foreign: Box<[Box<str>]>,
+    /// From the start of the route.
+    taken: Box<[Span]>,
 }
 
-/// The routes from before the edit, by digest.
+/// The digests of the routes from before an edit. Typing keeps their order, so each is sought just after the last.
+#[derive(Debug, Default)]
+pub struct Recall {
+    digests: Vec<u64>,
+    next: usize,
+}
+
+impl Recall {
+    pub fn of(routes: &[Route]) -> Recall {
+        Recall { digests: routes.iter().map(|route| route.digest).collect(), next: 0 }
+    }
+
+    /// The route's old position. None is given twice.
+    pub fn find(&mut self, digest: u64) -> Option<usize> {
+        self.next += self.digests[self.next..].iter().take(LOOKAHEAD).position(|&old| old == digest)? + 1;
+        Some(self.next - 1)
+    }
+}
+
 pub(super) struct Earlier {
     routes: Vec<Route>,
-    places: FxHashMap<u64, usize>,
+    recall: Recall,
 }
 
 impl Earlier {
     pub fn new(routes: Vec<Route>) -> Earlier {
-        let mut places = FxHashMap::with_capacity_and_hasher(routes.len(), Default::default());
-        places.extend(routes.iter().enumerate().filter_map(|(at, route)| Some((route.digest?, at))));
-        Earlier { routes, places }
+        Earlier { recall: Recall::of(&routes), routes }
     }
 }
 
 impl Reader<'_> {
-    /// The route on one line. `seed` must cover whatever else `read` goes by.
+    /// The route that is all of `entry`. `seed` must cover whatever else `read` goes by.
     pub(super) fn read_once(
         &mut self,
-        line: Span,
+        entry: Span,
         seed: u64,
         read: impl FnOnce(&mut Self) -> Option<Route>,
     ) -> Option<Route> {
-        let digest = xxh3_64_with_seed(line.slice(self.prose).as_bytes(), seed);
-        if let Some(at) = self.earlier.places.remove(&digest) {
+        let digest = xxh3_64_with_seed(entry.slice(self.prose).as_bytes(), seed);
+        if let Some(at) = self.earlier.recall.find(digest) {
             let mut route = std::mem::take(&mut self.earlier.routes[at]);
-            route.move_to(line);
+            route.move_to(entry);
             if let Some(notes) = &route.notes {
                 self.resolver.words.extend_from_slice(&notes.words);
                 self.resolver.foreign.extend_from_slice(&notes.foreign);
+                self.taken.extend(notes.taken.iter().map(|span| span.shifted(entry.start())));
             }
             return Some(route);
         }
 
-        let (words, foreign) = (self.resolver.words.len(), self.resolver.foreign.len());
+        let (words, foreign, taken) =
+            (self.resolver.words.len(), self.resolver.foreign.len(), self.taken.len());
         let route = read(self)?;
-        let (words, foreign) = (&self.resolver.words[words..], &self.resolver.foreign[foreign..]);
-        let notes = (words.len() + foreign.len() > 0)
-            .then(|| Box::new(Notes { words: words.into(), foreign: foreign.into() }));
-        Some(Route { digest: Some(digest), notes, ..route })
+
+        let (words, foreign, taken) =
+            (&self.resolver.words[words..], &self.resolver.foreign[foreign..], &self.taken[taken..]);
+        let inside = |span: &Span| Span::new(span.start() - entry.start(), span.end() - entry.start());
+        let notes = (words.len() + foreign.len() + taken.len() > 0).then(|| {
+            Box::new(Notes {
+                words: words.into(),
+                foreign: foreign.into(),
+                taken: taken.iter().map(inside).collect(),
+            })
+        });
+        Some(Route { digest, notes, ..route })
     }
 }
 
 impl Route {
-    fn move_to(&mut self, line: Span) {
-        let old = std::mem::replace(&mut self.span, line).start();
-        if old == line.start() {
+    /// For a route that is read anew each time: its digest covers what linking it goes by.
+    pub(super) fn digested(self) -> Route {
+        let mix = |digest, kind: u64, text: &str| xxh3_64_with_seed(text.as_bytes(), digest ^ kind);
+        let targets = self.targets.iter().fold(u64::MAX, |digest, target| {
+            let named = mix(digest, target.form as u64, &target.text);
+            target.namespace.as_ref().map_or(named, |namespace| mix(named, 1 << 8, namespace))
+        });
+
+        let digest = (self.triggers.iter())
+            .fold(targets, |digest, trigger| mix(digest, 1 << 16 | trigger.origin as u64, &trigger.text));
+        Route { digest, ..self }
+    }
+
+    fn move_to(&mut self, entry: Span) {
+        let old = std::mem::replace(&mut self.span, entry).start();
+        if old == entry.start() {
             return;
         }
 
         let targets = self.targets.iter_mut().flat_map(|target| [&mut target.span, &mut target.outer]);
         for span in targets.chain(self.triggers.iter_mut().map(|trigger| &mut trigger.span)) {
-            *span = Span::new(span.start() - old + line.start(), span.end() - old + line.start());
+            *span = Span::new(span.start() - old + entry.start(), span.end() - old + entry.start());
         }
     }
 }

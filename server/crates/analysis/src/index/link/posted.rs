@@ -1,17 +1,19 @@
 //! What a resolver puts into the index, kept by skill so that an edit redoes only the skills that it touches.
 
 use super::Links;
-use crate::facts::resolver::{Dialect, Resolver, Role, Route};
-use crate::index::digest::hash;
+use crate::facts::resolver::{Dialect, Resolver, Role, Word};
 use crate::index::key::{Key, Topic};
 use crate::index::postings::{self, Mark, Posting};
+use crate::index::readers::differences;
 use crate::index::{FileId, View};
 
 type Postings = Vec<(Key, Posting)>;
 
 #[derive(Debug, Default)]
 pub struct Posted {
-    /// Its words, and the catalogs that it governs. Sorted.
+    /// Sorted.
+    words: Vec<Word>,
+    /// The catalogs that it governs, and the places that it leads to. Sorted.
     general: Postings,
     /// Sorted by skill, each with a digest of its routes.
     by_skill: Vec<(FileId, u64, Postings)>,
@@ -35,8 +37,6 @@ impl Posted {
     ) -> Difference {
         let keys = &view.index.keys;
         let own = |key: Key, mark: Mark| (key, Posting { subject: id, source: id, mark });
-        let words =
-            resolver.words.iter().map(|word| own(keys.key(Topic::Word, &word.to_bytes()[..]), Mark::Plain));
         let is_cut_short = view.index.document(id).is_some_and(|document| document.facts.limit.is_some());
         let is_hints = resolver.groups.iter().any(|group| group.dialect == Dialect::SkillRules);
         // That block is the whole listing for an agent that finds no skills by itself.
@@ -51,17 +51,22 @@ impl Posted {
         });
 
         let led_to = links.leads_to.iter().map(|place| own(keys.key(Topic::LedTo, &**place), Mark::Plain));
-        let general = sorted(words.chain(governed).chain(led_to).collect());
+        let general = sorted(governed.chain(led_to).collect());
         let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
+        differences(&self.words, &resolver.words, |&word, is_new| {
+            if is_new { &mut new } else { &mut old }.push(of_word(view, id, word));
+        });
+        self.words.clone_from(&resolver.words);
+
         let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
             // Sharing a route excuses an overlap, so the companions count too.
             let companions = outcomes.iter().flat_map(|outcome| outcome.skills());
-            let start = mix(digest(route), resolver.groups[route.group].always_on.into());
+            let start = mix(route.digest, resolver.groups[route.group].always_on.into());
             companions.fold(start, |mark, companion| mix(mark, companion.0.into()))
         });
 
         let marks: Vec<u64> = marks.collect();
-        named.sort_unstable();
+        named.sort();
         named.dedup();
 
         let mut earlier = std::mem::take(&mut self.by_skill).into_iter().peekable();
@@ -94,16 +99,18 @@ impl Posted {
         Difference { old: sorted(old), new: sorted(new) }
     }
 
-    pub fn withdraw(self) -> Difference {
+    pub fn withdraw(self, view: &View, id: FileId) -> Difference {
+        let words = self.words.into_iter().map(|word| of_word(view, id, word));
         let by_skill = self.by_skill.into_iter().flat_map(|(.., posted)| posted);
-        Difference { old: sorted(by_skill.chain(self.general).collect()), new: Vec::new() }
+        Difference { old: sorted(by_skill.chain(self.general).chain(words).collect()), new: Vec::new() }
     }
 }
 
-fn digest(route: &Route) -> u64 {
-    route.digest.unwrap_or_else(|| {
-        route.triggers.iter().fold(0, |digest, trigger| hash((digest, &trigger.text, trigger.origin)))
-    })
+fn of_word(view: &View, id: FileId, word: Word) -> (Key, Posting) {
+    (
+        view.index.keys.key(Topic::Word, &word.to_bytes()[..]),
+        Posting { subject: id, source: id, mark: Mark::Plain },
+    )
 }
 
 fn mix(mark: u64, more: u64) -> u64 {

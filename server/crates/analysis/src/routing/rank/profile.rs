@@ -71,8 +71,8 @@ impl Profile {
         let usage = ["when_to_use", "when-to-use"].into_iter().filter_map(|key| skill.frontmatter.text(key));
         usage.chain([skill.description()]).for_each(|text| profile.add_description(text));
 
-        if let Some(source) = document.source(disk).filter(|_| document.facts.limit.is_none()) {
-            let body = source.text.get(skill.frontmatter.body_start..).unwrap_or_default();
+        if let Some(text) = document.text(disk).filter(|_| document.facts.limit.is_none()) {
+            let body = text.get(skill.frontmatter.body_start..).unwrap_or_default();
             lines(body).for_each(|line| profile.add(Field::Body, line));
         }
 
@@ -84,6 +84,10 @@ impl Profile {
         profile.add(Field::Name, name);
         profile.add_description(description);
         profile.measured()
+    }
+
+    pub fn name_length(&self) -> f32 {
+        self.lengths[Field::Name as usize].max(1.0)
     }
 
     fn add(&mut self, field: Field, text: &str) {
@@ -103,6 +107,7 @@ impl Profile {
     }
 
     fn measured(mut self) -> Profile {
+        self.words.iter_mut().for_each(Vec::shrink_to_fit);
         self.lengths =
             self.words.each_ref().map(|words| words.iter().filter(|word| !word.is_filler()).count() as f32);
         self

@@ -1,6 +1,6 @@
 //! A request as weighted terms.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::terms::{Term, Word, each_term};
 use syntax::text::pattern;
@@ -20,7 +20,7 @@ pub struct Asked {
 pub struct Request {
     pub terms: Vec<Asked>,
     pub places: FxHashMap<Term, usize>,
-    pub words: FxHashSet<Word>,
+    pub words: Vec<Word>,
 }
 
 impl Request {

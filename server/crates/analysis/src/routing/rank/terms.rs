@@ -31,6 +31,25 @@ impl Word {
     }
 }
 
+/// A set of words, as one bit for each. It may also hold a few that were never put in.
+pub struct Sieve(Box<[u64; 4096]>);
+
+impl Default for Sieve {
+    fn default() -> Self {
+        Sieve(Box::new([0; 4096]))
+    }
+}
+
+impl Sieve {
+    pub fn insert(&mut self, word: Word) {
+        self.0[word.0 as usize >> 8 & 4095] |= 1 << (word.0 >> 2 & 63);
+    }
+
+    pub fn may_hold(&self, word: Word) -> bool {
+        self.0[word.0 as usize >> 8 & 4095] & 1 << (word.0 >> 2 & 63) != 0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Word(Word),

@@ -5,7 +5,7 @@
 //! A stretch runs from one unindented line after a blank one to the next. Such a line closes every list item
 //! and quote, so taking out a stretch that opens and closes nothing else leaves the others as they were.
 
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::text::Span;
 
@@ -20,8 +20,13 @@ impl Abridged {
     pub fn new(body: &str, keeps_paths: bool) -> Abridged {
         let mut abridged = Abridged { text: String::with_capacity(body.len().min(2048)), runs: vec![(0, 0)] };
         let bytes = body.as_bytes();
-        let is_inert = |stretch: &[u8]| {
-            memchr3(b'[', b'<', b'>', stretch).is_none()
+
+        // Within a line, `>` can only close what a `<` has opened. Lists of routes are full of arrows.
+        let first_tag = memchr(b'<', bytes).unwrap_or(bytes.len());
+        let is_inert = |start: usize, end: usize| {
+            let stretch = &bytes[start..end];
+            memchr2(b'[', b'<', stretch).is_none()
+                && (end <= first_tag || memchr(b'>', stretch).is_none())
                 && !(keeps_paths && memchr(b'/', stretch).is_some())
                 && memchr_iter(b'\r', stretch).all(|at| stretch.get(at + 1) == Some(&b'\n'))
         };
@@ -30,7 +35,7 @@ impl Abridged {
         for end in memchr_iter(b'\n', bytes).chain([bytes.len()]) {
             let line = &bytes[start..end];
             if follows_blank && line.first().is_some_and(|&first| first > b' ') {
-                if !(is_plain && is_inert(&bytes[stretch..start])) {
+                if !(is_plain && is_inert(stretch, start)) {
                     abridged.keep(body, stretch, start);
                 }
                 (stretch, is_plain) = (start, true);
@@ -43,7 +48,8 @@ impl Abridged {
         }
 
         // The last stretch's first line stays, to tell a fence that it ends from one that is never closed.
-        let first_line = memchr(b'\n', &bytes[stretch..]).filter(|_| is_plain && is_inert(&bytes[stretch..]));
+        let first_line =
+            memchr(b'\n', &bytes[stretch..]).filter(|_| is_plain && is_inert(stretch, bytes.len()));
         abridged.keep(body, stretch, first_line.map_or(body.len(), |length| stretch + length + 1));
         abridged.keep(body, body.len(), body.len());
         abridged
@@ -89,11 +95,11 @@ mod tests {
     use super::*;
 
     #[rustfmt::skip]
-    const LINES: [&str; 40] = [
+    const LINES: [&str; 41] = [
         "", "", "", "", "", "", " \t", "Tea `leaves`", "Tea", "| a | b |", "|---|", "- **Steep** it", "  - `pour`",
         "1. Boil", "`open", "shut` `a/b`", "# Title", "===", "---", "```sh", "```", "~~~", "- ```", "  ```", "    code",
         "\tcode", "-     code", "> quote", "<!--", "end -->", "<div>", "<pre>", "</pre>", "[a](b.md)", "[a]: b/c.md",
-        "\"title\"", "a\r# b", "\u{c}", "-", "é",
+        "\"title\"", "a\r# b", "\u{c}", "-", "é", "- a -> b",
     ];
 
     #[test]

@@ -1,0 +1,133 @@
+//! The order of the skills for one request. All are scored, but only the first few are explained.
+
+use std::cmp::Ordering;
+
+use super::profile::{Field, Profile};
+use super::request::Request;
+use super::tally::{Hit, Holders, Tally};
+use super::terms::Term;
+use super::{Evidence, Ranked, Ranker};
+
+/// The gain for a request that has every word of a skill's name.
+const NAME_BONUS: f32 = 0.25;
+const MAX_EVIDENCE: usize = 5;
+
+pub struct Ranking<'a, K> {
+    ranker: &'a Ranker<K>,
+    request: Request,
+    /// For each term of the request, who has it and what it is worth.
+    holders: Vec<&'a Holders>,
+    worth: Vec<f32>,
+    /// The position and score of each skill that shares a word with the request, by position.
+    scores: Vec<(u32, f32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    score: f32,
+    share_of_name: f32,
+    shares_a_word: bool,
+}
+
+impl<'a, K: Copy> Ranking<'a, K> {
+    /// `intent` must be among the requests of the tally.
+    pub fn new(ranker: &'a Ranker<K>, tally: &'a Tally, intent: &str) -> Self {
+        let request = Request::read(intent);
+        let holders: Vec<&Holders> = request.terms.iter().map(|asked| tally.holders(asked.term)).collect();
+
+        let rarity = |spread: f32| ((ranker.skills.len() as f32 + 1.0) / (spread + 0.5)).ln();
+        let terms = || request.terms.iter().zip(&holders);
+        let worth: Vec<f32> = terms().map(|(asked, holders)| asked.weight * rarity(holders.spread)).collect();
+
+        let mut sums = vec![Sum::default(); ranker.skills.len()];
+        for ((asked, holders), worth) in terms().zip(&worth) {
+            for hit in &holders.hits {
+                let sum = &mut sums[hit.skill as usize];
+                sum.score += hit.strength * worth;
+                sum.share_of_name += hit.share_of_name * asked.weight;
+                sum.shares_a_word |= !matches!(asked.term, Term::Run(..));
+            }
+        }
+
+        let sharing = (0..).zip(sums).filter(|(_, sum)| sum.shares_a_word);
+        let scores =
+            sharing.map(|(at, sum)| (at, sum.score * (1.0 + NAME_BONUS * sum.share_of_name))).collect();
+        Ranking { ranker, request, holders, worth, scores }
+    }
+
+    /// Best first. Ties keep the order given.
+    pub fn first(&self, count: usize) -> Vec<Ranked<K>> {
+        let mut best: Vec<(u32, f32)> = Vec::new();
+        for entry in &self.scores {
+            if best.len() < count || best.last().is_some_and(|last| entry.1 > last.1) {
+                best.insert(best.partition_point(|kept| order(kept, entry).is_lt()), *entry);
+                best.truncate(count);
+            }
+        }
+
+        best.into_iter().map(|(position, _)| self.explained(position)).collect()
+    }
+
+    /// From 1, for the skill at a position among those ranked.
+    pub fn place_of(&self, position: usize) -> Option<usize> {
+        let own = self.scores.binary_search_by_key(&(position as u32), |&(position, _)| position).ok()?;
+        Some(1 + self.scores.iter().filter(|other| order(other, &self.scores[own]).is_lt()).count())
+    }
+
+    fn explained(&self, position: u32) -> Ranked<K> {
+        let hit = |(place, holders): (usize, &&Holders)| {
+            Some((place, holders.hits[holders.hits.binary_search_by_key(&position, |hit| hit.skill).ok()?]))
+        };
+        let hits: Vec<(usize, Hit)> = self.holders.iter().enumerate().filter_map(hit).collect();
+
+        let (skill, profile) = &self.ranker.skills[position as usize];
+        explain(*skill, profile, &hits, &self.request, &self.worth)
+    }
+}
+
+fn order(a: &(u32, f32), b: &(u32, f32)) -> Ordering {
+    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+}
+
+/// Each hit comes with the place of its term in the request.
+fn explain<K>(
+    skill: K,
+    profile: &Profile,
+    hits: &[(usize, Hit)],
+    request: &Request,
+    worth: &[f32],
+) -> Ranked<K> {
+    let name = profile.words[Field::Name as usize].iter().map(|&word| request.weight_of(word));
+    let bonus = 1.0 + NAME_BONUS * name.sum::<f32>() / profile.name_length();
+    let mut evidence: Vec<Evidence> = Vec::new();
+    for &(place, hit) in hits {
+        let (words, score) = (&request.terms[place].label, hit.strength * worth[place] * bonus);
+        let fields = hit.fields().filter(|&field| field != Field::Excluded);
+
+        // The terms with one label all end at one word of the request, and so lie close together.
+        match evidence.iter_mut().rev().take(MAX_EVIDENCE).find(|known| known.words == *words) {
+            Some(known) => {
+                known.score += score;
+                known.fields.extend(fields);
+                known.fields.sort();
+                known.fields.dedup();
+            }
+            None => evidence.push(Evidence { words: words.clone(), fields: fields.collect(), score }),
+        }
+    }
+    let score = evidence.iter().map(|evidence| evidence.score).sum();
+    evidence.sort_by(|a, b| b.score.total_cmp(&a.score));
+    evidence.truncate(MAX_EVIDENCE);
+
+    // A lone character of an unspaced script says too little; a bigram stands for a word.
+    let is_word = |term: Term| match term {
+        Term::Word(word) => !word.is_character(),
+        Term::Pair(first, second) => first.is_character() && second.is_character(),
+        Term::Near(..) | Term::Run(..) => false,
+    };
+    let asked = request.terms.iter().filter(|asked| is_word(asked.term)).count();
+    let words = || hits.iter().filter(|(place, _)| is_word(request.terms[*place].term)).map(|(_, hit)| hit);
+    let listed = words().filter(|hit| hit.fields().any(Field::is_listed)).count();
+    let is_named = words().any(|hit| hit.is_in(Field::Name));
+    Ranked { skill, score, fits: is_named || listed > 1 || listed * 2 >= asked.max(1), evidence }
+}
