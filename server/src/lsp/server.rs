@@ -210,7 +210,21 @@ impl Server {
             return;
         }
 
+        let typed_in = self.edited.first().filter(|_| self.edited.len() == 1).cloned();
         self.share_edits();
+
+        // The author is looking at this file, and should not wait while thousands of others are checked.
+        if let Some(real) = typed_in
+            && let Some(owner) =
+                self.project_of(&real).map(|(project, _)| project.workspace.root().to_owned())
+            && self
+                .projects
+                .iter_mut()
+                .any(|it| it.workspace.root() == owner && it.workspace.update_ahead(&real))
+        {
+            self.publish(real);
+        }
+
         for project in &mut self.projects {
             let mut files = project.workspace.update();
             files.insert(WorkspacePath::new(settings::FILE).into());

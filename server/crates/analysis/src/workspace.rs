@@ -121,9 +121,8 @@ impl Workspace {
     /// findings, or the positions of those, may differ.
     pub fn update(&mut self) -> BTreeSet<WorkspacePathBuf> {
         let started = Instant::now();
-        self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
-        let changes = self.index.update();
-        let mut stale = self.findings.update(&self.index, changes, self.mode != Mode::Once);
+        self.update_index();
+        let mut stale = self.findings.update(&self.index, self.mode != Mode::Once);
         if std::mem::take(&mut self.has_new_baseline) {
             stale.extend(self.findings.all().map(|finding| finding.file));
         }
@@ -135,6 +134,20 @@ impl Workspace {
             self.new_folders.extend(probed.iter().map(|folder| self.index.disk.root().join(folder)));
         }
         stale.into_iter().map(|id| self.index.path(id).to_owned()).collect()
+    }
+
+    /// Where an edit to a real, absolute path reaches hundreds of files, brings that one's findings up to date
+    /// ahead of theirs, and returns true. [`Workspace::update`] must follow.
+    pub fn update_ahead(&mut self, real: &Path) -> bool {
+        self.update_index();
+        let file = WorkspacePath::from_root(self.root(), real).and_then(|file| self.index.id(&file));
+        file.is_some_and(|file| self.findings.update_ahead(&self.index, file))
+    }
+
+    fn update_index(&mut self) {
+        self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
+        let changes = self.index.update();
+        self.findings.note(&changes);
     }
 
     pub fn findings(&self) -> Vec<&Finding> {

@@ -380,3 +380,20 @@ fn typing_in_any_dialect_ends_where_a_cold_check_does() {
         }
     }
 }
+
+#[test]
+fn an_edit_that_reaches_hundreds_has_its_own_findings_first() {
+    let tree = Tree::new(&String::from_iter(
+        (100..400).map(|number| format!("-- skills/s{number}/ --\ntriggers: [shared]\n")),
+    ));
+    let mut session = Session { live: tree.open(Mode::Live), tree, buffers: BTreeMap::new() };
+    let file = "skills/s100/SKILL.md";
+    session.set(file, Some(session.text(file).replace("shared", "high tide")));
+    let cold = described(&session.cold());
+
+    assert!(session.live.update_ahead(&session.tree.root.join(file)));
+    assert_eq!(described(&session.live).get(file), cold.get(file));
+
+    assert_eq!(session.live.update().len(), 300);
+    assert_eq!(described(&session.live), cold);
+}

@@ -16,18 +16,42 @@ pub struct Findings {
     /// For each file, the checks that report in it.
     reporters: FxHashMap<FileId, BTreeSet<FileId>>,
     pub readers: Readers,
+    /// The checks that are stale, and have yet to run.
+    due: Vec<FileId>,
+    /// The files that checks have reported in, before or now, since the last update.
+    touched: FxHashSet<FileId>,
 }
 
 impl Findings {
+    pub fn note(&mut self, changes: &Changes) {
+        self.due.extend(changes.edited.iter().copied().chain(self.readers.of(changes.keys.noted())));
+        self.due.sort_unstable();
+        self.due.dedup();
+    }
+
     /// Returns the files that the stale checks reported in, before or now.
-    pub fn update(&mut self, index: &Index, changes: Changes, is_tracked: bool) -> FxHashSet<FileId> {
-        let mut stale = changes.edited;
-        if is_tracked {
-            stale.extend(self.readers.of(changes.keys.noted()));
+    pub fn update(&mut self, index: &Index, is_tracked: bool) -> FxHashSet<FileId> {
+        let stale = std::mem::take(&mut self.due);
+        self.run(index, &stale, is_tracked);
+        std::mem::take(&mut self.touched)
+    }
+
+    /// Where very many checks are stale, runs those of one file and those that report in it. Returns whether it did.
+    pub fn update_ahead(&mut self, index: &Index, file: FileId) -> bool {
+        if self.due.len() < PARALLEL_FROM {
+            return false;
         }
 
-        stale.sort_unstable();
-        stale.dedup();
+        let mut checks = self.reporters.get(&file).cloned().unwrap_or_default();
+        checks.insert(file);
+        let is_few = checks.len() < PARALLEL_FROM;
+        if is_few {
+            self.run(index, &Vec::from_iter(checks), true);
+        }
+        is_few
+    }
+
+    fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool) {
         let check = |&id: &FileId| {
             let view = if is_tracked { View::new(index) } else { View::untracked(index) };
             (id, rules::check(&view, id), view.into_reads())
@@ -39,25 +63,22 @@ impl Findings {
             stale.par_iter().map(check).collect()
         };
 
-        let mut touched = FxHashSet::default();
         for (id, findings, reads) in checked {
             self.readers.set(id, reads);
             for old in self.by_check.remove(&id).unwrap_or_default() {
                 self.reporters.entry(old.file).or_default().remove(&id);
-                touched.insert(old.file);
+                self.touched.insert(old.file);
             }
 
             for new in &findings {
                 self.reporters.entry(new.file).or_default().insert(id);
-                touched.insert(new.file);
+                self.touched.insert(new.file);
             }
 
             if !findings.is_empty() {
                 self.by_check.insert(id, findings);
             }
         }
-
-        touched
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Finding> {
