@@ -123,8 +123,8 @@ def crowds(bench: Bench) -> None:
             with bench.attempt(what), bench.editor(subject) as editor:
                 editor.wait_for(paths[-1], rule)
                 editor.wait_until_idle()
-                for who, file, pause in (("one leaves or joins", paths[count // 2], 0.02), ("the first does", paths[0], 0.5)):
-                    times = editor.toggle(Edit(file, shared, "brass-bell", file, rule), 20, pause)
+                for who, file, edits, pause in (("one leaves or joins", paths[count // 2], 20, 0.02), ("the first does", paths[0], 4, 1)):
+                    times = editor.toggle(Edit(file, shared, "brass-bell", file, rule), edits, pause)
                     bench.row(f"{what}: {who}", spread(times))
 
 

@@ -49,7 +49,8 @@ triggers: [next meeting]
 /// Works from the longer trigger, whose words can be looked up.
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
-    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| is_a_phrase(trigger)) {
+    let is_long = |trigger: &Trigger| is_a_phrase(trigger) && trigger.normal.contains(' ');
+    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| is_long(trigger)) {
         let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::from_iter([id]));
         let owners = longer.normal.split(' ').flat_map(|word| view.with_trigger(catalog, word));
         let others = owners.map(|(other, _)| other).filter(|&other| seen.insert(other));
