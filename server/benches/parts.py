@@ -124,6 +124,8 @@ def crowds(bench: Bench) -> None:
                 editor.wait_for(paths[-1], rule)
                 editor.wait_until_idle()
                 for who, file, edits, pause in (("one leaves or joins", paths[count // 2], 20, 0.02), ("the first does", paths[0], 4, 1)):
+                    editor.open(file)
+                    editor.wait_until_idle()
                     times = editor.toggle(Edit(file, shared, "brass-bell", file, rule), edits, pause)
                     bench.row(f"{what}: {who}", spread(times))
 
