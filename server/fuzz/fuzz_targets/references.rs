@@ -16,8 +16,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // Only a link's destination is decoded.
         assert!(reference.form == Form::Link || reference.span.slice(&text) == &*reference.path);
     }
-    for reference in &facts.references.names { assert_eq!(reference.span.slice(&text), &*reference.name); }
-assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
+    for reference in &facts.references.names {
+        assert_eq!(reference.span.slice(&text), &*reference.name);
+    }
+    assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
 
     let [skimmed, scanned] = [markdown::skim(&body, 0, true), markdown::scan(&body, 0)].map(|mut found| {
         found.code_spans.retain(|span| span.slice(&body).contains('/'));
