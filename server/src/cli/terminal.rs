@@ -65,7 +65,9 @@ pub fn harmless(text: &str) -> String {
     let text: String = text.chars().map(|c| if is_harmful(c) { '\u{fffd}' } else { c }).collect();
 
     // A root or an argument can hold a line break too, and a CI runner obeys such a line.
-    pattern!(r"\n(::[a-z-]+[ :]|##\[)").replace_all(&text, "\u{fffd}$1").into_owned()
+    pattern!(r"\n(::(?:error|warning|notice|debug|echo|(?:end)?group|(?:add|set|save|stop)-[a-z]+)[ :]|##\[)")
+        .replace_all(&text, "\u{fffd}$1")
+        .into_owned()
 }
 
 /// JSON lets these stand raw in a string. Other output has lost them to [`harmless`] by now.
