@@ -199,7 +199,7 @@ impl Server {
         for real in std::mem::take(&mut self.edited) {
             let latest = self.buffers.of(&real).max_by_key(|buffer| buffer.edited_at);
             let latest = latest.filter(|_| !self.is_left_behind(&real));
-            let text = latest.map(|buffer| std::sync::Arc::<str>::from(buffer.rope.to_string()));
+            let text = latest.map(|buffer| std::sync::Arc::<str>::from(String::from(&buffer.rope)));
             self.projects.iter_mut().for_each(|project| project.workspace.set_buffer(&real, text.clone()));
         }
     }

@@ -31,7 +31,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::Disk;
-use crate::facts::resolver::Route;
+use crate::facts::resolver::retyped::Earlier;
 use crate::field_notes::FieldNotes;
 use crate::settings::Settings;
 use catalog::Catalog;
@@ -212,11 +212,8 @@ impl Index {
         self.edited.push(id);
     }
 
-    /// For a resolver that is about to be replaced by its edited self.
-    pub fn take_routes(&mut self, id: FileId) -> Vec<Route> {
-        let resolver =
-            self.documents[id.0 as usize].as_mut().and_then(|document| document.facts.resolver.as_mut());
-        resolver.map(|resolver| std::mem::take(&mut resolver.routes)).unwrap_or_default()
+    pub fn take_earlier(&mut self, id: FileId) -> Option<Box<Earlier>> {
+        self.documents[id.0 as usize].as_mut()?.take_earlier()
     }
 
     /// Every resolver and every rule reads the settings.

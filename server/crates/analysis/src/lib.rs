@@ -17,6 +17,7 @@ pub mod routing;
 mod rule_id;
 pub mod rules;
 pub mod settings;
+mod sorted;
 pub mod suite;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

@@ -17,6 +17,7 @@ mod incremental;
 
 mod repetition;
 mod resolvers;
+mod retyping;
 mod routing;
 
 mod scripts;

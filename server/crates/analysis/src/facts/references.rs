@@ -18,7 +18,7 @@ use syntax::text::{Span, path};
 pub use keys::{SUCCESSOR_KEYS, takes_skills};
 pub use paths::{after_skill_variable, word_around};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct References {
     /// In the order of the text.
     pub paths: Vec<PathReference>,
@@ -29,7 +29,7 @@ pub struct References {
     pub homes: Vec<(Span, usize)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PathReference {
     pub path: Box<str>,
     pub span: Span,
@@ -59,7 +59,7 @@ pub enum Form {
     Entry,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct NameReference {
     pub name: Box<str>,
     /// Of the name, without its markup or prefix.
@@ -96,7 +96,7 @@ pub enum NameForm {
 }
 
 /// A link to a heading.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Anchor {
     /// Empty for a heading of the same file.
     pub path: Box<str>,
@@ -143,6 +143,13 @@ impl References {
     /// For `agents/openai.yaml`.
     pub fn in_prompt(text: &str) -> References {
         References { names: calls::in_prompt(text), ..References::default() }
+    }
+
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let paths = self.paths.iter_mut().map(|path| &mut path.span);
+        let names = self.names.iter_mut().map(|name| &mut name.span);
+        let anchors = self.anchors.iter_mut().map(|anchor| &mut anchor.span);
+        paths.chain(names).chain(anchors).chain(self.homes.iter_mut().map(|(span, _)| span))
     }
 
     /// The paths that are written as those of a skill's own files.

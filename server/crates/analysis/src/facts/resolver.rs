@@ -7,6 +7,7 @@ pub mod data;
 pub mod lists;
 pub mod markdown;
 mod phrases;
+pub mod retyped;
 pub mod reuse;
 pub mod sections;
 mod tables;
@@ -29,12 +30,12 @@ pub enum Role {
     Instructions,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Resolver {
     pub role: Role,
     pub groups: Vec<Group>,
     pub routes: Vec<Route>,
-    /// The words outside trigger cells, sorted. A skill whose name is among them is no orphan.
+    /// The words outside trigger cells, sorted, with their repeats. A skill whose name is among them is no orphan.
     pub words: Vec<Word>,
     /// Names that the file marks as another pack's.
     pub foreign: Vec<Box<str>>,
@@ -42,7 +43,7 @@ pub struct Resolver {
 }
 
 /// A table, a list or a run of entries: routes written alike, to which one more could be added.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Group {
     pub dialect: Dialect,
     pub span: Span,
@@ -68,7 +69,7 @@ pub enum Dialect {
     Prose,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     pub group: usize,
     /// The whole row, item or entry.
@@ -98,7 +99,7 @@ impl Word {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     /// A path as written, or a name without its slash, namespace or arguments.
     pub text: Box<str>,

@@ -6,7 +6,7 @@ use syntax::parse::markdown::Markdown;
 use syntax::text::lines::{line_end, line_start, next_line};
 use syntax::text::{Span, finder, pattern};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Suppression {
     pub rules: Vec<RuleId>,
     /// Findings that start in here, ends included, are silenced.

@@ -6,7 +6,7 @@ use syntax::parse::yaml::{Node, Value};
 use syntax::text::phrase::{self, normalize};
 use syntax::text::{Span, one_line, pattern};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
     pub text: Box<str>,
     /// See [`normalize`].

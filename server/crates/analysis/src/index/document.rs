@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::digest::hash;
 use super::key::{Key, Keys, Topic};
 use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
-use crate::facts::resolver::Route;
+use crate::facts::resolver::retyped::Earlier;
 use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
 use syntax::text::decode::Encoding;
@@ -50,8 +50,8 @@ pub struct Document {
 
 pub enum Content {
     Saved(String, Encoding),
-    /// With the routes that it had before this edit.
-    Buffer(Arc<str>, Encoding, Vec<Route>),
+    /// For a resolver, with what it was before this edit.
+    Buffer(Arc<str>, Encoding, Option<Box<Earlier>>),
     Unreadable(String),
 }
 
@@ -64,11 +64,14 @@ impl Document {
         content: Content,
     ) -> Document {
         let file = &*path;
-        let read = |text: &str, earlier| {
+        let read = |text: &str, earlier: Option<Box<Earlier>>| {
             let facts = catch_unwind(AssertUnwindSafe(|| {
                 #[cfg(test)]
                 assert!(!file.contains("panics-in-reading"), "as the test asks");
-                Facts::read(file, kind, text, earlier)
+                match earlier {
+                    Some(earlier) => earlier.edited(file, kind, text),
+                    None => Facts::read(file, kind, text, Vec::new()),
+                }
             }));
 
             let facts = facts
@@ -84,7 +87,7 @@ impl Document {
 
         let source = OnceLock::new();
         let ((facts, (text_hash, copy_hash)), encoding) = match content {
-            Content::Saved(text, encoding) => (read(&text, Vec::new()), encoding),
+            Content::Saved(text, encoding) => (read(&text, None), encoding),
             Content::Buffer(text, encoding, earlier) => {
                 let source = source.get_or_init(|| Arc::new(Source::new(text)));
                 let is_too_large = source.text.len() > MAX_FILE_BYTES;
@@ -119,6 +122,13 @@ impl Document {
             catalog_length,
             source,
         }
+    }
+
+    /// For a resolver that is about to be replaced by its edited self. What the index must still withdraw stays.
+    pub(super) fn take_earlier(&mut self) -> Option<Box<Earlier>> {
+        let text = self.source.get().filter(|_| matches!(self.kind, Kind::Resolver(_)))?.text.clone();
+        let posted = Facts { references: self.facts.references.clone(), ..Facts::default() };
+        Some(Box::new(Earlier { text, facts: std::mem::replace(&mut self.facts, posted) }))
     }
 
     pub fn skill(&self) -> Option<&Skill> {

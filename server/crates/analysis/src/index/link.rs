@@ -99,7 +99,8 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
 
     // A name that may be prose cannot vouch for a neighbour either.
     let vouched = credible_groups(resolver, &links, |target| target.evidence != Evidence::Doubtful);
-    let mut named = Vec::with_capacity(resolver.routes.len());
+    let mut named = Vec::new();
+    links.routed.reserve(resolver.routes.len());
 
     for (position, (route, outcomes)) in resolver.routes.iter().zip(&links.outcomes).enumerate() {
         let by_name = OnceCell::new();
@@ -107,9 +108,10 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
         for (place, (target, outcome)) in route.targets.iter().zip(outcomes).enumerate() {
             if !target.is_aside && (is_routing || target.evidence == Evidence::Certain) {
                 links.routed.extend(outcome.skills().iter().map(|&skill| (skill, position as u32)));
+            } else {
+                named.extend_from_slice(outcome.skills());
             }
 
-            named.extend_from_slice(outcome.skills());
             if is_routing
                 && outcome.skills().is_empty()
                 && let Some(group) = lookup.group(target)
@@ -132,6 +134,7 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
     // Rows mostly come in long runs of order, which this sort makes use of.
     links.routed.sort();
     links.routed.dedup();
+    named.extend(links.routed().map(|(skill, _)| skill));
     links.leads_to.extend(pages_led_to(view, &lookup, document));
     links.governs = governed(view, document, resolver, &links);
 

@@ -8,10 +8,10 @@ use super::changed::Changed;
 use super::digest::hash;
 use super::document::Document;
 use super::key::{Key, Keys, Topic};
-use super::readers::differences;
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::facts::triggers::Trigger;
+use crate::sorted::differences;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Holds no positions, so that text can move without disturbing any reader.

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::digest::hash;
 use super::document::Document;
 use super::key::Topic;
-use super::readers::differences;
 use super::{FileId, Index, PARALLEL_FROM, View};
+use crate::sorted::differences;
 
 use crate::facts::passages::Passage;
 use buckets::{Buckets, Changes, EVERYWHERE};

@@ -31,7 +31,7 @@ impl Workspace {
             if file == settings::FILE {
                 self.refresh_within(&file);
             } else if let Some(id) = self.index.id(&file) {
-                let earlier = self.index.take_routes(id);
+                let earlier = self.index.take_earlier(id);
                 let Some(old) = self.index.document(id) else { continue };
                 let content = Content::Buffer(text.clone(), old.encoding, earlier);
                 let document =

@@ -63,11 +63,9 @@ impl Reader<'_> {
             if found.is_regular { self.files.read_listed_text(&full) } else { self.files.read_text(&full) };
 
         let content = match (buffer, saved) {
-            (Some(text), saved) => Content::Buffer(
-                text.clone(),
-                saved.map_or(Encoding::Utf8, |(_, encoding)| encoding),
-                Vec::new(),
-            ),
+            (Some(text), saved) => {
+                Content::Buffer(text.clone(), saved.map_or(Encoding::Utf8, |(_, encoding)| encoding), None)
+            }
             (None, Ok((text, encoding))) => Content::Saved(text, encoding),
             // It went between the listing and the reading.
             (None, Err(_)) if is_gone(self.files, &real()) => return None,

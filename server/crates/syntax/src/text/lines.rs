@@ -43,25 +43,30 @@ impl Unit {
 #[derive(Debug)]
 pub struct Source {
     pub text: Arc<str>,
-    starts: Vec<u32>,
+    starts: OnceLock<Vec<u32>>,
     /// For each [`Unit`], how many come before each block. Only a very long line needs it.
     blocks: OnceLock<Vec<[usize; 3]>>,
 }
 
 impl Source {
     pub fn new(text: Arc<str>) -> Self {
-        let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
-        Self { text, starts, blocks: OnceLock::new() }
+        Self { text, starts: OnceLock::new(), blocks: OnceLock::new() }
+    }
+
+    fn starts(&self) -> &[u32] {
+        self.starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
+        })
     }
 
     /// Line and column, from zero.
     pub fn position(&self, offset: usize, unit: Unit) -> (usize, usize) {
         let offset = self.text.floor_char_boundary(offset);
-        let line = self.starts.partition_point(|&start| start as usize <= offset) - 1;
-        let start = self.starts[line] as usize;
+        let line = self.starts().partition_point(|&start| start as usize <= offset) - 1;
+        let start = self.starts()[line] as usize;
         if offset - start <= 2 * BLOCK_BYTES {
             return (line, unit.count(&self.text[start..offset]));
         }
@@ -87,7 +92,7 @@ impl Source {
     }
 
     pub fn offset(&self, line: usize, column: usize, unit: Unit) -> usize {
-        let Some(&start) = self.starts.get(line) else { return self.text.len() };
+        let Some(&start) = self.starts().get(line) else { return self.text.len() };
         start as usize + unit.bytes_to(column, self.text[start as usize..].chars())
     }
 }

@@ -4,6 +4,9 @@ use super::targets::{self, Form};
 use crate::cues;
 use syntax::parse::table::Table;
 
+/// Only this many rows have a say in what the columns are for.
+pub(super) const SAMPLED_ROWS: usize = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Column {
@@ -49,7 +52,7 @@ pub fn layout(table: &Table) -> Option<Layout> {
     }
 
     let mostly = |column: usize, test: fn(&targets::Mention) -> bool| {
-        let (cells, hits) = table.column(column).take(40).fold((0, 0), |(cells, hits), cell| {
+        let (cells, hits) = sample(table, column).fold((0, 0), |(cells, hits), cell| {
             (cells + 1, hits + usize::from(targets::leading(cell).targets.first().is_some_and(test)))
         });
         hits > 0 && hits * 2 >= cells
@@ -103,13 +106,18 @@ pub fn layout(table: &Table) -> Option<Layout> {
 
     // With an unfamiliar header, the text before the skill is what leads to it.
     if !columns.contains(&Column::Trigger) && columns[0] == Column::Other && headers[0] == Header::Unknown {
-        let has_quotes = table.column(0).take(40).any(|cell| cell.starts_with(['"', '“', '「']));
+        let has_quotes = sample(table, 0).any(|cell| cell.starts_with(['"', '“', '「']));
         if has_quotes || (table.header.cells.is_empty() && is_sure) {
             columns[0] = Column::Trigger;
         }
     }
 
     Some(Layout { columns, is_trigger_table })
+}
+
+fn sample<'a>(table: &Table<'a>, column: usize) -> impl Iterator<Item = &'a str> {
+    let cells = table.rows.iter().take(SAMPLED_ROWS).filter_map(move |row| row.cells.get(column).copied());
+    cells.filter(|cell| !cell.is_empty())
 }
 
 fn classify(cell: &str) -> Header {

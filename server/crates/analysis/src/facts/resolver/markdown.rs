@@ -1,8 +1,6 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
-use rustc_hash::FxHashSet;
-
-use super::reuse::Earlier;
+use super::reuse::Spares;
 use super::targets;
 use super::{Dialect, Group, Resolver, Role, Route, Target, Word, lists, sections, tables};
 use crate::cues;
@@ -18,7 +16,7 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
         prose,
         body,
         resolver: Resolver { role, routes: Vec::with_capacity(earlier.len()), ..Resolver::default() },
-        earlier: Earlier::new(earlier),
+        earlier: Spares::new(earlier),
         taken: Vec::new(),
     };
 
@@ -38,8 +36,6 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
     }
 
     let mut resolver = reader.resolver;
-    let mut seen = FxHashSet::default();
-    resolver.words.retain(|&word| seen.insert(word));
     resolver.words.sort_unstable();
     resolver.words.shrink_to_fit();
     resolver.foreign.sort_unstable();
@@ -53,7 +49,7 @@ pub(super) struct Reader<'a> {
     pub resolver: Resolver,
     /// The text that some dialect has claimed.
     pub taken: Vec<Span>,
-    pub earlier: Earlier,
+    pub earlier: Spares,
 }
 
 impl Reader<'_> {

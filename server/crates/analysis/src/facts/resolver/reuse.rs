@@ -1,5 +1,4 @@
-//! While a resolver is typed in, the entries that are as they were keep their routes.
-//! That saves 75% of a keystroke in a table of 10,000 routes.
+//! When an edit makes us read a whole Markdown resolver again, the entries that are as they were keep their routes.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -10,7 +9,7 @@ use syntax::text::Span;
 /// How many routes may be deleted at once before those after them are no longer recognised.
 const LOOKAHEAD: usize = 256;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Notes {
     words: Box<[Word]>,
     foreign: Box<[Box<str>]>,
@@ -37,14 +36,14 @@ impl Recall {
     }
 }
 
-pub(super) struct Earlier {
+pub(super) struct Spares {
     routes: Vec<Route>,
     recall: Recall,
 }
 
-impl Earlier {
-    pub fn new(routes: Vec<Route>) -> Earlier {
-        Earlier { recall: Recall::of(&routes), routes }
+impl Spares {
+    pub fn new(routes: Vec<Route>) -> Spares {
+        Spares { recall: Recall::of(&routes), routes }
     }
 }
 
@@ -100,7 +99,7 @@ impl Route {
         Route { digest, ..self }
     }
 
-    fn move_to(&mut self, entry: Span) {
+    pub(super) fn move_to(&mut self, entry: Span) {
         let old = std::mem::replace(&mut self.span, entry).start();
         if old == entry.start() {
             return;

@@ -51,9 +51,11 @@ impl<'a> Mention<'a> {
 
     /// What people write in a skill column when no skill is meant.
     pub fn is_filler(&self) -> bool {
-        let words =
-            "none n/a na manual any all various direct inline same tbd todo human user you me agent nobody";
-        words.split(' ').any(|word| word == self.text)
+        let words = [
+            "none", "n/a", "na", "manual", "any", "all", "various", "direct", "inline", "same", "tbd",
+            "todo", "human", "user", "you", "me", "agent", "nobody",
+        ];
+        words.contains(&self.text)
             || self.text.starts_with("mcp_")
             || (self.is_plain && !self.text.is_ascii())
     }

@@ -1,6 +1,9 @@
 //! Finds the skill that one target means, as seen from a resolver's folder.
 
+use std::sync::LazyLock;
+
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Outcome, scope_of};
@@ -16,7 +19,8 @@ const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doc
     security-review statusline terminal-setup usage";
 
 pub fn is_built_in(command: &str) -> bool {
-    BUILT_IN.split_whitespace().any(|built_in| built_in == command)
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| BUILT_IN.split_whitespace().collect());
+    NAMES.contains(command)
 }
 
 pub struct Lookup<'a> {

@@ -4,8 +4,8 @@ use super::Links;
 use crate::facts::resolver::{Dialect, Resolver, Role, Word};
 use crate::index::key::{Key, Topic};
 use crate::index::postings::{self, Mark, Posting};
-use crate::index::readers::differences;
 use crate::index::{FileId, View};
+use crate::sorted::differences;
 
 type Postings = Vec<(Key, Posting)>;
 
@@ -53,10 +53,11 @@ impl Posted {
         let led_to = links.leads_to.iter().map(|place| own(keys.key(Topic::LedTo, &**place), Mark::Plain));
         let general = sorted(governed.chain(led_to).collect());
         let (mut old, mut new) = (std::mem::replace(&mut self.general, general), self.general.clone());
-        differences(&self.words, &resolver.words, |&word, is_new| {
+        let words: Vec<Word> = resolver.words.chunk_by(Word::eq).map(|repeats| repeats[0]).collect();
+        differences(&self.words, &words, |&word, is_new| {
             if is_new { &mut new } else { &mut old }.push(of_word(view, id, word));
         });
-        self.words.clone_from(&resolver.words);
+        self.words = words;
 
         let marks = resolver.routes.iter().zip(&links.outcomes).map(|(route, outcomes)| {
             // Sharing a route excuses an overlap, so the companions count too.

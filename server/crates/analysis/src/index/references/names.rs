@@ -6,6 +6,9 @@ use crate::index::key::Topic;
 use crate::index::link::{Lookup, is_built_in};
 use crate::index::{FileId, View, catalog};
 
+/// How many skills it takes to show that a list with no title is one of skills.
+const LEAST_SKILLS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameTarget {
     Skill(FileId),
@@ -23,6 +26,14 @@ impl<'a> View<'a> {
         let mut followed = Vec::new();
 
         for list in document.facts.references.names.chunk_by(|a, b| a.list == b.list) {
+            // Most untitled lists are of other things, which one look at each name shows.
+            let may_be_a_skill =
+                |it: &&NameReference| it.namespace.is_some() || self.named(&it.name).next().is_some();
+            if list[0].form == NameForm::Item && list.iter().filter(may_be_a_skill).count() < LEAST_SKILLS {
+                followed.extend(list.iter().map(|reference| (reference, NameTarget::Unknown)));
+                continue;
+            }
+
             let targets: Vec<NameTarget> = list.iter().map(|reference| self.look_up(id, reference)).collect();
             let count = |test: fn(&NameTarget) -> bool| targets.iter().filter(|target| test(target)).count();
             let ours = count(|target| matches!(target, NameTarget::Skill(_) | NameTarget::Other));
@@ -34,9 +45,9 @@ impl<'a> View<'a> {
             for (reference, &target) in list.iter().zip(&targets) {
                 let is_ours = match (reference.form, target) {
                     (NameForm::Item, NameTarget::Missing) => {
-                        skills >= 3 && ours >= 3 * missing && reference.name.contains('-')
+                        skills >= LEAST_SKILLS && ours >= 3 * missing && reference.name.contains('-')
                     }
-                    (NameForm::Item, _) => skills >= 3 && ours >= missing,
+                    (NameForm::Item, _) => skills >= LEAST_SKILLS && ours >= missing,
                     (NameForm::Loose, NameTarget::Missing) => {
                         (ours > missing && reference.name.contains('-'))
                             || self.skill_misspelt_as(id, &reference.name).is_some()
