@@ -105,6 +105,24 @@ fn a_letter_in_a_route_is_read_from_an_excerpt_in_every_dialect() {
     }
 }
 
+#[test]
+fn an_edit_that_reaches_other_routes_is_not_read_from_an_excerpt() {
+    let table = text_of(DIALECTS[0], 100).replace("| \"pot 50\"", "\n| \"pot 50\"");
+    let yaml = text_of(DIALECTS[5], 10).replace("[\"pot 1\"]", "&pots [a]").replace("[\"pot 5\"]", "*pots");
+    let list = text_of(DIALECTS[2], 10).replace("`tea-2`\n  when it is cold", "`tea-2`\n  for example");
+    let sections = text_of(DIALECTS[3], 10).replace("pot 2\nMore.", "pot 2\n\nMore.\n\nStill more.");
+
+    for (file, old, from, to) in [
+        ("RESOLVER.md", &table, "| \"pot 70\"", " \"pot 70\""),
+        ("RESOLVER.md", &table, "tea-60/SKILL.md`", "tea-60/SKILL.md"),
+        ("resolver.yaml", &yaml, "&pots", "&potsx"),
+        ("RESOLVER.md", &list, "for example", "for example:"),
+        ("AGENTS.md", &sections, "More.\n\nStill", "More.\n-\nStill"),
+    ] {
+        assert!(old.contains(from) && patched(file, old, &old.replace(from, to)).is_none(), "{to}");
+    }
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 

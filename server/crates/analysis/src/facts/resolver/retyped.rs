@@ -9,7 +9,7 @@ use super::columns::SAMPLED_ROWS;
 use super::{Dialect, Resolver, Route, Word};
 use crate::facts::{Facts, Kind};
 use crate::sorted::differences;
-use syntax::text::lines::{line_at, line_end, line_start};
+use syntax::text::lines::{line_at, line_end, line_start, next_line};
 use syntax::text::{Span, WorkspacePath, pattern};
 
 /// A resolver before an edit.
@@ -104,20 +104,10 @@ impl Edit {
         (route.span.start() <= removed.start() && removed.end() <= route.span.end()).then_some(place)
     }
 
-    /// Whether it stays on one line, with none of the marks that can change how distant lines are read.
-    fn is_local<'a>(self, old: &'a str, new: &'a str) -> bool {
-        let far_reaching = pattern!(
-            r"^[\s>]*#|```|~~~|\]:|<<<<|available_skills|skillsight:|<[!?]|(?:--|[?\]])>|(?i)</?(?:pre|script|style|textarea)"
-        );
-        let backticks = |text: &'a str, span: Span| {
-            let line = line_at(text, span.start());
-            let is_local = span.end() <= line.end() && !far_reaching.is_match(line.slice(text));
-            let runs = pattern!(r"\\?`+").find_iter(line.slice(text));
-            is_local.then(|| Vec::from_iter(runs.map(|run| run.as_str())))
-        };
-
-        // A lone backtick pairs with one in a later row, and may hide a link or a comment there.
-        backticks(old, self.removed()).is_some_and(|old| Some(old) == backticks(new, self.added()))
+    /// Whether it stays on one line, and leaves alone whatever can change how distant lines are read.
+    fn is_local(self, old: &str, new: &str) -> bool {
+        let before = line_shape(old, self.removed());
+        before.is_some() && before == line_shape(new, self.added())
     }
 
     /// Puts `route` in its place, and moves all that comes after the edit.
@@ -138,6 +128,28 @@ impl Edit {
             *span = moved(*span);
         }
     }
+}
+
+/// The indentation and first character of the line that holds `span`, then its runs of backticks, since a lone one
+/// pairs with one in a later row. `None` for a line with a mark that reaches further.
+fn line_shape(text: &str, span: Span) -> Option<Vec<&str>> {
+    let far_reaching = pattern!(
+        r"(?x)
+          ^[\s>]*\# | ``` | ~~~ | <<<< | available_skills | skillsight:
+        | \]: | &\w                                                  # a link's definition, a YAML anchor
+        | [:：][*\s]*$                                               # a lead-in, which can excuse a whole list
+        | <[!?] | --> | [?\]]> | (?i:</?(?:pre|script|style|textarea)) # HTML that runs past blank lines
+        "
+    );
+    let line = line_at(text, span.start());
+    let is_underline = |line: Span| pattern!(r"^[\s>]*[-=]+\s*$").is_match(line.slice(text));
+    let is_in_heading = is_underline(line) || is_underline(line_at(text, next_line(text, line.end())));
+    if span.end() > line.end() || is_in_heading || far_reaching.is_match(line.slice(text)) {
+        return None;
+    }
+
+    let parts = pattern!(r"^[\s>]*[^`\\]?|\\?`+").find_iter(line.slice(text));
+    Some(parts.map(|part| part.as_str()).collect())
 }
 
 /// How many bytes two texts share before they part. Whole chunks are far quicker to compare than bytes.
