@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::process::Command;
 
 use clap::Args;
 
@@ -14,6 +13,7 @@ use ide::fixes::Safety;
 use ide::fixes::bulk::{self, Change, Plan, Policy};
 use ide::fixes::edit::Conversion;
 use lifecycle::save::Writer;
+use lifecycle::system::git;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
 #[derive(Args)]
@@ -104,10 +104,8 @@ pub fn diff(files: &BTreeMap<WorkspacePathBuf, Change>) -> String {
 /// The files that git tracks and holds the current text of. None, where git cannot say.
 fn restorable(root: &Path) -> BTreeSet<String> {
     let list = |flags: &[&str]| {
-        let mut git = Command::new("git");
-        // A repository's own settings could otherwise name a program for this to start.
-        git.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]).args(flags).current_dir(root);
-        let output = git.output().ok().filter(|output| output.status.success())?;
+        let output = git::command(root).args(["ls-files", "-z"]).args(flags).output();
+        let output = output.ok().filter(|output| output.status.success())?;
         Some(String::from_utf8_lossy(&output.stdout).split('\0').map(String::from).collect::<BTreeSet<_>>())
     };
     let Some((tracked, modified)) = list(&["-v"]).zip(list(&["--modified"])) else { return BTreeSet::new() };

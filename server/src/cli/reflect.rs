@@ -1,7 +1,7 @@
 //! `skillsight reflect`.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, bail, ensure};
@@ -169,19 +169,8 @@ fn read(
 
 /// A skill's file that differs from the last commit. Outside git there is nothing to differ from.
 fn uncommitted(workspace: &Workspace) -> Option<String> {
-    let mut git = Command::new("git");
-    git.args([
-        "-c",
-        "core.fsmonitor=false",
-        "status",
-        "--porcelain",
-        "-z",
-        "--no-renames",
-        "--untracked-files=all",
-        ".",
-    ]);
-
-    let output = git.current_dir(workspace.root()).env("GIT_OPTIONAL_LOCKS", "0").output().ok()?;
+    let status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "."];
+    let output = lifecycle::system::git::command(workspace.root()).args(status).output().ok()?;
     let (listed, view, prefix) = (
         String::from_utf8_lossy(&output.stdout),
         workspace.view(),

@@ -1,7 +1,7 @@
 //! The machine itself: its disk, and the processes that a user's command starts.
 
 pub mod atomic;
-
+pub mod git;
 pub mod process;
 mod real_files;
 pub mod root;
