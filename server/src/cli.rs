@@ -9,6 +9,7 @@ mod checkout;
 mod eval;
 mod fix;
 mod github;
+mod hook;
 mod hosts;
 mod init;
 mod json;
@@ -64,8 +65,10 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
-    /// Write settings, and a baseline that hides the present findings
-    Init,
+    /// Tell an agent what its last edit broke, from its after-edit hook
+    Hook(hook::Options),
+    /// Write settings and a baseline that hides the present findings, or add an agent's hook
+    Init(init::Options),
     /// Rename a skill, its folder and every reference to it
     Rename(rename::Options),
     /// Create a skill with its script, tests and route
@@ -111,12 +114,23 @@ pub fn main() -> ExitCode {
     prepare_for_faults();
     log::start();
 
-    let outcome = match Arguments::parse().command {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // A mistake in an agent's settings must not cost it the result of each edit.
+        Err(error) if std::env::args_os().nth(1).is_some_and(|command| command == "hook") => {
+            _ = error.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
+
+    let outcome = match arguments.command {
         Command::Check(options) => check::run(&options),
         Command::Lsp { stdio: _ } => crate::lsp::serve(),
         Command::List(options) => list::run(&options),
         Command::Why(options) => why::run(&options),
-        Command::Init => init::run(),
+        Command::Hook(options) => Ok(hook::run(&options)),
+        Command::Init(options) => init::run(&options),
         Command::Rename(options) => rename::run(&options),
         Command::New(options) => new::run(&options),
         Command::Report(options) => report::run(&options),

@@ -214,7 +214,7 @@ pub fn writer(root: &Path) -> Result<Writer, WriteError> {
     Ok(writer)
 }
 
-fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
+pub fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
     let Some((error, source)) = workspace.settings_error() else { return Ok(()) };
     let (line, column) = source.position(error.span.start(), Unit::Chars);
     let file = workspace.root().join(settings::FILE);

@@ -3,21 +3,54 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
+use clap::Args;
 
 use super::check::{locate, open, writer};
-use super::{print, terminal};
+use super::{note, one_of, print, terminal};
 use analysis::settings;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::Operation;
-
+use lifecycle::hook::{Agent, install};
 use syntax::text::{Span, WorkspacePath, counted, without_bom};
 
 const BASELINE: &str = "skillsight-baseline.json";
 const COMMENTED: &str = include_str!("init/settings.toml");
 
-pub fn run() -> anyhow::Result<ExitCode> {
+#[derive(Args)]
+pub struct Options {
+    /// Only add `skillsight hook` to this agent's settings in the project
+    #[arg(long, value_name = "HOST", value_parser = one_of(Agent::BY_ID))]
+    hook: Option<Agent>,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    options.hook.map_or_else(write_settings, add_hook)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn add_hook(agent: Agent) -> anyhow::Result<()> {
+    let (root, _) = locate(&[])?;
+    let writer = writer(&root)?;
+    let (workspace, file) = (crate::workspace_at(root, Mode::Once), agent.settings_file());
+
+    let Some(operation) = install::plan(&workspace, agent)? else {
+        return print(&format!("{file} has the hook already.\n"));
+    };
+    writer.apply(&workspace, &[], &[operation])?;
+    print(&format!("Added the hook to {file}. It takes effect in the agent's next session.\n"))?;
+
+    if agent == Agent::Codex {
+        note("Codex skips a new hook until you trust it with /hooks.");
+    }
+    if which::which("skillsight").is_err() {
+        note("warning: the hook runs `skillsight`, which is not on your PATH. Install it there.");
+    }
+    Ok(())
+}
+
+fn write_settings() -> anyhow::Result<()> {
     let (root, _) = locate(&[])?;
     let writer = writer(&root)?;
     let workspace = open(root, Mode::Once)?;
@@ -46,8 +79,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     }
 
     writer.apply(&workspace, &[], &operations)?;
-    print(&terminal::harmless(&page))?;
-    Ok(ExitCode::SUCCESS)
+    print(&terminal::harmless(&page))
 }
 
 /// The change to the settings, and what to tell the user of it.

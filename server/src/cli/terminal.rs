@@ -24,14 +24,15 @@ pub fn render(report: &Report, verbose: bool) -> String {
 
 /// One line for each finding, as editors and `grep` expect.
 pub fn concise(report: &Report, verbose: bool) -> String {
-    let line = |finding: &Finding| {
-        let at = report.locate(finding.file, finding.span);
-        let (level, rule) = (finding.severity.name(), finding.rule.id);
-        harmless(&format!("{}:{}:{}: {level}[{rule}] {}", at.path, at.start.0, at.start.1, finding.message))
-            .replace('\n', "\u{fffd}")
-            + "\n"
-    };
-    shown(report, verbose).map(line).collect()
+    shown(report, verbose).map(|finding| one_line(report, finding)).collect()
+}
+
+pub fn one_line(report: &Report, finding: &Finding) -> String {
+    let at = report.locate(finding.file, finding.span);
+    let (level, rule) = (finding.severity.name(), finding.rule.id);
+    harmless(&format!("{}:{}:{}: {level}[{rule}] {}", at.path, at.start.0, at.start.1, finding.message))
+        .replace('\n', "\u{fffd}")
+        + "\n"
 }
 
 fn shown<'a>(report: &'a Report, verbose: bool) -> impl Iterator<Item = &'a Finding> {

@@ -9,6 +9,8 @@ mod eval;
 mod faults;
 mod fix;
 mod formats;
+#[cfg(unix)]
+mod hook;
 mod hosts;
 mod layout;
 mod life;

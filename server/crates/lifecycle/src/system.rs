@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod git;
 pub mod process;
 mod real_files;
+pub mod revision;
 pub mod root;
 
 use std::path::{Path, PathBuf};

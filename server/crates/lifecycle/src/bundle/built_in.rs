@@ -3,9 +3,9 @@
 use super::{Bundle, File};
 
 const SKILLIFY: [(&str, &str); 3] = [
-    ("SKILL.md", include_str!("../../skills/skillify/SKILL.md")),
-    ("routing-eval.jsonl", include_str!("../../skills/skillify/routing-eval.jsonl")),
-    ("evals/skillify.yaml", include_str!("../../skills/skillify/evals/skillify.yaml")),
+    ("SKILL.md", include_str!("../../plugin/skills/skillify/SKILL.md")),
+    ("routing-eval.jsonl", include_str!("../../plugin/skills/skillify/routing-eval.jsonl")),
+    ("evals/skillify.yaml", include_str!("../../plugin/skills/skillify/evals/skillify.yaml")),
 ];
 
 pub(super) fn skillify() -> anyhow::Result<Bundle> {

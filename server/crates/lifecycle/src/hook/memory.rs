@@ -1,0 +1,40 @@
+//! The findings that a conversation has met so far, kept as a baseline in the temporary folder. That leaves
+//! nothing in the user's tree, and losing the file only means comparing with the last commit again.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::system::atomic::{self, Access};
+use crate::system::read_text;
+use analysis::workspace::baseline;
+use analysis::workspace::known::Known;
+
+pub struct Memory {
+    file: PathBuf,
+    saved: Option<String>,
+}
+
+impl Memory {
+    pub fn of(root: &Path, conversation: &str) -> Memory {
+        let digest = xxh3_128(format!("{}\0{conversation}", root.display()).as_bytes());
+        let file = std::env::temp_dir().join(format!("skillsight-hook-{digest:032x}.json"));
+        Memory { saved: read_text(&file).ok().map(|(text, _)| text), file }
+    }
+
+    /// `None` on a conversation's first call.
+    pub fn known(&self) -> Option<Known> {
+        baseline::parse(self.saved.as_ref()?).ok()
+    }
+
+    pub fn keep(&self, known: &Known) -> anyhow::Result<()> {
+        let text = baseline::render(known);
+        if self.saved.as_ref() == Some(&text) {
+            return Ok(());
+        }
+
+        atomic::replace(&self.file, text.as_bytes(), Access::OwnerOnly)
+            .with_context(|| format!("cannot write `{}`", self.file.display()))
+    }
+}

@@ -1,0 +1,207 @@
+//! A workspace's files as they were at a commit. Only what differs comes from git, and nothing is checked out.
+//!
+//! Ignored files, submodules, and links that were changed or removed since, all stay as they are on disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, ensure};
+
+use super::{RealFiles, git};
+use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
+
+pub struct Revision {
+    /// The files that had another content, or are gone now.
+    blobs: BTreeMap<PathBuf, Blob>,
+    /// The files and folders that were not there.
+    added: BTreeSet<PathBuf>,
+    is_past: AtomicBool,
+    /// A running `git cat-file --batch`.
+    reader: Mutex<Child>,
+}
+
+struct Blob {
+    id: String,
+    is_executable: bool,
+}
+
+enum Then<'a> {
+    File(&'a Blob),
+    Folder,
+    Absent,
+    AsNow,
+}
+
+impl Revision {
+    /// `root` must be canonical. A file of `written` that git ignores counts as added too.
+    pub fn open(root: &Path, commit: &str, written: &[PathBuf]) -> anyhow::Result<Revision> {
+        let others = ["ls-files", "-z", "--others", "--exclude-standard"];
+        let ignored = || match written {
+            [] => Ok(String::new()),
+            _ => output(
+                git::command(root).arg("--literal-pathspecs").args(others).args(["-i", "--"]).args(written),
+            ),
+        };
+        let differences =
+            ["diff-index", "-z", "--relative", "--no-renames", "--ignore-submodules", commit, "--"];
+        let (differences, untracked) = rayon::join(
+            || output(git::command(root).args(differences)).map(|listed| (listed, ignored())),
+            || output(git::command(root).args(others).arg("--directory")),
+        );
+
+        let ((differences, ignored), untracked) = (differences?, untracked?);
+        let mut added: BTreeSet<PathBuf> =
+            (untracked + &ignored?).split_terminator('\0').map(|file| root.join(file)).collect();
+        let mut blobs = BTreeMap::new();
+
+        // Each is `:old-mode new-mode old-id new-id status`, then the path.
+        let fields: Vec<&str> = differences.split_terminator('\0').collect();
+        for [change, file] in fields.as_chunks().0 {
+            match change.split(' ').collect::<Vec<_>>()[..] {
+                [":000000", ..] => _ = added.insert(root.join(file)),
+                [mode @ (":100644" | ":100755"), _, id, ..] => {
+                    blobs.insert(root.join(file), Blob { id: id.into(), is_executable: mode == ":100755" });
+                }
+                _ => {}
+            }
+        }
+
+        let mut reader = git::command(root);
+        reader.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        Ok(Revision { blobs, added, is_past: true.into(), reader: reader.spawn()?.into() })
+    }
+
+    /// From now on it shows the disk as it is. Returns the paths that may then differ.
+    pub fn catch_up(&self) -> Vec<PathBuf> {
+        self.is_past.store(false, Ordering::Relaxed);
+        self.blobs.keys().chain(&self.added).cloned().collect()
+    }
+
+    /// `real` is `path` with its links resolved.
+    fn then(&self, path: &Path, real: impl FnOnce() -> PathBuf) -> Then<'_> {
+        if !self.is_past.load(Ordering::Relaxed) {
+            return Then::AsNow;
+        }
+
+        let real = real();
+        let is_added = |path: &Path| path.ancestors().any(|above| self.added.contains(above));
+        match self.blobs_within(&real).next() {
+            Some((file, blob)) if *file == real => Then::File(blob),
+            Some(_) => Then::Folder,
+            None if is_added(path) || is_added(&real) => Then::Absent,
+            None => Then::AsNow,
+        }
+    }
+
+    fn followed(&self, path: &Path) -> Then<'_> {
+        self.then(path, || RealFiles.resolve(path))
+    }
+
+    fn blobs_within(&self, path: &Path) -> impl Iterator<Item = (&PathBuf, &Blob)> {
+        self.blobs.range(path.to_owned()..).take_while(move |(file, _)| file.starts_with(path))
+    }
+
+    fn read(&self, blob: &Blob, limit: usize) -> io::Result<Vec<u8>> {
+        let mut reader = self.reader.lock().map_err(|_| ErrorKind::BrokenPipe)?;
+        writeln!(reader.stdin.as_mut().ok_or(ErrorKind::BrokenPipe)?, "{}", blob.id)?;
+
+        // The answer is `id blob size`, then the content and a line break.
+        let mut answer = BufReader::new(reader.stdout.as_mut().ok_or(ErrorKind::BrokenPipe)?);
+        let mut header = String::new();
+        answer.read_line(&mut header)?;
+        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+        let size = size.ok_or(ErrorKind::NotFound)?;
+
+        let mut bytes = Vec::new();
+        answer.by_ref().take(size.min(limit as u64)).read_to_end(&mut bytes)?;
+        io::copy(&mut answer.take(size + 1 - bytes.len() as u64), &mut io::sink())?;
+        Ok(bytes)
+    }
+}
+
+impl Drop for Revision {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        _ = self.reader.get_mut().map(Child::wait);
+    }
+}
+
+impl FileSystem for Revision {
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
+        let now = RealFiles.entries(folder);
+        if !self.is_past.load(Ordering::Relaxed) {
+            return now;
+        }
+
+        let real = RealFiles.resolve(folder);
+        let mut entries: BTreeMap<OsString, EntryKind> = match self.then(folder, || real.clone()) {
+            Then::AsNow => now?.into_iter().collect(),
+            Then::Folder => now.unwrap_or_default().into_iter().collect(),
+            Then::File(_) | Then::Absent => return Err(ErrorKind::NotFound.into()),
+        };
+
+        entries.retain(|name, _| !matches!(self.then(&folder.join(name), || real.join(name)), Then::Absent));
+        for (file, _) in self.blobs_within(&real) {
+            let mut below = file.iter().skip(real.iter().count());
+            let name = below.next().unwrap_or_default().to_owned();
+            entries.insert(name, if below.next().is_some() { EntryKind::Folder } else { EntryKind::File });
+        }
+        Ok(entries.into_iter().collect())
+    }
+
+    fn kind_at(&self, path: &Path) -> Option<EntryKind> {
+        let place = || match path.parent().zip(path.file_name()) {
+            Some((folder, name)) => RealFiles.resolve(folder).join(name),
+            None => path.to_owned(),
+        };
+        match self.then(path, place) {
+            Then::File(_) => Some(EntryKind::File),
+            Then::Folder => Some(EntryKind::Folder),
+            Then::Absent => None,
+            Then::AsNow => RealFiles.kind_at(path),
+        }
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        match self.followed(path) {
+            Then::File(blob) => {
+                Ok(Metadata { kind: EntryKind::File, lacks_execute_bit: cfg!(unix) && !blob.is_executable })
+            }
+            Then::Folder => Ok(Metadata { kind: EntryKind::Folder, lacks_execute_bit: false }),
+            Then::Absent => Err(ErrorKind::NotFound.into()),
+            Then::AsNow => RealFiles.metadata(path),
+        }
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        match self.followed(path) {
+            Then::File(_) | Then::Folder => Ok(RealFiles.resolve(path)),
+            Then::Absent => Err(ErrorKind::NotFound.into()),
+            Then::AsNow => RealFiles.canonicalize(path),
+        }
+    }
+
+    fn read_link(&self, link: &Path) -> io::Result<PathBuf> {
+        RealFiles.read_link(link)
+    }
+
+    fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
+        match self.followed(file) {
+            Then::File(blob) => Ok(self.read(blob, limit)?),
+            Then::Folder => Err(ReadError::NotRegular),
+            Then::Absent => Err(ReadError::Failed(ErrorKind::NotFound)),
+            Then::AsNow => RealFiles.read_start(file, limit),
+        }
+    }
+}
+
+fn output(git: &mut std::process::Command) -> anyhow::Result<String> {
+    let output = git.output().context("cannot run git")?;
+    ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

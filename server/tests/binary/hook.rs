@@ -1,0 +1,249 @@
+//! `skillsight hook` and `init --hook`.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, fixture};
+
+const RESOLVER: &str = "skills/RESOLVER.md";
+const TABLE: &str = "| Trigger | Skill |\n|---|---|\n";
+const TIDES: &str = "| \"high water\" | `skills/tides/SKILL.md` |\n";
+
+fn add_skill(scratch: &Scratch, name: &str) -> String {
+    let file = format!("skills/{name}/SKILL.md");
+    let head = format!("name: {name}\ndescription: Knows all about {name}.\ntriggers: [explain {name}]");
+    scratch.write(&file, &format!("---\n{head}\n---\n"));
+    file
+}
+
+/// `tides` is routed, and `crew` is an old orphan.
+fn tree() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write(RESOLVER, &[TABLE, TIDES].concat());
+    ["tides", "crew"].into_iter().for_each(|name| _ = add_skill(&scratch, name));
+    scratch
+}
+
+fn committed(scratch: Scratch) -> Scratch {
+    for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.com commit -m start"] {
+        git(&scratch, arguments);
+    }
+    scratch
+}
+
+fn git(scratch: &Scratch, arguments: &str) -> String {
+    let mut git = Command::new("git");
+    let output = git.args(arguments.split(' ')).current_dir(&scratch.root).env("HOME", scratch.home.path());
+    let output = output.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// What it printed, on stdout and on stderr.
+fn call(scratch: &Scratch, flags: &[&str], event: &str) -> (String, String) {
+    let mut command = scratch.command(&[&["hook"], flags].concat());
+    command.env("TMPDIR", scratch.home.path()).current_dir(scratch.home.path());
+    let mut hook =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    _ = hook.stdin.take().unwrap().write_all(event.as_bytes());
+
+    let output = hook.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+fn told_in(scratch: &Scratch, session: &str, file: &str) -> String {
+    let event = json!({ "session_id": session, "cwd": scratch.root, "tool_input": { "file_path": scratch.root.join(file) } });
+    let (reply, errors) = call(scratch, &[], &event.to_string());
+    assert_eq!(errors, "");
+
+    let reply: Value = if reply.is_empty() { Value::Null } else { serde_json::from_str(&reply).unwrap() };
+    scratch.without_root(reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or(""))
+}
+
+fn told(scratch: &Scratch, file: &str) -> String {
+    told_in(scratch, "one", file)
+}
+
+#[test]
+fn a_new_finding_is_told_once_with_its_fix() {
+    let scratch = committed(tree());
+    let file = add_skill(&scratch, "knots");
+
+    let expected = "skillsight found 1 new problem in the skills at ROOT. Fix each, or tell the user why not.\n\n\
+        skills/knots/SKILL.md:2:7: error[orphan-skill] `knots` has no route";
+    let reply = told(&scratch, &file);
+    assert!(reply.starts_with(expected), "{reply}");
+    assert!(
+        reply.ends_with("skills/RESOLVER.md:4\n    + | \"explain knots\" | `skills/knots/SKILL.md` |\n"),
+        "{reply}"
+    );
+
+    assert_eq!(told(&scratch, &file), "");
+    assert_eq!(told_in(&scratch, "two", &file), reply);
+    assert_eq!(git(&scratch, "status --porcelain --ignored"), "?? skills/knots/\n");
+}
+
+#[test]
+fn a_finding_in_another_file_is_told_again_when_it_comes_back() {
+    let scratch = committed(tree());
+    let other = "| \"who is aboard\" | `skills/crew/SKILL.md` |\n";
+
+    for _ in 0..2 {
+        scratch.write(RESOLVER, &[TABLE, other].concat());
+        assert!(told(&scratch, RESOLVER).contains("`tides` has no route"));
+
+        scratch.write(RESOLVER, &[TABLE, TIDES, other].concat());
+        assert_eq!(told(&scratch, RESOLVER), "");
+    }
+}
+
+#[test]
+fn an_unrelated_edit_checks_nothing() {
+    let scratch = committed(tree());
+    let file = add_skill(&scratch, "knots");
+    scratch.write("src/main.py", "print(1)\n");
+
+    assert_eq!(told(&scratch, "src/main.py"), "");
+    assert!(told(&scratch, &file).contains("`knots` has no route"));
+}
+
+#[test]
+fn a_deleted_folder_and_a_staged_skill_are_compared_with_the_last_commit() {
+    let scratch = committed(tree());
+    std::fs::remove_dir_all(scratch.root.join("skills/tides")).unwrap();
+    let file = add_skill(&scratch, "knots");
+    git(&scratch, "add .");
+
+    let reply = told(&scratch, &file);
+    assert!(reply.contains("2 new problems") && reply.contains("[dead-route] `tides`"), "{reply}");
+}
+
+#[test]
+fn a_skill_that_git_ignores_is_new_too() {
+    let scratch = tree();
+    scratch.write(".gitignore", ".claude/\n");
+    let (scratch, file) = (committed(scratch), ".claude/skills/knots/SKILL.md");
+    scratch.write(file, "---\nname: knots\ndescription: Ties knots. Use when: asked.\n---\n");
+
+    assert!(told(&scratch, file).contains("+ description: \"Ties knots. Use when: asked.\""));
+}
+
+#[test]
+fn without_git_the_first_call_tells_only_of_the_edited_file() {
+    let scratch = tree();
+    let reply = told(&scratch, &add_skill(&scratch, "knots"));
+    assert!(reply.contains("`knots` has no route") && !reply.contains("crew"), "{reply}");
+}
+
+#[test]
+fn each_host_is_read_and_answered_in_its_own_shape() {
+    let scratch = committed(tree());
+    let (file, root) = (add_skill(&scratch, "knots"), &scratch.root);
+    let patch = format!("*** Begin Patch\r\n*** Update File: a.py\r\n*** Add File: {file}\r\n*** End Patch");
+    scratch.write("a.py", "");
+
+    let context = "/hookSpecificOutput/additionalContext";
+    for (host, event, pointer) in [
+        ("codex", json!({ "session_id": "a", "cwd": root, "tool_input": { "command": patch } }), context),
+        ("gemini", json!({ "session_id": "b", "cwd": root, "tool_input": { "file_path": file } }), context),
+        (
+            "cursor",
+            json!({ "conversation_id": "c", "workspace_roots": [root], "tool_input": {} }),
+            "/additional_context",
+        ),
+    ] {
+        let (reply, _) = call(&scratch, &["--host", host], &format!("\u{feff}{event}\r\n"));
+        let reply: Value = serde_json::from_str(&reply).unwrap();
+        assert!(reply.pointer(pointer).unwrap().as_str().unwrap().contains("`knots` has no route"), "{host}");
+    }
+}
+
+#[test]
+fn many_findings_are_cut_to_the_hosts_size_with_the_rest_counted() {
+    let scratch = committed(tree());
+    let rows: String = (0..200).map(|n| format!("| \"潮 {n}\" | `skills/gone-{n}/SKILL.md` |\n")).collect();
+    scratch.write(RESOLVER, &[TABLE, TIDES, &rows].concat());
+
+    let reply = told(&scratch, RESOLVER);
+    let rest = 200 - reply.matches("[dead-route]").count();
+    assert!(reply.len() < 10_000 && reply.ends_with(&format!("to see the other {rest}.\n")), "{reply}");
+}
+
+#[test]
+fn broken_settings_are_told_to_the_agent_that_broke_them() {
+    let scratch = committed(tree());
+    scratch.write("skillsight.toml", "hosts = [\n");
+    assert!(told(&scratch, "skillsight.toml").contains("ROOT/skillsight.toml:"));
+}
+
+#[test]
+fn bad_input_is_explained_on_stderr_and_never_fails() {
+    let scratch = tree();
+    for (flags, event, cause) in [
+        (&[][..], "not json", "is not JSON"),
+        (&[], "[1]", "not a JSON object"),
+        (&["--host", "x"], "{}", "codex"),
+    ] {
+        let (reply, errors) = call(&scratch, flags, event);
+        assert!(reply.is_empty() && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn init_writes_each_hosts_hook_once() {
+    for (host, file, pointer) in [
+        ("claude-code", ".claude/settings.json", "/hooks/PostToolUse/0/hooks/0/command"),
+        ("codex", ".codex/hooks.json", "/hooks/PostToolUse/0/hooks/0/command"),
+        ("gemini", ".gemini/settings.json", "/hooks/AfterTool/0/hooks/0/command"),
+        ("cursor", ".cursor/hooks.json", "/hooks/postToolUse/0/command"),
+    ] {
+        let scratch = tree();
+        scratch.succeeds(&["init", "--hook", host]);
+        let written = scratch.read(file);
+        let settings: Value = serde_json::from_str(&written).unwrap();
+        assert!(settings.pointer(pointer).unwrap().as_str().unwrap().starts_with("skillsight hook"));
+
+        assert!(scratch.succeeds(&["init", "--hook", host]).contains("already"));
+        assert_eq!(scratch.read(file), written);
+    }
+}
+
+#[test]
+fn init_keeps_the_settings_that_are_there() {
+    let ours =
+        std::fs::read_to_string(fixture("../server/crates/lifecycle/plugin/hooks/hooks.json")).unwrap();
+    let ours = &serde_json::from_str::<Value>(&ours).unwrap()["hooks"]["PostToolUse"][0];
+
+    for (start, end) in [
+        ("", ""),
+        ("{", "}"),
+        ("\u{feff}{\r\n\t\"model\": \"caf\\u00e9\", \"n\": 1.50", "\r\n}\r\n"),
+        ("{\n    \"hooks\": {\n        \"Stop\": []", "\n    },\n    \"z\": 1\n}\n"),
+        ("{\"hooks\": {\"PostToolUse\": [{\"matcher\": \"Bash\"}", "]}}"),
+    ] {
+        let scratch = tree();
+        scratch.write(".claude/settings.json", &[start, end].concat());
+        scratch.succeeds(&["init", "--hook", "claude-code"]);
+
+        let text = scratch.read(".claude/settings.json");
+        assert!(text.starts_with(start) && text.ends_with(end), "{text}");
+        assert_eq!(text.matches("\r\n").count() == text.matches('\n').count(), start.contains('\r'));
+        let settings: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap();
+        assert_eq!(settings["hooks"]["PostToolUse"].as_array().unwrap().last(), Some(ours));
+    }
+}
+
+#[test]
+fn init_leaves_settings_that_it_cannot_read() {
+    for text in ["{\"hooks\": []}", "{\"hooks\": {\"AfterTool\": 3}}", "// mine\n{}"] {
+        let scratch = tree();
+        scratch.write(".gemini/settings.json", text);
+
+        let run = scratch.run(&["init", "--hook", "gemini"]);
+        assert_eq!((run.code, scratch.read(".gemini/settings.json").as_str()), (2, text));
+        assert!(run.stderr.contains("`.gemini/settings.json`") && run.stderr.contains("hook --host gemini"));
+    }
+}

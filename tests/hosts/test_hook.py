@@ -1,0 +1,89 @@
+"""An agent writes a skill that nothing routes, and its next request to the model holds our finding."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from agents import ClaudeCode, Codex, GeminiCli, write
+from dialects import Call
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+FILE = "skills/knots/SKILL.md"
+FINDING = "`knots` has no route"
+
+
+def skill(name):
+    return f"---\nname: {name}\ndescription: Knows all about {name}.\ntriggers: [explain {name}]\n---\n"
+
+
+def prepare(agent):
+    """`tides` is routed, and `crew` is an orphan from before the conversation."""
+    agent.env["PATH"] += f":{Path(os.environ['SKILLSIGHT']).parent}"
+    write(agent.project / "skills/RESOLVER.md", '| Trigger | Skill |\n|---|---|\n| "high water" | `skills/tides/SKILL.md` |\n')
+    for name in ("tides", "crew"):
+        write(agent.project / f"skills/{name}/SKILL.md", skill(name))
+
+    succeeds(agent, "git", "add", ".")
+    succeeds(agent, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--message", "start")
+    return agent
+
+
+def succeeds(agent, *command):
+    done = agent.execute(*command)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def write_a_skill(agent, *more_replies):
+    whole = {"file_path": str(agent.project / FILE), "content": skill("knots")}
+    patch = f"*** Begin Patch\n*** Add File: {FILE}\n" + "".join(f"+{line}\n" for line in skill("knots").splitlines()) + "*** End Patch"
+    call, flags = {
+        "claude-code": (Call("Write", whole), ["--permission-mode", "acceptEdits"]),
+        "codex": (
+            Call("exec", f"text(await tools.apply_patch({json.dumps(patch)}));"),
+            ["--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"],
+        ),
+        "gemini": (Call("write_file", whole), ["--approval-mode", "auto_edit"]),
+    }[agent.host]
+
+    turns = agent.run("Write a skill about knots.", call, *more_replies, flags=flags)
+    assert (agent.project / FILE).read_text() == skill("knots"), turns[-1].text[-2000:]
+    return turns
+
+
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex, GeminiCli], ids=lambda kind: kind.host)
+def test_the_hook_from_init_reaches_the_model(start, kind):
+    agent = prepare(start(kind))
+    if kind is Codex:
+        agent.configure(f'[projects."{agent.project}"]\ntrust_level = "trusted"\n')
+    succeeds(agent, "skillsight", "init", "--hook", agent.host)
+
+    before, after = write_a_skill(agent)
+    assert FINDING not in before.text and FINDING in after.text
+    assert "`crew` has no route" not in after.text
+
+
+def install_plugin(agent, name):
+    succeeds(agent, "claude", "plugin", "marketplace", "add", REPOSITORY)
+    succeeds(agent, "claude", "plugin", "install", f"{name}@skillsight")
+
+
+def test_the_plugin_brings_the_hook_and_skillify(start):
+    agent = prepare(start(ClaudeCode))
+    succeeds(agent, "claude", "plugin", "validate", REPOSITORY)
+    install_plugin(agent, "skillsight")
+
+    before, after = write_a_skill(agent)
+    assert "skillsight:skillify" in dict(agent.read_listing(before.text))
+    assert FINDING not in before.text and FINDING in after.text
+
+
+def test_the_other_plugin_brings_the_language_server(start):
+    agent = prepare(start(ClaudeCode))
+    install_plugin(agent, "skillsight-lsp")
+
+    place = {"filePath": str(agent.project / "skills/RESOLVER.md"), "line": 3, "character": 28}
+    turns = agent.run("Where does that route lead?", Call("LSP", {"operation": "goToDefinition", **place}))
+    assert "Defined in skills/tides/SKILL.md" in turns[-1].text
