@@ -22,7 +22,7 @@ install_from_conda() {
 install_from_apt() {
   [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || return 1
   echo "Installing $1"
-  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$1" >/dev/null
+  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$@" >/dev/null
 }
 
 provide() {
@@ -32,6 +32,7 @@ provide() {
     pytest) install_from_conda pytest pytest || install_from_apt python3-pytest ;;
     node | npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
+    emacs) install_from_apt emacs-nox elpa-eglot elpa-markdown-mode --no-install-recommends ;;
     tmux) install_from_apt tmux || install_from_conda tmux tmux ;;
     chromium) install_from_apt chromium ;;
     *) return 1 ;;

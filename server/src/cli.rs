@@ -83,7 +83,7 @@ enum Command {
     Review(review::Options),
     /// Write skills, with their tests, routes and shared files, as one bundle
     Pack(pack::Options),
-    /// Add the skills of a bundle, a gbrain pack or a folder to this workspace
+    /// Add the skills of a git repository, a plugin, a bundle or a folder to this workspace
     Add(add::Options),
     /// Run the tests of skills
     Test(test::Options),

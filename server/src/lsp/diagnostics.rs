@@ -48,6 +48,12 @@ impl Server {
         }
     }
 
+    /// Makes the next `publish` send even what has not changed. Eglot does not show in a new buffer what it was
+    /// sent while the file was closed.
+    pub(super) fn publish_again(&mut self, real: &Path) {
+        self.published.get_mut(real).into_iter().flatten().for_each(|(_, digest)| *digest = 0);
+    }
+
     pub(super) fn diagnostic(&self, project: &Project, finding: &Finding) -> Diagnostic {
         let index = project.workspace.index();
         let related = finding.related.iter().filter_map(|related| {

@@ -74,6 +74,7 @@ impl Server {
         self.share_edits();
         self.adopt(&spelled, &real);
         self.respell(&spelled, &real);
+        self.publish_again(&real);
         self.stale.insert(real);
     }
 

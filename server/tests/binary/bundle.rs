@@ -9,11 +9,11 @@ use crate::support::{Run, Scratch};
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/stored/v1/bundle-v1.tar.gz");
 const ROUTES: &str = "routes:\n  - triggers: [order lunch]\n    skill: lunch\n";
 
-fn skill(name: &str, rest: &str) -> String {
+pub fn skill(name: &str, rest: &str) -> String {
     format!("---\nname: {name}\ndescription: Handles {name}.\n{rest}\n")
 }
 
-fn sender() -> Scratch {
+pub fn sender() -> Scratch {
     let tree = Scratch::empty();
     tree.write(
         "skills/RESOLVER.md",
@@ -33,7 +33,7 @@ fn sender() -> Scratch {
     tree
 }
 
-fn receiver() -> Scratch {
+pub fn receiver() -> Scratch {
     let tree = Scratch::empty();
     tree.write("skills/resolver.yaml", ROUTES);
     tree.write("skills/lunch/SKILL.md", &skill("lunch", "---"));
@@ -41,7 +41,7 @@ fn receiver() -> Scratch {
 }
 
 #[track_caller]
-fn expect(run: Run, code: i32, text: &str) {
+pub fn expect(run: Run, code: i32, text: &str) {
     let output = run.stdout + &run.stderr;
     assert!(run.code == code && output.contains(text), "exit {}: {output}", run.code);
 }
@@ -192,5 +192,37 @@ fn skillify_passes_a_strict_check_with_or_without_a_resolver() {
     for tree in [Scratch::empty(), receiver()] {
         expect(tree.run(&["add", "skillify"]), 0, "create skills/skillify/evals/skillify.yaml");
         expect(tree.run(&["check", "--strict"]), 0, "no findings");
+    }
+}
+
+#[test]
+fn an_always_on_route_stays_always_on() {
+    let from = sender();
+    let row = |trigger: &str, name: &str| format!("| \"{trigger}\" | `skills/{name}/SKILL.md` |\n");
+    let section = |heading: &str, row: &str| format!("## {heading}\n\n| Trigger | Skill |\n|---|---|\n{row}");
+    let (tides, watch, lunch) =
+        (row("high water", "tides"), row("any message", "watch"), row("order lunch", "lunch"));
+    let always = section("Always-on (every message)", &watch);
+    from.write("skills/RESOLVER.md", &format!("{always}\n{}", section("Sea", &tides)));
+    from.write("skills/watch/SKILL.md", &skill("watch", "---"));
+    from.succeeds(&["pack", "watch", "tides", "-o", "both.tgz"]);
+    let bundle = from.root.join("both.tgz");
+
+    for source in [bundle.to_str().unwrap(), from.root.to_str().unwrap()] {
+        let to = Scratch::empty();
+        to.write("skills/lunch/SKILL.md", &skill("lunch", "---"));
+        to.write("skills/RESOLVER.md", &section("Food", &lunch));
+        expect(to.run(&["add", source]), 0, "watch is always-on");
+        assert_eq!(to.read("skills/RESOLVER.md"), format!("{}{tides}\n{always}", section("Food", &lunch)));
+
+        let to = Scratch::empty();
+        to.write("skills/lunch/SKILL.md", &skill("lunch", "---"));
+        to.write("skills/RESOLVER.md", &section("Always on", &lunch));
+        expect(to.run(&["add", source, "--skill", "watch"]), 0, "Added 1 skill");
+        assert_eq!(to.read("skills/RESOLVER.md"), section("Always on", &lunch) + &watch);
+
+        let to = receiver();
+        expect(to.run(&["add", source, "--skip", "tides"]), 0, "List it under `always-on`");
+        assert!(to.read("skills/resolver.yaml").ends_with("[any message]\n    skill: watch\n"));
     }
 }

@@ -1,5 +1,7 @@
 //! Tests of the built program, from the outside.
 
+#[cfg(unix)]
+mod add_sources;
 mod baseline;
 mod bundle;
 mod calls;

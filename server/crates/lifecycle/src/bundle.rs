@@ -1,10 +1,15 @@
 //! Skills on their way from one tree to another. Nothing in here runs what a bundle holds.
 
+mod address;
 pub mod archive;
 mod built_in;
+mod checkout;
+pub mod choice;
 pub mod collect;
 mod folder;
 pub mod install;
+mod pack;
+mod plugins;
 pub mod skillpack;
 pub mod source;
 pub mod withheld;
@@ -24,13 +29,20 @@ const MAX_FILES: usize = 10_000;
 
 #[derive(Default)]
 pub struct Bundle {
-    /// Each skill's folder, with the triggers of the routes that led to it.
-    pub skills: BTreeMap<String, Vec<String>>,
+    /// Each skill's folder, with what the routes that led to it said.
+    pub skills: BTreeMap<String, Route>,
     pub files: Files,
     /// Those of `files` that are tests from outside the skills' folders.
     pub tests: BTreeSet<String>,
     /// What was left out, and why.
     pub notes: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub struct Route {
+    pub triggers: Vec<String>,
+    /// The heading that made the skill always-on.
+    pub always_on: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod target;
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
 use super::{Fix, Safety};
+use analysis::cues;
 use analysis::facts::resolver::{Dialect, Group, Route};
 
 use analysis::index::document::Document;
@@ -49,29 +50,50 @@ pub fn for_orphan(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     let view = workspace.view();
     let mut entry = Entry::of(&view, skill)?;
     if entry.find_words(&view, skill) {
-        return write(workspace, skill, &entry);
+        return write(workspace, skill, &entry, None);
     }
 
     let placeholder = format!("a request for {}", entry.skill.folder_name);
     entry.triggers.push(placeholder.clone());
-    Some(Fix { safety: Safety::Manual, placeholder: Some(placeholder), ..write(workspace, skill, &entry)? })
+    Some(Fix {
+        safety: Safety::Manual,
+        placeholder: Some(placeholder),
+        ..write(workspace, skill, &entry, None)?
+    })
 }
 
 /// For a skill that is being added, and must not start out unrouted. With no `triggers`, the route takes the
 /// skill's own words, or at worst the start of its description.
 pub fn add(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<Fix> {
-    let view = workspace.view();
-    let mut entry = Entry::of(&view, skill)?;
+    write(workspace, skill, &entry_with(&workspace.view(), skill, triggers)?, None)
+}
 
+/// Like `add`, but among the always-on routes. Where there are none, `heading` starts a section for them.
+pub fn add_always_on(
+    workspace: &Workspace,
+    skill: FileId,
+    triggers: &[String],
+    heading: &str,
+) -> Option<Fix> {
+    // The words may have been in a heading further up, and markup could change how the rest is read.
+    let is_fit = cues::routes::ALWAYS_ON.is_match(heading)
+        && !cues::absence::IN_TITLE.is_match(heading)
+        && !heading.contains(|c: char| c.is_control() || c == '<' || c == '`');
+    let heading = if is_fit { heading } else { "Always-on" };
+    write(workspace, skill, &entry_with(&workspace.view(), skill, triggers)?, Some(heading))
+}
+
+fn entry_with<'a>(view: &View<'a>, skill: FileId, triggers: &[String]) -> Option<Entry<'a>> {
+    let mut entry = Entry::of(view, skill)?;
     if triggers.is_empty() {
-        entry.find_words(&view, skill);
+        entry.find_words(view, skill);
     } else {
         entry.triggers = triggers.to_vec();
     }
-    write(workspace, skill, &entry)
+    Some(entry)
 }
 
-fn write(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
+fn write(workspace: &Workspace, skill: FileId, entry: &Entry, always_on: Option<&str>) -> Option<Fix> {
     let view = workspace.view();
 
     // No route can name such a path.
@@ -79,8 +101,8 @@ fn write(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
         return None;
     }
 
-    let Some((id, group, model)) = placement::choose(&view, skill) else {
-        return add_section(workspace, skill, entry);
+    let Some((id, group, model)) = placement::choose(&view, skill, always_on.is_some()) else {
+        return add_section(workspace, skill, entry, always_on.unwrap_or("Skills"));
     };
 
     let resolver = view.document(id)?;
@@ -138,14 +160,16 @@ pub(super) fn new_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Op
 }
 
 /// For a resolver with no table or list that the skill belongs in.
-fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry) -> Option<Fix> {
+fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry, heading: &str) -> Option<Fix> {
     let view = workspace.view();
     let mut resolvers =
         view.resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id));
     let resolver = resolvers.find(|resolver| !resolver.is_outside() && resolver.path.ends_with(".md"))?;
     let text = &workspace.source(&resolver.path)?.text;
-    let section =
-        format!("\n\n## Skills\n\n{}", markdown::new_table(std::slice::from_ref(entry), resolver.folder()));
+    let section = format!(
+        "\n\n## {heading}\n\n{}",
+        markdown::new_table(std::slice::from_ref(entry), resolver.folder())
+    );
 
     let title = format!("Add {} to the resolver, in a new section", entry.skill.folder_name);
     let edit = Operation::edit(&resolver.path, text, Span::at(text.trim_end().len()), &section);

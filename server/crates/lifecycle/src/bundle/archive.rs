@@ -1,7 +1,8 @@
 //! A bundle as a `.tar.gz`. The same files always give the same bytes.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use flate2::Compression;
@@ -35,7 +36,7 @@ pub fn write(top: &str, files: &Files) -> anyhow::Result<Vec<u8>> {
 /// Reads into memory. A link becomes a copy of what it leads to.
 pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
     const DAMAGED: &str = "it is not a .tar.gz archive, or is damaged";
-    let mut saved = BufReader::new(std::fs::File::open(archive)?);
+    let mut saved = BufReader::new(fs::File::open(archive)?);
     ensure!(saved.fill_buf()?.starts_with(&[0x1f, 0x8b]), "it is not a .tar.gz archive");
 
     let mut archive = Archive::new(MultiGzDecoder::new(saved).take(MAX_STREAM_BYTES));
@@ -84,6 +85,35 @@ pub(super) fn read(archive: &Path) -> anyhow::Result<Files> {
 
     copy_targets(&mut files, &links)?;
     Ok(files)
+}
+
+/// Unpacked in a scratch folder, an archive is read like any other. Returns its top.
+pub(super) fn unpack(files: &Files, archive: &Path, scratch: &Path) -> anyhow::Result<PathBuf> {
+    let stem = archive.file_name().unwrap_or_default().to_string_lossy();
+    let stem = stem.split('.').find(|part| !part.is_empty()).unwrap_or("skill");
+    let folder = scratch.join(stem);
+
+    for (name, file) in files.iter() {
+        let save = || {
+            fs::create_dir_all(folder.join(path::parent(name)))?;
+            let mut options = fs::File::options();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(
+                &mut options,
+                if file.is_executable { 0o700 } else { 0o600 },
+            );
+
+            std::io::Write::write_all(
+                &mut options.write(true).create_new(true).open(folder.join(name))?,
+                &file.bytes,
+            )
+        };
+        save().with_context(|| format!("cannot unpack `{name}`"))?;
+    }
+
+    let top = files.iter().next().and_then(|(name, _)| name.split_once('/')).map(|(top, _)| top);
+    let top = top.filter(|top| files.iter().all(|(name, _)| path::is_within(name, top)));
+    Ok(top.map_or_else(|| folder.clone(), |top| folder.join(top)))
 }
 
 fn copy_targets(files: &mut Files, links: &[(String, String)]) -> anyhow::Result<()> {

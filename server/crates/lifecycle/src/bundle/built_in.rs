@@ -1,6 +1,6 @@
 //! The skill that ships in the binary.
 
-use super::{Bundle, File};
+use super::{File, Files};
 
 const SKILLIFY: [(&str, &str); 3] = [
     ("SKILL.md", include_str!("../../plugin/skills/skillify/SKILL.md")),
@@ -8,13 +8,10 @@ const SKILLIFY: [(&str, &str); 3] = [
     ("evals/skillify.yaml", include_str!("../../plugin/skills/skillify/evals/skillify.yaml")),
 ];
 
-pub(super) fn skillify() -> anyhow::Result<Bundle> {
-    let mut bundle = Bundle::default();
-    bundle.skills.insert("skills/skillify".into(), Vec::new());
+pub(super) fn skillify() -> anyhow::Result<Files> {
+    let mut files = Files::default();
     for (name, text) in SKILLIFY {
-        bundle
-            .files
-            .insert(&format!("skills/skillify/{name}"), File { bytes: text.into(), is_executable: false })?;
+        files.insert(&format!("skillify/{name}"), File { bytes: text.into(), is_executable: false })?;
     }
-    Ok(bundle)
+    Ok(files)
 }

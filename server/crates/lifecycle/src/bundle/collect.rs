@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 pub use super::folder::Escapes;
 use super::folder::Reader;
-use super::{Bundle, CATALOG, is_configuration};
+use super::{Bundle, CATALOG, Route, is_configuration};
 use analysis::disk::Presence;
 use analysis::facts::references::after_skill_variable;
 use analysis::index::document::Document;
@@ -22,15 +22,11 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
 
     for (id, document) in skills.iter().filter_map(|&id| Some((id, view.document(id)?))) {
         ensure!(!document.is_outside(), "`{}` is outside the workspace, so it is not packed", document.path);
-        let name = match document.folder().as_str() {
-            "" => path::child(CATALOG, &document.folder_name),
-            folder => path::child(CATALOG, path::below(folder, base_of(document)).unwrap_or(folder)),
-        };
-
+        let name = name_in_bundle(document);
         let own = reader.copy(document.folder(), &name, &mut bundle)?;
         ensure!(own.iter().any(|file| **file == *document.path), "`{}` cannot be packed", document.path);
 
-        bundle.skills.insert(name, route_triggers(&view, id));
+        bundle.skills.insert(name, route_to(&view, id));
         for test in suite::find(workspace, id).tests {
             if !test.path.is_within(document.folder()) {
                 let name = name_of(document, &test.path, false);
@@ -57,13 +53,24 @@ pub(super) fn add_linked(view: &View, reader: &Reader, bundle: &mut Bundle) -> a
 }
 
 /// What the skill's routes answer to, apart from how their resolver spells it.
-pub(super) fn route_triggers(view: &View, skill: FileId) -> Vec<String> {
-    let routes = view.distinct_routes_to(skill).into_iter();
-    let routes =
-        routes.filter(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
+pub(super) fn route_to(view: &View, skill: FileId) -> Route {
+    let mut routes = view.distinct_routes_to(skill);
+    routes.retain(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
+
     let mut seen = BTreeSet::new();
-    let triggers = routes.flat_map(|to| &to.route.triggers).filter(|trigger| !trigger.origin.is_loose());
-    triggers.filter(|trigger| seen.insert(&trigger.normal)).map(|trigger| trigger.text.to_string()).collect()
+    let triggers = routes.iter().flat_map(|to| &to.route.triggers);
+    let triggers = triggers.filter(|trigger| !trigger.origin.is_loose() && seen.insert(&trigger.normal));
+    Route {
+        triggers: triggers.map(|trigger| trigger.text.to_string()).collect(),
+        always_on: routes.iter().find(|to| to.group.always_on).map(|to| to.group.heading.to_string()),
+    }
+}
+
+pub(super) fn name_in_bundle(skill: &Document) -> String {
+    match skill.folder().as_str() {
+        "" => path::child(CATALOG, &skill.folder_name),
+        folder => path::child(CATALOG, path::below(folder, base_of(skill)).unwrap_or(folder)),
+    }
 }
 
 /// The folder that becomes the bundle's catalog.

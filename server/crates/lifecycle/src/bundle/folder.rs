@@ -16,6 +16,8 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 pub enum Escapes {
     LeaveOut,
     Refuse,
+    /// Also refuses one that stays in the tree, but leads out of its skill.
+    Confine,
 }
 
 pub(super) struct Reader<'a> {
@@ -38,6 +40,8 @@ impl Reader<'_> {
         let asked_for = (is_skill && self.is_ignored(&real.child("SKILL.md"), false, WorkspacePath::ROOT))
             .then_some(&*real);
 
+        let confines = (is_skill && self.escapes == Escapes::Confine).then_some(&*real);
+
         let mut read = Vec::new();
         let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<WorkspacePathBuf>::new())];
         while let Some((file, name, mut above)) = waiting.pop() {
@@ -49,6 +53,9 @@ impl Reader<'_> {
                 bundle.notes.insert(format!("Left out {file}: it is outside the workspace."));
                 continue;
             };
+
+            let stays = confines.is_none_or(|skill| real.is_within(skill));
+            anyhow::ensure!(stays || is_cache(&name), "the link `{file}` leaves its skill");
 
             let saved = self.disk.root().join(&real);
             if is_cache(&name) || is_cache(&real) {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::{Bundle, CATALOG, is_configuration};
+use super::{Bundle, CATALOG, Route, is_configuration};
 use analysis::disk::Staged;
 use analysis::index::FileId;
+use analysis::settings;
 use analysis::workspace::Workspace;
 use ide::fixes::edit::NewFile;
 use ide::fixes::edit::{Operation, edited};
@@ -57,10 +58,10 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
 
     let mut plan = Plan::default();
     let mut skills = Vec::new();
-    for (name, triggers) in &bundle.skills {
+    for (name, route) in &bundle.skills {
         let folder = place(name)?;
         plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
-        skills.push((folder, triggers));
+        skills.push((folder, route));
     }
 
     for (name, file) in bundle.files.iter() {
@@ -103,6 +104,8 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
         )
     }));
 
+    plan.notes.extend(plan.files.iter().filter_map(caution));
+
     let staged = |file: &NewFile| Staged {
         text: decode(&file.bytes).map(|(text, _)| text).unwrap_or_default().into(),
         is_executable: file.is_executable,
@@ -110,17 +113,32 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
 
     workspace.stage(plan.files.iter().map(|file| (file.path.clone(), staged(file))).collect());
     workspace.update();
-    for (folder, triggers) in skills {
+    for (folder, route) in skills {
         let skill = workspace.view().skill_in(&folder);
         let skill = skill.with_context(|| {
             format!("`{folder}` would be ignored or excluded here; choose a folder with --into")
         })?;
-        plan.add_route(workspace, skill, triggers)?;
+        plan.add_route(workspace, skill, route)?;
         let entry = manifest::add_entry(workspace, skill);
         plan.edit(workspace, entry.into_iter().collect())?;
     }
 
     Ok(plan)
+}
+
+/// What will not work here as it did where it came from.
+fn caution(file: &NewFile) -> Option<String> {
+    let text = String::from_utf8_lossy(&file.bytes);
+    let caution = if text.starts_with("version https://git-lfs.github.com/spec/") {
+        "is only a pointer to a file in Git LFS, which is not fetched"
+    } else if file.path.ends_with(".claude-plugin/plugin.json") {
+        "makes its skill a plugin, whose hooks and servers an agent may start"
+    } else if file.path.file_name() == "SKILL.md" && text.contains("CLAUDE_PLUGIN_ROOT") {
+        "uses CLAUDE_PLUGIN_ROOT, which is set only in a plugin"
+    } else {
+        return None;
+    };
+    Some(format!("`{}` {caution}.", file.path))
 }
 
 /// The same bytes, or the same text as another system saves it.
@@ -140,28 +158,36 @@ impl Plan {
         self.edited.iter().map(|(file, (before, after))| Operation::rewrite(file, before, after)).collect()
     }
 
-    fn add_route(
-        &mut self,
-        workspace: &mut Workspace,
-        skill: FileId,
-        triggers: &[String],
-    ) -> anyhow::Result<()> {
+    fn add_route(&mut self, workspace: &mut Workspace, skill: FileId, sent: &Route) -> anyhow::Result<()> {
         let view = workspace.view();
         let label = view.label(skill);
         let is_unlisted = view.skill(skill).is_some_and(|(_, skill)| skill.is_unlisted());
-        if !view.routes_to(skill).is_empty() || (is_unlisted && triggers.is_empty()) {
+        let had_route = !sent.triggers.is_empty() || sent.always_on.is_some();
+        if !view.routes_to(skill).is_empty() || (is_unlisted && !had_route) {
             return Ok(());
         }
 
         if view.resolvers_of(view.catalog_of(skill)).is_empty() {
-            if !triggers.is_empty() {
+            if had_route {
                 self.notes.push(format!("No resolver governs {label} here, so its route was not added."));
             }
             return Ok(());
         }
 
-        let triggers: Vec<String> = triggers.iter().map(|trigger| one_line(trigger)).collect();
-        match route::add(workspace, skill, &triggers) {
+        let triggers: Vec<String> = sent.triggers.iter().map(|trigger| one_line(trigger)).collect();
+        let always_on = sent.always_on.as_ref().and_then(|heading| {
+            let fix = route::add_always_on(workspace, skill, &triggers, heading);
+            self.notes.push(match fix {
+                Some(_) => format!("{label} is always-on, so its route goes under such a heading."),
+                None => format!(
+                    "{label} was always-on, but this resolver has no headings. List it under `always-on` in {}.",
+                    settings::FILE
+                ),
+            });
+            fix
+        });
+
+        match always_on.or_else(|| route::add(workspace, skill, &triggers)) {
             Some(fix) => self.edit(workspace, fix.operations),
             None => {
                 self.notes.push(format!("The resolver has no place for a route to {label}."));

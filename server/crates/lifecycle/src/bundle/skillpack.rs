@@ -6,12 +6,12 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Bundle, File, Files};
+use super::{Bundle, File, Files, Route};
 use analysis::disk::Disk;
 use analysis::facts::skill::Skill;
 use syntax::text::{WorkspacePath, one_line, path, pattern, without_bom};
 
-const SKILLPACK: &str = "skillpack.json";
+pub(super) const SKILLPACK: &str = "skillpack.json";
 /// gbrain lists its own skills in the second.
 pub(super) const MANIFESTS: [&str; 2] = [SKILLPACK, "openclaw.plugin.json"];
 const API_VERSION: &str = "gbrain-skillpack-v1";
@@ -36,6 +36,9 @@ struct Routes {
     version: u64,
     /// A skill's folder, and its routes' triggers.
     routes: BTreeMap<String, Vec<String>>,
+    /// A skill's folder, and its always-on heading. The first release passes over this key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    always_on: BTreeMap<String, String>,
 }
 
 impl Manifest {
@@ -54,7 +57,7 @@ impl Manifest {
 }
 
 /// `None` for a pack that another tool made.
-pub(super) fn read_routes(disk: &Disk) -> anyhow::Result<Option<BTreeMap<String, Vec<String>>>> {
+pub(super) fn read_routes(disk: &Disk) -> anyhow::Result<Option<BTreeMap<String, Route>>> {
     if !disk.root().join(OURS).exists() {
         return Ok(None);
     }
@@ -63,11 +66,16 @@ pub(super) fn read_routes(disk: &Disk) -> anyhow::Result<Option<BTreeMap<String,
     let version = &stored["version"];
     ensure!(*version == VERSION, "`{OURS}` is of version {version}; this skillsight reads version {VERSION}");
 
-    let stored: Routes = serde_json::from_value(stored).with_context(|| format!("`{OURS}` is malformed"))?;
-    Ok(Some(stored.routes))
+    let Routes { routes, mut always_on, .. } =
+        serde_json::from_value(stored).with_context(|| format!("`{OURS}` is malformed"))?;
+    let routes = routes.into_iter().map(|(skill, triggers)| {
+        let always_on = always_on.remove(&skill);
+        (skill, Route { triggers, always_on })
+    });
+    Ok(Some(routes.collect()))
 }
 
-fn read_json(disk: &Disk, file: &WorkspacePath) -> anyhow::Result<Value> {
+pub(super) fn read_json(disk: &Disk, file: &WorkspacePath) -> anyhow::Result<Value> {
     ensure!(disk.real_path(file).is_some(), "the link `{file}` leaves the folder");
     let (text, _) = disk.read(file).map_err(|cause| anyhow::anyhow!("cannot use `{file}`: {cause}"))?;
     serde_json::from_str(without_bom(&text)).with_context(|| format!("`{file}` is not JSON"))
@@ -118,7 +126,13 @@ pub fn described(bundle: Bundle, name: &str, lead: &Skill) -> anyhow::Result<Fil
         manifest[list] = bundle.tests.iter().filter(|test| list_for(test) == list).cloned().collect();
     }
 
-    let routes = serde_json::to_value(Routes { version: VERSION, routes: bundle.skills })?;
+    let mut routes = Routes { version: VERSION, routes: BTreeMap::new(), always_on: BTreeMap::new() };
+    for (skill, route) in bundle.skills {
+        routes.always_on.extend(route.always_on.map(|heading| (skill.clone(), heading)));
+        routes.routes.insert(skill, route.triggers);
+    }
+
+    let routes = serde_json::to_value(routes)?;
     let mut files = bundle.files;
     for (name, value) in [(SKILLPACK, manifest), (OURS, routes)] {
         files.insert(name, File { bytes: format!("{value:#}\n").into(), is_executable: false })?;

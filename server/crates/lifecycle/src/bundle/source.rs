@@ -1,160 +1,227 @@
-//! Turns what `add` is given into a bundle: an archive, a pack's folder, a skill's folder or one of our skills.
+//! Finds the skills in what `add` is given: a git URL, an archive, a folder or one of our skills.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use globset::GlobBuilder;
+use tempfile::TempDir;
 
-use super::collect::{add_linked, collect, route_triggers};
-use super::folder::{Escapes, Reader};
-use super::skillpack::{MANIFESTS, Manifest, read_routes};
-use super::{Bundle, CATALOG, Files, archive, built_in, require_plain};
+use super::address::Address;
+use super::choice::{Choice, require_distinct};
+use super::collect::collect;
+use super::folder::Escapes;
+use super::skillpack::{MANIFESTS, SKILLPACK, read_routes};
+use super::{Bundle, archive, built_in, checkout, pack, plugins};
 use crate::system::root;
+use analysis::index::FileId;
 use analysis::workspace::{Mode, Workspace};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
 
-pub fn read(given: &Path) -> anyhow::Result<Bundle> {
-    // `./skillify` is the folder.
-    if given.as_os_str() == "skillify" {
-        return built_in::skillify();
-    }
-
-    let real = dunce::canonicalize(given)?;
-    match real.parent() {
-        _ if real.is_dir() => from_folder(&real, true),
-        Some(folder) if given.ends_with("SKILL.md") || MANIFESTS.iter().any(|name| given.ends_with(name)) => {
-            from_folder(folder, true)
-        }
-        _ if real.is_file() => from_archive(&archive::read(&real)?, &real),
-        _ => bail!("it is not a file or a folder"),
-    }
+pub struct Location<'a> {
+    pub given: &'a Path,
+    /// A branch, tag or commit.
+    pub revision: Option<&'a str>,
+    pub folder: Option<&'a str>,
 }
 
-/// Unpacked in a scratch folder, an archive is read like any other.
-fn from_archive(files: &Files, archive: &Path) -> anyhow::Result<Bundle> {
-    let scratch = tempfile::tempdir()?;
-    let stem = archive.file_name().unwrap_or_default().to_string_lossy();
-    let stem = stem.split('.').find(|part| !part.is_empty()).unwrap_or("skill");
-    let folder = dunce::canonicalize(scratch.path())?.join(stem);
-
-    for (name, file) in files.iter() {
-        let save = || {
-            fs::create_dir_all(folder.join(path::parent(name)))?;
-            let mut options = fs::File::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(
-                &mut options,
-                if file.is_executable { 0o700 } else { 0o600 },
-            );
-
-            std::io::Write::write_all(
-                &mut options.write(true).create_new(true).open(folder.join(name))?,
-                &file.bytes,
-            )
-        };
-        save().with_context(|| format!("cannot unpack `{name}`"))?;
-    }
-
-    let top = files.iter().next().and_then(|(name, _)| name.split_once('/')).map(|(top, _)| top);
-    let top = top.filter(|top| files.iter().all(|(name, _)| path::is_within(name, top)));
-    from_folder(&top.map_or_else(|| folder.clone(), |top| folder.join(top)), false)
+pub struct Source {
+    /// The tree that the skills are in, and what kind of thing in it was named.
+    workspace: Workspace,
+    kind: Kind,
+    escapes: Escapes,
+    notes: BTreeSet<String>,
+    _scratch: Option<TempDir>,
 }
 
-fn from_folder(folder: &Path, may_look_around: bool) -> anyhow::Result<Bundle> {
-    if let Some(manifest) = MANIFESTS.iter().find(|name| folder.join(name).exists()) {
-        return from_pack(&open(folder), manifest);
-    }
-
-    let main = folder.join("SKILL.md");
-    ensure!(main.is_file(), "it holds no SKILL.md, {}", MANIFESTS.join(" or "));
-
-    // In its own tree a skill has routes, tests and shared files. One that the tree ignores has only itself.
-    let around = may_look_around.then(|| root::find(&main));
-    for workspace in around.iter().map(|root| &**root).chain([folder]).map(open) {
-        let inside = WorkspacePath::from_root(workspace.root(), folder);
-        if let Some(skill) = inside.and_then(|inside| workspace.view().skill_in(&inside)) {
-            return collect(&workspace, &[skill], Escapes::Refuse);
-        }
-    }
-
-    bail!("its SKILL.md is ignored or excluded")
+enum Kind {
+    /// With its manifest's name.
+    Pack(&'static str),
+    Skill(FileId),
+    /// A repository, a catalog, a plugin or a marketplace.
+    Folder(WorkspacePathBuf),
 }
 
-fn from_pack(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Bundle> {
-    let (view, disk) = (pack.view(), pack.disk());
-    let mut routes = read_routes(disk)?;
-    let manifest = Manifest::read(disk, WorkspacePath::new(manifest_file))?;
-    let reader = Reader { disk, escapes: Escapes::Refuse };
-    let mut bundle = Bundle::default();
-    let existing = |listed: &str| {
-        let file = tidy(listed)?;
-        ensure!(disk.root().join(&file).exists(), "`{manifest_file}` lists `{listed}`, which is not there");
-        Ok(file)
-    };
+/// A skill that could be added.
+pub struct Offer {
+    pub name: String,
+    pub folder: WorkspacePathBuf,
+    pub plugin: Option<String>,
+}
 
-    let excluded: Vec<WorkspacePathBuf> =
-        manifest.excluded_from_install.iter().map(|file| tidy(file)).collect::<Result<_, _>>()?;
-    for listed in &manifest.skills {
-        if excluded.contains(&tidy(listed)?) {
-            continue;
+impl Source {
+    pub fn open(location: &Location, choice: &Choice) -> anyhow::Result<Source> {
+        let given = location.given;
+        let address = given.to_str().filter(|_| !given.exists()).map(Address::parse).transpose()?.flatten();
+        if let Some(address) = address {
+            return Source::fetch(&address, location, choice);
         }
+        ensure!(location.revision.is_none(), "--ref needs a git URL; for a local repository, use file://");
 
-        let listed = existing(listed)?;
-
-        // A plugin may list the folder that holds its skills.
-        let folders: Vec<&WorkspacePath> = if disk.root().join(&listed).join("SKILL.md").is_file() {
-            vec![&listed]
+        // `./skillify` is the folder.
+        let (files, real) = if given.as_os_str() == "skillify" {
+            (built_in::skillify()?, given.to_owned())
         } else {
-            let all = view.skills().map(|id| view.path(id).parent());
-            all.filter(|folder| folder.is_within(&listed) && !excluded.iter().any(|it| it == folder))
-                .collect()
+            let real = dunce::canonicalize(given)?;
+            let is_in_a_folder = MANIFESTS.iter().chain(&["SKILL.md"]).any(|name| given.ends_with(name));
+            match if is_in_a_folder && !real.is_dir() { real.parent() } else { Some(&*real) } {
+                Some(top) if top.is_dir() => {
+                    let folder = below(top, location.folder)?;
+                    let marked = root::find_marked(&folder).map(root::resolve);
+                    let main = folder.join("SKILL.md");
+                    let around =
+                        if main.is_file() { root::find(&main) } else { marked.unwrap_or(top.into()) };
+                    return Source::at(&around, &folder, choice, Escapes::Refuse);
+                }
+                _ if real.is_file() => (archive::read(&real)?, real),
+                _ => bail!("it is not a file or a folder"),
+            }
         };
-        ensure!(!folders.is_empty(), "`{manifest_file}` lists `{listed}`, which holds no SKILL.md");
 
-        for folder in folders {
-            let name = path::child(CATALOG, path::below(folder, CATALOG).unwrap_or(folder.file_name()));
-            reader.copy(folder, &name, &mut bundle)?;
-            let triggers = match &mut routes {
-                Some(routes) => routes.remove(folder.as_str()),
-                None => view.skill_in(folder).map(|id| route_triggers(&view, id)),
-            };
-            bundle.skills.insert(name, triggers.unwrap_or_default());
-        }
+        let scratch = tempfile::tempdir()?;
+        let top = archive::unpack(&files, &real, &dunce::canonicalize(scratch.path())?)?;
+        let source = Source::at(&top, &below(&top, location.folder)?, choice, Escapes::Refuse)?;
+        Ok(Source { _scratch: Some(scratch), ..source })
     }
 
-    ensure!(!bundle.skills.is_empty(), "`{manifest_file}` lists no skills");
-    for listed in &manifest.shared_deps {
-        let shared = existing(listed)?;
-        reader.copy(&shared, &shared, &mut bundle)?;
+    fn fetch(address: &Address, location: &Location, choice: &Choice) -> anyhow::Result<Source> {
+        let scratch = tempfile::tempdir()?;
+        let checkout = checkout::fetch(address, location.revision, &dunce::canonicalize(scratch.path())?)?;
+        let top = named_after_its_skill(checkout.top)?;
+        let folder = below(&below(&top, checkout.folder.as_deref())?, location.folder)?;
+
+        let source = Source::at(&top, &folder, choice, Escapes::Confine)?;
+        Ok(Source { notes: checkout.notes.into_iter().collect(), _scratch: Some(scratch), ..source })
     }
 
-    add_linked(&view, &reader, &mut bundle)?;
-    for listed in manifest.tests() {
-        for test in matching(disk.root(), &tidy(listed)?)? {
-            if !bundle.is_in_a_skill(&test) && !excluded.iter().any(|folder| test.is_within(folder)) {
-                let read = reader.copy(&test, &test, &mut bundle)?;
-                bundle.tests.extend(read.iter().map(WorkspacePathBuf::to_string));
+    fn at(around: &Path, folder: &Path, choice: &Choice, escapes: Escapes) -> anyhow::Result<Source> {
+        let source = |workspace, kind, escapes| {
+            Ok(Source { workspace, kind, escapes, notes: BTreeSet::new(), _scratch: None })
+        };
+
+        let manifest = MANIFESTS.into_iter().find(|name| folder.join(name).exists());
+        if let Some(manifest) = manifest.filter(|_| choice.plugins.is_empty()) {
+            // An OpenClaw plugin need not list its skills.
+            let pack = open(folder);
+            if manifest == SKILLPACK || !pack::skills(&pack, manifest)?.is_empty() {
+                return source(pack, Kind::Pack(manifest), escapes);
             }
         }
+
+        // In its own tree a skill has routes, tests and shared files. One that the tree ignores has only itself.
+        let is_skill = folder.join("SKILL.md").is_file();
+        for workspace in [around, folder].into_iter().map(open) {
+            let Some(inside) = WorkspacePath::from_root(workspace.root(), folder) else { continue };
+            let view = workspace.view();
+            if let Some(skill) = view.skill_in(&inside).filter(|_| choice.is_everything()) {
+                return source(workspace, Kind::Skill(skill), escapes);
+            }
+
+            let has_skills = view.skills().any(|id| view.path(id).is_within(&inside));
+            if has_skills || (!is_skill && workspace.root() == folder) {
+                return source(workspace, Kind::Folder(inside), Escapes::Confine);
+            }
+        }
+
+        bail!("its SKILL.md is ignored or excluded")
     }
 
-    Ok(bundle)
-}
-
-fn tidy(listed: &str) -> anyhow::Result<WorkspacePathBuf> {
-    let file = listed.trim_start_matches("./").trim_end_matches('/');
-    require_plain(file).map(|()| WorkspacePath::new(file).to_owned())
-}
-
-fn matching(root: &Path, glob: &str) -> anyhow::Result<Vec<WorkspacePathBuf>> {
-    if root.join(glob).exists() {
-        return Ok(vec![WorkspacePath::new(glob).to_owned()]);
+    /// What `bundle` would take, even if two of them share a name.
+    pub fn list(&mut self, choice: &Choice) -> anyhow::Result<Vec<Offer>> {
+        let chosen = self.chosen(choice)?;
+        let view = self.workspace.view();
+        let offer = |(id, plugin)| Offer {
+            name: view.label(id).to_owned(),
+            folder: view.path(id).parent().to_owned(),
+            plugin,
+        };
+        Ok(chosen.into_iter().map(offer).collect())
     }
-    let glob = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
-    let walk = ignore::WalkBuilder::new(root).parents(false).git_global(false).require_git(false).build();
-    let files = walk.flatten().filter_map(|entry| WorkspacePath::from_root(root, entry.path()));
-    Ok(files.filter(|file| glob.is_match(file)).collect())
+
+    pub fn bundle(&mut self, choice: &Choice) -> anyhow::Result<Bundle> {
+        if let Kind::Pack(manifest) = self.kind
+            && choice.is_everything()
+        {
+            return pack::whole(&self.workspace, manifest, self.escapes);
+        }
+
+        let chosen: Vec<FileId> = self.chosen(choice)?.into_iter().map(|(id, _)| id).collect();
+        require_distinct(&self.workspace.view(), &chosen)?;
+        let mut bundle = collect(&self.workspace, &chosen, self.escapes)?;
+
+        if let Kind::Pack(_) = self.kind {
+            for (skill, stored) in read_routes(self.workspace.disk())?.into_iter().flatten() {
+                bundle.skills.entry(skill).and_modify(|route| *route = stored);
+            }
+        }
+        Ok(bundle)
+    }
+
+    /// Where the skills came from, and what was left there.
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter()
+    }
+
+    /// Each with the name of its plugin.
+    fn chosen(&mut self, choice: &Choice) -> anyhow::Result<Vec<(FileId, Option<String>)>> {
+        let view = self.workspace.view();
+        let within = |place: &WorkspacePath| -> Vec<FileId> {
+            let all = view.skills().filter(|&id| view.path(id).is_within(place));
+            view.skill_in(place)
+                .filter(|_| choice.skills.is_empty())
+                .map_or_else(|| all.collect(), |id| vec![id])
+        };
+
+        let mut plugins = Vec::new();
+        let offered: Vec<FileId> = match &self.kind {
+            Kind::Skill(id) => vec![*id],
+            Kind::Pack(manifest) => {
+                let folders = pack::skills(&self.workspace, manifest)?;
+                folders.iter().filter_map(|folder| view.skill_in(folder)).collect()
+            }
+            Kind::Folder(folder) => {
+                plugins = plugins::read(self.workspace.disk(), folder, &choice.plugins)?;
+                self.notes.extend(plugins.iter().filter_map(|plugin| plugin.note.clone()));
+                let places = plugins.iter().flat_map(|plugin| &plugin.places);
+                let shipped: Vec<FileId> = places.flat_map(|place| within(place)).collect();
+                if shipped.is_empty() && choice.plugins.is_empty() { within(folder) } else { shipped }
+            }
+        };
+        ensure!(!offered.is_empty(), "it holds no SKILL.md");
+
+        let plugin_of = |id: FileId| {
+            let ships = |place: &WorkspacePathBuf| view.path(id).is_within(place);
+            plugins.iter().find(|plugin| plugin.places.iter().any(ships)).map(|plugin| plugin.name.clone())
+        };
+        let chosen = choice.among(&view, &offered, &mut self.notes)?;
+        Ok(chosen.into_iter().map(|id| (id, plugin_of(id))).collect())
+    }
+}
+
+fn below(top: &Path, folder: Option<&str>) -> anyhow::Result<PathBuf> {
+    let Some(folder) = folder.filter(|folder| !["", ".", "./"].contains(folder)) else {
+        return Ok(top.into());
+    };
+    let real = root::resolve(&top.join(pack::tidy(folder)?));
+    ensure!(real.starts_with(top), "the link `{folder}` leaves the folder");
+    ensure!(real.is_dir(), "it has no folder `{folder}`");
+    Ok(real)
+}
+
+/// A repository that is one skill is often called `NAME-skill`, and hosts want the folder to match the name.
+fn named_after_its_skill(top: PathBuf) -> anyhow::Result<PathBuf> {
+    if !top.join("SKILL.md").is_file() {
+        return Ok(top);
+    }
+
+    let workspace = open(&top);
+    let view = workspace.view();
+    let name = view.skill_in(WorkspacePath::ROOT).and_then(|id| view.skill(id)?.1.name());
+    let Some(name) = name.filter(|name| pattern!("^[a-z0-9-]{1,64}$").is_match(name)) else { return Ok(top) };
+
+    let renamed = top.with_file_name(name);
+    fs::rename(&top, &renamed).with_context(|| format!("cannot name its folder `{name}`"))?;
+    Ok(renamed)
 }
 
 fn open(root: &Path) -> Workspace {

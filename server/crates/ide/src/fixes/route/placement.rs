@@ -21,11 +21,15 @@ struct Candidate<'a> {
     has_triggers: bool,
 }
 
-pub(super) fn choose<'a>(view: &View<'a>, skill: FileId) -> Option<(FileId, &'a Group, Model<'a>)> {
+pub(super) fn choose<'a>(
+    view: &View<'a>,
+    skill: FileId,
+    always_on: bool,
+) -> Option<(FileId, &'a Group, Model<'a>)> {
     let catalog = view.catalog_of(skill);
     let resolvers = view.resolvers_of(catalog).into_iter().enumerate();
-    let candidates: Vec<Candidate> =
-        resolvers.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog)).collect();
+    let candidates = resolvers.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog));
+    let candidates: Vec<Candidate> = candidates.filter(|candidate| is_open(candidate, always_on)).collect();
     let fitness = |candidate: &Candidate| {
         (candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
     };
@@ -84,12 +88,12 @@ fn candidates_in<'a>(
         }
     }
 
-    candidates.retain(|candidate| is_open(candidate) && candidate.group.dialect != Dialect::Prose);
+    candidates.retain(|candidate| candidate.group.dialect != Dialect::Prose);
     candidates
 }
 
-/// Whether a live, ordinary route belongs in the group. Under "Always-on" it would change when the skill runs.
-fn is_open(candidate: &Candidate) -> bool {
+/// Whether a live route belongs in the group. The wrong side of "Always-on" would change when the skill runs.
+fn is_open(candidate: &Candidate, always_on: bool) -> bool {
     let group = candidate.group;
     let is_commentary = cues::routes::NOT_FOR_NEW_ROUTES.is_match(&group.heading) && !group.declares_routing;
     let is_fit = match candidate.model {
@@ -99,7 +103,7 @@ fn is_open(candidate: &Candidate) -> bool {
     };
 
     let is_gate = cues::routes::FOR_EVERY_REQUEST.is_match(&group.heading);
-    is_fit && !group.always_on && !is_gate && !is_commentary
+    is_fit && group.always_on == always_on && (always_on || !is_gate) && !is_commentary
 }
 
 /// For each group: the rare words that the skill shares with its heading and its three nearest members.
