@@ -1,7 +1,7 @@
 # Both check the whole workspace, since a change in one file can break a route in another.
 
-# Builds skillsight from this repository on first use, with the cargo on PATH. pre-commit's own Rust
-# support cannot install from a Cargo workspace.
+# On first use, downloads the release's archive, or compiles a revision that has none. pre-commit's own
+# Python and Rust support would always compile.
 - id: skillsight
   name: skillsight
   description: Check agent skills and their resolvers

@@ -21,12 +21,12 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Build skillsight
+    - name: Install skillsight
       shell: bash
-      # From the action's own folder, so that the checked repository's Rust settings play no part.
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        cargo install --locked --path server --root "$RUNNER_TEMP/skillsight"
+      env:
+        ACTION_REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: sh "$GITHUB_ACTION_PATH/packaging/install" "$ACTION_REPOSITORY" "$ACTION_REF" "$RUNNER_TEMP/skillsight"
 
     - name: Check skills
       shell: bash
