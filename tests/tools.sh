@@ -7,12 +7,16 @@ skipped=()
 # Only the wanted program goes on PATH: code-server's folder has a Node of its own.
 PATH="$PATH:$tool_cache/bin"
 
+# conda_create PREFIX PACKAGE...
+conda_create() {
+  micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --override-channels --channel conda-forge --prefix "$@"
+}
+
 install_from_conda() {
   local program=$1 package=$2 prefix=$tool_cache/$2
   command -v micromamba >/dev/null || return 1
   echo "Installing $package into $prefix"
-  micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --prefix "$prefix" \
-    --override-channels --channel conda-forge "$package" || return 1
+  conda_create "$prefix" "$package" || return 1
   mkdir -p "$tool_cache/bin"
   printf '#!/bin/sh\nPATH="%s/bin:$PATH" exec "%s/bin/%s" "$@"\n' "$prefix" "$prefix" "$program" >"$tool_cache/bin/$program"
   chmod +x "$tool_cache/bin/$program"
@@ -33,6 +37,8 @@ provide() {
     node | npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
     emacs) install_from_apt emacs-nox elpa-eglot elpa-markdown-mode --no-install-recommends ;;
+    wine) install_from_apt wine wine64 --no-install-recommends ;;
+    x86_64-w64-mingw32-gcc) install_from_apt gcc-mingw-w64-x86-64-win32 --no-install-recommends ;;
     tmux) install_from_apt tmux || install_from_conda tmux tmux ;;
     chromium) install_from_apt chromium ;;
     *) return 1 ;;

@@ -21,9 +21,7 @@ use_rust_for_macos() {
 
   # Without its dependencies, which are a whole C toolchain.
   [ -d "$prefix/lib/rustlib/aarch64-apple-darwin" ] ||
-    micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --prefix "$prefix" \
-      --override-channels --channel conda-forge --no-deps \
-      "rust=$version" "rust-std-$host=$version" "rust-std-aarch64-apple-darwin=$version"
+    conda_create "$prefix" --no-deps "rust=$version" "rust-std-$host=$version" "rust-std-aarch64-apple-darwin=$version"
 
   PATH=$prefix/bin:$PATH
 }

@@ -7,6 +7,7 @@ use anyhow::{bail, ensure};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use lifecycle::system::root;
+use syntax::text::accents::composed;
 use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, excerpt, path};
 
@@ -27,7 +28,10 @@ pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<Fil
 fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Vec<FileId>> {
     let view = workspace.view();
     let names = |id: FileId| view.document(id).into_iter().flat_map(|document| document.names());
-    let named = all.iter().copied().filter(|&id| names(id).any(|name| name.eq_ignore_ascii_case(word)));
+    let named = all
+        .iter()
+        .copied()
+        .filter(|&id| names(id).any(|name| composed(name).eq_ignore_ascii_case(&composed(word))));
 
     let mut named = distinct(workspace, named.collect());
     if named.iter().any(|&id| view.standing(id).is_live()) {

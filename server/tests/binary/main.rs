@@ -18,6 +18,7 @@ mod layout;
 mod life;
 mod new;
 mod optimize;
+mod portable;
 mod reflect;
 mod rename;
 mod report;
@@ -32,4 +33,6 @@ mod stored;
 mod support;
 mod test;
 mod watch;
+#[cfg(windows)]
+mod windows;
 mod wire;

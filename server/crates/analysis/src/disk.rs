@@ -6,6 +6,7 @@ mod inside;
 pub mod walk;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,14 +14,15 @@ use dashmap::{DashMap, DashSet};
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use syntax::text::decode::Encoding;
-use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
     File,
     Folder,
     Absent,
-    /// In a submodule, behind a dangling link or outside the root: it may exist on another machine.
+    /// In a submodule, outside the root, or behind a link that dangles or was checked out as text. It may
+    /// exist on another machine.
     Unknowable,
 }
 
@@ -92,6 +94,20 @@ impl Disk {
         self.probed.insert(file.to_owned(), presence);
         self.newly_probed.insert(file.parent().to_owned());
         presence
+    }
+
+    /// Whether what is at a path is really named in other capitals.
+    pub fn is_in_other_case(&self, path: &WorkspacePath) -> bool {
+        let (folder, name) = (self.root.join(path.parent()), path.file_name());
+
+        // One look shows that case matters here, and spares the listing.
+        let other = [name.to_uppercase(), name.to_lowercase()].into_iter().find(|other| other != name);
+        if other.and_then(|other| self.files.kind_at(&folder.join(other))).is_none() {
+            return false;
+        }
+
+        let is_it = |entry: &OsString| entry.to_str().is_some_and(|entry| accents::are_same(entry, name));
+        self.files.entries(&folder).is_ok_and(|entries| !entries.iter().any(|(entry, _)| is_it(entry)))
     }
 
     /// Answers as if this file were saved. Its presence, and its folders', last until [`Disk::forget`].
@@ -191,7 +207,12 @@ impl Disk {
             || match self.probe(folder) {
                 Presence::Unknowable => true,
                 Presence::Folder => self.real_path(folder).is_none(),
-                Presence::File | Presence::Absent => false,
+                Presence::File => self.is_link_as_text(folder),
+                Presence::Absent => false,
             }
+    }
+
+    fn is_link_as_text(&self, file: &WorkspacePath) -> bool {
+        self.start_inside(file, path::LINK_LIMIT).is_some_and(|text| path::link_target(&text).is_some())
     }
 }

@@ -27,7 +27,7 @@ use resolver::Resolver;
 use skill::Skill;
 use suppressions::Suppression;
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
-use syntax::text::{Span, WorkspacePath};
+use syntax::text::{Span, WorkspacePath, path};
 
 /// What a file is, going by its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +157,9 @@ impl Facts {
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
             },
-            _ if kind == Kind::LinkText => Facts { link_target: link_target(text), ..Facts::default() },
+            _ if kind == Kind::LinkText => {
+                Facts { link_target: path::link_target(text).map(Box::from), ..Facts::default() }
+            }
             _ if kind == Kind::Script => Facts {
                 stubs: scripts::stubs(text, None),
                 crlf_line: scripts::crlf_line(file, text),
@@ -250,6 +252,7 @@ impl Facts {
 
         match kind {
             Kind::Skill => {
+                facts.link_target = path::link_target(text).map(Box::from);
                 facts.skill = Some(Box::new(Skill::read(file.parent().file_name(), text, head, &body)))
             }
             Kind::Resolver(role) => {
@@ -277,13 +280,6 @@ fn allows_model(text: &str) -> Option<(bool, Span)> {
     // Codex takes no other spelling, not even one in quotes.
     let is_off = policy.span.slice(text).eq_ignore_ascii_case("false");
     Some((!is_off, policy.span))
-}
-
-/// Git writes a link's target as the whole text of a file, where the system has no links.
-fn link_target(text: &str) -> Option<Box<str>> {
-    let target = text.trim();
-    (target.contains('/') && target.len() < 500 && !target.contains(char::is_whitespace))
-        .then(|| target.into())
 }
 
 fn too_deep() -> String {

@@ -22,6 +22,7 @@ mod reports;
 pub mod scripts;
 pub mod similarity;
 pub mod standing;
+mod stored_names;
 mod view;
 
 use std::collections::BTreeSet;

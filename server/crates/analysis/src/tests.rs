@@ -6,6 +6,7 @@ mod evident_hosts;
 mod faults;
 mod files;
 mod listing;
+mod other_systems;
 mod references;
 mod unwanted;
 mod why;

@@ -11,7 +11,7 @@ use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
 use syntax::parse::script::Language;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, accents, path};
 
 const SEARCHED: [&str; 9] = ["md", "mdc", "txt", "ps1", "json", "jsonl", "yaml", "yml", "toml"];
 
@@ -170,8 +170,8 @@ pub fn everywhere(
 
 fn lines_with(text: &str, words: &[&str]) -> Vec<Span> {
     let mut lines = Vec::new();
-    for word in words.iter().filter(|word| !word.is_empty()) {
-        let (finder, mut from) = (memchr::memmem::Finder::new(word), 0);
+    for word in words.iter().filter(|word| !word.is_empty()).flat_map(|word| accents::spellings(word)) {
+        let (finder, mut from) = (memchr::memmem::Finder::new(&word), 0);
         while let Some(at) = finder.find(&text.as_bytes()[from..]) {
             let line = line_at(text, from + at);
             from = line.end().max(from + at + word.len());

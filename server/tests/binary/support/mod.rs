@@ -61,6 +61,10 @@ impl Scratch {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillsight"));
         command.args(arguments).current_dir(&self.root).env("HOME", self.home.path());
+        if cfg!(windows) {
+            command.env("USERPROFILE", self.home.path()).env_remove("LOCALAPPDATA");
+        }
+
         for variable in [
             "CLAUDE_CONFIG_DIR",
             "CODEX_HOME",

@@ -10,6 +10,7 @@ use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
 use crate::facts::resolver::retyped::Earlier;
 use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
+use syntax::text::accents::are_same;
 use syntax::text::decode::Encoding;
 use syntax::text::lines::Source;
 use syntax::text::without_line_breaks;
@@ -146,12 +147,12 @@ impl Document {
 
     /// What a skill answers to: its folder's name, then its `name` if that differs.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let declared = self.skill().and_then(Skill::name).filter(|name| **name != *self.folder_name);
+        let declared = self.skill().and_then(Skill::name).filter(|name| !are_same(name, &self.folder_name));
         std::iter::once(&*self.folder_name).chain(declared)
     }
 
     pub fn is_among(&self, names: &[String]) -> bool {
-        self.names().any(|name| names.iter().any(|listed| listed == name))
+        self.names().any(|name| names.iter().any(|listed| are_same(listed, name)))
     }
 
     pub fn is_outside(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The keys by which facts are joined and readers are found.
 //!
 //! A key is a topic and a subject. Subjects are interned: each distinct one gets a number, so two keys
-//! are equal exactly when what they stand for is.
+//! are equal exactly when what they stand for is. Names and paths are the same however their accents are encoded.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::FileId;
 use syntax::text::WorkspacePath;
+use syntax::text::accents::composed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
@@ -120,13 +121,13 @@ impl Subject for &[u8] {
 
 impl Subject for &str {
     fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
-        by_bytes(self.as_bytes())
+        by_bytes(composed(self).as_bytes())
     }
 }
 
 impl Subject for &WorkspacePath {
     fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
-        by_bytes(self.as_bytes())
+        by_bytes(composed(self).as_bytes())
     }
 }
 
@@ -134,9 +135,9 @@ impl Subject for &WorkspacePath {
 impl Subject for (&WorkspacePath, &str) {
     fn identify<T>(&self, _: impl FnOnce(u32) -> T, by_bytes: impl FnOnce(&[u8]) -> T) -> T {
         // No text has this byte, so the two parts cannot run into each other.
-        let mut spelling = Spelling::from_slice(self.0.as_bytes());
+        let mut spelling = Spelling::from_slice(composed(self.0).as_bytes());
         spelling.push(0xff);
-        spelling.extend_from_slice(self.1.as_bytes());
+        spelling.extend_from_slice(composed(self.1).as_bytes());
         by_bytes(&spelling)
     }
 }

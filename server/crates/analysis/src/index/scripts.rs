@@ -7,6 +7,7 @@ use super::{FileId, View};
 use crate::disk::Presence;
 use crate::facts::{Kind, scripts, test_files};
 use syntax::parse::script::Language;
+use syntax::text::accents::{are_same, composed};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
 /// Past this, a skill is a project of its own, and what leads where is not worked out.
@@ -40,7 +41,8 @@ impl<'a> View<'a> {
     /// The file that a skill's text means by a path, if it is one of the skill's own.
     pub fn own_file(&self, id: FileId, written: &str) -> Option<WorkspacePathBuf> {
         let folder = self.path(id).parent();
-        let mut candidates = folder.ancestors().filter_map(|base| base.join(written));
+        let mut candidates =
+            folder.ancestors().filter_map(|base| Some(self.as_stored(&base.join(written)?).into_owned()));
         candidates.find(|file| file.is_within(folder) && self.probe(file) == Presence::File)
     }
 
@@ -61,7 +63,7 @@ impl<'a> View<'a> {
                 .facts
                 .references
                 .bundled()
-                .any(|found| found.path.trim_start_matches("./") == inside(file))
+                .any(|found| are_same(found.path.trim_start_matches("./"), inside(file)))
         };
         let is_candidate = |file: &'a WorkspacePath| {
             !is_named(file)
@@ -90,8 +92,10 @@ impl<'a> View<'a> {
         queue.extend(self.referrers(self.label(id)).take(MAX_CALLERS).map(|caller| self.path(caller)));
         while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
             let Some(text) = self.text(file) else { return Vec::new() };
+            let text = composed(&text);
             queue.extend(
-                unreached.extract_if(.., |script| mentions(&text, inside(script), !is_document(file))),
+                unreached
+                    .extract_if(.., |script| mentions(&text, &composed(inside(script)), !is_document(file))),
             );
         }
 

@@ -18,7 +18,7 @@ use crate::facts::triggers::Trigger;
 use crate::settings::Settings;
 use syntax::text::WorkspacePath;
 
-const MAX_PROBE_DEPTH: usize = 64;
+pub(super) const MAX_PROBE_DEPTH: usize = 64;
 
 pub struct View<'a> {
     pub(super) index: &'a Index,
@@ -96,7 +96,8 @@ impl<'a> View<'a> {
     }
 
     pub fn document_at(&self, file: &WorkspacePath) -> Option<FileId> {
-        self.postings(Topic::Document, file).first().map(|posting| posting.subject)
+        // Linux can hold two files whose names differ only in how an accent is encoded.
+        self.subjects(Topic::Document, file).min_by_key(|&id| self.path(id) != file)
     }
 
     /// The skill in a folder, however its file is spelled.
@@ -251,7 +252,11 @@ impl<'a> View<'a> {
 
         // A folder that moves is one event, with none for the files in it.
         file.ancestors().for_each(|above| self.read(Topic::Path, above));
-        self.index.disk.probe(file)
+        let file = self.as_stored(file);
+        match self.index.disk.probe(&file) {
+            Presence::File | Presence::Folder if self.is_in_other_case(&file) => Presence::Absent,
+            presence => presence,
+        }
     }
 
     pub fn exists(&self, file: &WorkspacePath) -> bool {

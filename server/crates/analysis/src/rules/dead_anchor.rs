@@ -7,6 +7,7 @@ use crate::facts::resolver::lists::item_text;
 use crate::settings::Severity;
 use syntax::parse::markdown;
 use syntax::text::lines::line_at;
+use syntax::text::path;
 use syntax::text::pattern;
 use syntax::text::spelling::{near_miss, nearest};
 
@@ -53,9 +54,12 @@ fn check(cx: &mut Context) {
         let file = if links[0].path.is_empty() {
             Some(document.path.clone())
         } else {
-            document.folder().join(&links[0].path)
+            document.folder().join(&links[0].path).map(|file| view.as_stored(&file).into_owned())
         };
         let Some((text, file)) = file.and_then(|file| Some((view.text(&file)?, file))) else { continue };
+        if path::link_target(&text).is_some() {
+            continue;
+        }
 
         let known = anchors_in(&text);
         let bare: Vec<String> = known.iter().map(|anchor| letters(anchor)).collect();

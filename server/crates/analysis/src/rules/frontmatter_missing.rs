@@ -31,6 +31,11 @@ description: Lists the day's meetings.
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
+    // `skill-file-name` reports this. Frontmatter added here would be committed as the link's target.
+    if super::skill_file_name::link_as_text(cx).is_some() {
+        return;
+    }
+
     let (span, cause, advice) = match skill.frontmatter.absence {
         Some(Absence::None(span)) => (
             span,

@@ -24,6 +24,16 @@ folder of its own. The other is a link that git checked out as a text file, as i
 
 fn check(cx: &mut Context) {
     let (document, facts) = (cx.document, &cx.document.facts);
+    if let Some(target) = link_as_text(cx) {
+        let message = format!(
+            "{} is a text file where a link to {} should be, so the host finds no skill. Set `core.symlinks` in git and check it out again, or copy the {} here.",
+            code(&document.path),
+            code(target),
+            if document.skill().is_some() { "file" } else { "folder" }
+        );
+        cx.report(Span::at(0), message).at_level(Severity::Warning);
+    }
+
     if let Some(skill) = document.skill() {
         return check_spelling(cx, skill);
     }
@@ -44,17 +54,13 @@ fn check(cx: &mut Context) {
             .at_level(Severity::Warning)
             .with_fix(FixHint::MoveIntoFolder(folder.into()));
     }
+}
 
-    if let Some(target) = &facts.link_target
-        && document.folder().join(target).is_some_and(|target| cx.view.exists(&target))
-    {
-        let message = format!(
-            "{} is a text file where a link to {} should be, so the host finds no skill. Set `core.symlinks` in git and check it out again, or copy the folder here.",
-            code(&document.path),
-            code(target)
-        );
-        cx.report(Span::at(0), message).at_level(Severity::Warning);
-    }
+/// Where the file should lead, if it is a link that was checked out as text.
+pub(super) fn link_as_text<'a>(cx: &Context<'a>) -> Option<&'a str> {
+    let leads_somewhere =
+        |target: &&str| cx.document.folder().join(target).is_some_and(|target| cx.view.exists(&target));
+    cx.document.facts.link_target.as_deref().filter(leads_somewhere)
 }
 
 fn check_spelling(cx: &mut Context, skill: &Skill) {

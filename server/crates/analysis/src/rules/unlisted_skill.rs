@@ -8,6 +8,7 @@ use crate::facts::references::sources;
 use crate::index::FileId;
 use crate::index::references::PathTarget;
 use crate::settings::Severity;
+use syntax::text::accents;
 use syntax::text::commands::word_in;
 use syntax::text::{Span, WorkspacePathBuf};
 
@@ -128,7 +129,7 @@ fn forgotten(cx: &Context, mut skills: Vec<FileId>) -> Vec<FileId> {
                     .get("metadata")
                     .is_some_and(|metadata| metadata.get("internal").is_some());
             !is_withheld
-                && document.names().all(|name| word_in(&text, name).is_none())
+                && document.names().flat_map(accents::spellings).all(|name| word_in(&text, &name).is_none())
                 && view.skill_around(document.folder()).is_none()
                 && view.standing(id).is_live()
         })

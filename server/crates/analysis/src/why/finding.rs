@@ -6,13 +6,15 @@ use super::{Chain, Subject, entry_of};
 use crate::hosts;
 use crate::index::{FileId, View};
 use crate::listing::{self, Entry, Link, Listing, Obstacle, Origin, Spot};
+use syntax::text::accents::composed;
 use syntax::text::excerpt;
 use syntax::text::spelling::{near_miss, nearest};
 
 /// The workspace's skills of this name, the live ones and the shortest paths first.
 pub fn named(view: &View, name: &str) -> Vec<FileId> {
     let answers = |id: &FileId| {
-        view.document(*id).is_some_and(|it| it.names().any(|own| own.eq_ignore_ascii_case(name)))
+        view.document(*id)
+            .is_some_and(|it| it.names().any(|own| composed(own).eq_ignore_ascii_case(&composed(name))))
     };
 
     let mut skills: Vec<FileId> = view.skills().filter(answers).collect();
@@ -29,7 +31,7 @@ pub fn name_at(path: &Path) -> &str {
 fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
     let answers = |entry: &&Entry| {
         let names = [Some(&*entry.name), entry.name.rsplit(':').next(), entry.folder_name()];
-        names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
+        names.into_iter().flatten().any(|own| composed(own).eq_ignore_ascii_case(&composed(name)))
     };
     listing.entries.iter().filter(answers).min_by_key(|entry| (entry.name != name, entry.origin))
 }

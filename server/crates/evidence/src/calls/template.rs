@@ -5,25 +5,24 @@ use std::process::Command;
 
 use anyhow::Context;
 
+use lifecycle::system::process;
 use syntax::text::{excerpt, pattern};
 
 pub fn command(template: &str, values: &[(&str, &str)]) -> anyhow::Result<Command> {
-    let words = shell_words::split(template)
-        .with_context(|| format!("cannot read the command `{}`", excerpt(template)))?;
+    let words = split(template)?;
     let fill = |slot: &regex::Captures| {
         values.iter().find(|(name, _)| **name == slot[1]).map_or(&slot[0], |(_, value)| value).to_owned()
     };
     let mut words = words.iter().map(|word| pattern!(r"\{(\w+)\}").replace_all(word, fill).into_owned());
 
-    let mut command = Command::new(words.next().context("the command is empty")?);
+    let mut command = process::command(&words.next().context("the command is empty")?);
     command.args(words);
     Ok(command)
 }
 
 /// With its relative paths made absolute, for a command that will start in another folder.
 pub fn anchored(template: &str) -> anyhow::Result<String> {
-    let words = shell_words::split(template)
-        .with_context(|| format!("cannot read the command `{}`", excerpt(template)))?;
+    let words = split(template)?;
     let anchor = |word: String| match std::path::absolute(&word) {
         Ok(path) if word.contains(['/', '.']) && Path::new(&word).is_file() => {
             path.to_string_lossy().into_owned()
@@ -31,4 +30,14 @@ pub fn anchored(template: &str) -> anyhow::Result<String> {
         _ => word,
     };
     Ok(shell_words::join(words.into_iter().map(anchor)))
+}
+
+/// As a shell would, except that on Windows a backslash parts folders and escapes nothing.
+fn split(template: &str) -> anyhow::Result<Vec<String>> {
+    // No argument can hold a NUL, so it can stand in for the backslash.
+    let shielded = if cfg!(windows) { template.replace('\\', "\0") } else { template.to_owned() };
+
+    let words = shell_words::split(&shielded)
+        .with_context(|| format!("cannot read the command `{}`", excerpt(template)))?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }

@@ -7,6 +7,7 @@ use super::offer::{Offer, Rest};
 use super::{Safety, Site};
 use crate::mentions::{self, Mention, PathMention};
 use analysis::workspace::Workspace;
+use syntax::text::accents::are_same;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// From and to, relative to the root.
@@ -109,7 +110,8 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
     };
 
     let (base, target) = (after(&mention.base), after(&mention.target));
-    if base.join(&mention.written).as_ref() == Some(&target) {
+    let leads_there = |spelled: &str| base.join(spelled).is_some_and(|file| are_same(&file, &target));
+    if leads_there(&mention.written) {
         return None;
     }
 
@@ -118,19 +120,15 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
         let parts = mention
             .written
             .split('/')
-            .map(|part| if part == from.file_name() { to.file_name() } else { part });
+            .map(|part| if are_same(part, from.file_name()) { to.file_name() } else { part });
         parts.collect::<Vec<_>>().join("/")
     });
 
-    let spelled = renamed
-        .into_iter()
-        .find(|spelled| base.join(spelled).as_ref() == Some(&target))
-        .unwrap_or_else(|| {
-            let spelled = target.relative_to(&base);
-            let lead =
-                if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
-            format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
-        });
+    let spelled = renamed.into_iter().find(|spelled| leads_there(spelled)).unwrap_or_else(|| {
+        let spelled = target.relative_to(&base);
+        let lead = if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
+        format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
+    });
 
     Some(match spelled.contains([' ', '(', ')']) {
         _ if mention.is_link => path::for_link(&spelled),

@@ -10,6 +10,7 @@ use analysis::index::{FileId, View};
 use analysis::rules::RuleId;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
+use syntax::text::accents::are_same;
 use syntax::text::phrase::normalize;
 use syntax::text::{WorkspacePath, excerpt};
 
@@ -225,19 +226,17 @@ fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
 /// Rewrites each mention of the skill by one of the `old` names.
 pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
     let view = workspace.view();
-    let edits =
-        mentions::of_skill_as(workspace, id, old).into_iter().filter_map(|(file, mention)| {
-            let Mention::Name(mention) = mention else { return None };
-            let is_bare_yaml =
-                view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
-                    skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
-                });
-            let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
-            let is_sure = mention.is_binding || *mention.written == *view.label(id);
-
-            (is_sure && old.contains(&&*mention.written) && *mention.written != *new)
-                .then_some(Operation::Edit { file, span: mention.span, text })
+    let edits = mentions::of_skill_as(workspace, id, old).into_iter().filter_map(|(file, mention)| {
+        let Mention::Name(mention) = mention else { return None };
+        let is_bare_yaml = view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
+            skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
         });
+        let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
+        let is_sure = mention.is_binding || are_same(&mention.written, view.label(id));
+
+        (is_sure && old.iter().any(|old| are_same(old, &mention.written)) && *mention.written != *new)
+            .then_some(Operation::Edit { file, span: mention.span, text })
+    });
 
     edits.collect()
 }

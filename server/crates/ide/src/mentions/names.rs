@@ -30,7 +30,8 @@ pub(super) fn find(page: &Page) -> Vec<NameMention> {
 
     let body = OnceCell::new();
     let in_fence = |at: usize| body.get_or_init(|| markdown::scan(page.text, 0)).code_block_at(at).is_some();
-    let word = pattern!(r"[\p{Alphabetic}0-9_]+(?:[-.]+[\p{Alphabetic}0-9_]+)*");
+    let word =
+        pattern!(r"[\p{Alphabetic}0-9_](?:[-.]*[\p{Alphabetic}0-9_]|[\u{300}-\u{36f}\u{3099}\u{309a}])*");
     let words = page.regions.iter().flat_map(|region| word.find_iter(region.slice(page.text)));
     let is_name = |word: &&str| page.view.named(word).next().is_some();
 

@@ -8,6 +8,7 @@ use super::{Page, PathMention};
 use analysis::facts::references::{Form, after_skill_variable, word_around};
 use analysis::index::link::Lookup;
 use analysis::index::references::PathTarget;
+use syntax::text::accents::are_same;
 use syntax::text::phrase::is_unspaced;
 use syntax::text::{Span, WorkspacePathBuf, path, pattern};
 
@@ -70,7 +71,7 @@ fn in_the_graph<'a>(page: &'a Page) -> impl Iterator<Item = PathMention> + 'a {
         let PathTarget::Found { base, file: target } = page.view.follow_path(id, reference) else {
             return None;
         };
-        let is_as_written = base.join(&reference.path).as_ref() == Some(&target);
+        let is_as_written = base.join(&reference.path).is_some_and(|file| are_same(&file, &target));
         let (span, written, is_link) =
             (reference.span, reference.path.to_string(), reference.form == Form::Link);
         is_as_written.then(|| PathMention {
@@ -93,7 +94,7 @@ fn installed_skill(page: &Page, lookup: &Lookup, word: &str) -> Option<PathMenti
     // A pack or a category may come first.
     let mut names = below.split('/').take(2).filter(|_| is_installed);
     let (name, skill) = names.find_map(|name| {
-        Some((name, nearest(page, lookup, name).filter(|&skill| page.view.label(skill) == name)?))
+        Some((name, nearest(page, lookup, name).filter(|&skill| are_same(page.view.label(skill), name))?))
     })?;
 
     let target = page.view.path(skill).parent();
@@ -192,5 +193,6 @@ fn resolve(page: &Page, bases: &[WorkspacePathBuf], word: &str) -> Option<PathMe
 
     let mut candidates = bases.iter().filter_map(|base| Some((base, base.join(&written)?)));
     let (base, target) = candidates.find(|(_, target)| page.view.exists(target))?;
+    let target = page.view.as_stored(&target).into_owned();
     Some(PathMention { span, written, base: base.clone(), target, is_link, is_enclosed })
 }

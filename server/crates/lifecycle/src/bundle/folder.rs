@@ -82,7 +82,8 @@ impl Reader<'_> {
                 Ok(found) if found.is_file() => {
                     bundle.files.require_room(&file, found.len())?;
                     let bytes = fs::read(&saved).with_context(|| format!("cannot read `{file}`"))?;
-                    bundle.files.insert(&name, File { bytes, is_executable: is_executable(&found) })?;
+                    let is_executable = is_executable(&found, &bytes);
+                    bundle.files.insert(&name, File { bytes, is_executable })?;
                     read.push(file);
                     continue;
                 }
@@ -119,11 +120,12 @@ impl Reader<'_> {
 }
 
 #[cfg(unix)]
-fn is_executable(file: &fs::Metadata) -> bool {
+fn is_executable(file: &fs::Metadata, _: &[u8]) -> bool {
     std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0
 }
 
+/// Windows has no execute bit, and the script will need one on other systems.
 #[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
+fn is_executable(_: &fs::Metadata, bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#!")
 }

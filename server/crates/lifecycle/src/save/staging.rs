@@ -75,6 +75,8 @@ impl<'a> Staging<'a> {
             let as_utf8 = change.conversions.contains(&Conversion::Utf8);
             if as_utf8 || *change.before != change.after {
                 require_replaceable(&metadata)?;
+                atomic::require_not_held(&real)?;
+
                 let encoding =
                     if as_utf8 && encoding != Encoding::Invalid { Encoding::Utf8 } else { encoding };
                 let new = encode(&change.after, encoding).ok_or(Cause::InvalidText)?;

@@ -18,6 +18,8 @@ pub enum Access {
 pub fn replace(file: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     let folder = file.parent().unwrap_or(Path::new("."));
     let old = fs::symlink_metadata(file).ok().filter(fs::Metadata::is_file);
+    require_not_held(file)?;
+
     let mut draft = match (access, &old) {
         (Access::Usual, None) => tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?,
         _ => tempfile::NamedTempFile::new_in(folder)?,
@@ -46,6 +48,26 @@ pub fn replace_named(file: &Path, bytes: &[u8]) -> io::Result<()> {
     }
 
     replace(&root::resolve(&std::path::absolute(file)?), bytes, Access::Usual)
+}
+
+/// Windows will not replace a file that is open in a program that did not allow it, and says only "Access denied".
+#[cfg(windows)]
+pub fn require_not_held(file: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE: u32 = 0x1_0000;
+    const SHARING_VIOLATION: i32 = 32;
+
+    match File::options().access_mode(DELETE).open(file) {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
+            Err(io::Error::new(io::ErrorKind::ResourceBusy, "another program has it open"))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(not(windows))]
+pub fn require_not_held(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// Gives a new file the owner and the mode of the one that it will replace.

@@ -40,12 +40,10 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
     stdin.write_all(input)?;
     stdin.rewind()?;
     command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
-    let (mut group, started) = (Group(command.spawn()?), Instant::now());
+    let (mut group, started) = (Group::start(command)?, Instant::now());
     let end = loop {
-        if let Some(status) = group.0.try_wait()? {
+        if let Some(status) = group.leader.try_wait()? {
             break End::Exited(status);
         } else if SIGNALS.interrupted.load(SeqCst) {
             break End::Interrupted;
@@ -61,6 +59,12 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
     Ok(Finished { end, stdout: tail(stdout)?, stderr: tail(stderr)? })
 }
 
+/// Windows would not look for `NAME.cmd`, which is how npm installs a program.
+pub fn command(program: &str) -> Command {
+    let found = cfg!(windows).then(|| which::which(program).ok()).flatten();
+    Command::new(found.unwrap_or_else(|| program.into()))
+}
+
 pub fn was_interrupted() -> bool {
     SIGNALS.interrupted.load(SeqCst)
 }
@@ -72,23 +76,45 @@ fn tail(mut file: File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-struct Group(Child);
+/// A program and all that it starts.
+struct Group {
+    leader: Child,
+    /// Windows ends a job's processes when it is closed, even if we were killed.
+    #[cfg(windows)]
+    job: win32job::Job,
+}
+
+impl Group {
+    #[cfg(unix)]
+    fn start(mut command: Command) -> io::Result<Group> {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok(Group { leader: command.spawn()? })
+    }
+
+    #[cfg(windows)]
+    fn start(mut command: Command) -> io::Result<Group> {
+        use std::os::windows::io::AsRawHandle;
+        use win32job::{ExtendedLimitInfo, Job};
+
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let group = Group { leader: command.spawn()?, job };
+
+        // This fails for a program that has already ended, which is no fault.
+        _ = group.job.assign_process(group.leader.as_raw_handle() as isize);
+        Ok(group)
+    }
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
         #[cfg(unix)]
         {
             use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
         }
 
-        #[cfg(windows)]
-        if matches!(self.0.try_wait(), Ok(None)) {
-            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.id().to_string()]).output();
-        }
-
-        _ = self.0.kill();
-        _ = self.0.wait();
+        _ = self.leader.kill();
+        _ = self.leader.wait();
     }
 }
 

@@ -53,6 +53,16 @@ fn is_stand_in(part: &str) -> bool {
 || (stem.len() > 1 && stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_') && matches!(extension(part), Some("py" | "sh" | "js" | "ts")))
 }
 
+/// Text of this many bytes is no link's target.
+pub const LINK_LIMIT: usize = 500;
+
+/// Git writes a link's target as the whole text of a file, where the system has no links.
+pub fn link_target(text: &str) -> Option<&str> {
+    let target = text.trim();
+    let is_a_word = text.len() < LINK_LIMIT && !target.contains(char::is_whitespace);
+    (is_a_word && (target.contains('/') || target.ends_with(".md"))).then_some(target)
+}
+
 /// Escapes what would end a Markdown link or a table cell.
 pub fn for_link(file: &str) -> String {
     let escape = |c: char| if "% ()|#?<>".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };

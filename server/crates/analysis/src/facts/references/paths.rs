@@ -10,6 +10,7 @@ use super::context::{
 use super::{Anchor, Form, PathReference, References};
 use crate::cues;
 use syntax::parse::markdown::{Link, Markdown};
+use syntax::text::accents::is_in_word;
 use syntax::text::{Span, finder, path, pattern};
 
 const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "!"];
@@ -62,7 +63,7 @@ pub fn is_in_a_command(text: &str, at: usize) -> bool {
 /// The path-like word around a slash, reaching no further back than `floor`.
 pub fn word_around(text: &str, floor: usize, at: usize) -> Span {
     let is_break =
-        |c: char| c.is_whitespace() || "`\"'()|,;=".contains(c) || !(c.is_ascii() || c.is_alphanumeric());
+        |c: char| c.is_whitespace() || "`\"'()|,;=".contains(c) || !(c.is_ascii() || is_in_word(c));
     let start = floor + text[floor..at].trim_end_matches(|c| !is_break(c)).len();
     Span::new(start, text[at..].find(is_break).map_or(text.len(), |length| at + length))
 }
@@ -233,7 +234,7 @@ fn bare_name(text: &str, at: usize) -> Option<PathReference> {
     let name = word.trim_matches(['*', '.', ':']);
 
     let stem = name.strip_suffix(".md")?;
-    let is_plain = !stem.is_empty() && stem.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    let is_plain = !stem.is_empty() && stem.chars().all(|c| is_in_word(c) || c == '-' || c == '_');
     let is_anybodys = ["skill", "readme", "claude", "agents", "changelog"]
         .iter()
         .any(|usual| stem.eq_ignore_ascii_case(usual));

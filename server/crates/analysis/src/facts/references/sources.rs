@@ -29,7 +29,11 @@ pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
         "hooks.json" => Kind::Hooks,
         "openai.yaml" if folder == "agents" => Kind::Prompt,
         _ if name.ends_with(".md") && is_page(file) => Kind::Page,
-        _ if !name.contains('.') && (hosts::is_agents_root(file) || hosts::is_agents_root(file.parent())) => {
+        _ if !name.contains('.')
+            && (hosts::is_agents_root(file)
+                || hosts::is_agents_root(file.parent())
+                || folder == "skills") =>
+        {
             Kind::LinkText
         }
         _ => return None,

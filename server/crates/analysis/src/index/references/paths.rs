@@ -196,7 +196,7 @@ impl<'a> View<'a> {
                 if rank == 0 { return PathTarget::Unknown } else { continue }
             };
 
-            // Where the file system ignores case, only the listing shows how a name is spelled.
+            let file = self.as_stored(&file).into_owned();
             let presence = self.probe(&file);
             let is_listed = presence == Presence::Folder || self.index.files.contains(&file);
             match (presence, (!is_listed && rank < 2).then(|| self.in_other_case(base, &file)).flatten()) {
