@@ -83,6 +83,7 @@ fn a_recorded_run_must_run_the_script_and_not_just_read_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn a_process_assertion_needs_a_transcript() {
     let scratch = harbour();
     expect(&with_agent(&scratch, &transcript("python3 scripts/tides.py"), &[]), 0, "1 passed");
@@ -90,6 +91,7 @@ fn a_process_assertion_needs_a_transcript() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn rubrics_are_judged_with_and_without_the_skill() {
     let scratch = harbour();
     scratch.write(CASES, "# SKILLIFY_STUB: write these\ncases:\n  - prompt: x\n");
@@ -152,6 +154,7 @@ fn routing_names_thieves_and_counts_unreadable_picks() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn check_reports_eval_and_task_files_and_nothing_else_in_a_run() {
     let scratch = harbour();
     scratch.write(CASES, "cases:\n  - prompt: x\n    must_invoke_script: gone.py\n  - rubric: y\n");
@@ -171,6 +174,7 @@ fn check_reports_eval_and_task_files_and_nothing_else_in_a_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn the_agent_gets_no_file_that_pack_would_withhold() {
     tools::require("python3");
     let scratch = harbour();

@@ -35,6 +35,7 @@ fn diff_only_shows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn unsafe_fixes_need_git_to_hold_the_old_text() {
     let scratch = Scratch::demo();
     git(&scratch, &["init"]);

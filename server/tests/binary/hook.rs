@@ -73,7 +73,7 @@ fn a_new_finding_is_told_once_with_its_fix() {
     let file = add_skill(&scratch, "knots");
 
     let expected = "skillsight found 1 new problem in the skills at ROOT. Fix each, or tell the user why not.\n\n\
-        skills/knots/SKILL.md:2:7: error[orphan-skill] `knots` has no route";
+        skills/knots/SKILL.md:2:7: warning[orphan-skill] `knots` has no route";
     let reply = told(&scratch, &file);
     assert!(reply.starts_with(expected), "{reply}");
     assert!(

@@ -38,8 +38,8 @@ fn the_guide_shows_what_list_and_why_print() {
     let (list, why) = (scratch.succeeds(&["list"]), scratch.run(&["why", "release-notes"]));
 
     assert_eq!(why.code, 1);
-    assert!(guide.contains(&why.stdout), "{}", why.stdout);
-    assert!(guide.contains(&list), "{list}");
+    assert!(guide.contains(&why.stdout.replace('\\', "/")), "{}", why.stdout);
+    assert!(guide.contains(&list.replace('\\', "/")), "{list}");
 }
 
 #[test]

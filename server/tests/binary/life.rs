@@ -86,6 +86,7 @@ fn live(language: &str, (script_file, script): (&str, &str), test: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn of_a_python_skill() {
     tools::require("pytest");
 
@@ -97,6 +98,7 @@ fn of_a_python_skill() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Node")]
 fn of_a_javascript_skill() {
     tools::require("node");
 

@@ -30,6 +30,7 @@ mod server;
 mod snapshots;
 #[cfg(unix)]
 mod stored;
+#[cfg_attr(windows, expect(dead_code, reason = "the snapshots use the rest"))]
 mod support;
 mod test;
 mod watch;

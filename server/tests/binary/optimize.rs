@@ -87,6 +87,7 @@ fn proposer() -> Model {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn auto_keeps_the_gain_and_export_installs_it() {
     let (scratch, model) = (started(), proposer());
     let run = step(&scratch, "auto", &["--model", &model.spec("openai", "m")]);
@@ -130,6 +131,7 @@ fn a_killed_auto_resumes_without_repeating_a_call() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn the_gate_reads_the_text_before_it_calls() {
     let scratch = started();
     for (text, objection) in [
@@ -175,6 +177,7 @@ fn scorer_commands_need_approval_and_get_values_as_text() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn a_spent_budget_and_a_task_in_two_splits_stop_it() {
     let (scratch, model) = (started(), proposer());
     let run = step(&scratch, "auto", &["--model", &model.spec("openai", "m"), "--max-calls", "13"]);

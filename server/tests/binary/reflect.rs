@@ -186,6 +186,7 @@ fn the_editor_shows_use_and_takes_decisions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn uncommitted_skills_stop_it_and_an_idle_day_is_skipped() {
     tools::require("git");
 

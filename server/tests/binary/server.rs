@@ -2,8 +2,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::Scratch;
 use crate::support::client::{Client, uri};
+use crate::support::{Scratch, until};
 
 const ORPHAN: &str = "skills/room-booking/SKILL.md";
 const RESOLVER: &str = "skills/RESOLVER.md";
@@ -49,7 +49,8 @@ fn the_disk_and_the_settings_are_watched() {
     for _ in 0..2 {
         scratch.write("skills/new/deep/SKILL.md", &skill("deep", ""));
         client.shows("skills/new/deep/SKILL.md", "orphan-skill");
-        fs::remove_dir_all(scratch.root.join("skills/new")).unwrap();
+        // Windows refuses while the server is listing the folder.
+        until("the folder to go", || fs::remove_dir_all(scratch.root.join("skills/new")).is_ok());
         client.clears("skills/new/deep/SKILL.md", "orphan-skill");
     }
 

@@ -29,6 +29,7 @@ fn lines(lines: &[&str]) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn runs_routing_pytest_and_node_and_notices_a_broken_script() {
     tools::require("pytest");
     tools::require("node");
@@ -58,6 +59,7 @@ fn runs_routing_pytest_and_node_and_notices_a_broken_script() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn no_tests_skeletons_and_to_dos_are_not_a_pass() {
     tools::require("pytest");
     tools::require("node");

@@ -21,7 +21,8 @@ impl Drop for Running {
 fn save(scratch: &Scratch, file: &str, text: &str) {
     let draft = scratch.home.path().join("draft");
     std::fs::write(&draft, text).unwrap();
-    std::fs::rename(draft, scratch.root.join(file)).unwrap();
+    // Windows refuses while the file is being read.
+    crate::support::until("the save", || std::fs::rename(&draft, scratch.root.join(file)).is_ok());
 }
 
 #[test]

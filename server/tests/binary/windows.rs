@@ -5,7 +5,7 @@ mod paths;
 mod programs;
 mod uris;
 
-use crate::support::Scratch;
+use crate::support::{Run, Scratch};
 
 const TIDES: &str = "skills/tides/SKILL.md";
 const SOUND: &str = "---\nname: tides\ndescription: Looks up tides.\n---\n";
@@ -17,6 +17,19 @@ fn harbour(tides: &str) -> Scratch {
     scratch.write("skillsight.toml", "");
     scratch.write(TIDES, tides);
     scratch
+}
+
+#[test]
+fn the_hook_takes_a_path_with_a_drive_and_backslashes() {
+    let scratch = harbour(BROKEN);
+    let file = scratch.root.join("skills").join("tides").join("SKILL.md");
+    let event =
+        serde_json::json!({ "session_id": "one", "cwd": scratch.root, "tool_input": { "file_path": file } });
+    scratch.write("event.json", &event.to_string());
+
+    let event = std::fs::File::open(scratch.root.join("event.json")).unwrap();
+    let reply = Run::of(scratch.command(&["hook"]).stdin(event)).stdout;
+    assert!(reply.contains("skills/tides/SKILL.md:3:") && reply.contains("frontmatter-syntax"), "{reply}");
 }
 
 /// Each finding as `file rule`.

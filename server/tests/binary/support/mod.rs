@@ -108,6 +108,13 @@ impl Scratch {
     }
 }
 
+/// The limit only ends a test that has already failed.
+#[track_caller]
+pub fn until(what: &str, is_done: impl Fn() -> bool) {
+    let mut tries = (0..1200).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(50)));
+    assert!(tries.any(|_| is_done()), "still waiting for {what}");
+}
+
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(name)
 }

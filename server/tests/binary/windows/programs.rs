@@ -1,43 +1,39 @@
 //! Starting other programs, and ending all that they started.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
 use std::process::Stdio;
-use std::time::Duration;
 
 use super::{SOUND, harbour};
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, until};
 
 /// A skill whose test starts a program that never ends, and which holds `held.log` open. `then` follows.
 fn with_a_runaway(then: &str) -> Scratch {
     let scratch = harbour(SOUND);
     scratch.write("skillsight.toml", "[tests]\nunit = ['checks/*.cmd']\ncommand = ['checks\\run.cmd']\n");
 
-    let program = env!("CARGO_BIN_EXE_skillsight").replace('/', "\\");
-    scratch.write("checks/endless.cmd", &format!("@\"{program}\" check --watch skills >held.log 2>&1\r\n"));
+    scratch.write("checks/endless.cmd", &format!("@{} >held.log 2>&1\r\n", hang()));
     let script = [
         "@echo off",
         r"start /b cmd /c checks\endless.cmd",
         ":wait",
         "if not exist held.log goto wait",
+        "for %%F in (held.log) do if %%~zF==0 goto wait",
         then,
     ];
     scratch.write("checks/run.cmd", &(script.join("\r\n") + "\r\n"));
     scratch
 }
 
-/// The limit only ends a test that has already failed.
-#[track_caller]
-fn until(what: &str, is_done: impl Fn() -> bool) {
-    let mut tries = (0..1200).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
-    assert!(tries.any(|_| is_done()), "still waiting for {what}");
-}
-
 fn has_ended(scratch: &Scratch) -> bool {
     File::options().read(true).share_mode(0).open(scratch.root.join("held.log")).is_ok()
 }
 
-const HANG: &str = concat!('"', env!("CARGO_BIN_EXE_skillsight"), "\" check --watch skills");
+fn hang() -> String {
+    // The batch file runs on another drive.
+    let program = std::path::absolute(env!("CARGO_BIN_EXE_skillsight")).unwrap();
+    format!("\"{}\" check --watch skills", program.display())
+}
 
 #[test]
 fn what_a_finished_test_left_running_is_ended() {
@@ -48,17 +44,18 @@ fn what_a_finished_test_left_running_is_ended() {
 
 #[test]
 fn a_time_limit_ends_the_whole_tree() {
-    let scratch = with_a_runaway(HANG);
+    let scratch = with_a_runaway(&hang());
     let run = scratch.run(&["test", "--timeout", "8"]);
     assert_eq!(run.code, 1, "{}{}", run.stdout, run.stderr);
+    assert!(scratch.read("held.log").contains("Checked 1 skill"));
     until("the end of the test's child", || has_ended(&scratch));
 }
 
 #[test]
 fn the_tree_ends_when_skillsight_is_killed() {
-    let scratch = with_a_runaway(HANG);
+    let scratch = with_a_runaway(&hang());
     let mut running = scratch.command(&["test"]).stdout(Stdio::null()).spawn().unwrap();
-    until("the test's child", || scratch.root.join("held.log").exists());
+    until("the test's child", || fs::metadata(scratch.root.join("held.log")).is_ok_and(|log| log.len() > 0));
     assert!(!has_ended(&scratch));
 
     running.kill().unwrap();

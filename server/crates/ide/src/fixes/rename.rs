@@ -70,7 +70,10 @@ fn moves_for(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Move>, 
         if folder.is_empty() || folder == to || moves.iter().any(|(from, _)| *from == folder) {
             continue;
         }
-        if workspace.is_taken(&to) {
+
+        // Where case is ignored, the folder seems to be in its own way.
+        let is_itself = folder.to_lowercase() == to.to_lowercase() && workspace.disk().is_in_other_case(&to);
+        if workspace.is_taken(&to) && !is_itself {
             return Err(RenameError::FolderTaken(to.to_string()));
         }
 
