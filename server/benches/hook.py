@@ -30,7 +30,7 @@ def hook(bench: Bench) -> None:
 
                 began = time.perf_counter()
                 done = subprocess.run([bench.binary, "hook"], input=event, env=environment, capture_output=True, text=True)
-                if done.stderr or (is_broken and ("1 new problem" in done.stdout) != (file == RESOLVER)):
+                if done.stderr or (is_broken and ("new problem" in done.stdout) != (file == RESOLVER)):
                     raise Failure(f"the hook said {done.stdout[:200]!r} {done.stderr[:200]!r}")
                 return (time.perf_counter() - began) * 1000
 

@@ -63,13 +63,14 @@ fn news() -> anyhow::Result<Option<String>> {
     for (root, edited) in event.roots() {
         // Half of another command's change would give findings that are nobody's fault.
         if !save::is_pending(&root) {
-            check(&root, &edited, &Memory::of(&root, &event.conversation), &mut page)?;
+            check(&root, &edited, &event.conversation, &mut page)?;
         }
     }
     Ok(page.finish())
 }
 
-fn check(root: &Path, edited: &[PathBuf], memory: &Memory, page: &mut Page) -> anyhow::Result<()> {
+fn check(root: &Path, edited: &[PathBuf], conversation: &str, page: &mut Page) -> anyhow::Result<()> {
+    let (memory, doubts) = (Memory::of(root, conversation), Memory::of_doubts(root, conversation));
     let (workspace, known) = match memory.known() {
         Some(known) => (crate::workspace_at(root.into(), Mode::Once).scanned(), Some(known)),
         None => with_findings_at_head(root, edited),
@@ -83,14 +84,18 @@ fn check(root: &Path, edited: &[PathBuf], memory: &Memory, page: &mut Page) -> a
         return Ok(());
     }
 
-    let mut findings = serious(workspace.new_findings());
-    match known {
-        Some(mut known) => findings.retain(|finding| !known.take(&workspace, finding)),
-        None => findings.retain(|finding| concerns(&workspace, finding, edited)),
-    }
-    page.add_findings(&workspace, findings);
+    let (mut new, mut doubtful) = (Vec::new(), serious(workspace.new_findings()));
+    if let Some(mut known) = known {
+        new.extend(doubtful.extract_if(.., |finding| !known.take(&workspace, finding)));
 
-    if let Err(error) = memory.keep(&Known::among(&workspace, &serious(workspace.findings()))) {
+        let mut earlier = doubts.known().unwrap_or_default();
+        doubtful.retain(|finding| earlier.take(&workspace, finding));
+    }
+    new.extend(doubtful.extract_if(.., |finding| concerns(&workspace, finding, edited)));
+    page.add_findings(&workspace, new);
+
+    let kept = memory.keep(&Known::among(&workspace, &serious(workspace.findings())));
+    if let Err(error) = kept.and_then(|()| doubts.keep(&Known::among(&workspace, &doubtful))) {
         note(&format!("warning: {error:#}"));
     }
 

@@ -131,6 +131,43 @@ fn a_repository_that_is_one_skill_takes_the_skills_name() {
 }
 
 #[test]
+fn a_committed_file_is_taken_though_an_ignore_file_matches_it() {
+    let from = Scratch::empty();
+    from.write("SKILL.md", &skill("tides", "---"));
+    from.write(".gitignore", "dist/\n");
+    from.write("dist/cli.js", "");
+    let url = commit(&from);
+    from.write("dist/stray.js", "");
+
+    for source in [&url, from.root.to_str().unwrap()] {
+        let run = add(&receiver(), &[source, "--dry-run"]);
+        assert!(run.stdout.contains("dist/cli.js") && !run.stdout.contains("stray"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn what_a_marketplace_does_not_ship_is_named_and_left() {
+    let (from, to) = (Scratch::empty(), receiver());
+    write_skill(&from, ".claude/skills/release");
+    let folder = from.root.to_str().unwrap();
+
+    let market = |source: &str| format!(r#"{{"plugins": [{{"name": "sea", "source": "{source}"}}]}}"#);
+    from.write(".claude-plugin/marketplace.json", &market("https://example.invalid/sea.git"));
+    expect(add(&to, &[folder]), 2, "1 skill that no plugin ships, such as .claude/skills/release");
+
+    from.write(".claude-plugin/marketplace.json", &market("./gone"));
+    expect(add(&to, &[folder, "--plugin", "sea"]), 2, "names `gone`, which is not there");
+}
+
+#[test]
+fn a_whole_path_wins_over_the_end_of_another() {
+    let (from, to) = (Scratch::empty(), receiver());
+    write_skill(&from, "skills/maps");
+    write_skill(&from, "old-site/skills/maps");
+    assert_eq!(listed(&to, &[from.root.to_str().unwrap(), "--skill", "skills/maps"]), "maps");
+}
+
+#[test]
 fn no_hook_filter_submodule_or_helper_is_run() {
     let (from, inner, to) = (sender(), sender(), receiver());
     from.write(".gitattributes", "*.md filter=mark eol=crlf\n");

@@ -132,10 +132,14 @@ fn a_skill_that_git_ignores_is_new_too() {
 }
 
 #[test]
-fn without_git_the_first_call_tells_only_of_the_edited_file() {
+fn without_git_what_was_there_at_first_waits_for_an_edit_to_its_file() {
     let scratch = tree();
-    let reply = told(&scratch, &add_skill(&scratch, "knots"));
-    assert!(reply.contains("`knots` has no route") && !reply.contains("crew"), "{reply}");
+    let files = ["knots", "ropes"].map(|name| add_skill(&scratch, name));
+    for (file, name) in files.iter().zip(["knots", "ropes"]) {
+        let reply = told(&scratch, file);
+        assert!(reply.contains(&format!("`{name}` has no route")) && reply.contains("1 new"), "{reply}");
+        assert_eq!(told(&scratch, file), "");
+    }
 }
 
 #[test]

@@ -88,6 +88,11 @@ pub(super) fn fetch(address: &Address, revision: Option<&str>, scratch: &Path) -
     for (mode, file) in &entries {
         notes.extend(clone.settle(mode, file).with_context(|| format!("cannot check out `{file}`"))?);
     }
+
+    // So that git can be asked what is committed, even after the folder has been renamed.
+    clone.run(&["config", "--unset", "core.worktree"])?;
+    fs::write(clone.top.join(".git"), "gitdir: ../../git\n")?;
+
     Ok(Checkout { top: clone.top, folder: folder.map(str::to_owned), notes })
 }
 

@@ -33,6 +33,12 @@ impl Choice {
         let is_called = |id: FileId, name: &str| {
             let (folder, name) =
                 (view.path(id).parent(), name.trim_start_matches("./").trim_end_matches('/'));
+
+            // A whole path may also be the end of another.
+            if name.contains('/') && offered.iter().any(|&other| view.path(other).parent().as_str() == name) {
+                return folder.as_str() == name;
+            }
+
             view.label(id) == name
                 || view.skill(id).is_some_and(|(_, skill)| skill.name() == Some(name))
                 || format!("/{folder}").ends_with(&format!("/{name}"))
@@ -86,7 +92,9 @@ pub(super) fn require_distinct(view: &View, skills: &[FileId]) -> anyhow::Result
         let (name, folder) = (name_in_bundle(document), document.folder());
         if let Some(other) = folders.insert(name.to_lowercase(), folder) {
             let name = path::file_name(&name);
-            bail!("`{other}` and `{folder}` would both be `{name}`; give one's path to --skill or --skip");
+            bail!(
+                "`{other}` and `{folder}` would both be `{name}`; give one's path to --skill or --skip, or choose a --folder"
+            );
         }
     }
     Ok(())

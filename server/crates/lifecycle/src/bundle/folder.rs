@@ -66,7 +66,9 @@ impl Reader<'_> {
             let cause = match fs::metadata(&saved) {
                 Err(_) => "it leads nowhere",
                 Ok(_) if is_secret(&file) || is_secret(&real) => "it may hold secrets",
-                Ok(found) if self.is_ignored(&real, found.is_dir(), floor) => "git ignores it",
+                Ok(found) if self.is_ignored(&real, found.is_dir(), floor) && !self.is_tracked(&real) => {
+                    "git ignores it"
+                }
                 Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => "it leads in a circle",
                 Ok(found) if found.is_dir() => {
                     above.push(real);
@@ -93,6 +95,13 @@ impl Reader<'_> {
         }
 
         Ok(read)
+    }
+
+    /// Git keeps a committed file whatever its ignore files say. A folder counts if it holds one.
+    fn is_tracked(&self, file: &WorkspacePath) -> bool {
+        let mut git = crate::system::git::command(self.disk.root());
+        git.args(["--literal-pathspecs", "ls-files", "--", file.as_str()]);
+        git.output().is_ok_and(|listed| !listed.stdout.is_empty())
     }
 
     /// By the ignore files at or below `floor`, of which the nearest with an opinion decides.

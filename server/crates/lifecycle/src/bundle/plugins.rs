@@ -16,8 +16,8 @@ pub(super) struct Plugin {
     pub name: String,
     /// Skills, or folders of them.
     pub places: Vec<WorkspacePathBuf>,
-    /// What it has besides, or where it is if that is not here.
-    pub note: Option<String>,
+    /// What it has besides, what it lacks, or where it is if that is not here.
+    pub notes: Vec<String>,
 }
 
 /// The plugins of a folder that `wanted` names, or else all. A folder without a manifest has none.
@@ -72,7 +72,7 @@ fn plugin(disk: &Disk, market: &WorkspacePath, base: &str, entry: &Value) -> any
     let Some(local) = local.filter(|local| !local.contains("://") && !local.starts_with("git@")) else {
         let note =
             format!("Left out the plugin {name}: it is not here, but at {source}. Add that by itself.");
-        return Ok(Plugin { name, places: Vec::new(), note: Some(note) });
+        return Ok(Plugin { name, places: Vec::new(), notes: vec![note] });
     };
 
     let from = if local.starts_with('.') { market.to_owned() } else { inside(disk, market, base)? };
@@ -87,17 +87,23 @@ fn plugin(disk: &Disk, market: &WorkspacePath, base: &str, entry: &Value) -> any
         .map(|listed| inside(disk, &folder, listed))
         .collect::<Result<_, _>>()?;
 
-    // A list adds to `skills/`, except where several plugins share the marketplace's own folder.
     let exists = |file: &WorkspacePath| disk.root().join(file).exists();
+    let absent = places.iter().chain([&folder]).filter(|place| !exists(place));
+    let mut notes: Vec<String> =
+        absent.map(|place| format!("The plugin {name} names `{place}`, which is not there.")).collect();
+
+    // A list adds to `skills/`, except where several plugins share the marketplace's own folder.
     if *folder != *market || entry["skills"].is_null() || !places.iter().any(|place| exists(place)) {
         let is_one_skill = !exists(&folder.child("skills")) && exists(&folder.child("SKILL.md"));
         places.push(if is_one_skill { folder.clone() } else { inside(disk, &folder, "skills")? });
     }
 
     let others: Vec<&str> = OTHER_PARTS.into_iter().filter(|part| exists(&folder.child(part))).collect();
-    let note = (!others.is_empty())
-        .then(|| format!("Left out of the plugin {name}, as only skills are added: {}.", others.join(", ")));
-    Ok(Plugin { name, places, note })
+    if !others.is_empty() {
+        notes
+            .push(format!("Left out of the plugin {name}, as only skills are added: {}.", others.join(", ")));
+    }
+    Ok(Plugin { name, places, notes })
 }
 
 fn inside(disk: &Disk, folder: &WorkspacePath, written: &str) -> anyhow::Result<WorkspacePathBuf> {

@@ -14,9 +14,9 @@ use super::folder::Escapes;
 use super::skillpack::{MANIFESTS, SKILLPACK, read_routes};
 use super::{Bundle, archive, built_in, checkout, pack, plugins};
 use crate::system::root;
-use analysis::index::FileId;
+use analysis::index::{FileId, View};
 use analysis::workspace::{Mode, Workspace};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, pattern};
 
 pub struct Location<'a> {
     pub given: &'a Path,
@@ -181,10 +181,21 @@ impl Source {
             }
             Kind::Folder(folder) => {
                 plugins = plugins::read(self.workspace.disk(), folder, &choice.plugins)?;
-                self.notes.extend(plugins.iter().filter_map(|plugin| plugin.note.clone()));
+                self.notes.extend(plugins.iter().flat_map(|plugin| plugin.notes.clone()));
                 let places = plugins.iter().flat_map(|plugin| &plugin.places);
                 let shipped: Vec<FileId> = places.flat_map(|place| within(place)).collect();
-                if shipped.is_empty() && choice.plugins.is_empty() { within(folder) } else { shipped }
+
+                // A plugin with no `skills/` may still keep some elsewhere. Those beside a list of other
+                // people's plugins are the maintainer's own.
+                let is_only_a_list = !plugins.is_empty() && plugins.iter().all(|it| it.places.is_empty());
+                if shipped.is_empty() && choice.plugins.is_empty() && !is_only_a_list {
+                    within(folder)
+                } else {
+                    let others = within(folder).into_iter().filter(|id| !shipped.contains(id));
+                    self.notes
+                        .extend(unshipped(&view, others.collect()).filter(|_| choice.plugins.is_empty()));
+                    shipped
+                }
             }
         };
         ensure!(!offered.is_empty(), "it holds no SKILL.md");
@@ -196,6 +207,12 @@ impl Source {
         let chosen = choice.among(&view, &offered, &mut self.notes)?;
         Ok(chosen.into_iter().map(|id| (id, plugin_of(id))).collect())
     }
+}
+
+fn unshipped(view: &View, skills: Vec<FileId>) -> Option<String> {
+    let example = view.path(*skills.first()?).parent();
+    let count = counted(skills.len(), "skill");
+    Some(format!("Left out {count} that no plugin ships, such as {example}. Take those with --folder."))
 }
 
 fn below(top: &Path, folder: Option<&str>) -> anyhow::Result<PathBuf> {

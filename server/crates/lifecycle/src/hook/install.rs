@@ -48,9 +48,12 @@ fn insertion(text: &str, agent: Agent) -> anyhow::Result<Option<(Span, String)>>
         (holder, wanted) = (inner.get(), &wanted[key]);
     }
 
-    serde_json::from_str::<Vec<&RawValue>>(holder)
-        .with_context(|| format!("`{}` is not a list", agent.event()))?;
-    let is_there = pattern!(r#"skillsight[^\s"]*"? hook\b"#).is_match(holder);
+    let entries: Vec<Value> =
+        serde_json::from_str(holder).with_context(|| format!("`{}` is not a list", agent.event()))?;
+    let is_there = entries.iter().any(|entry| {
+        pattern!(r#"skillsight[^\s"]*"? hook\b"#).is_match(&entry.to_string())
+            && pattern!(r"(?i)^\.?\*?$|write|edit|patch").is_match(entry["matcher"].as_str().unwrap_or(""))
+    });
     (!is_there).then(|| append(text, holder, wanted, indent, 2)).transpose()
 }
 

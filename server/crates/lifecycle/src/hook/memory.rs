@@ -23,6 +23,12 @@ impl Memory {
         Memory { saved: read_text(&file).ok().map(|(text, _)| text), file }
     }
 
+    /// The findings that were there at the first call, with no commit to say whether they were new. Each waits
+    /// for an edit to its file.
+    pub fn of_doubts(root: &Path, conversation: &str) -> Memory {
+        Memory::of(root, &format!("{conversation}\0doubts"))
+    }
+
     /// `None` on a conversation's first call.
     pub fn known(&self) -> Option<Known> {
         baseline::parse(self.saved.as_ref()?).ok()
