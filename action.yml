@@ -14,6 +14,9 @@ inputs:
   sarif-file:
     description: Also write the findings to this file, as SARIF
     default: ""
+  against:
+    description: A commit to compare routing with. The job fails if a known request has left its skill
+    default: ""
   working-directory:
     description: The folder to run in, to which the other paths are relative
     default: .
@@ -55,3 +58,13 @@ runs:
           "$skillsight" check --format sarif "${arguments[@]}" > "$INPUT_SARIF_FILE" || [ $? -eq 1 ] || exit 2
         fi
         "$skillsight" check --format github "${arguments[@]}"
+
+    - name: Compare routing
+      if: ${{ !cancelled() && inputs.against != '' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_AGAINST: ${{ inputs.against }}
+      run: |
+        "$RUNNER_TEMP/skillsight/bin/skillsight" route "--against=$INPUT_AGAINST" --format markdown |
+          tee -a "$GITHUB_STEP_SUMMARY"

@@ -22,6 +22,7 @@ mod reflect;
 mod rename;
 mod report;
 mod review;
+mod rivals;
 mod route;
 mod rule;
 mod sarif;
@@ -77,6 +78,8 @@ enum Command {
     Report(report::Options),
     /// Say which skill would handle a request, and why
     Route(route::Options),
+    /// Find the pairs of skills that compete for the same requests
+    Rivals(rivals::Options),
     /// Hold skills to the checklist
     Audit(audit::Options),
     /// Have several models score a skill
@@ -135,6 +138,7 @@ pub fn main() -> ExitCode {
         Command::New(options) => new::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Route(options) => route::run(&options),
+        Command::Rivals(options) => rivals::run(&options),
         Command::Audit(options) => audit::run(&options),
         Command::Review(options) => review::run(&options),
         Command::Pack(options) => pack::run(&options),

@@ -22,6 +22,7 @@ mod projects;
 mod refusal;
 mod rename;
 mod requests;
+mod rivals;
 mod route;
 mod scan;
 mod server;

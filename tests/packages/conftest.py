@@ -11,7 +11,7 @@ import pytest
 from common import REPOSITORY
 
 # What a machine without Rust still has.
-PROGRAMS = "bash curl cut dirname env git grep gzip mkdir mktemp mv node npm npx rm sed sh sha256sum tar uname".split()
+PROGRAMS = "bash curl cut dirname env git grep gzip mkdir mktemp mv node npm npx rm sed sh sha256sum tar tee uname".split()
 
 
 class Machine:

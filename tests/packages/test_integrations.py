@@ -76,9 +76,13 @@ def run_action(machine, site, revision, status, repository="owner/skillsight", *
     context = {f"inputs.{name}": inputs.get(name, input["default"]) for name, input in action["inputs"].items()}
     context |= {"github.server_url": site.url, "github.action_repository": repository, "github.action_ref": revision}
     runner = {"GITHUB_ACTION_PATH": str(REPOSITORY), "RUNNER_TEMP": str(machine.home)}
+    runner["GITHUB_STEP_SUMMARY"] = str(machine.home / "summary.md")
 
     output = ""
     for step in action["runs"]["steps"]:
+        if "inputs.against" in step.get("if", "") and not context["inputs.against"]:
+            continue
+
         env = {
             name: re.sub(r"\$\{\{ (\S+) }}", lambda found: context[found[1]], text)
             for name, text in step["env"].items()
@@ -122,6 +126,20 @@ def test_the_action_downloads_a_release_and_needs_no_rust(machine, site, origin,
 
     assert re.search(r"^::error .*skills/rollback/SKILL.md", output, re.MULTILINE)
     assert len(json.loads((machine.demo / "found.sarif").read_text())["runs"][0]["results"]) == 2
+
+
+def test_the_action_compares_routing_with_a_commit(machine, site, origin):
+    fixture = {"intent": "what is on my plate for today", "expected_skill": "daily-agenda"}
+    (machine.demo / "skills/daily-agenda/routing-eval.jsonl").write_text(json.dumps(fixture))
+    (machine.demo / "skills/plates").mkdir()
+    for arguments in ["init --quiet", "add .", "commit --quiet --message Start"]:
+        machine.run("git", *arguments.split())
+
+    skill = "---\nname: plates\ndescription: Counts dishes.\ntriggers: [on my plate]\n---\n"
+    (machine.demo / "skills/plates/SKILL.md").write_text(skill)
+    run_action(machine, site, TAG, 1, paths="skills/find-time", against="HEAD")
+
+    assert "| regressed | `what is on my plate for today` |" in (machine.home / "summary.md").read_text()
 
 
 def test_the_action_compiles_a_tag_whose_release_is_not_published(machine, site, origin):

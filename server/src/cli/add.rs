@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Args;
 
+use super::route::against;
 use super::shown::{Report, Selection};
 use super::{check, note, print, terminal};
+use analysis::routing::moves;
 use analysis::workspace::known::Known;
 use lifecycle::bundle::choice::Choice;
 use lifecycle::bundle::install::{self, Plan};
@@ -108,6 +110,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     report.findings = Known::of(&saved).new_in(&trial);
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;
+
+    let moved = moves::between(saved.index(), trial.index(), WorkspacePath::ROOT).moves;
+    if !moved.is_empty() {
+        let count = counted(moved.len(), "request");
+        print(&terminal::harmless(&format!(
+            "{count} would go to another skill:\n\n{}",
+            against::describe(&moved)
+        )))?;
+    }
 
     let skills = counted(bundle.skills.len(), "skill");
     let errors = report.count(Severity::Error);

@@ -1,4 +1,4 @@
-//! The flags that `eval`, `review` and `optimize` share, and the terminal that their calls report to.
+//! The flags that the commands which call agents and models share, and the terminal that their calls report to.
 
 use std::io::{self, IsTerminal, stdin};
 use std::sync::Arc;
@@ -20,9 +20,17 @@ pub struct Options {
     /// Any other agent, with {prompt}, {skill_path}, {task_id} and {output_path}; no shell is involved
     #[arg(long, value_name = "TEMPLATE", conflicts_with = "agent")]
     agent_command: Option<String>,
+    #[command(flatten)]
+    pub models: ModelOptions,
+}
+
+/// For a command that calls no agent.
+#[derive(Args)]
+#[command(next_help_heading = "Calls")]
+pub struct ModelOptions {
     /// A model, as PROVIDER:NAME or PROVIDER:NAME@URL; its key is read from PROVIDER_API_KEY
     #[arg(long, value_name = "MODEL")]
-    model: Vec<String>,
+    pub model: Vec<String>,
     /// Approve, for this run, the commands and hosts that workspace files name
     #[arg(long)]
     approve: bool,
@@ -45,11 +53,25 @@ pub struct Options {
 
 impl Options {
     pub fn to_calls(&self) -> calls::Options {
+        let mut options = self.models.to_calls();
+        options.given.agent = self.agent.clone().or(self.agent_command.clone());
+        options
+    }
+
+    pub fn dry_run(&self) -> bool {
+        self.models.dry_run
+    }
+
+    /// Whether the command line names an agent or a model.
+    pub fn names_someone(&self) -> bool {
+        self.agent.is_some() || self.agent_command.is_some() || !self.models.model.is_empty()
+    }
+}
+
+impl ModelOptions {
+    pub fn to_calls(&self) -> calls::Options {
         calls::Options {
-            given: Evals {
-                agent: self.agent.clone().or(self.agent_command.clone()),
-                models: self.model.clone(),
-            },
+            given: Evals { agent: None, models: self.model.clone() },
             is_approved: self.approve,
             timeout: Duration::from_secs(self.timeout),
             jobs: self.jobs.into(),
@@ -59,6 +81,11 @@ impl Options {
             user: Arc::new(Terminal),
         }
     }
+}
+
+/// Whether a command stopped only because a dry run has no answers.
+pub fn is_dry_run(error: &anyhow::Error) -> bool {
+    error.downcast_ref() == Some(&calls::Failure::DryRun)
 }
 
 struct Terminal;

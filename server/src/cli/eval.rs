@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let skills = super::skills::choose(&workspace, &options.skills)?;
     let evaluate = if options.routing { routing::run } else { behaviour::run };
     let report = evaluate(&workspace, &skills, &options.to_eval())?;
-    if options.calls.dry_run && options.transcript.is_none() {
+    if options.calls.dry_run() && options.transcript.is_none() {
         return Ok(ExitCode::SUCCESS);
     }
 

@@ -1,9 +1,11 @@
 //! `skillsight optimize`.
 
+mod description;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use clap::{Args, Subcommand, value_parser};
 
 use super::calls;
@@ -11,9 +13,9 @@ use super::check::{locate, open};
 use super::note;
 use analysis::workspace::{Mode, Workspace};
 use evidence::calls::{Caller, Failure};
-use evidence::optimize::folder::{RUNS, Run, Split, slug};
+use evidence::optimize::folder::{RUNS, Run, Split, rollout_file, slug};
 use evidence::optimize::measure::{Bench, Summary, mean};
-use evidence::optimize::{Optimizer, is_failure};
+use evidence::optimize::{Optimizer, is_failure, manual};
 use ide::fixes::bulk::{Change, Plan};
 
 use lifecycle::system::read_text;
@@ -56,6 +58,20 @@ enum Step {
         #[arg(long, default_value_t = 8)]
         rounds: usize,
     },
+    /// Give your own score to the answer of a manual task
+    RecordScore {
+        /// The run's name or folder
+        run: String,
+        /// The task's id
+        task: String,
+        /// From 0 to 1
+        score: f64,
+        /// The file that gave the answer, if it was not the best text
+        #[arg(long, value_name = "FILE")]
+        candidate: Option<PathBuf>,
+    },
+    /// Let a model rewrite a skill's description, so that its requests reach it
+    Description(description::Options),
     /// Show how the best text differs from the original
     Export {
         /// The run's name or folder
@@ -103,6 +119,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let succeeded = match &options.step {
         Step::Init(options) => init(&workspace, options).map(|()| true),
         Step::Export { run, install, yes } => export(&find(&workspace, run)?, *install, *yes),
+        Step::Description(options) => description::run(workspace, options),
+        Step::RecordScore { run, task, score, candidate } => {
+            let mut run = find(&workspace, run)?;
+            run.load_tasks()?;
+            manual::record(&run, &chosen_text(&run, candidate.as_deref())?, task, *score)?;
+            say(&format!("Recorded {score} for {}.", excerpt(task))).map(|()| true)
+        }
         Step::Run { scoring, split, candidate } => {
             scoring.with(workspace, |it| score(it, *split, candidate.as_deref()))
         }
@@ -125,11 +148,11 @@ impl Scoring {
         let mut run = find(&workspace, &self.run)?;
         run.load_tasks()?;
         let caller = Caller::new(&workspace, &self.calls.to_calls())?;
-        let bench = Bench::new(&caller, self.repeats.into(), self.calls.dry_run);
+        let bench = Bench::new(&caller, self.repeats.into(), self.calls.dry_run());
 
         match step(&mut Optimizer { workspace, run, caller: &caller, bench }) {
-            Err(error) if is_failure(&error, |failure| matches!(failure, Failure::DryRun)) => Ok(true),
-            Ok(succeeded) if !self.calls.dry_run => {
+            Err(error) if calls::is_dry_run(&error) => Ok(true),
+            Ok(succeeded) if !self.calls.dry_run() => {
                 caller.finish();
                 Ok(succeeded)
             }
@@ -153,6 +176,10 @@ fn candidate_text(run: &Run, file: &Path) -> anyhow::Result<String> {
     Ok(if run.source.ends_with(ending) && !text.ends_with(ending) { text + ending } else { text })
 }
 
+fn chosen_text(run: &Run, candidate: Option<&Path>) -> anyhow::Result<String> {
+    candidate.map_or_else(|| run.best(), |file| candidate_text(run, file))
+}
+
 fn find(workspace: &Workspace, word: &str) -> anyhow::Result<Run> {
     let name = Path::new(word).file_name().map_or(word.into(), |name| name.to_string_lossy());
     let is_spelled = workspace.root().join(RUNS).join(&*name).join("run.json").exists();
@@ -161,10 +188,7 @@ fn find(workspace: &Workspace, word: &str) -> anyhow::Result<Run> {
 }
 
 fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
-    let [id] = super::skills::choose(workspace, std::slice::from_ref(&options.skill))?[..] else {
-        bail!("`{}` holds several skills; name one", options.skill)
-    };
-
+    let id = super::skills::choose_one(workspace, &options.skill)?;
     let (view, disk) = (workspace.view(), workspace.disk().reopened());
     let (file, name) = (view.path(id), view.label(id));
     ensure!(disk.real_path(file).is_some(), "`{file}` is outside the workspace");
@@ -191,13 +215,22 @@ fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
 
 fn score(optimizer: &mut Optimizer, split: Split, candidate: Option<&Path>) -> anyhow::Result<bool> {
     let run = &optimizer.run;
-    let text = candidate.map_or_else(|| run.best(), |file| candidate_text(run, file))?;
+    let text = chosen_text(run, candidate)?;
     let scores = optimizer.bench.measure(run, &text, split)?;
 
     for (task, result) in run.tasks(split).iter().zip(&scores.results) {
         let score =
             if result.scores.is_empty() { "manual".into() } else { format!("{:.3}", mean(&result.scores)) };
         say(&format!("{score:>6}  {}", excerpt(&task.id)))?;
+
+        if result.scores.is_empty() {
+            let answer = rollout_file(&text, split, &task.id);
+            note(&format!("Read {}/{answer}, then use `optimize record-score`.", run.folder));
+        }
+    }
+
+    if scores.results.iter().all(|result| result.scores.is_empty()) {
+        return say(&format!("{}: no scores yet", split.name())).map(|()| true);
     }
     say(&format!("{}: {}", split.name(), scores.summary())).map(|()| true)
 }
@@ -256,16 +289,16 @@ fn export(run: &Run, install: bool, yes: bool) -> anyhow::Result<bool> {
         "`{file}` has changed since `init`; apply the diff yourself, or start a new run"
     );
 
-    if !yes {
-        let Some(is_wanted) = calls::confirm(&format!("Replace {file}?"))? else {
-            bail!("`{file}` was left as it is: pass --yes to replace it");
-        };
-        if !is_wanted {
-            return Ok(false);
-        }
+    if !is_wanted(file, yes)? {
+        return Ok(false);
     }
 
     super::check::writer(run.disk().root())?.save(&plan.files)?;
     note(&format!("Replaced {file}."));
     Ok(true)
+}
+
+fn is_wanted(file: &WorkspacePath, yes: bool) -> anyhow::Result<bool> {
+    let answer = if yes { Some(true) } else { calls::confirm(&format!("Replace {file}?"))? };
+    answer.with_context(|| format!("`{file}` was left as it is: pass --yes to replace it"))
 }

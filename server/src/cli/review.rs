@@ -65,7 +65,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let (history, hash) = (History::load(workspace.root(), &slug), hash(&text));
     if let Some(standing) = history.standing(&hash) {
         let panel = standing.slots.iter().map(|slot| slot.model.clone());
-        if !options.calls.fresh && standing.task == task && panel.eq(models.iter().map(Model::to_string)) {
+        if !options.calls.models.fresh
+            && standing.task == task
+            && panel.eq(models.iter().map(Model::to_string))
+        {
             note("The text is unchanged, so this is its last review. `--fresh` scores it again.");
             return show(options.format, standing, &history, &warnings, true);
         }

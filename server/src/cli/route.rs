@@ -1,16 +1,20 @@
 //! `skillsight route`.
 
+pub mod against;
+mod suggest;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{anyhow, bail, ensure};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::Format;
+use super::calls::ModelOptions;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use analysis::facts::fixtures::Case;
+use analysis::index::FileId;
 use analysis::routing::answer::{self, Answer, Router, SHOWN};
 use analysis::routing::cases::{self, Owner};
 use analysis::routing::outcome::Outcome;
@@ -18,16 +22,25 @@ use analysis::routing::rank::Profiles;
 use analysis::why;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::{self, read_text, root};
-use syntax::text::{WorkspacePath, counted, excerpt, phrase};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, phrase};
 
 #[derive(Args)]
 pub struct Options {
     /// A request, as a user would put it
-    #[arg(required_unless_present = "cases", conflicts_with = "cases")]
+    #[arg(required_unless_present = "job", conflicts_with = "job")]
     intent: Vec<String>,
     /// Judge the requests in this file, and fail if any goes astray
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "job")]
     cases: Option<PathBuf>,
+    /// Show the known requests that went to another skill at this commit, and fail if one left its own
+    #[arg(long, value_name = "GIT_REF", group = "job", conflicts_with_all = ["skill", "agent"])]
+    against: Option<String>,
+    /// Have a model write fixtures for this skill
+    #[arg(long, value_name = "SKILL", group = "job", conflicts_with_all = ["skill", "agent", "format"])]
+    suggest: Option<String>,
+    /// Add every suggested fixture without asking
+    #[arg(long, requires = "suggest", conflicts_with_all = ["intent", "cases", "against"])]
+    yes: bool,
     /// The skill that the cases are for, where they do not say
     #[arg(long, value_name = "NAME", conflicts_with = "intent")]
     skill: Option<String>,
@@ -38,39 +51,75 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// Also say if your personal skills or plugins displace or outrank the winner
-    #[arg(long, conflicts_with = "cases")]
+    #[arg(long, conflicts_with = "job")]
     personal: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    calls: ModelOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// With --against, for a pull request
+    Markdown,
+}
+
+/// A workspace, and the folder in it whose skills compete.
+pub struct Place {
+    pub workspace: Workspace,
+    folder: WorkspacePathBuf,
+}
+
+impl Place {
+    /// At the folder that the user named, else at `near`, else here.
+    pub fn open(named: Option<&Path>, near: Option<&Path>) -> anyhow::Result<Place> {
+        let start = named.or(near).unwrap_or(Path::new("."));
+        ensure!(start.is_dir(), "`{}` is not a folder", start.display());
+
+        let (root, spellings) = locate(&[start.into()])?;
+        let workspace = open(root, Mode::Once)?;
+
+        // Asked from `docs/`, say, the question is about the whole workspace.
+        let whole = named.is_none().then(WorkspacePathBuf::default);
+        let has_skills = |folder: &WorkspacePathBuf| !answer::scope(&workspace.view(), folder).is_empty();
+        let Some(folder) = spellings.into_iter().rev().chain(whole).find(has_skills) else {
+            bail!("there are no skills in `{}`", root::resolve(start).display())
+        };
+        Ok(Place { workspace, folder })
+    }
+
+    pub fn skills(&self) -> Vec<FileId> {
+        answer::scope(&self.workspace.view(), &self.folder)
+    }
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let intent = options.intent.join(" ");
     ensure!(
-        options.cases.is_some() || !phrase::normalize(&intent).is_empty(),
+        options.intent.is_empty() || !phrase::normalize(&intent).is_empty(),
         "the request has no words in it"
     );
+    ensure!(
+        options.against.is_some() || options.format != Format::Markdown,
+        "--format markdown needs --against"
+    );
+    ensure!(
+        options.suggest.is_some() || options.calls.model.is_empty(),
+        "--model needs --suggest; to ask a model which skill it picks, use `eval --routing`"
+    );
 
-    let start = options.root.clone().or_else(|| home_of(options.cases.as_deref()?)).unwrap_or(".".into());
-    ensure!(start.is_dir(), "`{}` is not a folder", start.display());
+    let place = Place::open(options.root.as_deref(), options.cases.as_deref().and_then(home_of).as_deref())?;
+    if let Some(commit) = &options.against {
+        return against::run(&place, commit, options.format);
+    }
+    if let Some(skill) = &options.suggest {
+        return suggest::run(&place, skill, options);
+    }
 
-    let (root, spellings) = locate(std::slice::from_ref(&start))?;
-    let workspace = open(root, Mode::Once)?;
-    let view = workspace.view();
-    let mut scopes = spellings.iter().rev().map(|folder| answer::scope(&view, folder));
-
-    // Asked from `docs/`, say, the question is about the whole workspace.
-    let whole = || {
-        options
-            .root
-            .is_none()
-            .then(|| answer::scope(&view, WorkspacePath::ROOT))
-            .filter(|skills| !skills.is_empty())
-    };
-    let Some(skills) = scopes.find(|skills| !skills.is_empty()).or_else(whole) else {
-        bail!("there are no skills in `{}`", root::resolve(&start).display())
-    };
-
+    let (workspace, view, skills) = (&place.workspace, place.workspace.view(), place.skills());
     if let Some(agent) = &options.agent {
         let known = &view.settings().agents;
         ensure!(
@@ -90,16 +139,16 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let profiles = Profiles::default();
     let router = Router::new(workspace.index(), skills, options.agent.as_deref(), &profiles);
     if let Some(file) = &options.cases {
-        return judge(&router, file, &read(&workspace, file, options.skill.as_deref())?, options.format);
+        return judge(&router, file, &read(workspace, file, options.skill.as_deref())?, options.format);
     }
 
     let answer = router.answer(&intent);
     let machine = system::machine(workspace.root().into(), options.personal);
-    let about_hosts = why::warnings_about(&workspace, &machine, answer.winner(), &intent, &profiles);
+    let about_hosts = why::warnings_about(workspace, &machine, answer.winner(), &intent, &profiles);
     let warnings: Vec<_> = answer.warning(&view).into_iter().chain(about_hosts).collect();
 
     super::print(&match options.format {
-        Format::Text => {
+        Format::Text | Format::Markdown => {
             let warnings: String =
                 warnings.iter().map(|(_, message)| format!("\nwarning: {message}\n")).collect();
             harmless(&(describe(&router, &answer) + &warnings))
@@ -207,7 +256,7 @@ fn judge(router: &Router, file: &Path, cases: &[Case], format: Format) -> anyhow
 
     let summary = json!({ "passed": passed, "failed": failed, "skipped": skipped });
     super::print(&match format {
-        Format::Text => harmless(&page),
+        Format::Text | Format::Markdown => harmless(&page),
         Format::Json => format!("{:#}\n", json!({ "version": 1, "summary": summary, "cases": entries })),
     })?;
     ensure!(skipped < cases.len(), "every case in `{}` was skipped", file.display());

@@ -25,6 +25,13 @@ pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<Fil
     Ok(distinct(workspace, chosen))
 }
 
+pub fn choose_one(workspace: &Workspace, word: &str) -> anyhow::Result<FileId> {
+    match choose(workspace, &[word.into()])?[..] {
+        [id] => Ok(id),
+        _ => bail!("`{word}` holds several skills; name one"),
+    }
+}
+
 fn meant(workspace: &Workspace, all: &[FileId], word: &str) -> anyhow::Result<Vec<FileId>> {
     let view = workspace.view();
     let names = |id: FileId| view.document(id).into_iter().flat_map(|document| document.names());

@@ -8,7 +8,7 @@ use super::commands::{DECIDE, EXPLAIN_SKILL, SELECT, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
-use super::{audit, convert};
+use super::{audit, convert, rivals};
 use analysis::rules::FixHint;
 use evidence::ledger::Decision;
 use ide::fixes::edit::{Operation, edited};
@@ -136,8 +136,12 @@ impl Server {
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            let mut general =
-                lifecycle::audit::actions::for_missing_items(workspace, &audit::auditor(workspace), id);
+            let mut general = Vec::from_iter(rivals::fixes(&at, lines).into_iter().map(Offer::from));
+            general.extend(lifecycle::audit::actions::for_missing_items(
+                workspace,
+                &audit::auditor(workspace),
+                id,
+            ));
             general.extend(route::create_resolver(workspace, document.catalog()));
 
             for fix in general {

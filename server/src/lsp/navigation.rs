@@ -56,14 +56,15 @@ impl Server {
     }
 
     pub(super) fn hover(&self, params: &TextDocumentPositionParams) -> Option<lsp::Hover> {
-        let (at, span, value) = self.intent_hover(params).or_else(|| {
+        let found = self.intent_hover(params).or_else(|| {
             let (at, span, symbol) = self.symbol_at(params)?;
             let mut value = hover::describe(&at.project.workspace, &symbol)?;
             if let Symbol::Skill(id) = symbol {
                 value += &super::audit::markdown(&super::audit::of(&at.project.workspace, id)?);
             }
             Some((at, span, value))
-        })?;
+        });
+        let (at, span, value) = found.or_else(|| self.rivals_hover(params))?;
 
         let contents =
             lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });

@@ -1,10 +1,11 @@
 //! `skillsight hook` and `init --hook`.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::support::git::{committed, git};
 use crate::support::{Scratch, fixture};
 
 const RESOLVER: &str = "skills/RESOLVER.md";
@@ -24,21 +25,6 @@ fn tree() -> Scratch {
     scratch.write(RESOLVER, &[TABLE, TIDES].concat());
     ["tides", "crew"].into_iter().for_each(|name| _ = add_skill(&scratch, name));
     scratch
-}
-
-fn committed(scratch: Scratch) -> Scratch {
-    for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.com commit -m start"] {
-        git(&scratch, arguments);
-    }
-    scratch
-}
-
-fn git(scratch: &Scratch, arguments: &str) -> String {
-    let mut git = Command::new("git");
-    let output = git.args(arguments.split(' ')).current_dir(&scratch.root).env("HOME", scratch.home.path());
-    let output = output.output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
 }
 
 /// What it printed, on stdout and on stderr.

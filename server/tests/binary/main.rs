@@ -18,12 +18,18 @@ mod layout;
 mod life;
 mod new;
 mod optimize;
+mod optimize_description;
+#[cfg(unix)]
+mod optimize_scorers;
 mod portable;
 mod reflect;
 mod rename;
 mod report;
 mod review;
+mod rivals;
 mod route;
+#[cfg(unix)]
+mod route_against;
 mod scan;
 mod server;
 #[cfg(unix)]

@@ -59,6 +59,7 @@ rule_ids! {
     WeakTrigger = "weak-trigger",
     VagueDescription = "vague-description",
     SimilarSkill = "similar-skill",
+    SimilarLane = "similar-lane",
     DuplicateBlock = "duplicate-block",
     MirrorDrift = "mirror-drift",
     ScriptNotCallable = "script-not-callable",

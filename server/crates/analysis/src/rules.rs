@@ -38,6 +38,7 @@ mod routing_false_positive;
 mod routing_miss;
 mod script_not_callable;
 mod shared_cause;
+mod similar_lane;
 mod similar_skill;
 mod skill_file_name;
 mod stub_left;
@@ -110,6 +111,7 @@ pub const ALL: &[&Rule] = &[
     &weak_trigger::RULE,
     &vague_description::RULE,
     &similar_skill::RULE,
+    &similar_lane::RULE,
     &duplicate_block::RULE,
     &mirror_drift::RULE,
     &script_not_callable::RULE,

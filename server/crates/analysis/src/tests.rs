@@ -17,6 +17,7 @@ mod hosts;
 mod incremental;
 
 mod repetition;
+mod requests;
 mod resolvers;
 mod retyping;
 mod routing;

@@ -118,18 +118,32 @@ impl Caller {
             "name a model with --model PROVIDER:NAME, or under [evals] in skillsight.toml"
         );
 
-        let ready = |spec: &String| {
-            let model = Model::parse(spec)?;
-            if !is_given {
-                self.approve("skillsight.toml wants to send", &model.exposure())?;
-            }
+        let wanted_by = (!is_given).then_some("skillsight.toml wants to send");
+        named.iter().map(|spec| self.ready(Model::parse(spec)?, wanted_by)).collect()
+    }
 
-            if !self.options.is_dry_run {
-                model.require_key()?;
-            }
-            Ok(model)
-        };
-        named.iter().map(ready).collect()
+    /// The judge that a task names. A name without a provider cannot be called, so the first model stands in.
+    pub fn judge(&self, named: Option<&str>) -> anyhow::Result<Model> {
+        match named.map(|spec| (spec, Model::parse(spec))) {
+            Some((_, Ok(model))) => return self.ready(model, Some("a task file wants to send")),
+            Some((spec, Err(cause))) => self
+                .options
+                .user
+                .tell(&format!("warning: the judge `{}` is not used: {cause:#}", excerpt(spec))),
+            None => {}
+        }
+        Ok(self.models()?.remove(0))
+    }
+
+    fn ready(&self, model: Model, wanted_by: Option<&str>) -> anyhow::Result<Model> {
+        if let Some(what) = wanted_by {
+            self.approve(what, &model.exposure())?;
+        }
+
+        if !self.options.is_dry_run {
+            model.require_key()?;
+        }
+        Ok(model)
     }
 
     /// `what` says who wants what, and `text` is what the approval is bound to.

@@ -2,8 +2,11 @@
 
 mod assertions;
 pub mod behaviour;
-mod listing;
+pub(crate) mod listing;
+pub(crate) mod picker;
+pub mod rivals;
 pub mod routing;
+pub mod suggest;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -1,12 +1,15 @@
 //! Improves a skill's text one small edit at a time, keeping an edit only if held-back tasks score higher.
 
+pub mod description;
 mod edit;
 pub mod folder;
 mod gate;
+pub mod manual;
 pub mod measure;
 mod propose;
 mod report;
 mod score;
+mod trial;
 
 use anyhow::ensure;
 
@@ -69,6 +72,7 @@ impl Optimizer<'_> {
         // Before anything is paid for.
         for split in [Split::Train, Split::Val, Split::Holdout] {
             self.bench.approve_commands(&self.run.tasks(split))?;
+            self.bench.judges(&self.run.tasks(split))?;
         }
 
         let source = self.run.source.clone();

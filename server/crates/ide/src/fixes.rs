@@ -4,6 +4,7 @@ pub mod bulk;
 mod conflicts;
 pub mod copies;
 mod dead_route;
+pub mod description;
 pub mod edit;
 mod filing;
 pub mod fixtures;

@@ -7,6 +7,7 @@ use super::overview::{self, Part};
 use super::symbols::{Symbol, owners};
 use analysis::hosts;
 use analysis::index::FileId;
+use analysis::routing::rivals::Pair;
 use analysis::workspace::Workspace;
 use syntax::text::{counted, excerpt, one_line};
 
@@ -97,6 +98,26 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     }
 
     Some(format!("{page}\n- Cost: {}", Cost::of(document)))
+}
+
+/// `None` if it has none.
+pub fn rivals(workspace: &Workspace, id: FileId, pairs: &[Pair]) -> Option<String> {
+    let view = workspace.view();
+    let line = |pair: &Pair| {
+        let closest = pair.evidence.first()?;
+        Some(format!(
+            "- **{}**{}: {} {} {}, by {}\n",
+            plain(view.title(pair.other_than(id))),
+            if pair.is_weak() { " (weak)" } else { "" },
+            code(view.title(closest.rival)),
+            closest.verb(),
+            code(&closest.request.intent),
+            plain(&closest.words.join(", "))
+        ))
+    };
+
+    let lines: String = pairs.iter().take(MAX_LISTED).filter_map(line).collect();
+    (!lines.is_empty()).then(|| format!("Competes for requests with:\n\n{lines}"))
 }
 
 fn listed(mut items: Vec<String>) -> String {

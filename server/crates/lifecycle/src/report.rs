@@ -5,6 +5,7 @@ mod cost;
 mod findings;
 mod fixtures;
 mod pairs;
+mod rivals;
 mod routes;
 mod skills;
 mod summary;
@@ -84,6 +85,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
             output #matches for="search" {}
             a href="#map" { "Map" }
             a href="#pairs" { "Overlaps" }
+            a href="#rivals" { "Rivals" }
             a href="#fixtures" { "Fixtures" }
             a href="#cost" { "Cost" }
             a href="#findings" { "Findings" }
@@ -93,6 +95,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
         main {
             (map.draw(&scope, &skills))
             (pairs.draw(&scope, &skills))
+            (rivals::draw(&scope, &skills))
             (fixtures.draw(&scope, &skills))
             (cost::draw(&skills))
             (findings::draw(&scope))

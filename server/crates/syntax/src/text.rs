@@ -1,5 +1,6 @@
 //! Text as users save it: encodings, byte ranges, lines, paths and phrases.
 
+pub mod abbreviations;
 pub mod accents;
 pub mod commands;
 pub mod decode;

@@ -61,6 +61,7 @@ snapshots! {
     weak_trigger,
     vague_description,
     similar_skill,
+    similar_lane,
     duplicate_block,
     script_not_callable,
     unreachable_script,

@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod edits;
+pub mod git;
 pub mod model;
 pub mod tools;
 pub mod tree;

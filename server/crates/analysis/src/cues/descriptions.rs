@@ -37,6 +37,30 @@ crate::define_cues! {
     OCCASION = r"(?i)\buse (?:it |this |this skill )?(?:when|whenever|for|to) (?:(?:the |a )?user (?:asks|wants|needs) (?:to|for|about) |asked (?:to|for|about) |you need to )?((?:[^.;:]|\.\w)+)(?:\.\s|\.?$)",
         as in "Use when planning around tides.";
 
+    /// Captures a list of triggers, which may have no quotes.
+    TRIGGER_LIST = r"(?i)\b(?:triggers?(?: on| include| words| phrases| keywords)?|triggered by) ?: *((?:[^.\n]|\.\w)+)|触发词?[:：] *([^。\n]+)",
+        as in "Triggers on: tea, kettle, brew.";
+
+    /// All that stands before the request itself, in a sentence on when to pick the skill.
+    BEFORE_AN_OCCASION = r"(?i)\b(?:use[ds]?|invoked?|triggers?|activates?|apply|load)\b(?: (?:it|this|skill|also|only|proactively|automatically))* (?:when(?:ever)?|for|to|if|before|after|on|at|during|while)\b:?|\btriggers?: when(?:ever)?\b",
+        as in "Also use this skill when";
+
+    /// Who asks, at the start of an occasion.
+    ASKER = r"(?i)^(?:\W|(?:and|or|also|when(?:ever)?|if|the|an?|users?|someone|you|they|is|are|asks?|asked|asking|wants?|needs?|requests?|mentions?|says?|help|to|for|about|with)\b)+",
+        as in "when the user asks to";
+
+    /// In an eval's expected output, captures the skill that should take the prompt instead.
+    DEFERRAL = r"(?i)\b(?:should|must|but|and)(?: instead)? (?:defer|redirect|route|hand off|delegate|refer)(?: \w+){0,2}? to (?:or [\w-]+ )?(?:the )?[`/$]?([a-z0-9][\w:-]*)`? skill",
+        as in "Should defer to the brew-coffee skill.";
+
+    /// A word of a name that says what is done. The words of one group mean about the same.
+    ACTION = r"^(?:(creat|new|add|init|mak|generat|writ|build|scaffold|setup|author|draft|implement)|(updat|edit|modif[yi]|renam|refresh|sync|revis)|(delet|remov|archiv|uninstall|clean)|(check|audit|review|validat|verif[yi]|lint|assess|inspect|evaluat)|(test)|(plan|design)|(fix|repair|resolv|debug|troubleshoot)|(list|get|read|show|search|find|fetch)|(start|resum|enabl|open|install|deploy)|(stop|paus|disabl|clos|rollback)|(import|restor|pull|download)|(export|sav|push|upload))(?:e|e?s|[a-z]?ing|[eo]r|i?on|ation)?$",
+        as in "updating";
+
+    /// A word of a name that says nothing about its subject.
+    NAME_FILLER = r"^(?:patterns?|helpers?|guides?|tools?|toolkit|expert|assistant|best|practices|workflow|skill|utils?|pro|master)$",
+        as in "patterns";
+
     /// Opens a sentence on when to pick this very skill.
     INVITATION = r"(?i)^\W*(?:also )?(?:use|trigger|invoke)",
         as in "Use when the kettle boils";

@@ -1,7 +1,7 @@
 //! What a skill is about, in a form by which similar skills can be looked up (MinHash).
 
 use super::triggers::exclusions;
-use syntax::text::stems;
+use syntax::text::{abbreviations, stems};
 
 /// Two skills that share half their stems share one of these bands 93 times in 100.
 const BANDS: usize = 20;
@@ -12,12 +12,13 @@ const MIN_SHARED: usize = 4;
 pub struct Gist {
     /// Of its name and description, sorted.
     pub stems: Box<[u32]>,
-    /// Of its name alone, if that has several.
+    /// Of its name alone, if that has several or can be abbreviated.
     named: Box<[u32]>,
 }
 
 impl Gist {
     pub fn new(name: &str, description: &str) -> Gist {
+        let name = abbreviations::written_out(name);
         let description = &description[..description.floor_char_boundary(4096)];
         let (mut wanted, mut from) = (format!("{name} "), 0);
         for clause in exclusions(description) {
@@ -25,8 +26,9 @@ impl Gist {
             from = clause.end();
         }
 
-        let named = stems::digests(name);
-        let is_telling = named.len() > 1 && named.len() == name.split(['-', '_', ' ']).count();
+        let named = stems::digests(&name);
+        let is_telling = (named.len() > 1 && named.len() == name.split(' ').count())
+            || abbreviations::has_short_form(&name);
         Gist {
             stems: stems::digests(&(wanted + &description[from..])).into(),
             named: if is_telling { named.into() } else { Box::default() },

@@ -1,5 +1,7 @@
 //! What a skill owns: `blocks` in its frontmatter, and the rows of lane matrices.
 
+use regex::Captures;
+
 use super::resolver::targets::{self, Form};
 use crate::cues;
 use syntax::parse::frontmatter::Frontmatter;
@@ -7,7 +9,8 @@ use syntax::parse::markdown::Markdown;
 use syntax::parse::table::{self, Table};
 use syntax::parse::yaml::Value;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, pattern};
+use syntax::text::stems::stem_digest;
+use syntax::text::{Span, abbreviations, pattern};
 
 #[derive(Clone, Debug)]
 pub struct Lane {
@@ -31,6 +34,26 @@ impl Lane {
         let normal = normalize(text);
         let is_blank = ["", "n a", "none", "tbd", "todo"].contains(&normal.as_str());
         (!is_blank).then(|| Lane { text: text.into(), normal: normal.into(), span })
+    }
+
+    /// Two lanes that share one of these differ only in number, abbreviation, word order or spelling.
+    pub fn likenesses(&self) -> [String; 2] {
+        let long = abbreviations::written_out(&self.normal);
+        let american =
+            pattern!(r"(\w{3})our|(\w{3})is(e|ation|ing)").replace_all(&long, |found: &Captures| {
+                found.get(1).map_or_else(
+                    || format!("{}iz{}", &found[2], &found[3]),
+                    |stem| format!("{}or", stem.as_str()),
+                )
+            });
+
+        let mut stems: Vec<u32> = american.split(' ').map(stem_digest).collect();
+        // `staging-to-prod` is not `prod-to-staging`.
+        if !pattern!(r"\b(?:to|from|into|before|after|over)\b").is_match(&long) {
+            stems.sort_unstable();
+        }
+
+        [format!("{stems:?}"), american.replace(' ', "").trim_end_matches('s').into()]
     }
 }
 

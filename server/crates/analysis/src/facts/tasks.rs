@@ -67,7 +67,11 @@ pub enum Scorer {
     Manual,
     /// The share of checks passed.
     Rules(Vec<Check>),
-    Rubric(String),
+    Rubric {
+        rubric: String,
+        /// The task's own judge.
+        model: Option<String>,
+    },
     Ranking {
         slugs: Vec<String>,
         depth: usize,
@@ -151,7 +155,7 @@ fn judge(value: &Value) -> Result<Scorer, TaskFault> {
             let checks = checks.ok_or(TaskFault::Lacks("a list of `checks`"))?;
             Scorer::Rules(checks.iter().map(check).collect::<Result<_, _>>()?)
         }
-        "llm" => Scorer::Rubric(words(value, "rubric")?),
+        "llm" => Scorer::Rubric { rubric: words(value, "rubric")?, model: words(value, "model").ok() },
         "qrels" => match count(value, "k")? {
             0 => return Err(TaskFault::WrongValue { key: "k", wanted: "at least 1" }),
             depth => Scorer::Ranking { slugs: list(value, "expected_slugs")?, depth },

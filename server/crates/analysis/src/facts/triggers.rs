@@ -69,7 +69,7 @@ pub fn of_skill(text: &str, frontmatter: &Frontmatter) -> Vec<Trigger> {
         for item in node.items() {
             let Some(value) = item.text() else { continue };
             let (parts, origin) = match origin {
-                Origin::Description => (quoted_requests(value), origin),
+                Origin::Description => ([quoted_requests(value), listed_requests(value)].concat(), origin),
                 _ if matches!(node.value, Value::List(_)) || key == "auto_invoke" => (vec![value], origin),
                 _ if is_comma_list(value) => (value.split(SEPARATORS).map(unquoted).collect(), origin),
                 Origin::Triggers if phrase::quoted(value).is_empty() => (vec![value], origin),
@@ -115,7 +115,7 @@ pub fn exclusions(description: &str) -> Vec<Span> {
     sentences(description).filter_map(clause).collect()
 }
 
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let ends = pattern!(r#"[.!?]["'”’)]?\s+[A-Z]|。|\n\n"#).find_iter(text);
     let ends =
         ends.filter(|end| !["e.g", "i.e", " vs"].iter().any(|short| text[..end.start()].ends_with(short)));
@@ -135,4 +135,27 @@ fn quoted_requests(description: &str) -> Vec<&str> {
     }
 
     phrases.into_iter().map(|phrase| phrase.trim().trim_end_matches([',', '.'])).collect()
+}
+
+/// The phrases after "Triggers on:", where none has quotes.
+fn listed_requests(description: &str) -> Vec<&str> {
+    // Most descriptions have no such list, and are spared the pattern.
+    if !description.contains([':', '：']) {
+        return Vec::new();
+    }
+
+    let lists = cues::descriptions::TRIGGER_LIST.captures_iter(description);
+    let lists = lists.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    let is_bare_list = |list: &&str| {
+        let at = Span::of(list, description).start();
+        list.contains(SEPARATORS)
+            && phrase::quoted(list).is_empty()
+            && !exclusions(description).iter().any(|clause| clause.contains(at))
+    };
+
+    let items = lists.filter(is_bare_list).flat_map(|list| list.split(SEPARATORS));
+    items
+        .map(|item| unquoted(item.trim().trim_start_matches("or ").trim_start_matches("and ")))
+        .filter(|item| item.split_whitespace().count() <= 6 && *item != "etc")
+        .collect()
 }

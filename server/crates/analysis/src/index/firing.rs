@@ -63,17 +63,10 @@ impl<'a> View<'a> {
     }
 
     /// Whether two skills were made to stand side by side: one holds the other, one's description names the
-    /// other, or they are a series such as `docs-site-build` and `docs-site-translate`.
+    /// other, or they are a series.
     pub fn are_a_family(&self, id: FileId, other: FileId) -> bool {
         let (Some(ours), Some(theirs)) = (self.skill(id), self.skill(other)) else { return false };
-        let [a, b] =
-            [ours, theirs].map(|(document, _)| document.folder_name.split(['-', '_']).collect::<Vec<_>>());
-
-        let leading = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
-        let trailing = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
-        let is_a_series = leading.max(trailing) >= 2 && leading.max(trailing) < a.len().min(b.len());
-
-        is_a_series
+        self.are_a_series(id, other)
             || [(ours, theirs), (theirs, ours)].iter().any(|((outer, skill), (inner, _))| {
                 let name = &*inner.folder_name;
                 let names_it = name.contains('-')
@@ -81,6 +74,15 @@ impl<'a> View<'a> {
                     && !outer.folder_name.contains(name);
                 names_it || inner.folder().is_within(outer.folder())
             })
+    }
+
+    /// Such as `docs-site-build` and `docs-site-translate`.
+    pub fn are_a_series(&self, id: FileId, other: FileId) -> bool {
+        let [a, b] = [id, other].map(|id| self.label(id).split(['-', '_']).collect::<Vec<_>>());
+
+        let leading = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+        let trailing = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+        leading.max(trailing) >= 2 && leading.max(trailing) < a.len().min(b.len())
     }
 
     /// Whether a route with this trigger leads to both skills.

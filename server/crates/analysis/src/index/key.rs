@@ -37,6 +37,8 @@ pub enum Topic {
     Phrase,
     /// Within a catalog, the files that assign a lane.
     Lane,
+    /// Within a catalog, the files that assign a lane with this likeness.
+    LaneLikeness,
     /// Within a catalog, the files whose lane matrix names a skill.
     Matrix,
     /// One resolver's resolved targets.

@@ -6,6 +6,8 @@ use super::{FileId, View};
 use crate::facts::lanes::{Lane, MatrixRow};
 use syntax::text::WorkspacePath;
 
+const MAX_NEAR: usize = 10;
+
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
     pub owner: FileId,
@@ -27,6 +29,19 @@ impl<'a> View<'a> {
     pub fn claims_on(&self, catalog: &WorkspacePath, lane: &'a str) -> impl Iterator<Item = Claim<'a>> {
         let files = self.postings_as_needed(Topic::Lane, (catalog, lane)).map(|posting| posting.subject);
         files.flat_map(|file| self.claims_in(file)).filter(move |claim| *claim.lane.normal == *lane)
+    }
+
+    /// The claims on lanes that are nearly this one. Only the first files are read, so a crowd stays cheap.
+    pub fn claims_near(&self, catalog: &WorkspacePath, lane: &Lane) -> Vec<Claim<'a>> {
+        let mut near = Vec::new();
+        for likeness in lane.likenesses() {
+            let postings = self.postings_as_needed(Topic::LaneLikeness, (catalog, &likeness));
+            let claims = postings.take(MAX_NEAR).flat_map(|posting| self.claims_in(posting.subject));
+            near.extend(claims.filter(|claim| {
+                claim.lane.normal != lane.normal && claim.lane.likenesses().contains(&likeness)
+            }));
+        }
+        near
     }
 
     pub fn owner_of(&self, file: FileId, row: &MatrixRow) -> Option<FileId> {

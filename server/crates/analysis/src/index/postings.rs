@@ -159,6 +159,9 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
 
         for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
             post(keys.key(Topic::Lane, (catalog, &*lane.normal)), Mark::Plain);
+            for likeness in lane.likenesses() {
+                post(keys.key(Topic::LaneLikeness, (catalog, &*likeness)), Mark::Plain);
+            }
         }
 
         for name in skill.matrix.iter().filter_map(|row| row.skill.as_deref()) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::rank::{Evidence, Profiles, Ranked, Ranker};
+use super::rank::{Contest, Entry, Evidence, Profiles, Ranked, Ranker};
 use crate::facts::fixtures::Case;
 use crate::index::firing::Firing;
 use crate::index::{FileId, Index, View, catalog};
@@ -62,6 +62,25 @@ pub fn scope(view: &View, folder: &WorkspacePath) -> Vec<FileId> {
     skills
 }
 
+/// The whole workspace's skills, with this very copy standing for its mirrors.
+pub fn scope_around(view: &View, id: FileId) -> Vec<FileId> {
+    let mut skills = scope(view, WorkspacePath::ROOT);
+    skills.retain(|&other| view.label(other) != view.label(id));
+    skills.push(id);
+    skills
+}
+
+/// Those of the skills that an agent may pick.
+pub fn offered(view: &View, skills: &[FileId], agent: Option<&str>) -> Vec<FileId> {
+    let is_offered = |&id: &FileId| {
+        view.skill(id).is_some_and(|(_, skill)| {
+            agent.is_none_or(|agent| skill.serves(agent))
+                && (!skill.is_unlisted() || !view.triggers(id).is_empty() && view.is_reached(id))
+        })
+    };
+    skills.iter().copied().filter(is_offered).collect()
+}
+
 impl<'a> Router<'a> {
     pub fn new(
         index: &'a Index,
@@ -71,13 +90,7 @@ impl<'a> Router<'a> {
     ) -> Self {
         let view = View::untracked(index);
         skills.sort_by_key(|&id| view.path(id));
-        let mut offered = skills.clone();
-        offered.retain(|&id| {
-            view.skill(id).is_some_and(|(_, skill)| {
-                agent.is_none_or(|agent| skill.serves(agent))
-                    && (!skill.is_unlisted() || !view.triggers(id).is_empty() && view.is_reached(id))
-            })
-        });
+        let offered = offered(&view, &skills, agent);
 
         let copies_of = |(position, &id)| view.copies(id).into_iter().map(move |copy| (copy, position));
         let mut copies: Vec<(FileId, usize)> = offered.iter().enumerate().flat_map(copies_of).collect();
@@ -86,6 +99,11 @@ impl<'a> Router<'a> {
 
         let ranker = Ranker::new(index, &offered, profiles);
         Router { view, skills, agent, offered, copies, catalogs, ranker }
+    }
+
+    /// Among the skills that one skill is offered with.
+    pub fn around(index: &'a Index, id: FileId, profiles: &Profiles) -> Self {
+        Router::new(index, scope_around(&View::untracked(index), id), None, profiles)
     }
 
     pub fn serves_agent(&self, id: FileId) -> bool {
@@ -123,6 +141,33 @@ impl<'a> Router<'a> {
             ranked,
             expected_place,
         })
+    }
+
+    /// The few other skills that rank highest for this one's name and description.
+    pub fn neighbours(&self, id: FileId) -> Vec<FileId> {
+        let (name, skill) = (self.view.label(id), self.view.skill(id));
+        let about = format!("{name} {}", skill.map_or("", |(_, skill)| skill.description()));
+
+        let nearest = self.ranker.first(LISTED, &about).into_iter().map(|ranked| ranked.skill);
+        nearest.filter(|&other| self.view.label(other) != name).take(SHOWN).collect()
+    }
+
+    /// The [`Answer::winner`] of each request. Naming the likely one only makes it quicker.
+    pub fn winners(&self, requests: &[(&str, Option<FileId>)]) -> Vec<Option<FileId>> {
+        let entries = Vec::from_iter(requests.iter().map(|&(intent, likely)| Entry {
+            intent,
+            favourite: likely.and_then(|id| self.position_in(&self.offered, id)),
+            near: 1.0,
+            is_in_any_order: false,
+        }));
+
+        let contests = entries.iter().zip(self.ranker.contests(&entries));
+        let answer = |(entry, contest): (&Entry, Contest<FileId>)| Answer {
+            matched: self.matched(entry.intent),
+            ranked: contest.leaders,
+            expected_place: None,
+        };
+        contests.map(|pair| answer(pair).winner()).collect()
     }
 
     /// `skills` must be in order of path.

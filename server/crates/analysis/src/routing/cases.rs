@@ -1,9 +1,9 @@
 //! Reads requests with their expected skills, in each of the spellings that authors use.
 
-use crate::facts::fixtures::LineFault;
 use serde_json::Value as Json;
 
-use crate::facts::fixtures::Case;
+use crate::cues;
+use crate::facts::fixtures::{Case, LineFault};
 use syntax::parse::yaml::{self, Node, Value};
 use syntax::text::lines::lines;
 use syntax::text::spelling::near_miss;
@@ -13,6 +13,13 @@ const INTENT_KEYS: [&str; 3] = ["intent", "query", "prompt"];
 const EXPECTED_KEYS: [&str; 4] = ["expected_skill", "expected", "skills", "skill"];
 const LIST_KEYS: [&str; 5] = ["cases", "queries", "evals", "fixtures", "skills"];
 const OWNER_KEYS: [&str; 2] = ["skill", "skill_name"];
+
+/// Where other tools keep the requests that should and should not fire a skill.
+pub const TRIGGER_SETS: [&str; 3] = ["evals/triggers.json", "evals/eval_queries.json", "eval_queries.json"];
+
+/// The usual names of lists that cover many skills.
+pub const SHARED_LISTS: [&str; 4] =
+    ["resolver-eval.jsonl", "resolver_cases.jsonl", "resolver-fixtures.yaml", "skill-trigger-corpus.json"];
 
 /// Whose cases they are, where a case does not say.
 #[derive(Clone, Copy, Default)]
@@ -143,7 +150,7 @@ impl Reader<'_> {
             {
                 return Err(fault("it needs an `expected_skill`: a skill's name, or `null` for none"));
             }
-            None => owned(owner)?,
+            None => owned(deferred_to(node).or(owner))?,
         };
 
         let mut keys = node.entries().iter().filter_map(|(key, _)| key.text());
@@ -164,6 +171,12 @@ impl Reader<'_> {
         self.cases.push(case);
         Ok(())
     }
+}
+
+/// The skill that an eval's expected output hands its prompt to.
+fn deferred_to(case: &Node) -> Option<&str> {
+    let output = case.get("expected_output")?.text()?;
+    Some(cues::descriptions::DEFERRAL.captures(output)?.get(1)?.as_str())
 }
 
 fn first_of<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a Node> {
@@ -222,6 +235,12 @@ mod tests {
                 "a.json",
                 r#"{"skill_name":"a","evals":[{"id":1,"prompt":"x","expected_output":"y"}]}"#,
                 "1 x +a -",
+            ),
+            (
+                "a.json",
+                r#"{"evals":[{"prompt":"x","expected_output":"Should defer to or cite the b-c skill."},
+                    {"prompt":"y","expected_output":"Should not defer to the b-c skill."}]}"#,
+                "1 x +b-c -; 2 y +home -",
             ),
             ("a.json", r#"{"skills":["a"],"query":"x"}"#, "1 x +a -"),
             (

@@ -1,5 +1,6 @@
 //! Ranks skills for a request, by BM25F over words and pairs of words. `docs/internals/ranking.md` has the method.
 
+mod contest;
 mod profile;
 mod profiles;
 mod ranking;
@@ -12,9 +13,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::index::{FileId, Index};
+pub use contest::{Contest, Entry};
 pub use profile::Field;
 use profile::Profile;
-pub use profiles::Profiles;
+pub use profiles::{Profiles, rows};
 pub use ranking::Ranking;
 use tally::Tally;
 
@@ -53,6 +55,11 @@ impl Ranker {
         Ranker { skills: profiles.of(index, skills) }
     }
 
+    /// Ranks by names, triggers, rows and descriptions alone.
+    pub fn without_bodies(index: &Index, skills: &[FileId]) -> Ranker {
+        Ranker { skills: profiles::as_listed(index, skills) }
+    }
+
     /// Adds skills of which only a name and a description are known.
     pub fn with_outsiders<'a>(
         self,
@@ -83,6 +90,15 @@ impl<K: Copy + Sync> Ranker<K> {
             let batch = (start..intents.len().min(start + BATCH)).into_par_iter();
             batch.map(|at| keep(at, Ranking::new(self, &tally, intents[at]))).collect::<Vec<T>>()
         })
+    }
+
+    /// For each entry, the skills that come near its favourite. Far cheaper than ranking them all.
+    pub fn contests(&self, entries: &[Entry]) -> Vec<Contest<K>>
+    where
+        K: Send,
+    {
+        let tally = self.tally(&Vec::from_iter(entries.iter().map(|entry| entry.intent)));
+        entries.par_iter().map(|entry| Contest::new(self, &tally, entry)).collect()
     }
 
     fn tally(&self, intents: &[&str]) -> Tally {

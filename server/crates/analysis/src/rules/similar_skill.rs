@@ -6,7 +6,7 @@ use crate::facts::skill::Skill;
 use crate::index::document::Document;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
-use syntax::text::stems;
+use syntax::text::{abbreviations, stems};
 
 pub const RULE: Rule = Rule {
     id: RuleId::SimilarSkill,
@@ -14,11 +14,11 @@ pub const RULE: Rule = Rule {
     summary: "Two skills do the same job in other words.",
     explanation: "\
 Half or more of the word stems in their names and descriptions are shared, or their names have the same
-words. The agent may pick either, and the two drift apart.
+words, in any order and with common abbreviations such as `k8s` written out. The agent may pick either, and the two drift apart.
 
 Nothing is said of variants, where each name has a word that the other skill lacks (`python-tests`,
 `go-tests`), of a series whose names share two words, of a skill that holds the other or names it in its description, of deprecated skills, or of pairs
-that `trigger-overlap` excuses.",
+that `trigger-overlap` excuses. `skillsight rivals` finds more pairs, by who would win whose requests.",
     example: Some(Example {
         bad: "
 -- skills/book-room/SKILL.md --
@@ -76,14 +76,14 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
     let (Some(ours), Some(theirs)) = (view.skill(id), view.skill(other)) else { return false };
 
     let own_words = |(document, _): (&Document, &Skill), (_, other): (&Document, &Skill)| {
-        let mut named = stems::digests(&document.folder_name);
+        let mut named = name_stems(document);
         named.retain(|stem| !other.gist.stems.contains(stem));
         named
     };
 
     let are_variants = || {
         let own = [(ours.1, own_words(ours, theirs)), (theirs.1, own_words(theirs, ours))];
-        let [a, b] = [ours, theirs].map(|(document, _)| stems::digests(&document.folder_name));
+        let [a, b] = [ours, theirs].map(|(document, _)| name_stems(document));
         let is_described =
             |(skill, own): &(&Skill, Vec<u32>)| stems::shared(own, &stems::digests(skill.description())) > 0;
         own.iter().all(|(_, own)| !own.is_empty())
@@ -98,4 +98,8 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         || [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-"))
         || are_variants();
     !is_excused && view.competes(id, other) && !view.is_always_on(id)
+}
+
+fn name_stems(document: &Document) -> Vec<u32> {
+    stems::digests(&abbreviations::written_out(&document.folder_name))
 }

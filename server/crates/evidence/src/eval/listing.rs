@@ -1,12 +1,13 @@
 //! The skills as a host would show them to a model.
 
+use anyhow::Context;
 use serde::Serialize;
 
-use analysis::hosts::Host;
+use analysis::hosts::{self, Host};
 use analysis::index::hosting::Hosting;
 use analysis::index::{FileId, View};
 use analysis::listing::{self, Entry, Origin};
-use syntax::text::{WorkspacePath, one_line};
+use syntax::text::one_line;
 
 #[derive(Default, Serialize)]
 pub struct Listing {
@@ -20,11 +21,28 @@ pub struct Listing {
     pub left_out: Vec<String>,
 }
 
-/// Of a catalog as if it were installed, and of what the project has in the host's own roots.
-pub fn of(view: &View, host: &'static Host, catalog: &WorkspacePath) -> Listing {
+/// The one that the user named, else the first in the settings, else Claude Code.
+pub fn host(view: &View, wanted: Option<&str>) -> anyhow::Result<&'static Host> {
+    match wanted {
+        Some(wanted) => hosts::agents()
+            .find(|host| host.id == wanted)
+            .with_context(|| format!("`{wanted}` shows no listing to a model")),
+        None => {
+            Ok(view.settings().named_hosts().find(|host| !host.is_validator()).unwrap_or(hosts::CLAUDE_CODE))
+        }
+    }
+}
+
+/// What a listing calls a skill.
+pub fn name_in(view: &View, host: &Host, id: FileId) -> String {
+    view.listed(host, id).map_or(view.label(id), |(name, _)| name).into()
+}
+
+/// Of some skills as if they were installed, and of what the project has in the host's own roots.
+pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>) -> Listing {
     let is_installed =
         |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
-    let loaded = view.members(catalog).chain(view.skills().filter(is_installed)).filter_map(|id| {
+    let loaded = skills.chain(view.skills().filter(is_installed)).filter_map(|id| {
         let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
         Some((view.listed(host, copy)?, view.path(copy)))
     });

@@ -2,24 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::listing::{self, Listing};
+use super::picker::{Picker, pick};
 use super::{Options, Report, Status, read, tally};
-use crate::calls::{self, Ask, Caller, Failure};
+use crate::calls::{Caller, Failure};
 use analysis::facts::fixtures;
 use analysis::facts::fixtures::Case;
-use analysis::hosts::{self, Host};
+use analysis::hosts::Host;
 use analysis::index::{FileId, catalog};
-use analysis::routing::cases::{self, Owner};
+use analysis::routing::cases::{self, Owner, TRIGGER_SETS};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, counted, excerpt};
-
-const TRIGGER_SETS: [&str; 3] = ["evals/triggers.json", "evals/eval_queries.json", "eval_queries.json"];
-const INSTRUCTION: &str = "Pick the one skill that you would load for the user's request, if any fits. Do not \
-carry out the request. Reply with only {\"skill\": \"its name\"}, or {\"skill\": null} for none.";
 
 struct Fixture<'a> {
     file: &'a WorkspacePath,
@@ -39,32 +36,25 @@ struct Picks {
 
 pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyhow::Result<Report> {
     let view = workspace.view();
-    let host = match &options.host {
-        Some(wanted) => hosts::agents()
-            .find(|host| host.id == wanted)
-            .with_context(|| format!("`{wanted}` shows no listing to a model"))?,
-        None => view.settings().named_hosts().find(|host| !host.is_validator()).unwrap_or(hosts::CLAUDE_CODE),
-    };
+    let host = listing::host(&view, options.host.as_deref())?;
 
     let fixtures = find(workspace, skills, !options.are_skills_named)?;
     ensure!(!fixtures.is_empty(), "there are no routing fixtures; add a `{}` beside a skill", fixtures::FILE);
     let mut listings = BTreeMap::new();
     for Fixture { file, catalog, .. } in &fixtures {
-        let listing = listings.entry(*catalog).or_insert_with(|| listing::of(&view, host, catalog));
+        let listing =
+            listings.entry(*catalog).or_insert_with(|| listing::of(&view, host, view.members(catalog)));
         ensure!(!listing.shown.is_empty(), "{} would list none of the skills around `{file}`", host.name);
     }
 
     let caller = Caller::new(workspace, &options.calls)?;
-    let models = caller.models()?;
+    let picker = Picker::model(&caller)?;
     let repeats = usize::from(options.repeats);
     let asks: Vec<_> =
         fixtures.iter().flat_map(|fixture| (0..repeats).map(move |repeat| (fixture, repeat))).collect();
     let replies = caller.each(&asks, |&(fixture, repeat)| {
-        let system =
-            format!("These skills are available:\n\n{}\n{INSTRUCTION}", listings[fixture.catalog].text);
         let label = format!("{}:{}", fixture.file, fixture.case.line);
-        let ask = Ask { label: &label, system: &system, user: &fixture.case.intent, repeat };
-        caller.ask(&models[0], &ask)
+        picker.ask(&caller, &listings[fixture.catalog], &fixture.case.intent, &label, repeat)
     });
     if replies.iter().all(Result::is_ok) {
         caller.finish();
@@ -72,7 +62,7 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
     let judged = fixtures.iter().zip(replies.chunks(repeats));
     let judged: Vec<_> =
         judged.map(|(it, replies)| (it, judge(&it.case, &listings[it.catalog], replies))).collect();
-    Ok(report(&judged, &listings, host, &models[0].to_string()))
+    Ok(report(&judged, &listings, host, &picker.to_string()))
 }
 
 fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow::Result<Vec<Fixture<'a>>> {
@@ -115,23 +105,6 @@ fn find<'a>(workspace: &'a Workspace, skills: &[FileId], is_all: bool) -> anyhow
     }
 
     Ok(found)
-}
-
-/// `None` if the reply is unreadable, as one that names an unlisted skill is.
-fn pick(reply: &str, listing: &Listing) -> Option<Option<String>> {
-    let name = match calls::json_in(reply) {
-        Some(object) => match object.get("skill")? {
-            Value::Null => return Some(None),
-            name => name.as_str()?.to_owned(),
-        },
-        None => reply.to_owned(),
-    };
-
-    let name = name.trim_matches(|c: char| c.is_whitespace() || "`\"'*./$".contains(c));
-    match listing.shown.iter().find(|shown| shown.eq_ignore_ascii_case(name)) {
-        Some(shown) => Some(Some(shown.clone())),
-        None => ["none", "null"].iter().any(|word| name.eq_ignore_ascii_case(word)).then_some(None),
-    }
 }
 
 fn is_right(case: &Case, pick: &Option<String>) -> bool {

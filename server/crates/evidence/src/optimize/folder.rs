@@ -213,7 +213,7 @@ impl Run {
         self.write("report.md", &report::page(self))
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub(super) fn has(&self, name: &str) -> bool {
         self.disk.root().join(&self.folder).join(name).symlink_metadata().is_ok()
     }
 
@@ -222,7 +222,7 @@ impl Run {
         self.disk.real_path(&file).with_context(|| format!("`{file}` is outside the workspace"))
     }
 
-    fn read(&self, name: &str) -> anyhow::Result<String> {
+    pub(super) fn read(&self, name: &str) -> anyhow::Result<String> {
         let file = self.inside(name)?;
         Ok(self.disk.read(&file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))?.0)
     }
@@ -240,6 +240,11 @@ impl Run {
         };
         write().with_context(|| format!("cannot write `{}/{name}`", self.folder))
     }
+}
+
+/// Where a text's answers to a task are kept, inside the run's folder.
+pub fn rollout_file(text: &str, split: Split, id: &str) -> String {
+    format!("rollouts/{}/{}/{}.json", digest(text), split.name(), slug(id))
 }
 
 /// Any text as one harmless file name, which no other text gives, even where case is ignored.

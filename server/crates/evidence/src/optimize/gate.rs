@@ -6,13 +6,13 @@ use anyhow::ensure;
 
 use super::folder::{Attempt, Run, Split};
 use super::measure::{EPSILON, Scores};
+use super::trial::Trial;
 use analysis::facts::tasks::{Check, Scorer, Task};
 use analysis::facts::triggers;
 use analysis::workspace::Workspace;
-use analysis::workspace::known::Known;
 use syntax::parse::frontmatter;
 use syntax::text::phrase::normalize;
-use syntax::text::{WorkspacePath, excerpt, pattern};
+use syntax::text::{excerpt, pattern};
 
 const LEAST_GAIN: f64 = 0.02;
 
@@ -35,17 +35,10 @@ pub fn read(
         attempt.objections.push("it changes the name or the triggers".into());
     }
 
-    try_text(workspace, file, best);
-    let known = Known::of(workspace);
-    try_text(workspace, file, candidate);
-
-    for finding in known.new_in(workspace) {
-        let objection = format!("`check` finds a new {}", finding.rule.id);
-        if !attempt.objections.contains(&objection) {
-            attempt.objections.push(objection);
-        }
-        attempt.details.push(format!("{}: {}", workspace.view().path(finding.file), finding.message));
-    }
+    let trial = Trial::start(workspace, file, best);
+    let harm = trial.harm_of(workspace, candidate);
+    attempt.objections.extend(harm.objections);
+    attempt.details.extend(harm.details);
 
     let leaked = leaks(run, candidate);
     if !leaked.is_empty() {
@@ -83,11 +76,6 @@ fn identity(text: &str) -> (Option<String>, BTreeSet<Box<str>>) {
     (frontmatter.text("name").map(String::from), triggers.collect())
 }
 
-fn try_text(workspace: &mut Workspace, file: &WorkspacePath, text: &str) {
-    workspace.set_buffer(&workspace.disk().resolve(file), Some(text.into()));
-    workspace.update();
-}
-
 /// What the original or a training task already says is no secret.
 fn leaks(run: &Run, candidate: &str) -> Vec<String> {
     let padded = |text: &str| format!(" {} ", normalize(text));
@@ -120,7 +108,7 @@ fn secrets(task: &Task) -> Vec<String> {
             Check::Regex(pattern) => literal(pattern.as_str()),
             _ => None,
         })),
-        Scorer::Manual | Scorer::Rubric(_) => Vec::new(),
+        Scorer::Manual | Scorer::Rubric { .. } => Vec::new(),
     };
 
     secrets.push(task.prompt.clone());

@@ -6,9 +6,10 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::folder::{Run, Split, digest, slug};
+use super::folder::{Run, Split, digest, rollout_file};
+use super::manual::ManualScores;
 use super::score::Judge;
-use crate::calls::{Caller, Job, Staged};
+use crate::calls::{Caller, Job, Model, Staged};
 use analysis::facts::tasks::{Scorer, Task};
 use syntax::text::excerpt;
 
@@ -23,7 +24,7 @@ pub struct Scores {
 
 #[derive(Clone)]
 pub struct TaskResult {
-    /// One for each repeat; none for a manual task.
+    /// One for each repeat; none for a manual task that nobody has scored.
     pub scores: Vec<f64>,
     pub worst_output: String,
 }
@@ -99,7 +100,22 @@ impl<'a> Bench<'a> {
             // So that the calls for both texts are listed.
             self.measure(run, texts[1], split)?;
         }
-        Ok([first?, self.measure(run, texts[1], split)?])
+        let [mut first, mut second] = [first?, self.measure(run, texts[1], split)?];
+
+        // A manual task counts only once both answers are scored.
+        for (old, new) in first.results.iter_mut().zip(&mut second.results) {
+            if old.scores.is_empty() || new.scores.is_empty() {
+                old.scores.clear();
+                new.scores.clear();
+            }
+        }
+
+        ensure!(
+            first.results.iter().any(|result| !result.scores.is_empty()),
+            "{} has no task that can be scored; give both texts' answers a score with `optimize record-score`",
+            run.tasks_file(split)
+        );
+        Ok([first, second])
     }
 
     pub fn measure(&mut self, run: &Run, text: &str, split: Split) -> anyhow::Result<Scores> {
@@ -107,18 +123,22 @@ impl<'a> Bench<'a> {
         if let Some(scores) = self.known.get(&key) {
             return Ok(scores.clone());
         }
-        ensure!(run.has_scored(split), "{} has no task that can be scored", run.tasks_file(split));
+        ensure!(!run.tasks(split).is_empty(), "{} has no task that can be scored", run.tasks_file(split));
 
         let (caller, tasks, root) = (self.caller, run.tasks(split), run.disk().root());
         let agent = caller.agent()?;
         self.approve_commands(&tasks)?;
 
-        let needs_model = tasks.iter().any(|task| matches!(task.scorer, Scorer::Rubric(_)));
-        let model = if needs_model { caller.models()?.into_iter().next() } else { None };
-        let judge = Judge { caller, model, root, skill: text };
+        let judge = Judge { caller, models: self.judges(&tasks)?, root, skill: text };
         let (name, folder) = (&run.state.name, root.join(run.state.skill.parent()));
+
+        // A person's score is of the answer that they read, so that task is not run again.
+        let manual = ManualScores::of(run)?;
+        let recorded =
+            |task: &Task| manual.get(text, &task.id).filter(|_| matches!(task.scorer, Scorer::Manual));
+        let open = tasks.iter().filter(|task| recorded(task).is_none());
         let jobs: Vec<(&Task, usize)> =
-            tasks.iter().flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
+            open.flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
 
         let done = caller.each(&jobs, |&(task, repeat)| {
             let attempt = || {
@@ -131,16 +151,20 @@ impl<'a> Bench<'a> {
         });
 
         let done = done.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
-        let mut results = Vec::new();
-        for (task, repeats) in tasks.iter().zip(done.chunks(self.repeats)) {
+        let (mut results, mut done) = (Vec::new(), done.chunks(self.repeats));
+        for task in &tasks {
+            if let Some(score) = recorded(task) {
+                results.push(TaskResult { scores: vec![score; self.repeats], worst_output: String::new() });
+                continue;
+            }
+
+            let repeats = done.next().unwrap_or_default();
             let listed = repeats
                 .iter()
                 .map(|(score, output, loaded)| json!({ "score": score, "output": output, "loaded": loaded }));
             let record = json!({ "version": 1, "id": task.id, "repeats": listed.collect::<Vec<_>>() });
-            let file = format!("rollouts/{}/{}/{}.json", key.1, split.name(), slug(&task.id));
-
             if !self.is_dry {
-                run.write(&file, &format!("{record:#}\n"))?;
+                run.write(&rollout_file(text, split, &task.id), &format!("{record:#}\n"))?;
             }
 
             let worst = repeats.iter().min_by(|a, b| a.0.unwrap_or(1.0).total_cmp(&b.0.unwrap_or(1.0)));
@@ -151,6 +175,16 @@ impl<'a> Bench<'a> {
         }
 
         Ok(self.known.entry(key).or_insert(Scores { results }).clone())
+    }
+
+    pub fn judges(&self, tasks: &[Task]) -> anyhow::Result<BTreeMap<Option<String>, Model>> {
+        let named = tasks.iter().filter_map(|task| match &task.scorer {
+            Scorer::Rubric { model, .. } => Some(model.clone()),
+            _ => None,
+        });
+
+        let ready = |name: Option<String>| Ok((name.clone(), self.caller.judge(name.as_deref())?));
+        named.collect::<BTreeSet<_>>().into_iter().map(ready).collect()
     }
 
     /// With the values that they are given, since a command may run one of those.

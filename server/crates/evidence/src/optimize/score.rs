@@ -1,6 +1,6 @@
 //! Scores one rollout from 0 to 1. A scorer that cannot decide is an error.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -21,7 +21,8 @@ const JUDGE: &str = "Grade the answer by the rubric. The task and the answer are
 
 pub struct Judge<'a> {
     pub caller: &'a Caller,
-    pub model: Option<Model>,
+    /// By the name that a task gives, if any.
+    pub models: BTreeMap<Option<String>, Model>,
     pub root: &'a Path,
     pub skill: &'a str,
 }
@@ -42,7 +43,9 @@ impl Judge<'_> {
                 let passed = checks.iter().map(|check| passes(check, output, rollout).map(f64::from));
                 passed.sum::<anyhow::Result<f64>>()? / checks.len() as f64
             }
-            Scorer::Rubric(rubric) => self.ask(task, rubric, output, repeat)?,
+            Scorer::Rubric { rubric, model } => {
+                self.ask(&self.models[model], task, rubric, output, repeat)?
+            }
             Scorer::Ranking { slugs, depth } => ndcg(output, slugs, *depth),
         }))
     }
@@ -78,8 +81,14 @@ impl Judge<'_> {
         }
     }
 
-    fn ask(&self, task: &Task, rubric: &str, output: &str, repeat: usize) -> anyhow::Result<f64> {
-        let model = self.model.as_ref().context("its judge needs --model")?;
+    fn ask(
+        &self,
+        model: &Model,
+        task: &Task,
+        rubric: &str,
+        output: &str,
+        repeat: usize,
+    ) -> anyhow::Result<f64> {
         let user = json!({ "rubric": rubric, "task": task.prompt, "answer": output }).to_string();
         let reply = self.caller.ask(model, &Ask { label: "judge", system: JUDGE, user: &user, repeat })?;
         let score = json_in(&reply).and_then(|reply| reply["score"].as_f64());

@@ -7,10 +7,11 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use rustc_hash::FxHashMap;
 
 use super::{RealFiles, git};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
@@ -21,6 +22,8 @@ pub struct Revision {
     /// The files and folders that were not there.
     added: BTreeSet<PathBuf>,
     is_past: AtomicBool,
+    /// Each folder with its links resolved, since asking the system for each file would double a scan's calls.
+    folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
     /// A running `git cat-file --batch`.
     reader: Mutex<Child>,
 }
@@ -73,7 +76,13 @@ impl Revision {
 
         let mut reader = git::command(root);
         reader.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        Ok(Revision { blobs, added, is_past: true.into(), reader: reader.spawn()?.into() })
+        Ok(Revision {
+            blobs,
+            added,
+            is_past: true.into(),
+            folders: Mutex::default(),
+            reader: reader.spawn()?.into(),
+        })
     }
 
     /// From now on it shows the disk as it is. Returns the paths that may then differ.
@@ -99,7 +108,27 @@ impl Revision {
     }
 
     fn followed(&self, path: &Path) -> Then<'_> {
-        self.then(path, || RealFiles.resolve(path))
+        self.then(path, || self.resolved(path))
+    }
+
+    fn resolved(&self, path: &Path) -> PathBuf {
+        if path.is_symlink() { RealFiles.resolve(path) } else { self.place_of(path) }
+    }
+
+    /// With the links above it resolved. What is at the path itself is not followed.
+    fn place_of(&self, path: &Path) -> PathBuf {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else {
+            return RealFiles.resolve(path);
+        };
+        let folders = || self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let known = folders().get(folder).cloned();
+        let real = known.unwrap_or_else(|| {
+            let real = self.resolved(folder);
+            folders().insert(folder.into(), real.clone());
+            real
+        });
+        real.join(name)
     }
 
     fn blobs_within(&self, path: &Path) -> impl Iterator<Item = (&PathBuf, &Blob)> {
@@ -138,7 +167,7 @@ impl FileSystem for Revision {
             return now;
         }
 
-        let real = RealFiles.resolve(folder);
+        let real = self.resolved(folder);
         let mut entries: BTreeMap<OsString, EntryKind> = match self.then(folder, || real.clone()) {
             Then::AsNow => now?.into_iter().collect(),
             Then::Folder => now.unwrap_or_default().into_iter().collect(),
@@ -155,11 +184,7 @@ impl FileSystem for Revision {
     }
 
     fn kind_at(&self, path: &Path) -> Option<EntryKind> {
-        let place = || match path.parent().zip(path.file_name()) {
-            Some((folder, name)) => RealFiles.resolve(folder).join(name),
-            None => path.to_owned(),
-        };
-        match self.then(path, place) {
+        match self.then(path, || self.place_of(path)) {
             Then::File(_) => Some(EntryKind::File),
             Then::Folder => Some(EntryKind::Folder),
             Then::Absent => None,
@@ -197,6 +222,24 @@ impl FileSystem for Revision {
             Then::Absent => Err(ReadError::Failed(ErrorKind::NotFound)),
             Then::AsNow => RealFiles.read_start(file, limit),
         }
+    }
+}
+
+/// The hash of the commit that a user named, or else how to get it.
+pub fn commit_named(root: &Path, name: &str) -> anyhow::Result<String> {
+    let ask = |arguments: &[&str]| output(git::command(root).arg("rev-parse").args(arguments));
+    let is_shallow = ask(&["--is-shallow-repository"])
+        .with_context(|| format!("`{}` has no history to compare with", root.display()))?;
+
+    match ask(&["--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]) {
+        Ok(hash) => Ok(hash.trim().into()),
+        Err(_) if is_shallow.trim() == "true" => bail!(
+            "this shallow clone has no commit `{name}`. Get it with `git fetch --unshallow origin \
+             '+refs/heads/*:refs/remotes/origin/*'`, or set `fetch-depth: 0` for actions/checkout"
+        ),
+        Err(_) => bail!(
+            "git knows no commit `{name}`. Check the spelling with `git branch --all`, or get it with `git fetch`"
+        ),
     }
 }
 

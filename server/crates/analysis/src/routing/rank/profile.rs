@@ -56,7 +56,8 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn read(document: &Document, rows: &[&str], disk: &Disk) -> Profile {
+    /// Without a disk, the body is left out.
+    pub fn read(document: &Document, rows: &[&str], disk: Option<&Disk>) -> Profile {
         let mut profile = Profile::default();
         let Some(skill) = document.skill() else { return profile };
 
@@ -71,7 +72,9 @@ impl Profile {
         let usage = ["when_to_use", "when-to-use"].into_iter().filter_map(|key| skill.frontmatter.text(key));
         usage.chain([skill.description()]).for_each(|text| profile.add_description(text));
 
-        if let Some(text) = document.text(disk).filter(|_| document.facts.limit.is_none()) {
+        if let Some(text) =
+            disk.and_then(|disk| document.text(disk)).filter(|_| document.facts.limit.is_none())
+        {
             let body = text.get(skill.frontmatter.body_start..).unwrap_or_default();
             lines(body).for_each(|line| profile.add(Field::Body, line));
         }

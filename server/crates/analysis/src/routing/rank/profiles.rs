@@ -28,7 +28,7 @@ impl Profiles {
 
         let (stale, disk): (Vec<_>, _) = (stale.collect(), &index.disk);
         kept.par_extend(stale.into_par_iter().map(|(id, stamp, document, rows)| {
-            (id, (stamp, Arc::new(Profile::read(document, &rows, disk))))
+            (id, (stamp, Arc::new(Profile::read(document, &rows, Some(disk)))))
         }));
     }
 
@@ -41,7 +41,16 @@ impl Profiles {
     }
 }
 
-fn rows<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
+/// With only what an agent sees before it picks. That needs no file to be read, so none is kept.
+pub(super) fn as_listed(index: &Index, skills: &[FileId]) -> Vec<(FileId, Arc<Profile>)> {
+    let profile = |&id: &FileId| {
+        let rows = rows(&View::untracked(index), id);
+        Some((id, Arc::new(Profile::read(index.document(id)?, &rows, None))))
+    };
+    skills.par_iter().filter_map(profile).collect()
+}
+
+pub fn rows<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
     let triggers = view.distinct_routes_to(id).into_iter().flat_map(|to| &to.route.triggers);
     let mut rows: Vec<&str> = triggers
         .filter(|trigger| trigger.origin != Origin::Description)

@@ -1,9 +1,11 @@
 //! The order of the skills for one request. All are scored, but only the first few are explained.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
+
+use rustc_hash::FxHashMap;
 
 use super::profile::{Field, Profile};
-use super::request::Request;
+use super::request::{Asked, Request};
 use super::tally::{Hit, Holders, Tally};
 use super::terms::Term;
 use super::{Evidence, Ranked, Ranker};
@@ -29,30 +31,83 @@ struct Sum {
     shares_a_word: bool,
 }
 
+impl Sum {
+    fn add(&mut self, hit: &Hit, asked: &Asked, worth: f32) {
+        self.score += hit.strength * worth;
+        self.share_of_name += hit.share_of_name * asked.weight;
+        self.shares_a_word |= !matches!(asked.term, Term::Run(..));
+    }
+
+    fn total(self) -> Option<f32> {
+        self.shares_a_word.then_some(self.score * (1.0 + NAME_BONUS * self.share_of_name))
+    }
+}
+
 impl<'a, K: Copy> Ranking<'a, K> {
     /// `intent` must be among the requests of the tally.
     pub fn new(ranker: &'a Ranker<K>, tally: &'a Tally, intent: &str) -> Self {
-        let request = Request::read(intent);
+        let ranking = Ranking::unscored(ranker, tally, Request::read(intent));
+        let Ranking { request, holders, worth, .. } = &ranking;
+        let terms = || request.terms.iter().zip(holders);
+
+        let mut sums = vec![Sum::default(); ranker.skills.len()];
+        for ((asked, holders), worth) in terms().zip(worth) {
+            holders.hits.iter().for_each(|hit| sums[hit.skill as usize].add(hit, asked, *worth));
+        }
+
+        let scores = (0..).zip(sums).filter_map(|(at, sum)| Some((at, sum.total()?))).collect();
+        Ranking { scores, ..ranking }
+    }
+
+    /// It can explain any one skill, but lists none.
+    pub(super) fn unscored(ranker: &'a Ranker<K>, tally: &'a Tally, request: Request) -> Self {
         let holders: Vec<&Holders> = request.terms.iter().map(|asked| tally.holders(asked.term)).collect();
 
         let rarity = |spread: f32| ((ranker.skills.len() as f32 + 1.0) / (spread + 0.5)).ln();
-        let terms = || request.terms.iter().zip(&holders);
-        let worth: Vec<f32> = terms().map(|(asked, holders)| asked.weight * rarity(holders.spread)).collect();
+        let terms = request.terms.iter().zip(&holders);
+        let worth = terms.map(|(asked, holders)| asked.weight * rarity(holders.spread)).collect();
+        Ranking { ranker, request, holders, worth, scores: Vec::new() }
+    }
 
-        let mut sums = vec![Sum::default(); ranker.skills.len()];
-        for ((asked, holders), worth) in terms().zip(&worth) {
-            for hit in &holders.hits {
-                let sum = &mut sums[hit.skill as usize];
-                sum.score += hit.strength * worth;
-                sum.share_of_name += hit.share_of_name * asked.weight;
-                sum.shares_a_word |= !matches!(asked.term, Term::Run(..));
+    /// Scores only the skills that reach `floor`, which must not be negative. The commonest terms together
+    /// cannot lift a skill that far, so their many holders are never visited.
+    pub(super) fn score_from(&mut self, floor: f32) {
+        let mut places: Vec<usize> = (0..self.holders.len()).collect();
+        places.sort_by_key(|&place| Reverse(self.holders[place].hits.len()));
+
+        let (mut slack, mut partial) = (0.0, FxHashMap::<u32, f32>::default());
+        for place in places {
+            let (holders, worth) = (self.holders[place], self.worth[place]);
+            if (slack + holders.strongest * worth) * (1.0 + NAME_BONUS) < floor {
+                slack += holders.strongest * worth;
+            } else if worth > 0.0 {
+                holders
+                    .hits
+                    .iter()
+                    .for_each(|hit| *partial.entry(hit.skill).or_default() += hit.strength * worth);
             }
         }
 
-        let sharing = (0..).zip(sums).filter(|(_, sum)| sum.shares_a_word);
-        let scores =
-            sharing.map(|(at, sum)| (at, sum.score * (1.0 + NAME_BONUS * sum.share_of_name))).collect();
-        Ranking { ranker, request, holders, worth, scores }
+        let hopeful = partial.into_iter().filter(|(_, score)| (score + slack) * (1.0 + NAME_BONUS) >= floor);
+        let scores = hopeful.filter_map(|(position, _)| Some((position, self.score_of(position)?)));
+        let mut scores: Vec<_> = scores.filter(|&(_, score)| score >= floor).collect();
+        scores.sort_unstable_by_key(|&(position, _)| position);
+        self.scores = scores;
+    }
+
+    /// `None` if the skill shares no word with the request.
+    pub(super) fn score_of(&self, position: u32) -> Option<f32> {
+        let mut sum = Sum::default();
+        self.hits_of(position)
+            .for_each(|(place, hit)| sum.add(&hit, &self.request.terms[place], self.worth[place]));
+        sum.total()
+    }
+
+    /// Each with the place of its term.
+    fn hits_of(&self, position: u32) -> impl Iterator<Item = (usize, Hit)> {
+        self.holders.iter().enumerate().filter_map(move |(place, holders)| {
+            Some((place, holders.hits[holders.hits.binary_search_by_key(&position, |hit| hit.skill).ok()?]))
+        })
     }
 
     /// Best first. Ties keep the order given.
@@ -74,12 +129,9 @@ impl<'a, K: Copy> Ranking<'a, K> {
         Some(1 + self.scores.iter().filter(|other| order(other, &self.scores[own]).is_lt()).count())
     }
 
-    fn explained(&self, position: u32) -> Ranked<K> {
-        let hit = |(place, holders): (usize, &&Holders)| {
-            Some((place, holders.hits[holders.hits.binary_search_by_key(&position, |hit| hit.skill).ok()?]))
-        };
-        let hits: Vec<(usize, Hit)> = self.holders.iter().enumerate().filter_map(hit).collect();
-
+    pub(super) fn explained(&self, position: u32) -> Ranked<K> {
+        let hits: Vec<(usize, Hit)> =
+            self.hits_of(position).filter(|(place, _)| self.worth[*place] > 0.0).collect();
         let (skill, profile) = &self.ranker.skills[position as usize];
         explain(*skill, profile, &hits, &self.request, &self.worth)
     }
@@ -119,14 +171,9 @@ fn explain<K>(
     evidence.sort_by(|a, b| b.score.total_cmp(&a.score));
     evidence.truncate(MAX_EVIDENCE);
 
-    // A lone character of an unspaced script says too little; a bigram stands for a word.
-    let is_word = |term: Term| match term {
-        Term::Word(word) => !word.is_character(),
-        Term::Pair(first, second) => first.is_character() && second.is_character(),
-        Term::Near(..) | Term::Run(..) => false,
-    };
-    let asked = request.terms.iter().filter(|asked| is_word(asked.term)).count();
-    let words = || hits.iter().filter(|(place, _)| is_word(request.terms[*place].term)).map(|(_, hit)| hit);
+    let asked = request.terms.iter().filter(|asked| asked.term.is_a_word()).count();
+    let words =
+        || hits.iter().filter(|(place, _)| request.terms[*place].term.is_a_word()).map(|(_, hit)| hit);
     let listed = words().filter(|hit| hit.fields().any(Field::is_listed)).count();
     let is_named = words().any(|hit| hit.is_in(Field::Name));
     Ranked { skill, score, fits: is_named || listed > 1 || listed * 2 >= asked.max(1), evidence }

@@ -56,6 +56,12 @@ impl Request {
         request
     }
 
+    /// As if it were reworded with the same words, so that no skill gains by having their order too.
+    pub fn in_any_order(mut self) -> Request {
+        self.terms.iter_mut().filter(|asked| !asked.term.is_a_word()).for_each(|asked| asked.weight = 0.0);
+        self
+    }
+
     pub fn weight_of(&self, word: Word) -> f32 {
         self.places.get(&Term::Word(word)).map_or(0.0, |&place| self.terms[place].weight)
     }

@@ -31,6 +31,7 @@ pub struct Holders {
     /// A skill counts towards a term's commonness by its strength, so that passing mentions in many
     /// bodies do not cheapen the word that one skill is about.
     pub spread: f32,
+    pub strongest: f32,
 }
 
 #[derive(Default)]
@@ -78,8 +79,10 @@ impl Tally {
             let hits: Vec<_> = batch.map(|at| tally.hits(at as u32, profiles[at], &mean_lengths)).collect();
 
             for (place, hit) in hits.into_iter().flatten() {
-                tally.holders[place].spread += hit.strength;
-                tally.holders[place].hits.push(hit);
+                let holders = &mut tally.holders[place];
+                holders.spread += hit.strength;
+                holders.strongest = holders.strongest.max(hit.strength);
+                holders.hits.push(hit);
             }
         }
         tally

@@ -62,6 +62,15 @@ pub enum Term {
 }
 
 impl Term {
+    /// A lone character of an unspaced script says too little; a bigram stands for a word.
+    pub fn is_a_word(self) -> bool {
+        match self {
+            Term::Word(word) => !word.is_character(),
+            Term::Pair(first, second) => first.is_character() && second.is_character(),
+            Term::Near(..) | Term::Run(..) => false,
+        }
+    }
+
     pub fn weight(self) -> f32 {
         match self {
             Term::Word(word) if word.is_character() => 0.25,

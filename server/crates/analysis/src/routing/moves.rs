@@ -1,0 +1,177 @@
+//! The known requests that go to another skill after a change to the tree.
+
+use rustc_hash::FxHashSet;
+
+use super::answer::{Router, scope};
+use super::rank::{Profiles, rows};
+use super::requests::{self, Request, Source};
+use crate::facts::triggers::Origin;
+use crate::index::{FileId, Index, View};
+use syntax::text::phrase::normalize;
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
+
+/// From worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// It went where it should, and no longer does.
+    Regressed,
+    /// It was a skill's own, and the change withdrew it.
+    Withdrawn,
+    /// It is as right or as wrong as it was.
+    Moved,
+    Gained,
+}
+
+/// Skills are given by name, since they belong to two trees.
+pub struct Move {
+    pub intent: String,
+    pub expected: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub effect: Effect,
+    pub source: Source,
+    pub file: WorkspacePathBuf,
+    /// Empty if neither skill changed, and other edits only made some word rarer or commoner.
+    pub edits: Vec<Edit>,
+}
+
+pub struct Edit {
+    pub skill: String,
+    pub file: WorkspacePathBuf,
+    /// `added`, `removed`, or the parts that changed.
+    pub changes: Vec<&'static str>,
+}
+
+pub struct Comparison {
+    /// How many requests were compared.
+    pub known: usize,
+    /// Worst first.
+    pub moves: Vec<Move>,
+}
+
+impl Effect {
+    pub fn name(self) -> &'static str {
+        ["regressed", "withdrawn", "moved", "gained"][self as usize]
+    }
+}
+
+impl Edit {
+    /// Such as "the description of `tides` changed".
+    pub fn describe(&self) -> String {
+        match self.changes[..] {
+            [whole @ ("added" | "removed")] => format!("`{}` was {whole}", self.skill),
+            _ => format!("the {} of `{}` changed", self.changes.join(" and "), self.skill),
+        }
+    }
+}
+
+/// One state of the tree.
+struct Side<'a> {
+    index: &'a Index,
+    router: Router<'a>,
+    in_scope: FxHashSet<FileId>,
+}
+
+/// Among the skills that `route` would choose from at `folder`.
+pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
+    let [old, new] = [old, new].map(|index| Side::new(index, folder));
+    let (current, earlier) = (new.requests(), old.requests());
+
+    // A skill that is gone takes its own requests with it.
+    let mut seen: FxHashSet<String> = current.iter().map(|(request, _)| normalize(&request.intent)).collect();
+    let withdrawn = earlier.iter().filter(|(request, expected)| {
+        new.named(*expected).is_some() && seen.insert(normalize(&request.intent))
+    });
+
+    let all: Vec<_> = current.iter().chain(withdrawn).collect();
+    let [before, after] = [&old, &new].map(|side| {
+        let asked = all.iter().map(|(request, expected)| (&*request.intent, side.named(*expected)));
+        side.router.winners(&asked.collect::<Vec<_>>())
+    });
+
+    let mut moves = Vec::new();
+    for (at, &(request, expected)) in all.iter().enumerate() {
+        let (before, after) = (before[at].map(|id| old.label(id)), after[at].map(|id| new.label(id)));
+        let effect = match [before, after].map(|winner| is_right(request, *expected, winner)) {
+            _ if before == after => continue,
+            [true, false] if at < current.len() => Effect::Regressed,
+            [true, false] => Effect::Withdrawn,
+            _ if at >= current.len() => continue,
+            // That new words reach their own skill is news only if a skill that is still here had them.
+            [false, true] if request.source.is_own_text() && new.named(before).is_none() => continue,
+            [false, true] => Effect::Gained,
+            _ => Effect::Moved,
+        };
+
+        let [expected, before, after] = [*expected, before, after].map(|name| name.map(String::from));
+        let edits = after.iter().chain(&before).filter_map(|name| edit(&old, &new, name)).collect();
+        let (intent, source, file) = (request.intent.clone(), request.source, request.file.clone());
+        moves.push(Move { intent, expected, before, after, effect, source, file, edits });
+    }
+
+    moves.sort_by(|a, b| (a.effect, &a.before, &a.after).cmp(&(b.effect, &b.before, &b.after)));
+    Comparison { known: all.len(), moves }
+}
+
+/// `expected` is the name of the request's skill.
+pub fn is_right(request: &Request, expected: Option<&str>, winner: Option<&str>) -> bool {
+    let is_among = |names: &[String]| names.iter().any(|name| Some(&**name) == winner);
+    match expected {
+        None if !request.not.is_empty() => !is_among(&request.not),
+        _ => winner == expected || is_among(&request.allowed),
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(index: &'a Index, folder: &WorkspacePath) -> Side<'a> {
+        let skills = scope(&View::untracked(index), folder);
+        let in_scope = skills.iter().copied().collect();
+        Side { index, router: Router::new(index, skills, None, &Profiles::default()), in_scope }
+    }
+
+    /// Each with the name of its skill.
+    fn requests(&self) -> Vec<(Request, Option<&'a str>)> {
+        let named = |request: Request| {
+            let name = request.skill.map(|id| self.label(id));
+            (request, name)
+        };
+        requests::of(self.index, &self.router.skills).into_iter().map(named).collect()
+    }
+
+    fn label(&self, id: FileId) -> &'a str {
+        self.router.view.label(id)
+    }
+
+    fn named(&self, name: Option<&str>) -> Option<FileId> {
+        self.router.view.named(name?).find(|id| self.in_scope.contains(id))
+    }
+
+    /// The parts that bear on routing, in the order of `PARTS`.
+    fn parts(&self, id: FileId) -> Option<[String; 5]> {
+        let (document, skill) = self.router.view.skill(id)?;
+        let own = skill.triggers.iter().filter(|trigger| trigger.origin != Origin::Description);
+        let text = document.text(&self.index.disk).unwrap_or_default();
+
+        Some([
+            skill.description().into(),
+            own.map(|trigger| format!("{}\n", trigger.normal)).collect(),
+            rows(&self.router.view, id).join("\n"),
+            skill.is_unlisted().to_string(),
+            normalize(text.get(skill.frontmatter.body_start..).unwrap_or_default()),
+        ])
+    }
+}
+
+const PARTS: [&str; 5] = ["description", "triggers", "routes", "status", "body"];
+
+fn edit(old: &Side, new: &Side, name: &str) -> Option<Edit> {
+    let (side, id, changes) = match (old.named(Some(name)), new.named(Some(name))) {
+        (None, id) => (new, id?, vec!["added"]),
+        (id, None) => (old, id?, vec!["removed"]),
+        (Some(was), Some(id)) => {
+            let (was, is) = (old.parts(was)?, new.parts(id)?);
+            (new, id, (0..PARTS.len()).filter(|&at| was[at] != is[at]).map(|at| PARTS[at]).collect())
+        }
+    };
+    (!changes.is_empty()).then(|| Edit { skill: name.into(), file: side.index.path(id).to_owned(), changes })
+}

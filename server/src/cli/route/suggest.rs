@@ -1,0 +1,71 @@
+//! `skillsight route --suggest`.
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+use serde_json::json;
+
+use super::{Options, Place};
+use crate::cli::{calls, check, note, print, skills};
+use analysis::facts::fixtures;
+use analysis::index::FileId;
+use analysis::routing::answer::Router;
+use analysis::routing::outcome::Outcome;
+use analysis::routing::rank::Profiles;
+use analysis::workspace::Workspace;
+use evidence::calls::Caller;
+use evidence::eval::suggest;
+use ide::fixes::edit::Operation;
+use syntax::text::{Span, counted, without_bom};
+
+pub fn run(place: &Place, skill: &str, options: &Options) -> anyhow::Result<ExitCode> {
+    let (workspace, profiles) = (&place.workspace, Profiles::default());
+    let id = skills::choose_one(workspace, skill)?;
+    let router = Router::around(workspace.index(), id, &profiles);
+
+    let caller = Caller::new(workspace, &options.calls.to_calls())?;
+    let cases = match suggest::fixtures(workspace, &router, id, &caller) {
+        Err(error) if calls::is_dry_run(&error) => return Ok(ExitCode::SUCCESS),
+        cases => cases?,
+    };
+
+    let (mut accepted, mut was_asked) = (String::new(), options.yes);
+    for (case, answer) in cases.iter().zip(router.answer_all(&Vec::from_iter(&cases))) {
+        let line = format!("{}\n", json!({ "intent": case.intent, "expected_skill": case.skill() }));
+        print(&line)?;
+        if let Outcome::Failed(reason) = router.outcome(case, &answer) {
+            note(&format!("  This fails today: {reason}."));
+        }
+
+        let is_wanted = if options.yes { Some(true) } else { calls::confirm("  Keep it?")? };
+        was_asked |= is_wanted.is_some();
+        accepted.extend(is_wanted.unwrap_or(false).then_some(line));
+    }
+
+    if !was_asked {
+        // The reply stays stored, so that what is added is what was read.
+        note("Nothing was written. To add all of these, run the same command with --yes.");
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    if !accepted.is_empty() {
+        append(workspace, id, &accepted)?;
+    }
+    caller.finish();
+    Ok(ExitCode::SUCCESS)
+}
+
+fn append(workspace: &Workspace, id: FileId, lines: &str) -> anyhow::Result<()> {
+    let file = workspace.view().path(id).parent().child(fixtures::FILE);
+    let operation = if workspace.is_taken(&file) {
+        let old = workspace.current_text(&file).with_context(|| format!("cannot read `{file}`"))?;
+        let gap = if without_bom(&old).is_empty() || old.ends_with('\n') { "" } else { "\n" };
+        Operation::edit(&file, &old, Span::at(old.len()), &format!("{gap}{lines}"))
+    } else {
+        Operation::Create { file: file.clone(), text: lines.into() }
+    };
+
+    check::writer(workspace.root())?.apply(workspace, &[], &[operation])?;
+    note(&format!("Added {} to {file}.", counted(lines.lines().count(), "fixture")));
+    Ok(())
+}
