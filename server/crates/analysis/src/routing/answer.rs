@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::rank::{Contest, Entry, Evidence, Profiles, Ranked, Ranker};
+use super::rank::{Contest, Entry, Evidence, Profiles, Ranked, Ranker, Search};
 use crate::facts::fixtures::Case;
 use crate::index::firing::Firing;
 use crate::index::{FileId, Index, View, catalog};
@@ -152,22 +152,24 @@ impl<'a> Router<'a> {
         nearest.filter(|&other| self.view.label(other) != name).take(SHOWN).collect()
     }
 
-    /// The [`Answer::winner`] of each request. Naming the likely one only makes it quicker.
+    /// The [`Answer::winner`] of each request, given the skill that it is meant for. As in a case, that skill wins by
+    /// coming first, however little it fits.
     pub fn winners(&self, requests: &[(&str, Option<FileId>)]) -> Vec<Option<FileId>> {
-        let entries = Vec::from_iter(requests.iter().map(|&(intent, likely)| Entry {
+        let entries = Vec::from_iter(requests.iter().map(|&(intent, meant)| Entry {
             intent,
-            favourite: likely.and_then(|id| self.position_in(&self.offered, id)),
+            favourite: meant.and_then(|id| self.position_in(&self.offered, id)),
             near: 1.0,
             is_in_any_order: false,
+            search: Search::Exact,
         }));
 
-        let contests = entries.iter().zip(self.ranker.contests(&entries));
-        let answer = |(entry, contest): (&Entry, Contest<FileId>)| Answer {
-            matched: self.matched(entry.intent),
-            ranked: contest.leaders,
-            expected_place: None,
+        let winner = |(&(intent, meant), contest): (&(&str, Option<FileId>), Contest<FileId>)| {
+            let first = contest.leaders.first().map(|first| first.skill);
+            let answer =
+                Answer { matched: self.matched(intent), ranked: contest.leaders, expected_place: None };
+            answer.winner().or(first.filter(|&first| Some(first) == meant))
         };
-        contests.map(|pair| answer(pair).winner()).collect()
+        requests.iter().zip(self.ranker.contests(&entries)).map(winner).collect()
     }
 
     /// `skills` must be in order of path.

@@ -17,7 +17,7 @@ pub use contest::{Contest, Entry};
 pub use profile::Field;
 use profile::Profile;
 pub use profiles::{Profiles, rows};
-pub use ranking::Ranking;
+pub use ranking::{Ranking, Search};
 use tally::Tally;
 
 /// So many requests are ranked at once, which bounds the answers that wait to be taken.

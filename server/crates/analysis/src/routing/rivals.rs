@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::offered;
-use super::rank::{Entry, Ranked, Ranker};
-use super::requests::{self, Request};
+use super::rank::{Entry, Ranked, Ranker, Search};
+use super::requests::{self, Request, Source};
 use crate::index::standing::Standing;
 use crate::index::{FileId, Index, View};
 
@@ -66,8 +66,9 @@ impl Pair {
 }
 
 impl Challenge {
+    /// A fixture that is lost outright is the best evidence there is.
     fn weight(&self) -> f32 {
-        self.share.min(1.0)
+        if self.request.source == Source::Fixture && self.share > 1.0 { 2.0 } else { self.share.min(1.0) }
     }
 
     pub fn verb(&self) -> &'static str {
@@ -169,6 +170,7 @@ impl<'a> Field<'a> {
             favourite: request.skill.map(|id| self.positions[&id]),
             near: if request.source.is_own_text() { NEAR_WHEN_REWORDED } else { NEAR_ON_TESTS },
             is_in_any_order: request.source.is_own_text(),
+            search: Search::Rough,
         }));
 
         let mut challenges = Vec::new();

@@ -55,19 +55,22 @@ fn each_source_gives_its_requests_once() {
 }
 
 #[test]
-fn the_winner_is_the_same_whichever_skill_is_thought_likely() {
+fn the_short_cut_finds_the_winner_that_a_whole_ranking_does() {
     let workspace = Tree::new(TREE).open(Mode::Once);
     let skills = Vec::from_iter(workspace.view().skills());
     let router = Router::new(workspace.index(), skills.clone(), None, &Profiles::default());
 
     for request in requests::of(workspace.index(), &skills) {
-        let asked = [None, Some(skills[0]), Some(skills[1])].map(|likely| (&*request.intent, likely));
-        assert_eq!(
-            router.winners(&asked),
-            [router.answer(&request.intent).winner(); 3],
-            "{}",
-            request.intent
-        );
+        let answer = router.answer(&request.intent);
+        for meant in [None, Some(skills[0]), Some(skills[1])] {
+            let first = answer.ranked.first().map(|first| first.skill).filter(|&id| Some(id) == meant);
+            assert_eq!(
+                router.winners(&[(&request.intent, meant)]),
+                [answer.winner().or(first)],
+                "{}",
+                request.intent
+            );
+        }
     }
 }
 

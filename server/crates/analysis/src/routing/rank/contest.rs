@@ -2,7 +2,7 @@
 
 use super::request::Request;
 use super::tally::Tally;
-use super::{Ranked, Ranker, Ranking};
+use super::{Ranked, Ranker, Ranking, Search};
 
 const MAX_LEADERS: usize = 6;
 
@@ -13,6 +13,7 @@ pub struct Entry<'a> {
     /// The share of the favourite's score from which a skill is near.
     pub near: f32,
     pub is_in_any_order: bool,
+    pub search: Search,
 }
 
 pub struct Contest<K> {
@@ -29,7 +30,7 @@ impl<K: Copy> Contest<K> {
         let mut ranking = Ranking::unscored(ranker, tally, request);
 
         let favourite_score = entry.favourite.and_then(|at| ranking.score_of(at as u32)).unwrap_or(0.0);
-        ranking.score_from(favourite_score * entry.near);
+        ranking.score_from(favourite_score * entry.near, entry.search);
         Contest { favourite_score, leaders: ranking.first(MAX_LEADERS) }
     }
 }

@@ -14,6 +14,13 @@ use super::{Evidence, Ranked, Ranker};
 const NAME_BONUS: f32 = 0.25;
 const MAX_EVIDENCE: usize = 5;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    Exact,
+    /// It passes over a skill that shares only words which hundreds of others have too.
+    Rough,
+}
+
 pub struct Ranking<'a, K> {
     ranker: &'a Ranker<K>,
     request: Request,
@@ -69,18 +76,22 @@ impl<'a, K: Copy> Ranking<'a, K> {
         Ranking { ranker, request, holders, worth, scores: Vec::new() }
     }
 
-    /// Scores only the skills that reach `floor`, which must not be negative. The commonest terms together
-    /// cannot lift a skill that far, so their many holders are never visited.
-    pub(super) fn score_from(&mut self, floor: f32) {
+    /// Scores only the skills that reach `floor`. The commonest terms together cannot lift a skill that far, so
+    /// their many holders are never visited. `Search::Rough` also bounds the work whatever the tree's size.
+    pub(super) fn score_from(&mut self, floor: f32, search: Search) {
+        let (most_holders, most_scored) =
+            if search == Search::Rough { (200, 24) } else { (usize::MAX, usize::MAX) };
+        // With room for rounding.
+        let may_reach = |sum: f32| sum * (1.0 + NAME_BONUS) * 1.001 >= floor;
+
         let mut places: Vec<usize> = (0..self.holders.len()).collect();
         places.sort_by_key(|&place| Reverse(self.holders[place].hits.len()));
 
         let (mut slack, mut partial) = (0.0, FxHashMap::<u32, f32>::default());
-        for place in places {
-            let (holders, worth) = (self.holders[place], self.worth[place]);
-            if (slack + holders.strongest * worth) * (1.0 + NAME_BONUS) < floor {
+        for (holders, worth) in places.into_iter().map(|place| (self.holders[place], self.worth[place])) {
+            if holders.hits.len() > most_holders || !may_reach(slack + holders.strongest * worth) {
                 slack += holders.strongest * worth;
-            } else if worth > 0.0 {
+            } else {
                 holders
                     .hits
                     .iter()
@@ -88,8 +99,14 @@ impl<'a, K: Copy> Ranking<'a, K> {
             }
         }
 
-        let hopeful = partial.into_iter().filter(|(_, score)| (score + slack) * (1.0 + NAME_BONUS) >= floor);
-        let scores = hopeful.filter_map(|(position, _)| Some((position, self.score_of(position)?)));
+        let mut hopeful: Vec<_> = partial.into_iter().filter(|(_, sum)| may_reach(sum + slack)).collect();
+        if hopeful.len() > most_scored {
+            hopeful.select_nth_unstable_by(most_scored, order);
+            hopeful.truncate(most_scored);
+        }
+
+        let scores =
+            hopeful.into_iter().filter_map(|(position, _)| Some((position, self.score_of(position)?)));
         let mut scores: Vec<_> = scores.filter(|&(_, score)| score >= floor).collect();
         scores.sort_unstable_by_key(|&(position, _)| position);
         self.scores = scores;
@@ -130,8 +147,7 @@ impl<'a, K: Copy> Ranking<'a, K> {
     }
 
     pub(super) fn explained(&self, position: u32) -> Ranked<K> {
-        let hits: Vec<(usize, Hit)> =
-            self.hits_of(position).filter(|(place, _)| self.worth[*place] > 0.0).collect();
+        let hits: Vec<(usize, Hit)> = self.hits_of(position).collect();
         let (skill, profile) = &self.ranker.skills[position as usize];
         explain(*skill, profile, &hits, &self.request, &self.worth)
     }

@@ -58,7 +58,8 @@ impl Request {
 
     /// As if it were reworded with the same words, so that no skill gains by having their order too.
     pub fn in_any_order(mut self) -> Request {
-        self.terms.iter_mut().filter(|asked| !asked.term.is_a_word()).for_each(|asked| asked.weight = 0.0);
+        self.terms.retain(|asked| asked.term.is_a_word());
+        self.places = self.terms.iter().map(|asked| asked.term).zip(0..).collect();
         self
     }
 

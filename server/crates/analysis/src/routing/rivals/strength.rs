@@ -34,7 +34,7 @@ pub fn of(
 
         let contested: f32 = evidence.iter().filter(|it| it.owner == skills[at]).map(weigh).sum();
         let all = counts.get(&skills[at]).unwrap_or(&0) + DOUBT;
-        contested / all as f32 * discount(!subjects[1 - at].is_empty(), NARROWER_RIVAL)
+        (contested / all as f32).min(1.0) * discount(!subjects[1 - at].is_empty(), NARROWER_RIVAL)
     });
 
     (one + other) / 2.0 * discount(view.are_a_series(skills[0], skills[1]), SERIES)
