@@ -207,7 +207,7 @@ fn init(workspace: &Workspace, options: &Init) -> anyhow::Result<()> {
     let mut run = Run::new(disk, folder, file, name, &source);
     run.create(&given)?;
 
-    for split in [Split::Train, Split::Val].into_iter().filter(|&split| !run.has_scored(split)) {
+    for split in [Split::Train, Split::Val].into_iter().filter(|&split| run.tasks(split).is_empty()) {
         note(&format!("Add tasks to {}.", run.tasks_file(split)));
     }
     say(&format!("Created {}", run.folder))

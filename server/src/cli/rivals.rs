@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::terminal::harmless;
 use super::{Format, calls, note, route, skills};
 use analysis::index::View;
-use analysis::routing::requests::NONE_KNOWN;
+use analysis::routing::requests::{self, NONE_KNOWN};
 use analysis::routing::rivals::{self, Challenge, Pair};
 use evidence::eval::rivals::{Confirmation, confirm};
 use syntax::text::{counted, excerpt};
@@ -46,6 +46,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         found.pairs.retain(|pair| pair.skills.iter().any(|&id| names.contains(&view.label(id))));
     }
 
+    requests::warnings(workspace.index()).iter().for_each(|warning| note(warning));
     if found.known == 0 {
         note(NONE_KNOWN);
     }

@@ -60,7 +60,36 @@ fn what_an_author_does_on_purpose_does_not_fail() {
     let scratch = committed(harbour());
     scratch.succeeds(&["rename", "berths", "moorings"]);
     fs::remove_dir_all(scratch.root.join("skills/knots")).unwrap();
-    assert!(moved(&scratch, 0).iter().all(|it| it["effect"] == "gained"));
+    assert!(moved(&scratch, 0).is_empty());
+}
+
+#[test]
+fn a_rename_a_move_or_a_removal_hides_no_regression() {
+    let changes: [fn(&Scratch); 3] = [
+        |scratch| _ = scratch.succeeds(&["rename", "berths", "slips"]),
+        |scratch| {
+            fs::rename(scratch.root.join("skills"), scratch.root.join("kept")).unwrap();
+            std::os::unix::fs::symlink("kept", scratch.root.join("skills")).unwrap();
+        },
+        |scratch| fs::remove_dir_all(scratch.root.join("skills/berths")).unwrap(),
+    ];
+
+    for change in changes {
+        let scratch = harbour();
+        fs::rename(scratch.root.join(FIXTURES), scratch.root.join("skills/routing-eval.jsonl")).unwrap();
+        let scratch = committed(scratch);
+
+        change(&scratch);
+        add(&scratch, "mooring-fees", THIEF);
+        assert_eq!(moved(&scratch, 1)[0]["after"], "mooring-fees");
+    }
+}
+
+#[test]
+fn a_broken_fixture_is_named() {
+    let scratch = committed(harbour());
+    scratch.write(FIXTURES, "{");
+    assert!(scratch.run(&["route", "--against", "HEAD"]).stderr.contains(FIXTURES));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::cli::terminal::harmless;
 use crate::cli::{note, print};
 use analysis::disk::Disk;
 use analysis::routing::moves::{self, Comparison, Edit, Effect, Move};
-use analysis::routing::requests::NONE_KNOWN;
+use analysis::routing::requests::{self, NONE_KNOWN};
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::revision::{self, Revision};
 use syntax::text::{counted, excerpt, one_line};
@@ -25,6 +25,7 @@ pub(super) fn run(place: &Place, name: &str, format: Format) -> anyhow::Result<E
     let then = Workspace::new(Disk::new(files, root.into()), Mode::Once).scanned();
 
     let comparison = moves::between(then.index(), place.workspace.index(), &place.folder);
+    requests::warnings(place.workspace.index()).iter().for_each(|warning| note(warning));
     if comparison.known == 0 {
         note(NONE_KNOWN);
     }

@@ -1,8 +1,9 @@
 //! `skillsight route --suggest`.
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::{Options, Place};
@@ -16,7 +17,7 @@ use analysis::workspace::Workspace;
 use evidence::calls::Caller;
 use evidence::eval::suggest;
 use ide::fixes::edit::Operation;
-use syntax::text::{Span, counted, without_bom};
+use syntax::text::{Span, WorkspacePathBuf, counted, without_bom};
 
 pub fn run(place: &Place, skill: &str, options: &Options) -> anyhow::Result<ExitCode> {
     let (workspace, profiles) = (&place.workspace, Profiles::default());
@@ -55,17 +56,28 @@ pub fn run(place: &Place, skill: &str, options: &Options) -> anyhow::Result<Exit
     Ok(ExitCode::SUCCESS)
 }
 
+/// In each copy of the skill, so that mirrors stay alike.
 fn append(workspace: &Workspace, id: FileId, lines: &str) -> anyhow::Result<()> {
-    let file = workspace.view().path(id).parent().child(fixtures::FILE);
-    let operation = if workspace.is_taken(&file) {
+    let view = workspace.view();
+    let file_of = |id| view.path(id).parent().child(fixtures::FILE);
+    let files: BTreeSet<_> =
+        view.copies(id).into_iter().filter_map(|it| workspace.disk().real_path(&file_of(it))).collect();
+
+    let file = file_of(id);
+    ensure!(!files.is_empty(), "`{file}` is outside the workspace");
+
+    let operation = |file: WorkspacePathBuf| {
+        if !workspace.is_taken(&file) {
+            return Ok(Operation::Create { file, text: lines.into() });
+        }
+
         let old = workspace.current_text(&file).with_context(|| format!("cannot read `{file}`"))?;
         let gap = if without_bom(&old).is_empty() || old.ends_with('\n') { "" } else { "\n" };
-        Operation::edit(&file, &old, Span::at(old.len()), &format!("{gap}{lines}"))
-    } else {
-        Operation::Create { file: file.clone(), text: lines.into() }
+        Ok(Operation::edit(&file, &old, Span::at(old.len()), &format!("{gap}{lines}")))
     };
 
-    check::writer(workspace.root())?.apply(workspace, &[], &[operation])?;
+    let operations = files.into_iter().map(operation).collect::<anyhow::Result<Vec<_>>>()?;
+    check::writer(workspace.root())?.apply(workspace, &[], &operations)?;
     note(&format!("Added {} to {file}.", counted(lines.lines().count(), "fixture")));
     Ok(())
 }

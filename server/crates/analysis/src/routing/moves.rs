@@ -70,20 +70,25 @@ struct Side<'a> {
     index: &'a Index,
     router: Router<'a>,
     in_scope: FxHashSet<FileId>,
+    /// The skills that have been renamed since, with their new names.
+    renamed: Vec<(FileId, &'a str)>,
 }
 
 /// Among the skills that `route` would choose from at `folder`.
 pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
-    let [old, new] = [old, new].map(|index| Side::new(index, folder));
-    let (current, earlier) = (new.requests(), old.requests());
+    let [mut old, new] = [old, new].map(|index| Side::new(index, folder));
+    old.renamed = renames(&old, &new);
 
-    // A skill that is gone takes its own requests with it.
+    let mut current = new.requests();
     let mut seen: FxHashSet<String> = current.iter().map(|(request, _)| normalize(&request.intent)).collect();
-    let withdrawn = earlier.iter().filter(|(request, expected)| {
-        new.named(*expected).is_some() && seen.insert(normalize(&request.intent))
-    });
+    let mut withdrawn = old.requests();
+    withdrawn.retain(|(request, _)| seen.insert(normalize(&request.intent)));
 
-    let all: Vec<_> = current.iter().chain(withdrawn).collect();
+    // A skill that is gone takes its requests with it, unless a fixture is left that still expects it.
+    current.extend(withdrawn.extract_if(.., |(request, _)| new.still_has(request)));
+    withdrawn.retain(|(_, expected)| new.named(*expected).is_some());
+
+    let all: Vec<_> = current.iter().chain(&withdrawn).collect();
     let [before, after] = [&old, &new].map(|side| {
         let asked = all.iter().map(|(request, expected)| (&*request.intent, side.named(*expected)));
         side.router.winners(&asked.collect::<Vec<_>>())
@@ -126,7 +131,12 @@ impl<'a> Side<'a> {
     fn new(index: &'a Index, folder: &WorkspacePath) -> Side<'a> {
         let skills = scope(&View::untracked(index), folder);
         let in_scope = skills.iter().copied().collect();
-        Side { index, router: Router::new(index, skills, None, &Profiles::default()), in_scope }
+        Side {
+            index,
+            router: Router::new(index, skills, None, &Profiles::default()),
+            in_scope,
+            renamed: Vec::new(),
+        }
     }
 
     /// Each with the name of its skill.
@@ -139,11 +149,26 @@ impl<'a> Side<'a> {
     }
 
     fn label(&self, id: FileId) -> &'a str {
-        self.router.view.label(id)
+        let renamed = self.renamed.iter().find(|(skill, _)| *skill == id);
+        renamed.map_or(self.router.view.label(id), |(_, name)| name)
     }
 
     fn named(&self, name: Option<&str>) -> Option<FileId> {
-        self.router.view.named(name?).find(|id| self.in_scope.contains(id))
+        let renamed = self.renamed.iter().find(|(_, new)| Some(*new) == name).map(|(id, _)| *id);
+        renamed.or_else(|| self.router.view.named(name?).find(|id| self.in_scope.contains(id)))
+    }
+
+    fn still_has(&self, request: &Request) -> bool {
+        let view = &self.router.view;
+        let fixtures =
+            view.document_at(&request.file).and_then(|id| view.document(id)?.facts.fixtures.as_ref());
+        fixtures.is_some_and(|fixtures| fixtures.cases.iter().any(|case| case.intent == request.intent))
+    }
+
+    /// The skills whose names the other side lacks, each with its parts.
+    fn missing_in(&self, other: &Side) -> Vec<(FileId, [String; 5])> {
+        let missing = self.router.skills.iter().filter(|&&id| other.named(Some(self.label(id))).is_none());
+        missing.filter_map(|&id| Some((id, self.parts(id)?))).collect()
     }
 
     /// The parts that bear on routing, in the order of `PARTS`.
@@ -164,13 +189,27 @@ impl<'a> Side<'a> {
 
 const PARTS: [&str; 5] = ["description", "triggers", "routes", "status", "body"];
 
+/// A skill that went and one that came are the same if they have one description or one body.
+fn renames<'a>(old: &Side, new: &Side<'a>) -> Vec<(FileId, &'a str)> {
+    let mut came = new.missing_in(old);
+    let pair = |(id, was): (FileId, [String; 5])| {
+        let is_same =
+            |is: &[String; 5]| [0, 4].into_iter().any(|part| !was[part].is_empty() && was[part] == is[part]);
+        let (successor, _) = came.remove(came.iter().position(|(_, is)| is_same(is))?);
+        Some((id, new.label(successor)))
+    };
+    old.missing_in(new).into_iter().filter_map(pair).collect()
+}
+
 fn edit(old: &Side, new: &Side, name: &str) -> Option<Edit> {
     let (side, id, changes) = match (old.named(Some(name)), new.named(Some(name))) {
         (None, id) => (new, id?, vec!["added"]),
         (id, None) => (old, id?, vec!["removed"]),
         (Some(was), Some(id)) => {
             let (was, is) = (old.parts(was)?, new.parts(id)?);
-            (new, id, (0..PARTS.len()).filter(|&at| was[at] != is[at]).map(|at| PARTS[at]).collect())
+            let changed = (0..PARTS.len()).filter(|&at| was[at] != is[at]).map(|at| PARTS[at]);
+            let is_renamed = old.renamed.iter().any(|(_, new)| *new == name);
+            (new, id, is_renamed.then_some("name").into_iter().chain(changed).collect())
         }
     };
     (!changes.is_empty()).then(|| Edit { skill: name.into(), file: side.index.path(id).to_owned(), changes })

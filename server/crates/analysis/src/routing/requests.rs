@@ -7,6 +7,7 @@ use crate::cues::descriptions::{ASKER, BEFORE_AN_OCCASION};
 use crate::facts::fixtures::{self, Case};
 use crate::facts::skill::Skill;
 use crate::facts::triggers::{self, Origin};
+use crate::index::document::Document;
 use crate::index::{FileId, Index, View, catalog};
 use syntax::text::phrase::{self, normalize};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, one_line, pattern, stems};
@@ -56,6 +57,19 @@ pub fn of(index: &Index, skills: &[FileId]) -> Vec<Request> {
     let mut seen = FxHashSet::default();
     requests.retain(|request| seen.insert((request.skill, normalize(&request.intent))));
     requests
+}
+
+/// A warning for each file of fixtures that has lines which are not read.
+pub fn warnings(index: &Index) -> Vec<String> {
+    let is_faulty =
+        |document: &&Document| document.facts.fixtures.as_ref().is_some_and(|it| !it.faults.is_empty());
+    let mut files: Vec<_> =
+        index.documents().map(|(_, document)| document).filter(is_faulty).map(|it| &it.path).collect();
+    files.sort();
+
+    let warning =
+        |file| format!("warning: `{file}` has a line that is no fixture; `skillsight check` says why");
+    files.into_iter().map(warning).collect()
 }
 
 fn in_tests(index: &Index, skills: &FxHashSet<FileId>) -> Vec<Request> {

@@ -191,8 +191,13 @@ impl<'a> Search<'a> {
             objections.push("the held-out requests route no better".into());
         }
 
+        let mut own = self.standing.iter().zip(&standing).take(self.counts[0] + self.counts[1]);
+        if own.any(|(&was_right, &is_right)| was_right && !is_right) {
+            objections.push("a request that reached the skill no longer does".into());
+        }
+
         let mut gains: BTreeMap<Option<FileId>, isize> = BTreeMap::new();
-        for (at, request) in self.requests.iter().enumerate() {
+        for (at, request) in self.requests.iter().enumerate().skip(self.counts[0] + self.counts[1]) {
             *gains.entry(request.skill).or_default() +=
                 isize::from(standing[at]) - isize::from(self.standing[at]);
         }

@@ -36,7 +36,8 @@ fn append(file: &WorkspacePath, text: &str, sentence: &str) -> Option<Operation>
     let value = frontmatter.get(KEY)?;
     let old = value.text()?.trim();
 
-    let added = format!("{} {sentence}", if old.ends_with(char::is_alphanumeric) { "." } else { "" });
+    let is_ended = old.trim_end_matches(['"', '\'', '”', ')']).ends_with(['.', '!', '?', '。']);
+    let added = format!("{} {sentence}", if is_ended { "" } else { "." });
     let new = format!("{old}{added}");
 
     let end = text[..value.span.end()].trim_end().len();

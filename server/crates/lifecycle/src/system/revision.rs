@@ -111,8 +111,10 @@ impl Revision {
         self.then(path, || self.resolved(path))
     }
 
+    /// A link that is new may stand where a folder was, so it is not followed.
     fn resolved(&self, path: &Path) -> PathBuf {
-        if path.is_symlink() { RealFiles.resolve(path) } else { self.place_of(path) }
+        let place = self.place_of(path);
+        if path.is_symlink() && !self.added.contains(&place) { RealFiles.resolve(path) } else { place }
     }
 
     /// With the links above it resolved. What is at the path itself is not followed.
@@ -205,7 +207,7 @@ impl FileSystem for Revision {
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         match self.followed(path) {
-            Then::File(_) | Then::Folder => Ok(RealFiles.resolve(path)),
+            Then::File(_) | Then::Folder => Ok(self.resolved(path)),
             Then::Absent => Err(ErrorKind::NotFound.into()),
             Then::AsNow => RealFiles.canonicalize(path),
         }
