@@ -37,6 +37,8 @@ provide() {
     node | npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
     emacs) install_from_apt emacs-nox elpa-eglot elpa-markdown-mode --no-install-recommends ;;
+    go) install_from_apt golang-go --no-install-recommends ;;
+    rspec) install_from_apt ruby ruby-minitest ruby-rspec --no-install-recommends ;;
     wine) install_from_apt wine wine64 --no-install-recommends ;;
     x86_64-w64-mingw32-gcc) install_from_apt gcc-mingw-w64-x86-64-win32 --no-install-recommends ;;
     tmux) install_from_apt tmux || install_from_conda tmux tmux ;;

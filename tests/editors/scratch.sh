@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the terminal editors' tests: a copy of the demo, an empty home, and the server on PATH.
+# Sourced by the tests of terminal editors and of runners: a copy of the demo, an empty home, and the server on PATH.
 set -euo pipefail
 
 repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)

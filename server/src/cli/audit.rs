@@ -11,14 +11,21 @@ use super::Format;
 use super::check::{locate, open};
 use super::terminal::harmless;
 use analysis::index::View;
+use analysis::settings::checklist::Checklist;
 use analysis::workspace::Mode;
+use lifecycle::audit::scripts::Census;
 use lifecycle::audit::{Audit, Auditor, receipts};
 use syntax::text::counted;
+
+const SHOWN: usize = 5;
 
 #[derive(Args)]
 pub struct Options {
     /// Skills, by name or path; without any, a table of all
     skills: Vec<String>,
+    /// basic, skillify, reviewed, or the ids of items with commas between [default: the settings', or skillify]
+    #[arg(long, value_name = "CHECKLIST", value_parser = |list: &str| Checklist::of(list.split(',').map(str::trim)))]
+    checklist: Option<Checklist>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -26,18 +33,35 @@ pub struct Options {
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = open(locate(&[])?.0, Mode::Once)?;
     let skills = super::skills::choose(&workspace, &options.skills)?;
-    let auditor = Auditor::new(&workspace, receipts::user_folder());
-    let audits: Vec<Audit> = skills.par_iter().filter_map(|&id| auditor.audit(id)).collect();
+    let mut auditor = Auditor::new(&workspace, receipts::user_folder());
+    if let Some(checklist) = &options.checklist {
+        auditor.checklist = checklist.clone();
+    }
+
+    let mut audits: Vec<Audit> = skills.par_iter().filter_map(|&id| auditor.audit(id)).collect();
+    if options.skills.is_empty() {
+        audits.sort_by_cached_key(Audit::place_in_line);
+    }
+
     let view = workspace.view();
+    let census = Census::of(&view, &skills);
     super::print(&match options.format {
         Format::Json => {
-            let skills: Vec<Value> = audits.iter().map(|audit| to_json(&view, audit)).collect();
-            format!(
-                "{:#}\n",
-                json!({ "version": 1, "root": workspace.root().to_string_lossy(), "skills": skills })
-            )
+            let whole = json!({
+                "version": 1,
+                "root": workspace.root().to_string_lossy(),
+                "skills": audits.iter().map(|audit| to_json(&view, audit)).collect::<Value>(),
+                "scripts": {
+                    "reached": census.reached,
+                    "dark": census.dark.len(),
+                    "dark_paths": census.dark.iter().map(|&script| view.path(script).as_str()).collect::<Value>(),
+                },
+            });
+            format!("{whole:#}\n")
         }
-        Format::Text if options.skills.is_empty() => harmless(&table(&view, &audits)),
+        Format::Text if options.skills.is_empty() => {
+            harmless(&(table(&view, &audits) + &scripts(&view, &census) + &first_steps(&view, &audits)))
+        }
         Format::Text => {
             harmless(&audits.iter().map(|audit| checklist(&view, audit)).collect::<Vec<_>>().join("\n"))
         }
@@ -48,10 +72,32 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 fn checklist(view: &View, audit: &Audit) -> String {
     let mut page = format!("{} ({})\n", view.label(audit.skill), view.path(audit.skill));
     for (number, (link, item)) in (1..).zip(&audit.items) {
-        page += &format!("{number:>4} {} {:<18}  {}\n", item.mark(*link), link.title(), item.summary());
+        page +=
+            &format!("{number:>4} {} {:<18}  {}\n", audit.mark(*link, item), link.title(), item.summary());
     }
     let (passed, total) = audit.score();
-    page + &format!("{passed}/{total}: {}\n", audit.conclusion())
+    page += &format!("{passed}/{total}: {}\n", audit.conclusion());
+
+    let first = audit.first_step().filter(|_| total > passed + 1);
+    page.extend(first.map(|(link, _)| format!("Start with: {}\n", link.title())));
+    page
+}
+
+fn scripts(view: &View, census: &Census) -> String {
+    let mut page = census.summary().map_or(String::new(), |summary| format!("{summary}\n"));
+    page.extend(census.dark.iter().take(SHOWN).map(|&script| format!("  dark: {}\n", view.path(script))));
+    page
+}
+
+/// `audits` must be in order.
+fn first_steps(view: &View, audits: &[Audit]) -> String {
+    let step = |audit: &Audit| {
+        let (link, item) = audit.first_step()?;
+        Some(format!("  {}: {}: {}\n", view.title(audit.skill), link.title(), item.summary()))
+    };
+
+    let steps: String = audits.iter().take(SHOWN).filter_map(step).collect();
+    if steps.is_empty() { steps } else { format!("\nStart with:\n{steps}") }
 }
 
 fn table(view: &View, audits: &[Audit]) -> String {
@@ -65,7 +111,7 @@ fn table(view: &View, audits: &[Audit]) -> String {
     let mut page = row("", (1..=first.items.len()).map(|number| number.to_string()).collect(), "Score");
     for audit in audits {
         let (marks, (passed, total)) =
-            (audit.items.iter().map(|(link, item)| item.mark(*link).into()), audit.score());
+            (audit.items.iter().map(|(link, item)| audit.mark(*link, item).into()), audit.score());
         page += &row(
             view.title(audit.skill),
             marks.collect(),
@@ -94,7 +140,7 @@ fn to_json(view: &View, audit: &Audit) -> Value {
             "number": number,
             "id": link,
             "title": link.title(),
-            "required": link.is_required(),
+            "required": audit.requires(*link),
             "status": item.status,
             "state": item.state,
             "evidence": item.evidence,
@@ -109,6 +155,7 @@ fn to_json(view: &View, audit: &Audit) -> Value {
         "total": total,
         "verdict": audit.verdict(),
         "missing": audit.missing().collect::<Vec<_>>(),
+        "next": audit.first_step().map(|(link, _)| link),
         "items": items.collect::<Vec<_>>(),
     })
 }

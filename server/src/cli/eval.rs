@@ -33,7 +33,7 @@ pub struct Options {
     #[arg(long)]
     routing: bool,
     /// Whose listing the model sees [default: the first in the settings, or claude-code]
-    #[arg(long, requires = "routing", value_parser = PossibleValuesParser::new(hosts::IDS))]
+    #[arg(long, requires = "routing", value_parser = PossibleValuesParser::new(hosts::agents().map(|host| host.id)))]
     host: Option<String>,
     /// How often to ask about each fixture
     #[arg(long, value_name = "N", requires = "routing", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]

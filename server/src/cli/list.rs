@@ -1,5 +1,7 @@
 //! `skillsight list`.
 
+mod agent;
+
 use std::process::ExitCode;
 
 use clap::Args;
@@ -19,6 +21,9 @@ const WIDEST_NAME: usize = 40;
 pub struct Options {
     #[command(flatten)]
     host: HostOption,
+    /// Show the skills and gates of one of this workspace's own agents
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
     /// Show each description as the model gets it, and each bundled skill
     #[arg(short, long)]
     verbose: bool,
@@ -28,6 +33,12 @@ pub struct Options {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let (workspace, machine) = hosts::here()?;
+    if let Some(name) = &options.agent {
+        let listing = options.host.host.map(|host| listing::of(host, &machine));
+        super::print(&agent::page(&workspace, name, listing.as_ref(), options.format)?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
     let likely = workspace.view().likely_agents();
     let listing = listing::of(options.host.host.unwrap_or(likely[0]), &machine);
 

@@ -27,14 +27,19 @@ pub(super) fn markdown(audit: &Audit) -> String {
     // The hover has listed the routes already.
     let items = audit.items.iter().filter(|(link, item)| (*link, item.status) != (Link::Route, Status::Pass));
     let lines = items.map(|(link, item)| {
-        format!("\n  - {} {}: {}", item.mark(*link).replace('-', "–"), link.title(), plain(&item.summary()))
+        format!(
+            "\n  - {} {}: {}",
+            audit.mark(*link, item).replace('-', "–"),
+            link.title(),
+            plain(&item.summary())
+        )
     });
     format!("\n- Audit: {passed}/{total}, {}{}", audit.verdict(), lines.collect::<String>())
 }
 
 pub(super) fn to_json(audit: &Audit) -> Value {
     let items = audit.items.iter().map(|(link, item)| {
-        json!({ "label": link.title(), "detail": item.summary(), "status": item.status, "required": link.is_required() })
+        json!({ "label": link.title(), "detail": item.summary(), "status": item.status, "required": audit.requires(*link) })
     });
     let (score, total) = audit.score();
     json!({ "score": score, "total": total, "verdict": audit.verdict(), "items": items.collect::<Vec<_>>() })

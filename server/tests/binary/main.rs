@@ -7,6 +7,7 @@ mod bundle;
 mod calls;
 mod check;
 mod eval;
+mod factory;
 #[cfg(target_os = "linux")]
 mod faults;
 mod fix;
@@ -21,6 +22,8 @@ mod optimize;
 mod optimize_description;
 #[cfg(unix)]
 mod optimize_scorers;
+#[cfg(unix)]
+mod plugin_evals;
 mod portable;
 mod reflect;
 mod rename;

@@ -127,6 +127,8 @@ pub struct Facts {
     pub crlf_line: Option<Span>,
     pub conflicts: Vec<conflicts::Conflict>,
     pub stubs: Vec<Span>,
+    /// See [`scripts::stems_named`].
+    pub script_stems: Vec<Box<str>>,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -135,6 +137,17 @@ pub struct Facts {
 impl Facts {
     /// `earlier` are the routes that the file had before an edit, to be used again where they fit.
     pub fn read(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
+        let mut facts = Facts::of_kind(file, kind, text, earlier);
+        if matches!(
+            kind,
+            Kind::Skill | Kind::Page | Kind::Conventions | Kind::Script | Kind::Hooks | Kind::Schedule
+        ) {
+            facts.script_stems = scripts::stems_named(text);
+        }
+        facts
+    }
+
+    fn of_kind(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<resolver::Route>) -> Facts {
         match file.extension().map(str::to_ascii_lowercase).as_deref() {
             _ if kind == Kind::Fixtures => Facts {
                 fixtures: Some(fixtures::read(text)),

@@ -4,6 +4,7 @@
 //! keys it touched. An update reports the keys whose postings changed, so exactly their readers need to
 //! run again. A key that nothing is posted under is a key too: that is how a dead route learns of a new skill.
 
+pub mod agents;
 pub mod catalog;
 mod changed;
 mod copies;
@@ -20,6 +21,7 @@ pub mod readers;
 pub mod references;
 mod reports;
 pub mod scripts;
+pub mod shared_scripts;
 pub mod similarity;
 pub mod standing;
 mod stored_names;
@@ -127,10 +129,10 @@ impl Index {
     }
 
     /// The discovered files at or below a path, in order.
-    pub fn files_within<'a>(
+    pub fn files_within<'a, 'f>(
         &'a self,
-        folder: &'a WorkspacePath,
-    ) -> impl Iterator<Item = &'a WorkspacePathBuf> {
+        folder: &'f WorkspacePath,
+    ) -> impl Iterator<Item = &'a WorkspacePathBuf> + use<'a, 'f> {
         let from = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let below = self.files.range::<WorkspacePath, _>((
             std::ops::Bound::Included(WorkspacePath::new(&from)),

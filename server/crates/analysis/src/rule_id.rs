@@ -26,6 +26,7 @@ rule_ids! {
     RetiredRoute = "retired-route",
     TriggerOverlap = "trigger-overlap",
     LaneCollision = "lane-collision",
+    UnwiredGate = "unwired-gate",
     UnknownSkill = "unknown-skill",
     UnlistedSkill = "unlisted-skill",
     BlockedInvocation = "blocked-invocation",

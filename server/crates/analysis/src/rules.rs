@@ -49,6 +49,7 @@ mod unknown_skill;
 mod unlisted_skill;
 mod unportable_path;
 mod unreachable_script;
+mod unwired_gate;
 mod vague_description;
 mod weak_trigger;
 
@@ -78,6 +79,7 @@ pub const ALL: &[&Rule] = &[
     &retired_route::RULE,
     &trigger_overlap::RULE,
     &lane_collision::RULE,
+    &unwired_gate::RULE,
     &unknown_skill::RULE,
     &unlisted_skill::RULE,
     &blocked_invocation::RULE,

@@ -1,5 +1,6 @@
 //! `skillsight.toml`. Every key only overrides what would be worked out anyway.
 
+pub mod checklist;
 pub mod evals;
 mod schema;
 pub mod testing;
@@ -17,7 +18,7 @@ use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, excerpt, path, without
 
 pub const FILE: &str = "skillsight.toml";
 pub const FORMAT_VERSION: &str = "1";
-pub const KEYS: [&str; 14] = [
+pub const KEYS: [&str; 15] = [
     "version",
     "baseline",
     "hosts",
@@ -28,6 +29,7 @@ pub const KEYS: [&str; 14] = [
     "always-on",
     "agents",
     "allow-overlap",
+    "checklist",
     "tests",
     "evals",
     "rules",
@@ -76,6 +78,9 @@ pub struct Settings {
     pub agents: Vec<String>,
     /// Groups of skills that may share triggers.
     pub allow_overlap: Vec<Vec<String>>,
+    /// What `audit` holds a skill to: a preset, or a list of items.
+    #[schemars(schema_with = "schema::checklist")]
+    pub checklist: checklist::Checklist,
     /// Where a skill's tests are, and what runs them. {skill} and {folder} stand for the skill.
     pub tests: testing::Tests,
     /// What eval, review and optimize call, once you have approved it.
@@ -175,6 +180,7 @@ impl Settings {
                 "allow-overlap" => {
                     settings.allow_overlap = array(value)?.iter().map(strings).collect::<Result<_, _>>()?
                 }
+                "checklist" => settings.checklist = checklist::read(value)?,
                 "evals" => settings.evals = evals::read(value)?,
                 "tests" => settings.tests = testing::read(value)?,
                 "rules" => settings.rules = levels(value)?,

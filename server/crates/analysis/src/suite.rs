@@ -1,6 +1,7 @@
 //! Finds a skill's scripts and tests, and the runner that the repository uses for them.
 
 pub mod existing;
+pub mod plugin_evals;
 pub mod runner;
 pub mod scripts;
 
@@ -22,6 +23,7 @@ pub const ROUTING_PLACES: [&str; 4] = ["", "tests", "test", "evals"];
 /// Paths are relative to the root.
 #[derive(Debug, Default)]
 pub struct Suite {
+    /// Its own, and the shared ones that it runs.
     pub scripts: Vec<WorkspacePathBuf>,
     pub tests: Vec<TestFile>,
 }
@@ -31,6 +33,8 @@ pub struct TestFile {
     pub path: WorkspacePathBuf,
     pub kind: Kind,
     pub is_stub: bool,
+    /// It tests only a script that the skills share.
+    pub is_shared: bool,
 }
 
 /// Empty for a skill whose real path is outside the root.
@@ -41,7 +45,8 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
     };
     let view = workspace.view();
     let (name, settings) = (view.label(id), &view.settings().tests);
-    let found = ExistingTests::find(disk, folder, name).of_skill(folder, &scripts::find(disk, folder));
+    let existing = ExistingTests::find(disk, folder, name);
+    let found = existing.of_skill(folder, &scripts::find(disk, folder));
     let mut kinds: BTreeMap<WorkspacePathBuf, Kind> = found.into_iter().collect();
     for (kind, patterns) in [
         (Kind::Unit, &settings.unit),
@@ -56,13 +61,22 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
         .extend(ROUTING_PLACES.map(|place| (folder.child(&path::child(place, ROUTING_FILE)), Kind::Routing)));
     kinds.retain(|file, _| disk.has_file(file));
 
+    let shared_scripts =
+        Vec::from_iter(view.shared_scripts_of(id).into_iter().map(|script| view.path(script)));
+    let mut shared_tests: BTreeMap<_, _> =
+        shared_scripts.iter().flat_map(|script| existing.of_shared(script)).collect();
+    shared_tests.retain(|file, _| !kinds.contains_key(file));
+
     let scripts = scripts::paths(disk, folder).into_iter().map(|script| folder.child(&script));
+    let scripts = scripts.chain(shared_scripts.into_iter().map(WorkspacePath::to_owned));
     let scripts = scripts.filter(|script| !kinds.contains_key(script)).collect();
-    let test = |(path, kind): (WorkspacePathBuf, Kind)| {
+
+    let test = |(path, kind): (WorkspacePathBuf, Kind), is_shared: bool| {
         let is_stub = disk.text_inside(&path).is_some_and(|text| is_stub(&text));
-        TestFile { path, kind, is_stub }
+        TestFile { path, kind, is_stub, is_shared }
     };
-    Suite { scripts, tests: kinds.into_iter().map(test).collect() }
+    let own = kinds.into_iter().map(|found| test(found, false));
+    Suite { scripts, tests: own.chain(shared_tests.into_iter().map(|found| test(found, true))).collect() }
 }
 
 /// Where the skill really is, if that is inside the root.

@@ -2,6 +2,7 @@
 
 mod assertions;
 pub mod behaviour;
+mod graders;
 pub(crate) mod listing;
 pub(crate) mod picker;
 pub mod rivals;

@@ -24,6 +24,7 @@ mod scripts;
 mod settings;
 mod share;
 mod suppress;
+mod wire;
 pub mod yaml;
 
 use analysis::facts::skill::Skill;
@@ -90,6 +91,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::AddRoute => one(finding.skill.and_then(|skill| route::for_orphan(workspace, skill))),
             _ if !site.has_text => Vec::new(),
             FixHint::Reroute { route, place } => dead_route::fixes(site, *route, *place),
+            FixHint::Wire(file, span) => one(wire::gate(site, *file, *span)),
             FixHint::Quote(key) => one(quote::value(site, key)),
             FixHint::UsePlainSpace => {
                 vec![Fix::new("Use an ordinary space", Safety::Safe, vec![site.edit(finding.span, " ")])]

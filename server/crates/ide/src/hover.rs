@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::cost::Cost;
 use super::overview::{self, Part};
+use super::roster::Roster;
 use super::symbols::{Symbol, owners};
 use analysis::hosts;
 use analysis::index::FileId;
@@ -33,6 +34,14 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
                 "No skill here owns this lane.".into()
             } else {
                 format!("A lane, claimed by {}", names(owners))
+            }
+        }
+        Symbol::Agent(name) => {
+            let roster = Roster::of(&view);
+            let gates = roster.gates(&view, roster.find(name)?).into_iter().map(|gate| gate.skill);
+            match gates.collect::<Vec<_>>() {
+                none if none.is_empty() => "An agent, to which no gate applies.".into(),
+                gates => format!("An agent, whose gates are {}", names(gates)),
             }
         }
         Symbol::Key(key) => {

@@ -14,6 +14,7 @@ pub mod hover;
 pub mod mentions;
 pub mod outline;
 pub mod overview;
+pub mod roster;
 pub mod scaffold;
 mod spelling;
 pub mod symbols;

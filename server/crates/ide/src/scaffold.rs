@@ -29,6 +29,8 @@ pub struct Subject<'a> {
     pub triggers: &'a [String],
     /// Whether a root-relative path exists, on disk or as an open buffer.
     pub is_taken: &'a dyn Fn(&WorkspacePath) -> bool,
+    /// Whether a file outside the skill has this name.
+    pub is_used_elsewhere: &'a dyn Fn(&str) -> bool,
     /// Whether an intent matches a trigger of any skill, this one included.
     pub fires_any_skill: &'a dyn Fn(&str) -> bool,
     /// The other skills that an intent matches.

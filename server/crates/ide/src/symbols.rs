@@ -17,6 +17,7 @@ pub enum Symbol {
     Trigger { catalog: WorkspacePathBuf, normal: Box<str> },
     Lane { catalog: WorkspacePathBuf, normal: Box<str> },
     Key(&'static Key),
+    Agent(String),
     FilingFolder { catalog: WorkspacePathBuf, folder: String },
 }
 
@@ -53,6 +54,9 @@ fn near(view: &View, file: &WorkspacePath, text: &str, lines: Span) -> Vec<(Span
             }),
         );
 
+        found.extend(
+            skill.frontmatter.listed("applies-to").map(|(name, span)| (span, Symbol::Agent(name.into()))),
+        );
         found.extend(skill.filing_folders().map(|(written, span)| (span, folder(written))));
         found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
     }
@@ -114,6 +118,12 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
                 .and_then(|(file, rules)| Some(Place::new(view.path(file), rules.rule_for(folder)?.span)));
             Vec::from_iter(rule)
         }
+        Symbol::Agent(name) => {
+            let agent = view.agents().into_iter().find(|agent| agent.name.eq_ignore_ascii_case(name));
+            Vec::from_iter(
+                agent.and_then(|agent| Some(Place::new(view.path(*agent.files.first()?), Span::at(0)))),
+            )
+        }
         Symbol::Key(_) => Vec::new(),
     }
 }
@@ -150,6 +160,14 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
                 .filter(|(_, (listed, _))| listed == folder)
                 .map(|(document, (_, span))| Place::new(&document.path, span))
                 .collect()
+        }
+        Symbol::Agent(name) => {
+            let skills = view.skills().filter_map(|id| view.skill(id));
+            let entries = skills.flat_map(|(document, skill)| {
+                skill.frontmatter.listed("applies-to").map(move |entry| (document, entry))
+            });
+            let naming = entries.filter(|(_, (listed, _))| listed.eq_ignore_ascii_case(name));
+            naming.map(|(document, (_, span))| Place::new(&document.path, span)).collect()
         }
         Symbol::Key(_) => Vec::new(),
     };

@@ -4,6 +4,7 @@ pub mod actions;
 mod chain;
 pub mod evals;
 pub mod receipts;
+pub mod scripts;
 pub mod sections;
 mod testing;
 
@@ -16,24 +17,28 @@ use analysis::facts::fixtures::Case;
 use analysis::index::{FileId, View};
 
 use analysis::rules::Finding;
+use analysis::settings::checklist::Checklist;
+pub use analysis::settings::checklist::Link;
 use analysis::suite::{self, Kind};
 use analysis::workspace::Workspace;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Link {
-    SkillFile,
-    Code,
-    Review,
-    UnitTests,
-    IntegrationTests,
-    LlmEvals,
-    Route,
-    RoutingEvals,
-    NoConflicts,
-    SmokeTest,
-    Filing,
-}
+/// What is missing is best made in this order. Whatever is broken comes before all of it.
+const ORDER_OF_WORK: [Link; 14] = [
+    Link::Route,
+    Link::References,
+    Link::Code,
+    Link::NoConflicts,
+    Link::Filing,
+    Link::Description,
+    Link::RoutingEvals,
+    Link::UnitTests,
+    Link::Contract,
+    Link::SkillFile,
+    Link::LlmEvals,
+    Link::IntegrationTests,
+    Link::SmokeTest,
+    Link::Review,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -49,12 +54,15 @@ pub struct Judgement {
     /// Of a review, or of the last test run.
     pub state: Option<&'static str>,
     pub evidence: String,
+    /// It fails by something that is there and wrong, and not by something that is missing.
+    is_broken: bool,
 }
 
 pub struct Audit {
     pub skill: FileId,
     /// In the checklist's order.
     pub items: Vec<(Link, Judgement)>,
+    checklist: Checklist,
 }
 
 /// What all audits of one workspace share.
@@ -65,6 +73,8 @@ pub struct Auditor<'a> {
     /// By the expected skill's name, each with its file.
     cases: FxHashMap<&'a str, Vec<(FileId, &'a Case)>>,
     receipts: receipts::Receipts,
+    /// At first, the one in the settings.
+    pub checklist: Checklist,
 }
 
 impl<'a> Auditor<'a> {
@@ -94,6 +104,7 @@ impl<'a> Auditor<'a> {
             findings,
             cases,
             receipts: receipts::Receipts::list(workspace.root(), user_receipts),
+            checklist: view.settings().checklist.clone(),
         }
     }
 
@@ -105,29 +116,31 @@ impl<'a> Auditor<'a> {
         let source = self.workspace.source(&document.path);
         let text = source.as_ref().map_or("", |source| &source.text);
 
-        let items = vec![
-            (Link::SkillFile, self.skill_file(id, text)),
-            (Link::Code, self.code(id, &suite)),
-            (Link::Review, self.receipts.judge(document, skill, text)),
-            (Link::UnitTests, self.tests(id, &suite, Kind::Unit)),
-            (Link::IntegrationTests, self.tests(id, &suite, Kind::Integration)),
-            (Link::LlmEvals, evals::judge(self.workspace, id, &suite)),
-            (Link::Route, self.route(id)),
-            (Link::RoutingEvals, self.routing(id, &suite)),
-            (
-                Link::NoConflicts,
-                self.without(id, Link::NoConflicts, "no orphan, overlap, lane or duplication finding"),
-            ),
-            (Link::SmokeTest, self.tests(id, &suite, Kind::EndToEnd)),
-            (Link::Filing, self.filing(id)),
-        ];
-        Some(Audit { skill: id, items })
+        let judge = |link: Link| match link {
+            Link::SkillFile => self.skill_file(id, text),
+            Link::Code => self.code(id, &suite),
+            Link::Review => self.receipts.judge(document, skill, text),
+            Link::UnitTests => self.tests(id, &suite, Kind::Unit),
+            Link::IntegrationTests => self.tests(id, &suite, Kind::Integration),
+            Link::LlmEvals => evals::judge(self.workspace, id, &suite),
+            Link::Route => self.route(id),
+            Link::RoutingEvals => self.routing(id, &suite),
+            Link::NoConflicts => self.without(id, link, "no orphan, overlap, lane or duplication finding"),
+            Link::SmokeTest => self.tests(id, &suite, Kind::EndToEnd),
+            Link::Filing => self.filing(id),
+            Link::Contract => self.contract(id, text),
+            Link::Description => self.description(id),
+            Link::References => self.without(id, link, "no missing file or unknown skill"),
+        };
+
+        let items = self.checklist.links.iter().map(|&link| (link, judge(link))).collect();
+        Some(Audit { skill: id, items, checklist: self.checklist.clone() })
     }
 
     /// The findings that break a link.
     pub fn faults(&self, id: FileId, link: Link) -> impl Iterator<Item = &'a Finding> {
         let about = self.findings.get(&self.view().copies(id)[0]).into_iter().flatten().copied();
-        about.filter(move |finding| chain::broken_by(&self.view(), finding) == Some(link))
+        about.filter(move |finding| chain::broken_by(&self.view(), finding).contains(&link))
     }
 
     fn view(&self) -> View<'a> {
@@ -135,49 +148,52 @@ impl<'a> Auditor<'a> {
     }
 }
 
-impl Link {
-    pub fn title(self) -> &'static str {
-        match self {
-            Link::SkillFile => "SKILL.md",
-            Link::Code => "Code",
-            Link::Review => "Cross-model review",
-            Link::UnitTests => "Unit tests",
-            Link::IntegrationTests => "Integration tests",
-            Link::LlmEvals => "LLM evals",
-            Link::Route => "Resolver route",
-            Link::RoutingEvals => "Routing evals",
-            Link::NoConflicts => "No conflicts",
-            Link::SmokeTest => "Smoke test",
-            Link::Filing => "Filing",
-        }
-    }
-
-    pub fn is_required(self) -> bool {
-        self != Link::Review
-    }
-}
-
 impl Judgement {
     fn new(status: Status, evidence: impl Into<String>) -> Judgement {
-        Judgement { status, state: None, evidence: evidence.into() }
+        Judgement { status, state: None, evidence: evidence.into(), is_broken: false }
+    }
+
+    fn broken(evidence: impl Into<String>) -> Judgement {
+        Judgement { is_broken: true, ..Judgement::new(Status::Fail, evidence) }
+    }
+
+    fn in_state(status: Status, state: &'static str, evidence: impl Into<String>) -> Judgement {
+        Judgement { state: Some(state), is_broken: state == "failed", ..Judgement::new(status, evidence) }
     }
 
     /// The state where there is one, which says more than the status.
     pub fn summary(&self) -> String {
         self.state.map_or(self.evidence.clone(), |state| format!("{state}: {}", self.evidence))
     }
+}
 
-    pub fn mark(&self, link: Link) -> &'static str {
-        match self.status {
+impl Audit {
+    pub fn requires(&self, link: Link) -> bool {
+        self.checklist.requires(link)
+    }
+
+    pub fn mark(&self, link: Link, item: &Judgement) -> &'static str {
+        match item.status {
             Status::Pass => "✓",
-            Status::Fail if link.is_required() => "✗",
+            Status::Fail if self.requires(link) => "✗",
             Status::Fail => "○",
             Status::NotApplicable => "-",
         }
     }
-}
 
-impl Audit {
+    /// The failing item to see to first.
+    pub fn first_step(&self) -> Option<&(Link, Judgement)> {
+        let failing =
+            self.items.iter().filter(|(link, item)| self.requires(*link) && item.status == Status::Fail);
+        failing.min_by_key(|(link, item)| urgency(*link, item))
+    }
+
+    /// Sorts by the first step, and then the skill with less left to do first. One with nothing to do is last.
+    pub fn place_in_line(&self) -> impl Ord + use<> {
+        let first = self.first_step().map(|(link, item)| urgency(*link, item));
+        (first.is_none(), first, self.missing().count())
+    }
+
     pub fn missing(&self) -> impl Iterator<Item = Link> {
         self.with(Status::Fail)
     }
@@ -206,9 +222,14 @@ impl Audit {
     }
 
     fn with(&self, status: Status) -> impl Iterator<Item = Link> {
-        let items = self.items.iter().filter(move |(link, item)| link.is_required() && item.status == status);
+        let items =
+            self.items.iter().filter(move |(link, item)| self.requires(*link) && item.status == status);
         items.map(|(link, _)| *link)
     }
+}
+
+fn urgency(link: Link, item: &Judgement) -> (bool, Option<usize>) {
+    (!item.is_broken, ORDER_OF_WORK.iter().position(|&it| it == link))
 }
 
 /// The first few of some files, for evidence.

@@ -1,12 +1,14 @@
 //! The routing map and its health as one HTML page, for `skillsight report` and the editor.
 //! Each part gathers its own rows and draws them; maud escapes every text that it is given.
 
+mod agents;
 mod cost;
 mod findings;
 mod fixtures;
 mod pairs;
 mod rivals;
 mod routes;
+mod scripts;
 mod skills;
 mod summary;
 mod widgets;
@@ -78,6 +80,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
     let map = routes::Map::gather(&scope, &skills);
     let pairs = pairs::Pairs::gather(&scope, &skills);
     let fixtures = fixtures::Results::gather(&scope);
+    let (agents, scripts) = (agents::draw(&scope, &skills), scripts::draw(&scope, &skills));
     let body = html! {
         (summary::draw(&title(workspace), &skills, &map, &pairs, &fixtures))
         nav {
@@ -85,6 +88,8 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
             output #matches for="search" {}
             a href="#map" { "Map" }
             a href="#pairs" { "Overlaps" }
+            @if agents.is_some() { a href="#agents" { "Agents" } }
+            @if scripts.is_some() { a href="#scripts" { "Scripts" } }
             a href="#rivals" { "Rivals" }
             a href="#fixtures" { "Fixtures" }
             a href="#cost" { "Cost" }
@@ -95,6 +100,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
         main {
             (map.draw(&scope, &skills))
             (pairs.draw(&scope, &skills))
+            @for part in agents.iter().chain(&scripts) { (part) }
             (rivals::draw(&scope, &skills))
             (fixtures.draw(&scope, &skills))
             (cost::draw(&skills))

@@ -28,6 +28,7 @@ snapshots! {
     blocked_invocation,
     trigger_overlap,
     lane_collision,
+    unwired_gate,
     unknown_skill,
     frontmatter_missing,
     frontmatter_syntax,

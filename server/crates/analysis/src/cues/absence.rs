@@ -13,6 +13,18 @@ crate::define_cues! {
     IN_TITLE = r"(?i)\b(?:planned|roadmap|backlog|coming soon|not yet|deprecated|retired|removed|archived|examples?|built-?in|third[- ]party|changelog|history|(?:external|global|optional|plugin|upstream|future|legacy) (?:\w+ )?(?:skills|commands|packs?|routes|names))\b|^\W*(?:external|global|optional|future|legacy|todo)\W*$|\(from\b",
         as in "Third-party skills";
 
+    /// A note that says only that the skill is yet to be written.
+    PLANNED_MARK = r"(?i)[ \t]*(?:[*_]*[(\[（](?:planned|todo|tbd|wip|future|draft|proposed|coming soon|not yet|not (?:implemented|started|built|written)|to be \w+|计划中|規劃中|规划中|待建|予定)[^()\[\]（）|\r\n]*[)\]）][*_]*|[—–:-][ \t]*[*_]*(?:planned|todo|tbd|wip|coming soon)\b[*_]*|🚧)",
+        as in "`steep` (planned for spring)";
+
+    /// The same, as the whole of a cell or of a `status` value. Captures what stands `before` and `after` it.
+    PLANNED_STATUS = r#"(?imR)(?<before>\|[ \t]*|\bstatus["']?:[ \t]*["']?)(?:🚧 ?)?[*_]*(?:planned|todo|tbd|wip|draft|proposed|coming soon|not (?:yet|started|implemented))[*_]*(?<after>["']?[ \t]*(?:[|,}]|$))"#,
+        as in "| planned |";
+
+    /// The same, for everything under a heading.
+    PLANNED_TITLE = r"(?i)\b(?:planned|roadmap|backlog|coming soon|not yet|future|todo)\b",
+        as in "Planned skills";
+
     /// Right after a name, gives it to another pack.
     ANOTHER_PACK = r"(?i)^[`*_]*\s?[*_]*[(（\[](?:(?:from|via) [^()（）]+|[\w@/.-]+|[^()（）]*\b(?:plugin|pack|repo|marketplace))[)）\]]|^[`*]*[\s—–-]+(?:from|via|in) (?:the )?\S+ (?:plugin|pack|repo)",
         as in " (from the tea plugin)";

@@ -13,7 +13,7 @@ const ASSERTIONS: [(&str, Test); 5] = [
     ("rubric", Test::Rubric),
 ];
 const JSON_ASSERTIONS: [(&str, Test); 2] = [("expectations", Test::Rubric), ("assertions", Test::Rubric)];
-const OTHER_KEYS: [&str; 4] = ["prompt", "files", "id", "name"];
+const OTHER_KEYS: [&str; 5] = ["prompt", "files", "id", "name", "agent"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Test {
@@ -39,6 +39,8 @@ pub struct Evals {
 #[derive(Debug, Default)]
 pub struct Case {
     pub prompt: String,
+    /// Which of the tree's agents it is about. It is only a label.
+    pub agent: Option<String>,
     pub span: Span,
     pub assertions: Vec<(Test, String, Span)>,
     pub files: Vec<(String, Span)>,
@@ -119,7 +121,8 @@ impl Evals {
     /// In JSON, other graders add keys and structured assertions of their own.
     fn case(&mut self, node: &Node, assertions: &[(&'static str, Test)], is_json: bool) {
         let span = node.entries().first().map_or(node.span, |(key, _)| key.span);
-        let mut case = Case { span, ..Case::default() };
+        let agent = node.get("agent").and_then(Node::text).map(String::from);
+        let mut case = Case { span, agent, ..Case::default() };
         let known = || assertions.iter().map(|(key, _)| *key).chain(OTHER_KEYS);
         let mut is_prompt_misspelt = false;
 

@@ -81,13 +81,16 @@ fn case(line: &str, text: &str) -> Result<Case, LineFault> {
     let value = json::line(line)?;
     let intent = value["intent"].as_str().filter(|intent| !phrase::normalize(intent).is_empty());
     let intent = intent.ok_or(LineFault::NoIntent)?;
-    let expected = match value.get("expected_skill") {
+    let spelled = |key: &'static str, camel: &'static str| if value.get(key).is_some() { key } else { camel };
+    let expected_key = spelled("expected_skill", "expectedSkill");
+
+    let expected = match value.get(expected_key) {
         Some(Value::Null) => Vec::new(),
         Some(Value::String(name)) => vec![name.trim().into()],
         _ => return Err(LineFault::NoExpectedSkill),
     };
 
-    let ambiguous_with = match &value["ambiguous_with"] {
+    let ambiguous_with = match &value[spelled("ambiguous_with", "ambiguousWith")] {
         Value::Null => Some(Vec::new()),
         Value::String(name) => Some(vec![name.trim().into()]),
         listed => listed
@@ -105,7 +108,7 @@ fn case(line: &str, text: &str) -> Result<Case, LineFault> {
         intent: intent.into(),
         intent_span: span_of("intent"),
         expected,
-        expected_span: span_of("expected_skill"),
+        expected_span: span_of(expected_key),
         ambiguous_with: ambiguous_with.ok_or(LineFault::NotNames)?,
         span: Span::of(line, text),
         ..Case::default()

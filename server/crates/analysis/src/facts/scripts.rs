@@ -52,6 +52,36 @@ pub fn is_schedule(file: &str) -> bool {
         || (folder.ends_with(".github/workflows") && matches!(path::extension(name), Some("yml" | "yaml")))
 }
 
+/// Stands for the scripts that a pattern such as `scripts/check_*.py` covers.
+pub const ANY_STEM: &str = "*";
+
+/// A file's name without its extension, as [`stems_named`] gives it.
+pub fn stem_of(file: &str) -> &str {
+    let name = path::file_name(file);
+    name.split('.').next().unwrap_or(name)
+}
+
+/// The stem of each script that a text names, by an extension or after `scripts/`. Sorted, each once.
+pub fn stems_named(text: &str) -> Vec<Box<str>> {
+    let is_in_a_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    let by_extension = pattern!(r"(?-u)\.(?:py|sh|[cm]?[jt]s|bash)\b").find_iter(text).map(|extension| {
+        let before = &text[..extension.start()];
+        stem_of(&before[before.trim_end_matches(is_in_a_name).len()..])
+    });
+
+    let by_folder = finder!("scripts").find_iter(text.as_bytes()).filter_map(|at| {
+        let rest = text[at + "scripts".len()..].strip_prefix(['/', '.'])?;
+        let (written, after) =
+            rest.split_at(rest.find(|c| !is_in_a_name(c) && c != '/').unwrap_or(rest.len()));
+        Some(if after.starts_with(['*', '<', '{', '$']) { ANY_STEM } else { stem_of(written) })
+    });
+
+    let mut stems: Vec<&str> = by_extension.chain(by_folder).filter(|stem| !stem.is_empty()).collect();
+    stems.sort_unstable();
+    stems.dedup();
+    stems.into_iter().map(Box::from).collect()
+}
+
 /// Each marker that opens a comment. In Markdown, one in a code block or span is only being talked about.
 pub fn stubs(text: &str, body: Option<&Markdown>) -> Vec<Span> {
     let opens_comment = |&at: &usize| {

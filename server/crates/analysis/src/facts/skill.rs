@@ -45,7 +45,7 @@ impl Skill {
             matrix: lanes::matrix_rows(text, start, body),
 
             script_uses: scripts::uses(text, &frontmatter, body),
-            page_writes: if frontmatter.is_true("writes_pages") {
+            page_writes: if files_pages(&frontmatter) {
                 filing::page_writes(&body.prose(text, start), body)
             } else {
                 Vec::new()
@@ -71,6 +71,10 @@ impl Skill {
         let is_sound =
             self.has_frontmatter() && self.frontmatter.field("name").is_some_and(|field| !field.recovered);
         self.name().filter(|name| is_sound && !is_template_slot(name))
+    }
+
+    pub fn files_pages(&self) -> bool {
+        files_pages(&self.frontmatter)
     }
 
     /// The entries of `writes_to`, as [`filing::folder_of`] gives them.
@@ -127,6 +131,11 @@ impl Skill {
             || self.agents().any(|agent| is_every_agent(agent) || other.serves(agent))
     }
 
+    /// It holds an action back until the lanes under `blocks` are clear.
+    pub fn is_gate(&self) -> bool {
+        !self.lanes.is_empty() && self.frontmatter.field("blocks").is_some()
+    }
+
     /// The author has said that no agent should pick this skill.
     pub fn is_unlisted(&self) -> bool {
         self.has_status("planned") || self.is_deprecated() || self.is_for_people_only()
@@ -173,4 +182,11 @@ pub fn cut_description(text: &str, frontmatter: &Frontmatter) -> Option<(Span, B
         || (comment.is_empty() || comment.starts_with(' '))
             && (after.starts_with("  ") || kept.ends_with(['.', '!', '?', '。']));
     (!is_deliberate).then(|| (Span::of(lost, text), lost.into()))
+}
+
+/// `writes_to` says so too, unless `writes_pages` denies it.
+fn files_pages(frontmatter: &Frontmatter) -> bool {
+    let said = frontmatter.get("writes_pages").and_then(|flag| flag.boolean());
+    frontmatter.is_true("writes_pages")
+        || (said.is_none() && frontmatter.listed("writes_to").next().is_some())
 }

@@ -69,6 +69,10 @@ pub enum Topic {
     Reports,
     /// The crontabs and workflows.
     Schedules,
+    /// The files that may define an agent.
+    Agents,
+    /// The files that name a script with this stem.
+    ScriptMentions,
     /// A catalog's counts.
     Catalog,
 }

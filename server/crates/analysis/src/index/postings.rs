@@ -131,6 +131,12 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     if let Some((name, _)) = &facts.declared {
         post(keys.key(Topic::Prompt, &**name), Mark::Plain);
     }
+    if let Some(name) = super::agents::name_in(document) {
+        post(keys.key(Topic::Agents, ()), Mark::Digest(hash(name)));
+    }
+    for stem in &facts.script_stems {
+        post(keys.key(Topic::ScriptMentions, &**stem), Mark::Plain);
+    }
     for plugin in &facts.plugins {
         post(keys.key(Topic::Plugin, &*plugin.name), Mark::Plain);
         post(keys.key(Topic::PluginFolder, &*plugin.folder), Mark::Plain);

@@ -11,7 +11,7 @@ use syntax::text::accents::{are_same, composed};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
 /// Past this, a skill is a project of its own, and what leads where is not worked out.
-const MAX_FILES: usize = 400;
+pub(super) const MAX_FILES: usize = 400;
 const MAX_CALLERS: usize = 20;
 const DOCUMENTS: [&str; 9] = ["md", "mdx", "txt", "json", "yaml", "yml", "toml", "ps1", "html"];
 
@@ -44,6 +44,17 @@ impl<'a> View<'a> {
         let mut candidates =
             folder.ancestors().filter_map(|base| Some(self.as_stored(&base.join(written)?).into_owned()));
         candidates.find(|file| file.is_within(folder) && self.probe(file) == Presence::File)
+    }
+
+    /// The scripts in a skill's folder that are there to be run.
+    pub fn entry_scripts(&self, id: FileId) -> Vec<FileId> {
+        let folder = self.path(id).parent();
+        let is_own = |file: &&WorkspacePath| {
+            scripts::is_script(file)
+                && is_entry(file.below(folder).unwrap_or(file))
+                && self.skill_around(file) == Some(id)
+        };
+        self.files_of(id).into_iter().filter(is_own).filter_map(|file| self.script(file)).collect()
     }
 
     /// The skill's scripts that neither its documents nor, through them, its other scripts mention.
@@ -79,9 +90,6 @@ impl<'a> View<'a> {
             return Vec::new();
         }
 
-        let is_document = |file: &WorkspacePath| {
-            file.extension().map_or(file.ends_with("akefile"), |it| DOCUMENTS.contains(&it))
-        };
         let is_read = |file: &&'a WorkspacePath| {
             (is_document(file) || Language::from_file_name(file).is_some())
                 && !unreached.contains(file)
@@ -90,16 +98,37 @@ impl<'a> View<'a> {
 
         let mut queue: Vec<&WorkspacePath> = files.iter().copied().filter(is_read).collect();
         queue.extend(self.referrers(self.label(id)).take(MAX_CALLERS).map(|caller| self.path(caller)));
-        while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
-            let Some(text) = self.text(file) else { return Vec::new() };
-            let text = composed(&text);
-            queue.extend(
-                unreached
-                    .extract_if(.., |script| mentions(&text, &composed(inside(script)), !is_document(file))),
-            );
-        }
+        queue.extend(self.shared_scripts_of(id).into_iter().map(|script| self.path(script)));
 
+        // What a scheduled script calls is run too.
+        let scheduled = unreached
+            .iter()
+            .filter(|file| self.script(file).is_some_and(|it| self.schedule_of(id, it).is_some()));
+        queue.extend(scheduled.copied().collect::<Vec<_>>());
+
+        if self.follow_mentions(queue, &mut unreached, folder).is_none() {
+            return Vec::new();
+        }
         unreached.into_iter().filter_map(|file| self.script(file)).collect()
+    }
+
+    /// Takes from `unreached`, which lie in `folder`, each script that the files lead to through any others.
+    /// `None` if a file cannot be read.
+    pub(super) fn follow_mentions<'p>(
+        &self,
+        mut queue: Vec<&'p WorkspacePath>,
+        unreached: &mut Vec<&'p WorkspacePath>,
+        folder: &WorkspacePath,
+    ) -> Option<()> {
+        while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
+            let text = self.text(file)?;
+            let text = composed(&text);
+            queue.extend(unreached.extract_if(.., |script| {
+                *script != file
+                    && mentions(&text, &composed(script.below(folder).unwrap_or(script)), !is_document(file))
+            }));
+        }
+        Some(())
     }
 
     /// A crontab or scheduled workflow that starts a script of the skill.
@@ -119,7 +148,7 @@ impl<'a> View<'a> {
         })
     }
 
-    fn script(&self, file: &WorkspacePath) -> Option<FileId> {
+    pub(super) fn script(&self, file: &WorkspacePath) -> Option<FileId> {
         let id = self.document_at(file)?;
         let has_language =
             || file.extension().is_some() || self.text(file).is_some_and(|text| text.starts_with("#!"));
@@ -131,8 +160,13 @@ impl<'a> View<'a> {
     }
 }
 
+fn is_document(file: &WorkspacePath) -> bool {
+    file.extension()
+        .map_or(file.ends_with("akefile") || file.ends_with("ustfile"), |it| DOCUMENTS.contains(&it))
+}
+
 /// Code that is there to be run, by its path from the skill's folder.
-fn is_entry(file: &str) -> bool {
+pub(super) fn is_entry(file: &str) -> bool {
     let is_placed = !file.contains('/') || file.starts_with("scripts/") || file.starts_with("bin/");
     let is_sample = file.split('/').any(|part| matches!(part, "templates" | "examples" | "assets"));
     let is_implied =
@@ -140,7 +174,7 @@ fn is_entry(file: &str) -> bool {
     is_placed && !is_sample && !is_implied && test_files::role(file).is_none()
 }
 
-fn mentions(text: &str, script: &str, is_code: bool) -> bool {
+pub(super) fn mentions(text: &str, script: &str, is_code: bool) -> bool {
     let name = path::file_name(script);
     let stem = name.split('.').next().unwrap_or(name);
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';

@@ -10,7 +10,7 @@ use syntax::text::spelling::near_miss;
 use syntax::text::{Span, path, phrase, without_bom};
 
 const INTENT_KEYS: [&str; 3] = ["intent", "query", "prompt"];
-const EXPECTED_KEYS: [&str; 4] = ["expected_skill", "expected", "skills", "skill"];
+const EXPECTED_KEYS: [&str; 5] = ["expected_skill", "expectedSkill", "expected", "skills", "skill"];
 const LIST_KEYS: [&str; 5] = ["cases", "queries", "evals", "fixtures", "skills"];
 const OWNER_KEYS: [&str; 2] = ["skill", "skill_name"];
 
@@ -160,7 +160,7 @@ impl Reader<'_> {
             return Err(fault(&format!("`{key}` should be `should_trigger`")));
         }
 
-        let ambiguous_with = names(&["ambiguous_with"])?.unwrap_or_default();
+        let ambiguous_with = names(&["ambiguous_with", "ambiguousWith"])?.unwrap_or_default();
         let mut case = Case { intent: intent.into(), line, expected, not, ambiguous_with, ..Case::default() };
         if let Some(flag) = node.get("should_trigger")
             && !flag.boolean().ok_or_else(|| fault("`should_trigger` must be true or false"))?

@@ -41,6 +41,8 @@ pub struct Related {
 #[derive(Clone, Debug)]
 pub enum FixHint {
     AddRoute,
+    /// Name the skill in this file, after the gate that is named there.
+    Wire(FileId, Span),
     Reroute {
         route: usize,
         place: usize,

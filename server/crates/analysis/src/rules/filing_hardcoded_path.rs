@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "A skill's text files a page outside the allowed folders.",
     explanation: "\
 The agent does what the text says, whatever the frontmatter declares. This is reported for a skill with
-`writes_pages: true`, in a catalog with filing rules, where a sentence says to save a page to, at, in or
+`writes_to` or `writes_pages: true`, in a catalog with filing rules, where a sentence says to save a page to, at, in or
 under a folder that neither the rules nor the skill's `writes_to` allow. Files that exist and working
 files (logs, caches, state) are not pages.",
     example: Some(Example {

@@ -41,7 +41,7 @@ writes_to: [meetings/]
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    if !skill.frontmatter.is_true("writes_pages") {
+    if !skill.files_pages() {
         return;
     }
     let Some((file, rules)) = cx.view.filing_rules(cx.document.catalog()) else { return };

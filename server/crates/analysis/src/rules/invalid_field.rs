@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The host drops the value, or the whole skill. This covers wrong types, a `description` over 1,024
 characters, a `compatibility` over 500, and an `applies-to` agent that is not under `agents` in the
-settings, when that list is set.",
+settings. Without that list, it is a name that nearly matches one of [the tree's agents](../guides/agents.md).",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -106,6 +106,10 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
 
 fn check_agents(cx: &mut Context, field: &Field) {
     let known = &cx.view.settings().agents;
+    if known.is_empty() {
+        return check_agents_spelling(cx, field);
+    }
+
     let is_known =
         |agent: &str| is_every_agent(agent) || known.iter().any(|known| known.eq_ignore_ascii_case(agent));
 
@@ -119,5 +123,26 @@ fn check_agents(cx: &mut Context, field: &Field) {
 
         cx.report(span, message)
             .with_fix(near_miss(agent, [closest]).map(|meant| FixHint::Respell(meant.into())));
+    }
+}
+
+/// An agent may live outside the tree, so without settings only a slip is reported.
+fn check_agents_spelling(cx: &mut Context, field: &Field) {
+    let agents = cx.view.agents();
+    let names = || agents.iter().map(|agent| agent.name);
+    let is_known = |name: &str| is_every_agent(name) || names().any(|known| known.eq_ignore_ascii_case(name));
+
+    // `qa` and `qe`, or `worker-1` and `worker-2`, are different on purpose.
+    let may_be_a_slip = |name: &str| name.len() > 3 && !name.ends_with(|c: char| c.is_ascii_digit());
+    for (name, span) in
+        field.value.comma_separated().filter(|(name, _)| !is_known(name) && may_be_a_slip(name))
+    {
+        let Some(meant) = near_miss(name, names()) else { continue };
+        let message = format!(
+            "No agent here is called {}, so none gets this skill by it. Did you mean {}?",
+            code(name),
+            code(meant)
+        );
+        cx.report(span, message).with_fix(FixHint::Respell(meant.into()));
     }
 }

@@ -1,10 +1,10 @@
-//! `unreachable-script`: nothing in a skill leads to one of its scripts.
+//! `unreachable-script`: nothing leads to a skill's script, or to one that the skills share.
 
 use super::context::FEW;
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
-use crate::facts::skill::Skill;
-use crate::index::FileId;
+use crate::facts::Kind;
+use crate::index::{FileId, View};
 use crate::settings::Severity;
 use syntax::text::Span;
 use syntax::text::lines::line_at;
@@ -12,12 +12,14 @@ use syntax::text::lines::line_at;
 pub const RULE: Rule = Rule {
     id: RuleId::UnreachableScript,
     severity: Severity::Info,
-    summary: "Nothing in a skill leads to one of its scripts.",
+    summary: "Nothing leads to a skill's script, or to one that the skills share.",
     explanation: "\
 No document of the skill mentions it, no file that refers to the skill, and no script that those lead to,
- so the agent never runs it. One that
-only a crontab or a scheduled workflow starts is reported as reachable by schedule only. Tests, templates and
-examples are left alone.",
+so the agent never runs it. One that only a crontab or a scheduled workflow starts is reported as reachable
+by schedule only. Tests, templates and examples are left alone.
+
+It also covers [a `scripts/` folder beside the catalog](../guides/agents.md#find-the-scripts-that-no-agent-reaches),
+where the skills use that.",
     example: Some(Example {
         bad: r#"
 -- skills/agenda/SKILL.md --
@@ -37,10 +39,46 @@ description: Lists the day's meetings.
 Run `python3 scripts/day.py`.
 ",
     }),
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, _: &Skill) {
+fn check(cx: &mut Context) {
+    match cx.document.kind {
+        Kind::Skill => check_own(cx),
+        Kind::Script => check_shared(cx),
+        _ => {}
+    }
+}
+
+/// The folder's first script answers for all of them.
+fn check_shared(cx: &mut Context) {
+    let (view, file) = (cx.view, cx.view.path(cx.id));
+    let Some(home) = view.home_of_shared(file) else { return };
+    if view.shared_files(home).first() != Some(&file) {
+        return;
+    }
+
+    let dark = view.shared_scripts(home).dark;
+    for scripts in dark.chunks(if dark.len() > FEW { dark.len() } else { 1 }) {
+        let (name, more) = (code(view.path(scripts[0])), &scripts[1..]);
+        let message = match more.len() {
+            0 => format!(
+                "No skill, agent, hook or schedule leads to {name}, so no agent runs it. Say in a skill when to use it, or delete it."
+            ),
+            count => format!(
+                "No skill, agent, hook or schedule leads to {name} or to {count} others, so no agent runs them. Say in a skill when to use them, or delete them."
+            ),
+        };
+        cx.report_in(scripts[0], first_line(view, scripts[0]), message)
+            .see_all(more.iter().map(|&other| (other, Span::at(0))), "nor to this one");
+    }
+}
+
+fn first_line(view: &View, script: FileId) -> Span {
+    view.text(view.path(script)).map_or(Span::at(0), |text| line_at(&text, 0))
+}
+
+fn check_own(cx: &mut Context) {
     let (view, id) = (cx.view, cx.id);
 
     // The copies' scripts are the same ones.
@@ -48,8 +86,6 @@ fn check(cx: &mut Context, _: &Skill) {
         return;
     }
 
-    let first_line =
-        |script: FileId| view.text(view.path(script)).map_or(Span::at(0), |text| line_at(&text, 0));
     let mut scripts = view.unreached_scripts(id);
 
     let dark: Vec<FileId> =
@@ -60,14 +96,14 @@ fn check(cx: &mut Context, _: &Skill) {
             cx.label(),
             dark.len() - 1
         );
-        cx.report_in(dark[0], first_line(dark[0]), message)
+        cx.report_in(dark[0], first_line(view, dark[0]), message)
             .see_all(dark[1..].iter().map(|&other| (other, Span::at(0))), "nor to this one");
         scripts.retain(|script| !dark.contains(script));
     }
 
     for script in scripts {
         let file = view.path(script);
-        let first_line = first_line(script);
+        let first_line = first_line(view, script);
         let (label, name) = (cx.label(), code(&file.relative_to(cx.document.folder())));
 
         match view.schedule_of(id, script) {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
+use super::checklist::{Link, PRESETS};
 use super::{FORMAT_VERSION, HOSTS, LEVELS};
 use crate::rule_id::RuleId;
 
@@ -14,6 +15,11 @@ pub fn version(_: &mut SchemaGenerator) -> Schema {
 
 pub fn hosts(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "array", "items": { "enum": HOSTS.as_slice() } })
+}
+
+pub fn checklist(_: &mut SchemaGenerator) -> Schema {
+    let word = json!({ "enum": ([&PRESETS[..], &Link::ids()].concat()) });
+    json_schema!({ "anyOf": [word, { "type": "array", "items": word, "minItems": 1 }] })
 }
 
 pub struct Levels;

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::Kind;
 use super::scripts::Script;
 use crate::disk::Disk;
+use crate::facts::scripts::stem_of;
 use crate::facts::test_files::{
     KIND_WORDS, is_named_after, is_test, is_test_folder, kind_of, language, topic, words,
 };
@@ -99,6 +100,20 @@ impl<'a> ExistingTests<'a> {
         let tests =
             self.tests.iter().filter(|test| test.is_own || scripts.iter().any(|it| is_about(test, it)));
         tests.map(|test| (test.path.clone(), test.kind)).collect()
+    }
+
+    /// The tests of a script that the skills share: in the repository's test folders, or beside the script.
+    pub fn of_shared(&self, script: &WorkspacePath) -> Vec<(WorkspacePathBuf, Kind)> {
+        let beside = self.disk.walk(script.parent(), |_| true);
+        let beside = beside
+            .iter()
+            .filter(|path| is_test(path))
+            .map(|path| Test::new(script.parent(), path, false, ""));
+        let (beside, stem) = (beside.collect::<Vec<_>>(), words(stem_of(script)));
+
+        let written = &script[script.rfind("scripts/").unwrap_or(0)..];
+        let is_about = |test: &&Test| test.topic == stem || self.text(test).contains(written);
+        self.tests.iter().chain(&beside).filter(is_about).map(|test| (test.path.clone(), test.kind)).collect()
     }
 
     pub fn include(&self, kind: Kind) -> bool {

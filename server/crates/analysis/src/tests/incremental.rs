@@ -54,6 +54,20 @@ import today
 -- skills/desks/ --
 blocks: [booking]
 routed-by: nobody
+-- skills/locks/ --
+blocks: [bookings]
+applies-to: [clerk, porterr]
+---
+Run `sh scripts/open.sh`.
+-- agents/clerk/DIRECTIVES.md --
+Pass `desks`.
+-- agents/porter/AGENTS.md --
+Run scripts/keys.sh.
+-- scripts/open.sh --
+sh hinge.sh
+-- scripts/hinge.sh --
+-- scripts/keys.sh --
+-- scripts/today.sh --
 -- skills/agenda/routing-eval.jsonl --
 {"intent": "any free slots today", "expected_skill": "agenda"}
 {"intent": "seats in a room", "expected_skill": "desks"}

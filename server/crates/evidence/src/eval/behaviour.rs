@@ -8,14 +8,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::assertions::{Check, Subject};
-use super::{Options, Report, Status, inside, line_of, read, tally};
+use super::{Options, Report, Status, graders, inside, line_of, read, tally};
 use crate::calls::{Caller, Failure, Job, Model, Rollout, Staged, User};
 use crate::transcripts::EventKind;
 use analysis::facts::evals::{self, Case, Test};
 use analysis::facts::scripts::is_stub;
 use analysis::index::FileId;
+use analysis::suite::plugin_evals::{self, Grader, PluginCase, Want};
 use analysis::workspace::Workspace;
-use syntax::text::{WorkspacePathBuf, counted, excerpt, phrase};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, phrase};
 
 struct Planned {
     skill: String,
@@ -26,6 +27,10 @@ struct Planned {
     /// Among the skill's cases, from 1.
     number: usize,
     case: Case,
+    /// For a plugin's case, in place of assertions.
+    graders: Vec<Grader>,
+    /// Why it cannot be run here.
+    obstacle: Option<String>,
     inputs: Vec<PathBuf>,
 }
 
@@ -80,6 +85,21 @@ fn prepare(
     let (mut plan, mut skeletons) = (Vec::new(), Vec::new());
     let files = workspace.index().files_within(folder);
 
+    let planned = |file: &WorkspacePath, case: Case, before: usize| {
+        anyhow::Ok(Planned {
+            skill: name.into(),
+            folder: inside(workspace, folder)?,
+            text: read(workspace, view.path(id))?,
+            file: file.to_owned(),
+            line: 1,
+            number: before + 1,
+            case,
+            graders: Vec::new(),
+            obstacle: None,
+            inputs: Vec::new(),
+        })
+    };
+
     for file in files.filter(|file| evals::is_file(file) && file.parent().parent() == folder) {
         let text = read(workspace, file)?;
         if is_stub(&text) && !file.ends_with(".json") {
@@ -106,17 +126,18 @@ fn prepare(
             };
 
             case.paths().try_for_each(|(written, _)| locate(written).map(drop))?;
-            plan.push(Planned {
-                skill: name.into(),
-                folder: inside(workspace, folder)?,
-                text: read(workspace, view.path(id))?,
-                file: file.to_owned(),
-                line,
-                number: plan.len() + 1,
-                inputs: case.files.iter().map(|(file, _)| locate(file)).collect::<Result<_, _>>()?,
-                case,
-            });
+            let inputs = case.files.iter().map(|(file, _)| locate(file)).collect::<Result<_, _>>()?;
+            plan.push(Planned { line, inputs, ..planned(file, case, plan.len())? });
         }
+    }
+
+    for PluginCase { file, prompt, graders, needs } in plugin_evals::find(workspace, id)? {
+        let obstacle = needs.map(|key| format!("only `claude plugin eval` can set up its `{key}`"));
+        plan.push(Planned {
+            graders,
+            obstacle,
+            ..planned(&file, Case { prompt, ..Case::default() }, plan.len())?
+        });
     }
 
     Ok((plan, skeletons))
@@ -151,13 +172,18 @@ fn perform<'a>(
     let caller = Caller::new(workspace, &options.calls)?;
     let agent = caller.agent()?;
     let mut assertions = plan.iter().flat_map(|planned| &planned.case.assertions);
-    let has_rubric = assertions.any(|(test, ..)| *test == Test::Rubric);
+    let mut graders = plan.iter().flat_map(|planned| &planned.graders);
+    let has_rubric = assertions.any(|(test, ..)| *test == Test::Rubric)
+        || graders.any(|it| matches!(it.want, Want::Rubric(_)));
     let models =
         if has_rubric { caller.models().context("a rubric needs a model to judge it")? } else { Vec::new() };
 
     let judge = models.first().map(|model| (&caller, model));
     let attempt = |planned: &Planned, has_skill: bool| {
-        if planned.case.assertions.is_empty() {
+        if let Some(obstacle) = &planned.obstacle {
+            return Trial::unjudged(Status::Skipped, obstacle.clone());
+        }
+        if planned.case.assertions.is_empty() && planned.graders.is_empty() {
             return Trial::unjudged(Status::Skipped, "the case asserts nothing".into());
         }
 
@@ -205,8 +231,9 @@ impl Planned {
 
     fn judge(&self, rollout: &Rollout, judge: Option<(&Caller, &Model)>) -> Trial {
         let subject = Subject { label: &self.label(), prompt: &self.case.prompt, rollout, judge };
+        let asserted = self.case.assertions.iter().map(|(test, value, _)| subject.check(*test, value));
         let checks: Vec<Check> =
-            self.case.assertions.iter().map(|(test, value, _)| subject.check(*test, value)).collect();
+            asserted.chain(self.graders.iter().map(|it| graders::check(&subject, it))).collect();
         let status = checks.iter().map(|check| check.status).max().unwrap_or(Status::Skipped);
         Trial { status, reason: None, loaded: rollout.loaded, output: Some(rollout.output.clone()), checks }
     }
@@ -247,7 +274,7 @@ fn report(judged: &[Judged], skeletons: &[String]) -> Report {
         }
 
         cases.push(json!({
-            "skill": skill, "case": number, "file": file, "line": line, "prompt": case.prompt,
+            "skill": skill, "case": number, "file": file, "line": line, "prompt": case.prompt, "agent": case.agent,
             "with_skill": with, "without_skill": without,
         }));
     }

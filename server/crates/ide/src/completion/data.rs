@@ -13,7 +13,7 @@ pub(super) fn in_data(cursor: &Cursor) -> Option<Completions> {
         [cursor.text.ceil_char_boundary(cursor.offset.saturating_sub(600))..cursor.offset - word.len()];
 
     let takes_skill = pattern!(
-        r#"\b(?:expected_skill|expected|skill)"?\s*:\s*["']?$|\b(?:ambiguous_with|skills)"?\s*:\s*(?:\[[^\]]*|(?:\s*- [^\r\n]*)*\s*- )$"#
+        r#"\b(?:expected_skill|expectedSkill|expected|skill)"?\s*:\s*["']?$|\b(?:ambiguous_with|ambiguousWith|skills)"?\s*:\s*(?:\[[^\]]*|(?:\s*- [^\r\n]*)*\s*- )$"#
     );
 
     // In `skill-rules.json`, the skills are the keys one level into `skills`.

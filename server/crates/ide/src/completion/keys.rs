@@ -63,7 +63,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     Some(cursor.offer(typed, items))
 }
 
-/// Those in the settings, else those that other skills name.
+/// Those in the settings, else those of the tree and those that other skills name.
 fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
     let listed = &cursor.view.settings().agents;
     if listed.is_empty() {
@@ -72,6 +72,7 @@ fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
             .into_iter()
             .filter_map(|document| document.skill())
             .flat_map(|skill| skill.agents())
+            .chain(cursor.view.agents().into_iter().map(|agent| agent.name))
             .collect();
     }
 

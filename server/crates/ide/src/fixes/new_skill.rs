@@ -164,8 +164,16 @@ pub fn fill_blank(workspace: &Workspace, id: FileId) -> Option<Fix> {
 fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkillError> {
     let view = workspace.view();
     let mut edits = Vec::new();
-    if !view.resolvers_of(view.catalog_of(id)).is_empty() && view.routes_to(id).is_empty() {
-        let route = route::add(workspace, id, &[]).ok_or(NewSkillError::NoPlaceForRoute)?.operations;
+    let routes = view.routes_to(id);
+    let planned = routes
+        .iter()
+        .all(|to| to.route.is_exempt)
+        .then(|| route::planned::make_live(workspace, id))
+        .flatten();
+
+    if planned.is_some() || (!view.resolvers_of(view.catalog_of(id)).is_empty() && routes.is_empty()) {
+        let route = planned.or_else(|| Some(route::add(workspace, id, &[])?.operations));
+        let route = route.ok_or(NewSkillError::NoPlaceForRoute)?;
         if let Some(file) =
             route.iter().map(Operation::file).find(|file| copies::is_invalid_text(workspace, file))
         {

@@ -4,6 +4,7 @@ mod data;
 mod entry;
 mod markdown;
 mod placement;
+pub mod planned;
 mod target;
 
 use super::edit::Operation;

@@ -5,6 +5,7 @@ use super::{Fix, Safety};
 use crate::scaffold::{Subject, missing_tests};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
+use syntax::text::WorkspacePath;
 use syntax::text::phrase::normalize;
 
 /// `None` once nothing is missing.
@@ -44,6 +45,12 @@ pub(super) fn with_subject<T>(
         description: skill.description(),
         triggers: &triggers,
         is_taken: &|file| workspace.is_taken(file) || workspace.disk().real_path(file).is_none(),
+        is_used_elsewhere: &|name| {
+            let mut files = workspace.index().files_within(WorkspacePath::ROOT);
+            files.any(|file| {
+                file.ends_with(name) && file.file_name() == name && !file.is_within(document.folder())
+            })
+        },
         fires_any_skill: &|intent| !firing(intent).is_empty(),
         fires_another_skill: &|intent| {
             firing(intent)

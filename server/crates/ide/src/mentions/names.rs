@@ -196,7 +196,8 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
         }
         Some("yaml" | "yml") => {
             page.indexed.is_none()
-                && pattern!(r#"\b(?:expected|expected_skill|skill)\s*:\s*["']?$"#).is_match(before)
+                && pattern!(r#"\b(?:expected|expected_skill|expectedSkill|skill)\s*:\s*["']?$"#)
+                    .is_match(before)
         }
         _ => false,
     }
@@ -205,7 +206,7 @@ fn is_meant(page: &Page, span: Span, in_fence: &dyn Fn(usize) -> bool) -> bool {
 /// Whether the key that the text ends under takes names of skills.
 fn names_skills(before: &str, keys: &regex::Regex) -> bool {
     let recent = &before[before.ceil_char_boundary(before.len().saturating_sub(8000))..];
-    let naming = "always-on allow-overlap expected_skill expected ambiguous_with not skill skills skill_name excluded_from_install";
+    let naming = "always-on allow-overlap expected_skill expectedSkill expected ambiguous_with ambiguousWith not skill skills skill_name excluded_from_install";
     keys.captures_iter(recent).last().is_some_and(|key| naming.split(' ').any(|name| *name == key[1]))
 }
 

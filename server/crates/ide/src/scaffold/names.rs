@@ -3,33 +3,26 @@
 use std::collections::HashSet;
 
 use super::Subject;
-use analysis::facts::test_files::words;
+use analysis::facts::test_files::{KIND_WORDS, words};
 use analysis::suite::runner::Runner;
 use analysis::suite::scripts::Script;
 use syntax::parse::script::Language;
 use syntax::text::path::file_name;
 
-/// Two of these and a suffix must fit a file name.
-const SLUG_BYTES: usize = 90;
+/// Three of these and a suffix must fit a file name.
+const SLUG_BYTES: usize = 70;
 
-pub(super) struct TestNames {
+pub(super) struct TestNames<'a> {
+    subject: &'a Subject<'a>,
     skill: String,
-    /// pytest imports test files by their bare name, so that must be unique in the repository.
-    module: String,
     given: HashSet<String>,
 }
 
-impl TestNames {
-    pub(super) fn new(subject: &Subject) -> Self {
+impl<'a> TestNames<'a> {
+    pub(super) fn new(subject: &'a Subject) -> Self {
         let folder = subject.folder;
         let skill = slug(if folder.is_empty() { subject.name } else { file_name(folder) });
-        let mut module = skill.replace('-', "_");
-
-        // Anywhere but in `skills/`, a namesake may be in another catalog or category.
-        if folder.strip_prefix("skills/") != Some(&skill) {
-            module = format!("{module}_{:04}", checksum(folder) % 10_000);
-        }
-        Self { skill, module, given: HashSet::new() }
+        Self { subject, skill, given: HashSet::new() }
     }
 
     pub(super) fn unit(&mut self, runner: Runner, script: &Script) -> String {
@@ -38,8 +31,14 @@ impl TestNames {
         loop {
             let stem = if count == 1 { stem.clone() } else { format!("{stem}-{count}") };
             let name = match runner {
-                // The double underscore keeps `a` with `b_c.py` apart from `a-b` with `c.py`.
-                Runner::Pytest => format!("test_{}__{}.py", self.module, stem.replace('-', "_")),
+                Runner::Pytest if format!("{stem}-").starts_with(&format!("{}-", self.skill)) => {
+                    self.for_pytest(&stem)
+                }
+                // Such a name is kept for the test of the whole skill.
+                Runner::Pytest if KIND_WORDS.contains(&&*stem) => {
+                    self.for_pytest(&format!("{}-{stem}-script", self.skill))
+                }
+                Runner::Pytest => self.for_pytest(&format!("{}-{stem}", self.skill)),
                 _ => format!("{stem}.{}", extension(runner, script.language)),
             };
             if self.given.insert(name.clone()) {
@@ -52,8 +51,23 @@ impl TestNames {
 
     pub(super) fn whole_skill(&self, runner: Runner, language: Language, label: &str) -> String {
         match runner {
-            Runner::Pytest => format!("test_{}_{label}.py", self.module),
+            Runner::Pytest => self.for_pytest(&format!("{}-{label}", self.skill)),
             _ => format!("{}.{label}.{}", self.skill, extension(runner, language)),
+        }
+    }
+
+    /// pytest imports test files by their bare name, so one that is used elsewhere gets the folders above in front.
+    fn for_pytest(&self, topic: &str) -> String {
+        let mut above = self.subject.folder.ancestors().skip(1).map(|folder| folder.file_name());
+        let mut topic = topic.to_owned();
+        loop {
+            let name = format!("test_{}.py", topic.replace('-', "_"));
+            match above.find(|folder| *folder != "skills") {
+                Some(folder) if (self.subject.is_used_elsewhere)(&name) => {
+                    topic = format!("{}-{topic}", slug(if folder.is_empty() { "skill" } else { folder }))
+                }
+                _ => return name,
+            }
         }
     }
 }
@@ -75,9 +89,4 @@ fn extension(runner: Runner, language: Language) -> &'static str {
         (Runner::Node, _) => "test.mjs",
         _ => "test.js",
     }
-}
-
-/// FNV-1a. The standard hasher may change between releases, and these names must not.
-fn checksum(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

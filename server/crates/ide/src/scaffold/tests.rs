@@ -38,6 +38,12 @@ impl Tree {
             description: "Use when the user asks to look up the tides. Not for weather.",
             triggers: &triggers.iter().map(|it| it.to_string()).collect::<Vec<_>>(),
             is_taken: &|path| self.0.has(path),
+            is_used_elsewhere: &|name| {
+                let others = ["", "skills/tide/", "a/skills/tide/"]
+                    .into_iter()
+                    .filter(|it| it.trim_end_matches('/') != folder);
+                others.map(|other| format!("{other}tests/{name}")).any(|file| self.0.has(&file))
+            },
             fires_any_skill: &|intent| !others(intent).is_empty() || intent.contains("who is"),
             fires_another_skill: &others,
         };
@@ -101,9 +107,9 @@ fn each_script_gets_tests_in_its_own_language() {
     tree.write("skills/tide/ports.mjs", b"// caf\xe9\r\nexport function find() {}");
     let files = tree.scaffold(TIDE, &[]);
     assert_eq!(files.len(), 7);
-    assert!(files["test_tide__run.py"].contains("def test_high():"));
-    assert_eq!(files["test_tide__run.py"].matches("pytest.fail(").count(), 2);
-    assert!(files["test_tide__run_2.py"].contains("def test_script_runs():"));
+    assert!(files["test_tide_run.py"].contains("def test_high():"));
+    assert_eq!(files["test_tide_run.py"].matches("pytest.fail(").count(), 2);
+    assert!(files["test_tide_run_2.py"].contains("def test_script_runs():"));
     assert!(files["ports.test.mjs"].contains("test.todo(\"find\");"));
     assert!(files["it-s-x.bats"].contains("/'../scripts/it'\\''s $(x)'\n\n@test \"slack\" {"));
     assert!(files.contains_key("test_tide_integration.py") && files.contains_key("test_tide_e2e.py"));
@@ -139,17 +145,17 @@ fn tests_under_other_usual_names_count() {
     let created = |path: &str, text: &str| {
         Tree::new(&[("skills/tide/scripts/main.py", ""), (path, text)]).created(TIDE)
     };
-    let (unit, e2e, integration) = ("test_tide__main.py", "test_tide_e2e.py", "test_tide_integration.py");
+    let (unit, e2e, integration) = ("test_tide_main.py", "test_tide_e2e.py", "test_tide_integration.py");
 
     for (path, text, missing) in [
         ("skills/tide/scripts/main_test.py", "", &[e2e, integration][..]),
         ("skills/tide/test/test_all.py", "from scripts import main", &[e2e, integration]),
         ("tests/skills/tide/test_main.py", "", &[e2e, integration]),
         ("tests/test_main.py", "'skills/tide'", &[e2e, integration]),
-        ("tests/test_main.py", "", &[unit, e2e, integration]),
-        ("test/e2e/tide.test.ts", "", &[unit, integration]),
-        ("test/e2e/tide-pool.test.ts", "", &[unit, e2e, integration]),
-        ("skills/tide/tests/integration/test_live.py", "", &[unit, e2e]),
+        ("tests/test_main.py", "", &[e2e, integration, unit]),
+        ("test/e2e/tide.test.ts", "", &[integration, unit]),
+        ("test/e2e/tide-pool.test.ts", "", &[e2e, integration, unit]),
+        ("skills/tide/tests/integration/test_live.py", "", &[e2e, unit]),
     ] {
         assert_eq!(created(path, text), missing.join(" "), "{path}");
     }
@@ -158,10 +164,8 @@ fn tests_under_other_usual_names_count() {
 #[test]
 fn namesakes_get_different_python_modules() {
     let tree = Tree::new(&[]);
-    let names = std::collections::HashSet::from(
-        ["", TIDE, "a/skills/tide", "b/skills/tide"].map(|it| tree.created(it)),
-    );
-    assert_eq!(names.len(), 4, "{names:?}");
+    let names = [TIDE, "a/skills/tide", "b/skills/tide"].map(|it| tree.created(it));
+    assert_eq!(names, ["test_tide_e2e.py", "test_a_tide_e2e.py", "test_b_tide_e2e.py"]);
 }
 
 #[test]

@@ -13,7 +13,8 @@ pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -
     let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
     for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
         let fix = match link {
-            Link::SkillFile => add_sections(workspace, id),
+            Link::SkillFile => add_sections(workspace, id, |_| true),
+            Link::Contract => add_sections(workspace, id, |title| *title == "Contract"),
             Link::Review => waive_review(workspace, id),
             Link::LlmEvals => add_eval(workspace, id),
             Link::Route => route::for_orphan(workspace, id),
@@ -29,10 +30,11 @@ pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -
     fixes
 }
 
-fn add_sections(workspace: &Workspace, id: FileId) -> Option<Fix> {
+fn add_sections(workspace: &Workspace, id: FileId, is_wanted: fn(&&str) -> bool) -> Option<Fix> {
     let file = workspace.index().path(id);
     let text = &workspace.source(file)?.text;
-    let absent = Some(sections::absent(text)).filter(|absent| !absent.is_empty())?;
+    let absent = Some(Vec::from_iter(sections::absent(text).into_iter().filter(is_wanted)))
+        .filter(|absent| !absent.is_empty())?;
     let wanted = sections::REQUIRED.iter().filter(|(title, _)| absent.contains(title));
     let added: String =
         wanted.map(|(title, advice)| format!("\n\n## {title}\n\n<!-- {STUB_MARKER} {advice} -->")).collect();

@@ -6,34 +6,37 @@ use analysis::rules::RuleId;
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
 use analysis::suite::Suite;
-use syntax::text::WorkspacePath;
+use syntax::text::{WorkspacePath, counted};
 
-pub(super) fn broken_by(view: &View, finding: &Finding) -> Option<Link> {
+pub(super) fn broken_by(view: &View, finding: &Finding) -> &'static [Link] {
     let is_firm = finding.severity > Severity::Info;
     let misses_script =
         || matches!(&finding.fix_hint, Some(FixHint::FindFile(file)) if file.contains("scripts/"));
-    Some(match finding.rule.id {
-        RuleId::StubLeft if view.skill(finding.file).is_none() => Link::Code,
+
+    match finding.rule.id {
+        RuleId::StubLeft if view.skill(finding.file).is_none() => &[Link::Code],
         RuleId::StubLeft
         | RuleId::FrontmatterMissing
         | RuleId::FrontmatterSyntax
         | RuleId::MissingField
-        | RuleId::InputLimit => Link::SkillFile,
-        RuleId::ScriptNotCallable => Link::Code,
-        RuleId::MissingFile if is_firm && misses_script() => Link::Code,
+        | RuleId::InputLimit => &[Link::SkillFile, Link::Contract],
+        RuleId::VagueDescription | RuleId::TruncatedValue => &[Link::Description],
+        RuleId::ScriptNotCallable => &[Link::Code],
+        RuleId::MissingFile if is_firm && misses_script() => &[Link::Code, Link::References],
+        RuleId::MissingFile | RuleId::UnknownSkill if is_firm => &[Link::References],
         // A phrase that two descriptions quote is only a hint.
-        RuleId::TriggerOverlap if !is_firm => return None,
+        RuleId::TriggerOverlap if !is_firm => &[],
         RuleId::OrphanSkill
         | RuleId::TriggerOverlap
         | RuleId::LaneCollision
         | RuleId::DuplicateName
         | RuleId::SimilarSkill
-        | RuleId::DuplicateBlock => Link::NoConflicts,
+        | RuleId::DuplicateBlock => &[Link::NoConflicts],
         RuleId::FilingUndeclared | RuleId::FilingUnknownDirectory | RuleId::FilingHardcodedPath => {
-            Link::Filing
+            &[Link::Filing]
         }
-        _ => return None,
-    })
+        _ => &[],
+    }
 }
 
 impl Auditor<'_> {
@@ -47,6 +50,22 @@ impl Auditor<'_> {
         }
 
         Judgement::new(Status::Fail, format!("no section for {}", absent.join(", ")))
+    }
+
+    pub(super) fn contract(&self, id: FileId, text: &str) -> Judgement {
+        match self.without(id, Link::Contract, "frontmatter and Contract") {
+            sound if sound.status == Status::Pass && sections::absent(text).contains(&"Contract") => {
+                Judgement::new(Status::Fail, "no section for Contract")
+            }
+            judgement => judgement,
+        }
+    }
+
+    pub(super) fn description(&self, id: FileId) -> Judgement {
+        match self.view().skill(id).map_or(0, |(_, skill)| skill.description().trim().chars().count()) {
+            0 => Judgement::broken("none"),
+            length => self.without(id, Link::Description, &counted(length, "character")),
+        }
     }
 
     pub(super) fn code(&self, id: FileId, suite: &Suite) -> Judgement {
@@ -73,14 +92,17 @@ impl Auditor<'_> {
                 Judgement::new(Status::Pass, "named by a resolver, or reached through another skill")
             }
             Some(&resolver) if view.is_orphan(id) => {
-                Judgement::new(Status::Fail, format!("no route in {}", view.path(resolver)))
+                Judgement::broken(format!("no route in {}", view.path(resolver)))
             }
             Some(_) => Judgement::new(Status::NotApplicable, "it is exempt from routing"),
         }
     }
 
     pub(super) fn filing(&self, id: FileId) -> Judgement {
-        let writer = self.view().skill(id).filter(|(_, skill)| skill.frontmatter.is_true("writes_pages"));
+        let writer = self.view().skill(id).filter(|(document, skill)| {
+            let has_rules = || self.view().filing_rules(document.catalog()).is_some();
+            skill.frontmatter.is_true("writes_pages") || (skill.files_pages() && has_rules())
+        });
         let Some((document, skill)) = writer else {
             return Judgement::new(Status::NotApplicable, "writes no pages");
         };
@@ -100,7 +122,10 @@ impl Auditor<'_> {
         faults.dedup();
         match faults.is_empty() {
             true => Judgement::new(Status::Pass, evidence),
-            false => Judgement::new(Status::Fail, listed(faults.iter().map(String::as_str))),
+            false => Judgement {
+                is_broken: self.faults(id, link).any(|fault| fault.severity > Severity::Info),
+                ..Judgement::new(Status::Fail, listed(faults))
+            },
         }
     }
 }

@@ -64,7 +64,7 @@ impl Receipts {
     }
 
     pub(super) fn judge(&self, document: &Document, skill: &Skill, text: &str) -> Judgement {
-        let judgement = |status, state, evidence: String| Judgement { status, state: Some(state), evidence };
+        let judgement = |status, state, evidence: String| Judgement::in_state(status, state, evidence);
         let all: Vec<&Receipt> = document.names().filter_map(|name| self.0.get(name)).flatten().collect();
 
         // A checkout may have changed the line endings since the review.

@@ -63,7 +63,7 @@ impl Auditor<'_> {
             let example =
                 if may_quote { format!(", such as \"{}\"", excerpt(&case.intent)) } else { String::new() };
             let evidence = format!("{} of {}{example}", failed.len(), counted(verdicts.len(), "fixture"));
-            return Judgement { status: Status::Fail, state: Some("failed"), evidence };
+            return Judgement::in_state(Status::Fail, "failed", evidence);
         }
 
         let has_positive = verdicts.iter().any(|(_, case, _)| case.skill().is_some());
@@ -71,11 +71,7 @@ impl Auditor<'_> {
             && files().all(|file| view.document_at(file).is_some());
 
         if has_positive && is_all_judged {
-            Judgement {
-                status: Status::Pass,
-                state: Some("passed"),
-                evidence: counted(verdicts.len(), "fixture"),
-            }
+            Judgement::in_state(Status::Pass, "passed", counted(verdicts.len(), "fixture"))
         } else if has_positive || files().any(|file| view.document_at(file).is_none()) {
             let fixtures =
                 verdicts.first().map(|(file, ..)| view.path(*file)).filter(|_| files().next().is_none());
@@ -94,6 +90,6 @@ impl Auditor<'_> {
             Last::Unwritten => (Status::Fail, "no test ran"),
             Last::NotRun => (Status::Pass, "not run"),
         };
-        Judgement { status, state: Some(state), evidence }
+        Judgement::in_state(status, state, evidence)
     }
 }

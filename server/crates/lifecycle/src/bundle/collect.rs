@@ -28,7 +28,7 @@ pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> an
 
         bundle.skills.insert(name, route_to(&view, id));
         for test in suite::find(workspace, id).tests {
-            if !test.path.is_within(document.folder()) {
+            if !test.is_shared && !test.path.is_within(document.folder()) {
                 let name = name_of(document, &test.path, false);
                 if !is_configuration(&name) && !reader.copy(&test.path, &name, &mut bundle)?.is_empty() {
                     bundle.tests.insert(name);

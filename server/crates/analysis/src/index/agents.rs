@@ -1,0 +1,145 @@
+//! The agents that share a tree, and which skills their directives name.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::document::Document;
+use super::key::Topic;
+use super::{FileId, View};
+use crate::facts::Kind;
+use crate::facts::references::sources;
+use syntax::text::{Span, WorkspacePath, pattern};
+
+/// The standing instructions in an agent's own folder.
+const DIRECTIVES: [&str; 7] =
+    ["DIRECTIVES.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "SOUL.md", "TOOLS.md", "HEARTBEAT.md"];
+const MAX_FOLLOWED: usize = 20;
+
+pub struct Agent<'a> {
+    pub name: &'a str,
+    /// Its directives or its subagent file. None, if only the settings name it.
+    pub files: Vec<FileId>,
+    /// Its own folder, if it has one.
+    pub folder: Option<&'a WorkspacePath>,
+}
+
+/// A skill's name in a file.
+#[derive(Clone, Copy)]
+pub struct Naming {
+    pub skill: FileId,
+    pub file: FileId,
+    pub span: Span,
+}
+
+/// The agent that a file may define, going by the file alone.
+pub(super) fn name_in(document: &Document) -> Option<&str> {
+    let folder = document.folder().file_name();
+    match (document.path.file_name(), &document.facts.declared) {
+        ("DIRECTIVES.md" | "AGENTS.md", _) => {
+            Some(folder.trim_start_matches("workspace-")).filter(|it| !it.is_empty())
+        }
+        (_, Some((name, true)))
+            if sources::is_subagent(&document.path) && sources::is_prompt(&document.path) =>
+        {
+            Some(name)
+        }
+        _ => None,
+    }
+}
+
+impl<'a> View<'a> {
+    /// In order of name. Capitals make no difference.
+    pub fn agents(&self) -> Vec<Agent<'a>> {
+        let mut agents: BTreeMap<String, Agent> = BTreeMap::new();
+        let blank = |name| Agent { name, files: Vec::new(), folder: None };
+        agents.extend(self.settings().agents.iter().map(|name| (name.to_lowercase(), blank(&**name))));
+
+        for id in self.subjects(Topic::Agents, ()).filter(|&id| self.defines_an_agent(id)) {
+            let Some(name) = self.index.document(id).and_then(name_in) else { continue };
+            let (agent, file) = (agents.entry(name.to_lowercase()).or_insert(blank(name)), self.path(id));
+
+            if !DIRECTIVES.contains(&file.file_name()) {
+                agent.files.push(id);
+            } else if agent.folder != Some(file.parent()) {
+                agent.folder = Some(file.parent());
+                agent.files.extend(
+                    DIRECTIVES.iter().filter_map(|name| self.document_at(&file.parent().child(name))),
+                );
+            }
+        }
+        agents.into_values().collect()
+    }
+
+    /// Any package may have an `AGENTS.md`, so that takes a sign that the folder is one agent's.
+    fn defines_an_agent(&self, id: FileId) -> bool {
+        let (file, folder) = (self.path(id), self.path(id).parent());
+        let is_own = || {
+            folder.parent().file_name() == "agents"
+                || ["SOUL.md", "IDENTITY.md"].iter().any(|mark| self.exists(&folder.child(mark)))
+        };
+        (file.file_name() != "AGENTS.md" || is_own())
+            && self.owner(id).is_none()
+            && self.standing(id).is_live()
+    }
+
+    /// Whether the agent gets the skill: its `applies-to` allows that, and it is not in another agent's folder.
+    pub fn is_given(&self, id: FileId, agent: &Agent, all: &[Agent]) -> bool {
+        let is_in = |agent: &Agent| agent.folder.is_some_and(|folder| self.path(id).is_within(folder));
+        self.skill(id).is_some_and(|(_, skill)| skill.serves(agent.name) && !skill.is_unlisted())
+            && (is_in(agent) || !all.iter().any(is_in))
+    }
+
+    /// The skills that an agent's directives name, there or in a page that they point to.
+    pub fn named_by(&self, agent: &Agent) -> Vec<Naming> {
+        let pages = agent.files.iter().flat_map(|&file| self.pages_beside_skills(file)).take(MAX_FOLLOWED);
+        agent.files.iter().copied().chain(pages).flat_map(|file| self.namings_in(file)).collect()
+    }
+
+    /// Whether the directives name other gates, but lead to this one neither by its name nor through a skill.
+    pub fn is_unwired(&self, gate: FileId, named: &[Naming]) -> bool {
+        let is_it = |naming: &Naming| self.label(naming.skill) == self.label(gate);
+        let is_gate = |id: FileId| self.skill(id).is_some_and(|(_, skill)| skill.is_gate());
+
+        // A gate names its fellows only to say what it leaves to them.
+        let mut seen = FxHashSet::default();
+        let mut others = named.iter().map(|it| it.skill).filter(|&id| !is_gate(id) && seen.insert(id));
+
+        named.iter().any(|it| is_gate(it.skill))
+            && !named.iter().any(is_it)
+            && !self.is_always_on(gate)
+            && !others.any(|skill| self.namings_in(skill).iter().any(is_it))
+    }
+
+    /// A name that is a plain word counts only in code, in a path, or as an item of a list.
+    fn namings_in(&self, file: FileId) -> Vec<Naming> {
+        let Some(text) = self.text(self.path(file)) else { return Vec::new() };
+        let naming = |word: regex::Match| {
+            let (before, after) = (&text[..word.start()], &text[word.end()..]);
+            let is_marked = word.as_str().contains(['-', '_'])
+                || before.ends_with(['`', '/', '$', '[', '*'])
+                || before.ends_with("- ")
+                || [" gate", " skill", "]"].iter().any(|end| after.starts_with(end));
+
+            let skill = is_marked.then(|| self.named(&word.as_str().to_lowercase()).next())??;
+            Some(Naming { skill, file, span: word.range().into() })
+        };
+
+        let by_word = pattern!(r"\w+(?:-\w+)*").find_iter(&text).filter_map(naming);
+        let by_reference =
+            self.skills_referred_to(file).into_iter().map(|(span, skill)| Naming { skill, file, span });
+        by_word.chain(by_reference).collect()
+    }
+
+    /// The Markdown pages that a file points to. A resolver names every skill, and so wires none.
+    fn pages_beside_skills(&self, file: FileId) -> Vec<FileId> {
+        let (Some(text), folder) = (self.text(self.path(file)), self.path(file).parent()) else {
+            return Vec::new();
+        };
+        let page = |written: regex::Match| {
+            let id = folder.ancestors().find_map(|base| self.document_at(&base.join(written.as_str())?))?;
+            matches!(self.document(id)?.kind, Kind::Page | Kind::Conventions).then_some(id)
+        };
+        pattern!(r"[\w./-]+\.md\b").find_iter(&text).filter_map(page).collect()
+    }
+}

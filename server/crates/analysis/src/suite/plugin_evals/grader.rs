@@ -1,0 +1,120 @@
+//! One grader of a plugin's eval case.
+
+use std::ops::RangeInclusive;
+
+use regex::{Regex, RegexBuilder};
+
+use syntax::parse::yaml::Node;
+use syntax::text::{excerpt, pattern};
+
+pub struct Grader {
+    pub name: String,
+    pub want: Want,
+}
+
+pub enum Want {
+    /// So many matches in the answer.
+    Matches(Regex, RangeInclusive<usize>),
+    /// So many calls.
+    Uses(Tool, RangeInclusive<usize>),
+    /// The first is called before the second.
+    Order([Tool; 2]),
+    Rubric(String),
+    /// Why skillsight cannot judge it.
+    Unsupported(String),
+}
+
+pub struct Tool {
+    pub name: String,
+    pub input: Option<Regex>,
+}
+
+enum Setback {
+    Fault(String),
+    Unsupported(String),
+}
+
+type Keys<'a> = dyn Fn(&str) -> Option<&'a Node> + 'a;
+
+impl Grader {
+    /// The words of its pattern, if it wants a skill to be loaded.
+    pub(super) fn skill_words(&self) -> Vec<String> {
+        let Want::Uses(Tool { name, input: Some(input) }, count) = &self.want else { return Vec::new() };
+        let written = input.as_str().replace("\\-", "-");
+
+        let words = pattern!(r"[\w-]+").find_iter(&written).map(|word| word.as_str().to_owned());
+        words.filter(|_| name == "Skill" && *count.start() > 0).collect()
+    }
+}
+
+/// `body` is what follows the frontmatter of a grader that has a file of its own.
+pub(super) fn read<'a>(name: &str, keys: &Keys<'a>, body: &str) -> Result<Grader, String> {
+    let want = match want(keys, body) {
+        Ok(want) => want,
+        Err(Setback::Unsupported(cause)) => Want::Unsupported(cause),
+        Err(Setback::Fault(cause)) => return Err(format!("the grader `{}` {cause}", excerpt(name))),
+    };
+    Ok(Grader { name: name.into(), want })
+}
+
+fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, Setback> {
+    let text = |key: &str| keys(key).and_then(Node::text);
+    let needs = |key: &str| Setback::Fault(format!("needs `{key}`"));
+    let number = |key: &str, written: Option<&str>| {
+        written
+            .map(|it| {
+                it.trim().parse().map_err(|_| Setback::Fault(format!("needs a whole number for `{key}`")))
+            })
+            .transpose()
+    };
+
+    if ["target", "focus"].into_iter().filter_map(keys).any(|part| part.text() != Some("last_message")) {
+        return Err(Setback::Unsupported("only the last message can be looked at".into()));
+    }
+
+    Ok(match text("type").ok_or(needs("type"))? {
+        "regex" => {
+            let count = match text("match").unwrap_or("contains") {
+                "not_contains" => 0..=0,
+                other => number("count", other.strip_prefix("count:"))?
+                    .map_or(1..=usize::MAX, |count| count..=count),
+            };
+            Want::Matches(
+                regex(text("pattern").ok_or(needs("pattern"))?, text("flags").unwrap_or(""))?,
+                count,
+            )
+        }
+        "tool_used" => {
+            let count =
+                number("min", text("min"))?.unwrap_or(1)..=number("max", text("max"))?.unwrap_or(usize::MAX);
+            Want::Uses(tool(text("tool").ok_or(needs("tool"))?, text("input_match"))?, count)
+        }
+        "tool_order" => {
+            let side = |key: &str| {
+                let node = keys(key).ok_or(needs(key))?;
+                let inner = |key: &str| node.get(key).and_then(Node::text);
+                tool(node.text().or(inner("tool")).ok_or(needs("tool"))?, inner("input_match"))
+            };
+            Want::Order([side("before")?, side("after")?])
+        }
+        "llm" => match text("criteria").unwrap_or(body).trim() {
+            "" => return Err(needs("criteria")),
+            criteria => Want::Rubric(criteria.into()),
+        },
+        other => return Err(Setback::Unsupported(format!("a `{}` grader is not supported", excerpt(other)))),
+    })
+}
+
+fn tool(name: &str, input: Option<&str>) -> Result<Tool, Setback> {
+    Ok(Tool { name: name.into(), input: input.map(|pattern| regex(pattern, "")).transpose()? })
+}
+
+/// The pattern is JavaScript's, which has look-around and backreferences too.
+fn regex(pattern: &str, flags: &str) -> Result<Regex, Setback> {
+    let mut builder = RegexBuilder::new(pattern);
+    builder.case_insensitive(flags.contains('i')).multi_line(flags.contains('m')).crlf(true);
+    builder.dot_matches_new_line(flags.contains('s'));
+    builder
+        .build()
+        .map_err(|_| Setback::Unsupported(format!("the pattern `{}` is not supported", excerpt(pattern))))
+}
