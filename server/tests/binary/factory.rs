@@ -118,11 +118,15 @@ fn a_gate_is_wired_through_a_page_or_a_skill_but_not_through_another_gate() {
     for (directives, file, count) in [
         ("Pass smoke-gate. Read ../COMMON.md.", "agents/COMMON.md", 0),
         ("Pass smoke-gate, then `release-notes`.", "skills/release-notes/SKILL.md", 0),
+        ("Pass smoke-gate, as [this](../../docs/gates.md) says.", "docs/gates.md", 0),
+        ("Pass smoke-gate. Read skills/RESOLVER.md.", "docs/gates.md", 1),
+        ("Pass smoke-gate, then the Secret Gate.", "docs/gates.md", 0),
+        ("You never run test-gate.", "docs/gates.md", 0),
         ("Pass smoke-gate.", "skills/smoke-gate/SKILL.md", 1),
         ("Be careful.", "skills/smoke-gate/SKILL.md", 0),
     ] {
         let scratch = factory();
-        scratch.write("agents/COMMON.md", "");
+        ["agents/COMMON.md", "docs/gates.md"].iter().for_each(|page| scratch.write(page, ""));
         scratch.write(ENGINEER, directives);
         scratch.write(file, &(scratch.read(file) + "\nPass `secret-gate`.\n"));
         assert_eq!(found(&scratch, "unwired-gate").len(), count, "{directives}");
@@ -160,7 +164,14 @@ fn shared_scripts_are_followed_through_scripts_hooks_and_schedules() {
         assert_eq!(found(&scratch, "unreachable-script")[1], format!("scripts/{dark}.sh"));
     }
 
-    for (caller, reached) in [(ENGINEER, 6), ("AGENTS.md", 6), ("Makefile", 5), ("README.md", 5)] {
+    for (caller, reached) in [
+        (ENGINEER, 6),
+        ("AGENTS.md", 6),
+        ("Makefile", 5),
+        ("README.md", 5),
+        (".githooks/pre-push", 6),
+        (".gitlab-ci.yml", 5),
+    ] {
         let scratch = factory();
         scratch.write(caller, "Run `sh scripts/count_lines.sh`.\n");
         assert_eq!(
@@ -254,6 +265,17 @@ fn a_planned_route_is_made_live_in_each_way_of_writing_it() {
             json!(["migration-gate"])
         );
     }
+}
+
+#[test]
+fn a_planned_route_with_notes_is_neither_lost_nor_repeated() {
+    let scratch = factory();
+    let planned = "\n## Planned\n\n| Trigger | Skill | Notes |\n|---|---|---|\n| \"high water\" | `skills/tides/SKILL.md` | Needs a key |\n";
+    let before = scratch.read(RESOLVER) + planned;
+    scratch.write(RESOLVER, &before);
+
+    scratch.succeeds(&["new", "tides", "--description", "Predicts tides."]);
+    assert_eq!(scratch.read(RESOLVER), before);
 }
 
 /// The guide's own commands and files, in its order.

@@ -74,7 +74,7 @@ impl<'a> Roster<'a> {
             .skills(view, agent)
             .into_iter()
             .filter(|&id| view.skill(id).is_some_and(|(_, it)| it.is_gate()));
-        gates.map(|skill| Gate { skill, is_unwired: view.is_unwired(skill, &named) }).collect()
+        gates.map(|skill| Gate { skill, is_unwired: view.is_unwired(skill, agent, &named) }).collect()
     }
 
     /// The skills that own a lane for this agent. None is a gap, and several are a collision.

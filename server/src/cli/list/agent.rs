@@ -44,7 +44,7 @@ pub fn page(
     let share = Share {
         agent,
         skills: roster.skills(&view, agent).into_iter().filter(|&id| is_listed(id)).collect(),
-        gates: roster.gates(&view, agent),
+        gates: roster.gates(&view, agent).into_iter().filter(|gate| is_listed(gate.skill)).collect(),
         unguarded: unguarded.map(|lane| lane.name).collect(),
     };
 

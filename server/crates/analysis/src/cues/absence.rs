@@ -18,7 +18,7 @@ crate::define_cues! {
         as in "`steep` (planned for spring)";
 
     /// The same, as the whole of a cell or of a `status` value. Captures what stands `before` and `after` it.
-    PLANNED_STATUS = r#"(?imR)(?<before>\|[ \t]*|\bstatus["']?:[ \t]*["']?)(?:🚧 ?)?[*_]*(?:planned|todo|tbd|wip|draft|proposed|coming soon|not (?:yet|started|implemented))[*_]*(?<after>["']?[ \t]*(?:[|,}]|$))"#,
+    PLANNED_STATUS = r#"(?imR)(?<before>\|[ \t]*|\bstatus["'*]*:\**[ \t]*["']?)(?:🚧 ?)?[*_]*(?:planned|todo|tbd|wip|draft|proposed|coming soon|not (?:yet|started|implemented))[*_]*(?<after>["']?[ \t]*(?:[|,}]|$))"#,
         as in "| planned |";
 
     /// The same, for everything under a heading.

@@ -1,6 +1,10 @@
 //! The words beside a name that show it to be a skill's.
 
 crate::define_cues! {
+    /// Just before a gate's name, says that the agent need not pass it.
+    EXEMPTED = r"(?i)\b(?:(?:never|not|n['’]t) (?:run|pass|use|need)|exempt from) (?:the )?\S*$",
+        as in "You never run `";
+
     /// Makes a `/name` after it no slash command.
     URL_OR_FOLDER = r"\b(?:GET|POST|PUT|PATCH|DELETE|cd) `?$",
         as in "GET `";

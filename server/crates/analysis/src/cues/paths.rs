@@ -1,6 +1,10 @@
 //! The words around a path that say whether the file has to be there.
 
 crate::define_cues! {
+    /// The path of a hook or of a schedule.
+    RUNS_BY_ITSELF = r"(?i)hooks?/|\.husky/|cron|\.(?:service|timer|plist)$",
+        as in ".githooks/pre-push";
+
     /// Anywhere before it, makes it an example, an option or somebody else's.
     EXAMPLE_BEFORE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|candidate|optional(?:ly)?|upstream|(?:do not|don't|never) (?:read|use|run|load)|if (?:it|there|present|available|the (?:repo|project))|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))|(?u:例如|示例|比如)",
         as in "For example, open ";

@@ -1,15 +1,15 @@
 //! The agents that share a tree, and which skills their directives name.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::Document;
 use super::key::Topic;
 use super::{FileId, View};
-use crate::facts::Kind;
+use crate::cues;
 use crate::facts::references::sources;
-use syntax::text::{Span, WorkspacePath, pattern};
+use syntax::text::lines::line_start;
+use syntax::text::phrase::normalize;
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, pattern};
 
 /// The standing instructions in an agent's own folder.
 const DIRECTIVES: [&str; 7] =
@@ -92,23 +92,37 @@ impl<'a> View<'a> {
 
     /// The skills that an agent's directives name, there or in a page that they point to.
     pub fn named_by(&self, agent: &Agent) -> Vec<Naming> {
-        let pages = agent.files.iter().flat_map(|&file| self.pages_beside_skills(file)).take(MAX_FOLLOWED);
+        let pages = self.pages_of(agent).into_iter().filter_map(|page| self.document_at(&page));
+        let pages = pages.filter(|&id| self.document(id).is_some_and(|it| it.facts.resolver.is_none()));
         agent.files.iter().copied().chain(pages).flat_map(|file| self.namings_in(file)).collect()
     }
 
-    /// Whether the directives name other gates, but lead to this one neither by its name nor through a skill.
-    pub fn is_unwired(&self, gate: FileId, named: &[Naming]) -> bool {
-        let is_it = |naming: &Naming| self.label(naming.skill) == self.label(gate);
+    /// Whether the directives name other gates, and nothing that the agent is sent to read speaks of this one.
+    pub fn is_unwired(&self, gate: FileId, agent: &Agent, named: &[Naming]) -> bool {
         let is_gate = |id: FileId| self.skill(id).is_some_and(|(_, skill)| skill.is_gate());
+        if !named.iter().any(|it| is_gate(it.skill))
+            || named.iter().any(|it| it.skill == gate)
+            || self.is_always_on(gate)
+        {
+            return false;
+        }
 
         // A gate names its fellows only to say what it leaves to them.
-        let mut seen = FxHashSet::default();
-        let mut others = named.iter().map(|it| it.skill).filter(|&id| !is_gate(id) && seen.insert(id));
+        let skills = named.iter().map(|it| it.skill).filter(|&id| !is_gate(id));
+        let mut read: BTreeSet<WorkspacePathBuf> =
+            agent.files.iter().copied().chain(skills).map(|id| self.path(id).into()).collect();
 
-        named.iter().any(|it| is_gate(it.skill))
-            && !named.iter().any(is_it)
-            && !self.is_always_on(gate)
-            && !others.any(|skill| self.namings_in(skill).iter().any(is_it))
+        // A route says where a request goes, and not that the gate must be passed.
+        let routes = self.distinct_routes_to(gate);
+        let for_all = ["AGENTS.md", "CLAUDE.md"].map(|name| WorkspacePath::ROOT.child(name));
+        let pages = self.pages_of(agent).into_iter().chain(for_all);
+        read.extend(pages.filter(|page| routes.iter().all(|to| *self.path(to.resolver) != **page)));
+
+        let name = format!(" {} ", normalize(self.label(gate)));
+        !read
+            .iter()
+            .filter_map(|file| self.text(file))
+            .any(|text| format!(" {} ", normalize(&text)).contains(&name))
     }
 
     /// A name that is a plain word counts only in code, in a path, or as an item of a list.
@@ -128,18 +142,23 @@ impl<'a> View<'a> {
         let by_word = pattern!(r"\w+(?:-\w+)*").find_iter(&text).filter_map(naming);
         let by_reference =
             self.skills_referred_to(file).into_iter().map(|(span, skill)| Naming { skill, file, span });
-        by_word.chain(by_reference).collect()
+
+        let is_denied = |at: usize| cues::mentions::EXEMPTED.is_match(&text[line_start(&text, at)..at]);
+        by_word.chain(by_reference).filter(|naming| !is_denied(naming.span.start())).collect()
     }
 
-    /// The Markdown pages that a file points to. A resolver names every skill, and so wires none.
-    fn pages_beside_skills(&self, file: FileId) -> Vec<FileId> {
-        let (Some(text), folder) = (self.text(self.path(file)), self.path(file).parent()) else {
-            return Vec::new();
-        };
-        let page = |written: regex::Match| {
-            let id = folder.ancestors().find_map(|base| self.document_at(&base.join(written.as_str())?))?;
-            matches!(self.document(id)?.kind, Kind::Page | Kind::Conventions).then_some(id)
-        };
-        pattern!(r"[\w./-]+\.md\b").find_iter(&text).filter_map(page).collect()
+    /// The Markdown files that an agent's directives point to, other than skills.
+    fn pages_of(&self, agent: &Agent) -> Vec<WorkspacePathBuf> {
+        let mut pages = Vec::new();
+        for file in agent.files.iter().map(|&file| self.path(file)) {
+            let text = self.text(file).unwrap_or_default();
+            let written = pattern!(r"[\w./-]+\.md\b").find_iter(&text).map(|found| found.as_str());
+
+            let written = written.filter(|it| !it.ends_with("SKILL.md")).take(MAX_FOLLOWED);
+            pages.extend(written.filter_map(|written| {
+                file.parent().ancestors().filter_map(|base| base.join(written)).find(|page| self.exists(page))
+            }));
+        }
+        pages
     }
 }

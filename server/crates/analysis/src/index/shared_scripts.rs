@@ -3,7 +3,8 @@
 use super::key::Topic;
 use super::references::PathTarget;
 use super::scripts::{MAX_FILES, is_entry, mentions};
-use super::{FileId, View};
+use super::{FileId, View, catalog};
+use crate::cues;
 use crate::facts::references::sources;
 use crate::facts::scripts::{self, ANY_STEM, stem_of};
 use crate::facts::{Kind, test_files};
@@ -12,6 +13,8 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// A name that so many files use is taken to be reached.
 const MAX_MENTIONS: usize = 50;
+/// In a larger repository, nobody can say that nothing names a script.
+const MAX_OTHERS: usize = 1000;
 /// Signs that the folder belongs to a program, whose scripts are for people.
 const BUILD_FILES: [&str; 7] =
     ["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Makefile", "justfile", "Gemfile"];
@@ -20,7 +23,7 @@ const BUILD_FILES: [&str; 7] =
 pub struct SharedScripts {
     /// From a skill, an agent's instructions, a hook or a schedule.
     pub reached: Vec<FileId>,
-    /// Nothing names these. One that only a README or a build file names is a person's, and is in neither list.
+    /// Nothing names these. One that only a README, a build file or the like names is a person's, and is in neither list.
     pub dark: Vec<FileId>,
 }
 
@@ -90,25 +93,47 @@ impl<'a> View<'a> {
         queue.extend(resolvers.chain(instructions).chain(directives).map(|file| self.path(file)));
         self.follow_mentions(queue, &mut left, home)?;
 
+        let others = if left.is_empty() { Vec::new() } else { self.other_callers(home, &left)? };
+        let is_automatic = |file: &&WorkspacePath| cues::paths::RUNS_BY_ITSELF.is_match(file);
+        self.follow_mentions(others.iter().copied().filter(is_automatic).collect(), &mut left, home)?;
+
         let reached = Vec::from_iter(
             all.iter().filter(|script| !left.contains(script)).filter_map(|it| self.script(it)),
         );
-        let build_files =
-            Vec::from_iter(BUILD_FILES.iter().map(|name| home.child(name)).filter(|file| self.exists(file)));
-        let is_a_programs = !build_files.is_empty() || self.members(&home.child("skills")).next().is_none();
+        let is_a_programs = BUILD_FILES.iter().any(|name| self.exists(&home.child(name)))
+            || self.members(&home.child("skills")).next().is_none();
         if is_a_programs && reached.len() * 2 < all.len() {
             return None;
         }
 
         // Examples and helpers for tests are not there for an agent to run.
-        let mut left: Vec<&WorkspacePath> = left;
         let mut queue = having(&|_| true);
         queue.extend(left.iter().filter(|file| !is_entry(file.below(home).unwrap_or(file))));
         left.retain(|script| !queue.contains(script));
-        queue.extend(build_files.iter().map(|file| &**file));
-        self.follow_mentions(queue, &mut left, home)?;
+        self.follow_mentions([queue, others].concat(), &mut left, home)?;
 
         Some(SharedScripts { reached, dark: left.into_iter().filter_map(|file| self.script(file)).collect() })
+    }
+
+    /// The files that the index does not read, and that name one of the scripts. `None` if there are too many.
+    fn other_callers(
+        &self,
+        home: &WorkspacePath,
+        scripts: &[&WorkspacePath],
+    ) -> Option<Vec<&'a WorkspacePath>> {
+        self.read(Topic::Listing, home);
+        let files = self.index.files_within(home).map(|file| &**file);
+        let is_other =
+            |file: &&WorkspacePath| catalog::around(file.parent()).is_empty() && Kind::of(file).is_none();
+
+        let mut files: Vec<&WorkspacePath> = files.filter(is_other).take(MAX_OTHERS + 1).collect();
+        (files.len() <= MAX_OTHERS).then_some(())?;
+
+        let names_one = |text: &str| scripts.iter().any(|script| text.contains(script.file_name()));
+        files.retain(|file| {
+            !test_files::is_test(file) && self.text(file).is_some_and(|text| names_one(&text))
+        });
+        Some(files)
     }
 
     /// The files that name a script, other than tests and its fellows. A skill with a script of that name means its own.

@@ -3,12 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::answer::{Router, scope};
-use super::rank::{Profiles, rows};
+use super::rank::{Profiles, Ranker, rows};
 use super::requests::{self, Request, Source};
 use crate::facts::triggers::Origin;
 use crate::index::{FileId, Index, View};
 use syntax::text::phrase::normalize;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+
+/// With more changed skills than this, ranking every request is as quick as choosing some.
+const FEW_CHANGES: usize = 20;
 
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,6 +91,14 @@ pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     current.extend(withdrawn.extract_if(.., |(request, _)| new.still_has(request)));
     withdrawn.retain(|(_, expected)| new.named(*expected).is_some());
 
+    let known = current.len() + withdrawn.len();
+    for requests in [&mut current, &mut withdrawn] {
+        let [then, now] =
+            [(&old, &new), (&new, &old)].map(|(side, other)| side.within_reach(other, requests));
+        let mut may_move = then.into_iter().zip(now);
+        requests.retain(|_| may_move.next() != Some((false, false)));
+    }
+
     let all: Vec<_> = current.iter().chain(&withdrawn).collect();
     let [before, after] = [&old, &new].map(|side| {
         let asked = all.iter().map(|(request, expected)| (&*request.intent, side.named(*expected)));
@@ -115,7 +126,7 @@ pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     }
 
     moves.sort_by(|a, b| (a.effect, &a.before, &a.after).cmp(&(b.effect, &b.before, &b.after)));
-    Comparison { known: all.len(), moves }
+    Comparison { known, moves }
 }
 
 /// `expected` is the name of the request's skill.
@@ -156,6 +167,37 @@ impl<'a> Side<'a> {
     fn named(&self, name: Option<&str>) -> Option<FileId> {
         let renamed = self.renamed.iter().find(|(_, new)| Some(*new) == name).map(|(id, _)| *id);
         renamed.or_else(|| self.router.view.named(name?).find(|id| self.in_scope.contains(id)))
+    }
+
+    /// Whether a skill that differs on the other side could win each request here, or is meant to. Most of a tree's
+    /// requests are its skills' own words, which this spares a ranking. A test is always ranked.
+    fn within_reach(&self, other: &Side, requests: &[(Request, Option<&str>)]) -> Vec<bool> {
+        let view = &self.router.view;
+        let stamp = |side: &Side, id| {
+            let view = &side.router.view;
+            view.document(id).map(|document| (document.copy_hash, rows(view, id).join("\n")))
+        };
+        let differs = |&id: &FileId| {
+            other.named(Some(self.label(id))).is_none_or(|twin| stamp(other, twin) != stamp(self, id))
+        };
+
+        let changed: Vec<FileId> = self.router.skills.iter().copied().filter(differs).collect();
+        if changed.len() > FEW_CHANGES {
+            return vec![true; requests.len()];
+        }
+
+        let ranker = Ranker::without_bodies(self.index, &changed);
+        let intents = requests.iter().map(|(request, _)| &*request.intent).collect();
+        let fitting =
+            ranker.rank_all(intents, |_, ranking| ranking.first(FEW_CHANGES).iter().any(|it| it.fits));
+
+        let is_near = |((request, expected), fits): (&(Request, Option<&str>), bool)| {
+            let concerns = |&id: &FileId| {
+                Some(self.label(id)) == *expected || view.fires(id, &normalize(&request.intent)).is_some()
+            };
+            fits || !request.source.is_own_text() || changed.iter().any(concerns)
+        };
+        requests.iter().zip(fitting).map(is_near).collect()
     }
 
     fn still_has(&self, request: &Request) -> bool {

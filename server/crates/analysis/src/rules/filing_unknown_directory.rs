@@ -46,7 +46,18 @@ fn check(cx: &mut Context, skill: &Skill) {
     }
     let Some((file, rules)) = cx.view.filing_rules(cx.document.catalog()) else { return };
 
-    for (folder, span) in skill.filing_folders().filter(|(folder, _)| !rules.allows(folder)) {
+    // Without the flag, the list may also say where a skill keeps files that are no pages.
+    let is_for_pages = |span: Span| {
+        let mut entries = skill.frontmatter.listed("writes_to");
+        skill.frontmatter.is_true("writes_pages")
+            || entries.any(|(entry, at)| {
+                at == span && !entry.trim_start_matches("./").starts_with(['/', '~', '.', '$'])
+            })
+    };
+
+    for (folder, span) in
+        skill.filing_folders().filter(|&(folder, span)| !rules.allows(folder) && is_for_pages(span))
+    {
         let message = format!(
             "{} files pages in {}, which the filing rules do not allow, so nothing looks for them there. Use an allowed folder or add a rule.",
             cx.label(),

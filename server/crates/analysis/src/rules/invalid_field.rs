@@ -132,8 +132,12 @@ fn check_agents_spelling(cx: &mut Context, field: &Field) {
     let names = || agents.iter().map(|agent| agent.name);
     let is_known = |name: &str| is_every_agent(name) || names().any(|known| known.eq_ignore_ascii_case(name));
 
+    let is_a_host =
+        |name: &str| crate::hosts::IDS.iter().any(|id| id.split('-').next() == Some(name) || *id == name);
+
     // `qa` and `qe`, or `worker-1` and `worker-2`, are different on purpose.
-    let may_be_a_slip = |name: &str| name.len() > 3 && !name.ends_with(|c: char| c.is_ascii_digit());
+    let may_be_a_slip =
+        |name: &str| name.len() > 3 && !name.ends_with(|c: char| c.is_ascii_digit()) && !is_a_host(name);
     for (name, span) in
         field.value.comma_separated().filter(|(name, _)| !is_known(name) && may_be_a_slip(name))
     {

@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
 The agent passes the gates that it is told of, and so skips this one. A gate is a skill with `blocks`.
 
 Nothing is said of a gate with no `applies-to`, of one that is always on, planned or deprecated, or of one
-that the directives reach through a page or through a skill that is no gate. See
+that the directives reach through a page or through a skill that is no gate. The root's `AGENTS.md` and
+`CLAUDE.md` count too, unless they route to it. See
 [agents and gates](../guides/agents.md).",
     example: Some(Example {
         bad: "
@@ -56,7 +57,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     let agents = view.agents();
     for agent in agents.iter().filter(|agent| view.is_given(id, agent, &agents)) {
         let named = view.named_by(agent);
-        if !view.is_unwired(id, &named) {
+        if !view.is_unwired(id, agent, &named) {
             continue;
         }
 

@@ -20,6 +20,12 @@ pub struct PluginCase {
     pub needs: Option<&'static str>,
 }
 
+impl PluginCase {
+    pub fn can_be_judged(&self) -> bool {
+        self.needs.is_none() && self.graders.iter().any(|grader| !matches!(grader.want, Want::Unsupported(_)))
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {cause}")]
 pub struct Fault {

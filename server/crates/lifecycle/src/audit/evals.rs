@@ -47,7 +47,7 @@ pub(super) fn judge(workspace: &Workspace, id: FileId, suite: &Suite) -> Judgeme
     let coded =
         suite.tests.iter().filter(|test| test.kind != analysis::suite::Kind::Routing && is_eval(&test.path));
     let (skeletons, written): (Vec<_>, Vec<_>) = found
-        .chain(plugin_cases.iter().map(|case| (&*case.file, false)))
+        .chain(plugin_cases.iter().filter(|case| case.can_be_judged()).map(|case| (&*case.file, false)))
         .chain(coded.map(|test| (&*test.path, test.is_stub)))
         .partition(|(_, is_stub)| *is_stub);
 

@@ -101,7 +101,10 @@ fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, Setback> {
             "" => return Err(needs("criteria")),
             criteria => Want::Rubric(criteria.into()),
         },
-        other => return Err(Setback::Unsupported(format!("a `{}` grader is not supported", excerpt(other)))),
+        other @ ("file_exists" | "baseline") => {
+            return Err(Setback::Unsupported(format!("a `{other}` grader is not supported")));
+        }
+        other => return Err(Setback::Fault(format!("has an unknown type, `{}`", excerpt(other)))),
     })
 }
 

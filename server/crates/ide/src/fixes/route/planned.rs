@@ -5,7 +5,9 @@ use analysis::cues::absence::{PLANNED_MARK, PLANNED_STATUS, PLANNED_TITLE};
 use analysis::facts::Facts;
 use analysis::facts::resolver::Route;
 use analysis::index::FileId;
+use analysis::index::document::Document;
 use analysis::workspace::Workspace;
+use syntax::text::phrase::normalize;
 
 /// `None` if no resolver lists the skill as planned. A route under a heading that says so moves out of there.
 pub fn make_live(workspace: &Workspace, skill: FileId) -> Option<Vec<Operation>> {
@@ -15,27 +17,63 @@ pub fn make_live(workspace: &Workspace, skill: FileId) -> Option<Vec<Operation>>
         targets.peek().is_some() && targets.all(|target| target.name() == view.label(skill))
     };
 
-    view.resolvers_of(view.catalog_of(skill)).into_iter().find_map(|id| {
-        let document = view.document(id).filter(|document| !document.is_outside())?;
-        let (resolver, text) = (document.facts.resolver.as_deref()?, &workspace.source(&document.path)?.text);
-        let route = resolver.routes.iter().find(|route| route.is_exempt && is_ours(route))?;
+    let mut edits = Vec::new();
+    for document in view.resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id)) {
+        let resolver = document.facts.resolver.as_deref().filter(|_| !document.is_outside());
+        let (Some(resolver), Some(source)) = (resolver, workspace.source(&document.path)) else { continue };
 
-        let written = route.span.slice(text);
-        let unmarked = PLANNED_STATUS.replace_all(written, "${before}active${after}");
-        let unmarked = PLANNED_MARK.replace_all(&unmarked, "");
-        let edit =
-            Operation::Edit { file: document.path.clone(), span: route.span, text: unmarked.to_string() };
+        for (at, route) in
+            resolver.routes.iter().enumerate().filter(|(_, route)| route.is_exempt && is_ours(route))
+        {
+            let edit = unmarked(document, &source.text, route);
+            let after = Facts::read(
+                &document.path,
+                document.kind,
+                &edited(&document.path, &source.text, [&edit]),
+                Vec::new(),
+            );
 
-        let after =
-            Facts::read(&document.path, document.kind, &edited(&document.path, text, [&edit]), Vec::new());
-        if after.resolver?.routes.iter().any(|route| !route.is_exempt && is_ours(route)) {
-            return Some(vec![edit]);
+            if after
+                .resolver
+                .is_some_and(|it| it.routes.get(at).is_some_and(|route| !route.is_exempt && is_ours(route)))
+            {
+                edits.push(edit);
+            } else if edits.is_empty() && PLANNED_TITLE.is_match(&resolver.groups[route.group].heading) {
+                edits.extend(moved(workspace, skill, document, &source.text, route).into_iter().flatten());
+            }
         }
+    }
+    (!edits.is_empty()).then_some(edits)
+}
 
-        let is_planned = unmarked != written || PLANNED_TITLE.is_match(&resolver.groups[route.group].heading);
-        let triggers = Vec::from_iter(route.triggers.iter().map(|trigger| trigger.text.to_string()));
-        let mut edits = super::add(workspace, skill, &triggers).filter(|_| is_planned)?.operations;
-        edits.push(Operation::edit(&document.path, text, whole_lines(text, route.span), ""));
-        Some(edits)
-    })
+fn unmarked(resolver: &Document, text: &str, route: &Route) -> Operation {
+    let active = PLANNED_STATUS.replace_all(route.span.slice(text), "${before}active${after}");
+    Operation::Edit {
+        file: resolver.path.clone(),
+        span: route.span,
+        text: PLANNED_MARK.replace_all(&active, "").into(),
+    }
+}
+
+/// `None` if the new route would lose some of the author's words.
+fn moved(
+    workspace: &Workspace,
+    skill: FileId,
+    resolver: &Document,
+    text: &str,
+    route: &Route,
+) -> Option<Vec<Operation>> {
+    let triggers = Vec::from_iter(route.triggers.iter().map(|trigger| trigger.text.to_string()));
+    let mut edits = super::add(workspace, skill, &triggers)?.operations;
+
+    let lines = whole_lines(text, route.span);
+    let kept = normalize(&format!("{} {} skills SKILL.md", triggers.join(" "), workspace.view().path(skill)));
+    let is_kept = |word: &str| kept.split(' ').any(|it| it == word);
+
+    let has_sub_items = text[lines.end()..].starts_with([' ', '\t']);
+    let is_lossless =
+        !has_sub_items && normalize(&PLANNED_MARK.replace_all(lines.slice(text), "")).split(' ').all(is_kept);
+
+    edits.push(Operation::edit(&resolver.path, text, lines, ""));
+    is_lossless.then_some(edits)
 }
