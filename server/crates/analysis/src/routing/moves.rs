@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::answer::{Router, scope};
-use super::rank::{Profiles, Ranker, rows};
+use super::rank::{Profiles, rows};
 use super::requests::{self, Request, Source};
 use crate::facts::triggers::Origin;
+use crate::hosts;
 use crate::index::{FileId, Index, View};
 use syntax::text::phrase::normalize;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, stems};
 
 /// With more changed skills than this, ranking every request is as quick as choosing some.
 const FEW_CHANGES: usize = 20;
@@ -186,18 +187,23 @@ impl<'a> Side<'a> {
             return vec![true; requests.len()];
         }
 
-        let ranker = Ranker::without_bodies(self.index, &changed);
-        let intents = requests.iter().map(|(request, _)| &*request.intent).collect();
-        let fitting =
-            ranker.rank_all(intents, |_, ranking| ranking.first(FEW_CHANGES).iter().any(|it| it.fits));
-
-        let is_near = |((request, expected), fits): (&(Request, Option<&str>), bool)| {
-            let concerns = |&id: &FileId| {
-                Some(self.label(id)) == *expected || view.fires(id, &normalize(&request.intent)).is_some()
-            };
-            fits || !request.source.is_own_text() || changed.iter().any(concerns)
+        let listed_stems = |&id: &FileId| {
+            let triggers = view.triggers(id).into_iter().map(|(_, trigger)| &*trigger.text);
+            let described =
+                view.skill(id).map(|(_, skill)| skill.listed_text(hosts::CLAUDE_CODE)).unwrap_or_default();
+            stems::digests(&Vec::from_iter(triggers.chain([view.label(id), &described])).join(" "))
         };
-        requests.iter().zip(fitting).map(is_near).collect()
+        let vocabularies = Vec::from_iter(changed.iter().map(listed_stems));
+
+        // The owner has every one of its own words, so a skill with under a quarter of them cannot beat it.
+        let is_near = |(request, expected): &(Request, Option<&str>)| {
+            let asked = stems::digests(&request.intent);
+            !request.source.is_own_text()
+                || changed.iter().any(|&id| Some(self.label(id)) == *expected)
+                || vocabularies.iter().any(|listed| stems::shared(&asked, listed) * 4 >= asked.len())
+                || changed.iter().any(|&id| view.fires(id, &normalize(&request.intent)).is_some())
+        };
+        requests.iter().map(is_near).collect()
     }
 
     fn still_has(&self, request: &Request) -> bool {
