@@ -47,11 +47,11 @@ fn a_path_that_opens_only_where_case_is_ignored_is_reported() {
 #[test]
 fn a_folder_is_not_in_the_way_of_its_own_name_in_other_capitals() {
     let scratch = harbour(SOUND);
-    scratch.write("skills/Wind/SKILL.md", &SOUND.replace("tides", "Wind"));
+    scratch.write("skills/Wind/SKILL.md", &SOUND.replace("name: tides", "name: Wind"));
 
     // Wine 8 accepts such a move but keeps the old capitals, so the folder's name cannot be checked.
     scratch.succeeds(&["rename", "Wind", "wind"]);
-    assert_eq!(scratch.read("skills/wind/SKILL.md"), SOUND.replace("tides", "wind"));
+    assert_eq!(scratch.read("skills/wind/SKILL.md"), SOUND.replace("name: tides", "name: wind"));
 }
 
 #[test]
