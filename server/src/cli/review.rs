@@ -89,9 +89,7 @@ fn subject(workspace: &Workspace, options: &Options, task: &str) -> anyhow::Resu
     let view = workspace.view();
     let (mut slug, mut own_text) = ("eval", None);
     if let Some(word) = &options.skill {
-        let [id] = super::skills::choose(workspace, std::slice::from_ref(word))?[..] else {
-            bail!("`{word}` holds several skills; name one");
-        };
+        let id = super::skills::choose_one(workspace, word)?;
         (slug, own_text) = (view.label(id), Some(read(workspace, &workspace.root().join(view.path(id)))?));
     }
 

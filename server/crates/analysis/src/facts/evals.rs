@@ -61,6 +61,11 @@ pub fn is_file(file: &WorkspacePath) -> bool {
         && (file.file_name().eq_ignore_ascii_case("evals.json") || file.extension().is_some_and(is_yaml))
 }
 
+/// Whether `eval` runs the file for the skill in `folder`.
+pub fn is_file_of(file: &WorkspacePath, folder: &WorkspacePath) -> bool {
+    is_file(file) && file.parent().parent() == folder
+}
+
 /// A file in another tool's format has neither cases nor faults.
 pub fn read(file: &WorkspacePath, text: &str) -> Evals {
     let is_json = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));

@@ -93,11 +93,9 @@ pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     withdrawn.retain(|(_, expected)| new.named(*expected).is_some());
 
     let known = current.len() + withdrawn.len();
+    let (then, now) = (old.within_reach(&new), new.within_reach(&old));
     for requests in [&mut current, &mut withdrawn] {
-        let [then, now] =
-            [(&old, &new), (&new, &old)].map(|(side, other)| side.within_reach(other, requests));
-        let mut may_move = then.into_iter().zip(now);
-        requests.retain(|_| may_move.next() != Some((false, false)));
+        requests.retain(|(request, expected)| then(request, *expected) || now(request, *expected));
     }
 
     let all: Vec<_> = current.iter().chain(&withdrawn).collect();
@@ -170,9 +168,9 @@ impl<'a> Side<'a> {
         renamed.or_else(|| self.router.view.named(name?).find(|id| self.in_scope.contains(id)))
     }
 
-    /// Whether a skill that differs on the other side could win each request here, or is meant to. Most of a tree's
+    /// Whether a skill that differs on the other side could win a request here, or is meant to. Most of a tree's
     /// requests are its skills' own words, which this spares a ranking. A test is always ranked.
-    fn within_reach(&self, other: &Side, requests: &[(Request, Option<&str>)]) -> Vec<bool> {
+    fn within_reach<'s>(&'s self, other: &Side) -> impl Fn(&Request, Option<&str>) -> bool + use<'s, 'a> {
         let view = &self.router.view;
         let stamp = |side: &Side, id| {
             let view = &side.router.view;
@@ -183,9 +181,7 @@ impl<'a> Side<'a> {
         };
 
         let changed: Vec<FileId> = self.router.skills.iter().copied().filter(differs).collect();
-        if changed.len() > FEW_CHANGES {
-            return vec![true; requests.len()];
-        }
+        let are_many = changed.len() > FEW_CHANGES;
 
         let listed_stems = |&id: &FileId| {
             let triggers = view.triggers(id).into_iter().map(|(_, trigger)| &*trigger.text);
@@ -193,17 +189,20 @@ impl<'a> Side<'a> {
                 view.skill(id).map(|(_, skill)| skill.listed_text(hosts::CLAUDE_CODE)).unwrap_or_default();
             stems::digests(&Vec::from_iter(triggers.chain([view.label(id), &described])).join(" "))
         };
-        let vocabularies = Vec::from_iter(changed.iter().map(listed_stems));
+        let vocabularies = Vec::from_iter(changed.iter().take(FEW_CHANGES).map(listed_stems));
 
         // The owner has every one of its own words, so a skill with under a quarter of them cannot beat it.
-        let is_near = |(request, expected): &(Request, Option<&str>)| {
-            let asked = stems::digests(&request.intent);
-            !request.source.is_own_text()
-                || changed.iter().any(|&id| Some(self.label(id)) == *expected)
-                || vocabularies.iter().any(|listed| stems::shared(&asked, listed) * 4 >= asked.len())
-                || changed.iter().any(|&id| view.fires(id, &normalize(&request.intent)).is_some())
-        };
-        requests.iter().map(is_near).collect()
+        move |request, expected| {
+            if are_many || !request.source.is_own_text() {
+                return true;
+            }
+
+            let (asked, normal) = (stems::digests(&request.intent), normalize(&request.intent));
+            vocabularies.iter().any(|listed| stems::shared(&asked, listed) * 4 >= asked.len())
+                || changed
+                    .iter()
+                    .any(|&id| Some(self.label(id)) == expected || view.fires(id, &normal).is_some())
+        }
     }
 
     fn still_has(&self, request: &Request) -> bool {

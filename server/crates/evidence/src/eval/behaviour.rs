@@ -100,7 +100,7 @@ fn prepare(
         })
     };
 
-    for file in files.filter(|file| evals::is_file(file) && file.parent().parent() == folder) {
+    for file in files.filter(|file| evals::is_file_of(file, folder)) {
         let text = read(workspace, file)?;
         if is_stub(&text) && !file.ends_with(".json") {
             skeletons.push(file.to_string());

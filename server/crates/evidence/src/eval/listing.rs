@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use analysis::hosts::{self, Host};
 use analysis::index::hosting::Hosting;
@@ -36,6 +37,12 @@ pub fn host(view: &View, wanted: Option<&str>) -> anyhow::Result<&'static Host> 
 /// What a listing calls a skill.
 pub fn name_in(view: &View, host: &Host, id: FileId) -> String {
     view.listed(host, id).map_or(view.label(id), |(name, _)| name).into()
+}
+
+/// A skill as a model is told of it. `None` for one outside the root, which is never sent.
+pub fn described(view: &View, id: FileId) -> Option<Value> {
+    let (_, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
+    Some(json!({ "name": view.label(id), "description": skill.description() }))
 }
 
 /// Of some skills as if they were installed, and of what the project has in the host's own roots.

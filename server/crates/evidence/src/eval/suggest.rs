@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
+use super::listing::described;
 use crate::calls::{Ask, Caller, json_in};
 use analysis::facts::fixtures::Case;
 use analysis::index::FileId;
@@ -30,18 +31,15 @@ pub fn fixtures(
     caller: &Caller,
 ) -> anyhow::Result<Vec<Case>> {
     let (view, model) = (workspace.view(), caller.models()?.remove(0));
-    let described = |id: FileId| {
-        let (_, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
-        Some(json!({ "name": view.label(id), "description": skill.description() }))
-    };
-    let skill = described(id).with_context(|| format!("`{}` is outside the workspace", view.path(id)))?;
+    let skill =
+        described(&view, id).with_context(|| format!("`{}` is outside the workspace", view.path(id)))?;
 
     let known = requests::of(workspace.index(), &router.skills);
     let own = known.iter().filter(|request| request.skill == Some(id)).map(|request| &request.intent);
     let user = json!({
         "skill": skill,
         "known_requests": own.take(SHOWN_REQUESTS).collect::<Vec<_>>(),
-        "neighbours": router.neighbours(id).into_iter().filter_map(described).collect::<Value>(),
+        "neighbours": router.neighbours(id).into_iter().filter_map(|other| described(&view, other)).collect::<Value>(),
     });
 
     for repeat in 0..TRIES {

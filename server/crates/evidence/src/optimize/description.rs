@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::folder::digest;
 use super::trial::{Trial, try_text};
 use crate::calls::{Ask, Caller, Model, json_in};
+use crate::eval::listing::described;
 use analysis::index::FileId;
 use analysis::routing::answer::Router;
 use analysis::routing::rank::Profiles;
@@ -217,16 +218,11 @@ impl<'a> Search<'a> {
     /// Nothing here is given a held-out request.
     fn propose(&self, round: usize) -> anyhow::Result<String> {
         let view = self.workspace.view();
-        let described = |id: FileId| {
-            let (_, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
-            Some(json!({ "name": view.label(id), "description": skill.description() }))
-        };
-
         let training = self.requests.iter().zip(&self.standing).take(self.counts[0]);
         let user = json!({
             "skill": self.best,
             "requests": training.map(|(it, is_right)| json!({ "request": it.intent, "reaches_it": is_right })).collect::<Value>(),
-            "neighbours": self.neighbours.iter().copied().filter_map(described).collect::<Value>(),
+            "neighbours": self.neighbours.iter().filter_map(|&id| described(&view, id)).collect::<Value>(),
             "rejected": self.rejected,
         });
 

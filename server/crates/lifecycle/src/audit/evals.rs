@@ -33,7 +33,7 @@ pub(super) fn judge(workspace: &Workspace, id: FileId, suite: &Suite) -> Judgeme
     let read =
         files.filter(is_data).take(50).filter_map(|file| Some((file, workspace.current_text(file).ok()?)));
     let found = read
-        .filter(|(file, text)| match is_run_by_eval(file, folder) {
+        .filter(|(file, text)| match evals::is_file_of(file, folder) {
             true => is_stub(text) || !evals::read(file, text).cases.is_empty(),
             false => has_cases(text) || !file.is_within(folder),
         })
@@ -58,14 +58,10 @@ pub(super) fn judge(workspace: &Workspace, id: FileId, suite: &Suite) -> Judgeme
     }
 }
 
-fn is_run_by_eval(file: &WorkspacePath, folder: &WorkspacePath) -> bool {
-    evals::is_file(file) && file.parent().parent() == folder
-}
-
 /// Why `eval` would refuse one of the skill's own files. A silenced finding does not change that.
 fn refusal(workspace: &Workspace, folder: &WorkspacePath) -> Option<String> {
     let view = workspace.view();
-    workspace.index().files_within(folder).filter(|file| is_run_by_eval(file, folder)).find_map(|file| {
+    workspace.index().files_within(folder).filter(|file| evals::is_file_of(file, folder)).find_map(|file| {
         let text = match workspace.disk().real_path(file).and_then(|_| workspace.current_text(file).ok()) {
             Some(text) if is_stub(&text) && !file.ends_with(".json") => return None,
             Some(text) => text,
