@@ -14,7 +14,7 @@ from pathlib import Path
 from platforms import PLATFORMS, Platform
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-DOCUMENTS = [REPOSITORY / name for name in ("README.md", "LICENSE-APACHE", "LICENSE-MIT")]
+DOCUMENTS = [REPOSITORY / name for name in ("packaging/README.md", "LICENSE-APACHE", "LICENSE-MIT")]
 
 WORKSPACE = tomllib.loads((REPOSITORY / "Cargo.toml").read_text("utf-8"))["workspace"]["package"]
 CRATE = tomllib.loads((REPOSITORY / "server/Cargo.toml").read_text("utf-8"))["package"]

@@ -7,10 +7,10 @@ import { isatty } from "node:tty";
 
 const require = createRequire(import.meta.url);
 
-/** Status 1 would mean that the skills have errors. */
+/** Status 1 would mean that the skills have errors. An agent takes 2 from its hook to mean that the edit failed. */
 function fail(message) {
   console.error(`error: ${message}`);
-  process.exit(2);
+  process.exit(process.argv[2] === "hook" ? 0 : 2);
 }
 
 function locateProgram() {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,37 @@ def test_the_other_plugin_brings_the_language_server(start):
     place = {"filePath": str(agent.project / "skills/RESOLVER.md"), "line": 3, "character": 28}
     turns = agent.run("Where does that route lead?", Call("LSP", {"operation": "goToDefinition", **place}))
     assert "Defined in skills/tides/SKILL.md" in turns[-1].text
+
+
+def test_the_language_server_tells_no_old_finding(start):
+    agent = prepare(start(ClaudeCode))
+    install_plugin(agent, "skillsight-lsp")
+
+    place = {"filePath": str(agent.project / "skills/RESOLVER.md"), "line": 3, "character": 28}
+    notes = [Call("Write", {"file_path": str(agent.project / f"NOTES-{n}.md"), "content": "Notes.\n"}) for n in range(3)]
+    calls = [Call("LSP", {"operation": "goToDefinition", **place}), *notes]
+
+    turns = agent.run("Take notes.", *calls, flags=["--permission-mode", "acceptEdits"])
+    assert "Defined in skills/tides/SKILL.md" in turns[-1].text
+    assert "`crew` has no route" not in turns[-1].text
+
+
+def test_gemini_keeps_an_edit_where_skillsight_is_not_installed(start):
+    agent = start(GeminiCli)
+    assert agent.skillsight("init", "--hook", agent.host).returncode == 0
+    assert shutil.which("skillsight", path=agent.env["PATH"]) is None
+
+    _, after = write_a_skill(agent)
+    assert "Successfully created" in after.text and "Tool result blocked" not in after.text
+
+
+@pytest.mark.parametrize("kind", [ClaudeCode, GeminiCli], ids=lambda kind: kind.host)
+def test_the_hook_from_init_in_a_subfolder_reaches_a_session_there(start, kind):
+    agent = prepare(start(kind))
+    agent.project /= "apps/web"
+    write(agent.project / "skills/RESOLVER.md", '| Trigger | Skill |\n|---|---|\n| "berth" | `skills/berths/SKILL.md` |\n')
+    write(agent.project / "skills/berths/SKILL.md", skill("berths"))
+    succeeds(agent, "skillsight", "init", "--hook", agent.host)
+
+    _, after = write_a_skill(agent)
+    assert FINDING in after.text

@@ -58,6 +58,7 @@ def test_a_missing_platform_package_is_named(machine, packages):
     skillsight = install(machine, packages / f"skillsight-{VERSION}.tgz")
 
     assert f"@skillsight/{HERE.name}, which holds the program, is not installed" in machine.run(skillsight, status=2)
+    assert "is not installed" in machine.run(skillsight, "hook", status=0)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

@@ -26,20 +26,21 @@ fn annotation(report: &Report, root: &WorkspacePath, finding: &Finding) -> Strin
     };
 
     let at = report.locate(finding.file, finding.span);
-    let file = property(&root.child(at.path));
-    let mut place = format!("file={file},line={},endLine={}", at.start.0, at.end.0);
+    let (file, rule) = (root.child(at.path), finding.rule.id);
+    let mut place = format!("file={},line={},endLine={}", property(&file), at.start.0, at.end.0);
 
     // GitHub takes columns only within one line.
     if at.start.0 == at.end.0 {
         place += &format!(",col={},endColumn={}", at.start.1, at.end.1);
     }
 
-    let mut message = finding.message.clone();
+    // GitHub keeps ten annotations of each level, and its log shows only the message.
+    let mut message = format!("{file}:{}:{}: [{rule}] {}", at.start.0, at.start.1, finding.message);
     for related in &finding.related {
         let at = report.locate(related.file, related.span);
         message += &format!("\n{}:{}: {}", root.child(at.path), at.start.0, related.message);
     }
-    format!("::{level} {place},title={}::{}\n", finding.rule.id, data(&message))
+    format!("::{level} {place},title={rule}::{}\n", data(&message))
 }
 
 fn data(text: &str) -> String {

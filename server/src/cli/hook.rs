@@ -20,7 +20,7 @@ use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::hook::Agent;
-use lifecycle::hook::event::Event;
+use lifecycle::hook::event::{Conversation, Event};
 use lifecycle::hook::memory::Memory;
 use lifecycle::save;
 use lifecycle::system::revision::Revision;
@@ -37,20 +37,19 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> ExitCode {
-    let (sender, answer) = mpsc::channel();
-    _ = std::thread::Builder::new().stack_size(8 << 20).spawn(move || _ = sender.send(news()));
+    let (host, (sender, answer)) = (options.host, mpsc::channel());
+    _ = std::thread::Builder::new().stack_size(8 << 20).spawn(move || _ = sender.send(news(host)));
 
     let news =
         answer.recv_timeout(PATIENCE).unwrap_or_else(|cause| Err(anyhow!("the check did not end: {cause}")));
-    let told =
-        news.and_then(|news| news.map_or(Ok(()), |text| print(&format!("{}\n", options.host.reply(&text)))));
+    let told = news.and_then(|news| news.map_or(Ok(()), |reply| print(&format!("{reply}\n"))));
     if let Err(error) = told {
         note(&format!("skillsight hook: {error:#}"));
     }
     ExitCode::SUCCESS
 }
 
-fn news() -> anyhow::Result<Option<String>> {
+fn news(host: Agent) -> anyhow::Result<Option<serde_json::Value>> {
     let (mut stdin, mut bytes) = (std::io::stdin(), Vec::new());
     ensure!(
         !stdin.is_terminal(),
@@ -66,10 +65,15 @@ fn news() -> anyhow::Result<Option<String>> {
             check(&root, &edited, &event.conversation, &mut page)?;
         }
     }
-    Ok(page.finish())
+    Ok(page.finish().map(|text| event.sender.unwrap_or(host).reply(&text)))
 }
 
-fn check(root: &Path, edited: &[PathBuf], conversation: &str, page: &mut Page) -> anyhow::Result<()> {
+fn check(
+    root: &Path,
+    edited: &[PathBuf],
+    conversation: &Conversation,
+    page: &mut Page,
+) -> anyhow::Result<()> {
     let (memory, doubts) = (Memory::of(root, conversation), Memory::of_doubts(root, conversation));
     let (workspace, known) = match memory.known() {
         Some(known) => (crate::workspace_at(root.into(), Mode::Once).scanned(), Some(known)),

@@ -20,7 +20,7 @@ const COMMENTED: &str = include_str!("init/settings.toml");
 
 #[derive(Args)]
 pub struct Options {
-    /// Only add `skillsight hook` to this agent's settings in the project
+    /// Only add `skillsight hook` to this agent's settings. Run it in the folder where you start the agent
     #[arg(long, value_name = "HOST", value_parser = one_of(Agent::BY_ID))]
     hook: Option<Agent>,
 }
@@ -31,15 +31,35 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn add_hook(agent: Agent) -> anyhow::Result<()> {
-    let (root, _) = locate(&[])?;
+    let (root, here) = locate(&[])?;
     let writer = writer(&root)?;
-    let (workspace, file) = (crate::workspace_at(root, Mode::Once), agent.settings_file());
+    let workspace = crate::workspace_at(root, Mode::Once);
 
-    let Some(operation) = install::plan(&workspace, agent)? else {
-        return print(&format!("{file} has the hook already.\n"));
-    };
-    writer.apply(&workspace, &[], &[operation])?;
-    print(&format!("Added the hook to {file}. It takes effect in the agent's next session.\n"))?;
+    let folder = install::folder(&workspace, agent, here.first().map_or(WorkspacePath::ROOT, |here| here));
+    let file = folder.child(agent.settings_file());
+    let added = install::plan(&workspace, agent, &file)?;
+
+    let (mut operations, mut page) = (Vec::new(), String::new());
+    for settings in folder.ancestors().map(|above| above.child(agent.settings_file())) {
+        if let Some(update) =
+            install::update(&workspace, &settings).filter(|_| added.is_none() || settings != file)
+        {
+            operations.push(update);
+            page += &format!("Brought the hook in {settings} up to date.\n");
+        }
+    }
+
+    if let Some(added) = added {
+        let place = if folder.is_empty() { String::new() } else { format!(" that starts in {folder}") };
+        operations.push(added);
+        page += &format!("Added the hook to {file}. It takes effect in the agent's next session{place}.\n");
+    }
+
+    if operations.is_empty() {
+        return print(&terminal::harmless(&format!("{file} has the hook already.\n")));
+    }
+    writer.apply(&workspace, &[], &operations)?;
+    print(&terminal::harmless(&page))?;
 
     if agent == Agent::Codex {
         note("Codex skips a new hook until you trust it with /hooks.");

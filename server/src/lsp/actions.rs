@@ -1,10 +1,10 @@
 //! Code actions.
 
-use lsp_types::{self as lsp, CodeAction, CodeActionKind, Range, Url};
+use lsp_types::{self as lsp, CodeAction, CodeActionKind, CodeActionOrCommand, Range, Url};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::commands::{DECIDE, EXPLAIN_SKILL, SELECT, command_for};
+use super::commands::{APPLY_EDIT, DECIDE, EXPLAIN_SKILL, SELECT, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
@@ -41,8 +41,15 @@ fn explain_skill(uri: &Url) -> CodeAction {
     CodeAction { title, kind: Some(CodeActionKind::EMPTY), command, ..CodeAction::default() }
 }
 
+fn as_command(action: CodeAction) -> Option<lsp::Command> {
+    match action.edit {
+        Some(edit) => Some(lsp::Command::new(action.title, APPLY_EDIT.into(), Some(vec![json!(edit)]))),
+        None => action.command,
+    }
+}
+
 impl Server {
-    pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Vec<CodeAction> {
+    pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Vec<CodeActionOrCommand> {
         let origin = Origin { uri: params.text_document.uri.clone(), range: params.range };
         let mut actions = self
             .actions_at(&origin, if self.client.resolves_edits { Build::WhatIsCheap } else { Build::All });
@@ -57,7 +64,10 @@ impl Server {
             });
         }
 
-        actions
+        if self.client.needs_commands {
+            return actions.into_iter().filter_map(as_command).map(Into::into).collect();
+        }
+        actions.into_iter().map(Into::into).collect()
     }
 
     /// Neovim and Helix empty a file that they are told to create, so its absence is checked at the last moment.
@@ -200,7 +210,8 @@ impl Server {
         }
 
         self.expect_relinks(project, &fix.operations);
-        Some(CodeAction { edit: Some(edit), command: self.select_placeholder(project, &fix), ..blank })
+        let command = self.select_placeholder(project, &fix).filter(|_| self.client.shows_documents);
+        Some(CodeAction { edit: Some(edit), command, ..blank })
     }
 
     /// Leaves the cursor on the text that the author has yet to write.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
 use super::commands::{
-    CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SELECT, SHOW_ROUTES, USE_LINE_FEEDS,
+    APPLY_EDIT, CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SELECT, SHOW_ROUTES, USE_LINE_FEEDS,
 };
 use syntax::text::lines::Unit;
 
@@ -24,6 +24,12 @@ pub struct Client {
     pub refreshes_hints: bool,
     pub resolves_edits: bool,
     pub wants_change_notices: bool,
+    pub shows_documents: bool,
+    pub shows_markdown: bool,
+    pub nests_symbols: bool,
+    pub prepares_renames: bool,
+    /// It takes code actions only as commands, whose edits the server then asks it to apply.
+    pub needs_commands: bool,
 }
 
 impl Client {
@@ -49,6 +55,11 @@ impl Client {
 
         let creates_files =
             listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "create");
+        let resolves_edits =
+            listed("/textDocument/codeAction/resolveSupport/properties").any(|property| property == "edit");
+        let takes_actions = resolves_edits
+            || capabilities["textDocument"]["codeAction"]["codeActionLiteralSupport"].is_object();
+
         Client {
             unit: unit.unwrap_or(Unit::Utf16),
             shows_progress: is_set("/window/workDoneProgress"),
@@ -64,12 +75,19 @@ impl Client {
             refreshes_lenses: is_set("/workspace/codeLens/refreshSupport"),
             refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
             wants_change_notices: initialize["initializationOptions"]["notifyChanges"] == true,
-            resolves_edits: listed("/textDocument/codeAction/resolveSupport/properties")
-                .any(|property| property == "edit"),
+            resolves_edits,
+            shows_documents: is_set("/window/showDocument/support"),
+            shows_markdown: listed("/textDocument/hover/contentFormat").any(|format| format == "markdown"),
+            nests_symbols: is_set("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            prepares_renames: is_set("/textDocument/rename/prepareSupport"),
+            // Without `applyEdit` no command could make a fix, so the action itself must carry the edit.
+            needs_commands: !takes_actions && is_set("/workspace/applyEdit"),
         }
     }
 
     pub fn initialize_result(self) -> Value {
+        let actions =
+            json!({ "codeActionKinds": ["quickfix", "refactor", FIX_ALL], "resolveProvider": true });
         json!({
             "serverInfo": { "name": "skillsight", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -79,19 +97,19 @@ impl Client {
                     Unit::Chars => "utf-32",
                 },
                 "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor", FIX_ALL], "resolveProvider": true },
+                "codeActionProvider": if self.needs_commands { json!(true) } else { actions },
                 "codeLensProvider": {},
                 "completionProvider": { "triggerCharacters": ["/", "`", "[", "(", "\""] },
                 "definitionProvider": true,
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
-                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL, SELECT] },
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL, SELECT, APPLY_EDIT] },
                 "foldingRangeProvider": true,
                 "hoverProvider": true,
                 "inlayHintProvider": true,
                 "referencesProvider": true,
-                "renameProvider": { "prepareProvider": true },
+                "renameProvider": if self.prepares_renames { json!({ "prepareProvider": true }) } else { json!(true) },
                 "selectionRangeProvider": true,
                 "workspaceSymbolProvider": true,
                 "workspace": {

@@ -3,6 +3,7 @@
 use lsp_types::{self as lsp, MessageType, Url, request};
 use serde_json::Value;
 
+use super::convert;
 use super::refusal::Refusal;
 use super::server::Server;
 use ide::fixes::bulk::Change;
@@ -20,6 +21,9 @@ pub const EXPLAIN_SKILL: &str = "skillsight.explainSkill";
 
 /// Takes a location, and has the editor select it.
 pub const SELECT: &str = "skillsight.select";
+
+/// Takes a workspace edit, and has the editor apply it.
+pub const APPLY_EDIT: &str = "skillsight.applyEdit";
 
 /// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
 pub const DECIDE: &str = "skillsight.decide";
@@ -47,6 +51,14 @@ impl Server {
             let (place,) = serde_json::from_value(params.arguments.into())
                 .map_err(|_| Refusal::Because("Give a location"))?;
             self.select(place);
+            return Ok(Value::Null);
+        }
+
+        if params.command == APPLY_EDIT {
+            let (edit,) = serde_json::from_value(params.arguments.into())
+                .map_err(|_| Refusal::Because("Give a workspace edit"))?;
+            self.expect_moves(Some(&edit));
+            self.peer.ask::<request::ApplyWorkspaceEdit>(lsp::ApplyWorkspaceEditParams { label: None, edit });
             return Ok(Value::Null);
         }
 
@@ -90,6 +102,13 @@ impl Server {
     }
 
     fn select(&self, lsp::Location { uri, range }: lsp::Location) {
+        if !self.client.shows_documents {
+            let file = convert::path(&uri).map_or_else(|| uri.to_string(), |file| file.display().to_string());
+            return self
+                .peer
+                .show(MessageType::INFO, &format!("see {file}:{}", u64::from(range.start.line) + 1));
+        }
+
         let (take_focus, selection) = (Some(true), Some(range));
         self.peer.ask::<request::ShowDocument>(lsp::ShowDocumentParams {
             uri,

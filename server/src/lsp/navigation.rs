@@ -7,6 +7,7 @@ use super::server::Server;
 use ide::completion::{self, Kind};
 use ide::symbols::{self, Symbol};
 use ide::{Place, hover};
+use syntax::parse::markdown;
 use syntax::text::Span;
 
 impl Server {
@@ -66,9 +67,12 @@ impl Server {
         });
         let (at, span, value) = found.or_else(|| self.rivals_hover(params))?;
 
-        let contents =
-            lsp::HoverContents::Markup(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value });
-        Some(lsp::Hover { contents, range: Some(at.range(span)) })
+        let content = if self.client.shows_markdown {
+            lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+        } else {
+            lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: markdown::plain_text(&value) }
+        };
+        Some(lsp::Hover { contents: lsp::HoverContents::Markup(content), range: Some(at.range(span)) })
     }
 
     pub(super) fn completion(&self, params: &TextDocumentPositionParams) -> Option<lsp::CompletionList> {

@@ -74,8 +74,10 @@ impl Server {
 
     pub(super) fn add_folder(&mut self, uri: &Url) {
         let Some(folder) = convert::path(uri) else { return };
+
+        // Zed names a lone file as the folder, even one that is not saved yet. It finds its root when it is opened.
         if !folder.is_dir() {
-            return self.peer.show(MessageType::WARNING, &format!("{} is not a folder", folder.display()));
+            return self.peer.log(MessageType::INFO, format!("{} is not a folder", folder.display()));
         }
 
         let root = root::find(&folder);

@@ -66,9 +66,7 @@ impl Server {
         let mut folders: Vec<Url> = listed.filter_map(|folder| uri(&folder["uri"])).collect();
 
         if folders.is_empty() {
-            folders.extend(
-                uri(&params["rootUri"]).or_else(|| Url::from_file_path(params["rootPath"].as_str()?).ok()),
-            );
+            folders.extend(uri(&params["rootUri"]));
         }
 
         self.client = Client::new(params);

@@ -18,12 +18,12 @@ impl Server {
     /// As JSON, because the protocol's symbol types have deprecated fields that must be filled in.
     pub(super) fn document_symbols(&self, params: &lsp::DocumentSymbolParams) -> Option<Vec<Value>> {
         let at = self.at(&params.text_document.uri)?;
-        Some(
-            outline::outline(at.document()?.1, at.text())
-                .iter()
-                .map(|entry| document_symbol(&at, entry))
-                .collect(),
-        )
+        let entries = outline::outline(at.document()?.1, at.text());
+        Some(if self.client.nests_symbols {
+            entries.iter().map(|entry| document_symbol(&at, entry)).collect()
+        } else {
+            flat_symbols(&at, &params.text_document.uri, &entries, "")
+        })
     }
 
     pub(super) fn workspace_symbols(&self, params: &lsp::WorkspaceSymbolParams) -> Vec<Value> {
@@ -129,6 +129,16 @@ fn document_symbol(at: &At, entry: &Entry) -> Value {
         "selectionRange": at.range(entry.name_span),
         "children": entry.children.iter().map(|child| document_symbol(at, child)).collect::<Vec<_>>(),
     })
+}
+
+fn flat_symbols(at: &At, uri: &lsp::Url, entries: &[Entry], container: &str) -> Vec<Value> {
+    let mut symbols = Vec::new();
+    for entry in entries {
+        let location = lsp::Location::new(uri.clone(), at.range(entry.span));
+        symbols.push(json!({ "name": entry.name, "kind": symbol_kind(entry.kind), "containerName": container, "location": location }));
+        symbols.extend(flat_symbols(at, uri, &entry.children, &entry.name));
+    }
+    symbols
 }
 
 fn symbol_kind(kind: Kind) -> SymbolKind {

@@ -44,7 +44,8 @@ fn annotations_are_placed_from_the_top_of_the_repository() {
     scratch.write("pack/skillsight.toml", "");
     scratch.write("pack/tides/SKILL.md", SKILL);
 
-    let start = "::error file=pack/tides/SKILL.md,line=5,endLine=5,col=11,endColumn=19,title=missing-file::";
+    let start = "::error file=pack/tides/SKILL.md,line=5,endLine=5,col=11,endColumn=19,title=missing-file::\
+        pack/tides/SKILL.md:5:11: [missing-file] ";
     let above = scratch.run(&["check", "pack", "--format", "github"]);
     assert!(above.code == 1 && above.stdout.starts_with(start), "{}", above.stdout);
 

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::support::git::{committed, git};
-use crate::support::{Scratch, fixture};
+use crate::support::{Run, Scratch, fixture};
 
 const RESOLVER: &str = "skills/RESOLVER.md";
 const TABLE: &str = "| Trigger | Skill |\n|---|---|\n";
@@ -152,6 +152,32 @@ fn each_host_is_read_and_answered_in_its_own_shape() {
 }
 
 #[test]
+fn what_a_subagent_was_told_is_still_news_to_its_parent() {
+    let scratch = committed(tree());
+    assert!(told(&scratch, &add_skill(&scratch, "ropes")).contains("`ropes` has no route"));
+
+    let file = add_skill(&scratch, "knots");
+    let event = json!({ "session_id": "one", "agent_id": "a", "cwd": scratch.root, "tool_input": { "file_path": file } });
+    let (reply, _) = call(&scratch, &[], &event.to_string());
+    assert!(reply.contains("1 new problem") && reply.contains("`knots` has no route"), "{reply}");
+    assert_eq!(call(&scratch, &[], &event.to_string()).0, "");
+
+    assert!(told(&scratch, &file).contains("`knots` has no route"));
+}
+
+#[test]
+fn cursor_is_told_once_and_in_its_own_shape_when_it_runs_claude_codes_hook_too() {
+    let scratch = committed(tree());
+    add_skill(&scratch, "knots");
+    let event =
+        json!({ "conversation_id": "c", "cursor_version": "2.4.0", "workspace_roots": [scratch.root] });
+
+    let reply: Value = serde_json::from_str(&call(&scratch, &[], &event.to_string()).0).unwrap();
+    assert!(reply["additional_context"].as_str().unwrap().contains("`knots` has no route"));
+    assert_eq!(call(&scratch, &["--host", "cursor"], &event.to_string()).0, "");
+}
+
+#[test]
 fn many_findings_are_cut_to_the_hosts_size_with_the_rest_counted() {
     let scratch = committed(tree());
     let rows: String = (0..200).map(|n| format!("| \"潮 {n}\" | `skills/gone-{n}/SKILL.md` |\n")).collect();
@@ -235,5 +261,59 @@ fn init_leaves_settings_that_it_cannot_read() {
         let run = scratch.run(&["init", "--hook", "gemini"]);
         assert_eq!((run.code, scratch.read(".gemini/settings.json").as_str()), (2, text));
         assert!(run.stderr.contains("`.gemini/settings.json`") && run.stderr.contains("hook --host gemini"));
+    }
+}
+
+#[test]
+fn geminis_hook_succeeds_where_skillsight_is_not_installed() {
+    let scratch = tree();
+    scratch.succeeds(&["init", "--hook", "gemini"]);
+    let settings: Value = serde_json::from_str(&scratch.read(".gemini/settings.json")).unwrap();
+    let command = settings["hooks"]["AfterTool"][0]["hooks"][0]["command"].as_str().unwrap();
+
+    let run = Run::of(std::process::Command::new("/bin/sh").args(["-c", command]).env("PATH", &scratch.root));
+    assert!(run.code == 0 && run.stderr.contains("not found"), "{}", run.stderr);
+}
+
+#[test]
+fn init_brings_a_bare_hook_up_to_date_and_adds_no_second_one() {
+    for program in ["skillsight", "npx skillsight", r#"\"/my tools/skillsight\""#] {
+        let settings = |ending: &str| {
+            let hook = format!(r#"{{"type": "command", "command": "{program} hook --host gemini{ending}"}}"#);
+            format!(
+                "\u{feff}{{\"hooks\": {{\"AfterTool\": [\r\n\t{{\"matcher\": \"write_file|replace\", \"hooks\": [{hook}]}}\r\n]}}}}"
+            )
+        };
+        let scratch = tree();
+        scratch.write(".gemini/settings.json", &settings(""));
+
+        for word in ["up to date", "already"] {
+            assert!(scratch.succeeds(&["init", "--hook", "gemini"]).contains(word));
+            assert_eq!(scratch.read(".gemini/settings.json"), settings("; exit 0"));
+        }
+    }
+}
+
+#[test]
+fn init_writes_where_an_agent_that_starts_in_the_folder_reads() {
+    for (host, folder, file) in [
+        ("claude-code", "apps/web", "apps/web/.claude/settings.json"),
+        ("gemini", "apps/web", "apps/web/.gemini/settings.json"),
+        ("codex", "apps/web", ".codex/hooks.json"),
+        ("claude-code", "apps/web/.claude/skills/knots", "apps/web/.claude/settings.json"),
+        ("claude-code", "skills/tides", ".claude/settings.json"),
+    ] {
+        let scratch = tree();
+        scratch.write("skillsight.toml", "");
+        scratch.write(&format!("{folder}/notes.md"), "");
+
+        let run = Run::of(scratch.command(&["init", "--hook", host]).current_dir(scratch.root.join(folder)));
+        assert!(
+            run.stdout.starts_with(&format!("Added the hook to {file}.")),
+            "{}{}",
+            run.stdout,
+            run.stderr
+        );
+        assert!(scratch.read(file).contains("skillsight hook"));
     }
 }

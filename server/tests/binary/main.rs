@@ -26,6 +26,7 @@ mod optimize_scorers;
 mod plugin_evals;
 mod portable;
 mod reflect;
+mod release;
 mod rename;
 mod report;
 mod review;

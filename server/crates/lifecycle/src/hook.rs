@@ -11,6 +11,10 @@ pub const MAX_REPLY_BYTES: usize = 9000;
 
 const TIMEOUT_SECONDS: u32 = 30;
 
+/// Gemini CLI reports the edit as failed on any status above 1, which is what a shell gives where skillsight is not
+/// installed. Its two shells, bash and PowerShell, both take this ending.
+const NEVER_FAIL: &str = "; exit 0";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Agent {
     ClaudeCode,
@@ -47,6 +51,11 @@ impl Agent {
         }
     }
 
+    /// Whether it reads its settings only in the folder where it starts, and not at the top of the project.
+    pub fn reads_where_it_starts(self) -> bool {
+        matches!(self, Agent::ClaudeCode | Agent::Gemini)
+    }
+
     fn event(self) -> &'static str {
         match self {
             Agent::ClaudeCode | Agent::Codex => "PostToolUse",
@@ -66,7 +75,8 @@ impl Agent {
                 json!({ "matcher": "Edit|Write", "hooks": run("skillsight hook --host codex", TIMEOUT_SECONDS) })
             }
             Agent::Gemini => {
-                json!({ "matcher": "write_file|replace", "hooks": run("skillsight hook --host gemini", TIMEOUT_SECONDS * 1000) })
+                let command = format!("skillsight hook --host gemini{NEVER_FAIL}");
+                json!({ "matcher": "write_file|replace", "hooks": run(&command, TIMEOUT_SECONDS * 1000) })
             }
             Agent::Cursor => {
                 json!({ "matcher": "Write", "command": "skillsight hook --host cursor", "timeout": TIMEOUT_SECONDS })

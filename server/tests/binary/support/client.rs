@@ -29,9 +29,17 @@ pub fn uri(path: &Path) -> Url {
 
 impl Client {
     pub fn start(scratch: &Scratch) -> Client {
-        let edits =
-            json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create", "rename"] } } });
-        Client::with(scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": edits }))
+        let capabilities = json!({
+            "workspace": { "workspaceEdit": { "resourceOperations": ["create", "rename"] } },
+            "window": { "showDocument": { "support": true } },
+            "textDocument": {
+                "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+                "hover": { "contentFormat": ["markdown"] },
+                "rename": { "prepareSupport": true },
+            },
+        });
+        Client::with(scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": capabilities }))
     }
 
     pub fn with(scratch: &Scratch, initialize: Value) -> Client {

@@ -1,5 +1,6 @@
 //! The answers that an editor gets, on the tree in `trees/harbour.txt`.
 
+mod capabilities;
 mod definition;
 mod folding;
 mod formatting;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
+use super::Agent;
 use crate::system::{self, root};
 use analysis::facts::Kind;
 use analysis::settings::{self, Settings};
@@ -14,8 +15,16 @@ use syntax::text::{WorkspacePath, pattern, without_bom};
 /// Cursor does not document its key, so the usual spellings are all tried.
 const PATH_KEYS: [&str; 4] = ["file_path", "path", "filePath", "target_file"];
 
+pub struct Conversation {
+    pub session: String,
+    /// A subagent has its parent's session, but the parent never reads what it is told.
+    pub subagent: Option<String>,
+}
+
 pub struct Event {
-    pub conversation: String,
+    pub conversation: Conversation,
+    /// Who sent it, if the event says. Cursor also runs the hooks that were set up for Claude Code.
+    pub sender: Option<Agent>,
     folder: PathBuf,
     files: Vec<PathBuf>,
 }
@@ -28,7 +37,11 @@ impl Event {
 
         let folder = first_text([&event["cwd"], &event["workspace_roots"][0]]).unwrap_or(".");
         let folder = std::path::absolute(folder)?;
-        let conversation = first_text([&event["session_id"], &event["conversation_id"]]).unwrap_or("");
+        let conversation = Conversation {
+            session: first_text([&event["session_id"], &event["conversation_id"]]).unwrap_or("").into(),
+            subagent: first_text([&event["agent_id"]]).map(String::from),
+        };
+        let sender = event["cursor_version"].is_string().then_some(Agent::Cursor);
 
         let input = &event["tool_input"];
         let patched = pattern!(r"(?mR)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$")
@@ -37,7 +50,7 @@ impl Event {
         let named = first_text(PATH_KEYS.map(|key| &input[key]));
         let files = named.into_iter().chain(patched).map(|file| folder.join(file)).collect();
 
-        Ok(Event { conversation: conversation.into(), folder, files })
+        Ok(Event { conversation, sender, folder, files })
     }
 
     /// The roots that the edit may matter to, each with the real paths of the files edited there. An event that

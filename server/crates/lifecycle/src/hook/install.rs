@@ -8,14 +8,40 @@ use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::value::RawValue;
 
-use super::Agent;
+use super::{Agent, NEVER_FAIL};
+use analysis::disk::folders::is_agents_own;
 use analysis::workspace::Workspace;
 use ide::fixes::edit::Operation;
 use syntax::text::{Span, WorkspacePath, pattern, without_bom};
 
+/// The folder whose settings the agent reads, for a user who works in `here`. Nobody starts an agent among the
+/// skills themselves, and settings in a skill would travel with it.
+pub fn folder<'a>(workspace: &Workspace, agent: Agent, here: &'a WorkspacePath) -> &'a WorkspacePath {
+    if !agent.reads_where_it_starts() {
+        return WorkspacePath::ROOT;
+    }
+
+    let holds_skills = |folder: &&WorkspacePath| {
+        folder.file_name() == "skills"
+            || is_agents_own(folder.file_name())
+            || workspace.is_taken(&folder.child("SKILL.md"))
+    };
+    let outermost = here.ancestors().filter(|folder| !folder.is_empty()).filter(holds_skills).last();
+    outermost.map_or(here, WorkspacePath::parent)
+}
+
+/// Mends a hook in these settings that can make an edit look failed. `None` if there is no such hook.
+pub fn update(workspace: &Workspace, file: &WorkspacePath) -> Option<Operation> {
+    let text = workspace.current_text(file).ok()?;
+    let bare = pattern!(r#"(skillsight[^\s"]*"? hook --host[ =]gemini)""#);
+
+    let mended = bare.replace_all(&text, format!("${{1}}{NEVER_FAIL}\""));
+    (mended != *text).then(|| Operation::rewrite(file, &text, &mended))
+}
+
 /// `None` if the settings have the hook already.
-pub fn plan(workspace: &Workspace, agent: Agent) -> anyhow::Result<Option<Operation>> {
-    let (file, ours) = (WorkspacePath::new(agent.settings_file()), agent.settings());
+pub fn plan(workspace: &Workspace, agent: Agent, file: &WorkspacePath) -> anyhow::Result<Option<Operation>> {
+    let ours = agent.settings();
     if !workspace.is_taken(file) {
         return Ok(Some(Operation::Create { file: file.into(), text: format!("{ours:#}\n") }));
     }

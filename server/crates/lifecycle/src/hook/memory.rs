@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::event::Conversation;
 use crate::system::atomic::{self, Access};
 use crate::system::read_text;
 use analysis::workspace::baseline;
@@ -14,24 +15,39 @@ use analysis::workspace::known::Known;
 pub struct Memory {
     file: PathBuf,
     saved: Option<String>,
+    /// A subagent starts with what its parent has met.
+    inherited: Option<String>,
 }
 
 impl Memory {
-    pub fn of(root: &Path, conversation: &str) -> Memory {
-        let digest = xxh3_128(format!("{}\0{conversation}", root.display()).as_bytes());
-        let file = std::env::temp_dir().join(format!("skillsight-hook-{digest:032x}.json"));
-        Memory { saved: read_text(&file).ok().map(|(text, _)| text), file }
+    pub fn of(root: &Path, conversation: &Conversation) -> Memory {
+        Memory::open(root, conversation, "")
     }
 
     /// The findings that were there at the first call, with no commit to say whether they were new. Each waits
     /// for an edit to its file.
-    pub fn of_doubts(root: &Path, conversation: &str) -> Memory {
-        Memory::of(root, &format!("{conversation}\0doubts"))
+    pub fn of_doubts(root: &Path, conversation: &Conversation) -> Memory {
+        Memory::open(root, conversation, "\0doubts")
+    }
+
+    fn open(root: &Path, conversation: &Conversation, topic: &str) -> Memory {
+        let file_of = |listener: &str| {
+            let digest = xxh3_128(format!("{}\0{listener}{topic}", root.display()).as_bytes());
+            std::env::temp_dir().join(format!("skillsight-hook-{digest:032x}.json"))
+        };
+        let read = |file: &Path| read_text(file).ok().map(|(text, _)| text);
+
+        let Conversation { session, subagent } = conversation;
+        let (file, inherited) = match subagent {
+            Some(subagent) => (file_of(&format!("{session}\0subagent {subagent}")), read(&file_of(session))),
+            None => (file_of(session), None),
+        };
+        Memory { saved: read(&file), inherited, file }
     }
 
     /// `None` on a conversation's first call.
     pub fn known(&self) -> Option<Known> {
-        baseline::parse(self.saved.as_ref()?).ok()
+        baseline::parse(self.saved.as_ref().or(self.inherited.as_ref())?).ok()
     }
 
     pub fn keep(&self, known: &Known) -> anyhow::Result<()> {

@@ -1,6 +1,7 @@
 //! One pass over a Markdown body: where its code, comments, headings and links are.
 
 mod abridged;
+mod plain;
 
 use std::borrow::Cow;
 
@@ -10,6 +11,7 @@ use super::MAX_DEPTH;
 use crate::text::lines::{line_end, lines};
 use crate::text::{Span, finder, without_bom};
 use abridged::Abridged;
+pub use plain::plain_text;
 
 #[derive(Debug, Default)]
 pub struct Markdown {
