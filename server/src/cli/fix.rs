@@ -1,7 +1,6 @@
 //! `check --fix` and `--diff`.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use clap::Args;
 
@@ -40,7 +39,7 @@ impl Options {
 
     pub fn plan(&self, workspace: &mut Workspace, shown: &Selection) -> Plan {
         let is_guarded = self.unsafe_fixes && !self.allow_dirty && !self.diff;
-        let restorable = is_guarded.then(|| restorable(workspace.root()));
+        let restorable = is_guarded.then(|| git::restorable(workspace.root()).unwrap_or_default());
         let is_wanted = |workspace: &Workspace, finding: &Finding| shown.has(&workspace.view(), finding);
         let is_restorable =
             |file: &WorkspacePath| restorable.as_ref().is_none_or(|files| files.contains(file.as_str()));
@@ -99,22 +98,4 @@ pub fn diff(files: &BTreeMap<WorkspacePathBuf, Change>) -> String {
 
     // A patch needs its CRLF endings; any other control character could drive the terminal.
     page.split("\r\n").map(terminal::harmless).collect::<Vec<_>>().join("\r\n")
-}
-
-/// The files that git tracks and holds the current text of. None, where git cannot say.
-fn restorable(root: &Path) -> BTreeSet<String> {
-    let list = |flags: &[&str]| {
-        let output = git::command(root).args(["ls-files", "-z"]).args(flags).output();
-        let output = output.ok().filter(|output| output.status.success())?;
-        Some(String::from_utf8_lossy(&output.stdout).split('\0').map(String::from).collect::<BTreeSet<_>>())
-    };
-    let Some((tracked, modified)) = list(&["-v"]).zip(list(&["--modified"])) else { return BTreeSet::new() };
-
-    // Any other tag marks a file that git has been told not to look at.
-    tracked
-        .iter()
-        .filter_map(|entry| entry.strip_prefix("H "))
-        .filter(|file| !modified.contains(*file))
-        .map(String::from)
-        .collect()
 }

@@ -23,7 +23,7 @@ use lifecycle::hook::Agent;
 use lifecycle::hook::event::{Conversation, Event};
 use lifecycle::hook::memory::Memory;
 use lifecycle::save;
-use lifecycle::system::revision::Revision;
+use lifecycle::system::git::Revision;
 use page::Page;
 
 /// The agent waits for us, so a tree that takes longer is not worth checking after each edit.
@@ -122,7 +122,7 @@ fn with_findings_at_head(root: &Path, edited: &[PathBuf]) -> (Workspace, Option<
 
     workspace.refresh_all(&head.catch_up());
     workspace.update();
-    (workspace, Some(known))
+    (workspace, head.require_complete().is_ok().then_some(known))
 }
 
 fn serious(mut findings: Vec<&Finding>) -> Vec<&Finding> {

@@ -17,7 +17,6 @@ use evidence::ledger::{self, Decision, Ledger};
 use evidence::reflect::{self, Limits, Reflection, page};
 use evidence::transcripts::{self, Tally};
 use lifecycle::system::root;
-use syntax::text::WorkspacePath;
 
 const DAY: i64 = 24 * 3600;
 
@@ -169,30 +168,16 @@ fn read(
 
 /// A skill's file that differs from the last commit. Outside git there is nothing to differ from.
 fn uncommitted(workspace: &Workspace) -> Option<String> {
-    let status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "."];
-    let output = lifecycle::system::git::command(workspace.root()).args(status).output().ok()?;
-    let (listed, view, prefix) = (
-        String::from_utf8_lossy(&output.stdout),
-        workspace.view(),
-        super::checkout::path_to(workspace.root()),
-    );
+    let (changes, view) = (lifecycle::system::git::changes(workspace.root()).ok()?, workspace.view());
 
-    let changed = listed.split('\0').filter_map(|entry| {
-        Some((
-            entry.starts_with("??"),
-            syntax::text::path::below(entry.get(3..)?, prefix.trim_end_matches('/'))?,
-        ))
-    });
-
-    let is_skills = |&(is_new, file): &(bool, &str)| {
-        let file = WorkspacePath::new(file);
-        if is_new {
-            Kind::of(file) == Some(Kind::Skill) && view.document_at(file).is_some()
+    let changed = changes.into_iter().find(|change| {
+        if change.is_untracked {
+            Kind::of(&change.file) == Some(Kind::Skill) && view.document_at(&change.file).is_some()
         } else {
-            view.skill_around(file).is_some()
+            view.skill_around(&change.file).is_some()
         }
-    };
-    changed.into_iter().find(is_skills).map(|(_, file)| file.to_owned())
+    });
+    changed.map(|change| change.file.to_string())
 }
 
 fn seconds(age: &str) -> anyhow::Result<i64> {

@@ -5,22 +5,14 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::bundle::{expect, receiver, sender, skill};
+use crate::support::git::git;
 use crate::support::{Run, Scratch};
-
-fn git(tree: &Scratch, arguments: &[&str]) -> String {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(arguments);
-    command.current_dir(&tree.root).env("HOME", tree.home.path()).env_remove("XDG_CONFIG_HOME");
-    let run = Run::of(&mut command);
-    assert_eq!(run.code, 0, "{}", run.stderr);
-    run.stdout.trim().to_owned()
-}
 
 /// Returns the repository's URL.
 fn commit(tree: &Scratch) -> String {
-    git(tree, &["init", "--quiet", "--initial-branch=main"]);
-    git(tree, &["add", "--all", "--force"]);
-    git(tree, &["commit", "--quiet", "--message=Change"]);
+    git(tree, "init --quiet --initial-branch=main");
+    git(tree, "add --all --force");
+    git(tree, "commit --quiet --message=Change");
     format!("file://{}", tree.root.display())
 }
 
@@ -63,7 +55,7 @@ fn a_url_is_previewed_and_added_like_a_bundle() {
     let index = to.home.path().join("index");
     let mut command = add_command(&to, &[&url]);
     command.env("TMPDIR", temporary.path()).env("GIT_INDEX_FILE", &index);
-    expect(Run::of(&mut command), 0, &git(&from, &["rev-parse", "HEAD"]));
+    expect(Run::of(&mut command), 0, git(&from, "rev-parse HEAD").trim());
     assert!(!index.exists() && fs::read_dir(temporary.path()).unwrap().next().is_none());
 
     assert!(to.read("skills/resolver.yaml").ends_with("[high water, tide times]\n    skill: tides\n"));
@@ -91,12 +83,12 @@ fn a_collision_refuses_all_until_the_skill_is_skipped() {
 fn a_ref_and_a_folder_are_named_by_flags_or_by_a_link() {
     let (from, to) = (sender(), receiver());
     let url = commit(&from);
-    let first = git(&from, &["rev-parse", "HEAD"]);
-    git(&from, &["tag", "--annotate", "--message=First", "next"]);
-    git(&from, &["switch", "--quiet", "--create", "next/sea"]);
+    let first = git(&from, "rev-parse HEAD").trim().to_owned();
+    git(&from, "tag --annotate --message=First next");
+    git(&from, "switch --quiet --create next/sea");
     write_skill(&from, "more/buoys");
     commit(&from);
-    git(&from, &["switch", "--quiet", "main"]);
+    git(&from, "switch --quiet main");
     write_skill(&from, "skills/winds");
     commit(&from);
 
@@ -106,7 +98,7 @@ fn a_ref_and_a_folder_are_named_by_flags_or_by_a_link() {
     assert_eq!(listed(&to, &[&url, "--ref", "next/sea", "--folder", "more"]), "buoys");
 
     let site = "https://example.invalid/owner/sea";
-    git(&to, &["config", "--global", &format!("url.{url}.insteadOf"), site]);
+    git(&to, &format!("config --global 'url.{url}.insteadOf' {site}"));
     assert_eq!(listed(&to, &[&format!("{site}/tree/next/sea/more")]), "buoys");
     assert_eq!(listed(&to, &[&format!("{site}/tree/next/skills")]), "tides");
     assert_eq!(listed(&to, &[&format!("{site}/tree/{first}")]), "tides");
@@ -172,9 +164,9 @@ fn no_hook_filter_submodule_or_helper_is_run() {
     let (from, inner, to) = (sender(), sender(), receiver());
     from.write(".gitattributes", "*.md filter=mark eol=crlf\n");
     from.write("skills/tides/chart.png", "version https://git-lfs.github.com/spec/v1\n");
-    git(&from, &["init", "--quiet"]);
+    git(&from, "init --quiet");
     let inner_url = commit(&inner);
-    git(&from, &["-c", "protocol.file.allow=always", "submodule", "add", &inner_url, "skills/tides/inner"]);
+    git(&from, &format!("-c protocol.file.allow=always submodule add '{inner_url}' skills/tides/inner"));
     let url = commit(&from);
 
     let (hooks, mark) = (to.home.path().join("hooks"), to.home.path().join("ran"));
@@ -189,7 +181,7 @@ fn no_hook_filter_submodule_or_helper_is_run() {
         ("filter.mark.smudge", &filter),
         ("submodule.recurse", "true"),
     ] {
-        git(&to, &["config", "--global", key, value]);
+        git(&to, &shell_words::join(["config", "--global", key, value]));
     }
 
     expect(add(&to, &[&format!("ext::{filter}")]), 2, "the transport `ext::` is not allowed");
@@ -200,7 +192,7 @@ fn no_hook_filter_submodule_or_helper_is_run() {
     assert!(!mark.exists() && !to.root.join("skills/tides/inner").exists());
 
     // A plain clone does spring these traps.
-    git(&to, &["clone", "--quiet", &url, "clone"]);
+    git(&to, &format!("clone --quiet '{url}' clone"));
     let ran = fs::read_to_string(mark).unwrap();
     assert!(ran.contains("filter") && ran.contains("post-checkout"), "{ran}");
 }
@@ -230,7 +222,7 @@ fn a_link_may_not_leave_its_skill() {
     assert_eq!(to.read("skills/tides/ports.md"), "Dover\n");
 
     let to = receiver();
-    git(&to, &["config", "--global", "core.symlinks", "false"]);
+    git(&to, "config --global core.symlinks false");
     expect(add(&to, &[&url, "--skill", "tides"]), 0, "Left out skills/tides/ports.md: it is a link");
     assert!(!to.root.join("skills/tides/ports.md").exists());
 }

@@ -1,24 +1,9 @@
 use std::fs;
-use std::process::Command;
 
-use crate::support::{Scratch, tools};
+use crate::support::Scratch;
+use crate::support::git::git;
 
 const QUOTABLE: &str = "skills/rollback/SKILL.md";
-
-fn git(scratch: &Scratch, arguments: &[&str]) {
-    tools::require("git");
-
-    assert!(
-        Command::new("git")
-            .args(arguments)
-            .current_dir(&scratch.root)
-            .env("HOME", scratch.home.path())
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-}
 
 #[test]
 fn diff_only_shows() {
@@ -38,8 +23,8 @@ fn diff_only_shows() {
 #[cfg_attr(windows, ignore = "Wine has no git")]
 fn unsafe_fixes_need_git_to_hold_the_old_text() {
     let scratch = Scratch::demo();
-    git(&scratch, &["init"]);
-    git(&scratch, &["add", "."]);
+    git(&scratch, "init");
+    git(&scratch, "add .");
 
     let dirty = scratch.read("skills/RESOLVER.md") + "\nUnsaved thought.\n";
     scratch.write("skills/RESOLVER.md", &dirty);

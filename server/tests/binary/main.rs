@@ -13,6 +13,8 @@ mod faults;
 mod fix;
 mod formats;
 #[cfg(unix)]
+mod git;
+#[cfg(unix)]
 mod hook;
 mod hosts;
 mod layout;

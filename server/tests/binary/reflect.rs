@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
+use crate::support::Scratch;
 use crate::support::client::Client;
-use crate::support::{Scratch, tools};
+use crate::support::git::git;
 
 const SKILL: &str = "skills/tides/SKILL.md";
 const TEXT: &str = "---\nname: tides\ndescription: Predicts tides.\ntriggers: [high water]\n---\n\nRun `./tides --day fri`.\n";
@@ -188,20 +189,11 @@ fn the_editor_shows_use_and_takes_decisions() {
 #[test]
 #[cfg_attr(windows, ignore = "Wine has no git")]
 fn uncommitted_skills_stop_it_and_an_idle_day_is_skipped() {
-    tools::require("git");
-
     let scratch = Scratch::empty();
     scratch.write(SKILL, TEXT);
     assert!(scratch.run(&["reflect"]).stdout.starts_with("Skipped"));
     assert!(!scratch.root.join(".skillsight").exists());
-    assert!(
-        std::process::Command::new("git")
-            .args(["init", "-q"])
-            .current_dir(&scratch.root)
-            .status()
-            .unwrap()
-            .success()
-    );
+    git(&scratch, "init");
     let run = scratch.run(&["reflect"]);
     assert!(
         run.code == 2 && run.stderr.contains("`skills/tides/SKILL.md` has uncommitted edits"),

@@ -2,19 +2,22 @@
 
 mod file_system;
 pub mod folders;
+pub mod git;
+pub mod ignores;
 mod inside;
 pub mod walk;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashmap::{DashMap, DashSet};
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
+use ignores::Ignores;
 use syntax::text::decode::Encoding;
-use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path, pattern};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -37,7 +40,8 @@ pub struct Staged {
 pub struct Disk {
     files: Arc<dyn FileSystem>,
     root: PathBuf,
-    submodules: Vec<WorkspacePathBuf>,
+    ignores: Ignores,
+    submodules: OnceLock<Vec<WorkspacePathBuf>>,
     probed: DashMap<WorkspacePathBuf, Presence>,
     newly_probed: DashSet<WorkspacePathBuf>,
     assumed: BTreeMap<WorkspacePathBuf, Staged>,
@@ -46,10 +50,9 @@ pub struct Disk {
 impl Disk {
     /// `root` must be canonical.
     pub fn new(files: Arc<dyn FileSystem>, root: PathBuf) -> Disk {
-        let listed = files.read_text(&root.join(".gitmodules")).map(|(text, _)| text).unwrap_or_default();
-        let paths = pattern!(r#"(?mR)^\s*path\s*=\s*"?(.+?)/?"?\s*$"#).captures_iter(&listed);
         Disk {
-            submodules: paths.map(|found| WorkspacePath::new(&found[1]).to_owned()).collect(),
+            ignores: Ignores::new(files.clone(), root.clone()),
+            submodules: OnceLock::new(),
             files,
             root,
             probed: DashMap::new(),
@@ -64,6 +67,11 @@ impl Disk {
 
     pub fn files(&self) -> &Arc<dyn FileSystem> {
         &self.files
+    }
+
+    /// Answers are kept until [`Disk::forget`].
+    pub fn ignores(&self) -> &Ignores {
+        &self.ignores
     }
 
     /// The same root, with nothing remembered.
@@ -121,6 +129,7 @@ impl Disk {
 
     pub fn forget(&mut self) {
         self.probed.clear();
+        self.ignores = Ignores::new(self.files.clone(), self.root.clone());
     }
 
     /// The folders looked into since the last call, where a change would outdate an answer.
@@ -167,16 +176,6 @@ impl Disk {
         self.files.metadata(&self.root.join(file)).is_ok_and(|found| found.lacks_execute_bit)
     }
 
-    /// By the nearest `.gitignore` that has an opinion on the file or on a folder above it.
-    pub fn is_ignored(&self, file: &WorkspacePath) -> bool {
-        let mut opinions = file.ancestors().skip(1).filter_map(|folder| {
-            let rules = walk::read_gitignore(&*self.files, &self.root.join(folder))?;
-            let opinion = rules.matched_path_or_any_parents(file.below(folder)?, false);
-            (!opinion.is_none()).then(|| opinion.is_ignore())
-        });
-        opinions.next().unwrap_or(false)
-    }
-
     pub fn is_link(&self, file: &WorkspacePath) -> bool {
         self.kind_at(file) == Some(EntryKind::Link)
     }
@@ -197,7 +196,9 @@ impl Disk {
     }
 
     fn in_submodule(&self, file: &WorkspacePath) -> bool {
-        self.submodules.iter().any(|submodule| file.is_within(submodule))
+        let submodules =
+            self.submodules.get_or_init(|| self.ignores.declared_submodules(WorkspacePath::ROOT));
+        submodules.iter().any(|submodule| file.is_within(submodule))
     }
 
     fn is_unknowable(&self, file: &WorkspacePath) -> bool {

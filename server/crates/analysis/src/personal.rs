@@ -5,14 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::disk::folders::HOME;
+use crate::disk::git::Git;
 use crate::disk::{EntryKind, FileSystem, Metadata, ReadError};
 use crate::listing::{self, Link, Listing, Machine, Origin};
 use crate::rules::{self, Finding};
 use crate::workspace::Workspace;
 use syntax::text::WorkspacePath;
-
-/// The folder at the top of the workspace under which the home folder appears.
-pub const HOME: &str = "~";
 
 /// A file system in which the workspace's root also holds the user's skills folders, below `~`.
 pub struct WithPersonal {
@@ -95,6 +94,10 @@ impl FileSystem for WithPersonal {
 
     fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
         self.files.read_start(&self.real(file), limit)
+    }
+
+    fn git(&self) -> Option<&dyn Git> {
+        self.files.git()
     }
 }
 

@@ -4,7 +4,6 @@ pub mod atomic;
 pub mod git;
 pub mod process;
 mod real_files;
-pub mod revision;
 pub mod root;
 
 use std::path::{Path, PathBuf};

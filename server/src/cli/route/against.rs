@@ -12,7 +12,7 @@ use analysis::disk::Disk;
 use analysis::routing::moves::{self, Comparison, Edit, Effect, Move};
 use analysis::routing::requests::{self, NONE_KNOWN};
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::revision::{self, Revision};
+use lifecycle::system::git::{self, Revision};
 use syntax::text::{counted, excerpt, one_line};
 
 /// A comment on a pull request holds about 65,000 characters.
@@ -20,11 +20,13 @@ const MAX_ROWS: usize = 100;
 
 pub(super) fn run(place: &Place, name: &str, format: Format) -> anyhow::Result<ExitCode> {
     let root = place.workspace.root();
-    let commit = revision::commit_named(root, name)?;
+    let commit = git::commit_named(root, name)?;
     let files = Arc::new(Revision::open(root, &commit, &[])?);
-    let then = Workspace::new(Disk::new(files, root.into()), Mode::Once).scanned();
+    let then = Workspace::new(Disk::new(files.clone(), root.into()), Mode::Once).scanned();
 
     let comparison = moves::between(then.index(), place.workspace.index(), &place.folder);
+    files.require_complete()?;
+
     requests::warnings(place.workspace.index()).iter().for_each(|warning| note(warning));
     if comparison.known == 0 {
         note(NONE_KNOWN);

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::git::Git;
 use syntax::text::decode::{Encoding, decode};
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -60,6 +61,11 @@ pub trait FileSystem: Send + Sync {
 
     /// The first `limit` bytes of what the caller has seen to be a regular file.
     fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError>;
+
+    /// Without it, only `.gitignore` files say what is ignored.
+    fn git(&self) -> Option<&dyn Git> {
+        None
+    }
 
     fn read_bytes(&self, file: &Path) -> Result<Vec<u8>, ReadError> {
         // Merely opening a device can set it going.

@@ -2,6 +2,9 @@
 
 use syntax::text::{WorkspacePath, pattern};
 
+/// The folder at the top of the workspace under which `check --personal` shows the home folder.
+pub const HOME: &str = "~";
+
 /// Why somebody goes through a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Search {

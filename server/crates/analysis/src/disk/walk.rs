@@ -1,11 +1,12 @@
-//! Discovery: a parallel walk that honours `.gitignore` and follows links.
+//! Discovery: a parallel walk that passes over what git ignores, and follows links.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::folders::{is_agents_own, is_skipped, is_version_control, leads_to_tasks};
+use super::folders::{HOME, is_agents_own, is_skipped, is_version_control, leads_to_tasks};
+use super::ignores::Rules;
 use super::{EntryKind, FileSystem};
 use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
@@ -49,7 +50,7 @@ struct Folder<'a> {
     path: WorkspacePathBuf,
     real: PathBuf,
     links_deep: usize,
-    gitignore: Option<Gitignore>,
+    rules: Arc<Rules>,
     /// Left out by default, and entered only because something below it is wanted.
     is_left_out: bool,
     above: Option<&'a Folder<'a>>,
@@ -59,7 +60,14 @@ impl Walk<'_> {
     pub fn run(&self) -> Listing {
         let (path, real, mut listing) =
             (WorkspacePathBuf::default(), self.root.to_owned(), Listing::default());
-        let root = Folder { path, real, links_deep: 0, gitignore: None, is_left_out: false, above: None };
+
+        // Whoever asks to check an ignored folder wants to hear about all of it.
+        let mut rules = Rules::above(self.files, self.root);
+        if rules.shut_out(&path) {
+            rules.spare(&path);
+        }
+
+        let root = Folder { path, real, links_deep: 0, rules: rules.into(), is_left_out: false, above: None };
         self.list(root, &mut listing);
         listing
     }
@@ -74,16 +82,15 @@ impl Walk<'_> {
     fn list(&self, mut folder: Folder, listing: &mut Listing) {
         let entries = match self.only.below(&folder.path).filter(|rest| !rest.is_empty()) {
             Some(rest) => {
-                folder.gitignore = read_gitignore(self.files, &folder.real);
+                folder.rules.enter(self.files, &folder.path, &folder.real, |_| true);
                 let name = rest.split('/').next().unwrap_or(rest);
                 let kind = self.files.kind_at(&folder.real.join(name));
                 if kind.is_some() || self.assume_file { vec![(name.to_owned(), kind)] } else { Vec::new() }
             }
             None => {
                 let entries = read_entries(self.files, &folder, listing);
-                if entries.iter().any(|(name, _)| name == ".gitignore") {
-                    folder.gitignore = read_gitignore(self.files, &folder.real);
-                }
+                let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
+                folder.rules.enter(self.files, &folder.path, &folder.real, holds);
                 entries
             }
         };
@@ -137,15 +144,16 @@ impl Walk<'_> {
 
         let links_deep = above.links_deep + usize::from(is_link);
         let is_included = self.scope.include.covers(&here) || self.scope.resolvers.matches(&here);
-        let is_ignored = above.ignores(&here, is_folder);
+        let is_passed_over =
+            is_folder && !is_included && is_skipped(&here) && !self.files.is_file(&real.join("SKILL.md"));
+
+        // Asking what is tracked starts git, so the likes of `node_modules` are not asked about.
+        let rule = above.rules.rule(&here, is_folder).filter(|_| !here.is_within(WorkspacePath::new(HOME)));
+        let is_moot = || is_included || is_agents_own(&here) || (is_passed_over && !leads_to_tasks(&here));
+        let is_ignored = rule.is_some() && (is_moot() || !above.rules.is_tracked(self.files, &here));
         let mut is_left_out = !is_included && (above.is_left_out || (is_ignored && !is_agents_own(&here)));
 
-        if is_folder
-            && !is_left_out
-            && !is_included
-            && is_skipped(&here)
-            && !self.files.is_file(&real.join("SKILL.md"))
-        {
+        if is_passed_over && !is_left_out {
             listing.folders.push(here.clone());
             is_left_out = true;
         }
@@ -182,26 +190,14 @@ impl Walk<'_> {
             return None;
         }
 
-        Some(Folder { path: here, real, links_deep, gitignore: None, is_left_out, above: Some(above) })
+        let rules = above.rules.passed_down(rule);
+        Some(Folder { path: here, real, links_deep, rules, is_left_out, above: Some(above) })
     }
 }
 
 impl Folder<'_> {
     fn chain(&self) -> impl Iterator<Item = &Folder<'_>> {
         std::iter::successors(Some(self), |folder| folder.above)
-    }
-
-    /// The nearest `.gitignore` with an opinion decides. Only the agent's own folders are entered
-    /// though ignored, so only there can an ignored parent be the reason.
-    fn ignores(&self, file: &WorkspacePath, is_folder: bool) -> bool {
-        let opinions = self.chain().filter_map(|folder| {
-            Some(folder.gitignore.as_ref()?.matched(file.below(&folder.path)?, is_folder))
-        });
-        let own = opinions
-            .into_iter()
-            .find(|opinion| !opinion.is_none())
-            .is_some_and(|opinion| opinion.is_ignore());
-        own || (is_agents_own(&self.path) && self.above.is_some_and(|above| above.ignores(&self.path, true)))
     }
 }
 
@@ -250,16 +246,6 @@ fn read_entries(
         }
     });
     named.collect()
-}
-
-pub fn read_gitignore(files: &dyn FileSystem, folder: &Path) -> Option<Gitignore> {
-    let (text, _) = files.read_text(&folder.join(".gitignore")).ok()?;
-    let mut builder = GitignoreBuilder::new("");
-    for line in syntax::text::lines::lines(&text) {
-        // As in git, a bad pattern matches nothing and the rest still count.
-        _ = builder.add_line(None, line);
-    }
-    builder.build().ok()
 }
 
 /// [`Path::join`] with one allocation instead of two.

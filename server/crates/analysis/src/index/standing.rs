@@ -91,6 +91,12 @@ impl View<'_> {
     /// Whether git would ignore a file, which is then each user's own to make.
     pub fn is_ignored(&self, file: &WorkspacePath) -> bool {
         file.ancestors().for_each(|above| self.read(Topic::Path, above));
-        self.index.disk.is_ignored(file)
+        self.index.disk.ignores().is_ignored(file, false)
+    }
+
+    /// Whether an ignore rule matches a file, even one that git tracks.
+    pub fn has_ignore_rule(&self, file: &WorkspacePath) -> bool {
+        file.ancestors().for_each(|above| self.read(Topic::Path, above));
+        self.index.disk.ignores().rule(file, false).is_some()
     }
 }

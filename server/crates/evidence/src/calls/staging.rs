@@ -7,6 +7,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Job, Staged};
 use lifecycle::bundle::withheld::{is_cache, is_secret};
+use lifecycle::system::{self, git, root};
+use syntax::text::WorkspacePath;
 
 /// These hold the answers.
 const ANSWERS: [&str; 6] =
@@ -47,14 +49,20 @@ pub(super) fn digest(job: &Job) -> u128 {
 /// Not what `pack` would withhold, hidden files, what git ignores, or what a link leads out of the folder to.
 fn files_of(skill: &Staged) -> Vec<(PathBuf, PathBuf)> {
     let Ok(folder) = dunce::canonicalize(skill.folder) else { return Vec::new() };
-    let mut walk = ignore::WalkBuilder::new(&folder);
-    walk.git_global(false)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(|entry| entry.depth() == 0 || !is_withheld(entry.path()));
+    let disk = system::disk(root::find(&folder));
+    let Some(own) = WorkspacePath::from_root(disk.root(), &folder) else { return Vec::new() };
+    let ignores = disk.ignores().asking_for(&own);
+
+    let mut walk = git::visible(&disk, &own);
+    walk.sort_by_file_name(Ord::cmp);
+    let is_allowed = |file: &Path| {
+        file.strip_prefix(&folder).is_ok_and(|inside| !inside.ancestors().any(is_withheld))
+            && WorkspacePath::from_root(disk.root(), file)
+                .is_some_and(|file| !ignores.is_ignored(&file, false))
+    };
 
     let is_inside = |file: &PathBuf| {
-        dunce::canonicalize(file)
-            .is_ok_and(|real| real.is_file() && real.starts_with(&folder) && !is_withheld(&real))
+        is_allowed(file) && dunce::canonicalize(file).is_ok_and(|real| real.is_file() && is_allowed(&real))
     };
 
     let files = walk.build().flatten().map(|entry| entry.into_path()).filter(is_inside);

@@ -3,12 +3,10 @@
 use std::fs;
 
 use anyhow::Context;
-use ignore::gitignore::Gitignore;
 
 use super::withheld::{is_cache, is_secret};
 use super::{Bundle, File};
 use analysis::disk::Disk;
-use analysis::disk::walk::read_gitignore;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// What to do about a link that leads out of the tree.
@@ -33,12 +31,11 @@ impl Reader<'_> {
         name: &str,
         bundle: &mut Bundle,
     ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
-        // An agent's own skills are often ignored as a whole, which says nothing about the files in them.
         let main = from.child("SKILL.md");
         let is_skill = self.disk.root().join(&main).is_file();
         let real = self.disk.real_path(from).unwrap_or_default();
-        let asked_for = (is_skill && self.is_ignored(&real.child("SKILL.md"), false, WorkspacePath::ROOT))
-            .then_some(&*real);
+        let asked_for = is_skill.then(|| self.disk.ignores().asking_for(&real));
+        let ignores = asked_for.as_ref().unwrap_or(self.disk.ignores());
 
         let confines = (is_skill && self.escapes == Escapes::Confine).then_some(&*real);
 
@@ -62,13 +59,10 @@ impl Reader<'_> {
                 continue;
             }
 
-            let floor = asked_for.filter(|folder| real.is_within(folder)).unwrap_or(WorkspacePath::ROOT);
             let cause = match fs::metadata(&saved) {
                 Err(_) => "it leads nowhere",
                 Ok(_) if is_secret(&file) || is_secret(&real) => "it may hold secrets",
-                Ok(found) if self.is_ignored(&real, found.is_dir(), floor) && !self.is_tracked(&real) => {
-                    "git ignores it"
-                }
+                Ok(found) if ignores.is_ignored(&real, found.is_dir()) => "git ignores it",
                 Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => "it leads in a circle",
                 Ok(found) if found.is_dir() => {
                     above.push(real);
@@ -95,36 +89,6 @@ impl Reader<'_> {
         }
 
         Ok(read)
-    }
-
-    /// Git keeps a committed file whatever its ignore files say. A folder counts if it holds one.
-    fn is_tracked(&self, file: &WorkspacePath) -> bool {
-        let mut git = crate::system::git::command(self.disk.root());
-        git.args(["--literal-pathspecs", "ls-files", "--", file.as_str()]);
-        git.output().is_ok_and(|listed| !listed.stdout.is_empty())
-    }
-
-    /// By the ignore files at or below `floor`, of which the nearest with an opinion decides.
-    fn is_ignored(&self, file: &WorkspacePath, is_folder: bool, floor: &WorkspacePath) -> bool {
-        let root = self.disk.root();
-        let folders = file.ancestors().skip(1).filter(|folder| folder.is_within(floor));
-        let mut rules: Vec<_> = folders
-            .filter_map(|folder| Some((folder, read_gitignore(&**self.disk.files(), &root.join(folder))?)))
-            .collect();
-
-        if floor.is_empty() {
-            let mut private = ignore::gitignore::GitignoreBuilder::new("");
-            _ = private.add(root.join(".git/info/exclude"));
-            rules.push((WorkspacePath::ROOT, private.build().unwrap_or_else(|_| Gitignore::empty())));
-        }
-
-        file.ancestors().any(|part| {
-            let mut opinions = rules.iter().filter_map(|(folder, rules)| {
-                let rest = part.below(folder).filter(|rest| !rest.is_empty())?;
-                Some(rules.matched(rest, is_folder || part != file))
-            });
-            opinions.find(|opinion| !opinion.is_none()).is_some_and(|opinion| opinion.is_ignore())
-        })
     }
 }
 

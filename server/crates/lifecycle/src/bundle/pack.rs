@@ -1,7 +1,5 @@
 //! Reads a pack's folder, as its manifest says. A bundle is one too.
 
-use std::path::Path;
-
 use anyhow::ensure;
 use globset::GlobBuilder;
 
@@ -9,6 +7,7 @@ use super::collect::{add_linked, route_to};
 use super::folder::{Escapes, Reader};
 use super::skillpack::{Manifest, read_routes};
 use super::{Bundle, CATALOG, require_plain};
+use analysis::disk::Disk;
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
@@ -67,7 +66,7 @@ pub(super) fn whole(pack: &Workspace, manifest_file: &str, escapes: Escapes) -> 
     let excluded = excluded(&manifest)?;
     add_linked(&view, &reader, &mut bundle)?;
     for listed in manifest.tests() {
-        for test in matching(disk.root(), &tidy(listed)?)? {
+        for test in matching(disk, &tidy(listed)?)? {
             if !bundle.is_in_a_skill(&test) && !excluded.iter().any(|folder| test.is_within(folder)) {
                 let read = reader.copy(&test, &test, &mut bundle)?;
                 bundle.tests.extend(read.iter().map(WorkspacePathBuf::to_string));
@@ -93,12 +92,13 @@ pub(super) fn tidy(listed: &str) -> anyhow::Result<WorkspacePathBuf> {
     require_plain(file).map(|()| WorkspacePath::new(file).to_owned())
 }
 
-fn matching(root: &Path, glob: &str) -> anyhow::Result<Vec<WorkspacePathBuf>> {
+fn matching(disk: &Disk, glob: &str) -> anyhow::Result<Vec<WorkspacePathBuf>> {
+    let root = disk.root();
     if root.join(glob).exists() {
         return Ok(vec![WorkspacePath::new(glob).to_owned()]);
     }
     let glob = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
-    let walk = ignore::WalkBuilder::new(root).parents(false).git_global(false).require_git(false).build();
+    let walk = crate::system::git::visible(disk, WorkspacePath::ROOT).build();
     let files = walk.flatten().filter_map(|entry| WorkspacePath::from_root(root, entry.path()));
     Ok(files.filter(|file| glob.is_match(file)).collect())
 }

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::git::RealGit;
+use analysis::disk::git::Git;
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 
 pub struct RealFiles;
@@ -56,6 +58,10 @@ impl FileSystem for RealFiles {
         let mut bytes = Vec::with_capacity(limit.min(found.len() as usize + 1));
         opened.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn git(&self) -> Option<&dyn Git> {
+        Some(&RealGit)
     }
 }
 

@@ -53,7 +53,7 @@ impl<'a> View<'a> {
                 .filter_map(|base| base.join(written))
                 .take(2)
                 .any(|file| self.is_ignored(&file))
-                && !self.is_ignored(&document.path)
+                && !self.has_ignore_rule(&document.path)
         };
         if target == PathTarget::Missing && is_private() { PathTarget::Unknown } else { target }
     }

@@ -8,15 +8,20 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 use rustc_hash::FxHashMap;
 
-use super::{RealFiles, git};
+use super::RealGit;
+use super::command::Reader;
+use crate::system::RealFiles;
+use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
+use syntax::text::WorkspacePath;
 
 pub struct Revision {
+    commit: String,
     /// The files that had another content, or are gone now.
     blobs: BTreeMap<PathBuf, Blob>,
     /// The files and folders that were not there.
@@ -26,6 +31,8 @@ pub struct Revision {
     folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
     /// A running `git cat-file --batch`.
     reader: Mutex<Child>,
+    /// The first file whose old content git did not have.
+    missing: OnceLock<PathBuf>,
 }
 
 struct Blob {
@@ -43,28 +50,28 @@ enum Then<'a> {
 impl Revision {
     /// `root` must be canonical. A file of `written` that git ignores counts as added too.
     pub fn open(root: &Path, commit: &str, written: &[PathBuf]) -> anyhow::Result<Revision> {
-        let others = ["ls-files", "-z", "--others", "--exclude-standard"];
-        let ignored = || match written {
-            [] => Ok(String::new()),
-            _ => output(
-                git::command(root).arg("--literal-pathspecs").args(others).args(["-i", "--"]).args(written),
-            ),
+        let (git, others) = (Reader::of_objects(root), ["ls-files", "-z", "--others", "--exclude-standard"]);
+        let written: Vec<&str> = written.iter().filter_map(|file| file.to_str()).collect();
+        let untracked = || {
+            let mut files = git.records(&[&others[..], &["--directory"]].concat())?;
+            if !written.is_empty() {
+                let ignored = [&["--literal-pathspecs"], &others[..], &["-i", "--"], &written].concat();
+                files.extend(git.records(&ignored)?);
+            }
+            anyhow::Ok(files)
         };
+
         let differences =
             ["diff-index", "-z", "--relative", "--no-renames", "--ignore-submodules", commit, "--"];
-        let (differences, untracked) = rayon::join(
-            || output(git::command(root).args(differences)).map(|listed| (listed, ignored())),
-            || output(git::command(root).args(others).arg("--directory")),
-        );
+        let (differences, untracked) =
+            rayon::join(|| Reader::of_work_tree(root)?.records(&differences), untracked);
 
-        let ((differences, ignored), untracked) = (differences?, untracked?);
-        let mut added: BTreeSet<PathBuf> =
-            (untracked + &ignored?).split_terminator('\0').map(|file| root.join(file)).collect();
+        let differences = differences?;
+        let mut added: BTreeSet<PathBuf> = untracked?.iter().map(|file| root.join(file)).collect();
         let mut blobs = BTreeMap::new();
 
         // Each is `:old-mode new-mode old-id new-id status`, then the path.
-        let fields: Vec<&str> = differences.split_terminator('\0').collect();
-        for [change, file] in fields.as_chunks().0 {
+        for [change, file] in differences.as_chunks().0 {
             match change.split(' ').collect::<Vec<_>>()[..] {
                 [":000000", ..] => _ = added.insert(root.join(file)),
                 [mode @ (":100644" | ":100755"), _, id, ..] => {
@@ -74,15 +81,28 @@ impl Revision {
             }
         }
 
-        let mut reader = git::command(root);
-        reader.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut reader = git.command(&["cat-file", "--batch"]);
+        reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         Ok(Revision {
+            commit: commit.into(),
+            missing: OnceLock::new(),
             blobs,
             added,
             is_past: true.into(),
             folders: Mutex::default(),
             reader: reader.spawn()?.into(),
         })
+    }
+
+    /// Fails if a file that was read could not be had, as in a partial clone. Ask before trusting a result.
+    pub fn require_complete(&self) -> anyhow::Result<()> {
+        let Some(file) = self.missing.get() else { return Ok(()) };
+        bail!(
+            "this clone lacks `{}` as it was at {commit}, and skillsight never fetches. In a partial clone, \
+             `git diff --stat {commit}` gets the files",
+            file.display(),
+            commit = self.commit
+        )
     }
 
     /// From now on it shows the disk as it is. Returns the paths that may then differ.
@@ -219,34 +239,35 @@ impl FileSystem for Revision {
 
     fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
         match self.followed(file) {
-            Then::File(blob) => Ok(self.read(blob, limit)?),
+            Then::File(blob) => {
+                Ok(self.read(blob, limit).inspect_err(|_| _ = self.missing.set(file.into()))?)
+            }
             Then::Folder => Err(ReadError::NotRegular),
             Then::Absent => Err(ReadError::Failed(ErrorKind::NotFound)),
             Then::AsNow => RealFiles.read_start(file, limit),
         }
     }
-}
 
-/// The hash of the commit that a user named, or else how to get it.
-pub fn commit_named(root: &Path, name: &str) -> anyhow::Result<String> {
-    let ask = |arguments: &[&str]| output(git::command(root).arg("rev-parse").args(arguments));
-    let is_shallow = ask(&["--is-shallow-repository"])
-        .with_context(|| format!("`{}` has no history to compare with", root.display()))?;
-
-    match ask(&["--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]) {
-        Ok(hash) => Ok(hash.trim().into()),
-        Err(_) if is_shallow.trim() == "true" => bail!(
-            "this shallow clone has no commit `{name}`. Get it with `git fetch --unshallow origin \
-             '+refs/heads/*:refs/remotes/origin/*'`, or set `fetch-depth: 0` for actions/checkout"
-        ),
-        Err(_) => bail!(
-            "git knows no commit `{name}`. Check the spelling with `git branch --all`, or get it with `git fetch`"
-        ),
+    fn git(&self) -> Option<&dyn Git> {
+        Some(self)
     }
 }
 
-fn output(git: &mut std::process::Command) -> anyhow::Result<String> {
-    let output = git.output().context("cannot run git")?;
-    ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+impl Git for Revision {
+    fn is_top(&self, folder: &Path) -> bool {
+        RealGit.is_top(folder)
+    }
+
+    fn settings(&self, top: &Path) -> Settings {
+        RealGit.settings(top)
+    }
+
+    fn tracked(&self, top: &Path) -> Arc<Tracked> {
+        let mut tracked = RealGit.tracked(top);
+        if self.is_past.load(Ordering::Relaxed) {
+            let then = self.blobs.keys().filter_map(|file| WorkspacePath::from_root(top, file));
+            Arc::make_mut(&mut tracked).add(then.map(|file| file.to_string()));
+        }
+        tracked
+    }
 }

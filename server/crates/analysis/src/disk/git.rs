@@ -1,0 +1,44 @@
+//! What the analysis needs to know of git. The real disk answers, since nothing here starts a process.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use syntax::text::path;
+
+pub trait Git: Send + Sync {
+    /// Whether a folder is the top of a work tree: of a clone, a linked worktree or a submodule.
+    fn is_top(&self, folder: &Path) -> bool;
+
+    fn settings(&self, top: &Path) -> Settings;
+
+    /// Empty where git cannot say. This may start git, so ask only when the answer matters.
+    fn tracked(&self, top: &Path) -> Arc<Tracked>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The global ignore file and `info/exclude`. The later outranks the earlier.
+    pub ignore_files: Vec<PathBuf>,
+    pub ignores_case: bool,
+}
+
+/// What the index holds, by paths from the top.
+#[derive(Clone, Debug, Default)]
+pub struct Tracked {
+    sorted: Vec<String>,
+    pub submodules: Vec<String>,
+}
+
+impl Tracked {
+    pub fn add(&mut self, paths: impl IntoIterator<Item = String>) {
+        self.sorted.extend(paths);
+        self.sorted.sort();
+    }
+
+    /// A folder counts if something in it is tracked.
+    pub fn holds(&self, path: &str) -> bool {
+        let first_from = |start: &str| self.sorted.get(self.sorted.partition_point(|it| it.as_str() < start));
+        let candidates = [first_from(path), first_from(&format!("{path}/"))];
+        candidates.into_iter().flatten().any(|found| path::is_within(found, path))
+    }
+}

@@ -1,0 +1,68 @@
+//! The patterns of one ignore file.
+
+use std::path::{Path, PathBuf};
+
+use gix_glob::Pattern;
+use gix_glob::pattern::Case;
+use gix_glob::wildmatch::Mode;
+
+use crate::disk::FileSystem;
+use syntax::text::path;
+
+#[derive(Clone)]
+pub(super) struct List {
+    pub file: PathBuf,
+    /// The folder that the patterns start from, as a path from the repository's top.
+    pub base: String,
+    case: Case,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone)]
+pub(super) struct Line {
+    pub number: usize,
+    pub written: String,
+    pub pattern: Pattern,
+}
+
+impl List {
+    pub fn read(files: &dyn FileSystem, file: &Path, base: &str, ignores_case: bool) -> Option<List> {
+        let (text, _) = files.read_text(file).ok()?;
+        let lines = text.lines().zip(1..).filter(|(line, _)| !line.starts_with('#'));
+        let lines = lines.filter_map(|(line, number)| {
+            let written = without_trailing_spaces(line);
+            Some(Line { number, written: written.into(), pattern: gix_glob::parse(written)? })
+        });
+
+        let case = if ignores_case { Case::Fold } else { Case::Sensitive };
+        Some(List { file: file.into(), base: base.into(), case, lines: lines.collect() })
+    }
+
+    /// The last line that matches a path from the top. The folders above the path are not looked at.
+    pub fn opinion(&self, path: &str, is_folder: bool) -> Option<&Line> {
+        self.lines.iter().rev().find(self.matcher(path, is_folder)?)
+    }
+
+    /// Drops the lines that ignore a path from the top.
+    pub fn spare(&mut self, path: &str, is_folder: bool) {
+        let Some(matches) = self.matcher(path, is_folder) else { return };
+        self.lines.retain(|line| line.pattern.is_negative() || !matches(&line));
+    }
+
+    fn matcher<'a>(&self, path: &'a str, is_folder: bool) -> Option<impl Fn(&&Line) -> bool + use<'a>> {
+        let rest = path::below(path, &self.base).filter(|rest| !rest.is_empty())?;
+        let (name, case) = (rest.rfind('/').map(|slash| slash + 1), self.case);
+
+        Some(move |line: &&Line| {
+            let mode = Mode::NO_MATCH_SLASH_LITERAL;
+            line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
+        })
+    }
+}
+
+/// A space after a backslash stays.
+fn without_trailing_spaces(line: &str) -> &str {
+    let kept = line.trim_end_matches([' ', '\r']);
+    let is_escaped = (kept.len() - kept.trim_end_matches('\\').len()) % 2 == 1;
+    &line[..line.len().min(kept.len() + usize::from(is_escaped))]
+}

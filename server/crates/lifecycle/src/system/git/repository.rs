@@ -1,0 +1,144 @@
+//! Where a repository begins, how it is set up, and what it tracks. A plain check seldom has to start git for this.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use super::command::Reader;
+use crate::system::RealFiles;
+use analysis::disk::FileSystem;
+use analysis::disk::git::{Git, Settings, Tracked};
+
+pub struct RealGit;
+
+impl Git for RealGit {
+    fn is_top(&self, folder: &Path) -> bool {
+        Folders::of(folder).is_some()
+    }
+
+    fn settings(&self, top: &Path) -> Settings {
+        static KNOWN: Answers<Vec<Stamp>, Settings> = Answers::new();
+        let Some(folders) = Folders::of(top) else { return Settings::default() };
+
+        // Only git reads its settings rightly. But most people set neither of ours, which a glance shows.
+        let files = folders.config_files();
+        let is_set = env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_CONFIG"))
+            || files.iter().filter_map(|file| RealFiles.read_bytes(file).ok()).any(|bytes| {
+                let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
+                ["excludesfile", "ignorecase", "[include"].iter().any(|word| text.contains(word))
+            });
+
+        let mut settings = match is_set {
+            true => KNOWN.get(top, files.iter().map(|file| stamp(file)).collect(), || configured(top)),
+            false => defaults(),
+        };
+        settings.ignore_files.push(folders.common.join("info/exclude"));
+        settings
+    }
+
+    fn tracked(&self, top: &Path) -> Arc<Tracked> {
+        static KNOWN: Answers<Stamp, Arc<Tracked>> = Answers::new();
+        match Folders::of(top).and_then(|folders| stamp(&folders.own.join("index"))) {
+            Some(index) => KNOWN.get(top, Some(index), || Arc::new(read_index(top))),
+            None => Arc::default(),
+        }
+    }
+}
+
+/// Where git keeps a work tree's own state, and what all work trees of the repository share.
+struct Folders {
+    own: PathBuf,
+    common: PathBuf,
+}
+
+impl Folders {
+    fn of(top: &Path) -> Option<Folders> {
+        let text = |file: &Path| Some(RealFiles.read_text(file).ok()?.0.trim_end().to_owned());
+
+        let mut own = top.join(".git");
+        if !fs::metadata(&own).ok()?.is_dir() {
+            own = RealFiles.resolve(&top.join(text(&own)?.strip_prefix("gitdir: ")?));
+        }
+        let common =
+            text(&own.join("commondir")).map_or_else(|| own.clone(), |way| RealFiles.resolve(&own.join(way)));
+
+        let has_head = RealFiles.kind_at(&own.join("HEAD")).is_some();
+        (has_head && common.join("objects").is_dir() && common.join("refs").is_dir())
+            .then_some(Folders { own, common })
+    }
+
+    /// Git for macOS or Windows has its system file elsewhere, but `ignorecase` in every repository.
+    fn config_files(&self) -> Vec<PathBuf> {
+        let personal = [home().map(|home| home.join(".gitconfig")), personal_file("config")];
+        let others = ["/etc/gitconfig".into(), self.common.join("config"), self.own.join("config.worktree")];
+        personal.into_iter().flatten().chain(others).collect()
+    }
+}
+
+fn defaults() -> Settings {
+    Settings { ignore_files: personal_file("ignore").into_iter().collect(), ignores_case: false }
+}
+
+fn configured(top: &Path) -> Settings {
+    let git = Reader::of_objects(top);
+    let get = |kind: &str, key: &str| git.records(&["config", "-z", kind, "--get", key]).ok()?.pop();
+
+    Settings {
+        ignore_files: get("--path", "core.excludesFile")
+            .map_or(defaults().ignore_files, |it| vec![top.join(it)]),
+        ignores_case: get("--bool", "core.ignoreCase").is_some_and(|value| value == "true"),
+    }
+}
+
+fn read_index(top: &Path) -> Tracked {
+    // Each is `mode id stage`, a tab, and the path.
+    let records = Reader::of_objects(top).records(&["ls-files", "-z", "--stage"]).unwrap_or_default();
+    let path = |record: &String| Some(record.split_once('\t')?.1.to_owned());
+
+    let mut tracked = Tracked::default();
+    tracked.add(records.iter().filter_map(path));
+    tracked.submodules =
+        records.iter().filter(|record| record.starts_with("160000")).filter_map(path).collect();
+    tracked
+}
+
+/// Git prefers `HOME` on Windows too.
+fn home() -> Option<PathBuf> {
+    env::var_os("HOME").map(PathBuf::from).or_else(env::home_dir)
+}
+
+fn personal_file(name: &str) -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(chosen.or_else(|| Some(home()?.join(".config")))?.join("git").join(name))
+}
+
+/// Changes when its file does.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(file: &Path) -> Stamp {
+    let found = fs::metadata(file).ok()?;
+    Some((found.modified().ok()?, found.len()))
+}
+
+/// Git's last answer for each repository, so that the server does not ask again with each saved file.
+struct Answers<Key, Answer>(Mutex<BTreeMap<PathBuf, (Key, Answer)>>);
+
+impl<Key: PartialEq, Answer: Clone> Answers<Key, Answer> {
+    const fn new() -> Self {
+        Answers(Mutex::new(BTreeMap::new()))
+    }
+
+    fn get(&self, top: &Path, key: Key, ask: impl FnOnce() -> Answer) -> Answer {
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, answer)) = all().get(top).filter(|(known, _)| *known == key) {
+            return answer.clone();
+        }
+
+        let answer = ask();
+        all().insert(top.into(), (key, answer.clone()));
+        answer
+    }
+}
