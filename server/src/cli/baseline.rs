@@ -8,6 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
 
 use super::shown::{Report, Selection};
+use analysis::rules::Finding;
 use analysis::workspace::Workspace;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
@@ -53,20 +54,25 @@ pub fn write(file: &Path, report: &Report, shown: &Selection) -> anyhow::Result<
         (to_replace(file).with_context(failure)?, Known::among(report.workspace, &report.findings));
 
     let kept = old.counts().filter(|(known, _)| !shown.covers(known));
-    let known = Known::from_counts(
-        kept.chain(found.counts()).map(|(fingerprint, count)| (fingerprint.clone(), count)),
-    );
+    let known = Known::from_counts(kept.chain(found.counts()).map(|(entry, count)| (entry.clone(), count)));
     atomic::replace_named(file, baseline::render(&known).as_bytes()).with_context(failure)?;
     Ok(known)
 }
 
-/// Takes the known findings out.
-pub fn hide(mut known: Known, report: &mut Report, shown: &Selection) {
-    let all = report.findings.len();
-    report.findings.retain(|finding| !known.take(report.workspace, finding));
+/// Renders a report without the known findings.
+pub fn without<T>(
+    known: Option<Known>,
+    report: Report,
+    shown: &Selection,
+    render: impl FnOnce(&Report) -> T,
+) -> T {
+    let Some(mut known) = known else { return render(&report) };
+    let sifted = known.sift(report.workspace, report.findings);
+    let new: Vec<Finding> = sifted.new.iter().map(|news| news.shown(&report.workspace.view())).collect();
 
-    let stale = known.counts().filter(|(fingerprint, left)| *left > 0 && shown.covers(fingerprint)).count();
-    report.baseline = Some(Effect { hidden: all - report.findings.len(), stale });
+    let stale = known.counts().filter(|(entry, _)| shown.covers(entry)).count();
+    let baseline = Some(Effect { hidden: sifted.old.len(), stale });
+    render(&Report { findings: new.iter().collect(), baseline, ..report })
 }
 
 fn to_replace(file: &Path) -> anyhow::Result<Known> {

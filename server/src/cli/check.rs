@@ -86,11 +86,10 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     if options.watch {
         let page = |workspace: &Workspace| {
             require_settings(workspace)?;
-            let mut report = Report::new(workspace, &shown);
-            if let Some(known) = options.or_that_of(workspace, options.read_baseline()?)? {
-                baseline::hide(known, &mut report, &shown);
-            }
-            Ok(options.render(&report))
+            let known = options.or_that_of(workspace, options.read_baseline()?)?;
+            Ok(baseline::without(known, Report::new(workspace, &shown), &shown, |report| {
+                options.render(report)
+            }))
         };
 
         watch::run(root, options.baseline.as_deref(), |workspace| {
@@ -122,18 +121,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         Some(file) => Some(baseline::write(file, &report, &shown)?),
         None => options.or_that_of(&workspace, given)?,
     };
-    if let Some(known) = known {
-        baseline::hide(known, &mut report, &shown);
-    }
-
-    super::print(&options.render(&report))?;
-    match (options.format, report.baseline) {
-        (Format::Sarif, Some(effect)) => super::note(&effect.summary()),
-        (Format::Concise, _) => super::note(&terminal::summary(&report, options.is_verbose())),
-        _ => {}
-    }
-
-    let failed = report.count(Severity::Error) > 0 || (options.strict && report.count(Severity::Warning) > 0);
+    let failed = baseline::without(known, report, &shown, |report| options.print(report))?;
 
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
@@ -167,6 +155,17 @@ impl Options {
 
     fn is_verbose(&self) -> bool {
         self.verbose || !self.rule.is_empty()
+    }
+
+    /// Returns whether the check failed.
+    fn print(&self, report: &Report) -> anyhow::Result<bool> {
+        super::print(&self.render(report))?;
+        match (self.format, report.baseline) {
+            (Format::Sarif, Some(effect)) => super::note(&effect.summary()),
+            (Format::Concise, _) => super::note(&terminal::summary(report, self.is_verbose())),
+            _ => {}
+        }
+        Ok(report.count(Severity::Error) > 0 || (self.strict && report.count(Severity::Warning) > 0))
     }
 
     fn render(&self, report: &Report) -> String {

@@ -90,13 +90,12 @@ fn check(
 
     let (mut new, mut doubtful) = (Vec::new(), serious(workspace.new_findings()));
     if let Some(mut known) = known {
-        new.extend(doubtful.extract_if(.., |finding| !known.take(&workspace, finding)));
-
-        let mut earlier = doubts.known().unwrap_or_default();
-        doubtful.retain(|finding| earlier.take(&workspace, finding));
+        let sifted = known.sift(&workspace, doubtful);
+        new.extend(sifted.new.iter().map(|news| news.shown(&workspace.view())));
+        doubtful = doubts.known().unwrap_or_default().sift(&workspace, sifted.old).old;
     }
-    new.extend(doubtful.extract_if(.., |finding| concerns(&workspace, finding, edited)));
-    page.add_findings(&workspace, new);
+    new.extend(doubtful.extract_if(.., |finding| concerns(&workspace, finding, edited)).cloned());
+    page.add_findings(&workspace, new.iter().collect());
 
     let kept = memory.keep(&Known::among(&workspace, &serious(workspace.findings())));
     if let Err(error) = kept.and_then(|()| doubts.keep(&Known::among(&workspace, &doubtful))) {
@@ -137,7 +136,7 @@ fn concerns(workspace: &Workspace, finding: &Finding, edited: &[PathBuf]) -> boo
         .related
         .iter()
         .map(|related| related.file)
-        .chain([finding.file])
+        .chain(finding.files())
         .chain(finding.skill)
         .any(is_edited)
 }

@@ -8,14 +8,13 @@ use clap::Args;
 use super::check::{locate, open, writer};
 use super::{note, one_of, print, terminal};
 use analysis::settings;
-use analysis::workspace::baseline;
+use analysis::workspace::baseline::{self, FILE as BASELINE};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::Operation;
 use lifecycle::hook::{Agent, install};
 use syntax::text::{Span, WorkspacePath, counted, without_bom};
 
-const BASELINE: &str = "skillsight-baseline.json";
 const COMMENTED: &str = include_str!("init/settings.toml");
 
 #[derive(Args)]

@@ -12,7 +12,7 @@ use super::shown::Report;
 use analysis::index::FileId;
 use analysis::rules::{self, Finding, Rule, reference};
 use analysis::settings::Severity;
-use analysis::workspace::known::Fingerprint;
+use analysis::workspace::fingerprint::Printer;
 use syntax::text::{Span, WorkspacePath};
 
 const SCHEMA: &str =
@@ -23,7 +23,7 @@ pub fn render(report: &Report) -> String {
     let root = checkout::path_to(report.workspace.root());
     let mut repeats = FxHashMap::<String, usize>::default();
     let results = report.findings.iter().map(|finding| {
-        let digest = Fingerprint::of(report.workspace, finding).digest();
+        let digest = Printer::now(report.workspace).whole(finding).digest();
         let nth = repeats.entry(digest.clone()).and_modify(|nth| *nth += 1).or_insert(1);
         result(report, &root, finding, format!("{digest}:{nth}"))
     });

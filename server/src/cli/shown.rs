@@ -7,7 +7,7 @@ use analysis::index::{FileId, View};
 use analysis::rules::{Finding, RuleId};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
-use analysis::workspace::known::Fingerprint;
+use analysis::workspace::known::Entry;
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -24,10 +24,11 @@ impl Selection {
     }
 
     pub fn has(&self, view: &View, finding: &Finding) -> bool {
-        self.has_rule(finding.rule.id.name()) && is_under(view, finding.file, &self.paths)
+        self.has_rule(finding.rule.id.name()) && finding.files().any(|file| is_under(view, file, &self.paths))
     }
 
-    pub fn covers(&self, known: &Fingerprint) -> bool {
+    pub fn covers(&self, entry: &Entry) -> bool {
+        let known = &entry.fingerprint;
         self.has_rule(&known.rule) && self.paths.iter().any(|folder| known.path.is_within(folder))
     }
 

@@ -8,6 +8,7 @@ const SKILL: &str =
     "---\nname: tides\ndescription: Reads tide tables.\n---\nSee [ports](references/ports.md).\n";
 /// Users have files like this one. Never write it again; add a sample for each new version.
 const VERSION_1: &str = include_str!("../../../fixtures/stored/v1/baseline-v1.json");
+const VERSION_2: &str = include_str!("../../../fixtures/stored/v2/baseline-v2.json");
 
 fn recorded() -> Scratch {
     let scratch = Scratch::empty();
@@ -26,12 +27,45 @@ fn effect(scratch: &Scratch, path: &str) -> Value {
 }
 
 #[test]
-fn version_1_is_read_and_survives_moved_lines_and_crlf() {
+fn each_version_is_read_and_survives_moved_lines_and_crlf() {
     let scratch = recorded();
-    assert_eq!(scratch.read("known.json"), VERSION_1.replace('\r', ""));
-    scratch.write("known.json", VERSION_1);
+    assert_eq!(scratch.read("known.json"), VERSION_2.replace('\r', ""));
     scratch.write(FILE, &SKILL.replace("See", "\n# Tides\n\nFirst see").replace('\n', "\r\n"));
-    assert_eq!(effect(&scratch, "."), json!([0, 1, 0]));
+
+    for stored in [VERSION_1, VERSION_2] {
+        scratch.write("known.json", stored);
+        assert_eq!(effect(&scratch, "."), json!([0, 1, 0]));
+    }
+}
+
+#[test]
+fn a_rename_carries_the_entries_of_each_version_along() {
+    for stored in [VERSION_1, VERSION_2] {
+        let scratch = recorded();
+        scratch.write("skillsight-baseline.json", stored);
+        scratch.succeeds(&["rename", "tides", "ebb"]);
+
+        scratch.write("known.json", &scratch.read("skillsight-baseline.json"));
+        assert_eq!(effect(&scratch, "."), json!([0, 1, 0]));
+    }
+}
+
+#[test]
+fn a_rename_keeps_hidden_what_underlines_the_old_name_and_hides_nothing_more() {
+    let scratch = Scratch::empty();
+    scratch.write(FILE, SKILL);
+    scratch.write(
+        "skills/knots/SKILL.md",
+        "---\nname: knots\ndescription: Knots.\n---\n[a](../tides/gone.md)\n",
+    );
+    scratch.write("skills/RESOLVER.md", "| Trigger | Skill |\n|---|---|\n| \"tie it\" | `knots` |\n");
+    scratch.succeeds(&["init"]);
+
+    scratch.write(FILE, &format!("{SKILL}And [docks](references/docks.md).\n"));
+    scratch.succeeds(&["rename", "tides", "ebb"]);
+
+    let printed = scratch.run(&["check", "--format", "concise"]).stdout;
+    assert!(printed.lines().count() == 1 && printed.contains("docks.md"), "{printed}");
 }
 
 #[test]
@@ -78,7 +112,7 @@ fn a_file_that_cannot_be_used_is_named_and_never_overwritten() {
     for (text, cause) in [
         ("# Notes\n", "not valid JSON"),
         (r#"{"version": 1, "entries": []}"#, "not a skillsight baseline"),
-        (&VERSION_1.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (&VERSION_1.replace("\"version\": 1", "\"version\": 3"), "version 3"),
         (&VERSION_1.replace("\"count\": 1", "\"count\": -1"), "entry 1"),
     ] {
         scratch.write("other.json", text);

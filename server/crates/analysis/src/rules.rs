@@ -7,6 +7,7 @@ mod dead_anchor;
 mod dead_route;
 mod duplicate_block;
 mod duplicate_name;
+mod faults;
 mod field_report;
 mod file_encoding;
 mod filing_hardcoded_path;
@@ -69,6 +70,7 @@ pub use crate::rule_id::RuleId;
 use crate::settings::Severity;
 use context::Context;
 pub use context::{Finding, FixHint};
+pub use faults::{Fault, Place};
 use syntax::text::Span;
 use syntax::text::decode::is_garbled;
 
@@ -232,7 +234,7 @@ pub fn about_a_machine(view: &View, id: FileId, message: String) -> Option<Findi
     let mut context =
         Context { view, id, document, verdicts: &[], rule: &host_compat::RULE, findings: Vec::new() };
 
-    context.report(skill.anchor, message);
+    context.report(skill.anchor, message).because("machine");
     finish(view, context.findings.pop()?)
 }
 
@@ -245,6 +247,13 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
         // No edit moves a file's start. Else each keystroke in a resolver would re-check all its orphans.
         if related.span != Span::at(0) {
             view.document(related.file);
+        }
+    }
+
+    for fault in &mut finding.faults.others {
+        if let Place::Text(file, _) = &mut fault.place {
+            *file = without_link(view, *file);
+            view.document(*file);
         }
     }
 

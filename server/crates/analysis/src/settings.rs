@@ -7,7 +7,7 @@ pub mod testing;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -38,7 +38,7 @@ pub const KEYS: [&str; 15] = [
 pub const HOSTS: [&str; crate::hosts::ALL.len()] = crate::hosts::IDS;
 pub const LEVELS: [&str; 4] = ["off", "info", "warning", "error"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Info,

@@ -1,5 +1,6 @@
 //! Tests of the whole analysis on small trees. Each rule's own example is run by `rules::reference`.
 
+mod baselines;
 mod conflicts;
 mod discovery;
 mod evident_hosts;
@@ -8,6 +9,7 @@ mod files;
 mod listing;
 mod other_systems;
 mod references;
+mod session;
 mod unwanted;
 mod why;
 

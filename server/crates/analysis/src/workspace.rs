@@ -3,6 +3,7 @@
 
 pub mod baseline;
 mod findings;
+pub mod fingerprint;
 pub mod known;
 mod loading;
 mod reader;
@@ -157,7 +158,7 @@ impl Workspace {
     /// All that the baseline in the settings does not hide.
     pub fn new_findings(&self) -> Vec<&Finding> {
         match &self.baseline {
-            Some(Ok(baseline)) => baseline.clone().new_in(self),
+            Some(Ok(baseline)) => baseline.new_in(self),
             _ => self.findings(),
         }
     }
@@ -168,12 +169,10 @@ impl Workspace {
 
     /// Those that the baseline in the settings does not hide.
     pub fn new_findings_in(&self, file: &WorkspacePath) -> Vec<&Finding> {
-        let mut findings = self.findings_in(file);
-        if let Some(Ok(baseline)) = &self.baseline {
-            let mut known = baseline.about(file);
-            findings.retain(|finding| !known.take(self, finding));
+        match &self.baseline {
+            Some(Ok(baseline)) => baseline.new_among(self, self.findings_in(file)),
+            _ => self.findings_in(file),
         }
-        findings
     }
 
     pub fn baseline(&self) -> Option<&Result<Known, BaselineError>> {

@@ -1,5 +1,6 @@
 //! Turns a finding's hint, or a request, into edits. Whoever asked for them applies them.
 
+mod baseline;
 pub mod bulk;
 mod conflicts;
 pub mod copies;

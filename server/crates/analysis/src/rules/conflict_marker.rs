@@ -46,5 +46,5 @@ fn check(cx: &mut Context) {
         format!("{} has an unfinished merge, so the agent reads both versions. Keep one side.", cx.source());
     cx.report(first.marker, message)
         .with_fix(FixHint::Resolve(*first))
-        .see_all(rest.iter().map(|other| (id, other.marker)), "another conflict");
+        .also(rest.iter().map(|other| (id, other.marker)), "another conflict");
 }

@@ -1,6 +1,7 @@
 //! What a rule is given, and what it gives back.
 
 use super::Rule;
+use super::faults::Faults;
 use crate::facts::Kind;
 use crate::facts::conflicts::Conflict;
 use crate::index::document::Document;
@@ -12,6 +13,8 @@ use syntax::text::{Span, WorkspacePathBuf, excerpt};
 
 /// Thousands of skills on one trigger would otherwise make a quadratic report.
 pub const MAX_RELATED: usize = 10;
+/// Of the places that share one cause, a finding shows this many.
+pub const MAX_PLACES: usize = 100;
 /// Up to this many faults with one cause each have a finding of their own.
 pub const FEW: usize = 3;
 
@@ -28,6 +31,7 @@ pub struct Finding {
     pub fix_hint: Option<FixHint>,
     /// Other checks may find the same fault in the same text, and only one finding is shown.
     pub is_one_of_many: bool,
+    pub(super) faults: Faults,
 }
 
 #[derive(Clone, Debug)]
@@ -120,6 +124,7 @@ impl Context<'_> {
             related: Vec::new(),
             fix_hint: None,
             is_one_of_many: false,
+            faults: Faults::default(),
         };
         self.findings.push_mut(finding)
     }
@@ -162,9 +167,8 @@ impl Finding {
         self
     }
 
-    /// For the places that share one cause, which are all to be fixed and so are not cut off.
     pub fn see_all(&mut self, places: impl IntoIterator<Item = (FileId, Span)>, message: &str) -> &mut Self {
-        self.related.extend(places.into_iter().map(|(file, span)| Related {
+        self.related.extend(places.into_iter().take(MAX_PLACES).map(|(file, span)| Related {
             file,
             span,
             message: message.into(),
@@ -173,6 +177,7 @@ impl Finding {
     }
 
     pub fn see_firing(&mut self, view: &View, all: &[Firing]) -> &mut Self {
+        self.against(all.iter().map(|firing| firing.skill));
         for firing in all {
             self.see(
                 firing.file,

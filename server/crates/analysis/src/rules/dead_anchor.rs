@@ -88,7 +88,8 @@ fn check(cx: &mut Context) {
         let hint = if slip.is_some() { FixHint::Respell } else { FixHint::Suggest };
         cx.report(first.span, message)
             .with_fix(closest.map(|closest| hint(closest.into())))
-            .see_all(rest.iter().take(100).map(|other| (id, other.span)), "nor for this");
+            .because(file.file_name())
+            .also(rest.iter().map(|other| (id, other.span)), "nor for this");
     }
 }
 

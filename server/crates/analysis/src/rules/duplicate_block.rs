@@ -73,7 +73,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         } else if !is_worth_sharing(cx, &twins) {
             continue;
         } else if let Some(&(_, earlier)) = reported.iter().find(|(named, _)| *named == first) {
-            cx.findings[earlier].see(id, passage.first_line, "this passage is repeated too");
+            cx.findings[earlier].also([(id, passage.first_line)], "this passage is repeated too");
             continue;
         } else {
             reported.push((first, cx.findings.len()));

@@ -34,6 +34,8 @@ fn check(cx: &mut Context, skill: &Skill) {
             evidence.line,
             proposal.id
         );
-        cx.report(span, one_line(&message)).with_fix(FixHint::Decide(Box::new(proposal.clone())));
+        cx.report(span, one_line(&message))
+            .because(&*proposal.id)
+            .with_fix(FixHint::Decide(Box::new(proposal.clone())));
     }
 }

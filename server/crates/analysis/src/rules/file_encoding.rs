@@ -50,6 +50,7 @@ fn check_skill(cx: &mut Context) {
 
     let can_convert = cx.document.encoding != Encoding::Invalid;
     cx.report(Span::at(0), format!("{} {cause}. Save it as plain UTF-8.", cx.label()))
+        .because(if can_convert { "convertible" } else { "invalid" })
         .at_level(severity)
         .with_fix(can_convert.then_some(FixHint::Reencode));
 }

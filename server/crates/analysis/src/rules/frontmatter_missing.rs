@@ -36,19 +36,23 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
 
-    let (span, cause, advice) = match skill.frontmatter.absence {
+    let (problem, span, cause, advice) = match skill.frontmatter.absence {
         Some(Absence::None(span)) => (
+            "none",
             span,
             "has no frontmatter",
             "Open the file with a `---` block that holds `name` and `description`",
         ),
         Some(Absence::Unclosed(span)) => {
-            (span, "never closes its frontmatter", "Add a `---` line after the last key")
+            ("unclosed", span, "never closes its frontmatter", "Add a `---` line after the last key")
         }
-        Some(Absence::Late(span)) => (span, "has text before its frontmatter", "Make `---` the first line"),
+        Some(Absence::Late(span)) => {
+            ("late", span, "has text before its frontmatter", "Make `---` the first line")
+        }
         None => return,
     };
 
     cx.report(span, format!("{} {cause}, so hosts skip it or lose its description. {advice}.", cx.label()))
+        .because(problem)
         .with_fix(FixHint::RepairFences);
 }

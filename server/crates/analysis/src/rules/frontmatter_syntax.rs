@@ -83,7 +83,9 @@ fn check(cx: &mut Context, skill: &Skill) {
         let id = cx.id;
         let finding =
             cx.report(fault.span, format!("{key} {cause}, so some hosts skip this skill. {advice}."));
-        finding.with_fix(fault.key.clone().map(FixHint::Quote));
+        finding
+            .because(fault.key.clone().unwrap_or_default())
+            .with_fix(fault.key.clone().map(FixHint::Quote));
 
         if let FaultKind::Repeated(first) = fault.kind {
             finding.see(id, first, "first given here").with_fix(FixHint::DropRepeat(first));

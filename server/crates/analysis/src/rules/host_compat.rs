@@ -62,6 +62,8 @@ triggers: [free slots]
 };
 
 struct Objection {
+    /// See [`crate::rules::Fault::problem`].
+    problem: &'static str,
     span: Span,
     /// Follows the names of the hosts, however many: "will skip this file because …".
     text: String,
@@ -73,8 +75,8 @@ struct Objection {
 }
 
 impl Objection {
-    fn new(span: Span, text: String) -> Objection {
-        Objection { span, text, severity: RULE.severity, spelling: None, others: Vec::new() }
+    fn new(problem: &'static str, span: Span, text: String) -> Objection {
+        Objection { problem, span, text, severity: RULE.severity, spelling: None, others: Vec::new() }
     }
 
     fn respelled(self, spelling: impl Into<String>) -> Objection {
@@ -88,15 +90,15 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
 
-    let mut shared: Vec<(Objection, Vec<&str>)> = Vec::new();
-    let mut objections_of = |host: &Host, objections: Vec<Objection>| {
+    let mut shared: Vec<(Objection, Vec<&Host>)> = Vec::new();
+    let mut objections_of = |host: &'static Host, objections: Vec<Objection>| {
         for objection in objections {
             match shared
                 .iter_mut()
                 .find(|(known, _)| (known.span, &known.text) == (objection.span, &objection.text))
             {
-                Some((_, names)) => names.push(host.name),
-                None => shared.push((objection, vec![host.name])),
+                Some((_, hosts)) => hosts.push(host),
+                None => shared.push((objection, vec![host])),
             }
         }
     };
@@ -126,18 +128,26 @@ fn check(cx: &mut Context, skill: &Skill) {
     shared.sort_by_key(|(objection, _)| objection.span);
     for place in shared.chunk_by(|(a, _), (b, _)| a.span == b.span) {
         let sentences =
-            place.iter().map(|(objection, names)| format!("{} {}", listed(names), objection.text));
+            place.iter().map(|(objection, hosts)| format!("{} {}", listed(hosts), objection.text));
         let (first, _) = &place[0];
         let respelling = first.spelling.as_deref().map(|spelling| FixHint::Suggest(spelling.into()));
         let is_about_bom = first.span == Span::at(0) && cx.document.encoding == Encoding::Utf8Bom;
-        cx.report(first.span, sentences.collect::<Vec<_>>().join(" "))
+        let finding = cx
+            .report(first.span, sentences.collect::<Vec<_>>().join(" "))
             .at_level(first.severity)
-            .see_all(first.others.iter().copied(), "the same cause")
             .with_fix(is_about_bom.then_some(FixHint::Reencode).or(respelling));
+
+        for (objection, hosts) in place {
+            for host in hosts {
+                finding.because(format!("{} {}", host.id, objection.problem));
+                finding.also(objection.others.iter().copied(), "the same cause");
+            }
+        }
     }
 }
 
-fn listed(names: &[&str]) -> String {
+fn listed(hosts: &[&Host]) -> String {
+    let names: Vec<&str> = hosts.iter().map(|host| host.name).collect();
     match names.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),

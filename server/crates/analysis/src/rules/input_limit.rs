@@ -19,6 +19,8 @@ whose resolver cannot be read has no orphans. A plugin's manifest that does not 
 fn check(cx: &mut Context) {
     if let Some((span, cause)) = &cx.document.facts.limit {
         let level = if cx.document.kind.is_incidental() { Severity::Warning } else { Severity::Error };
-        cx.report(*span, format!("{} cannot be checked: {cause}.", code(&cx.document.path))).at_level(level);
+        cx.report(*span, format!("{} cannot be checked: {cause}.", code(&cx.document.path)))
+            .because(&**cause)
+            .at_level(level);
     }
 }

@@ -44,7 +44,7 @@ fn check(cx: &mut Context) {
     let Some(skill) = view.skill_in(folder) else { return };
 
     for (span, cause) in &evals.faults {
-        cx.report(*span, format!("This eval cannot run: {cause}.")).about(skill);
+        cx.report(*span, format!("This eval cannot run: {cause}.")).because(&**cause).about(skill);
     }
 
     for (written, span) in evals.cases.iter().flat_map(|case| case.paths()) {

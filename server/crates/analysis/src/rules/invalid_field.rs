@@ -59,7 +59,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
             let message = format!(
                 "{key} has {length} characters, and hosts cut or reject it past {limit}. Shorten it."
             );
-            cx.report(field.key_span, message);
+            cx.report(field.key_span, message).because("too long");
             return;
         }
         (Shape::Strings, Value::List(items)) => {
@@ -101,6 +101,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
 
     let span = if node.text().is_some() { node.span } else { field.key_span };
     cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}."))
+        .because(&*field.key)
         .with_fix(fix_hint);
 }
 

@@ -32,6 +32,8 @@ description: Lists the day's meetings.
 fn check(cx: &mut Context) {
     let document = cx.document;
     for (span, cause) in &document.facts.task_faults {
-        cx.report(*span, format!("This task cannot be used: {}.", cause.to_string().trim_end_matches('.')));
+        let cause = cause.to_string();
+        cx.report(*span, format!("This task cannot be used: {}.", cause.trim_end_matches('.')))
+            .because(cause);
     }
 }

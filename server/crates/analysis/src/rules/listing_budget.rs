@@ -24,9 +24,10 @@ that they fall back on, so a large window may hold more. `skillsight list` shows
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    let view = cx.view;
+    let (view, id) = (cx.view, cx.id);
     let mut sentences = Vec::new();
     let mut longest = Vec::new();
+    let mut overflows = Vec::new();
 
     for (host, listing) in view.named_hosts().filter_map(|host| Some((host, host.listing?))) {
         // Copies share a finding, so it speaks for each catalog that one of them opens.
@@ -46,6 +47,8 @@ fn check(cx: &mut Context, skill: &Skill) {
                 counted(entries.len(), "skill")
             ));
 
+            overflows.push(format!("{} {catalog}", host.id));
+
             if longest.is_empty() {
                 entries.sort_by_key(|&(cost, _)| std::cmp::Reverse(cost));
                 longest.extend(entries.into_iter().take(3));
@@ -60,6 +63,8 @@ fn check(cx: &mut Context, skill: &Skill) {
     let advice =
         "The model will not see all of them in full. Shorten the longest descriptions, or split the catalog.";
     let finding = cx.report(skill.anchor, format!("{} {advice}", sentences.join(" ")));
+    finding.of_folder(view.catalog_of(id));
+    overflows.into_iter().for_each(|overflow| _ = finding.because(overflow));
 
     for (cost, id) in longest {
         let Some((_, skill)) = view.skill(id) else { continue };

@@ -4,6 +4,7 @@ use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
+use syntax::text::Span;
 
 pub const RULE: Rule = Rule {
     id: RuleId::MissingField,
@@ -32,20 +33,23 @@ description: Lists the day's meetings.
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    let place = |key: &str| skill.frontmatter.field(key).map_or(skill.anchor, |field| field.key_span);
     let label = cx.label();
     if skill.omits("description") {
         let message = format!(
             "{label} has no `description`, so a model has nothing to pick it by. Say what it does and when to use it."
         );
-        cx.report(place("description"), message).with_fix(FixHint::AddDescription);
+        cx.report(place(skill, "description"), message)
+            .because("description")
+            .with_fix(FixHint::AddDescription);
     }
 
     if !skill.omits("name") {
         return;
     }
 
-    let message = match cx.view.catalog(cx.document.catalog()).nameless {
+    let (view, id, catalog) = (cx.view, cx.id, cx.document.catalog());
+    let nameless = view.catalog(catalog).nameless;
+    let message = match nameless {
         Some((first, _, _)) if first != cx.id => return,
         Some((_, count, size)) => format!(
             "{label} has no `name` ({count} of the {size} skills here have none), so Gemini CLI and OpenCode skip it. Add one to each."
@@ -54,5 +58,20 @@ fn check(cx: &mut Context, skill: &Skill) {
             "{label} has no `name`, so Gemini CLI and OpenCode skip it. Add one, the same as its folder's."
         ),
     };
-    cx.report(place("name"), message).at_level(Severity::Warning).with_fix(FixHint::AddName);
+
+    let others = nameless.into_iter().flat_map(|_| view.members(catalog)).filter(|&other| other != id);
+    let others = others.filter_map(|other| {
+        view.skill(other)
+            .filter(|(_, skill)| skill.omits("name"))
+            .map(|(_, skill)| (other, place(skill, "name")))
+    });
+    cx.report(place(skill, "name"), message)
+        .because("name")
+        .also(others, "nor has this one")
+        .at_level(Severity::Warning)
+        .with_fix(FixHint::AddName);
+}
+
+fn place(skill: &Skill, key: &str) -> Span {
+    skill.frontmatter.field(key).map_or(skill.anchor, |field| field.key_span)
 }

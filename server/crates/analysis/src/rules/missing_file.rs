@@ -222,5 +222,5 @@ fn report<'c>(
     cx.report(first.span, message)
         .at_level(broken.severity)
         .with_fix(FixHint::FindFile(first.path.clone()))
-        .see_all(rest.take(100).map(|mention| (id, mention.span)), "also here")
+        .also(rest.map(|mention| (id, mention.span)), "also here")
 }

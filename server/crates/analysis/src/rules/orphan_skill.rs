@@ -89,7 +89,7 @@ fn report_unlisted(cx: &mut Context, skill: &Skill, list: FileId) {
                 "{label} and {} other skills are not in {file}. The host still finds them by their descriptions. Add any that need the hint.",
                 count - 1
             ),
-            view.members(catalog).filter(|&other| other != id && view.is_orphan(other)).take(100).collect(),
+            view.members(catalog).filter(|&other| other != id && view.is_orphan(other)).collect(),
         ),
         Some(_) => (
             format!(
@@ -108,7 +108,7 @@ fn report_unlisted(cx: &mut Context, skill: &Skill, list: FileId) {
     cx.report(skill.anchor, message)
         .at_level(if highlights.is_some() { Severity::Info } else { Severity::Warning })
         .see(list, Span::at(0), "this resolver does not route it")
-        .see_all(
+        .also(
             others.into_iter().filter_map(|other| Some((other, view.skill(other)?.1.anchor))),
             "nor this one",
         )

@@ -34,6 +34,6 @@ fn check(cx: &mut Context) {
         let message = format!(
             "The resolvers reach only {reached} of the {size} skills in {place}, so an agent that relies on them misses the rest. Route them, or turn off `orphan-skill` and this rule if the host finds them by description."
         );
-        cx.report(first_route.unwrap_or(Span::at(0)), message);
+        cx.report(first_route.unwrap_or(Span::at(0)), message).of_folder(catalog);
     }
 }

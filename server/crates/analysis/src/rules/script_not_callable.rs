@@ -127,7 +127,7 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
             code(name),
             code(&found.path)
         );
-        return (is_listed && is_absent).then(|| _ = cx.report(found.span, message));
+        return (is_listed && is_absent).then(|| _ = cx.report(found.span, message).because("no script"));
     };
 
     let text = view.text(&file)?;
@@ -148,8 +148,10 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
         ))
     );
 
-    let finding =
-        cx.report(found.span, message).with_fix(likely.map(|likely| FixHint::Respell(likely.into())));
+    let finding = cx
+        .report(found.span, message)
+        .because(file.file_name())
+        .with_fix(likely.map(|likely| FixHint::Respell(likely.into())));
     finding.see(view.document_at(&file)?, Default::default(), "the script");
     Some(())
 }

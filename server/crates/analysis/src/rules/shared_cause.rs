@@ -5,8 +5,6 @@ use super::context::{Context, Finding};
 use crate::index::FileId;
 use syntax::text::{Span, counted};
 
-const MAX_PLACES: usize = 100;
-
 /// The other files that one cause breaks, with their places.
 pub struct Elsewhere(Vec<(FileId, Vec<Span>)>);
 
@@ -16,6 +14,7 @@ pub fn elsewhere(cx: &Context, name: &str, broken_in: impl Fn(FileId) -> Vec<Spa
     let files = view
         .referrers(name)
         .filter(|&file| view.copies(file)[0] == file && view.answers_for_its_references(file));
+    let files = files.map(|file| view.ranked_copies(file)[0]);
     let mut broken = files.map(|file| (file, broken_in(file))).filter(|(_, spans)| !spans.is_empty());
 
     let mut all: Vec<_> = broken.by_ref().take(FEW + 1).collect();
@@ -23,9 +22,7 @@ pub fn elsewhere(cx: &Context, name: &str, broken_in: impl Fn(FileId) -> Vec<Spa
         return Some(Elsewhere(Vec::new()));
     }
 
-    view.copies(cx.id)
-        .contains(&all.remove(0).0)
-        .then(|| Elsewhere(all.into_iter().chain(broken).take(MAX_PLACES).collect()))
+    view.copies(cx.id).contains(&all.remove(0).0).then(|| Elsewhere(all.into_iter().chain(broken).collect()))
 }
 
 impl Elsewhere {
@@ -35,15 +32,11 @@ impl Elsewhere {
 
     pub fn add_to(self, finding: &mut Finding) {
         if !self.0.is_empty() {
-            let count = counted(self.0.len(), "other file");
-            finding.message += &format!(
-                " The same is true of {count}{}.",
-                if self.0.len() == MAX_PLACES { " or more" } else { "" }
-            );
+            finding.message += &format!(" The same is true of {}.", counted(self.0.len(), "other file"));
         }
 
-        for (file, spans) in self.0 {
-            finding.see_all(spans.into_iter().take(3).map(|span| (file, span)), "also here");
-        }
+        let places =
+            self.0.into_iter().flat_map(|(file, spans)| spans.into_iter().map(move |span| (file, span)));
+        finding.also_of(None, places, "also here");
     }
 }

@@ -66,7 +66,10 @@ fn check(cx: &mut Context, skill: &Skill) {
         cx.labels(others.clone())
     );
 
-    let finding = cx.report(skill.anchor, message).with_fix(FixHint::ShareOrDropTrigger(others.collect()));
+    let finding = cx
+        .report(skill.anchor, message)
+        .against(others.clone())
+        .with_fix(FixHint::ShareOrDropTrigger(others.collect()));
     for (other, (_, theirs)) in alike {
         finding.see(other, theirs.anchor, format!("{} is here", code(view.title(other))));
     }

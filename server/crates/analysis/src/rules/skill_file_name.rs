@@ -31,7 +31,7 @@ fn check(cx: &mut Context) {
             code(target),
             if document.skill().is_some() { "file" } else { "folder" }
         );
-        cx.report(Span::at(0), message).at_level(Severity::Warning);
+        cx.report(Span::at(0), message).because("link as text").at_level(Severity::Warning);
     }
 
     if let Some(skill) = document.skill() {

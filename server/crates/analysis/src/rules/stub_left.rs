@@ -52,6 +52,5 @@ fn check(cx: &mut Context) {
     );
 
     let id = cx.id;
-    let finding = cx.report(*first, message).about(skill);
-    rest.iter().for_each(|marker| _ = finding.see(id, *marker, "another marker"));
+    cx.report(*first, message).about(skill).also(rest.iter().map(|marker| (id, *marker)), "another marker");
 }

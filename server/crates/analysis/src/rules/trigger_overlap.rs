@@ -109,7 +109,7 @@ fn report(cx: &mut Context, overlaps: &[Overlap]) {
         }
     }
 
-    finding.see_all(more.iter().map(|other| (other.file, other.trigger.span)), "this one is shared too");
+    finding.also(more.iter().map(|other| (other.file, other.trigger.span)), "this one is shared too");
 }
 
 /// Hints overlap all the time. Only a whole request that two unrelated skills both claim is worth a word.

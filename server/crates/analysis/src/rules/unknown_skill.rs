@@ -1,6 +1,6 @@
 //! `unknown-skill`: a reference names a skill that does not exist.
 
-use super::context::{Context, MAX_RELATED, code};
+use super::context::{Context, code};
 use super::shared_cause;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::references::{NameForm, NameReference};
@@ -89,10 +89,7 @@ fn check(cx: &mut Context) {
         );
 
         let finding = cx.report(first.span, message).with_fix(hint.or(Some(FixHint::DropName)));
-        elsewhere.add_to(
-            finding
-                .see_all(mentions[1..].iter().take(MAX_RELATED).map(|other| (id, other.span)), "also here"),
-        );
+        elsewhere.add_to(finding.also(mentions[1..].iter().map(|other| (id, other.span)), "also here"));
     }
 }
 

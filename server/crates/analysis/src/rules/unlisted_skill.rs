@@ -152,9 +152,10 @@ fn report(cx: &mut Context, skills: &[FileId], effect: &str, severity: Severity,
         let finding = cx
             .report_in(group[0], anchor(group[0]), message)
             .about(group[0])
+            .because(view.path(list).as_str())
             .at_level(severity)
             .with_fix(hint.clone())
             .see(list, Span::at(0), "the list");
-        finding.see_all(group[1..].iter().take(100).map(|&skill| (skill, anchor(skill))), "this one too");
+        finding.also(group[1..].iter().map(|&skill| (skill, anchor(skill))), "this one too");
     }
 }

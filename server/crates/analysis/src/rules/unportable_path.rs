@@ -52,7 +52,6 @@ fn check(cx: &mut Context) {
         code(home.slice(&text))
     );
 
-    let others =
-        rest.iter().take(100).map(|&(span, length)| (id, Span::new(span.start(), span.start() + length)));
-    cx.report(home, message).with_fix(FixHint::Suggest("~".into())).see_all(others, "also here");
+    let others = rest.iter().map(|&(span, length)| (id, Span::new(span.start(), span.start() + length)));
+    cx.report(home, message).with_fix(FixHint::Suggest("~".into())).also(others, "also here");
 }

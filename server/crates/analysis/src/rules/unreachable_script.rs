@@ -70,7 +70,7 @@ fn check_shared(cx: &mut Context) {
             ),
         };
         cx.report_in(scripts[0], first_line(view, scripts[0]), message)
-            .see_all(more.iter().map(|&other| (other, Span::at(0))), "nor to this one");
+            .also(more.iter().map(|&other| (other, first_line(view, other))), "nor to this one");
     }
 }
 
@@ -97,7 +97,7 @@ fn check_own(cx: &mut Context) {
             dark.len() - 1
         );
         cx.report_in(dark[0], first_line(view, dark[0]), message)
-            .see_all(dark[1..].iter().map(|&other| (other, Span::at(0))), "nor to this one");
+            .also(dark[1..].iter().map(|&other| (other, first_line(view, other))), "nor to this one");
         scripts.retain(|script| !dark.contains(script));
     }
 

@@ -77,6 +77,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             code(view.path(last.file))
         );
         cx.report(span, message)
+            .because(agent.name)
             .see(last.file, last.span, "another gate is named here")
             .with_fix(FixHint::Wire(last.file, last.span));
     }

@@ -1,21 +1,27 @@
 //! The file that records known findings, so that only new ones show.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::known::{Fingerprint, Known};
+use super::fingerprint::Fingerprint;
+use super::known::{Entry, Known};
 use crate::disk::ReadError;
+use crate::settings::Severity;
 use syntax::text::without_bom;
 
+/// The name that `init` gives it.
+pub const FILE: &str = "skillsight-baseline.json";
+
 const FORMAT: &str = "skillsight-baseline";
-const VERSION: u64 = 1;
+/// Version 2 has an entry for each fault, with its level. Version 1 has one for each finding.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct Stored {
     #[serde(flatten)]
     fingerprint: Fingerprint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    severity: Option<Severity>,
     count: usize,
 }
 
@@ -42,24 +48,25 @@ pub fn parse(text: &str) -> Result<Known, BaselineError> {
     let whole: Value = serde_json::from_str(without_bom(text)).map_err(BaselineError::NotJson)?;
     match whole["version"].as_u64() {
         _ if whole["format"] != FORMAT => return Err(BaselineError::NotABaseline),
-        Some(VERSION) => {}
+        Some(1..=VERSION) => {}
         Some(newer) if newer > VERSION => return Err(BaselineError::Newer(newer)),
         _ => return Err(BaselineError::NoVersion),
     }
 
-    let mut counts = BTreeMap::new();
-    for (index, entry) in whole["entries"].as_array().ok_or(BaselineError::NoEntries)?.iter().enumerate() {
-        let entry = Entry::deserialize(entry).map_err(|_| BaselineError::BadEntry(index + 1))?;
-
-        // A merge can leave an entry twice, which must not let a second finding through.
-        let count = counts.entry(entry.fingerprint).or_default();
-        *count = entry.count.max(*count);
-    }
-    Ok(Known::from_counts(counts))
+    let entries = whole["entries"].as_array().ok_or(BaselineError::NoEntries)?;
+    let counts = entries.iter().enumerate().map(|(index, entry)| match Stored::deserialize(entry) {
+        Ok(Stored { fingerprint, severity, count }) => Ok((Entry { fingerprint, severity }, count)),
+        Err(_) => Err(BaselineError::BadEntry(index + 1)),
+    });
+    Ok(Known::from_counts(counts.collect::<Result<Vec<_>, _>>()?))
 }
 
 pub fn render(known: &Known) -> String {
-    let entries =
-        known.counts().map(|(fingerprint, count)| Entry { fingerprint: fingerprint.clone(), count });
-    format!("{:#}\n", json!({ "format": FORMAT, "version": VERSION, "entries": entries.collect::<Vec<_>>() }))
+    let stored = |(entry, count): (&Entry, usize)| Stored {
+        fingerprint: entry.fingerprint.clone(),
+        severity: entry.severity,
+        count,
+    };
+    let entries: Vec<Stored> = known.counts().map(stored).collect();
+    format!("{:#}\n", json!({ "format": FORMAT, "version": VERSION, "entries": entries }))
 }

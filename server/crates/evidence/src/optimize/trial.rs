@@ -72,7 +72,7 @@ impl Trial {
         try_text(workspace, &self.file, candidate);
         let (view, mut harm) = (workspace.view(), Harm::default());
 
-        for finding in self.findings.clone().new_in(workspace) {
+        for finding in self.findings.new_in(workspace) {
             let detail = format!("{}: {}", view.path(finding.file), finding.message);
             harm.add(format!("`check` finds a new {}", finding.rule.id), detail);
         }

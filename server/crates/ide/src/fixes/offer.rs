@@ -1,7 +1,7 @@
 //! A fix that can be named at once. The search of the whole tree that it may need waits until it is chosen.
 
 use super::relocate::{self, Move};
-use super::{Fix, Safety, copies, rename, route};
+use super::{Fix, Safety, baseline, copies, rename, route};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use syntax::text::WorkspacePathBuf;
@@ -60,7 +60,10 @@ impl Offer {
                 workspace,
                 rename::name_edits(workspace, id, &[&old], workspace.view().label(id)),
             )?,
-            Some(Rest::Moves(moves)) => copies::spread(workspace, relocate::with_paths(workspace, moves))?,
+            Some(Rest::Moves(moves)) => {
+                let operations = copies::spread(workspace, relocate::with_paths(workspace, moves))?;
+                baseline::carried(workspace, operations, &[])
+            }
             Some(Rest::NewResolver(catalog)) => vec![route::new_resolver(workspace, &catalog)],
         };
         Some(Fix { operations, ..self.fix })

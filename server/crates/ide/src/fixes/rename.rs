@@ -3,7 +3,7 @@
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
 use super::relocate::{Move, link_edits, path_edits, with_paths};
-use super::{Fix, Safety, Site, copies, yaml};
+use super::{Fix, Safety, Site, baseline, copies, yaml};
 use crate::mentions::{self, Mention};
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
 use analysis::index::{FileId, View};
@@ -106,7 +106,7 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
         );
     }
 
-    copies::spread(workspace, operations).unwrap_or_default()
+    baseline::carried(workspace, copies::spread(workspace, operations).unwrap_or_default(), moves)
 }
 
 pub fn lane(
@@ -212,7 +212,8 @@ fn in_every_copy(workspace: &Workspace, operations: Vec<Operation>) -> Result<Ve
     {
         return Err(RenameError::InvalidText(file.to_string()));
     }
-    copies::spread(workspace, operations).ok_or(RenameError::Outside)
+    let operations = copies::spread(workspace, operations).ok_or(RenameError::Outside)?;
+    Ok(baseline::carried(workspace, operations, &[]))
 }
 
 fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {

@@ -40,7 +40,7 @@ fn false_argument(id: FileId, skill: &Skill) -> Option<Objection> {
         "will take {meant}, `${digit}`, for one of the skill's arguments, and replace it when that is given. Write `{spelling}`."
     );
 
-    let mut objection = Objection::new(first.span, text).respelled(spelling);
+    let mut objection = Objection::new("argument", first.span, text).respelled(spelling);
     objection.others = found.map(|other| (id, other.span)).collect();
 
     if !substitutions.uses_arguments && !declares_arguments {
@@ -55,7 +55,7 @@ fn example_command(id: FileId, skill: &Skill) -> Option<Objection> {
     let text = "will run this example as the skill loads, and refuse the skill if it fails. Put a backslash before the `!`.";
     Some(Objection {
         others: others.iter().map(|&span| (id, span)).collect(),
-        ..Objection::new(first, text.into())
+        ..Objection::new("command", first, text.into())
     })
 }
 
@@ -66,7 +66,7 @@ fn clash(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objectio
 
     let text =
         format!("will run this skill in place of its own command `/{name}`. Rename the skill to keep both.");
-    Some(Objection::new(skill.anchor, text))
+    Some(Objection::new("clash", skill.anchor, text))
 }
 
 fn misspelled_tools(skill: &Skill) -> Vec<Objection> {
@@ -82,7 +82,7 @@ fn misspelled_tools(skill: &Skill) -> Vec<Objection> {
         let meant =
             near_miss(tool, TOOLS.iter().copied()).filter(|_| tool.len() > 2 && !TOOLS.contains(&tool))?;
         let text = format!("has no tool {}, so this entry allows nothing. Write `{meant}`.", code(tool));
-        Some(Objection::new(span, text).respelled(meant))
+        Some(Objection::new("tool", span, text).respelled(meant))
     };
     tools.take(200).filter_map(objection).collect()
 }

@@ -53,7 +53,7 @@ fn ignored_policy(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option
     let text = format!(
         "will ignore the policy in `{CODEX_POLICY}`, so the model can still start this skill. Add `disable-model-invocation: true`."
     );
-    Some(Objection { others, ..Objection::new(skill.anchor, text) })
+    Some(Objection { others, ..Objection::new("policy", skill.anchor, text) })
 }
 
 fn refused_in_upload(field: &Field) -> Option<Objection> {
@@ -72,7 +72,7 @@ fn refused_in_upload(field: &Field) -> Option<Objection> {
 
     let is_verbatim = whole.range().len() == value.len();
     let span = if is_verbatim { Span::from(found.range()).shifted(whole.start()) } else { whole };
-    Some(Objection::new(span, format!("will reject this file because {cause}.")))
+    Some(Objection::new("upload", span, format!("will reject this file because {cause}.")))
 }
 
 fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Objection> {
@@ -100,7 +100,11 @@ fn ignored(view: &View, host: &Host, id: FileId, field: &Field) -> Option<Object
         "disallowed-tools" if is_set => "those tools stay available. Forbid them in the body too",
         _ => return None,
     };
-    Some(Objection::new(field.key_span, format!("will ignore {}, so {effect}.", code(&field.key))))
+    Some(Objection::new(
+        "ignored key",
+        field.key_span,
+        format!("will ignore {}, so {effect}.", code(&field.key)),
+    ))
 }
 
 fn undefined(field: &Field) -> Objection {
@@ -108,7 +112,7 @@ fn undefined(field: &Field) -> Objection {
         "will reject this file because {} is not a standard key. Move it under `metadata`, or remove it.",
         code(&field.key)
     );
-    Objection::new(field.key_span, text)
+    Objection::new("undefined key", field.key_span, text)
 }
 
 fn flow(skill: &Skill, field: &Field) -> Option<Objection> {
@@ -120,5 +124,5 @@ fn flow(skill: &Skill, field: &Field) -> Option<Objection> {
 
     let &(_, span) = skill.portability.flow.iter().find(|(key, _)| *key == field.key_span)?;
     let text = "will reject this file because it reads no `[…]` or `{…}` in YAML. Write one item to a line.";
-    Some(Objection::new(span, text.into()))
+    Some(Objection::new("flow", span, text.into()))
 }

@@ -10,10 +10,12 @@ use syntax::text::{Span, WorkspacePath};
 
 pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> Option<Objection> {
     let view = cx.view;
-    let (copy, span, cause) = match hosting {
+    let (copy, skip) = match hosting {
         Hosting::Loads(_) | Hosting::Replaced => return None,
         Hosting::Elsewhere(_) if view.settings().hosts.is_none() => return None,
-        Hosting::Elsewhere(root) => return Some(Objection::new(skill.anchor, elsewhere(cx, host, root)?)),
+        Hosting::Elsewhere(root) => {
+            return Some(Objection::new("elsewhere", skill.anchor, elsewhere(cx, host, root)?));
+        }
         Hosting::TooDeep(copy, _) | Hosting::Skips(copy, Skip::Nested | Skip::NestedIn(_))
             if is_a_chapter(view, copy)
                 || (view.settings().hosts.is_none() && is_read_as_a_file(view, copy)) =>
@@ -21,18 +23,33 @@ pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> 
             return None;
         }
         Hosting::TooDeep(copy, root) => return too_deep(view, host, copy, root, skill),
-        Hosting::Skips(copy, skip @ Skip::ByteOrderMark) => (copy, Span::at(0), cause(skip)),
-        Hosting::Skips(copy, skip) => (copy, skill.anchor, cause(skip)),
+        Hosting::Skips(copy, skip) => (copy, skip),
     };
 
-    Some(skipped(view, host, copy, span, &cause))
+    let span = if skip == Skip::ByteOrderMark { Span::at(0) } else { skill.anchor };
+    let problem = match skip {
+        Skip::ByteOrderMark => "byte order mark",
+        Skip::LinkedFile | Skip::LinkOutOfRoot => "link",
+        Skip::HiddenFolder | Skip::ReservedFolder(_) | Skip::Below(_) => "folder",
+        Skip::Nested | Skip::NestedIn(_) => "nested",
+        Skip::BytesOver(_) => "size",
+    };
+
+    Some(skipped(view, host, copy, span, problem, &cause(skip)))
 }
 
-fn skipped(view: &View, host: &Host, copy: FileId, span: Span, cause: &str) -> Objection {
+fn skipped(
+    view: &View,
+    host: &Host,
+    copy: FileId,
+    span: Span,
+    problem: &'static str,
+    cause: &str,
+) -> Objection {
     // The finding may be shown in another copy, or in the file that a link leads to.
     let file = if view.copies(copy).len() > 1 { code(view.path(copy)) } else { "this file".into() };
     let verb = if host.is_validator() { "reject" } else { "skip" };
-    Objection::new(span, format!("will {verb} {file} because {cause}"))
+    Objection::new(problem, span, format!("will {verb} {file} because {cause}"))
 }
 
 /// Skills that were sorted into folders are all lost for one reason. Unless hosts are named, that is said once.
@@ -54,7 +71,14 @@ fn too_deep(
         view.members(view.catalog_of(copy)).filter(|_| view.settings().hosts.is_none()).filter(is_lost);
     let first: Vec<FileId> = lost.by_ref().take(FEW + 1).collect();
     if first.len() <= FEW {
-        return Some(skipped(view, host, copy, skill.anchor, &format!("{cause}. Move the skill up.")));
+        return Some(skipped(
+            view,
+            host,
+            copy,
+            skill.anchor,
+            "too deep",
+            &format!("{cause}. Move the skill up."),
+        ));
     } else if first[0] != copy {
         return None;
     }
@@ -66,7 +90,7 @@ fn too_deep(
         .filter_map(|id| Some((id, view.skill(id)?.1.anchor)))
         .collect();
     let cause = format!("{cause}, and {} more for the same reason. Move them up.", others.len());
-    Some(Objection { others, ..skipped(view, host, copy, skill.anchor, &cause) })
+    Some(Objection { others, ..skipped(view, host, copy, skill.anchor, "too deep", &cause) })
 }
 
 /// It is part of another skill, or a route or another file sends the agent to it.

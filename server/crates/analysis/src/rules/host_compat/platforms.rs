@@ -40,7 +40,7 @@ pub fn objections(host: &Host, skill: &Skill) -> Vec<Objection> {
             code(value),
             spelled(system)
         );
-        Some(Objection::new(span, text).respelled(spelled(system)))
+        Some(Objection::new("one system", span, text).respelled(spelled(system)))
     });
     let mut objections: Vec<Objection> = lost.take(SYSTEMS.len()).collect();
 
@@ -52,7 +52,7 @@ pub fn objections(host: &Host, skill: &Skill) -> Vec<Objection> {
                 "knows no system {}, and will hide this skill on every machine. List `{first}`, `{second}` or `{third}`, or remove the key.",
                 code(value)
             );
-            Objection::new(span, text)
+            Objection::new("all systems", span, text)
         }));
     }
     objections

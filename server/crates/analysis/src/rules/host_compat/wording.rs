@@ -41,7 +41,7 @@ fn variables(host: &Host, skill: &Skill) -> Vec<Objection> {
         let text = format!(
             "will leave `{variable}` as written, so the path leads nowhere. Give it relative to the skill's folder."
         );
-        Objection::new(span, text)
+        Objection::new("variable", span, text)
     };
     used.iter().map(objection).collect()
 }
@@ -59,7 +59,7 @@ fn cut(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection>
         let text = format!(
             "will show the model only {limit} characters of `description` and `when_to_use` together. Shorten them."
         );
-        Objection::new(skill.frontmatter.field("when_to_use")?.key_span, text)
+        Objection::new("cut", skill.frontmatter.field("when_to_use")?.key_span, text)
     } else {
         let (kept, _) = description.char_indices().nth(limit - ELLIPSIS)?;
         let whole = skill.frontmatter.get("description")?.inner();
@@ -68,7 +68,11 @@ fn cut(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection>
             "will show the model only {limit} characters of the description: {}. Shorten it to what the skill is for.",
             code(&format!("{}...", &description[..kept]))
         );
-        Objection::new(if is_verbatim { Span::new(whole.start() + kept, whole.end()) } else { whole }, text)
+        Objection::new(
+            "cut",
+            if is_verbatim { Span::new(whole.start() + kept, whole.end()) } else { whole },
+            text,
+        )
     };
 
     if view.hosts_of(id).iter().any(|other| other.id != host.id && !other.is_validator()) {
@@ -97,7 +101,7 @@ fn unseen_triggers(view: &View, host: &Host, id: FileId, skill: &Skill) -> Optio
         "will pick this skill by its description, not by `triggers`, and never see {}{more}. Work the words into the description.",
         code(&first.text)
     );
-    Some(Objection::new(first.span, text))
+    Some(Objection::new("triggers", first.span, text))
 }
 
 /// A model needs no exact match, so the stem of any one word of substance will do.
