@@ -42,6 +42,7 @@ class Agent:
     personal_root = None
     programs = "node_modules/.bin"
     bundled = ()
+    launcher = ()
 
     def __init__(self, scratch, model):
         require_isolation()
@@ -72,10 +73,17 @@ class Agent:
     def personal_skills(self):
         return self.home / self.personal_root
 
+    def own_etc(self):
+        """Gives an empty folder that each later command takes for `/etc`. The machine's own is not touched."""
+        folder = self.home.parent / "etc"
+        folder.mkdir()
+        self.launcher = ("unshare", "--mount", "sh", "-c", 'mount --bind "$0" /etc && exec "$@"', folder)
+        return folder
+
     def execute(self, *command, cwd=None):
         cwd = cwd or self.project
         return subprocess.run(
-            [str(word) for word in command],
+            [str(word) for word in (*self.launcher, *command)],
             cwd=cwd,
             env=self.env | {"PWD": str(cwd)},
             stdin=subprocess.DEVNULL,

@@ -98,13 +98,19 @@ def codex(agent):
     market = agent.home / "market"
     add_plugin(market / "deck", "deck", ".codex-plugin")
     add_plugin(market / "mast", "mast", ".codex-plugin", skills="./more")
-    entries = [{"name": name, "source": {"source": "local", "path": f"./{name}"}} for name in ("deck", "mast")]
+    add_plugin(market / "keel", "keel", ".cursor-plugin")
+    write(market / "keel/commands/swab.md", "---\ndescription: Swabs the deck.\n---\nSwab it.\n")
+    add_plugin(market / "helm", "helm", ".", **{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"})
+    add_skill(market / "helm/skills", "group/too-deep")
+
+    names = ("deck", "mast", "keel", "helm")
+    entries = [{"name": name, "source": {"source": "local", "path": f"./{name}"}} for name in names]
     write(market / ".agents/plugins/marketplace.json", {"name": "local", "plugins": entries})
-    for command in (["marketplace", "add", market], ["add", "deck@local"], ["add", "mast@local"]):
+    for command in (["marketplace", "add", market], *(["add", f"{name}@local"] for name in names)):
         agent.execute("codex", "plugin", *command).check_returncode()
 
     add_skill(agent.home / ".codex/plugins/cache/local/deck/0.9.0/skills", "outdated")
-    return {"only-personal", "deck:label", "mast:extra"}
+    return {"only-personal", "deck:label", "mast:extra", "keel:source-command-swab", "helm:label"}
 
 
 def gemini_cli(agent):
@@ -121,7 +127,11 @@ def gemini_cli(agent):
 
     add_skill(agent.project_skills, "switched-off")
     write(agent.project / ".gemini/settings.json", {"skills": {"disabled": ["Switched-Off"]}})
-    return {"only-personal", "only-extension"}
+
+    write(agent.home / "mast/gemini-extension.json", {"name": "mast", "version": "1.0.0"})
+    add_skill(agent.home / "mast/skills", "only-linked")
+    write(extension.parent / "mast/.gemini-extension-install.json", {"type": "link", "source": str(agent.home / "mast")})
+    return {"only-personal", "only-extension", "only-linked"}
 
 
 def opencode(agent):

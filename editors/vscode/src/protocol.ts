@@ -88,7 +88,7 @@ export interface Plan {
 export interface ListedSkill {
   name: string;
   path: string | null;
-  source: "project" | "personal" | "plugin" | "bundled";
+  source: "project" | "personal" | "managed" | "plugin" | "bundled";
   state: "listed" | "shadowed" | "hidden" | "skipped";
   description: string;
   reason: string | null;

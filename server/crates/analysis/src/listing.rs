@@ -11,6 +11,7 @@ mod documented;
 mod entry;
 mod gemini;
 mod hermes;
+mod instructions;
 mod machine;
 mod openclaw;
 mod opencode;
@@ -18,7 +19,7 @@ mod skill_file;
 mod survey;
 mod walk;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -35,6 +36,8 @@ pub struct Listing {
     pub budget: Budget,
     /// The host is set to send no descriptions at all. This says so, and how to change it.
     pub names_only: Option<&'static str>,
+    /// The files that the model gets as a conversation starts, such as `AGENTS.md`.
+    pub instructions: Vec<PathBuf>,
     /// Folders and records that could not be read.
     pub problems: Vec<String>,
 }

@@ -2,6 +2,7 @@
 
 mod contest;
 mod finding;
+mod resolvers;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use crate::routing::rank::Profiles;
 use crate::rules::RuleId;
 use crate::settings::Severity;
 use crate::workspace::Workspace;
+use resolvers::Resolvers;
 use syntax::text::Span;
 use syntax::text::lines::Unit;
 
@@ -41,6 +43,10 @@ pub struct Explanation {
     /// They end at the first that is broken.
     pub steps: Vec<Step>,
     pub problems: Vec<String>,
+    /// Whether the host lists the skill.
+    is_listed: bool,
+    /// The resolver that the answer rests on, where nothing says which agent is meant, or tells it of that file.
+    assumed: Option<String>,
 }
 
 pub struct Step {
@@ -57,7 +63,9 @@ struct Chain<'a> {
     view: View<'a>,
     machine: &'a Machine,
     listing: &'a Listing,
+    resolvers: Resolvers,
     steps: Vec<Step>,
+    is_listed: bool,
 }
 
 pub fn explain(
@@ -81,12 +89,32 @@ pub fn explain(
     let listing =
         listing::of(question.host.or_else(own_host).unwrap_or_else(|| view.likely_agents()[0]), machine);
 
-    let mut chain =
-        Chain { workspace, view: workspace.view(), machine, listing: &listing, steps: Vec::new() };
     let likeness =
         |&id: &FileId| entry_of(workspace, &listing, id).map_or(2, |entry| usize::from(entry.name != skill));
     let own = candidates.iter().copied().min_by_key(likeness);
 
+    // A routed tree may be written for an agent that is set up elsewhere.
+    let mut resolvers = Resolvers::new(workspace, machine, &listing);
+    let unrouted = own.filter(|&id| !view.is_routed_by(id, &|resolver| resolvers.is_read(resolver)));
+    let hostless = unrouted.filter(|&id| {
+        question.host.is_none() && view.hosts_of(id).is_empty() && entry_of(workspace, &listing, id).is_none()
+    });
+    let assumed = hostless.and_then(|id| {
+        let told = resolvers.assume_told();
+        let is_its_own = |&resolver: &FileId| view.is_routed_by(id, &|other| other == resolver);
+        let governing = || view.resolvers_of(view.catalog_of(id)).into_iter().find(|it| told.contains(it));
+        told.iter().copied().find(is_its_own).or_else(governing)
+    });
+
+    let mut chain = Chain {
+        workspace,
+        view: workspace.view(),
+        machine,
+        listing: &listing,
+        resolvers,
+        steps: Vec::new(),
+        is_listed: false,
+    };
     if let Err(broken) = chain.walk(question.skill, skill, own, question.request, profiles) {
         chain.steps.push(Step {
             link: broken.link,
@@ -95,7 +123,15 @@ pub fn explain(
             spot: broken.spot,
         });
     }
-    Explanation { host: listing.host, skill: skill.into(), steps: chain.steps, problems: listing.problems }
+
+    Explanation {
+        host: listing.host,
+        skill: skill.into(),
+        is_listed: chain.is_listed,
+        assumed: assumed.filter(|_| !chain.is_listed).map(|resolver| view.path(resolver).to_string()),
+        steps: chain.steps,
+        problems: listing.problems,
+    }
 }
 
 /// How a host's listing has this very skill, or an identical copy of it in the workspace.
@@ -116,6 +152,7 @@ impl<'a> Chain<'a> {
         profiles: &Profiles,
     ) -> Result<(), Obstacle> {
         let entry = self.find(subject, name, own)?;
+        self.is_listed = entry.is_some_and(Entry::is_listed);
 
         match (entry, own) {
             (Some(entry), _) => self.load(entry)?,
@@ -140,8 +177,12 @@ impl<'a> Chain<'a> {
             (Link::NotHidden, "No key or setting hides it."),
             (Link::DescriptionWhole, whole),
         ] {
-            if let Some(obstacle) =
-                entry.stop.iter().chain(&entry.flaws).find(|obstacle| obstacle.link == link)
+            if let Some(obstacle) = entry
+                .stop
+                .iter()
+                .chain(&entry.refusal)
+                .chain(&entry.flaws)
+                .find(|obstacle| obstacle.link == link)
             {
                 return Err(obstacle.clone());
             }
@@ -166,29 +207,48 @@ impl<'a> Chain<'a> {
         };
 
         let catalog = self.view.catalog_of(id);
-        let is_listed = entry_of(self.workspace, self.listing, id).is_some_and(Entry::is_listed);
-        if !is_listed || self.view.has_whole_resolver(catalog) {
+        if !self.is_listed || (self.is_governed(id) && self.view.has_whole_resolver(catalog)) {
             self.refuse_findings(id, Link::Routed, &[RuleId::OrphanSkill], Severity::Info)?;
         }
 
-        match self.view.distinct_routes_to(id).first() {
+        match self.view.distinct_routes_to(id).iter().find(|to| self.resolvers.is_read(to.resolver)) {
             Some(to) => {
                 let message = format!("`{}` routes to it.", self.view.path(to.resolver));
                 self.hold(Link::Routed, message, Some(self.spot(to.resolver, to.route.span)));
             }
-            None if self.view.is_routed(id) => {
-                self.hold(Link::Routed, "A resolver leads to it indirectly.", None)
-            }
-            None if self.steps.iter().any(|step| step.link == Link::NotHidden) => {
+            None if self.is_routed(id) => self.hold(Link::Routed, "A resolver leads to it indirectly.", None),
+            None if self.is_listed => {
                 self.hold(Link::Routed, "It needs no route, since the host lists it.", None)
             }
             None => {
-                let obstacle =
-                    Obstacle::new(Link::Routed, "No resolver routes to it.", "Add a route for it.");
-                return Err(obstacle.at(self.start_of(id)));
+                let reason = self.unread_route(id).unwrap_or("No resolver routes to it.".into());
+                let fix = "Add a route for it to a resolver that the agent reads.";
+                return Err(Obstacle::new(Link::Routed, reason, fix).at(self.start_of(id)));
             }
         }
         Ok(())
+    }
+
+    /// By a resolver that this host reads.
+    fn is_routed(&self, id: FileId) -> bool {
+        self.view.is_routed_by(id, &|resolver| self.resolvers.is_read(resolver))
+    }
+
+    /// The same, for the skill's catalog.
+    fn is_governed(&self, id: FileId) -> bool {
+        let catalog = self.view.catalog_of(id);
+        self.view.has_known_routes(catalog)
+            && self.view.resolvers_of(catalog).into_iter().any(|resolver| self.resolvers.is_read(resolver))
+    }
+
+    /// Says which resolver would lead to the skill, if only the host read it.
+    fn unread_route(&self, id: FileId) -> Option<String> {
+        let unread = self.resolvers.unread().find(|&it| self.view.is_routed_by(id, &|other| other == it))?;
+        Some(format!(
+            "`{}` routes to it, but {} does not read that file, and nothing that it reads leads there.",
+            self.view.path(unread),
+            self.listing.host.name
+        ))
     }
 
     /// A finding's message ends with what to do.
@@ -238,7 +298,9 @@ impl Explanation {
 
     /// The answer in one sentence.
     pub fn verdict(&self) -> String {
-        let (skill, host) = (&self.skill, self.host.name);
+        let told =
+            self.assumed.as_ref().map(|resolver| format!("an agent that is told to read `{resolver}`"));
+        let (skill, host) = (&self.skill, told.as_deref().unwrap_or(self.host.name));
 
         match self.steps.last().map(|step| (step.link, step.fix.is_some())) {
             Some((Link::WinsRequest, false)) => {
@@ -250,7 +312,7 @@ impl Explanation {
             Some((Link::Parsed | Link::DescriptionWhole, true)) => {
                 format!("`{skill}` does not reach the model as written in {host}.")
             }
-            Some((Link::Found | Link::NotHidden, true)) => {
+            Some((Link::Found | Link::NotHidden, true)) if !self.is_listed => {
                 format!("`{skill}` is not in the listing that {host} starts with.")
             }
             Some((_, true)) => format!("`{skill}` cannot fire in {host}."),

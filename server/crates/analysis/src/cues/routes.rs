@@ -52,4 +52,12 @@ crate::define_cues! {
     /// In a lane matrix, the skill that holds the table.
     THIS_SKILL = r"(?i)\bthis (?:skill|one|gate|file)\b|^\W*(?:this|self)\W*$",
         as in "this gate";
+
+    /// A line of instructions that sends the model on to the file that it names.
+    READ_ELSEWHERE = r"(?i)\b(?:read|see|follow|consult|refer|load|open|check|look|use|(?:instructions|rules|guidance|guidelines|skills|routes) (?:are|is|live)|source of truth)\b|阅读|参见|参考|参照",
+        as in "Before you start, read AGENTS.md.";
+
+    /// The words before a file's name that keep the model from it.
+    READING_FORBIDDEN = r"(?i)\b(?:(?:do not|don['’]t|never) (?:read|follow|consult|load|open|use)|ignore)\W*$",
+        as in "Do not read `";
 }

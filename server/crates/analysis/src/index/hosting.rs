@@ -103,7 +103,7 @@ impl<'a> View<'a> {
 
     fn load(&self, host: &Host, id: FileId) -> Hosting<'a> {
         let file = self.path(id);
-        let root = host.root_of(file).or_else(|| self.plugin_root(host, id));
+        let root = self.plain_root(host, id).or_else(|| self.plugin_root(host, id));
         let folders = root.and_then(|root| file.below(root)).map(|below| below.matches('/').count());
         if let Some(root) = root.filter(|_| host.depth.is_some() && folders > host.depth) {
             return Hosting::TooDeep(id, root);
@@ -112,6 +112,19 @@ impl<'a> View<'a> {
         let root = root.or((host.roots.is_empty() || host.takes_any_folder).then(|| self.catalog_of(id)));
         let skip = host.skips.iter().find(|&&skip| self.is_skipped(id, root, skip));
         skip.map_or(Hosting::Loads(id), |&skip| Hosting::Skips(id, skip))
+    }
+
+    /// The host's root around a skill, unless the skill belongs to a plugin that Claude Code finds in that root.
+    pub fn plain_root(&self, host: &Host, id: FileId) -> Option<&'a WorkspacePath> {
+        let (file, root) = (self.path(id), host.root_of(self.path(id))?);
+        let top = file.parent().ancestors().skip(1).find(|folder| folder.parent() == root);
+        let Some(plugin) = top.filter(|_| host.id == hosts::CLAUDE_CODE.id) else { return Some(root) };
+
+        let manifest = self.document_at(&plugin.child(".claude-plugin/plugin.json"));
+        let entries = manifest.and_then(|manifest| self.document(manifest)).map(|it| &it.facts.plugins);
+        let is_shipped =
+            entries.into_iter().flatten().any(|entry| entry.list.is_some() || self.catalog_of(id) != root);
+        (!is_shipped).then_some(root)
     }
 
     /// The `skills` folder of a plugin for this host, where no manifest says to look deeper.

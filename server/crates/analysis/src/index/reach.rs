@@ -11,6 +11,9 @@ use syntax::text::{WorkspacePath, path};
 /// gbrain runs these beside whatever else fires.
 const GBRAIN_ALWAYS_ON: [&str; 3] = ["signal-detector", "brain-ops", "ingest"];
 
+/// Says whether a resolver counts.
+type Chosen<'a> = &'a dyn Fn(FileId) -> bool;
+
 impl View<'_> {
     pub fn is_orphan(&self, id: FileId) -> bool {
         let Some((document, skill)) = self.skill(id) else { return false };
@@ -24,21 +27,35 @@ impl View<'_> {
 
     /// [`View::is_reached`], but not by a passing mention in instructions that route nothing.
     pub fn is_routed(&self, id: FileId) -> bool {
-        let is_governed = |copy: FileId| !self.resolvers_of(self.catalog_of(copy)).is_empty();
-        self.is_reached(id)
-            && self.copies(id).into_iter().any(|copy| is_governed(copy) || !self.routes_to(copy).is_empty())
+        self.is_routed_by(id, &|_| true)
+    }
+
+    /// The same, by some of the resolvers alone.
+    pub fn is_routed_by(&self, id: FileId, counts: Chosen) -> bool {
+        let is_governed = |copy: FileId| self.resolvers_of(self.catalog_of(copy)).into_iter().any(counts);
+        let has_route = |copy: FileId| self.routes_to(copy).iter().any(|to| counts(to.resolver));
+        self.is_reached_by(id, counts)
+            && self.copies(id).into_iter().any(|copy| is_governed(copy) || has_route(copy))
     }
 
     /// Routed or named, or else nested in or `routed-by` a skill that is.
     pub fn is_reached(&self, id: FileId) -> bool {
-        if self.is_named(id) {
+        self.is_reached_by(id, &|_| true)
+    }
+
+    fn is_reached_by(&self, id: FileId, counts: Chosen) -> bool {
+        if self.is_named(id, counts) {
             return true;
         }
 
         let (mut seen, mut queue) = (FxHashSet::from_iter([id]), vec![id]);
         while let Some(id) = queue.pop() {
             let Some((document, skill)) = self.skill(id) else { continue };
-            if self.copies(id).into_iter().any(|copy| self.is_named(copy) || self.is_led_to(copy)) {
+            if self
+                .copies(id)
+                .into_iter()
+                .any(|copy| self.is_named(copy, counts) || self.is_led_to(copy, counts))
+            {
                 return true;
             }
 
@@ -63,16 +80,19 @@ impl View<'_> {
     }
 
     /// In a folder that a resolver routes to, or listed by a page that one sends the agent to.
-    fn is_led_to(&self, id: FileId) -> bool {
-        let is_target = |place: &WorkspacePath| !self.postings(Topic::LedTo, place).is_empty();
+    fn is_led_to(&self, id: FileId, counts: Chosen) -> bool {
+        let is_target =
+            |place: &WorkspacePath| self.postings(Topic::LedTo, place).iter().any(|it| counts(it.source));
         let is_index = |page: FileId| self.owner(page).is_none() && is_target(self.path(page));
 
         self.path(id).parent().ancestors().any(is_target) || self.referrers(self.label(id)).any(is_index)
     }
 
-    fn is_named(&self, id: FileId) -> bool {
-        let is_word = |name: &str| !self.postings(Topic::Word, &Word::new(name).to_bytes()[..]).is_empty();
-        !self.postings(Topic::Routes, id).is_empty()
+    fn is_named(&self, id: FileId, counts: Chosen) -> bool {
+        let is_word = |name: &str| {
+            self.postings(Topic::Word, &Word::new(name).to_bytes()[..]).iter().any(|it| counts(it.source))
+        };
+        self.postings(Topic::Routes, id).iter().any(|it| counts(it.source))
             || self.document(id).is_some_and(|document| document.names().any(is_word))
     }
 }

@@ -84,8 +84,9 @@ fn deal_out(entries: &mut [&mut Entry], limit: usize) -> usize {
     entries.sort_by_cached_key(|entry| {
         let scope = match entry.origin {
             Origin::Bundled => 0,
-            Origin::Project => 1,
-            Origin::Personal | Origin::Plugin => 2,
+            Origin::Managed => 1,
+            Origin::Project => 2,
+            Origin::Personal | Origin::Plugin => 3,
         };
         (scope, entry.name.clone(), entry.file.clone())
     });

@@ -1,63 +1,122 @@
-//! Claude Code: its roots, commands and settings.
+//! Claude Code: its roots, commands and instructions, and the settings that hide a skill.
 
+mod contents;
+mod permissions;
 mod plugins;
 mod reading;
+mod settings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use super::budget::first_units;
-use super::config::{Config, last};
+use super::config::{Config, deciding, last, strings};
 use super::entry::{Entry, Link, Obstacle, Origin, Spot, State};
-use super::skill_file::scalar_text;
+use super::instructions;
+use super::machine::Machine;
 use super::survey::{Reader, Survey};
+use settings::Settings;
 
-const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 const MAX_COMMAND_DEPTH: usize = 8;
 
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
     let personal = machine.personal("CLAUDE_CONFIG_DIR", ".claude");
+    let managed = machine.managed(
+        "/etc/claude-code",
+        "/Library/Application Support/ClaudeCode",
+        r"C:\Program Files\ClaudeCode",
+    );
+    let settings = Settings::read(survey, personal.as_deref(), managed.as_deref());
 
-    let mut settings = vec![survey.config(personal.as_ref().map(|folder| folder.join("settings.json")))];
-    settings.push(survey.config(machine.folder.join(".claude/settings.json")));
+    let roots = |name: &str| {
+        let mut roots =
+            Vec::from_iter(managed.iter().map(|it| (it.join(".claude").join(name), Origin::Managed)));
+        roots.extend(personal.iter().map(|folder| (folder.join(name), Origin::Personal)));
 
-    // Local settings count at the top of the repository too. They are the user's own, and so differ by machine.
-    let ends = [machine.up_to_repository().last().copied(), Some(&machine.folder)];
-    for folder in ends.into_iter().flatten().filter(|_| machine.user.is_some()) {
-        settings.push(survey.config(folder.join(".claude/settings.local.json")));
-    }
+        let is_personal = |root: &PathBuf| root.parent() == personal.as_deref();
+        let projects = project_roots(machine, name).into_iter().filter(|root| !is_personal(root));
+        roots.extend(projects.map(|root| (root, Origin::Project)));
+        roots
+    };
 
-    let projects = machine
-        .up_to_repository_or_home()
-        .into_iter()
-        .map(|folder| (folder.join(".claude"), Origin::Project));
-    let mut homes: Vec<_> = personal.iter().map(|folder| (folder.clone(), Origin::Personal)).collect();
-    homes.extend(projects.filter(|(folder, _)| Some(folder) != personal.as_ref()));
-
-    for (home, origin) in &homes {
-        let root = home.join("skills");
-        for entry in survey.add_root(root.clone(), *origin, &reading::skill) {
+    let omits_managed = settings.is_switched_on(machine, "CLAUDE_CODE_DISABLE_POLICY_SKILLS");
+    for (root, origin) in roots("skills").into_iter().filter(|it| !(omits_managed && it.1 == Origin::Managed))
+    {
+        for entry in survey.add_root(root.clone(), origin, &reading::skill) {
             refuse_loose_file(entry, &root);
         }
     }
 
-    for (home, origin) in &homes {
-        add_commands(survey, &home.join("commands"), "", *origin, &reading::command);
+    for (root, origin) in roots("commands") {
+        add_commands(survey, &root, "", origin, &reading::command);
     }
 
+    plugins::add_loose(survey, personal.as_deref(), &settings.layers);
+    apply_lock(survey, &settings);
     if let Some(personal) = &personal {
-        plugins::add(survey, personal, &settings);
+        plugins::add_installed(survey, personal, &settings.layers);
     }
 
     survey.add_bundled();
-    apply_overrides(survey, &settings);
+    apply_overrides(survey, &settings.layers);
     survey.merge_links();
     survey.settle_clashes(&[State::Listed]);
 
+    permissions::apply(survey, &settings);
     drop_taken_aliases(&mut survey.entries);
     apply_limits(survey, &settings);
+    survey.instructions = standing_instructions(machine, personal.iter().chain(&managed), &settings);
+}
+
+/// A linked worktree that has no such folder borrows the main checkout's.
+fn project_roots(machine: &Machine, name: &str) -> Vec<PathBuf> {
+    let root_in = |folder: &Path| folder.join(".claude").join(name);
+    let main = machine.main_checkout().filter(|_| machine.user.is_some());
+    let borrowed = main.filter(|_| !machine.files.is_folder(&root_in(machine.top())));
+
+    machine.up_to_repository_or_home().into_iter().chain(borrowed.as_deref()).map(root_in).collect()
+}
+
+fn standing_instructions<'a>(
+    machine: &Machine,
+    homes: impl Iterator<Item = &'a PathBuf>,
+    settings: &Settings,
+) -> Vec<PathBuf> {
+    let homes: Vec<&Path> = homes.map(PathBuf::as_path).collect();
+    let in_projects = |names: &[&str]| {
+        let mut files = instructions::all(machine, machine.folder.ancestors(), names);
+        files.retain(|file| !homes.iter().any(|&home| file.parent() == Some(home)));
+        files
+    };
+
+    let mut files = in_projects(&["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]);
+    if files.is_empty() {
+        files = in_projects(&["AGENTS.md", ".claude/AGENTS.md"]);
+    }
+    files.extend(instructions::all(machine, homes.iter().copied(), &["CLAUDE.md"]));
+
+    let projects = machine.folder.ancestors().map(|folder| folder.join(".claude"));
+    for home in projects.chain(homes.iter().map(PathBuf::from)) {
+        files.extend(instructions::rules(machine, &home.join("rules")));
+    }
+
+    // That file is for a hook on each prompt to read.
+    if deciding(&settings.layers, "/hooks/UserPromptSubmit").is_some() {
+        files.extend(in_projects(&[".claude/skills/skill-rules.json"]));
+    }
+    files
+}
+
+/// An organisation can allow only its own skills, and those of the plugins that are installed.
+fn apply_lock(survey: &mut Survey, settings: &Settings) {
+    let key = "strictPluginOnlyCustomization";
+    let lock = deciding(settings.managed(), &format!("/{key}")).filter(|layer| {
+        layer.values[key] == true || strings(&layer.values[key]).any(|kind| kind == "skills")
+    });
+
+    survey.switch_off(key, |entry| Some((lock.filter(|_| entry.origin != Origin::Managed)?, key.into())));
 }
 
 fn refuse_loose_file(entry: &mut Entry, root: &Path) {
@@ -101,11 +160,7 @@ fn apply_overrides(survey: &mut Survey, settings: &[Config]) {
     });
 
     let key = "disableBundledSkills";
-    let layer = settings
-        .iter()
-        .rev()
-        .find(|layer| !layer.values[key].is_null())
-        .filter(|layer| layer.values[key] == true);
+    let layer = deciding(settings, &format!("/{key}")).filter(|layer| layer.values[key] == true);
     survey.switch_off(key, |entry| {
         Some((
             layer.filter(|_| entry.origin == Origin::Bundled && entry.name != "plugin-authoring")?,
@@ -131,15 +186,11 @@ fn drop_taken_aliases(entries: &mut [Entry]) {
     entries.iter_mut().filter(|entry| taken.contains(&entry.aside)).for_each(|entry| entry.aside.clear());
 }
 
-fn apply_limits(survey: &mut Survey, settings: &[Config]) {
-    let from_settings = scalar_text(last(settings, &format!("/env/{BUDGET_VARIABLE}")));
-    let fixed = from_settings.or_else(|| survey.machine.variable(BUDGET_VARIABLE)?.into_string().ok());
-    let percent = last(settings, "/skillListingBudgetFraction").as_f64().map_or(1.0, |share| share * 100.0);
+fn apply_limits(survey: &mut Survey, settings: &Settings) {
+    survey.limit = Some(settings.room(survey.machine));
 
-    let scaled = survey.limit.map(|usual| (usual as f64 * percent).round() as usize);
-    survey.limit = fixed.and_then(|fixed| fixed.parse().ok()).or(scaled);
-
-    let longest = last(settings, "/skillListingMaxDescChars").as_u64().map(|longest| longest as usize);
+    let longest =
+        last(&settings.layers, "/skillListingMaxDescChars").as_u64().map(|longest| longest as usize);
     let Some(longest) = longest.or(survey.host.shown) else { return };
 
     for entry in survey.entries.iter_mut().filter(|entry| entry.description.encode_utf16().count() > longest)

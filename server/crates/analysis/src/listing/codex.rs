@@ -6,27 +6,49 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::config::{Config, last, pairs, strings};
-use super::entry::{Entry, Origin};
+use super::config::{Config, deciding, last, pairs, strings};
+use super::entry::{Entry, Link, Obstacle, Origin, Spot};
+use super::instructions;
 use super::survey::{Survey, switched_off};
 
 const NAMES_ONLY: &str = "Codex gives its model names and paths, but no descriptions. To change that, set \
 `omit_skill_descriptions = false` under `[features]` in its `config.toml`.";
-const MANIFESTS: [&str; 2] = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+const MANIFESTS: [&str; 3] =
+    [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
+/// A `plugin.json` at the top of a plugin counts only with this schema.
+const PORTABLE_SCHEMA: &str = "https://agent-plugins.org/schemas/";
+/// Where Codex writes a plugin's commands as skills, when it installs the plugin.
+const FROM_COMMANDS: &str = ".codex-plugin/migrated-command-skills";
 const BYTES_IN_A_TOKEN: usize = 4;
+/// The place of the user's own file among the layers of settings.
+const PERSONAL: usize = 1;
 
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
     let personal = machine.personal("CODEX_HOME", ".codex");
     let in_personal = |name| personal.as_ref().map(|folder| folder.join(name));
-    let projects = machine.up_to_repository();
+    let managed = machine.managed("/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex");
+    let in_managed = |name| managed.as_ref().map(|folder| folder.join(name));
 
-    let mut settings = vec![survey.config(in_personal("config.toml"))];
-    if projects
-        .iter()
-        .any(|folder| settings[0].get("/projects")[&*folder.to_string_lossy()]["trust_level"] == "trusted")
-    {
+    let mut settings =
+        vec![survey.config(in_managed("config.toml")), survey.config(in_personal("config.toml"))];
+    let projects = match last(&settings, "/project_root_markers") {
+        Value::Null => machine.up_to_repository(),
+        markers => machine.up_to(&Vec::from_iter(strings(markers))),
+    };
+
+    let trust = settings[PERSONAL].get("/projects");
+    let main = machine.main_checkout();
+    let mut trustable = projects.iter().copied().chain(main.as_deref());
+    if trustable.any(|folder| trust[&*folder.to_string_lossy()]["trust_level"] == "trusted") {
         settings.extend(projects.iter().rev().map(|folder| survey.config(folder.join(".codex/config.toml"))));
+    }
+    settings.push(survey.config(in_managed("managed_config.toml")));
+
+    let mut names = vec!["AGENTS.override.md", "AGENTS.md"];
+    names.extend(strings(last(&settings, "/project_doc_fallback_filenames")));
+    for folder in projects.iter().copied().chain(personal.as_deref()) {
+        survey.instructions.extend(instructions::first(machine, &[folder], &names));
     }
 
     let mut roots = Roots { survey, used: Vec::new() };
@@ -38,8 +60,11 @@ pub fn list(survey: &mut Survey) {
     }
 
     roots.add_bundled(in_personal("skills/.system").unwrap_or_default(), &settings);
+    if let Some(root) = in_managed("skills") {
+        roots.add(root, Origin::Managed);
+    }
     if let Some(cache) = in_personal("plugins/cache") {
-        roots.add_plugins(&cache, &settings[0]);
+        roots.add_plugins(&cache, &settings[PERSONAL]);
     }
     for folder in projects.iter().rev() {
         roots.add(folder.join(".agents/skills"), Origin::Project);
@@ -61,12 +86,16 @@ struct Roots<'a, 'b> {
 
 impl Roots<'_, '_> {
     fn add(&mut self, root: PathBuf, origin: Origin) {
+        self.add_of_plugin(root, origin, None);
+    }
+
+    fn add_of_plugin(&mut self, root: PathBuf, origin: Origin, plugin: Option<&str>) {
         let (files, first) = (&self.survey.machine.files, self.survey.entries.len());
         self.survey.add_root(root.clone(), origin, &|file, entry| reading::skill(&**files, file, entry));
 
         for at in first..self.survey.entries.len() {
             let Some(file) = self.survey.entries[at].file.clone() else { continue };
-            let plugin = self.plugin_around(&files.resolve(&file));
+            let plugin = plugin.map(String::from).or_else(|| self.plugin_around(&files.resolve(&file)));
 
             let entry = &mut self.survey.entries[at];
             entry.aside =
@@ -98,16 +127,42 @@ impl Roots<'_, '_> {
                 continue;
             };
 
-            let (manifest, first) =
-                (self.manifest_in(&folder).unwrap_or_default(), self.survey.entries.len());
-            let usual = Value::from("skills");
-            for root in strings(manifest.values.get("skills").unwrap_or(&usual)) {
-                self.add(folder.join(root).components().collect(), Origin::Plugin);
-            }
+            let first = self.survey.entries.len();
+            self.add_plugin(&folder);
 
             if plugin["enabled"] == false {
                 let stop = switched_off(self.survey.machine, "plugins", settings, id);
                 self.survey.entries[first..].iter_mut().for_each(|entry| entry.stop_at(stop.clone()));
+            }
+        }
+    }
+
+    fn add_plugin(&mut self, folder: &Path) {
+        let portable = self.survey.config(folder.join("plugin.json"));
+        if portable.get("/$schema").as_str().is_some_and(|schema| schema.starts_with(PORTABLE_SCHEMA)) {
+            return self.add_portable_plugin(folder.join("skills"), portable.get("/name").as_str());
+        }
+
+        let (manifest, usual) = (self.manifest_in(folder).unwrap_or_default(), Value::from("skills"));
+        for root in
+            [FROM_COMMANDS].into_iter().chain(strings(manifest.values.get("skills").unwrap_or(&usual)))
+        {
+            self.add(folder.join(root).components().collect(), Origin::Plugin);
+        }
+    }
+
+    /// Its manifest cannot move its skills, and they cannot be sorted into folders.
+    fn add_portable_plugin(&mut self, root: PathBuf, name: Option<&str>) {
+        let first = self.survey.entries.len();
+        self.add_of_plugin(root.clone(), Origin::Plugin, name);
+
+        for entry in &mut self.survey.entries[first..] {
+            if let Some(file) = entry.file.as_deref().filter(|file| file.ancestors().nth(2) != Some(&root)) {
+                let reason =
+                    "In a plugin of this kind, Codex reads only the folders directly below `skills`.";
+                entry.stop = Some(
+                    Obstacle::new(Link::Found, reason, "Move the skill there.").at(Spot::start_of(file)),
+                );
             }
         }
     }
@@ -141,14 +196,14 @@ fn version_of(folder: &Path) -> Vec<u64> {
 }
 
 fn apply_settings(survey: &mut Survey, settings: &[Config]) {
-    let (files, personal) = (&survey.machine.files, &settings[0]);
+    let (machine, personal) = (survey.machine, &settings[PERSONAL]);
+    let real_file =
+        |written: &str| Some(machine.files.resolve(&machine.expand(written, personal.file.parent()?)?));
 
     survey.switch_off("skills.config", |entry: &Entry| {
         let names_it = |rule: &&Value| {
             rule["name"] == *entry.name
-                || rule["path"]
-                    .as_str()
-                    .is_some_and(|path| Some(files.resolve(path.as_ref())) == entry.real_file)
+                || rule["path"].as_str().is_some_and(|path| real_file(path) == entry.real_file)
         };
         let rule = personal
             .get("/skills/config")
@@ -159,7 +214,8 @@ fn apply_settings(survey: &mut Survey, settings: &[Config]) {
         Some((personal, rule["name"].as_str().or(rule["path"].as_str())?.into()))
     });
 
-    let silent = settings.iter().rev().find(|layer| layer.get("/skills/include_instructions") == false);
+    let pointer = "/skills/include_instructions";
+    let silent = deciding(settings, pointer).filter(|layer| layer.get(pointer) == false);
     survey.switch_off("skills.include_instructions", |_| Some((silent?, "include_instructions".into())));
 
     if last(settings, "/features/omit_skill_descriptions") != false {

@@ -62,9 +62,24 @@ impl Config {
     }
 }
 
-/// The value from the last of the layers that has one.
+/// The last of the layers that has a value.
+pub fn deciding<'a>(layers: &'a [Config], pointer: &str) -> Option<&'a Config> {
+    layers.iter().rev().find(|layer| !layer.get(pointer).is_null())
+}
+
 pub fn last<'a>(layers: &'a [Config], pointer: &str) -> &'a Value {
-    layers.iter().rev().map(|layer| layer.get(pointer)).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+    deciding(layers, pointer).map_or(&Value::Null, |layer| layer.get(pointer))
+}
+
+/// Whether a name fits a pattern in which `*` stands for any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    between
+        .and_then(|name| middle.split('*').try_fold(name, |name, part| Some(name.split_once(part)?.1)))
+        .is_some()
 }
 
 /// A list's strings, or a lone one.

@@ -1,6 +1,7 @@
 //! Cursor and VS Code, which cannot be run without an account. This follows their documentation.
 
 use super::entry::{Entry, Obstacle, Origin, State};
+use super::instructions;
 use super::skill_file::SkillFile;
 use super::survey::Survey;
 use crate::hosts::Host;
@@ -17,6 +18,13 @@ pub fn list(survey: &mut Survey) {
     }
 
     survey.settle_clashes(&[State::Listed]);
+
+    let (own, rules) = match host.id {
+        "cursor" => (".cursorrules", ".cursor/rules"),
+        _ => (".github/copilot-instructions.md", ".github/instructions"),
+    };
+    survey.instructions = instructions::all(machine, [&*machine.folder], &["AGENTS.md", "CLAUDE.md", own]);
+    survey.instructions.extend(instructions::rules(machine, &machine.folder.join(rules)));
 }
 
 fn read(host: &Host, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {

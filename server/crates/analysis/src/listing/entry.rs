@@ -18,6 +18,10 @@ pub struct Entry {
     pub real_file: Option<PathBuf>,
     /// What keeps it out of the listing.
     pub stop: Option<Obstacle>,
+    /// What keeps the model from loading it, even if it is listed.
+    pub refusal: Option<Obstacle>,
+    /// What must also hold, and cannot be seen from here. It is a whole sentence.
+    pub proviso: Option<&'static str>,
     /// What changes its description.
     pub flaws: Vec<Obstacle>,
     /// Its share of the budget.
@@ -31,6 +35,8 @@ pub struct Entry {
 pub enum Origin {
     Project,
     Personal,
+    /// Put on the machine by an organisation.
+    Managed,
     Plugin,
     Bundled,
 }
@@ -97,6 +103,8 @@ impl Entry {
             file: None,
             real_file: None,
             stop: None,
+            refusal: None,
+            proviso: None,
             flaws: Vec::new(),
             characters: 0,
             aside: String::new(),
@@ -128,7 +136,7 @@ impl Entry {
 
     /// What most needs saying about it.
     pub fn obstacle(&self) -> Option<&Obstacle> {
-        self.stop.as_ref().or(self.flaws.first())
+        self.stop.as_ref().or(self.refusal.as_ref()).or(self.flaws.first())
     }
 
     pub fn description_spot(&self) -> Option<Spot> {
@@ -167,6 +175,7 @@ impl Origin {
         match self {
             Origin::Project => "project",
             Origin::Personal => "personal",
+            Origin::Managed => "managed",
             Origin::Plugin => "plugin",
             Origin::Bundled => "bundled",
         }

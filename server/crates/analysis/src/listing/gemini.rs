@@ -1,9 +1,10 @@
 //! Gemini CLI: its roots, extensions and trust, and how it reads one file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::config::{Config, last, pairs, strings};
+use super::config::{Config, deciding, last, pairs, strings};
 use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::instructions;
 use super::skill_file::{Repeats, SkillFile, fences, parse_yaml};
 use super::survey::{Survey, switched_off};
 use syntax::text::pattern;
@@ -15,7 +16,18 @@ pub fn list(survey: &mut Survey) {
     let home = machine.personal("GEMINI_CLI_HOME", "");
     let in_home = |path| home.as_ref().map(|home| home.join(path));
 
-    let mut settings = vec![survey.config(in_home(".gemini/settings.json"))];
+    let managed = machine.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH").map(PathBuf::from).or_else(|| {
+        let folder = machine.managed(
+            "/etc/gemini-cli",
+            "/Library/Application Support/GeminiCli",
+            r"C:\ProgramData\gemini-cli",
+        );
+        Some(folder?.join("settings.json"))
+    });
+    let defaults = managed.as_ref().map(|file| file.with_file_name("system-defaults.json"));
+
+    let mut settings =
+        Vec::from([defaults, in_home(".gemini/settings.json"), managed].map(|file| survey.config(file)));
     let trust = survey.config(in_home(".gemini/trustedFolders.json"));
     let is_trusted = machine.user.is_none()
         || machine.is_switched_on("GEMINI_CLI_TRUST_WORKSPACE")
@@ -29,7 +41,8 @@ pub fn list(survey: &mut Survey) {
     }
 
     if is_trusted {
-        settings.push(survey.config(machine.folder.join(".gemini/settings.json")));
+        // Only the managed settings win over the project's.
+        settings.insert(settings.len() - 1, survey.config(machine.folder.join(".gemini/settings.json")));
     } else {
         let reason = "Gemini CLI reads a project's skills only once you have trusted its folder.";
         let stop = Obstacle::new(Link::Found, reason, "Start `gemini` here, and choose to trust the folder.");
@@ -53,6 +66,14 @@ pub fn list(survey: &mut Survey) {
             Some((layer, name.into()))
         })
     });
+
+    let off = deciding(&settings, "/skills/enabled").filter(|layer| layer.get("/skills/enabled") == false);
+    survey.switch_off("skills.enabled", |_| Some((off?, "skills".into())));
+
+    let names: Vec<&str> = strings(last(&settings, "/context/fileName")).chain(["GEMINI.md"]).collect();
+    let personal = in_home(".gemini");
+    let projects = machine.up_to_repository().into_iter().filter(|_| is_trusted);
+    survey.instructions = instructions::all(machine, projects.chain(personal.as_deref()), &names);
 }
 
 /// The rule for the nearest folder decides.
@@ -70,6 +91,11 @@ fn add_extensions(survey: &mut Survey, extensions: &Path) {
     let switches = survey.config(extensions.join("extension-enablement.json"));
 
     for folder in survey.children(extensions) {
+        // `gemini extensions link` leaves only this record here.
+        let record = survey.config(folder.join(".gemini-extension-install.json"));
+        let linked = record.get("/source").as_str().filter(|_| record.get("/type") == "link");
+        let folder = linked.map_or(folder, PathBuf::from);
+
         let manifest = survey.config(folder.join("gemini-extension.json"));
         let Some(name) = manifest.get("/name").as_str() else { continue };
 

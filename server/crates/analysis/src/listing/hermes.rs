@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::config::strings;
 use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::instructions;
 use super::machine::Machine;
 use super::skill_file::{Repeats, SkillFile, parse_yaml, scalar_text};
 use super::survey::Survey;
@@ -14,6 +15,9 @@ use syntax::text::pattern;
 const LONGEST: usize = 60;
 
 pub fn list(survey: &mut Survey) {
+    let names = [".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"];
+    survey.instructions = instructions::first(survey.machine, &[&survey.machine.folder], &names);
+
     let machine = survey.machine;
     let read = |file: &SkillFile, entry: &mut Entry| read(machine, file, entry);
     let home = machine.personal("HERMES_HOME", ".hermes");

@@ -1,6 +1,6 @@
 //! Where an agent is started, and by whom.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl Machine {
     }
 
     pub(super) fn is_switched_on(&self, variable: &str) -> bool {
-        self.variable(variable).is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
+        self.variable(variable).is_some_and(is_on)
     }
 
     /// The folder that a variable names, or else the usual one in the home folder.
@@ -53,26 +53,56 @@ impl Machine {
         self.variable(variable).map(|folder| self.folder.join(folder)).or_else(|| self.in_home(usual))
     }
 
-    /// A path from a host's settings, which may start with `~`.
-    pub(super) fn expand(&self, written: &str, base: &Path) -> Option<PathBuf> {
+    /// Where an organisation keeps a host's files on this system.
+    pub(super) fn managed(&self, linux: &str, mac: &str, windows: &str) -> Option<PathBuf> {
+        Some(PathBuf::from(match self.user.as_ref()?.system {
+            "darwin" => mac,
+            "win32" => windows,
+            _ => linux,
+        }))
+    }
+
+    /// A path from a host's files, which may start with `~`.
+    pub(crate) fn expand(&self, written: &str, base: &Path) -> Option<PathBuf> {
         written.strip_prefix("~/").map_or_else(|| Some(base.join(written)), |rest| self.in_home(rest))
     }
 
     /// The start and its parents, up to the top of the repository. Outside one, the start alone.
     pub(super) fn up_to_repository(&self) -> Vec<&Path> {
-        self.folder.ancestors().take(self.folders_to_repository().unwrap_or(0) + 1).collect()
+        self.up_to(&[".git"])
     }
 
-    /// The same, but outside a repository it goes on as far as the home folder.
+    /// The same, where any of these names marks the top.
+    pub(super) fn up_to(&self, markers: &[&str]) -> Vec<&Path> {
+        self.folder.ancestors().take(self.folders_to(markers).unwrap_or(0) + 1).collect()
+    }
+
+    /// The top of the repository, or else the start.
+    pub(super) fn top(&self) -> &Path {
+        self.up_to_repository().last().unwrap_or(&&*self.folder)
+    }
+
+    /// If the start is in a linked worktree, the checkout that it was made from.
+    pub(super) fn main_checkout(&self) -> Option<PathBuf> {
+        let read = |file: PathBuf| self.files.read_text(&file).ok().map(|(text, _)| text);
+
+        let own = self.top().join(read(self.top().join(".git"))?.strip_prefix("gitdir:")?.trim());
+        let common = self.files.resolve(&own.join(read(own.join("commondir"))?.trim()));
+        common.parent().filter(|_| common.ends_with(".git")).map(PathBuf::from)
+    }
+
+    /// Like [`Machine::up_to_repository`], but outside a repository it goes on as far as the home folder.
     pub(super) fn up_to_repository_or_home(&self) -> Vec<&Path> {
-        match (&self.user, self.folders_to_repository()) {
+        match (&self.user, self.folders_to(&[".git"])) {
             (Some(user), None) => self.folder.ancestors().take_while(|&folder| folder != user.home).collect(),
             _ => self.up_to_repository(),
         }
     }
 
-    fn folders_to_repository(&self) -> Option<usize> {
-        self.folder.ancestors().position(|folder| self.files.kind_at(&folder.join(".git")).is_some())
+    fn folders_to(&self, markers: &[&str]) -> Option<usize> {
+        let is_top =
+            |folder: &Path| markers.iter().any(|name| self.files.kind_at(&folder.join(name)).is_some());
+        self.folder.ancestors().position(is_top)
     }
 
     pub(super) fn has_program(&self, name: &str) -> bool {
@@ -81,4 +111,8 @@ impl Machine {
             endings.iter().any(|ending| self.files.is_file(&folder.join(format!("{name}{ending}"))))
         })
     }
+}
+
+pub(super) fn is_on(value: impl AsRef<OsStr>) -> bool {
+    value.as_ref() == "1" || value.as_ref().eq_ignore_ascii_case("true")
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::config::{Config, strings};
 use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::instructions;
 use super::machine::Machine;
 use super::skill_file::{Repeats, SkillFile, quoted, rewrite_lines, scalar_text};
 use super::survey::Survey;
@@ -11,6 +12,9 @@ use crate::hosts::Skip;
 use syntax::text::{excerpt, pattern};
 
 pub fn list(survey: &mut Survey) {
+    let names = ["AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "MEMORY.md"];
+    survey.instructions = instructions::all(survey.machine, [&*survey.machine.folder], &names);
+
     let machine = survey.machine;
     let personal = machine.personal("OPENCLAW_STATE_DIR", ".openclaw");
     let settings = survey.config(personal.as_ref().map(|folder| folder.join("openclaw.json")));

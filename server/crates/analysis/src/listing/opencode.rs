@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use globset::Glob;
+use serde_json::Value;
 
-use super::config::{Config, last, pairs, strings};
+use super::config::{Config, fits, last, pairs, strings};
 use super::entry::{Entry, Obstacle, Origin, State};
+use super::instructions;
 use super::skill_file::{Repeats, SkillFile, rewrite_lines};
 use super::survey::Survey;
 use crate::hosts::Skip;
@@ -41,7 +43,7 @@ pub fn list(survey: &mut Survey) {
     };
 
     for (home, origin) in
-        homes(".opencode").into_iter().chain(personal.map(|folder| (folder, Origin::Personal)))
+        homes(".opencode").into_iter().chain(personal.clone().map(|folder| (folder, Origin::Personal)))
     {
         for name in ["skills", "skill"] {
             survey.add_root(home.join(name), origin, &read);
@@ -59,20 +61,34 @@ pub fn list(survey: &mut Survey) {
     survey.add_bundled();
     survey.settle_clashes(&[State::Listed]);
     survey.switch_off("permission.skill", |entry| denial(&settings, &entry.name));
+
+    survey.instructions = instructions::first(machine, &projects, &["AGENTS.md", "CLAUDE.md"]);
+    survey.instructions.extend(instructions::all(machine, personal.as_deref(), &["AGENTS.md"]));
+    let added = settings.iter().flat_map(|layer| strings(layer.get("/instructions")));
+    survey.instructions.extend(instructions::all(machine, projects, &Vec::from_iter(added)));
 }
 
 /// The last rule that matches decides.
 fn denial<'a>(settings: &'a [Config], name: &str) -> Option<(&'a Config, String)> {
     let matches = |pattern: &str| Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name));
 
-    let (layer, pattern, action) = settings.iter().rev().find_map(|layer| {
-        let rules = layer.get("/permission/skill");
-        let rule = pairs(rules)
+    let decide = |tool: &'a str, rules: &'a Value| match rules.as_str() {
+        Some(action) => Some((tool, action)),
+        None => pairs(rules)
             .rfind(|(pattern, _)| matches(pattern))
-            .map(|(pattern, action)| (layer, pattern.as_str(), action));
-        rule.or(rules.is_string().then_some((layer, "skill", rules)))
+            .and_then(|(pattern, action)| Some((pattern.as_str(), action.as_str()?))),
+    };
+
+    let (layer, (text, action)) = settings.iter().rev().find_map(|layer| {
+        let permission = layer.get("/permission");
+        let mut for_skills = pairs(permission).rev().filter(|(tool, _)| fits(tool, "skill"));
+
+        let rule = for_skills.find_map(|(tool, rules)| decide(tool, rules));
+        let for_all = permission.as_str().map(|action| ("permission", action));
+        let as_tool = (layer.get("/tools/skill") == false).then_some(("skill", "deny"));
+        Some((layer, rule.or(for_all).or(as_tool)?))
     })?;
-    (action == "deny").then(|| (layer, pattern.into()))
+    (action == "deny").then(|| (layer, text.into()))
 }
 
 fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {

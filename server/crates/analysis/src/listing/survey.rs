@@ -23,6 +23,7 @@ pub struct Survey<'a> {
     pub entries: Vec<Entry>,
     pub limit: Option<usize>,
     pub names_only: Option<&'static str>,
+    pub instructions: Vec<PathBuf>,
     problems: Vec<String>,
     roots: FxHashSet<PathBuf>,
 }
@@ -35,6 +36,7 @@ impl<'a> Survey<'a> {
             entries: Vec::new(),
             limit: host.listing.map(|room| room.usual),
             names_only: None,
+            instructions: Vec::new(),
             problems: Vec::new(),
             roots: FxHashSet::default(),
         }
@@ -221,6 +223,7 @@ impl<'a> Survey<'a> {
             entries: self.entries,
             budget,
             names_only: self.names_only,
+            instructions: self.instructions,
             problems: self.problems,
         }
     }

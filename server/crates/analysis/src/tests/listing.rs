@@ -2,7 +2,7 @@
 
 use crate::hosts;
 use crate::listing::{self, Listing, Origin};
-use crate::testing::Tree;
+use crate::testing::{Tree, check};
 
 /// In these trees, `~/` is the home folder.
 pub fn tree(files: &str) -> Tree {
@@ -13,13 +13,15 @@ fn listing(host: &str, files: &str) -> Listing {
     listing::of(hosts::with_id(host).unwrap(), &tree(files).machine())
 }
 
-/// Each skill as `state source name`, with LF and with CRLF.
+/// Each skill as `state source name`.
+fn rows(listing: Listing) -> Vec<String> {
+    let own = listing.entries.iter().filter(|entry| entry.origin != Origin::Bundled);
+    own.map(|entry| format!("{} {} {}", entry.state().name(), entry.origin.name(), entry.name)).collect()
+}
+
+/// With LF and with CRLF.
 #[track_caller]
 fn lists(host: &str, files: &str, expected: &[&str]) {
-    let rows = |listing: Listing| -> Vec<String> {
-        let own = listing.entries.iter().filter(|entry| entry.origin != Origin::Bundled);
-        own.map(|entry| format!("{} {} {}", entry.state().name(), entry.origin.name(), entry.name)).collect()
-    };
     assert_eq!(rows(listing(host, files)), expected);
 
     let windows = tree(files);
@@ -138,5 +140,195 @@ fn an_enabled_plugin_with_no_usable_record_is_named() {
 
         let problems = listing("claude-code", &files).problems;
         assert!(matches!(&problems[..], [one] if one.contains("`deck@port`")), "{problems:?}");
+    }
+}
+
+#[test]
+fn a_plugin_may_lie_among_the_skills() {
+    let plugin = |folder: &str, keys: &str| {
+        format!(
+            "-- {folder}/.claude-plugin/plugin.json --\n{{\"name\": \"deck\"{keys}}}\n-- {folder}/skills/a/ --\n"
+        )
+    };
+    let (project, personal) = (plugin(".claude/skills/x", ""), plugin("~/.claude/skills/y", ""));
+    let off = "-- .claude/settings.json --\n{\"enabledPlugins\": {\"deck@skills-dir\": false}}";
+
+    lists("claude-code", &project, &["listed plugin deck:a"]);
+    lists(
+        "claude-code",
+        &format!("{project}{personal}"),
+        &["listed plugin deck:a", "shadowed plugin deck:a"],
+    );
+    lists("claude-code", &format!("{personal}{off}"), &["hidden plugin deck:a"]);
+    lists(
+        "claude-code",
+        &plugin(".claude/skills/x", r#", "defaultEnabled": false"#),
+        &["hidden plugin deck:a"],
+    );
+
+    check(&format!("{project}-- .claude/skills/x/skills/clear/ --"), &[]);
+    let misplaced = Tree::new(&format!("{project}-- .claude/skills/x/b/ --")).findings();
+    assert!(
+        matches!(&misplaced[..], [one] if one.contains("host-compat .claude/skills/x/b/")),
+        "{misplaced:?}"
+    );
+}
+
+#[test]
+fn a_manifest_chooses_the_commands_and_a_skill_shows_its_other_name() {
+    let files = |commands: &str| {
+        let files = ["commands/usual.md", "one.md", "more/two.md", "skills/a/SKILL.md"]
+            .map(|file| format!("-- ~/.claude/skills/p/{file} --\n---\nname: b\ndescription: Works.\n---\n"));
+        format!(
+            "{}-- ~/.claude/skills/p/.claude-plugin/plugin.json --\n{{\"name\": \"p\", \"commands\": {commands}}}",
+            files.concat()
+        )
+    };
+
+    let paths = files(r#"["./one.md", "./more"]"#);
+    lists("claude-code", &paths, &["listed plugin p:one", "listed plugin p:two", "listed plugin p:a"]);
+    lists(
+        "claude-code",
+        &files(r#"{"x": {"source": "./one.md"}}"#),
+        &["listed plugin p:x", "listed plugin p:a"],
+    );
+    assert_eq!(listing("claude-code", &paths).entries[2].aside, " (p:b)");
+}
+
+#[test]
+fn a_linked_worktree_shares_with_its_main_checkout() {
+    let files = r#"
+-- /scratch/linked/.git --
+gitdir: ../tree/.git/worktrees/linked
+-- .git/worktrees/linked/commondir --
+../..
+-- .claude/skills/a/ --
+-- .claude/skills/b/ --
+-- .claude/settings.local.json --
+{"skillOverrides": {"b": "off"}}
+-- /scratch/linked/.claude/settings.local.json --
+{"skillOverrides": {"b": "on"}}
+"#;
+    let linked = |files: &str| {
+        let machine = listing::Machine { folder: "/scratch/linked".into(), ..tree(files).machine() };
+        rows(listing::of(hosts::CLAUDE_CODE, &machine))
+    };
+
+    assert_eq!(linked(files), ["listed project a", "hidden project b"]);
+    assert_eq!(linked(&format!("{files}-- /scratch/linked/.claude/skills/b/ --")), ["hidden project b"]);
+}
+
+#[test]
+fn one_bad_value_voids_a_file_of_settings() {
+    let files = "-- .claude/skills/a/ --\n-- .claude/settings.json --\n{\"skillOverrides\": {\"a\": \"off\", \"b\": false}}";
+
+    lists("claude-code", files, &["listed project a"]);
+    assert!(listing("claude-code", files).problems[0].contains("`skillOverrides` has a wrong value"));
+}
+
+#[test]
+fn the_model_sizes_the_listing() {
+    for (settings, room) in [
+        ("", hosts::CLAUDE_CODE.listing.unwrap().usual),
+        (r#""model": "claude-opus-4-7""#, 30_000),
+        (r#""model": "claude-sonnet-4-5""#, 8000),
+        (r#""model": "claude-sonnet-4-20250514""#, 8000),
+        (r#""model": "claude-opus-4-6[1m]""#, 40_000),
+        (r#""model": "opus", "env": {"ANTHROPIC_MODEL": "claude-haiku-4-5"}"#, 8000),
+        (r#""env": {"CLAUDE_CODE_DISABLE_1M_CONTEXT": "1"}"#, 6000),
+    ] {
+        let listing = listing("claude-code", &format!("-- .claude/settings.json --\n{{{settings}}}"));
+        assert_eq!(listing.budget.limit, Some(room), "{settings}");
+    }
+}
+
+#[test]
+fn a_variable_moves_the_records_of_plugins() {
+    let files = r#"
+-- ~/cache/skills/a/ --
+-- ~/store/installed_plugins.json --
+{"plugins": {"deck@port": [{"installPath": "~/cache"}]}}
+-- ~/.claude/settings.json --
+{"enabledPlugins": {"deck@port": true}}
+"#;
+    let mut machine = tree(files).machine();
+    machine.user.as_mut().unwrap().variable =
+        |name| (name == "CLAUDE_CODE_PLUGIN_CACHE_DIR").then(|| "~/store".into());
+
+    assert_eq!(rows(listing::of(hosts::CLAUDE_CODE, &machine)), ["listed plugin deck:a"]);
+}
+
+#[test]
+fn an_organisation_has_the_last_word() {
+    let files =
+        "-- /etc/claude-code/.claude/skills/a/ --\n-- .claude/skills/a/ --\n-- .claude/skills/b/ --\n";
+    lists("claude-code", files, &["listed managed a", "shadowed project a", "listed project b"]);
+
+    let lock = "-- /etc/claude-code/managed-settings.d/1.json --\n{\"strictPluginOnlyCustomization\": true}";
+    lists(
+        "claude-code",
+        &format!("{files}{lock}"),
+        &["listed managed a", "hidden project a", "hidden project b"],
+    );
+
+    let silent = "-- /etc/codex/managed_config.toml --\nskills.include_instructions = false";
+    lists("codex", &format!("-- /etc/codex/skills/a/ --\n{silent}"), &["hidden managed a"]);
+}
+
+#[test]
+fn codex_expands_paths_and_obeys_its_markers() {
+    let tree =
+        tree("-- .hg/store --\n-- .agents/skills/a/ --\n-- src/.git/HEAD --\n-- ~/.agents/skills/b/ --");
+    let rule = r#"skills.config = [{ path = "~/.agents/skills/b/SKILL.md", enabled = false }]"#;
+    tree.write("/scratch/home/.codex/config.toml", format!("project_root_markers = ['.hg']\n{rule}"));
+
+    let machine = listing::Machine { folder: tree.root.join("src"), ..tree.machine() };
+    assert_eq!(
+        rows(listing::of(hosts::with_id("codex").unwrap(), &machine)),
+        ["hidden personal b", "listed project a"]
+    );
+}
+
+#[test]
+fn codex_reads_the_plugins_of_other_hosts() {
+    let files = r#"
+-- ~/.codex/config.toml --
+plugins = { "deck@port" = {}, "mast@port" = {} }
+-- CACHE/deck/1/.cursor-plugin/plugin.json --
+{"name": "deck"}
+-- CACHE/deck/1/.codex-plugin/migrated-command-skills/source-command-a/ --
+-- CACHE/mast/1/plugin.json --
+{"name": "mast", "$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"}
+-- CACHE/mast/1/skills/b/ --
+-- CACHE/mast/1/skills/group/c/ --
+"#;
+    let expected = ["listed plugin deck:source-command-a", "listed plugin mast:b", "skipped plugin mast:c"];
+    lists("codex", &files.replace("CACHE", "~/.codex/plugins/cache/port"), &expected);
+}
+
+#[test]
+fn gemini_follows_a_linked_extension_unless_skills_are_off() {
+    let files = r#"
+-- ~/.gemini/extensions/deck/.gemini-extension-install.json --
+{"type": "link", "source": "~/deck"}
+-- ~/deck/gemini-extension.json --
+{"name": "deck"}
+-- ~/deck/skills/a/ --
+"#;
+    let off = "-- ~/.gemini/settings.json --\n{\"skills\": {\"enabled\": false}}";
+
+    lists("gemini", files, &["listed plugin a"]);
+    lists("gemini", &format!("{files}{off}"), &["hidden plugin a"]);
+}
+
+#[test]
+fn opencode_can_deny_skills_with_all_its_tools() {
+    for (settings, state) in [
+        (r#""permission": {"*": "deny"}"#, "hidden"),
+        (r#""permission": {"*": "deny", "skill": {"a": "allow"}}"#, "listed"),
+        (r#""tools": {"skill": false}"#, "hidden"),
+    ] {
+        let files = format!("-- .opencode/skills/a/ --\n-- opencode.json --\n{{{settings}}}");
+        lists("opencode", &files, &[&format!("{state} project a")]);
     }
 }

@@ -1,6 +1,7 @@
 //! Each link of the chain, broken in turn.
 
 use super::listing::tree;
+use crate::hosts;
 use crate::listing::Link;
 use crate::routing::rank::Profiles;
 use crate::why::{self, Question, Subject};
@@ -92,4 +93,91 @@ fn a_personal_skill_can_take_the_request() {
         Link::WinsRequest,
         "The personal skill `high-water`",
     );
+}
+
+/// The answer about `tides` in one sentence. An empty `host` names none.
+fn verdict(files: &str, host: &str) -> String {
+    let tree = tree(files);
+    let question = Question { skill: Subject::Named("tides"), request: None, host: hosts::with_id(host) };
+    why::explain(&tree.open(Mode::Once), &tree.machine(), &Profiles::default(), &question).verdict()
+}
+
+#[test]
+fn a_permission_rule_can_deny_a_skill() {
+    let rule = |file: &str, kind: &str, rule: &str| {
+        format!("-- {file} --\n{{\"permissions\": {{\"{kind}\": [\n\"{rule}\"]}}}}\n")
+    };
+    let denied = |text: &str| rule(".claude/settings.json", "deny", text);
+
+    for text in [
+        "Skill",
+        "Sk*",
+        "Skill(*)",
+        "Skill(tides)",
+        "Skill(/tides)",
+        "Skill(ti *)",
+        "Skill(ti:*)",
+        "Skill(skill:*d*s)",
+    ] {
+        breaks(&format!("{TIDES}{}", denied(text)), None, Link::NotHidden, "settings.json:2 ");
+    }
+    for text in ["Bash", "Skill(tide)", "Skill(TIDES)", "Skill(ti*)", "Skill(skill:tides*s)"] {
+        assert_eq!(broken(&format!("{TIDES}{}", denied(text)), None), None, "{text}");
+    }
+
+    let allowed = rule(".claude/settings.local.json", "allow", "Skill(tides)");
+    let personal = rule("~/.claude/settings.json", "deny", "Skill(tides)");
+    assert_eq!(verdict(&format!("{TIDES}{allowed}{personal}"), ""), "`tides` cannot fire in Claude Code.");
+    assert_eq!(broken(&format!("{TIDES}{}", rule(".claude/settings.json", "ask", "Skill")), None), None);
+
+    let plugin = "-- .claude/skills/sea/.claude-plugin/plugin.json --\n{\"name\": \"sea\"}\n-- .claude/skills/sea/skills/tides/ --\n";
+    for text in ["Skill(sea:tides)", "Skill(sea:*)", "Skill(tides)"] {
+        breaks(&format!("{plugin}{}", denied(text)), None, Link::NotHidden, "permissions.deny");
+    }
+}
+
+#[test]
+fn a_resolver_counts_only_for_a_host_that_reads_it_or_is_led_to_it() {
+    let table = "| Trigger | Skill |\n|-|-|\n| \"high water\" | `skills/tides/SKILL.md` |\n";
+
+    for (resolver, more, host, fires) in [
+        ("AGENTS.md", "", "codex", true),
+        ("AGENTS.md", "", "gemini", false),
+        ("AGENTS.md", "", "claude-code", true),
+        ("AGENTS.md", "-- AGENTS.override.md --\nBe brief.", "codex", false),
+        ("AGENTS.md", "-- CLAUDE.md --\nCodex has AGENTS.md.", "claude-code", false),
+        ("AGENTS.md", "-- CLAUDE.md --\nDo not read AGENTS.md.", "claude-code", false),
+        ("AGENTS.md", "-- CLAUDE.md --\n@AGENTS.md", "claude-code", true),
+        ("AGENTS.md", "-- GEMINI.md -> AGENTS.md --", "gemini", true),
+        ("CLAUDE.md", "", "codex", false),
+        (".market/sea/AGENTS.md", "", "codex", false),
+        (".market/sea/AGENTS.md", "", "", false),
+        ("skills/RESOLVER.md", "", "claude-code", false),
+        ("skills/RESOLVER.md", "-- AGENTS.md --\nThe routes: `RESOLVER.md`.", "codex", true),
+        ("skills/RESOLVER.md", "-- AGENTS.md --\n<!-- skills/RESOLVER.md -->", "codex", false),
+        (
+            "skills/RESOLVER.md",
+            "-- GEMINI.md --\nSee docs/a.md.\n-- docs/a.md --\n[All](../skills/RESOLVER.md)",
+            "gemini",
+            true,
+        ),
+        (
+            "skills/RESOLVER.md",
+            "-- .claude/skills/pick/ --\n---\nOpen skills/RESOLVER.md.",
+            "claude-code",
+            true,
+        ),
+    ] {
+        let verdict = verdict(&format!("-- skills/tides/ --\n-- {resolver} --\n{table}{more}"), host);
+        assert_eq!(verdict.contains("can fire"), fires, "{resolver} {more}: {verdict}");
+    }
+
+    let untold = format!("-- skills/tides/ --\n-- skills/RESOLVER.md --\n{table}");
+    assert_eq!(
+        verdict(&untold, ""),
+        "`tides` can fire in an agent that is told to read `skills/RESOLVER.md`."
+    );
+
+    let foreign = format!("-- skills/tides/ --\n-- CLAUDE.md --\nBe brief.\n-- AGENTS.md --\n{table}");
+    breaks(&foreign, None, Link::Found, "`AGENTS.md` routes to it, but Claude Code does not read that file");
 }

@@ -78,9 +78,10 @@ impl Chain<'_> {
             own.map(|id| answer::scope(&self.view, self.view.path(id).parent())).unwrap_or_default();
 
         // Only a resolver shows triggers to the model, and only then do they decide.
-        if let Some(id) = own.filter(|&id| self.view.is_routed(id)) {
-            let matched =
+        if let Some(id) = own.filter(|&id| self.is_routed(id)) {
+            let mut matched =
                 Router::new(self.workspace.index(), catalog.clone(), None, profiles).answer(request).matched;
+            matched.retain(|firing| !self.resolvers.unread().any(|resolver| resolver == firing.file));
             let firing = matched.iter().find(|firing| firing.skill == id).or(matched.first());
 
             if let Some(firing) = firing {
@@ -193,14 +194,14 @@ fn loss(workspace: &Workspace, listing: &Listing, id: FileId) -> Option<(&'stati
     }
 
     let cause = match (entry, view.hosting(host, id)) {
-        (Some(entry), _) if entry.is_listed() => {
+        (Some(entry), _) if entry.is_listed() && entry.refusal.is_none() => {
             let flaw = entry.flaws.last().filter(|_| entry.description.is_empty())?;
             return Some((
                 "no-description",
                 format!("{} would not describe {label}. {}", host.name, flaw.reason),
             ));
         }
-        (Some(entry), _) => entry.stop.as_ref().map(|stop| format!("{} {}", stop.reason, stop.fix))?,
+        (Some(entry), _) => entry.obstacle().map(|stop| format!("{} {}", stop.reason, stop.fix))?,
         (None, Hosting::Elsewhere(root)) => format!("It does not look in `{root}`."),
         (None, Hosting::TooDeep(_, root)) => {
             format!("It skips the file because {}.", host.too_deep(&format!("`{root}`")))

@@ -57,19 +57,21 @@ impl<'a> Chain<'a> {
 
         match (own, entry, unseen) {
             (_, Some(entry), None) => Ok(Some(self.found(entry))),
-            (Some(id), None, _) if self.view.has_known_routes(self.view.catalog_of(id)) => {
-                Ok(self.found_by_resolver(id))
-            }
-            (Some(id), _, _) if self.view.is_routed(id) => Ok(self.found_by_resolver(id)),
+            (Some(id), None, _) if self.is_governed(id) => Ok(self.found_by_resolver(id)),
+            (Some(id), _, _) if self.is_routed(id) => Ok(self.found_by_resolver(id)),
             (_, _, Some(unseen)) => Err(unseen.clone()),
-            (Some(id), None, None) => self.installed_copy(id).map(Some),
+            (Some(id), None, None) => self.installed_copy(id).map(Some).map_err(|mut unseen| {
+                unseen.reason.extend(self.unread_route(id).map(|route| format!(" {route}")));
+                unseen
+            }),
             (None, None, None) => Err(self.nowhere(name)),
         }
     }
 
     fn found(&mut self, entry: &'a Entry) -> &'a Entry {
         let place = entry.file.as_deref().map(|file| format!(", at {}", self.show(file))).unwrap_or_default();
-        let message = format!("It is a {} skill{place}.", entry.origin.name());
+        let proviso = entry.proviso.map(|proviso| format!(" {proviso}")).unwrap_or_default();
+        let message = format!("It is a {} skill{place}.{proviso}", entry.origin.name());
 
         self.hold(Link::Found, message, entry.file.as_deref().map(Spot::start_of));
         entry

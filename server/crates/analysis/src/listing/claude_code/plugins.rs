@@ -1,19 +1,28 @@
-//! Claude Code's plugins: which are installed for this folder, and what each one ships.
+//! Claude Code's plugins: which are installed for this folder, and which simply lie among the skills.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{add_commands, reading, refuse_loose_file};
-use crate::listing::config::{Config, pairs, strings};
-use crate::listing::entry::{Link, Obstacle, Origin};
+use super::contents::{MANIFEST, add_plugin, inside};
+use crate::listing::config::{Config, pairs};
+use crate::listing::entry::{Link, Obstacle, Spot};
 use crate::listing::survey::{Survey, switched_off};
 
-const MANIFEST: &str = ".claude-plugin/plugin.json";
+/// The marketplace in the id of a plugin that lies in a skills folder.
+const LOOSE: &str = "skills-dir";
 
-pub fn add(survey: &mut Survey, personal: &Path, settings: &[Config]) {
-    let installed = survey.config(personal.join("plugins/installed_plugins.json"));
-    let markets = survey.config(personal.join("plugins/known_marketplaces.json"));
+/// Claude Code keeps that choice in the file that has the user's keys, so it is not looked up.
+const NEEDS_TRUST: &str = "Claude Code loads its plugin only if you have trusted this project.";
+
+pub fn add_installed(survey: &mut Survey, personal: &Path, settings: &[Config]) {
+    let machine = survey.machine;
+    let moved = machine.variable("CLAUDE_CODE_PLUGIN_CACHE_DIR");
+    let store = moved.and_then(|folder| machine.expand(folder.to_str()?, &machine.folder));
+    let store = store.unwrap_or_else(|| personal.join("plugins"));
+
+    let installed = survey.config(store.join("installed_plugins.json"));
+    let markets = survey.config(store.join("known_marketplaces.json"));
 
     let mentioned =
         settings.iter().map(|layer| layer.get("/enabledPlugins")).chain([installed.get("/plugins")]);
@@ -25,7 +34,9 @@ pub fn add(survey: &mut Survey, personal: &Path, settings: &[Config]) {
     }
 
     for id in ids {
-        let Some((name, market)) = id.split_once('@') else { continue };
+        let Some((name, market)) = id.split_once('@').filter(|&(_, market)| market != LOOSE) else {
+            continue;
+        };
         let market = &markets.values[market];
         let shop = market["installLocation"].as_str().map(PathBuf::from);
         let catalog = survey.config(shop.as_ref().map(|shop| shop.join(".claude-plugin/marketplace.json")));
@@ -37,13 +48,13 @@ pub fn add(survey: &mut Survey, personal: &Path, settings: &[Config]) {
         let live = shop.zip(offer["source"].as_str()).filter(|_| market["source"]["source"] == "directory");
         let live = live.map(|(shop, source)| inside(&shop, source));
         let records = &installed.get("/plugins")[id];
-        let switch = settings.iter().rev().find(|layer| !layer.get("/enabledPlugins")[id].is_null());
+        let switch = switch_of(settings, id);
         let is_enabled = switch.is_some_and(|layer| layer.get("/enabledPlugins")[id] == true);
 
         let Some(folder) = live.or_else(|| installed_here(survey, records)) else {
             if is_enabled {
                 let cause = format!("it has no usable record of `{id}`, which is enabled here");
-                survey.complain_of_part(&personal.join("plugins/installed_plugins.json"), cause);
+                survey.complain_of_part(&store.join("installed_plugins.json"), cause);
             }
             continue;
         };
@@ -62,21 +73,64 @@ pub fn add(survey: &mut Survey, personal: &Path, settings: &[Config]) {
         };
         survey.entries[first..].iter_mut().for_each(|entry| entry.stop_at(stop.clone()));
     }
+}
 
-    // A plugin may also simply lie among the personal skills.
-    for folder in survey.children(&personal.join("skills")) {
-        if survey.machine.files.is_file(&folder.join(MANIFEST)) {
-            survey.entries.retain(|entry| {
-                entry.file.as_ref().is_none_or(|file| !file.starts_with(folder.join("skills")))
+/// Those among the personal skills, and among the project's in the folder where the agent starts.
+pub fn add_loose(survey: &mut Survey, personal: Option<&Path>, settings: &[Config]) {
+    let machine = survey.machine;
+    let project = Some(machine.folder.join(".claude")).filter(|project| Some(&**project) != personal);
+    let homes = [(personal, None), (project.as_deref(), Some(NEEDS_TRUST))];
+    let mut loaded: Vec<(String, PathBuf)> = Vec::new();
+
+    for (home, proviso) in homes.into_iter().filter_map(|(home, proviso)| Some((home?, proviso))) {
+        let folders = survey.children(&home.join("skills"));
+        for folder in folders.into_iter().filter(|folder| machine.files.is_file(&folder.join(MANIFEST))) {
+            let manifest = survey.config(folder.join(MANIFEST));
+            let Some(name) = manifest.get("/name").as_str() else { continue };
+
+            // The search for plain skills took the plugin's for misplaced ones.
+            let own = folder.join("SKILL.md");
+            let is_misread = |file: &PathBuf| file.starts_with(folder.join("skills"));
+            survey.entries.retain(|entry| !entry.file.as_ref().is_some_and(is_misread));
+
+            let first = survey.entries.len();
+            add_plugin(survey, &folder, name, &Value::Null);
+
+            let off = switched_off_by(survey, settings, &manifest, &format!("{name}@{LOOSE}"));
+            let namesake = loaded.iter().find(|(known, _)| known == name).map(|(_, winner)| {
+                let reason = format!(
+                    "The plugin at `{}` has the same name as its own, and wins.",
+                    machine.show(winner)
+                );
+                Obstacle::new(Link::NotShadowed, reason, "Rename or remove one of the two.")
+                    .at(Spot::start_of(&winner.join(MANIFEST)))
             });
-            add_plugin(
-                survey,
-                &folder,
-                &folder.file_name().unwrap_or_default().to_string_lossy(),
-                &Value::Null,
-            );
+
+            for (at, entry) in survey.entries.iter_mut().enumerate() {
+                if at >= first {
+                    entry.proviso = proviso;
+                    entry.stop = entry.stop.take().or_else(|| namesake.clone().or(off.clone()));
+                } else if entry.file.as_ref() == Some(&own) {
+                    entry.stop = entry.stop.take().or_else(|| off.clone());
+                }
+            }
+            loaded.push((name.into(), folder));
         }
     }
+}
+
+/// A loose plugin is on unless the settings, or else its own manifest, say otherwise.
+fn switched_off_by(survey: &Survey, settings: &[Config], manifest: &Config, id: &str) -> Option<Obstacle> {
+    let key = "defaultEnabled";
+    match switch_of(settings, id) {
+        Some(layer) => (layer.get("/enabledPlugins")[id] == false)
+            .then(|| switched_off(survey.machine, "enabledPlugins", layer, id)),
+        None => (manifest.values[key] == false).then(|| switched_off(survey.machine, key, manifest, key)),
+    }
+}
+
+fn switch_of<'a>(settings: &'a [Config], id: &str) -> Option<&'a Config> {
+    settings.iter().rev().find(|layer| !layer.get("/enabledPlugins")[id].is_null())
 }
 
 /// The cache keeps old versions too. Only the one on record counts.
@@ -88,62 +142,4 @@ fn installed_here(survey: &Survey, records: &Value) -> Option<PathBuf> {
         project.is_none_or(|project| survey.machine.folder.starts_with(project))
     };
     records.iter().find(applies)?["installPath"].as_str().map(PathBuf::from)
-}
-
-/// `offer` is the plugin's entry in its marketplace.
-fn add_plugin(survey: &mut Survey, folder: &Path, name: &str, offer: &Value) {
-    if !survey.machine.files.is_folder(folder) {
-        return survey.complain(folder, format!("the plugin `{name}` should be there, but is not"));
-    }
-
-    let (manifest, first) = (survey.config(folder.join(MANIFEST)), survey.entries.len());
-    add_commands(survey, &folder.join("commands"), "", Origin::Plugin, &reading::in_plugin);
-
-    let mut listed: Vec<PathBuf> = strings(manifest.get("/skills"))
-        .chain(strings(&offer["skills"]))
-        .map(|path| inside(folder, path))
-        .collect();
-    let is_whole_marketplace =
-        offer["source"].as_str().is_some_and(|source| inside(folder, source) == folder);
-    let ships_only_its_list = is_whole_marketplace && !offer["skills"].is_null();
-
-    if !ships_only_its_list {
-        let has_folder = survey.machine.files.is_folder(&folder.join("skills"));
-        let is_one_skill = !has_folder && survey.machine.files.is_file(&folder.join("SKILL.md"));
-        listed.insert(0, if is_one_skill { folder.into() } else { folder.join("skills") });
-    }
-
-    for path in listed {
-        let own = path.join("SKILL.md");
-        if !survey.machine.files.is_file(&own) || path.ends_with("skills") {
-            survey
-                .add_root(path.clone(), Origin::Plugin, &reading::in_plugin)
-                .iter_mut()
-                .for_each(|entry| refuse_loose_file(entry, &path));
-            continue;
-        }
-
-        survey.add_file(&own, Origin::Plugin, &|file, entry| {
-            // The plugin's own folder is named after its version, so there the frontmatter gives the name.
-            if path == folder {
-                entry.name = file.meant.text("name").unwrap_or(name).into();
-            }
-            reading::in_plugin(file, entry)
-        });
-    }
-
-    // A skill that the manifest lists is also met in the search of `skills`.
-    let mut added = survey.entries.split_off(first);
-    added.sort_by_key(|entry| !entry.is_listed());
-    for mut entry in added {
-        if survey.entries[first..].iter().all(|known| known.file != entry.file) {
-            entry.name = format!("{}:{}", manifest.get("/name").as_str().unwrap_or(name), entry.name);
-            survey.entries.push(entry);
-        }
-    }
-}
-
-/// Without any `./`, so that paths can be compared and shown.
-fn inside(folder: &Path, written: &str) -> PathBuf {
-    folder.join(written).components().collect()
 }

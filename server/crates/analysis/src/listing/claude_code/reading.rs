@@ -10,9 +10,7 @@ use syntax::text::pattern;
 
 pub fn skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     let keys = describe(file, entry, Some("Skill"))?;
-
-    let is_alias = |name: &String| *name != entry.name && pattern!(r"^[A-Za-z0-9_:-]+$").is_match(name);
-    entry.aside = scalar_text(&keys["name"]).filter(is_alias).map(|name| alias(&name)).unwrap_or_default();
+    note_other_name(&keys, entry);
 
     let mut patterns = strings(&keys["paths"]).flat_map(|paths| paths.split(',')).map(str::trim);
     if patterns.any(|pattern| !["", "**"].contains(&pattern)) {
@@ -25,8 +23,21 @@ pub fn command(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     describe(file, entry, Some("Custom command")).map(drop)
 }
 
-pub fn in_plugin(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+pub fn plugin_skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    describe(file, entry, None).map(|keys| note_other_name(&keys, entry))
+}
+
+pub fn plugin_command(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     describe(file, entry, None).map(drop)
+}
+
+fn note_other_name(keys: &Value, entry: &mut Entry) {
+    let is_alias = |name: &String| *name != entry.name && pattern!(r"^[A-Za-z0-9_:-]+$").is_match(name);
+    entry.aside = scalar_text(&keys["name"]).filter(is_alias).map(|name| alias(&name)).unwrap_or_default();
+}
+
+pub fn other_name(entry: &Entry) -> Option<&str> {
+    entry.aside.strip_prefix(" (")?.strip_suffix(')')
 }
 
 /// How a `name` that differs from the folder's is shown after it.

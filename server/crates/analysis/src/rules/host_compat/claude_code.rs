@@ -62,7 +62,7 @@ fn example_command(id: FileId, skill: &Skill) -> Option<Objection> {
 /// A plugin's skills carry the plugin's name, and so clash with nothing.
 fn clash(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
     let name = view.label(id);
-    host.root_of(view.path(id)).filter(|_| COMMANDS.contains(&name))?;
+    view.plain_root(host, id).filter(|_| COMMANDS.contains(&name))?;
 
     let text =
         format!("will run this skill in place of its own command `/{name}`. Rename the skill to keep both.");
