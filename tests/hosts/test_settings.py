@@ -40,18 +40,19 @@ def test_claude_code_lists_a_denied_skill_but_does_not_load_it(claude):
         add_skill(claude.project_skills, name)
     write(claude.project_skills / "folder/SKILL.md", skill_text("label"))
     write(claude.project_skills / "taker/SKILL.md", skill_text("taken"))
-    write(claude.project / ".claude/commands/crew/muster.md", "# Musters the crew\n")
+    write(claude.project / ".claude/commands/crew/muster.md", "---\ndescription: Musters the crew.\n---\n")
     for name in ("deck", "mast", "keel"):
         add_loose_plugin(claude.personal_skills, name)
     write(claude.personal_skills / "keel/skills/folder/SKILL.md", skill_text("ballast"))
 
-    def rules(*names):
-        return [f"Skill({name})" for name in names]
+    def permit(file, **kinds):
+        rules = {kind: [f"Skill({name})" for name in names.split(", ")] for kind, names in kinds.items()}
+        write(file, {"permissions": rules})
 
-    project = {"deny": rules("exact", "spaced *", "colon:*", "/slash", "CASE", "star-*", "muster", "taken"), "ask": rules("asked")}
-    write(claude.project / ".claude/settings.json", {"permissions": project})
-    write(claude.project / ".claude/settings.local.json", {"permissions": {"deny": rules("skill:*-param*", "label"), "allow": rules("allowed")}})
-    write(claude.home / ".claude/settings.json", {"permissions": {"deny": rules("allowed", "deck:*", "mast-skill", "ballast", "keel-sk *")}})
+    denied = "exact, spaced *, colon:*, /slash, CASE, star-*, muster, taken"
+    permit(claude.project / ".claude/settings.json", deny=denied, ask="asked")
+    permit(claude.project / ".claude/settings.local.json", deny="skill:*-param*, label", allow="allowed")
+    permit(claude.home / ".claude/settings.json", deny="allowed, deck:*, mast-skill, ballast, keel-sk *")
 
     names = list(dict(sent_to_model(claude)))
     turns = claude.run("hello", *[Call("Skill", {"skill": name}) for name in names])
@@ -86,12 +87,14 @@ def test_claude_code_with_plugins_among_its_skills(claude):
         for file in ("commands/usual.md", "one.md", "more/two.md"):
             write(plugin / file, "---\ndescription: Is a command.\n---\n")
 
-    assert_lists(claude, "deck:deck-skill both:both-skill paths:paths-skill paths:one paths:two map:map-skill map:named map:inline")
+    commands = "paths:one paths:two map:named map:inline"
+    assert_lists(claude, f"deck:deck-skill both:both-skill paths:paths-skill map:map-skill {commands}")
 
 
 def test_claude_code_in_a_linked_worktree(claude):
     linked = claude.project.parent / "linked"
-    claude.execute("git", "-c", "user.name=Mate", "-c", "user.email=mate@example.com", "commit", "--allow-empty", "-m", "Start")
+    author = ("-c", "user.name=Mate", "-c", "user.email=mate@example.com")
+    claude.execute("git", *author, "commit", "--allow-empty", "-m", "Start").check_returncode()
     claude.execute("git", "worktree", "add", linked).check_returncode()
     for name in ("borrowed", "off"):
         add_skill(claude.project_skills, name)
@@ -167,8 +170,8 @@ def test_a_resolver_counts_only_if_the_agent_reads_it(agent):
     inner = agent.project / "src"
     files = ["AGENTS.md", "CLAUDE.md", "src/AGENTS.md", "src/CLAUDE.md", "src/deep/AGENTS.md", "src/deep/CLAUDE.md"]
     for number, file in enumerate(files):
-        add_skill(agent.project / f"shelf-{number}/skills", f"routed-{number}")
-        write(agent.project / file, f'| Trigger | Skill |\n|---|---|\n| "tide {number}" | `shelf-{number}/skills/routed-{number}/SKILL.md` |\n')
+        skill = add_skill(agent.project / f"shelf-{number}/skills", f"routed-{number}").relative_to(agent.project)
+        write(agent.project / file, f'| Trigger | Skill |\n|---|---|\n| "tide {number}" | `{skill}/SKILL.md` |\n')
 
     start = agent.project if agent.host == "openclaw" else inner
     told = set(re.findall(r"routed-\d", agent.run("hello", cwd=start)[0].text))

@@ -131,7 +131,7 @@ fn a_permission_rule_can_deny_a_skill() {
     assert_eq!(broken(&format!("{TIDES}{}", rule(".claude/settings.json", "ask", "Skill")), None), None);
 
     let plugin = "-- .claude/skills/sea/.claude-plugin/plugin.json --\n{\"name\": \"sea\"}\n-- .claude/skills/sea/skills/tides/ --\n";
-    for text in ["Skill(sea:tides)", "Skill(sea:*)", "Skill(tides)"] {
+    for text in ["Skill(sea:tides)", "Skill(sea:*)", "Skill(ti *)", "Skill(tides)"] {
         breaks(&format!("{plugin}{}", denied(text)), None, Link::NotHidden, "permissions.deny");
     }
 }

@@ -42,13 +42,14 @@ fn denies(rule: &str, entry: &Entry) -> bool {
         return own().any(|name| fits(pattern.trim(), name));
     }
 
-    let named = named.strip_prefix('/').unwrap_or(named);
-    if let Some(start) = named.strip_suffix(":*").or(named.strip_suffix(" *")) {
-        return own().any(|name| name.starts_with(start));
-    }
+    // The others also go by a name without its plugin's.
+    let short =
+        own().filter(|_| entry.origin == Origin::Plugin).filter_map(|name| Some(name.split_once(':')?.1));
+    let mut names = own().chain(short);
 
-    let is_its_short_name = |name: &str| {
-        entry.origin == Origin::Plugin && name.split_once(':').is_some_and(|(_, short)| short == named)
-    };
-    own().any(|name| name == named || is_its_short_name(name))
+    let named = named.strip_prefix('/').unwrap_or(named);
+    match named.strip_suffix(":*").or(named.strip_suffix(" *")) {
+        Some(start) => names.any(|name| name.starts_with(start)),
+        None => names.any(|name| name == named),
+    }
 }
