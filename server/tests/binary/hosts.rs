@@ -94,3 +94,30 @@ fn an_editor_gets_the_same_answers() {
     assert_eq!(answer["steps"][2]["location"]["uri"], listings[0]["skills"][0]["location"]["uri"]);
     assert!(client.ask("skillsight/why", json!({}))["error"].is_object());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_worktree_shares_skills_and_local_settings_with_its_main_checkout() {
+    let scratch = Scratch::empty();
+    let main = scratch.home.path().join("main");
+    let in_main =
+        |arguments: &str| crate::support::git::git(&scratch, &format!("-C '{}' {arguments}", main.display()));
+    let skill = "---\ndescription: Looks up tides.\n---\n";
+
+    for name in ["on", "off"] {
+        fs::create_dir_all(main.join(".claude/skills").join(name)).unwrap();
+        fs::write(main.join(format!(".claude/skills/{name}/SKILL.md")), skill).unwrap();
+    }
+    fs::write(main.join(".claude/settings.local.json"), r#"{"skillOverrides": {"off": "off"}}"#).unwrap();
+
+    in_main("init");
+    in_main("commit --allow-empty -m start");
+    in_main(&format!("worktree add --detach '{}'", scratch.root.display()));
+
+    let statuses = || ["on", "off"].map(|name| scratch.run(&["why", name]).code);
+    assert_eq!(statuses(), [0, 1]);
+
+    scratch.write(".claude/skills/off/SKILL.md", skill);
+    scratch.write(".claude/settings.local.json", r#"{"skillOverrides": {"off": "on"}}"#);
+    assert_eq!(statuses(), [1, 1]);
+}

@@ -9,6 +9,9 @@ pub trait Git: Send + Sync {
     /// Whether a folder is the top of a work tree: of a clone, a linked worktree or a submodule.
     fn is_top(&self, folder: &Path) -> bool;
 
+    /// For a linked worktree, the top of the checkout that it was made from. A bare repository has none.
+    fn main_checkout(&self, top: &Path) -> Option<PathBuf>;
+
     fn settings(&self, top: &Path) -> Settings;
 
     /// Empty where git cannot say. This may start git, so ask only when the answer matters.

@@ -84,11 +84,7 @@ impl Machine {
 
     /// If the start is in a linked worktree, the checkout that it was made from.
     pub(super) fn main_checkout(&self) -> Option<PathBuf> {
-        let read = |file: PathBuf| self.files.read_text(&file).ok().map(|(text, _)| text);
-
-        let own = self.top().join(read(self.top().join(".git"))?.strip_prefix("gitdir:")?.trim());
-        let common = self.files.resolve(&own.join(read(own.join("commondir"))?.trim()));
-        common.parent().filter(|_| common.ends_with(".git")).map(PathBuf::from)
+        self.files.git()?.main_checkout(self.top())
     }
 
     /// Like [`Machine::up_to_repository`], but outside a repository it goes on as far as the home folder.

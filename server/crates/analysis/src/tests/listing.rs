@@ -196,29 +196,6 @@ fn a_manifest_chooses_the_commands_and_a_skill_shows_its_other_name() {
 }
 
 #[test]
-fn a_linked_worktree_shares_with_its_main_checkout() {
-    let files = r#"
--- /scratch/linked/.git --
-gitdir: ../tree/.git/worktrees/linked
--- .git/worktrees/linked/commondir --
-../..
--- .claude/skills/a/ --
--- .claude/skills/b/ --
--- .claude/settings.local.json --
-{"skillOverrides": {"b": "off"}}
--- /scratch/linked/.claude/settings.local.json --
-{"skillOverrides": {"b": "on"}}
-"#;
-    let linked = |files: &str| {
-        let machine = listing::Machine { folder: "/scratch/linked".into(), ..tree(files).machine() };
-        rows(listing::of(hosts::CLAUDE_CODE, &machine))
-    };
-
-    assert_eq!(linked(files), ["listed project a", "hidden project b"]);
-    assert_eq!(linked(&format!("{files}-- /scratch/linked/.claude/skills/b/ --")), ["hidden project b"]);
-}
-
-#[test]
 fn one_bad_value_voids_a_file_of_settings() {
     let files = "-- .claude/skills/a/ --\n-- .claude/settings.json --\n{\"skillOverrides\": {\"a\": \"off\", \"b\": false}}";
 

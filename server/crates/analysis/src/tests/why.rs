@@ -139,6 +139,7 @@ fn a_permission_rule_can_deny_a_skill() {
 #[test]
 fn a_resolver_counts_only_for_a_host_that_reads_it_or_is_led_to_it() {
     let table = "| Trigger | Skill |\n|-|-|\n| \"high water\" | `skills/tides/SKILL.md` |\n";
+    let trust = "-- ~/.gemini/trustedFolders.json --\n{\"/scratch/tree\": \"TRUST_FOLDER\"}\n";
 
     for (resolver, more, host, fires) in [
         ("AGENTS.md", "", "codex", true),
@@ -168,7 +169,7 @@ fn a_resolver_counts_only_for_a_host_that_reads_it_or_is_led_to_it() {
             true,
         ),
     ] {
-        let verdict = verdict(&format!("-- skills/tides/ --\n-- {resolver} --\n{table}{more}"), host);
+        let verdict = verdict(&format!("-- skills/tides/ --\n{trust}-- {resolver} --\n{table}{more}"), host);
         assert_eq!(verdict.contains("can fire"), fires, "{resolver} {more}: {verdict}");
     }
 

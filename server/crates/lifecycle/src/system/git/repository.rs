@@ -19,6 +19,11 @@ impl Git for RealGit {
         Folders::of(folder).is_some()
     }
 
+    fn main_checkout(&self, top: &Path) -> Option<PathBuf> {
+        let Folders { own, common } = Folders::of(top)?;
+        common.parent().filter(|_| own != common && common.ends_with(".git")).map(PathBuf::from)
+    }
+
     fn settings(&self, top: &Path) -> Settings {
         static KNOWN: Answers<Vec<Stamp>, Settings> = Answers::new();
         let Some(folders) = Folders::of(top) else { return Settings::default() };

@@ -258,6 +258,10 @@ impl Git for Revision {
         RealGit.is_top(folder)
     }
 
+    fn main_checkout(&self, top: &Path) -> Option<PathBuf> {
+        RealGit.main_checkout(top)
+    }
+
     fn settings(&self, top: &Path) -> Settings {
         RealGit.settings(top)
     }
