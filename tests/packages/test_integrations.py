@@ -119,6 +119,20 @@ def test_the_system_hook_uses_the_program_on_path(machine, site, origin):
     assert downloads(site) == []
 
 
+def test_the_hook_misses_a_file_that_was_not_added_and_lets_a_checkout_pass(machine, site, origin):
+    project = machine.home / "project"
+    (project / "knots").mkdir(parents=True)
+    repos = [{"repo": f"{site.url}/owner/skillsight", "rev": TAG, "hooks": [{"id": "skillsight"}]}]
+    (project / ".pre-commit-config.yaml").write_text(json.dumps({"repos": repos}))
+    (project / "knots/SKILL.md").write_text("---\nname: knots\ndescription: Ties knots.\n---\nSee [them](list.md).\n")
+    machine.run("sh", "-ec", "git init; git add .; pre-commit install -t pre-commit -t post-checkout", cwd=project)
+
+    (project / "knots/list.md").write_text("Bowline\n")
+    assert "error[missing-file]" in machine.run("git", "commit", "--message", "Try", cwd=project, status=1)
+
+    machine.run("sh", "-ec", "git add .; git commit -m Whole; rm knots/list.md; git checkout -b other", cwd=project)
+
+
 @pytest.mark.parametrize("pinned", [False, True])
 def test_the_action_downloads_a_release_and_needs_no_rust(machine, site, origin, pinned):
     revision = commit_of(machine, origin, TAG) if pinned else TAG

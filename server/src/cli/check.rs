@@ -16,10 +16,11 @@ use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::save::{self, WriteError, Writer};
+use lifecycle::system::git::Revision;
 use lifecycle::system::{self, root};
 use syntax::text::lines::Unit;
 use syntax::text::spelling::nearest;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
 #[derive(Args)]
 pub struct Options {
@@ -39,6 +40,9 @@ pub struct Options {
     /// Also check your personal skills, and whether they or your plugins displace the project's
     #[arg(long, conflicts_with_all = ["watch", "write_baseline", "fix", "unsafe_fixes", "diff"])]
     personal: bool,
+    /// Leave out the files that have not been added to git, as a clone would
+    #[arg(long, conflicts_with = "watch")]
+    tracked: bool,
     /// Keep running, and print the findings again when they change
     #[arg(long)]
     watch: bool,
@@ -111,7 +115,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         is_written = fix::apply(&writer, &plan);
     }
 
-    let mut workspace = open(root, Mode::Once)?;
+    let mut workspace = if options.tracked { open_tracked(root)? } else { open(root, Mode::Once)? };
     let displaced = if options.personal { add_personal(&mut workspace) } else { Vec::new() };
 
     let mut report = Report::new(&workspace, &shown);
@@ -128,10 +132,27 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(if is_written { u8::from(failed) } else { 2 }))
 }
 
+fn open_tracked(root: PathBuf) -> anyhow::Result<Workspace> {
+    let files = Revision::without_untracked(&root).context("cannot tell which files git tracks")?;
+
+    // Otherwise a finding that a file is missing would puzzle someone who can see it.
+    let left_out: Vec<_> = files.added().filter_map(|path| WorkspacePath::from_root(&root, path)).collect();
+    if let Some(first) = left_out.first() {
+        let count = counted(left_out.len(), "path");
+        super::note(&github::plain(&format!("Left out {count} not added to git, such as `{first}`.")));
+    }
+
+    let workspace = Workspace::new(Disk::new(Arc::new(files), root), Mode::Once)
+        .with_field_notes(evidence::ledger::field_notes);
+    require_settings(&workspace)?;
+    Ok(workspace.scanned())
+}
+
 /// Opens the workspace again with the user's own skills in it, and returns what those do to the project's.
 fn add_personal(workspace: &mut Workspace) -> Vec<Finding> {
     let root = workspace.root().to_owned();
-    let machine = system::machine(root.clone(), true);
+    let mut machine = system::machine(root.clone(), true);
+    machine.files = workspace.disk().files().clone();
     let Some(user) = &machine.user else { return Vec::new() };
 
     let listings = personal::listings(workspace, &machine);

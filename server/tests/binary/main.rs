@@ -45,6 +45,8 @@ mod stored;
 #[cfg_attr(windows, expect(dead_code, reason = "the snapshots use the rest"))]
 mod support;
 mod test;
+#[cfg(unix)]
+mod tracked;
 mod watch;
 #[cfg(windows)]
 mod windows;

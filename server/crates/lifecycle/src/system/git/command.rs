@@ -1,6 +1,6 @@
 //! Starts git so that it runs nothing that a repository or its user has set up.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
@@ -41,12 +41,13 @@ pub(super) fn git(folder: &Path) -> Command {
 pub(super) struct Reader<'a> {
     folder: &'a Path,
     settings: Vec<String>,
+    index: Option<PathBuf>,
 }
 
 impl Reader<'_> {
     /// For questions that open no file of the work tree.
     pub fn of_objects(folder: &Path) -> Reader<'_> {
-        Reader { folder, settings: Vec::new() }
+        Reader { folder, settings: Vec::new(), index: None }
     }
 
     /// To compare a file, git passes it through its filter. No switch turns them all off, so each is named.
@@ -59,13 +60,24 @@ impl Reader<'_> {
             ensure!(is_expressible, "git's setting `{key}` cannot be turned off. Rename that filter");
             settings.push(format!("{key}="));
         }
-        Ok(Reader { folder, settings })
+        Ok(Reader { folder, settings, index: None })
+    }
+
+    /// For the commit under way. One of named files has an index of its own, which git names to its hooks.
+    pub fn of_next_commit(folder: &Path) -> anyhow::Result<Reader<'_>> {
+        let git = Reader::of_objects(folder);
+        let own =
+            dunce::canonicalize(git.text(&["rev-parse", "--absolute-git-dir"])?.trim_end_matches('\n'))?;
+
+        let named = std::env::var_os("GIT_INDEX_FILE").and_then(|index| dunce::canonicalize(index).ok());
+        Ok(Reader { index: named.filter(|index| index.parent() == Some(&own)), ..git })
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         // A git that does not know the first variable is stopped by the second.
         let mut git = git(self.folder);
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+        git.envs(self.index.iter().map(|index| ("GIT_INDEX_FILE", index)));
         git.args(self.settings.iter().flat_map(|setting| ["-c", setting])).args(arguments);
         git
     }

@@ -81,6 +81,22 @@ impl Revision {
             }
         }
 
+        Revision::new(&git, commit, blobs, added)
+    }
+
+    /// The files as they are now, without those that have not been added to git. It needs no commit.
+    pub fn without_untracked(root: &Path) -> anyhow::Result<Revision> {
+        let git = Reader::of_next_commit(root)?;
+        let untracked = git.records(&["ls-files", "-z", "--others", "--exclude-standard", "--directory"])?;
+        Revision::new(&git, "HEAD", BTreeMap::new(), untracked.iter().map(|file| root.join(file)).collect())
+    }
+
+    fn new(
+        git: &Reader,
+        commit: &str,
+        blobs: BTreeMap<PathBuf, Blob>,
+        added: BTreeSet<PathBuf>,
+    ) -> anyhow::Result<Revision> {
         let mut reader = git.command(&["cat-file", "--batch"]);
         reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         Ok(Revision {
@@ -103,6 +119,11 @@ impl Revision {
             file.display(),
             commit = self.commit
         )
+    }
+
+    /// The files and folders that are on disk, and not here.
+    pub fn added(&self) -> impl Iterator<Item = &PathBuf> {
+        self.added.iter()
     }
 
     /// From now on it shows the disk as it is. Returns the paths that may then differ.
