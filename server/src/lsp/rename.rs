@@ -48,7 +48,7 @@ impl Server {
 
         let operations = operations?;
         let edit = self.workspace_edit(at.project, &operations).ok_or(Refusal::Because(
-            "Cannot rename: this editor cannot move folders, or a file is changing, or is open through a link and unsaved",
+            "Cannot rename: this editor cannot move folders, or a file is changing, or is open through a link and unsaved. Save, and run `skillsight rename OLD NEW`",
         ))?;
         self.expect_moves(Some(&edit));
         self.expect_relinks(at.project, &operations);
