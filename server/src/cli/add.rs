@@ -14,6 +14,7 @@ use analysis::workspace::known::Known;
 use lifecycle::bundle::choice::Choice;
 use lifecycle::bundle::install::{self, Plan};
 use lifecycle::bundle::source::{Location, Offer, Source};
+use lifecycle::bundle::withheld::Exceptions;
 
 use lifecycle::system::root;
 
@@ -47,6 +48,9 @@ pub struct Options {
     /// The folder of skills to add to [default: the one that a resolver governs, else the fullest]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
+    /// Take a file that would be left out, by the path that the note gives
+    #[arg(long, value_name = "PATH")]
+    include: Vec<String>,
     /// Show the files, routes and findings, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -76,7 +80,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let bundle = source.bundle(&choice);
+    let exceptions = Exceptions::including(&options.include);
+    let bundle = source.bundle(&choice, &exceptions);
     source.notes().for_each(|text| note(text));
     let bundle = bundle.with_context(failure)?;
     drop(source);
@@ -90,7 +95,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     };
 
     let mut trial = check::open(root, Mode::Live)?;
-    let plan = install::plan(&mut trial, &bundle, &catalog).with_context(failure)?;
+    let plan = install::plan(&mut trial, &bundle, &catalog, &exceptions).with_context(failure)?;
     bundle.notes.iter().chain(&plan.notes).for_each(|text| note(text));
 
     let suggest_fewer = || {

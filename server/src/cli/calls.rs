@@ -9,6 +9,7 @@ use clap::Args;
 use super::note;
 use analysis::settings::evals::Evals;
 use evidence::calls::{self, User};
+use lifecycle::bundle::withheld::Exceptions;
 
 #[derive(Args)]
 #[group(id = "calls")]
@@ -20,6 +21,9 @@ pub struct Options {
     /// Any other agent, with {prompt}, {skill_path}, {task_id} and {output_path}; no shell is involved
     #[arg(long, value_name = "TEMPLATE", conflicts_with = "agent")]
     agent_command: Option<String>,
+    /// Use this path from the root, though git ignores it or it seems to hold a secret
+    #[arg(long, value_name = "PATH")]
+    include: Vec<String>,
     #[command(flatten)]
     pub models: ModelOptions,
 }
@@ -55,6 +59,7 @@ impl Options {
     pub fn to_calls(&self) -> calls::Options {
         let mut options = self.models.to_calls();
         options.given.agent = self.agent.clone().or(self.agent_command.clone());
+        options.exceptions = Exceptions::including(&self.include);
         options
     }
 
@@ -78,6 +83,7 @@ impl ModelOptions {
             max_calls: self.max_calls,
             is_dry_run: self.dry_run,
             is_fresh: self.fresh,
+            exceptions: Exceptions::default(),
             user: Arc::new(Terminal),
         }
     }

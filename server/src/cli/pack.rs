@@ -9,7 +9,9 @@ use clap::Args;
 
 use super::{check, note, print, skills, terminal};
 use analysis::workspace::Mode;
-use lifecycle::bundle::collect::{Escapes, collect};
+use lifecycle::bundle::collect::collect;
+use lifecycle::bundle::folder::Escapes;
+use lifecycle::bundle::withheld::Exceptions;
 use lifecycle::bundle::{archive, skillpack};
 use syntax::text::counted;
 
@@ -24,6 +26,9 @@ pub struct Options {
     /// The bundle's name [default: that of its first skill]
     #[arg(long)]
     name: Option<String>,
+    /// Pack this path from the root, though git ignores it or it seems to hold a secret
+    #[arg(long, value_name = "PATH")]
+    include: Vec<String>,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
@@ -35,7 +40,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let (document, lead) =
         chosen.first().and_then(|&id| view.skill(id)).context("there is no skill to pack")?;
     let name = skillpack::pack_name(options.name.as_deref().unwrap_or(&document.folder_name));
-    let bundle = collect(&workspace, &chosen, Escapes::LeaveOut)?;
+    let bundle = collect(&workspace, &chosen, Escapes::LeaveOut, &Exceptions::including(&options.include))?;
     bundle.notes.iter().for_each(|text| note(text));
 
     let mut page: String = bundle.files.iter().map(|(file, _)| format!("  {file}\n")).collect();

@@ -18,8 +18,9 @@ use evidence::review::receipt::{History, Receipt};
 use evidence::review::scores::{Slot, Verdict};
 use evidence::review::{self, page};
 use lifecycle::audit::receipts::hash;
+use lifecycle::bundle::folder::{Escapes, Reader};
 use lifecycle::system::read_text;
-use syntax::text::without_bom;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, secrets, without_bom};
 
 const MIN_TOKENS: usize = 200;
 
@@ -42,7 +43,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let workspace = open(locate(&[])?.0, Mode::Once)?;
-    let task = options.task.as_deref().unwrap_or(review::SKILL_TASK).trim();
+    let task = &*secrets::without_keys(options.task.as_deref().unwrap_or(review::SKILL_TASK).trim());
     ensure!(!task.is_empty(), "`--task` is empty");
     let (slug, text) = subject(&workspace, options, task)?;
     let tokens = text.chars().count().div_ceil(4);
@@ -90,23 +91,29 @@ fn subject(workspace: &Workspace, options: &Options, task: &str) -> anyhow::Resu
     let (mut slug, mut own_text) = ("eval", None);
     if let Some(word) = &options.skill {
         let id = super::skills::choose_one(workspace, word)?;
-        (slug, own_text) = (view.label(id), Some(read(workspace, &workspace.root().join(view.path(id)))?));
+        (slug, own_text) = (view.label(id), Some(read(workspace, &workspace.root().join(view.path(id)))?.1));
     }
 
     match options.subject.as_deref().map(|file| read(workspace, file)).transpose()? {
         // Under the skill's own slug, the audit would take this for a stale review of the skill.
-        Some(text) if Some(&text) != own_text.as_ref() => Ok((format!("{slug}-{}", &hash(task)[..6]), text)),
+        Some((file, text)) if Some(&text) != own_text.as_ref() => {
+            let exceptions = &options.calls.to_calls().exceptions;
+            let reader = Reader { disk: workspace.disk(), escapes: Escapes::LeaveOut, exceptions };
+            reader.require(&file).with_context(|| format!("`{file}` is not sent"))?;
+            Ok((format!("{slug}-{}", &hash(task)[..6]), text))
+        }
         _ => Ok((slug.into(), own_text.unwrap_or_default())),
     }
 }
 
 /// Without a BOM or CRLF, so that another checkout of a text is not a new cycle.
-fn read(workspace: &Workspace, file: &Path) -> anyhow::Result<String> {
+fn read(workspace: &Workspace, file: &Path) -> anyhow::Result<(WorkspacePathBuf, String)> {
     let name = file.display();
     let real = dunce::canonicalize(file).with_context(|| format!("cannot read `{name}`"))?;
-    ensure!(real.starts_with(workspace.root()), "`{name}` is outside the workspace, so it is not sent");
+    let inside = WorkspacePath::from_root(workspace.root(), &real);
+    let inside = inside.with_context(|| format!("`{name}` is outside the workspace, so it is not sent"))?;
     let (text, _) = read_text(&real).map_err(|cause| anyhow!("cannot read `{name}`: {cause}"))?;
-    Ok(without_bom(&text).replace("\r\n", "\n"))
+    Ok((inside, without_bom(&text).replace("\r\n", "\n")))
 }
 
 fn warnings(models: &[Model]) -> Vec<String> {

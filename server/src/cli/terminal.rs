@@ -11,7 +11,7 @@ use analysis::index::FileId;
 use analysis::rules::Finding;
 use analysis::settings::Severity;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, counted, pattern, without_line_breaks};
+use syntax::text::{Span, counted, pattern, secrets, without_line_breaks};
 
 const MAX_RELATED_SHOWN: usize = 3;
 /// An excerpt costs as much as its line up to the finding, and one line can hold thousands of findings.
@@ -143,6 +143,12 @@ fn with_excerpt<'a>(
 
     let text = &*source.text;
     let line = line_at(text, span.start());
+    // Findings end up in the logs of CI.
+    let near = Span::new(line.start(), line.end().min(text.floor_char_boundary(span.start() + 2400)));
+    if secrets::held_in(near.slice(text).as_bytes()).is_some() {
+        return group.element(Origin::path(path).line(at.start.0).char_column(at.start.1));
+    }
+
     let end = span.end().min(line.end()).min(text.floor_char_boundary(span.start() + 2000));
     let cut = line.end().min(text.floor_char_boundary(end + 200));
     let parts = [(line.start(), span.start()), (span.start(), end), (end, cut)];

@@ -226,3 +226,38 @@ fn an_always_on_route_stays_always_on() {
         assert!(to.read("skills/resolver.yaml").ends_with("[any message]\n    skill: watch\n"));
     }
 }
+
+#[test]
+fn no_source_brings_hooks_or_code_beside_the_skills() {
+    let strays = [
+        "hooks/hooks.json",
+        "conftest.py",
+        "commands/ship.md",
+        "src/main.py",
+        "tests/conftest.py",
+        "skills/lunch/run.py",
+    ];
+    let from = sender();
+    strays.iter().chain(&["docs/chart.md"]).for_each(|file| from.write(file, "{}"));
+    let sources = format!("sources: [docs/chart.md, {}]\n---", strays.join(", "));
+    from.write("skills/tides/SKILL.md", &skill("tides", &sources));
+    from.succeeds(&["pack", "tides"]);
+
+    for source in [from.root.clone(), from.root.join("tides.tar.gz")] {
+        let to = receiver();
+        let run = to.run(&["add", source.to_str().unwrap(), "--include", "src/main.py"]);
+        expect(run, 0, "Left out hooks/hooks.json");
+
+        let written: Vec<&str> = strays.into_iter().filter(|file| to.root.join(file).exists()).collect();
+        assert_eq!(written, ["src/main.py"]);
+        assert!(to.root.join("docs/chart.md").exists());
+    }
+}
+
+#[test]
+fn a_skill_cannot_pass_for_a_plugins_folder() {
+    let (from, to) = (Scratch::empty(), receiver());
+    from.write("skills/hooks/SKILL.md", &skill("hooks", "---"));
+    from.write("skills/hooks/hooks.json", "{}");
+    expect(to.run(&["add", from.root.to_str().unwrap(), "--into", "."]), 2, "would configure this tree");
+}

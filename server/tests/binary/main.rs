@@ -37,6 +37,7 @@ mod route;
 #[cfg(unix)]
 mod route_against;
 mod scan;
+mod secrets;
 mod server;
 #[cfg(unix)]
 mod snapshots;

@@ -11,9 +11,9 @@ mod reply;
 mod staging;
 pub mod template;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -24,12 +24,17 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use agent::{Agent, Job, Rollout, Staged};
+use analysis::disk::Disk;
 use analysis::settings::evals::Evals;
 use analysis::workspace::Workspace;
 use journal::Journal;
+use lifecycle::bundle::folder::{Escapes, Reader};
+use lifecycle::bundle::withheld::Exceptions;
 pub use model::{Ask, Model};
 pub use presets::preset_names;
+use staging::Delivery;
 use syntax::text::excerpt;
+use syntax::text::secrets::{hide_in, without_keys, without_passwords};
 
 /// The person who started the command.
 pub trait User: Send + Sync {
@@ -52,6 +57,7 @@ pub struct Options {
     pub is_dry_run: bool,
     /// Whether to ignore the answers of an interrupted run.
     pub is_fresh: bool,
+    pub exceptions: Exceptions,
     pub user: Arc<dyn User>,
 }
 
@@ -69,7 +75,7 @@ pub enum Failure {
 }
 
 pub struct Caller {
-    root: PathBuf,
+    disk: Disk,
     options: Options,
     /// What the settings name, which needs approval.
     configured: Evals,
@@ -78,12 +84,13 @@ pub struct Caller {
     journal: Journal,
     pause: model::Pause,
     context_warning: Once,
+    told: Mutex<BTreeSet<String>>,
 }
 
 impl Caller {
     pub fn new(workspace: &Workspace, options: &Options) -> anyhow::Result<Caller> {
         Ok(Caller {
-            root: workspace.root().to_owned(),
+            disk: workspace.disk().reopened(),
             options: options.clone(),
             configured: workspace.index().settings.evals.clone(),
 
@@ -95,6 +102,7 @@ impl Caller {
             journal: Journal::open(workspace.root(), options.is_fresh),
             pause: model::Pause::default(),
             context_warning: Once::new(),
+            told: Mutex::default(),
         })
     }
 
@@ -151,11 +159,14 @@ impl Caller {
         if self.options.is_approved || self.options.is_dry_run {
             Ok(())
         } else {
-            approvals::require(&*self.options.user, &self.root, what, text)
+            approvals::require(&*self.options.user, self.disk.root(), what, text)
         }
     }
 
     pub fn ask(&self, model: &Model, ask: &Ask) -> Result<String, Failure> {
+        let (system, user) = (self.sendable(ask.system), self.sendable(ask.user));
+        let ask = &Ask { system: &system, user: &user, ..*ask };
+
         let tokens = (ask.system.len() + ask.user.len()).div_ceil(4);
         let shown = format!("{model} at {}: {} (~{tokens} tokens)", model.host, ask.label);
         if let Some(warning) = model.may_not_fit(tokens) {
@@ -168,7 +179,14 @@ impl Caller {
         self.call(&request, &shown, is_answer, || model.ask(ask, self.options.timeout, &self.pause))
     }
 
+    /// The rollout is as the agent left it, for scoring. Mask whatever is shown or stored of it.
     pub fn run(&self, agent: &Agent, job: &Job) -> Result<Rollout, Failure> {
+        let job = &Job { prompt: &self.sendable(job.prompt), ..*job };
+        let reader =
+            Reader { disk: &self.disk, escapes: Escapes::LeaveOut, exceptions: &self.options.exceptions };
+        let delivery = Delivery::of(job, &reader).map_err(|error| Failure::Error(format!("{error:#}")))?;
+        delivery.notes.iter().for_each(|note| self.tell_once(note));
+
         let skill = if job.skill.is_some() { job.name } else { "no skill" };
         let shown =
             format!("{}: {}, with {skill}: {}", agent.template(), excerpt(job.task_id), excerpt(job.prompt));
@@ -178,9 +196,31 @@ impl Caller {
             job.task_id,
             job.repeat,
             job.prompt,
-            staging::digest(job)
+            delivery.digest(job)
         );
-        self.call(&request, &shown, |_| true, || agent.run(job, self.options.timeout).map(without_own_keys))
+        self.call(&request, &shown, |_| true, || agent.run(job, &delivery, self.options.timeout))
+    }
+
+    /// Every text for a model or an agent passes through here.
+    fn sendable(&self, text: &str) -> String {
+        let sent = match serde_json::from_str(text) {
+            Ok(mut value) => match hide_in(&mut value, without_keys) {
+                true => format!("{value:#}"),
+                false => text.into(),
+            },
+            Err(_) => without_keys(text),
+        };
+
+        if sent != text {
+            self.tell_once("The text seems to hold a secret, which is sent as [masked].");
+        }
+        sent
+    }
+
+    fn tell_once(&self, note: &str) {
+        if self.told.lock().is_ok_and(|mut told| told.insert(note.into())) {
+            self.options.user.tell(note);
+        }
     }
 
     pub fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
@@ -222,7 +262,10 @@ impl Caller {
 
         self.options.user.tell(&format!("[{number}] {shown}"));
         let answer = call()?;
-        if let Err(error) = self.journal.record(request, &answer) {
+
+        // Stored whole it would leak, and masked it could score differently, so it is asked for again.
+        let holds_secret = hide_in(&mut serde_json::json!(answer), without_passwords);
+        if !holds_secret && let Err(error) = self.journal.record(request, &answer) {
             self.options.user.tell(&format!("warning: this run cannot be resumed: {error:#}"));
         }
         Ok(answer)
@@ -234,16 +277,4 @@ pub fn json_in(reply: &str) -> Option<Value> {
     let answer = reply.rsplit("</think>").next().unwrap_or(reply);
     let start = syntax::text::pattern!(r#"\{\s*""#).find(answer)?.start();
     serde_json::Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()
-}
-
-/// An agent inherits our keys, and a command such as `env` would put them in what is stored and shown.
-fn without_own_keys(rollout: Rollout) -> Rollout {
-    let is_key = |name: &str| name.ends_with("_API_KEY") || name.ends_with("_TOKEN");
-    let keys = std::env::vars_os()
-        .filter(|(name, _)| name.to_str().is_some_and(is_key))
-        .filter_map(|(_, key)| key.into_string().ok());
-
-    let Ok(json) = serde_json::to_string(&rollout) else { return rollout };
-    let masked = keys.filter(|key| key.len() >= 12).fold(json, |json, key| json.replace(&key, "[masked]"));
-    serde_json::from_str(&masked).unwrap_or(rollout)
 }

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::isolation::Scene;
 use super::presets::{PRESETS, Preset};
-use super::{Failure, cause, reply, staging, template};
+use super::staging::{self, Delivery};
+use super::{Failure, cause, reply, template};
 use crate::transcripts::{self, Conversation, Event, EventKind, Tally};
 use lifecycle::system::process::{self, End};
 use lifecycle::system::read_text;
@@ -23,6 +24,7 @@ pub struct Agent {
     first_run: Once,
 }
 
+#[derive(Clone, Copy)]
 pub struct Staged<'a> {
     pub folder: &'a Path,
     /// Takes the place of its `SKILL.md`.
@@ -65,13 +67,13 @@ impl Agent {
         &self.template
     }
 
-    pub(super) fn run(&self, job: &Job, timeout: Duration) -> Result<Rollout, Failure> {
+    pub(super) fn run(&self, job: &Job, delivery: &Delivery, timeout: Duration) -> Result<Rollout, Failure> {
         let mut first = None;
         if self.preset.is_some_and(|preset| preset.starts_alone) {
-            self.first_run.call_once(|| first = Some(self.try_run(job, timeout)));
+            self.first_run.call_once(|| first = Some(self.try_run(job, delivery, timeout)));
         }
 
-        first.unwrap_or_else(|| self.try_run(job, timeout)).map_err(|error| {
+        first.unwrap_or_else(|| self.try_run(job, delivery, timeout)).map_err(|error| {
             match process::was_interrupted() {
                 true => Failure::Interrupted,
                 false => Failure::Error(format!("{error:#}")),
@@ -79,7 +81,7 @@ impl Agent {
         })
     }
 
-    fn try_run(&self, job: &Job, timeout: Duration) -> anyhow::Result<Rollout> {
+    fn try_run(&self, job: &Job, delivery: &Delivery, timeout: Duration) -> anyhow::Result<Rollout> {
         let temporary = private_folder()?;
         // Agents compare real paths.
         let scratch = dunce::canonicalize(temporary.path())?;
@@ -90,8 +92,8 @@ impl Agent {
         fs::create_dir_all(&skills)?;
         let mut skill_path = PathBuf::new();
 
-        if let Some(skill) = &job.skill {
-            staging::stage(skill, &staged).context("cannot copy the skill")?;
+        if job.skill.is_some() {
+            delivery.stage(&staged).context("cannot copy the skill")?;
             skill_path = staged.join("SKILL.md");
         }
 

@@ -11,7 +11,7 @@ use url::Url;
 use super::Failure;
 use super::reply::{self, Fault};
 use syntax::text::pattern;
-use syntax::text::secrets::quotable;
+use syntax::text::secrets::{quotable, without_keys};
 
 const ATTEMPTS: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -188,7 +188,7 @@ impl Model {
         tracing::debug!(model = %self, status, "a model replied");
         match status {
             200..=299 => match reply::answer_in(&text) {
-                Ok(answer) => Ok(self.without_key(&answer)),
+                Ok(answer) => Ok(without_keys(&self.without_key(&answer))),
                 Err(Fault::Final(cause)) => Err(Setback::Final(cause)),
                 Err(Fault::Passing(cause)) => Err(Setback::Passing(cause, wait)),
             },

@@ -1,14 +1,15 @@
 //! Copies a skill and a task's files into a scratch folder.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Job, Staged};
-use lifecycle::bundle::withheld::{is_cache, is_secret};
-use lifecycle::system::{self, git, root};
-use syntax::text::WorkspacePath;
+use lifecycle::bundle::folder::Reader;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, secrets};
 
 /// These hold the answers.
 const ANSWERS: [&str; 6] =
@@ -16,13 +17,81 @@ const ANSWERS: [&str; 6] =
 /// In a folder of their own, no input can pass for the agent's settings.
 pub(super) const INPUTS: &str = "inputs";
 
-pub(super) fn stage(skill: &Staged, to: &Path) -> std::io::Result<()> {
-    fs::create_dir_all(to)?;
-    for (file, inside) in files_of(skill) {
-        fs::create_dir_all(to.join(&inside).parent().unwrap_or(to))?;
-        fs::copy(file, to.join(inside))?;
+/// What an agent gets of a skill.
+#[derive(Default)]
+pub(super) struct Delivery {
+    text: String,
+    /// Where each other file is, and its path in the skill.
+    files: Vec<(PathBuf, String)>,
+    /// What was left out, and why.
+    pub notes: BTreeSet<String>,
+}
+
+impl Delivery {
+    /// Fails if one of the task's own files must stay behind.
+    pub fn of(job: &Job, reader: &Reader) -> anyhow::Result<Delivery> {
+        for file in job.files {
+            let file = in_workspace(file, reader)?;
+            reader.require(&file).with_context(|| format!("`{file}` is not given to the agent"))?;
+        }
+        job.skill.as_ref().map_or_else(|| Ok(Delivery::default()), |skill| Delivery::of_skill(skill, reader))
     }
-    fs::write(to.join("SKILL.md"), skill.text)
+
+    /// Not what `pack` would withhold, hidden files, or what a link leads out of the folder to.
+    fn of_skill(skill: &Staged, reader: &Reader) -> anyhow::Result<Delivery> {
+        let folder = in_workspace(skill.folder, reader)?;
+        let is_unwanted = |file: &WorkspacePath| {
+            let real = reader.disk.real_path(file);
+            [Some(file), real.as_deref()].into_iter().any(|it| {
+                it.and_then(|it| it.below(&folder)).is_none_or(|inside| {
+                    inside.eq_ignore_ascii_case("SKILL.md")
+                        || inside.split('/').any(|it| ANSWERS.contains(&it))
+                })
+            })
+        };
+
+        let mut notes = BTreeSet::new();
+        let files = reader.files(&folder, is_unwanted, &mut notes)?;
+        let files = files.iter().filter_map(|file| {
+            let inside = file.below(&folder)?;
+            let is_hidden = inside.split('/').any(|part| part.starts_with('.'));
+            (!is_hidden || reader.exceptions.covers(file))
+                .then(|| (reader.disk.root().join(file), inside.into()))
+        });
+
+        let main = folder.child("SKILL.md");
+        let text = if reader.exceptions.covers(&main) {
+            skill.text.into()
+        } else {
+            secrets::without_keys(skill.text)
+        };
+        if text != skill.text {
+            notes.insert(format!(
+                "Masked a secret in {main}. To give it to the agent, pass that path to --include."
+            ));
+        }
+        Ok(Delivery { text, files: files.collect(), notes })
+    }
+
+    pub fn stage(&self, to: &Path) -> std::io::Result<()> {
+        fs::create_dir_all(to)?;
+        for (file, inside) in &self.files {
+            fs::create_dir_all(to.join(inside).parent().unwrap_or(to))?;
+            fs::copy(file, to.join(inside))?;
+        }
+        fs::write(to.join("SKILL.md"), &self.text)
+    }
+
+    /// Of all that would be staged, so that an answer is reused only for the same files.
+    pub fn digest(&self, job: &Job) -> u128 {
+        let mut hasher = Xxh3::new();
+        hasher.update(self.text.as_bytes());
+        for file in self.files.iter().map(|(file, _)| file).chain(job.files) {
+            hasher.update(file.as_os_str().as_encoded_bytes());
+            hasher.update(&lifecycle::system::read_bytes(file).unwrap_or_default());
+        }
+        hasher.digest128()
+    }
 }
 
 /// Returns their paths from `work`.
@@ -35,42 +104,7 @@ pub(super) fn stage_inputs(files: &[PathBuf], work: &Path) -> std::io::Result<Ve
     files.iter().map(copy).collect()
 }
 
-/// Of all that would be staged, so that an answer is reused only for the same files.
-pub(super) fn digest(job: &Job) -> u128 {
-    let mut hasher = Xxh3::new();
-    hasher.update(job.skill.as_ref().map_or("", |skill| skill.text).as_bytes());
-    for file in job.skill.iter().flat_map(files_of).map(|(file, _)| file).chain(job.files.iter().cloned()) {
-        hasher.update(file.as_os_str().as_encoded_bytes());
-        hasher.update(&lifecycle::system::read_bytes(&file).unwrap_or_default());
-    }
-    hasher.digest128()
-}
-
-/// Not what `pack` would withhold, hidden files, what git ignores, or what a link leads out of the folder to.
-fn files_of(skill: &Staged) -> Vec<(PathBuf, PathBuf)> {
-    let Ok(folder) = dunce::canonicalize(skill.folder) else { return Vec::new() };
-    let disk = system::disk(root::find(&folder));
-    let Some(own) = WorkspacePath::from_root(disk.root(), &folder) else { return Vec::new() };
-    let ignores = disk.ignores().asking_for(&own);
-
-    let mut walk = git::visible(&disk, &own);
-    walk.sort_by_file_name(Ord::cmp);
-    let is_allowed = |file: &Path| {
-        file.strip_prefix(&folder).is_ok_and(|inside| !inside.ancestors().any(is_withheld))
-            && WorkspacePath::from_root(disk.root(), file)
-                .is_some_and(|file| !ignores.is_ignored(&file, false))
-    };
-
-    let is_inside = |file: &PathBuf| {
-        is_allowed(file) && dunce::canonicalize(file).is_ok_and(|real| real.is_file() && is_allowed(&real))
-    };
-
-    let files = walk.build().flatten().map(|entry| entry.into_path()).filter(is_inside);
-    let files = files.filter_map(|file| Some((file.clone(), file.strip_prefix(&folder).ok()?.to_owned())));
-    files.filter(|(_, inside)| !inside.as_os_str().eq_ignore_ascii_case("SKILL.md")).collect()
-}
-
-fn is_withheld(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    ANSWERS.contains(&&*name) || is_secret(&name) || is_cache(&name)
+fn in_workspace(file: &Path, reader: &Reader) -> anyhow::Result<WorkspacePathBuf> {
+    let inside = WorkspacePath::from_root(reader.disk.root(), file).and_then(|it| reader.disk.real_path(&it));
+    inside.with_context(|| format!("`{}` is outside the workspace", file.display()))
 }

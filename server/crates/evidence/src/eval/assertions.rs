@@ -7,6 +7,7 @@ use crate::calls::{self, Ask, Caller, Failure, Model, Rollout};
 use crate::transcripts::{Call, EventKind, Outcome};
 use analysis::facts::evals::Test;
 use syntax::text::commands::invocations;
+use syntax::text::secrets::without_passwords;
 use syntax::text::{excerpt, one_line};
 
 const JUDGE: &str = "You judge whether an agent's work meets one rubric. The user message is JSON with the \
@@ -68,10 +69,12 @@ impl Subject<'_> {
             return Ok((Status::Skipped, "no model judges a recorded run".into()));
         };
 
-        let commands: Vec<&str> = self.calls().filter_map(|call| call.command.as_deref()).collect();
+        let commands: Vec<String> =
+            self.calls().filter_map(|call| call.command.as_deref()).map(without_passwords).collect();
         let commands = self.rollout.events.is_some().then_some(commands);
         let user = serde_json::json!({
-            "rubric": rubric, "prompt": self.prompt, "commands": commands, "answer": self.rollout.output,
+            "rubric": rubric, "prompt": self.prompt, "commands": commands,
+            "answer": without_passwords(&self.rollout.output),
         });
         let ask = Ask { label: self.label, system: JUDGE, user: &format!("{user:#}"), repeat: 0 };
 

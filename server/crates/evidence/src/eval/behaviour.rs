@@ -16,6 +16,7 @@ use analysis::facts::scripts::is_stub;
 use analysis::index::FileId;
 use analysis::suite::plugin_evals::{self, Grader, PluginCase, Want};
 use analysis::workspace::Workspace;
+use syntax::text::secrets::{without_keys, without_passwords};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, phrase};
 
 struct Planned {
@@ -232,10 +233,20 @@ impl Planned {
     fn judge(&self, rollout: &Rollout, judge: Option<(&Caller, &Model)>) -> Trial {
         let subject = Subject { label: &self.label(), prompt: &self.case.prompt, rollout, judge };
         let asserted = self.case.assertions.iter().map(|(test, value, _)| subject.check(*test, value));
-        let checks: Vec<Check> =
+        let mut checks: Vec<Check> =
             asserted.chain(self.graders.iter().map(|it| graders::check(&subject, it))).collect();
+        for check in &mut checks {
+            (check.value, check.reason) = (without_keys(&check.value), without_keys(&check.reason));
+        }
+
         let status = checks.iter().map(|check| check.status).max().unwrap_or(Status::Skipped);
-        Trial { status, reason: None, loaded: rollout.loaded, output: Some(rollout.output.clone()), checks }
+        Trial {
+            status,
+            reason: None,
+            loaded: rollout.loaded,
+            output: Some(without_passwords(&rollout.output)),
+            checks,
+        }
     }
 }
 
@@ -262,7 +273,8 @@ fn report(judged: &[Judged], skeletons: &[String]) -> Report {
     let (mut text, mut cases) = (String::new(), Vec::new());
     for (planned, with, without) in judged {
         let Planned { skill, file, line, number, case, .. } = planned;
-        text += &format!("{file}:{line}: {}: \"{}\"\n", with.status.name(), excerpt(&case.prompt));
+        let prompt = without_keys(&case.prompt);
+        text += &format!("{file}:{line}: {}: \"{}\"\n", with.status.name(), excerpt(&prompt));
         text += &with.details("  ");
 
         if with.loaded == Some(false) {
@@ -274,7 +286,7 @@ fn report(judged: &[Judged], skeletons: &[String]) -> Report {
         }
 
         cases.push(json!({
-            "skill": skill, "case": number, "file": file, "line": line, "prompt": case.prompt, "agent": case.agent,
+            "skill": skill, "case": number, "file": file, "line": line, "prompt": prompt, "agent": case.agent,
             "with_skill": with, "without_skill": without,
         }));
     }

@@ -51,14 +51,18 @@ pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>
         |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
     let loaded = skills.chain(view.skills().filter(is_installed)).filter_map(|id| {
         let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
-        Some((view.listed(host, copy)?, view.path(copy)))
+        Some((view.listed(host, copy)?, view.path(copy), view.document(copy)?.is_outside()))
     });
 
     let mut skills: Vec<_> = loaded.collect();
     skills.sort();
     skills.dedup_by(|a, b| a.0.0 == b.0.0);
 
-    let entries = skills.into_iter().map(|((name, description), file)| {
+    // What lies outside the root is never sent.
+    let mut listing = Listing::default();
+    listing.left_out.extend(skills.extract_if(.., |skill| skill.2).map(|((name, _), ..)| name.to_owned()));
+
+    let entries = skills.into_iter().map(|((name, description), file, _)| {
         let mut entry = Entry::new(name, one_line(&description), Origin::Project);
         if host.listing.is_some_and(|room| room.has_paths) {
             entry.aside = file.to_string();
@@ -66,7 +70,6 @@ pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>
         entry
     });
 
-    let mut listing = Listing::default();
     for entry in listing::fitted(host, entries.collect()) {
         listing.add(entry);
     }

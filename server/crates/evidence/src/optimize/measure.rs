@@ -12,6 +12,7 @@ use super::score::Judge;
 use crate::calls::{Caller, Job, Model, Staged};
 use analysis::facts::tasks::{Scorer, Task};
 use syntax::text::excerpt;
+use syntax::text::secrets::without_passwords;
 
 /// Sums of thirds must not decide a gate.
 pub const EPSILON: f64 = 1e-9;
@@ -145,7 +146,11 @@ impl<'a> Bench<'a> {
                 let skill = Some(Staged { folder: &folder, text });
                 let job = Job { name, skill, prompt: &task.prompt, task_id: &task.id, repeat, files: &[] };
                 let rollout = caller.run(&agent, &job)?;
-                anyhow::Ok((judge.score(task, &rollout, repeat)?, rollout.output, rollout.loaded))
+                anyhow::Ok((
+                    judge.score(task, &rollout, repeat)?,
+                    without_passwords(&rollout.output),
+                    rollout.loaded,
+                ))
             };
             attempt().with_context(|| format!("task `{}` has no score", excerpt(&task.id)))
         });

@@ -12,6 +12,7 @@ use crate::calls::{Ask, Caller, Failure, Model, Rollout, json_in};
 use crate::transcripts::{EventKind, Outcome};
 use analysis::facts::tasks::{Check, Scorer, Task};
 use lifecycle::system::process::{self, End};
+use syntax::text::secrets::without_passwords;
 use syntax::text::{excerpt, one_line, pattern};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(300);
@@ -75,7 +76,9 @@ impl Judge<'_> {
             {
                 Ok(status.success())
             }
-            End::Exited(status) => bail!("its scorer failed ({status}): {}", excerpt(&finished.stderr)),
+            End::Exited(status) => {
+                bail!("its scorer failed ({status}): {}", excerpt(&without_passwords(&finished.stderr)))
+            }
             End::Interrupted => Err(Failure::Interrupted.into()),
             End::TimedOut | End::Flooded => bail!("its scorer ran too long or printed too much"),
         }
@@ -89,7 +92,8 @@ impl Judge<'_> {
         output: &str,
         repeat: usize,
     ) -> anyhow::Result<f64> {
-        let user = json!({ "rubric": rubric, "task": task.prompt, "answer": output }).to_string();
+        let user =
+            json!({ "rubric": rubric, "task": task.prompt, "answer": without_passwords(output) }).to_string();
         let reply = self.caller.ask(model, &Ask { label: "judge", system: JUDGE, user: &user, repeat })?;
         let score = json_in(&reply).and_then(|reply| reply["score"].as_f64());
         let score = score.filter(|score| (0.0..=1.0).contains(score));

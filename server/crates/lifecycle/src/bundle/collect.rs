@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::ensure;
 
-pub use super::folder::Escapes;
-use super::folder::Reader;
+use super::folder::{Escapes, Reader};
+use super::withheld::Exceptions;
 use super::{Bundle, CATALOG, Route, is_configuration};
 use analysis::disk::Presence;
 use analysis::facts::references::after_skill_variable;
@@ -15,16 +15,20 @@ use analysis::suite;
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern};
 
-pub fn collect(workspace: &Workspace, skills: &[FileId], escapes: Escapes) -> anyhow::Result<Bundle> {
+pub fn collect(
+    workspace: &Workspace,
+    skills: &[FileId],
+    escapes: Escapes,
+    exceptions: &Exceptions,
+) -> anyhow::Result<Bundle> {
     let view = workspace.view();
-    let reader = Reader { disk: workspace.disk(), escapes };
+    let reader = Reader { disk: workspace.disk(), escapes, exceptions };
     let mut bundle = Bundle::default();
 
     for (id, document) in skills.iter().filter_map(|&id| Some((id, view.document(id)?))) {
         ensure!(!document.is_outside(), "`{}` is outside the workspace, so it is not packed", document.path);
         let name = name_in_bundle(document);
-        let own = reader.copy(document.folder(), &name, &mut bundle)?;
-        ensure!(own.iter().any(|file| **file == *document.path), "`{}` cannot be packed", document.path);
+        let own = reader.copy_skill(&document.path, &name, &mut bundle)?;
 
         bundle.skills.insert(name, route_to(&view, id));
         for test in suite::find(workspace, id).tests {

@@ -1,12 +1,14 @@
 //! Reads the files that may leave a tree: no secrets, no caches, nothing from outside it.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::Context;
 
-use super::withheld::{is_cache, is_secret};
+use super::withheld::{self, Exceptions, is_cache};
 use super::{Bundle, File};
 use analysis::disk::Disk;
+use syntax::text::secrets::names::is_secret_folder;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// What to do about a link that leads out of the tree.
@@ -18,77 +20,128 @@ pub enum Escapes {
     Confine,
 }
 
-pub(super) struct Reader<'a> {
+pub struct Reader<'a> {
     pub disk: &'a Disk,
     pub escapes: Escapes,
+    pub exceptions: &'a Exceptions,
 }
 
 impl Reader<'_> {
     /// Puts a file, or all of a folder, into the bundle as `name`. Returns the paths that it read.
-    pub fn copy(
+    pub(super) fn copy(
         &self,
         from: &WorkspacePath,
         name: &str,
         bundle: &mut Bundle,
     ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
-        let main = from.child("SKILL.md");
-        let is_skill = self.disk.root().join(&main).is_file();
+        let files = self.files(from, |_| false, &mut bundle.notes)?;
+        for file in &files {
+            let (saved, failure) = (self.disk.resolve(file), || format!("cannot read `{file}`"));
+            let found = fs::metadata(&saved).with_context(failure)?;
+            bundle.files.require_room(file, found.len())?;
+
+            let bytes = fs::read(&saved).with_context(failure)?;
+            let is_executable = is_executable(&found, &bytes);
+            let rest = file.below(from).filter(|rest| !rest.is_empty());
+            let name = rest.map_or(name.to_owned(), |rest| path::child(name, rest));
+            bundle.files.insert(&name, File { bytes, is_executable })?;
+        }
+
+        Ok(files)
+    }
+
+    /// Puts a skill's folder into the bundle, unless its `SKILL.md` must stay behind.
+    pub(super) fn copy_skill(
+        &self,
+        main: &WorkspacePath,
+        name: &str,
+        bundle: &mut Bundle,
+    ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
+        self.require(main).with_context(|| format!("`{main}` cannot be packed"))?;
+        self.copy(main.parent(), name, bundle)
+    }
+
+    /// For a file that the work cannot do without.
+    pub fn require(&self, file: &WorkspacePath) -> anyhow::Result<()> {
+        let mut notes = BTreeSet::new();
+        let files = self.files(file, |_| false, &mut notes)?;
+        anyhow::ensure!(!files.is_empty(), notes.pop_first().unwrap_or_else(|| "It is in a cache.".into()));
+        Ok(())
+    }
+
+    /// The files at or below a path that may leave, in order. `notes` gets the rest, but for caches and
+    /// the paths that the caller has no use for.
+    pub fn files(
+        &self,
+        from: &WorkspacePath,
+        is_unwanted: impl Fn(&WorkspacePath) -> bool,
+        notes: &mut BTreeSet<String>,
+    ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
+        let is_skill = |folder: &&WorkspacePath| self.disk.root().join(folder).join("SKILL.md").is_file();
         let real = self.disk.real_path(from).unwrap_or_default();
-        let asked_for = is_skill.then(|| self.disk.ignores().asking_for(&real));
+        let asked_for = real.ancestors().find(is_skill).map(|skill| self.disk.ignores().asking_for(skill));
         let ignores = asked_for.as_ref().unwrap_or(self.disk.ignores());
 
-        let confines = (is_skill && self.escapes == Escapes::Confine).then_some(&*real);
+        let confines = (is_skill(&from) && self.escapes == Escapes::Confine).then_some(&*real);
 
-        let mut read = Vec::new();
-        let mut waiting = vec![(from.to_owned(), name.to_owned(), Vec::<WorkspacePathBuf>::new())];
-        while let Some((file, name, mut above)) = waiting.pop() {
+        let mut files = Vec::new();
+        let mut waiting = vec![(from.to_owned(), Vec::<WorkspacePathBuf>::new())];
+        while let Some((file, mut above)) = waiting.pop() {
+            if file.below(from).is_some_and(is_cache) || is_unwanted(&file) {
+                continue;
+            }
+
             let Some(real) = self.disk.real_path(&file) else {
-                anyhow::ensure!(
-                    is_cache(&name) || self.escapes == Escapes::LeaveOut,
-                    "the link `{file}` leaves the folder"
-                );
-                bundle.notes.insert(format!("Left out {file}: it is outside the workspace."));
+                anyhow::ensure!(self.escapes == Escapes::LeaveOut, "the link `{file}` leaves the folder");
+                notes.insert(format!("Left out {file}: it is outside the workspace."));
                 continue;
             };
 
             let stays = confines.is_none_or(|skill| real.is_within(skill));
-            anyhow::ensure!(stays || is_cache(&name), "the link `{file}` leaves its skill");
-
-            let saved = self.disk.root().join(&real);
-            if is_cache(&name) || is_cache(&real) {
+            anyhow::ensure!(stays, "the link `{file}` leaves its skill");
+            if is_cache(&real) {
                 continue;
             }
 
-            let cause = match fs::metadata(&saved) {
-                Err(_) => "it leads nowhere",
-                Ok(_) if is_secret(&file) || is_secret(&real) => "it may hold secrets",
-                Ok(found) if ignores.is_ignored(&real, found.is_dir()) => "git ignores it",
-                Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => "it leads in a circle",
+            let (saved, failure) = (self.disk.root().join(&real), || format!("cannot read `{file}`"));
+            let is_named = self.exceptions.covers(&file) || self.exceptions.leads_into(&file);
+            let fault = |cause: &str| format!("Left out {file}: {cause}.");
+
+            notes.insert(match fs::metadata(&saved) {
+                Err(_) => fault("it leads nowhere"),
+                Ok(found) if !is_named && ignores.is_ignored(&real, found.is_dir()) => {
+                    withheld::note(&file, "git ignores it")
+                }
+                Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => fault("it leads in a circle"),
+                Ok(found) if found.is_dir() && !is_named && is_secret_folder(&real) => {
+                    withheld::note(&file, "it may hold secrets")
+                }
                 Ok(found) if found.is_dir() => {
                     above.push(real);
-                    for entry in fs::read_dir(&saved).with_context(|| format!("cannot read `{file}`"))? {
+                    for entry in fs::read_dir(&saved).with_context(failure)? {
                         let entry = entry?.file_name();
                         let entry =
                             entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
-                        waiting.push((file.child(entry), path::child(&name, entry), above.clone()));
+                        waiting.push((file.child(entry), above.clone()));
                     }
 
                     continue;
                 }
                 Ok(found) if found.is_file() => {
-                    bundle.files.require_room(&file, found.len())?;
-                    let bytes = fs::read(&saved).with_context(|| format!("cannot read `{file}`"))?;
-                    let is_executable = is_executable(&found, &bytes);
-                    bundle.files.insert(&name, File { bytes, is_executable })?;
-                    read.push(file);
-                    continue;
+                    match self.exceptions.secret(&file, &real, self.disk.root()).with_context(failure)? {
+                        Some(cause) => withheld::note(&file, &cause),
+                        None => {
+                            files.push(file.clone());
+                            continue;
+                        }
+                    }
                 }
-                Ok(_) => "it is not a regular file",
-            };
-            bundle.notes.insert(format!("Left out {file}: {cause}."));
+                Ok(_) => fault("it is not a regular file"),
+            });
         }
 
-        Ok(read)
+        files.sort();
+        Ok(files)
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::{Bundle, CATALOG, Route, is_configuration};
+use super::withheld::{self, Exceptions};
+use super::{Bundle, CATALOG, Route, is_configuration, placement};
 use analysis::disk::Staged;
 use analysis::index::FileId;
 use analysis::settings;
@@ -48,8 +49,14 @@ pub fn default_catalog(workspace: &Workspace) -> WorkspacePathBuf {
 }
 
 /// `workspace` must be live. Unless a path is taken, it holds the bundle and its routes afterwards.
-pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath) -> anyhow::Result<Plan> {
-    let disk = workspace.disk();
+pub fn plan(
+    workspace: &mut Workspace,
+    bundle: &Bundle,
+    catalog: &WorkspacePath,
+    exceptions: &Exceptions,
+) -> anyhow::Result<Plan> {
+    let (view, disk) = (workspace.view(), workspace.disk());
+    let real_catalog = disk.real_path(catalog).unwrap_or_default();
     let place = |name: &str| {
         let file = path::below(name, CATALOG)
             .map_or_else(|| WorkspacePath::new(name).to_owned(), |rest| catalog.child(rest));
@@ -60,6 +67,11 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
     let mut skills = Vec::new();
     for (name, route) in &bundle.skills {
         let folder = place(name)?;
+        ensure!(
+            !real_catalog.is_empty() || !folder.split('/').take(1).any(placement::is_loaded_folder),
+            "at the root, `{folder}` would configure this tree; choose a folder with --into"
+        );
+
         plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
         skills.push((folder, route));
     }
@@ -72,6 +84,15 @@ pub fn plan(workspace: &mut Workspace, bundle: &Bundle, catalog: &WorkspacePath)
         );
 
         let path = place(name)?;
+        if !is_own && !exceptions.covers(&path) && !holds(workspace, &path, &file.bytes) {
+            let is_in_ours = view.skill_around(&path).is_some_and(|id| view.path(id).contains('/'));
+            let objection = placement::objection(&path, &real_catalog, bundle.tests.contains(name));
+            if let Some(cause) = objection.or(is_in_ours.then_some("it would join a skill of this tree")) {
+                plan.notes.push(withheld::note(&path, cause));
+                continue;
+            }
+        }
+
         let blocker = path.ancestors().skip(1).find(|above| workspace.root().join(above).is_file());
         if let Some(blocker) = blocker {
             plan.taken.push(blocker.to_owned());

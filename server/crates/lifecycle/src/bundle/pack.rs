@@ -6,6 +6,7 @@ use globset::GlobBuilder;
 use super::collect::{add_linked, route_to};
 use super::folder::{Escapes, Reader};
 use super::skillpack::{Manifest, read_routes};
+use super::withheld::Exceptions;
 use super::{Bundle, CATALOG, require_plain};
 use analysis::disk::Disk;
 use analysis::workspace::Workspace;
@@ -40,16 +41,21 @@ pub(super) fn skills(pack: &Workspace, manifest_file: &str) -> anyhow::Result<Ve
     Ok(skills)
 }
 
-pub(super) fn whole(pack: &Workspace, manifest_file: &str, escapes: Escapes) -> anyhow::Result<Bundle> {
+pub(super) fn whole(
+    pack: &Workspace,
+    manifest_file: &str,
+    escapes: Escapes,
+    exceptions: &Exceptions,
+) -> anyhow::Result<Bundle> {
     let (view, disk) = (pack.view(), pack.disk());
     let mut routes = read_routes(disk)?;
     let manifest = Manifest::read(disk, WorkspacePath::new(manifest_file))?;
-    let reader = Reader { disk, escapes };
+    let reader = Reader { disk, escapes, exceptions };
     let mut bundle = Bundle::default();
 
     for folder in skills(pack, manifest_file)? {
         let name = path::child(CATALOG, path::below(&folder, CATALOG).unwrap_or(folder.file_name()));
-        reader.copy(&folder, &name, &mut bundle)?;
+        reader.copy_skill(&folder.child("SKILL.md"), &name, &mut bundle)?;
         let route = match &mut routes {
             Some(routes) => routes.remove(folder.as_str()),
             None => view.skill_in(&folder).map(|id| route_to(&view, id)),

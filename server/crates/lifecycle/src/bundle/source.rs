@@ -12,6 +12,7 @@ use super::choice::{Choice, require_distinct};
 use super::collect::collect;
 use super::folder::Escapes;
 use super::skillpack::{MANIFESTS, SKILLPACK, read_routes};
+use super::withheld::Exceptions;
 use super::{Bundle, archive, built_in, checkout, pack, plugins};
 use crate::system::root;
 use analysis::index::{FileId, View};
@@ -31,7 +32,7 @@ pub struct Source {
     kind: Kind,
     escapes: Escapes,
     notes: BTreeSet<String>,
-    _scratch: Option<TempDir>,
+    scratch: Option<TempDir>,
 }
 
 enum Kind {
@@ -81,7 +82,7 @@ impl Source {
         let scratch = tempfile::tempdir()?;
         let top = archive::unpack(&files, &real, &dunce::canonicalize(scratch.path())?)?;
         let source = Source::at(&top, &below(&top, location.folder)?, choice, Escapes::Refuse)?;
-        Ok(Source { _scratch: Some(scratch), ..source })
+        Ok(Source { scratch: Some(scratch), ..source })
     }
 
     fn fetch(address: &Address, location: &Location, choice: &Choice) -> anyhow::Result<Source> {
@@ -91,12 +92,12 @@ impl Source {
         let folder = below(&below(&top, checkout.folder.as_deref())?, location.folder)?;
 
         let source = Source::at(&top, &folder, choice, Escapes::Confine)?;
-        Ok(Source { notes: checkout.notes.into_iter().collect(), _scratch: Some(scratch), ..source })
+        Ok(Source { notes: checkout.notes.into_iter().collect(), scratch: Some(scratch), ..source })
     }
 
     fn at(around: &Path, folder: &Path, choice: &Choice, escapes: Escapes) -> anyhow::Result<Source> {
         let source = |workspace, kind, escapes| {
-            Ok(Source { workspace, kind, escapes, notes: BTreeSet::new(), _scratch: None })
+            Ok(Source { workspace, kind, escapes, notes: BTreeSet::new(), scratch: None })
         };
 
         let manifest = MANIFESTS.into_iter().find(|name| folder.join(name).exists());
@@ -138,16 +139,19 @@ impl Source {
         Ok(chosen.into_iter().map(offer).collect())
     }
 
-    pub fn bundle(&mut self, choice: &Choice) -> anyhow::Result<Bundle> {
+    pub fn bundle(&mut self, choice: &Choice, exceptions: &Exceptions) -> anyhow::Result<Bundle> {
+        let mut exceptions = exceptions.clone();
+        exceptions.is_published = self.scratch.is_some();
+
         if let Kind::Pack(manifest) = self.kind
             && choice.is_everything()
         {
-            return pack::whole(&self.workspace, manifest, self.escapes);
+            return pack::whole(&self.workspace, manifest, self.escapes, &exceptions);
         }
 
         let chosen: Vec<FileId> = self.chosen(choice)?.into_iter().map(|(id, _)| id).collect();
         require_distinct(&self.workspace.view(), &chosen)?;
-        let mut bundle = collect(&self.workspace, &chosen, self.escapes)?;
+        let mut bundle = collect(&self.workspace, &chosen, self.escapes, &exceptions)?;
 
         if let Kind::Pack(_) = self.kind {
             for (skill, stored) in read_routes(self.workspace.disk())?.into_iter().flatten() {

@@ -10,7 +10,7 @@ use analysis::rules::Finding;
 use ide::Place;
 use ide::cost::Cost;
 use ide::overview::{self, Health, Part, Parts};
-use syntax::text::{Span, WorkspacePath, counted, one_line, path};
+use syntax::text::{Span, WorkspacePath, counted, one_line, path, secrets};
 
 /// A card names this many scripts until it is opened.
 const NAMED_SCRIPTS: usize = 3;
@@ -69,7 +69,11 @@ impl<'a> Skills<'a> {
             reach: reach(view, id),
             cost: Cost::of(document),
             parts: overview::parts(scope.workspace, id),
-            description: one_line(if document.is_outside() { "" } else { skill.description() }),
+            description: one_line(&secrets::without_keys(if document.is_outside() {
+                ""
+            } else {
+                skill.description()
+            })),
             health: health.get(&view.copies(id)[0]).copied().unwrap_or_default(),
             findings: findings.remove(&view.copies(id)[0]).unwrap_or_default(),
         });

@@ -16,7 +16,7 @@ use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
-use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, secrets};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,7 +158,7 @@ impl Run {
                 End::Interrupted => faults.push((Status::Error, "interrupted".into())),
             }
 
-            self.output += &output.replace("\r\n", "\n");
+            self.output += &secrets::without_passwords(&output).replace("\r\n", "\n");
         }
 
         self.time = started.elapsed();
