@@ -6,6 +6,7 @@ pub mod fields;
 pub mod filing;
 pub mod fixtures;
 pub mod gist;
+pub mod joined_keys;
 pub mod lanes;
 pub mod passages;
 pub mod patterns;

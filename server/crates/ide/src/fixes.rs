@@ -24,6 +24,7 @@ mod scaffold_tests;
 mod scripts;
 mod settings;
 mod share;
+mod split_keys;
 mod suppress;
 mod wire;
 pub mod yaml;
@@ -98,6 +99,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
                 vec![Fix::new("Use an ordinary space", Safety::Safe, vec![site.edit(finding.span, " ")])]
             }
             FixHint::QuoteItem => one(quote::item(site)),
+            FixHint::SplitKeys(entries) => one(split_keys::fix(site, entries)),
             FixHint::RepairFences => one(frontmatter::repair_fences(site)),
             FixHint::DropRepeat(first) => one(frontmatter::drop_repeat(site, *first)),
             FixHint::AddName => one(frontmatter::add_name(site)),
@@ -105,7 +107,9 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::UseFolderName => return rename::offers(site),
             FixHint::RenameFile => return Vec::from_iter(relocate::to_proper_file_name(site)),
             FixHint::Reencode => one(frontmatter::reencode(site)),
-            FixHint::Respell(spelling) => vec![names::respell(site, spelling, Safety::Unsafe)],
+            FixHint::Respell(spelling) => {
+                vec![names::respell(site, spelling, names::safety_of_respelling(site, spelling))]
+            }
             FixHint::Suggest(spelling) => vec![names::respell(site, spelling, Safety::Manual)],
             FixHint::DropName => one(names::drop_from_list(site)),
             FixHint::AddEntry(manifest, list) => one(manifest::add_to_plugin(site, *manifest, *list)),

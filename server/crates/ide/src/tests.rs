@@ -2,6 +2,7 @@
 
 mod add_route;
 mod fixes;
+mod harm;
 mod ide;
 mod namesakes;
 mod properties;

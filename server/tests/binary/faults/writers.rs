@@ -60,9 +60,9 @@ fn writers_at_once_each_keep_their_row() {
 }
 
 #[test]
-fn a_read_only_resolver_stops_the_whole_name_fix() {
-    let scratch = routed("tide-table");
-    scratch.write("skills/tides/SKILL.md", &skill("tide-table", ""));
+fn a_read_only_resolver_stops_the_fixes_to_other_files_too() {
+    let scratch = routed("skills/sea/tides/SKILL.md");
+    scratch.write("skills/tides/SKILL.md", &skill("Tides", ""));
     fs::set_permissions(scratch.root.join(RESOLVER), fs::Permissions::from_mode(0o444)).unwrap();
 
     let run = scratch.run(&["check", "--unsafe-fixes", "--allow-dirty"]);
@@ -73,7 +73,7 @@ fn a_read_only_resolver_stops_the_whole_name_fix() {
         "{}",
         run.stderr
     );
-    assert_eq!(scratch.read("skills/tides/SKILL.md"), skill("tide-table", ""));
+    assert_eq!(scratch.read("skills/tides/SKILL.md"), skill("Tides", ""));
 }
 
 #[test]
@@ -111,8 +111,8 @@ fn after_a_signal_add_has_written_all_or_nothing_and_can_be_run_again() {
 
 #[test]
 fn a_name_fix_leaves_other_peoples_data() {
-    let (scratch, resume) = (Scratch::empty(), r#"{"job": "Designer", "skills": ["figma"]}"#);
-    scratch.write("skills/design/SKILL.md", &skill("figma", ""));
+    let (scratch, resume) = (Scratch::empty(), r#"{"job": "Designer", "skills": ["Design"]}"#);
+    scratch.write("skills/design/SKILL.md", &skill("Design", ""));
     scratch.write("site/resume.json", resume);
 
     scratch.succeeds(&["check", "--unsafe-fixes", "--allow-dirty"]);

@@ -2,6 +2,7 @@
 
 use crate::cues;
 use syntax::parse::markdown::Markdown;
+use syntax::parse::script::{Language, shell};
 use syntax::text::lines::{line_at, line_start};
 use syntax::text::{Span, finder, pattern};
 
@@ -79,7 +80,18 @@ fn false_argument(text: &str, body: &Markdown, at: usize) -> Option<FalseArgumen
     };
 
     let is_shell = matches!(&*block.language, "" | "bash" | "sh" | "shell" | "zsh");
-    (is_shell && !line.contains("awk")).then(|| found(meaning))
+    (is_shell && is_shell_parameter(above)).then(|| found(meaning))
+}
+
+/// In a quoted program, such as awk's, `$1` belongs to another language, where `${1}` would be an error.
+fn is_shell_parameter(above: &str) -> bool {
+    // A here-document may hold a whole script.
+    match above.rfind("#!/").map(|start| &above[start..]) {
+        Some(script) => {
+            Language::from_shebang(script) == Some(Language::Shell) && shell::expands_after(script)
+        }
+        None => shell::expands_after(above),
+    }
 }
 
 fn example_command(text: &str, body: &Markdown, at: usize) -> Option<Span> {

@@ -54,6 +54,8 @@ pub enum FixHint {
     /// The value of this key.
     Quote(Box<str>),
     QuoteItem,
+    /// Put each of these entries on a line of its own.
+    SplitKeys(Vec<Span>),
     UsePlainSpace,
     RepairFences,
     /// With the key's first place.

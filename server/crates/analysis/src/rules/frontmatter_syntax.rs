@@ -2,6 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::joined_keys;
 use crate::facts::skill::Skill;
 use crate::settings::Severity;
 use syntax::parse::frontmatter::FaultKind;
@@ -49,7 +50,15 @@ fn check(cx: &mut Context, skill: &Skill) {
 
     for fault in skill.frontmatter.faults.iter().filter(|_| skill.has_frontmatter()) {
         let key = fault.key.as_deref().map_or("The frontmatter".into(), code);
+        let is_in_value =
+            !matches!(fault.kind, FaultKind::Repeated(_) | FaultKind::OddSpace(_) | FaultKind::TooDeep);
+        let joined =
+            fault.key.as_deref().filter(|_| is_in_value).and_then(|key| {
+                joined_keys::entries(&cx.view.text(&cx.document.path)?, &skill.frontmatter, key)
+            });
+
         let (cause, advice) = match &fault.kind {
+            _ if joined.is_some() => ("has other keys on its line".into(), "Put each on a line of its own"),
             FaultKind::UnquotedColon => {
                 ("has an unquoted `: `, which is not valid YAML".into(), "Quote the value")
             }
@@ -87,7 +96,9 @@ fn check(cx: &mut Context, skill: &Skill) {
             .because(fault.key.clone().unwrap_or_default())
             .with_fix(fault.key.clone().map(FixHint::Quote));
 
-        if let FaultKind::Repeated(first) = fault.kind {
+        if let Some(entries) = joined {
+            finding.with_fix(FixHint::SplitKeys(entries));
+        } else if let FaultKind::Repeated(first) = fault.kind {
             finding.see(id, first, "first given here").with_fix(FixHint::DropRepeat(first));
         } else if let FaultKind::OddSpace(_) = fault.kind {
             finding.with_fix(FixHint::UsePlainSpace);

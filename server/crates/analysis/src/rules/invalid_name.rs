@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "`name` breaks the Agent Skills specification.",
     explanation: "\
 A name has 1 to 64 lower-case letters, digits and hyphens, with no hyphen first, last or doubled.
-Validators reject other names, and some hosts skip the skill without a word. An underscore is let pass in `.claude/skills`, where it works, and a name of the form `group--skill` is info, unless
-`hosts` is set.",
+Validators reject other names, and some hosts skip the skill without a word. Unless `hosts` is set, an
+underscore is let pass in `.claude/skills`, where it works, and a name of the form `group--skill` or `plugin:skill` is info.",
     example: Some(Example {
         bad: "
 -- skills/book-room/SKILL.md --
@@ -56,10 +56,15 @@ fn check(cx: &mut Context, skill: &Skill) {
         && name_fault(&name.replace("--", "-")).is_none()
         && cx.view.settings().named_hosts().next().is_none();
 
+    // Claude Code takes `plugin:group:skill` for the skill's command.
+    let is_a_command = name.split_once(':').is_some_and(|(plugin, _)| cx.view.has_plugin(plugin))
+        && name_fault(&name.replace(':', "-")).is_none()
+        && cx.view.settings().named_hosts().next().is_none();
+
     cx.report(
         skill.anchor,
         format!("The name {} {fault}, so some hosts skip this skill. {advice}.", code(name)),
     )
-    .at_level(if is_a_scheme { Severity::Info } else { Severity::Warning })
+    .at_level(if is_a_scheme || is_a_command { Severity::Info } else { Severity::Warning })
     .with_fix(FixHint::UseFolderName);
 }

@@ -39,11 +39,16 @@ fn check(cx: &mut Context, skill: &Skill) {
         if let Some(meant) =
             fields::intended(&field.key).filter(|meant| skill.frontmatter.field(meant).is_none())
         {
+            // Correcting two at once would repeat the key, and some hosts then skip the skill.
+            let alike =
+                skill.frontmatter.fields.iter().filter(|other| fields::intended(&other.key) == Some(meant));
+            let is_only = alike.count() == 1;
+
             cx.report(
                 field.key_span,
                 format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key)),
             )
-            .with_fix(FixHint::Respell(meant.into()));
+            .with_fix(is_only.then(|| FixHint::Respell(meant.into())));
         }
     }
 }

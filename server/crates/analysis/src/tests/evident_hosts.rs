@@ -52,6 +52,31 @@ fn amounts_and_shell_parameters_but_not_arguments_that_are_meant() {
 }
 
 #[test]
+fn only_a_dollar_that_the_shell_expands_is_a_parameter() {
+    let skill = |code: &str| {
+        format!("-- .claude/skills/a/ --\nargument-hint: port\n---\n```sh\nmoor() {{\n{code}\n}}\n```\n")
+    };
+
+    for code in [
+        "awk '\n  /^port / { name = substr($0, 6) }'",
+        "perl -pe 's/(a)/$1/'",
+        "awk -f - <<'END'\n{ print $2 }\nEND",
+        "cat >x <<'END'\n#!/usr/bin/perl\nprint $1;\nEND",
+    ] {
+        check(&skill(code), &[]);
+    }
+
+    for code in [
+        "awk -v code=\"$3\" '\n  { print $0 }'",
+        "echo \"it's $3\"",
+        "cat <<END\nit's $3\nEND",
+        "cat >x <<'END'\n#!/bin/sh\necho $3\nEND",
+    ] {
+        check(&skill(code), &["warning host-compat .claude/skills/a/SKILL.md: $3"]);
+    }
+}
+
+#[test]
 fn examples_of_commands_but_not_commands_that_are_meant() {
     let skill = |body: &str| format!("-- .claude/skills/a/ --\n---\n{body}\n");
     let found = ["warning host-compat .claude/skills/a/SKILL.md: !`rm log`"];

@@ -108,10 +108,10 @@ pub(super) fn add_name(site: &Site) -> Option<Fix> {
         count => format!("Add `name` to {count} skills"),
     };
 
-    // A clone can have any name.
+    // A clone can have any name, and a plugin's command would change to it.
     Some(Fix::new(
         title,
-        if site.document.folder().is_empty() { Safety::Unsafe } else { Safety::Safe },
+        if site.document.folder().is_empty() { Safety::Manual } else { Safety::Safe },
         operations,
     ))
 }

@@ -3,7 +3,8 @@
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
 use analysis::facts::references::{Form, PathReference};
-use syntax::text::{WorkspacePathBuf, path};
+use syntax::text::lines::line_at;
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path, pattern};
 
 pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let (view, id, plain) = (site.view, site.finding.file, written.trim_start_matches("./"));
@@ -15,26 +16,67 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     };
 
     let (candidates, is_near) = view.files_meant(id, first);
-    let safety = if is_near && candidates.len() == 1 { Safety::Unsafe } else { Safety::Manual };
+    let is_clear = matches!(&candidates[..], [file] if is_near && !may_mean_another(site, first, file))
+        && !mentions.iter().any(|mention| is_in_a_drawn_tree(site.text, mention.span));
+    let safety = if is_clear { Safety::Unsafe } else { Safety::Manual };
+
     let correct = |file: &WorkspacePathBuf| {
-        let edit = |mention: &&PathReference| {
+        let mut edits = Vec::new();
+        for mention in &mentions {
             let spelled = view.respelled(id, mention, file);
-            site.edit(
-                mention.span,
-                &if mention.form == Form::Link { path::for_link(&spelled) } else { spelled },
-            )
-        };
-        Fix::new(
-            format!("Change to `{}`", view.respelled(id, first, file)),
-            safety,
-            mentions.iter().map(edit).collect(),
-        )
+            if mention.form != Form::Link {
+                edits.push(site.edit(mention.span, &spelled));
+                continue;
+            }
+
+            let label = stale_label(site.text, mention, file);
+            let label = label.filter(|label| !mentions.iter().any(|other| other.span.touches(*label)));
+            edits.extend(label.map(|label| site.edit(label, &spelled)));
+            edits.push(site.edit(mention.span, &path::for_link(&spelled)));
+        }
+        Fix::new(format!("Change to `{}`", view.respelled(id, first, file)), safety, edits)
     };
 
     match candidates.as_slice() {
         [] => Vec::from_iter(create(site, first)),
         _ => candidates.iter().take(4).map(correct).collect(),
     }
+}
+
+/// Whether `file` has only its name in common with what the author had in mind.
+fn may_mean_another(site: &Site, reference: &PathReference, file: &WorkspacePath) -> bool {
+    let (view, id) = (site.view, site.finding.file);
+    let is_installed_apart = reference.form == Form::Installed
+        && reference.skill_name().is_some_and(|name| {
+            view.skill_called(id, name).or_else(|| view.skill_misspelt_as(id, name)).is_none()
+        });
+
+    // A file that a run writes often has a sample of the same name.
+    let sample = pattern!(r"(?i)(?:^|/)(example|sample|template|fixture|test)s?/");
+    let inside = view.skill_around(file).and_then(|skill| file.below(view.path(skill).parent()));
+    let is_a_sample = inside.and_then(|inside| sample.captures(inside)).is_some_and(|folder| {
+        reference.form != Form::Link && !reference.path.to_lowercase().contains(&folder[1].to_lowercase())
+    });
+
+    is_installed_apart || is_a_sample
+}
+
+/// There a path counts from the folder that it is indented under.
+fn is_in_a_drawn_tree(text: &str, span: Span) -> bool {
+    let line = line_at(text, span.start());
+    pattern!(r"^[\s│├└─|`+\\-]*(?:\s|─|--)$").is_match(&text[line.start()..span.start()])
+        && pattern!(r"^(?:\s*$|\s+(?:#|//|←|<-)|\s{2})").is_match(&text[span.end()..line.end()])
+}
+
+/// The text of a link, if it spells out the end of the wrong path and so would go on misleading.
+fn stale_label(text: &str, link: &PathReference, file: &WorkspacePath) -> Option<Span> {
+    let before = &text[line_at(text, link.span.start()).start()..link.span.start()];
+    let label = pattern!(r"\[`?([^\s\[\]`]+\.\w+)`?\]\($").captures(before)?.get(1)?.as_str();
+
+    let end = label.trim_start_matches(['.', '/']);
+    let is_stale =
+        link.path.ends_with(end) && (*link.path == *label && label.contains('/') || !file.ends_with(end));
+    is_stale.then(|| Span::of(label, text))
 }
 
 /// A page of the skill's own, as a stub.

@@ -21,7 +21,7 @@ pub(super) fn changes_only(key: &str, text: &str, edit: &Operation) -> bool {
         && others(&after) == others(&before)
 }
 
-fn meaning(node: &Node) -> String {
+pub(super) fn meaning(node: &Node) -> String {
     match &node.value {
         Value::List(items) => format!("[{}]", items.iter().map(meaning).collect::<String>()),
         Value::Map(entries) => format!(

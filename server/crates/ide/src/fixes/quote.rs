@@ -38,7 +38,7 @@ pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
 
     // Quotes that were only left open, or not escaped inside, are not part of the text.
     let opened = ['"', '\''].into_iter().find_map(|quote| Some((quote, written.strip_prefix(quote)?)));
-    let inner = opened.and_then(|(quote, rest)| {
+    let inner = opened.filter(|&(quote, rest)| !closes_early(quote, rest)).and_then(|(quote, rest)| {
         rest.strip_suffix(quote).or(Some(rest).filter(|rest| !rest.contains(quote)))
     });
     let may_be_structure = more.iter().any(|line| pattern!(r"^[a-z][\w-]*:(?: |$)|^- ").is_match(line))
@@ -55,6 +55,14 @@ pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
     let edit = site.edit(span, &yaml::quoted(inner.unwrap_or(&written)));
     changes_only(key, site.text, &edit)
         .then(|| Fix::new(format!("Quote the value of `{key}`"), safety, vec![edit]))
+}
+
+/// In `"tides" or "currents"` the first quote has its partner, so the outer two are no pair.
+fn closes_early(quote: char, rest: &str) -> bool {
+    rest.split_once(quote).is_some_and(|(inside, after)| {
+        !inside.ends_with([' ', '(', '\\'])
+            && after.starts_with(|next: char| !next.is_alphanumeric() && next != quote)
+    })
 }
 
 /// A list item that a colon turned into a map.

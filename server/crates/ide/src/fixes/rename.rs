@@ -8,7 +8,6 @@ use crate::mentions::{self, Mention};
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
 use analysis::index::{FileId, View};
 use analysis::rules::RuleId;
-use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::accents::are_same;
 use syntax::text::phrase::normalize;
@@ -185,8 +184,7 @@ fn match_name_and_folder(site: &Site) -> Vec<Offer> {
     let mut fixes = Vec::new();
     let agree = view.copies(id).iter().all(|&copy| view.label(copy) == folder);
     if agree && check_name(view, id, folder).is_ok() {
-        // A prefix, as info reports, is usually there on purpose.
-        let safety = if site.finding.severity > Severity::Info { Safety::Unsafe } else { Safety::Manual };
+        let safety = super::names::safety_of_dropping(site, name);
         let is_shared = view.named_in(site.document.catalog(), name).any(|other| other != id);
 
         // Other files may mean the other skill by a shared name, and `shelf--book` leads to `shelf/book` regardless.

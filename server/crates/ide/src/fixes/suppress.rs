@@ -1,12 +1,13 @@
 //! Silences one finding: by a comment where one can stand, else in the settings.
 
+use super::proof::meaning;
 use super::{Fix, Safety, Site, at_site, settings};
-use analysis::facts::Kind;
+use analysis::facts::{Facts, Kind};
 use analysis::rules::Finding;
 use analysis::workspace::Workspace;
-use syntax::parse::markdown;
-use syntax::text::Span;
-use syntax::text::lines::{line_at, line_ending};
+use syntax::parse::{frontmatter, markdown, yaml};
+use syntax::text::lines::{line_at, line_ending, line_start, next_line};
+use syntax::text::{Span, pattern, without_bom};
 
 pub fn suppress(workspace: &Workspace, finding: &Finding) -> Option<Fix> {
     let rule = finding.rule.id.name();
@@ -26,65 +27,109 @@ pub fn suppress(workspace: &Workspace, finding: &Finding) -> Option<Fix> {
     fixes.into_iter().next()?.build(workspace)
 }
 
-fn comment(site: &Site) -> Option<(usize, String)> {
+/// Text to insert, and where.
+type Comment = (usize, String);
+/// What a file says to its readers, apart from its comments.
+type Reading = fn(&str) -> Vec<String>;
+
+/// The nearest comment that silences the finding and changes nothing else.
+fn comment(site: &Site) -> Option<Comment> {
+    let (text, document, at) = (site.text, site.document, site.finding.span.start());
+    let (candidates, read): (Vec<Comment>, Reading) =
+        match document.path.extension()?.to_ascii_lowercase().as_str() {
+            _ if text.is_empty() || document.facts.limit.is_some() => return None,
+            _ if document.kind == Kind::Fixtures => (vec![above(site, at)], |_| Vec::new()),
+            "yaml" | "yml" => (vec![above(site, at), for_file(site, top(text))], read_yaml),
+            "md" => (in_markdown(site), read_markdown),
+            _ => return None,
+        };
+
+    let before = read(text);
+    candidates.into_iter().find(|(place, comment)| {
+        let comment = comment.replace('\n', line_ending(text));
+        let after = [&text[..*place], &comment, &text[*place..]].concat();
+        let moved = Span::at(if *place <= at.max(top(text)) { at.max(*place) + comment.len() } else { at });
+
+        let suppressions = Facts::read(&document.path, document.kind, &after, Vec::new()).suppressions;
+        suppressions.iter().any(|it| it.silences(site.finding.rule.id, moved)) && read(&after) == before
+    })
+}
+
+fn in_markdown(site: &Site) -> Vec<Comment> {
     let (text, rule, at) = (site.text, site.finding.rule.id, site.finding.span.start());
-    let above = |offset: usize| {
-        let line = line_at(text, offset);
-        let indent = &line.slice(text)[..line.range().len() - line.slice(text).trim_start().len()];
-        (line.start(), format!("{indent}# skillsight: ignore[{rule}]\n"))
+    let (head, line) = (frontmatter::parse(text), line_at(text, at));
+    let mut candidates = Vec::new();
+
+    if head.span.contains(at) {
+        // Inside a scalar, a comment would become part of its text. The one above its key covers all of it.
+        let field = head.fields.iter().rfind(|field| field.key_span.start() <= at);
+        let scalar = field.filter(|field| field.value.text().is_some());
+        candidates.extend(scalar.map(|field| above(site, field.key_span.start())));
+        candidates.push(above(site, at));
+    }
+
+    // With no description, a host takes the first line of the body for one.
+    let is_description = || {
+        head.text("description").is_none()
+            && without_bom(&text[head.body_start..line.start()]).trim().is_empty()
     };
 
-    match site.document.path.extension()?.to_ascii_lowercase().as_str() {
-        _ if text.is_empty() || site.document.facts.limit.is_some() => return None,
-        "json" => return None,
-        _ if matches!(site.document.kind, Kind::Script | Kind::Tasks) => return None,
-        "yaml" | "yml" | "jsonl" => return Some(above(at)),
-        _ => {}
-    }
-
-    let frontmatter =
-        site.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| frontmatter.absence.is_none());
-    match frontmatter {
-        Some(frontmatter) if frontmatter.span.contains(at) => {
-            // Inside a scalar, a comment would become part of its text.
-            let field = frontmatter.fields.iter().rfind(|field| field.key_span.start() <= at);
-            let is_item = |line: &str| line.trim_start().starts_with("- ");
-            return match field {
-                Some(field) if field.value.text().is_some() => Some(above(field.key_span.start())),
-                Some(field)
-                    if is_item(line_at(text, at).slice(text))
-                        || line_at(text, at).contains(field.key_span.start()) =>
-                {
-                    Some(above(at))
-                }
-                _ => Some((frontmatter.span.end(), format!("# skillsight: ignore-file[{rule}]\n"))),
-            };
+    if at < head.body_start {
+        candidates.extend(head.absence.is_none().then(|| for_file(site, head.span.end())));
+    } else if line.start() >= head.body_start && !is_description() {
+        // At the end of the line it breaks neither a list nor a table, but a header would have a cell too many.
+        let is_header = pattern!(r"^[ \t>]*[-:| ]*(?:-[: ]*\||\|[: ]*-)[-:| ]*(?:[\r\n]|$)")
+            .is_match(&text[next_line(text, at)..]);
+        let (written, comment) =
+            (line.slice(text).trim_end(), format!("<!-- skillsight: ignore[{rule}] -->"));
+        if !is_header && !written.ends_with('\\') {
+            candidates.push((line.start() + written.len(), format!(" {comment}")));
         }
-        Some(frontmatter) if at < frontmatter.span.start() => {
-            return Some((frontmatter.span.end(), format!("# skillsight: ignore-file[{rule}]\n")));
+        if pattern!(r"\n[ \t]*\r?\n$").is_match(&text[..line.start()]) {
+            candidates.push((line.start(), format!("{}{comment}\n", indent(line.slice(text)))));
         }
-        _ => {}
     }
-
-    let body = markdown::scan(text, frontmatter.map_or(0, |frontmatter| frontmatter.body_start));
-    let line = line_at(text, at);
-    if line.start() > 0
-        && body.code_block_at(at).is_none()
-        && !body.in_code_span(line.end())
-        && !line.slice(text).ends_with('\\')
-    {
-        // At the end of the line, it breaks neither a table nor a list.
-        return Some((
-            line.start() + line.slice(text).trim_end().len(),
-            format!(" <!-- skillsight: ignore[{rule}] -->"),
-        ));
-    }
-
-    let is_in_open_fence = body
-        .code_blocks
-        .last()
-        .is_some_and(|block| block.span.end() == text.len() && !text.trim_end().ends_with("```"));
 
     let gap = if text.ends_with(line_ending(text)) { "\n" } else { "\n\n" };
-    (!is_in_open_fence).then(|| (text.len(), format!("{gap}<!-- skillsight: ignore-file[{rule}] -->\n")))
+    candidates.push((text.len(), format!("{gap}<!-- skillsight: ignore-file[{rule}] -->\n")));
+    candidates
+}
+
+fn above(site: &Site, offset: usize) -> Comment {
+    let start = line_start(site.text, offset).max(top(site.text));
+    (start, format!("{}# skillsight: ignore[{}]\n", indent(&site.text[start..]), site.finding.rule.id))
+}
+
+fn for_file(site: &Site, place: usize) -> Comment {
+    (place, format!("# skillsight: ignore-file[{}]\n", site.finding.rule.id))
+}
+
+/// Past the byte order mark.
+fn top(text: &str) -> usize {
+    text.len() - without_bom(text).len()
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn read_yaml(text: &str) -> Vec<String> {
+    Vec::from_iter(yaml::parse(text, Span::new(0, text.len())).map(|root| meaning(&root)))
+}
+
+fn read_markdown(text: &str) -> Vec<String> {
+    let head = frontmatter::parse(text);
+    let body = markdown::scan(text, head.body_start);
+
+    let keys = head.fields.iter().map(|field| format!("{}: {}", field.key, meaning(&field.value)));
+    let others_comments =
+        body.comments.iter().copied().filter(|span| !span.slice(text).starts_with("<!-- skillsight:"));
+    let parts = (body.code_blocks.iter().map(|block| block.span))
+        .chain(body.code_spans.iter().copied())
+        .chain(body.headings.iter().map(|heading| heading.title))
+        .chain(body.links.iter().map(|link| link.destination_span))
+        .chain(others_comments);
+
+    let parts = parts.map(|span| span.slice(text).trim_end().to_owned());
+    keys.chain(parts).chain([head.faults.len().to_string()]).collect()
 }

@@ -50,8 +50,26 @@ fn quoting_keeps_the_words() {
     quotes(Safety::Safe, "description: «Closes #4 in C:\\x¦'Closes #4 in C:\\x'»");
     quotes(Safety::Unsafe, "description: «Posts # of seats¦\"Posts # of seats\"»");
     quotes(Safety::Unsafe, "description: «\"Plans the day¦\"Plans the day\"»");
+    quotes(Safety::Unsafe, r#"description: «"Tides" or "currents"¦'"Tides" or "currents"'»"#);
+    quotes(Safety::Safe, "description: «Plans. Needs context: a day¦\"Plans. Needs context: a day\"»");
     quotes(Safety::Safe, "description: Plans.\nargument-hint: «[a] [b]¦\"[a] [b]\"»");
     quotes(Safety::Safe, "description: Plans.\ntriggers:\n  - «plan for:¦\"plan for:\"»");
+}
+
+#[test]
+fn joined_keys_get_their_lines_back() {
+    let splits =
+        |safety, keys: &str| fixes_it("each key", safety, SKILL, &format!("---\n\n{keys}\n\n---\n"), "");
+
+    splits(Safety::Unsafe, "name: a« ¦\n»description: Plans the day.");
+    splits(Safety::Unsafe, "description: Plans.« ¦\n»name: a« ¦\n»tags: [x]");
+    splits(Safety::Unsafe, "name: a\ndescription: Plans.« ¦\n»allowed-tools: Read");
+    splits(Safety::Unsafe, "name: a« ¦\n»description: \"Picks a model: any\"« ¦\n»license: MIT");
+    splits(Safety::Unsafe, "name: a« ¦\n»description: «>- Use when: #4\nis late¦\"Use when: #4 is late\"»");
+    splits(
+        Safety::Manual,
+        "name: a« ¦\n»description: Plans.« ¦\n»triggers: «- my day - a plan¦[my day, a plan]»",
+    );
 }
 
 #[test]
@@ -91,7 +109,7 @@ fn the_block_and_its_keys() {
 #[test]
 fn a_corrected_name_takes_its_routes_along() {
     let skill = "-- skills/a/SKILL.md --\n---\nname: planner\ndescription: Plans.\n---\n";
-    fixes_it("Set `name`", Safety::Unsafe, "RESOLVER.md", "- `«planner¦a»` — first\n", skill);
+    fixes_it("Set `name`", Safety::Manual, "RESOLVER.md", "- `«planner¦a»` — first\n", skill);
 }
 
 #[test]
@@ -203,6 +221,9 @@ fn paths_and_folders() {
     );
 
     fixes_it("Change", Safety::Unsafe, SKILL, &format!("{HEAD}---\n[x](../«¦work/»b/SKILL.md)\n"), files);
+    let moved = "«../old/b¦../work/b»/SKILL.md";
+    fixes_it("Change", Safety::Unsafe, SKILL, &format!("{HEAD}---\n[{moved}]({moved})\n"), files);
+
     let rules = "-- skills/_brain-filing-rules.json --\n{\"rules\": [{\"directory\": \"people/\"}]}";
     fixes_it(
         "Change",

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+use super::harm;
 use crate::fixes::bulk::{self, Plan, Policy};
 use crate::fixes::edit::Operation;
 use crate::fixes::{self, Safety};
@@ -20,7 +21,11 @@ use syntax::text::lines::{Unit, lines, next_line};
 
 const PIECES: [&str; 14] =
     ["", "|", "\n", "é🌊", "`", "\"", "'", ": ", " #", "[", "\\", "\t", "```\n", "<!--"];
-const LINES: [&str; 14] = [
+const LINES: [&str; 18] = [
+    "name: deck:watch:start\n",
+    "version: 2 allowed-tools: Read\n",
+    "disable_model_invocation: true\n",
+    "triggres: [a room]\n",
     "\n",
     "---\n",
     "name: Other\n",
@@ -141,6 +146,11 @@ proptest! {
                 }
             }
         }
+    }
+
+    #[test]
+    fn no_fix_does_harm(files in files()) {
+        harm::check_every_fix(&files);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 mod javascript;
 mod python;
-mod shell;
+pub mod shell;
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -41,7 +41,11 @@ fn false_argument(id: FileId, skill: &Skill) -> Option<Objection> {
     );
 
     let mut objection = Objection::new("argument", first.span, text).respelled(spelling);
-    objection.others = found.map(|other| (id, other.span)).collect();
+
+    // The fix writes one spelling at each place, and a shell would print the backslash that an amount needs.
+    let alike =
+        found.filter(|other| (other.meaning == Meaning::Amount) == (first.meaning == Meaning::Amount));
+    objection.others = alike.map(|other| (id, other.span)).collect();
 
     if !substitutions.uses_arguments && !declares_arguments {
         objection.severity = Severity::Info;

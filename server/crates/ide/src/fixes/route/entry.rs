@@ -124,7 +124,8 @@ fn takes_summaries(view: &View, id: FileId, description: &str) -> bool {
 }
 
 fn first_sentence(description: &str) -> String {
-    const LIMIT: usize = 160;
+    // Long enough for nearly any sentence, whose end may hold its conditions.
+    const LIMIT: usize = 300;
     let end =
         pattern!(r"(?:\w{2}|\W)[.!?](?: |$)|。").find(description).map_or(description.len(), |end| end.end());
     let sentence = description[..end].trim_end_matches(['.', '。', ' ']);
@@ -132,6 +133,7 @@ fn first_sentence(description: &str) -> String {
     match sentence.char_indices().nth(LIMIT) {
         Some((cut, _)) => {
             sentence[..sentence[..cut].rfind(' ').unwrap_or(cut)].trim_end_matches([',', ';']).to_owned()
+                + " …"
         }
         None => sentence.to_owned(),
     }

@@ -1,5 +1,6 @@
 //! Shell: every function, since sourcing a script defines them all, less those marked `_private`.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -34,9 +35,26 @@ enum Open {
     Arithmetic,
 }
 
+/// Whether the shell would expand a `$` that followed `text`.
+pub fn expands_after(text: &str) -> bool {
+    let probe = format!("{text}$");
+    !parts(&probe).literal.iter().any(|part| part.contains(&text.len()))
+}
+
 fn code_only(text: &str) -> String {
+    blank(text, &parts(text).hidden)
+}
+
+struct Parts {
+    /// Comments, strings and here-documents.
+    hidden: Vec<Range<usize>>,
+    /// Those of them in which a `$` is only a character.
+    literal: Vec<Range<usize>>,
+}
+
+fn parts(text: &str) -> Parts {
     let bytes = text.as_bytes();
-    let (mut hidden, mut at) = (Vec::new(), 0);
+    let (mut hidden, mut literal, mut at) = (Vec::new(), Vec::new(), 0);
 
     // Quotes start afresh inside `"$( )"`, so they nest.
     let mut open = Vec::new();
@@ -73,12 +91,16 @@ fn code_only(text: &str) -> String {
                 if let Some((whole, [word])) =
                     HERE_DOCUMENT.captures(&text[at..]).map(|found| found.extract())
                 {
-                    terminators.push(word);
+                    terminators.push((word, whole.contains(['\'', '"', '\\'])));
                     end = at + whole.len();
                 }
             }
             [b'\n', ..] if !terminators.is_empty() => {
-                end = terminators.drain(..).fold(at, |from, word| here_document_end(text, from, word));
+                end = terminators.drain(..).fold(at, |from, (word, is_quoted)| {
+                    let end = here_document_end(text, from, word);
+                    literal.extend(is_quoted.then_some(from..end));
+                    end
+                });
                 hide = true;
             }
             _ => {}
@@ -87,10 +109,13 @@ fn code_only(text: &str) -> String {
         if hide {
             hidden.push(at..end);
         }
+        if hide && !quoted && bytes[at] != b'\n' {
+            literal.push(at..end);
+        }
         at = end;
     }
 
-    blank(text, &hidden)
+    Parts { hidden, literal }
 }
 
 /// The end of the line that holds only `terminator`, looking on from the line break at `from`.
