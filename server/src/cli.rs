@@ -18,6 +18,7 @@ mod log;
 mod new;
 mod optimize;
 mod pack;
+mod recover;
 mod reflect;
 mod rename;
 mod report;
@@ -72,6 +73,8 @@ enum Command {
     Init(init::Options),
     /// Rename a skill, its folder and every reference to it
     Rename(rename::Options),
+    /// Finish or undo the changes of a command that was killed
+    Recover(recover::Options),
     /// Create a skill with its script, tests and route
     New(new::Options),
     /// Write the routing map and its health as one HTML page
@@ -135,6 +138,7 @@ pub fn main() -> ExitCode {
         Command::Hook(options) => Ok(hook::run(&options)),
         Command::Init(options) => init::run(&options),
         Command::Rename(options) => rename::run(&options),
+        Command::Recover(options) => recover::run(&options),
         Command::New(options) => new::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Route(options) => route::run(&options),

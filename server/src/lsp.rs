@@ -18,6 +18,7 @@ mod new_skill;
 mod notifications;
 mod overview;
 mod peer;
+mod pending;
 mod projects;
 mod refusal;
 mod rename;

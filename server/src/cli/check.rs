@@ -8,14 +8,14 @@ use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
 
 use super::shown::{Report, Selection};
-use super::{baseline, fix, github, hosts, json, sarif, terminal, watch};
+use super::{baseline, fix, github, hosts, json, recover, sarif, terminal, watch};
 use analysis::disk::Disk;
 use analysis::personal::{self, WithPersonal};
 use analysis::rules::{Finding, RuleId};
 use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::save::{self, WriteError, Writer};
+use lifecycle::save::{WriteError, Writer};
 use lifecycle::system::git::Revision;
 use lifecycle::system::{self, root};
 use syntax::text::lines::Unit;
@@ -80,11 +80,6 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     }
     let shown = Selection { paths, rules: options.rule.clone() };
 
-    // Half a change would give findings that are nobody's fault.
-    if save::is_pending(&root) && !options.fixing.is_wanted() {
-        _ = writer(&root).inspect_err(|error| super::note(&format!("warning: {error}")));
-    }
-
     // Read first, so that a mistyped name fails at once, even under `--watch`.
     let given = options.read_baseline()?;
     if options.watch {
@@ -96,6 +91,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
             }))
         };
 
+        recover::note_pending(&root);
         watch::run(root, options.baseline.as_deref(), |workspace| {
             page(workspace).map_err(|error| options.defuse(error))
         })?;
@@ -133,6 +129,8 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn open_tracked(root: PathBuf) -> anyhow::Result<Workspace> {
+    recover::note_pending(&root);
+
     let files = Revision::without_untracked(&root).context("cannot tell which files git tracks")?;
 
     // Otherwise a finding that a file is missing would puzzle someone who can see it.
@@ -216,6 +214,8 @@ fn rule_named(id: &str) -> anyhow::Result<RuleId> {
 
 /// Reads and checks a whole workspace.
 pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
+    recover::note_pending(&root);
+
     let workspace = crate::workspace_at(root, mode);
     require_settings(&workspace)?;
     Ok(workspace.scanned())
@@ -223,13 +223,9 @@ pub fn open(root: PathBuf, mode: Mode) -> anyhow::Result<Workspace> {
 
 /// The right to change a workspace. Open the workspace only after this, so that it has the other writers' changes.
 pub fn writer(root: &Path) -> Result<Writer, WriteError> {
-    let writer = Writer::wait_for(root, || {
-        super::note("Waiting for another skillsight to finish changing this workspace.")
-    })?;
-    if writer.has_recovered {
-        super::note(
-            "An earlier command was killed while it changed this workspace. Its changes are now complete.",
-        );
+    let writer = Writer::wait_for(root, recover::note_waiting)?;
+    if let Some(recovery) = &writer.recovery {
+        super::note(&recovery.to_string());
     }
     Ok(writer)
 }

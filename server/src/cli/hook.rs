@@ -60,10 +60,11 @@ fn news(host: Agent) -> anyhow::Result<Option<serde_json::Value>> {
 
     let mut page = Page::default();
     for (root, edited) in event.roots() {
-        // Half of another command's change would give findings that are nobody's fault.
-        if !save::is_pending(&root) {
-            check(&root, &edited, &event.conversation, &mut page)?;
+        let pending = save::notice(&root, || ());
+        if let Some(notice) = pending.filter(|notice| Memory::is_news(&root, &event.conversation, notice)) {
+            page.add_text(&format!("{notice} Ask the user before you run that.\n"));
         }
+        check(&root, &edited, &event.conversation, &mut page)?;
     }
     Ok(page.finish().map(|text| event.sender.unwrap_or(host).reply(&text)))
 }

@@ -9,7 +9,6 @@ use super::server::Server;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::Conversion;
 use ide::overview;
-use lifecycle::save::Writer;
 
 /// These three take the URIs of files. No workspace edit can make such a change, so the server saves them itself.
 pub const CONVERT_TO_UTF8: &str = "skillsight.convertToUtf8";
@@ -81,7 +80,7 @@ impl Server {
     fn convert(&mut self, uri: &Url, to: Conversion) -> Result<(), Refusal> {
         let at = self.at(uri).filter(|at| at.document().is_some()).ok_or(Refusal::NotASkill)?;
         let disk = &at.project.workspace.index().disk;
-        let writer = Writer::wait_for(disk.root(), || ())?;
+        let writer = self.writer(disk.root())?;
 
         let (text, _) = disk.read(&at.file)?;
         let mut change = Change::new(text.as_str().into(), text);

@@ -7,7 +7,7 @@ use lsp_types::MessageType;
 use super::projects::Project;
 use super::server::Server;
 use ide::fixes::edit::Operation;
-use lifecycle::save::{WriteError, Writer};
+use lifecycle::save::WriteError;
 use syntax::text::WorkspacePath;
 
 /// The links of one rename that was handed to the editor.
@@ -94,6 +94,6 @@ impl Server {
         if rename.next.is_empty() {
             return Ok(());
         }
-        Writer::wait_for(&rename.root, || ())?.apply(&project.workspace, &[], &rename.next)
+        self.writer(&rename.root)?.apply(&project.workspace, &[], &rename.next)
     }
 }

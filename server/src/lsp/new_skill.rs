@@ -12,7 +12,6 @@ use super::server::Server;
 use analysis::index::catalog;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::new_skill::{self, Request};
-use lifecycle::save::Writer;
 use lifecycle::system::root;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
@@ -64,7 +63,7 @@ impl Server {
 
         // A workspace of its own, so that the trial never shows in diagnostics.
         let root = project.workspace.root().to_owned();
-        let writer = (!params.dry_run).then(|| Writer::wait_for(&root, || ())).transpose()?;
+        let writer = (!params.dry_run).then(|| self.writer(&root)).transpose()?;
         let mut saved = crate::workspace_at(root.clone(), Mode::Live);
         if let Some((error, _)) = saved.settings_error() {
             return Err(Refusal::Settings(error.clone()));

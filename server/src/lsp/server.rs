@@ -68,6 +68,8 @@ pub struct Server {
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
     pub(super) renamed_links: RefCell<Vec<RenamedLinks>>,
+    /// The roots with the changes of a killed command, of which the user has heard.
+    pub(super) told_of_pending: BTreeSet<PathBuf>,
     pub(super) inbox: Sender<Message>,
     /// Requests that came during a first scan. Half a tree would give them wrong answers.
     pub(super) waiting: Vec<Message>,
@@ -96,6 +98,7 @@ impl Server {
             published: FxHashMap::default(),
             own_moves: RefCell::default(),
             renamed_links: RefCell::default(),
+            told_of_pending: BTreeSet::new(),
             batch_started: SystemTime::now(),
         }
     }
@@ -241,6 +244,7 @@ impl Server {
         for real in std::mem::take(&mut self.stale) {
             self.publish(real);
         }
+        self.tell_of_pending();
     }
 
     /// A panic costs the one message: its reply is dropped, which the transport turns into an error.

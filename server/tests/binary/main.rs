@@ -27,6 +27,8 @@ mod optimize_scorers;
 #[cfg(unix)]
 mod plugin_evals;
 mod portable;
+#[cfg(unix)]
+mod recover;
 mod reflect;
 mod release;
 mod rename;

@@ -1,11 +1,13 @@
 //! The one way in which a command changes a tree: under a lock, and all of a plan or none of it.
 //!
 //! Every new text is first written to a folder of its own. A journal then lists the renames that put the
-//! texts in place. An error undoes the renames, and after a kill the next command finishes them.
+//! texts in place. An error undoes the renames, and after a kill the next command that writes finishes them.
 
+mod folder;
 mod interrupts;
 mod journal;
 mod lock;
+mod pending;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -17,21 +19,30 @@ use std::path::{Path, PathBuf};
 use crate::system;
 use analysis::disk::{Disk, ReadError};
 use analysis::workspace::Workspace;
+use folder::PendingFolder;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{NewFile, Operation, edited};
 use interrupts::Interrupts;
-use journal::Journal;
+use pending::Pending;
 use staging::Staging;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 pub use analysis::workspace::PENDING_FOLDER;
+pub use pending::{Recovery, is_pending, notice, notice_now};
 
 /// The right to change a tree. Take it before reading the tree, so that a plan is never made for old text.
 pub struct Writer {
     disk: Disk,
     _lock: lock::Lock,
-    /// It began by finishing the changes of a command that was killed.
-    pub has_recovered: bool,
+    /// What it first did about the changes of a command that was killed.
+    pub recovery: Option<Recovery>,
+}
+
+/// What the user wants done with the changes of a command that was killed.
+#[derive(Clone, Copy)]
+pub enum Remedy {
+    Finish,
+    Undo,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,13 +52,19 @@ pub enum WriteError {
     #[error("interrupted; nothing was written")]
     Interrupted,
     #[error(
-        "{0} cannot be changed: {1}. The changes before it could not all be undone; run the command again to finish them"
+        "{0} cannot be changed: {1}. The changes before it could not all be undone; run `skillsight recover` to finish them, or add `--undo`"
     )]
     HalfDone(String, Cause),
     #[error(
-        "an interrupted command left changes that cannot be finished, because of {0}: {1}. The texts that it had yet to write are in `{PENDING_FOLDER}`. Take what you need, and remove that folder"
+        "a command that was killed left changes that cannot be finished, because of {0}: {1}. Run `skillsight recover --undo` to undo them"
     )]
     Unfinished(String, Cause),
+    #[error("{0} cannot be put back: {1}. Correct that, and run `skillsight recover --undo` again")]
+    NotUndone(String, Cause),
+    #[error(
+        "`{PENDING_FOLDER}` holds a journal that was not written in this place, or that this release cannot read. Take what you need from that folder, and remove it"
+    )]
+    UnknownJournal,
 }
 
 /// Each message completes "… cannot be changed: …".
@@ -67,8 +84,8 @@ pub enum Cause {
     HardLinked,
     #[error("it exists, or something is in its way")]
     Taken,
-    #[error("it was not written in this place by this release")]
-    UnknownJournal,
+    #[error("it was written since, and names something that would move")]
+    NewReferrer,
     #[error("it cannot be written ({0})")]
     Unwritable(#[from] io::Error),
 }
@@ -77,14 +94,11 @@ pub enum Cause {
 type Failure = (String, Cause);
 
 impl Writer {
-    /// Waits for any other writer, calling `on_wait` first if there is one. Then finishes what a killed one left.
+    /// Waits for any other writer, calling `on_wait` first if there is one. Then settles what a killed one left.
     pub fn wait_for(root: &Path, on_wait: impl FnOnce()) -> Result<Writer, WriteError> {
         let (_lock, disk) = (lock::Lock::take(root, on_wait), system::disk(root.into()));
 
-        let _held = Interrupts::hold();
-        let has_recovered =
-            Journal::finish_abandoned(&disk).map_err(|(file, cause)| WriteError::Unfinished(file, cause))?;
-        Ok(Writer { disk, _lock, has_recovered })
+        Ok(Writer { recovery: take_up(root, Pending::settle)?, disk, _lock })
     }
 
     /// `operations` may create files too. The text that they were made for must be what `workspace` and the
@@ -112,7 +126,7 @@ impl Writer {
         let mut staging = Staging::new(&self.disk);
 
         let staged = stage(&mut staging);
-        let journal = staging.into_journal();
+        let mut journal = staging.into_journal();
         let outcome = match staged {
             Err((file, cause)) => Err(WriteError::Refused(file, cause)),
             Ok(()) if interrupts.came() => Err(WriteError::Interrupted),
@@ -120,15 +134,31 @@ impl Writer {
         };
 
         if !matches!(outcome, Err(WriteError::HalfDone(..))) {
-            journal.discard();
+            journal.folder.clear();
         }
         outcome
     }
 }
 
-/// Whether a writer is at work on a tree, or was killed at it.
-pub fn is_pending(root: &Path) -> bool {
-    root.join(PENDING_FOLDER).is_dir()
+/// `None` if nothing was pending. Like a writer, it waits for any other.
+pub fn recover(root: &Path, remedy: Remedy, on_wait: impl FnOnce()) -> Result<Option<Recovery>, WriteError> {
+    let _lock = lock::Lock::take(root, on_wait);
+    match remedy {
+        Remedy::Finish => take_up(root, Pending::finish),
+        Remedy::Undo => take_up(root, Pending::undo),
+    }
+}
+
+fn take_up(
+    root: &Path,
+    remedy: fn(Pending) -> Result<Recovery, WriteError>,
+) -> Result<Option<Recovery>, WriteError> {
+    let _held = Interrupts::hold();
+    let Some(pending) = Pending::open(root)? else {
+        PendingFolder::of(root).clear();
+        return Ok(None);
+    };
+    remedy(pending).map(Some)
 }
 
 fn stage_operations(

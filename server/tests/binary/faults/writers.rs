@@ -98,6 +98,7 @@ fn after_a_signal_add_has_written_all_or_nothing_and_can_be_run_again() {
         add.wait().unwrap();
 
         assert!(signal == libc::SIGKILL || !pending.exists());
+        scratch.succeeds(&["recover"]);
         assert_eq!(scratch.run(&["check"]).code, 0);
         if !scratch.root.join("skills/charts").exists() {
             scratch.succeeds(&["add", "build/charts"]);

@@ -45,6 +45,16 @@ impl Memory {
         Memory { saved: read(&file), inherited, file }
     }
 
+    /// Whether the conversation has yet to hear this notice of a killed command. From now on it has heard it.
+    pub fn is_news(root: &Path, conversation: &str, notice: &str) -> bool {
+        let heard = Memory::of(root, &format!("{conversation}\0{notice}"));
+        heard.saved.is_none() && {
+            // At worst it is told again.
+            _ = atomic::replace(&heard.file, b"", Access::OwnerOnly);
+            true
+        }
+    }
+
     /// `None` on a conversation's first call.
     pub fn known(&self) -> Option<Known> {
         baseline::parse(self.saved.as_ref().or(self.inherited.as_ref())?).ok()

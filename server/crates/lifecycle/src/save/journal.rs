@@ -7,29 +7,29 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Failure, PENDING_FOLDER, WriteError};
+use super::folder::PendingFolder;
+use super::{Cause, PENDING_FOLDER, WriteError};
 use crate::system::atomic::{self, Access};
 use crate::system::read_bytes;
 
-use analysis::disk::{Disk, EntryKind};
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
-const FILE: &str = "journal.json";
-const MARKED_FILE: &str = ".gitignore";
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
 pub struct Journal {
+    pub steps: Vec<Step>,
+    pub folder: PendingFolder,
+    pub root: PathBuf,
+    /// The next draft's number, or 0 until the folder is made.
+    drafts: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<Steps> {
     version: u32,
     /// Tells a journal that was written here from one that came with a clone or a copy.
     birthmark: String,
-    pub steps: Vec<Step>,
-    #[serde(skip)]
-    folder: PathBuf,
-    #[serde(skip)]
-    root: PathBuf,
-    #[serde(skip)]
-    drafts: usize,
+    steps: Steps,
 }
 
 /// `draft` numbers a file or folder that waits beside the journal.
@@ -62,56 +62,44 @@ pub enum Step {
 
 impl Journal {
     pub fn new(root: &Path) -> Journal {
-        Journal {
-            version: VERSION,
-            birthmark: String::new(),
-            steps: Vec::new(),
-            folder: root.join(PENDING_FOLDER),
-            root: root.into(),
-            drafts: 0,
-        }
+        Journal { steps: Vec::new(), folder: PendingFolder::of(root), root: root.into(), drafts: 0 }
     }
 
-    /// Makes the folder when it is first needed, so that an empty plan writes nothing.
-    pub fn next_draft(&mut self) -> io::Result<usize> {
-        if self.drafts == 0 {
-            self.make_folder()?;
-        }
+    /// `None` unless it was written in this place, in a version that we know.
+    pub fn read(root: &Path) -> Option<Journal> {
+        let journal = Journal::new(root);
+        let saved: Saved<_> = serde_json::from_slice(&read_bytes(&journal.folder.journal()).ok()?).ok()?;
 
+        let is_ours = saved.version == VERSION && saved.birthmark == journal.folder.birthmark().ok()?;
+        is_ours.then_some(Journal { steps: saved.steps, ..journal })
+    }
+
+    pub fn next_draft(&mut self) -> io::Result<usize> {
+        self.make_folder()?;
         self.drafts += 1;
         Ok(self.drafts - 1)
     }
 
+    /// Only when it is first needed, so that an empty plan writes nothing.
     fn make_folder(&mut self) -> io::Result<()> {
-        match fs::create_dir(&self.folder) {
-            // The skills may be writable where the root is not. No later command will find this folder.
-            Err(error)
-                if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) =>
-            {
-                self.folder = tempfile::tempdir()?.keep();
-            }
-            made => {
-                made.map_err(|error| io::Error::other(format!("{PENDING_FOLDER} cannot be made: {error}")))?
-            }
+        if self.drafts == 0 {
+            self.folder.make()?;
+            self.drafts = 1;
         }
-
-        self.drafts = 1;
-        fs::write(self.folder.join(MARKED_FILE), "*\n")?;
-        self.birthmark = birthmark(&self.folder)?;
         Ok(())
     }
 
     pub fn draft(&self, number: usize) -> PathBuf {
-        self.folder.join(format!("{number}.new"))
+        self.folder.draft(number)
     }
 
     pub fn backup(&self, number: usize) -> PathBuf {
-        self.folder.join(format!("{number}.old"))
+        self.folder.backup(number)
     }
 
-    pub fn commit(&self) -> Result<(), WriteError> {
+    pub fn commit(&mut self) -> Result<(), WriteError> {
         let refused = |(file, cause)| WriteError::Refused(file, cause);
-        if self.steps.len() > 1 && self.drafts > 0 {
+        if self.steps.len() > 1 {
             self.save().map_err(|error| refused((PENDING_FOLDER.into(), error.into())))?;
         }
 
@@ -135,60 +123,13 @@ impl Journal {
         Ok(())
     }
 
-    /// The journal goes first, so that a kill meanwhile leaves nothing that looks like work to do.
-    pub fn discard(&self) {
-        _ = fs::remove_file(self.folder.join(FILE));
-        _ = fs::remove_dir_all(&self.folder);
+    fn save(&mut self) -> io::Result<()> {
+        self.make_folder()?;
+        let saved = Saved { version: VERSION, birthmark: self.folder.birthmark()?, steps: &self.steps };
+        atomic::replace(&self.folder.journal(), &serde_json::to_vec_pretty(&saved)?, Access::Usual)
     }
 
-    /// The caller holds the lock, so whoever left this folder is gone. Returns whether there were changes to finish.
-    pub fn finish_abandoned(disk: &Disk) -> Result<bool, Failure> {
-        let mut journal = Journal::new(disk.root());
-        if disk.kind_at(WorkspacePath::new(PENDING_FOLDER)) != Some(EntryKind::Folder) {
-            return Ok(false);
-        }
-
-        // With no journal, the writer had not yet touched the tree.
-        let file = journal.folder.join(FILE);
-        if file.exists() {
-            let saved =
-                read_bytes(&file).ok().and_then(|bytes| serde_json::from_slice::<Journal>(&bytes).ok());
-            let is_ours = |saved: &Journal| {
-                saved.version == VERSION
-                    && birthmark(&journal.folder).is_ok_and(|mark| mark == saved.birthmark)
-            };
-            journal.steps = saved.filter(is_ours).ok_or((FILE.into(), Cause::UnknownJournal))?.steps;
-        }
-
-        let blame = |step: &Step, cause| (step.path().to_string(), cause);
-        for step in &journal.steps {
-            journal.require_untouched(step).map_err(|cause| blame(step, cause))?;
-        }
-        for step in journal.steps.iter().filter(|step| !journal.is_done(step)) {
-            journal.take(step).map_err(|cause| blame(step, cause))?;
-        }
-
-        journal.discard();
-        Ok(!journal.steps.is_empty())
-    }
-
-    /// Whether the tree is as the kill left it. Its author may have edited it since, or restored it with git.
-    fn require_untouched(&self, step: &Step) -> Result<(), Cause> {
-        let Step::Replace { path, before, after, .. } = step else { return Ok(()) };
-
-        let moved = self.steps.iter().filter(|later| self.is_done(later)).find_map(|later| match later {
-            Step::Move { path: from, to } => Some(to.child(path.below(from)?)),
-            _ => None,
-        });
-        let found = digest(&read_bytes(&self.root.join(moved.as_ref().unwrap_or(path)))?);
-        if found == *if self.is_done(step) { after } else { before } { Ok(()) } else { Err(Cause::Changed) }
-    }
-
-    fn save(&self) -> io::Result<()> {
-        atomic::replace(&self.folder.join(FILE), &serde_json::to_vec_pretty(self)?, Access::Usual)
-    }
-
-    fn is_done(&self, step: &Step) -> bool {
+    pub fn is_done(&self, step: &Step) -> bool {
         match step {
             Step::Add { draft, .. } | Step::Replace { draft, .. } => !is_there(&self.draft(*draft)),
             Step::Move { path, .. } => !is_listed(&self.root.join(path)),
@@ -197,7 +138,7 @@ impl Journal {
         }
     }
 
-    fn take(&self, step: &Step) -> Result<(), Cause> {
+    pub fn take(&self, step: &Step) -> Result<(), Cause> {
         let real = self.root.join(step.path());
 
         match step {
@@ -219,7 +160,7 @@ impl Journal {
     }
 
     /// Each draft goes back, so that the journal stays true if this is cut short too.
-    fn undo(&self, step: &Step, mode: Option<fs::Permissions>) -> io::Result<()> {
+    pub fn undo(&self, step: &Step, mode: Option<fs::Permissions>) -> io::Result<()> {
         let real = self.root.join(step.path());
 
         match step {
@@ -237,7 +178,7 @@ impl Journal {
 }
 
 impl Step {
-    fn path(&self) -> &WorkspacePath {
+    pub fn path(&self) -> &WorkspacePath {
         let (Step::Add { path, .. }
         | Step::Replace { path, .. }
         | Step::Move { path, .. }
@@ -247,22 +188,11 @@ impl Step {
     }
 }
 
-/// Neither git nor an archive can choose a file's number on the disk, and git cannot choose its time.
-fn birthmark(folder: &Path) -> io::Result<String> {
-    let metadata = fs::metadata(folder.join(MARKED_FILE))?;
-    let time = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos();
-
-    #[cfg(unix)]
-    return Ok(format!("{time}-{}", std::os::unix::fs::MetadataExt::ino(&metadata)));
-    #[cfg(not(unix))]
-    Ok(time.to_string())
-}
-
 pub fn digest(bytes: &[u8]) -> String {
     format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
 }
 
-fn is_there(path: &Path) -> bool {
+pub fn is_there(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 

@@ -30,6 +30,14 @@ impl Lock {
         let folders: Vec<&Path> = root.ancestors().collect();
         Lock { _held: folders.into_iter().rev().filter_map(lock).collect() }
     }
+
+    /// `None` if a writer of this root holds it.
+    pub fn try_take(root: &Path) -> Option<Lock> {
+        let file = open(root).ok();
+        let is_held =
+            file.as_ref().is_some_and(|it| matches!(it.try_lock_shared(), Err(TryLockError::WouldBlock)));
+        (!is_held).then(|| Lock { _held: Vec::from_iter(file) })
+    }
 }
 
 /// The folder itself, so that nothing is left in the tree.

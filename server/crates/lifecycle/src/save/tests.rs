@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{Cause, PENDING_FOLDER, WriteError, Writer};
+#[cfg(unix)]
+use super::{Recovery, Remedy, notice, recover};
 use crate::tests::Folder;
 use analysis::workspace::Mode;
 use ide::fixes::bulk::Change;
@@ -124,6 +126,98 @@ fn a_tree_that_was_edited_or_restored_after_a_kill_is_left_as_it_is() {
     }
 }
 
+/// The tree after a kill at each write that follows the journal's.
+#[cfg(unix)]
+fn killed_trees() -> Vec<Folder> {
+    let killed = (0..).map_while(|writes| {
+        let tree = Folder::new(TREE);
+        CUE.set(Some((writes, Fault::Kill)));
+        catch_unwind(AssertUnwindSafe(|| write_plan(&tree))).is_err().then_some(tree)
+    });
+
+    let trees: Vec<Folder> = killed.filter(|tree| super::is_pending(&tree.root)).collect();
+    CUE.set(None);
+    assert!(trees.len() > 5);
+    trees
+}
+
+/// Well after the kill, however coarse the disk's clock is.
+#[cfg(unix)]
+fn write_later(tree: &Folder, file: &str, text: &str) {
+    tree.write(file, text);
+    let written = fs::File::options().write(true).open(tree.root.join(file)).unwrap();
+    written.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(5)).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_kill_at_any_write_is_told_of_and_can_be_finished_or_undone() {
+    let whole = Folder::new(TREE);
+    let before = contents(&whole.root);
+    write_plan(&whole).unwrap();
+
+    for (remedy, expected) in [(Remedy::Undo, before), (Remedy::Finish, contents(&whole.root))] {
+        for tree in killed_trees() {
+            let left = contents(&tree.root);
+            let told = notice(&tree.root, || ()).unwrap();
+            assert!(
+                told.contains("move skills/tides to skills/currents") && told.contains("to finish"),
+                "{told}"
+            );
+            assert_eq!(contents(&tree.root), left);
+
+            recover(&tree.root, remedy, || ()).unwrap();
+            assert_eq!(contents(&tree.root), expected);
+            assert_eq!(notice(&tree.root, || ()), None);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_move_is_not_finished_once_a_new_file_refers_to_the_old_place() {
+    for tree in killed_trees().iter().filter(|tree| tree.root.join("skills/tides").exists()) {
+        write_later(tree, "skills/hull/SKILL.md", "See [it](../tides/SKILL.md).");
+
+        match Writer::wait_for(&tree.root, || ()) {
+            Ok(writer) => assert_eq!(writer.recovery, Some(Recovery::Dropped)),
+            Err(error) => assert!(error.to_string().contains("skills/hull/SKILL.md"), "{error}"),
+        }
+        assert!(tree.root.join("skills/tides").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn undoing_keeps_what_was_written_since() {
+    let tree = killed_trees().pop().unwrap();
+    let mine = ["skills/RESOLVER.md", "skills/knots/scripts/mine.py"];
+    mine.iter().for_each(|file| write_later(&tree, file, "mine"));
+
+    let told = recover(&tree.root, Remedy::Undo, || ()).unwrap().unwrap().to_string();
+
+    assert!(told.contains("skills/RESOLVER.md has changed") && told.contains("skills/knots has changed"));
+    assert!(mine.iter().all(|file| tree.read(file) == "mine"));
+    assert!(tree.read(".claude/skills/tides/SKILL.md").contains("name: tides"));
+    assert!(!tree.root.join("NOTES.md").exists());
+}
+
+#[test]
+fn other_peoples_files_in_the_pending_folder_are_kept() {
+    for mark in ["", ".gitignore"] {
+        let tree = Folder::new(&format!("-- a.md --\nold\n-- {PENDING_FOLDER}/notes.txt --\nmine"));
+        if !mark.is_empty() {
+            tree.write(&format!("{PENDING_FOLDER}/{mark}"), "*\n");
+        }
+        let before = contents(&tree.root.join(PENDING_FOLDER));
+
+        save_one(&tree, Change::new("old\n".into(), "fixed\n".into())).unwrap();
+
+        assert_eq!(tree.read("a.md"), "fixed\n");
+        assert_eq!(contents(&tree.root.join(PENDING_FOLDER)), before);
+    }
+}
+
 #[test]
 fn a_journal_from_a_clone_is_not_followed() {
     let tree =
@@ -132,10 +226,7 @@ fn a_journal_from_a_clone_is_not_followed() {
     let journal = serde_json::json!({ "version": 1, "birthmark": "1-1", "steps": steps });
     tree.write(&format!("{PENDING_FOLDER}/journal.json"), journal.to_string());
 
-    assert!(matches!(
-        Writer::wait_for(&tree.root, || ()),
-        Err(WriteError::Unfinished(_, Cause::UnknownJournal))
-    ));
+    assert!(matches!(Writer::wait_for(&tree.root, || ()), Err(WriteError::UnknownJournal)));
     assert!(!tree.root.join("planted").exists());
 }
 
