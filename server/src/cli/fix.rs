@@ -63,6 +63,10 @@ pub fn apply(writer: &Writer, plan: &Plan) -> bool {
         ));
     }
 
+    for (file, cause) in &plan.unmoved {
+        note(&format!("{file} was not moved: {cause}."));
+    }
+
     for file in &plan.withheld {
         note(&format!(
             "{file} was left without its unsafe fixes: git could not restore it. Commit it, or pass --allow-dirty."

@@ -78,10 +78,14 @@ impl Server {
         let fresh = self
             .actions_at(&origin, Build::Only(&action.title))
             .into_iter()
-            .find(|fresh| fresh.title == action.title);
-        fresh
-            .inspect(|fresh| self.expect_moves(fresh.edit.as_ref()))
-            .ok_or_else(|| Refusal::Outdated(action.title.clone()))
+            .find(|fresh| fresh.title == action.title)
+            .ok_or_else(|| Refusal::Outdated(action.title.clone()))?;
+        if let Some(disabled) = fresh.disabled {
+            return Err(Refusal::Disabled(disabled.reason));
+        }
+
+        self.expect_moves(fresh.edit.as_ref());
+        Ok(fresh)
     }
 
     fn actions_at(&self, origin: &Origin, build: Build) -> Vec<CodeAction> {
@@ -192,6 +196,13 @@ impl Server {
         let fix = match build {
             Build::WhatIsCheap if !offer.is_ready() => return Some(deferred),
             Build::Only(title) if title != offer.title() => return Some(deferred),
+            Build::Only(_) => match offer.try_build(&project.workspace) {
+                Ok(fix) => fix,
+                Err(cause) => {
+                    let disabled = Some(lsp::CodeActionDisabled { reason: cause.to_string() });
+                    return Some(CodeAction { disabled, ..blank });
+                }
+            },
             _ => offer.build(&project.workspace)?,
         };
 

@@ -17,6 +17,8 @@ pub enum Refusal {
     UnknownCommand(String),
     #[error("\"{0}\" no longer applies: the files have changed")]
     Outdated(String),
+    #[error("Cannot do that: {0}")]
+    Disabled(String),
     #[error("{0} is open already; close it first")]
     AlreadyOpen(String),
     #[error("{0} has unsaved changes; save it first")]

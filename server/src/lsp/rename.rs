@@ -4,7 +4,7 @@ use lsp_types::{self as lsp, TextDocumentPositionParams, Url, WorkspaceEdit};
 
 use super::refusal::Refusal;
 use super::server::Server;
-use ide::fixes::relocate::Move;
+use ide::fixes::relocate::{self, Move};
 use ide::fixes::rename;
 use ide::symbols::Symbol;
 use syntax::text::Span;
@@ -83,6 +83,12 @@ impl Server {
         moves.retain(|each| !self.own_moves.borrow().contains(each) && !each.0.is_empty());
         let operations =
             if moves.is_empty() { Vec::new() } else { rename::follow(&project.workspace, &moves) };
+
+        // The protocol has no way to refuse the user's own move.
+        if let Some(effect) = relocate::side_effect(&project.workspace, &moves, &operations) {
+            self.peer
+                .show(lsp::MessageType::WARNING, &format!("Check this move before you commit: {effect}."));
+        }
         self.workspace_edit(project, &operations).filter(|_| !operations.is_empty())
     }
 }

@@ -19,6 +19,8 @@ mod hook;
 mod hosts;
 mod layout;
 mod life;
+#[cfg(unix)]
+mod moves;
 mod new;
 mod optimize;
 mod optimize_description;

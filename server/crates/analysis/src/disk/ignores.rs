@@ -9,6 +9,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 
 use super::FileSystem;
+pub use list::matches;
 pub(super) use rules::Rules;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
 

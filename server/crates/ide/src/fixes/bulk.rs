@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::edit::{Conversion, Operation, edited};
+use super::rename::RenameError;
 use super::{Fix, Safety, is_ever_automatic, offers, route};
 use analysis::rules::{Finding, FixHint};
 use analysis::settings::Severity;
@@ -22,6 +23,8 @@ pub struct Plan {
     pub withheld: BTreeSet<WorkspacePathBuf>,
     /// The skills that got no route, because they have no phrase to route on.
     pub unrouted: Vec<WorkspacePathBuf>,
+    /// The files that a fix would have moved, each with what stood in the way.
+    pub unmoved: Vec<(WorkspacePathBuf, RenameError)>,
 }
 
 pub struct Change {
@@ -97,7 +100,21 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
         workspace.update();
     }
 
+    plan.unmoved = refused_moves(workspace, policy);
     plan
+}
+
+fn refused_moves(workspace: &Workspace, policy: &Policy) -> Vec<(WorkspacePathBuf, RenameError)> {
+    let moves = workspace.findings().into_iter().filter(|finding| {
+        matches!(finding.fix_hint, Some(FixHint::RenameFile | FixHint::MoveIntoFolder(_)))
+            && (policy.is_wanted)(workspace, finding)
+    });
+
+    let refusal = |finding: &Finding| {
+        let offer = offers(workspace, finding).into_iter().next().filter(|it| it.safety() <= policy.up_to)?;
+        Some((workspace.index().path(finding.file).into(), offer.try_build(workspace).err()?))
+    };
+    moves.filter_map(refusal).collect()
 }
 
 /// One pass of the safe text edits for one file's findings.

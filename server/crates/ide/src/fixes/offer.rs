@@ -1,7 +1,8 @@
 //! A fix that can be named at once. The search of the whole tree that it may need waits until it is chosen.
 
 use super::relocate::{self, Move};
-use super::{Fix, Safety, baseline, copies, rename, route};
+use super::rename::RenameError;
+use super::{Fix, Safety, copies, rename, route};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use syntax::text::WorkspacePathBuf;
@@ -53,19 +54,23 @@ impl Offer {
 
     /// `None` if the search finds a file that would have to change and cannot.
     pub fn build(self, workspace: &Workspace) -> Option<Fix> {
+        self.try_build(workspace).ok()
+    }
+
+    /// [`Offer::build`], with the cause of a refusal.
+    pub fn try_build(self, workspace: &Workspace) -> Result<Fix, RenameError> {
         let operations = match self.rest {
-            None => return Some(self.fix),
-            Some(Rest::Rename(id, new)) => rename::skill(workspace, id, &new).ok()?,
-            Some(Rest::DropName(id, old)) => copies::spread(
+            None => return Ok(self.fix),
+            Some(Rest::Rename(id, new)) => rename::skill(workspace, id, &new)?,
+            Some(Rest::DropName(id, old)) => rename::spread(
                 workspace,
                 rename::name_edits(workspace, id, &[&old], workspace.view().label(id)),
             )?,
             Some(Rest::Moves(moves)) => {
-                let operations = copies::spread(workspace, relocate::with_paths(workspace, moves))?;
-                baseline::carried(workspace, operations, &[])
+                rename::in_every_copy(workspace, relocate::with_paths(workspace, moves, Vec::new())?)?
             }
             Some(Rest::NewResolver(catalog)) => vec![route::new_resolver(workspace, &catalog)],
         };
-        Some(Fix { operations, ..self.fix })
+        Ok(Fix { operations, ..self.fix })
     }
 }

@@ -1,4 +1,8 @@
-//! Keeps paths right when a file or folder moves.
+//! Keeps paths right when a file or folder moves, and what git makes of its files the same.
+
+mod afterwards;
+mod patterns;
+mod side_effects;
 
 use std::path::PathBuf;
 
@@ -9,6 +13,8 @@ use crate::mentions::{self, Mention, PathMention};
 use analysis::workspace::Workspace;
 use syntax::text::accents::are_same;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
+
+pub use side_effects::{SideEffect, find as side_effect};
 
 /// From and to, relative to the root.
 pub type Move = (WorkspacePathBuf, WorkspacePathBuf);
@@ -40,11 +46,33 @@ pub(super) fn into_own_folder(site: &Site, name: &str) -> Option<Offer> {
     Some(Offer::later(format!("Move it to {name}/SKILL.md"), safety, Rest::Moves(vec![(file, to)])))
 }
 
-/// The moves, after the edits that keep paths right.
-pub(super) fn with_paths(workspace: &Workspace, moves: Vec<Move>) -> Vec<Operation> {
-    let mut operations = path_edits(workspace, &moves);
+/// The moves and `relinks`, after the edits that keep paths right and git's rules in force.
+pub(super) fn with_paths(
+    workspace: &Workspace,
+    moves: Vec<Move>,
+    relinks: Vec<Operation>,
+) -> Result<Vec<Operation>, SideEffect> {
+    // To git, a link that takes a new name has moved too. One inside a folder that moves goes with that.
+    let renamed = relinks.iter().filter_map(|relink| match relink {
+        Operation::Relink { file, to, .. } if file != to && file.parent() == to.parent() => {
+            Some((file.clone(), to.clone()))
+        }
+        _ => None,
+    });
+    let all: Vec<Move> = moves.iter().cloned().chain(renamed).collect();
+
+    let mut operations = [path_edits(workspace, &moves), patterns::edits(workspace, &all), relinks].concat();
+    if let Some(effect) = side_effect(workspace, &all, &operations) {
+        return Err(effect);
+    }
+
     operations.extend(moves.into_iter().map(|(file, to)| Operation::Move { file, to }));
-    operations
+    Ok(operations)
+}
+
+/// The edits for moves that somebody else makes.
+pub(super) fn edits_for(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
+    [path_edits(workspace, moves), patterns::edits(workspace, moves)].concat()
 }
 
 /// For each link that would dangle after folders are renamed. One that has a folder's name takes the new name too.
@@ -79,12 +107,12 @@ pub(super) fn link_edits(workspace: &Workspace, renames: &[Move]) -> Vec<Operati
 }
 
 /// For each path that leads into what moves, or out of it.
-pub(super) fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
+fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let names: Vec<&str> = moves.iter().map(|(from, _)| from.file_name()).collect();
     let is_moved = |file: &WorkspacePath| moves.iter().any(|(from, _)| file.is_within(from));
     let found = mentions::everywhere(workspace, &names, is_moved);
     let edits = found.into_iter().filter_map(|(file, mention)| match mention {
-        Mention::Path(mention) => {
+        Mention::Path(mention) if !patterns::is_pattern(workspace, &file, mention.span) => {
             Some(Operation::Edit { span: mention.span, text: respelled(workspace, &mention, moves)?, file })
         }
         _ => None,

@@ -1,8 +1,10 @@
 //! Renames a skill or a lane everywhere, as one edit.
 
+mod leftovers;
+
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
-use super::relocate::{Move, link_edits, path_edits, with_paths};
+use super::relocate::{Move, SideEffect, edits_for, link_edits, with_paths};
 use super::{Fix, Safety, Site, baseline, copies, yaml};
 use crate::mentions::{self, Mention};
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
@@ -32,24 +34,33 @@ pub enum RenameError {
     InvalidText(String),
     #[error("a file that would have to change is outside the workspace")]
     Outside,
+    #[error("`{0}` would keep the old name: {1}. Correct that first")]
+    Unreadable(String, String),
+    #[error(transparent)]
+    SideEffect(#[from] SideEffect),
 }
 
 pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operation>, RenameError> {
     let moves = moves_for(workspace, id, new)?;
-    let mut operations = name_edits(workspace, id, &mentions::names_of(&workspace.view(), id), new);
+    let mut old = mentions::names_of(&workspace.view(), id);
+    let mut operations = name_edits(workspace, id, &old, new);
 
-    for relink in link_edits(workspace, &moves) {
-        if let Operation::Relink { file, to, .. } = &relink
+    let relinks = link_edits(workspace, &moves);
+    for relink in &relinks {
+        if let Operation::Relink { file, to, .. } = relink
             && file.file_name() != to.file_name()
             && workspace.is_taken(to)
         {
             return Err(RenameError::FolderTaken(to.to_string()));
         }
-        operations.push(relink);
     }
 
-    operations.append(&mut with_paths(workspace, moves));
-    in_every_copy(workspace, operations)
+    operations.append(&mut with_paths(workspace, moves, relinks)?);
+    let operations = in_every_copy(workspace, operations)?;
+
+    old.retain(|name| *name != new);
+    leftovers::require_none(workspace, id, &old, &operations)?;
+    Ok(operations)
 }
 
 /// The folder of each copy, with its new name.
@@ -85,7 +96,7 @@ fn moves_for(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Move>, 
 /// The edits to make before the user's own moves happen.
 pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let view = workspace.view();
-    let mut operations = path_edits(workspace, moves);
+    let mut operations = edits_for(workspace, moves);
     for (from, to) in moves.iter().map(|(from, to)| (from, to.file_name())) {
         let renamed =
             view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
@@ -204,14 +215,24 @@ fn match_name_and_folder(site: &Site) -> Vec<Offer> {
     fixes
 }
 
-fn in_every_copy(workspace: &Workspace, operations: Vec<Operation>) -> Result<Vec<Operation>, RenameError> {
+pub(super) fn in_every_copy(
+    workspace: &Workspace,
+    operations: Vec<Operation>,
+) -> Result<Vec<Operation>, RenameError> {
+    Ok(baseline::carried(workspace, spread(workspace, operations)?, &[]))
+}
+
+/// [`copies::spread`], with the cause of a refusal.
+pub(super) fn spread(
+    workspace: &Workspace,
+    operations: Vec<Operation>,
+) -> Result<Vec<Operation>, RenameError> {
     if let Some(file) =
         operations.iter().map(Operation::file).find(|file| copies::is_invalid_text(workspace, file))
     {
         return Err(RenameError::InvalidText(file.to_string()));
     }
-    let operations = copies::spread(workspace, operations).ok_or(RenameError::Outside)?;
-    Ok(baseline::carried(workspace, operations, &[]))
+    copies::spread(workspace, operations).ok_or(RenameError::Outside)
 }
 
 fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {

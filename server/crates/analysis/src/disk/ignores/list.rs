@@ -60,6 +60,14 @@ impl List {
     }
 }
 
+/// Whether one pattern matches a path from the pattern's folder. The folders above the path are not looked at.
+pub fn matches(written: &str, path: &str, is_folder: bool) -> bool {
+    let (name, mode) = (path.rfind('/').map(|slash| slash + 1), Mode::NO_MATCH_SLASH_LITERAL);
+    gix_glob::parse(written).is_some_and(|it| {
+        it.matches_repo_relative_path(path.into(), name, Some(is_folder), Case::Sensitive, mode)
+    })
+}
+
 /// A space after a backslash stays.
 fn without_trailing_spaces(line: &str) -> &str {
     let kept = line.trim_end_matches([' ', '\r']);
