@@ -175,7 +175,13 @@ fn an_editor_is_told_the_cause() {
     scratch.write(".git/info/exclude", SECRET);
     let capabilities = json!({
         "workspace": { "workspaceEdit": { "documentChanges": true, "resourceOperations": ["rename"] } },
-        "textDocument": { "codeAction": { "dataSupport": true, "resolveSupport": { "properties": ["edit"] } } },
+        "textDocument": {
+            "codeAction": {
+                "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } },
+                "dataSupport": true,
+                "resolveSupport": { "properties": ["edit"] },
+            },
+        },
     });
     let mut client =
         Client::with(&scratch, json!({ "rootUri": uri(&scratch.root), "capabilities": capabilities }));

@@ -46,8 +46,8 @@ impl Memory {
     }
 
     /// Whether the conversation has yet to hear this notice of a killed command. From now on it has heard it.
-    pub fn is_news(root: &Path, conversation: &str, notice: &str) -> bool {
-        let heard = Memory::of(root, &format!("{conversation}\0{notice}"));
+    pub fn is_news(root: &Path, conversation: &Conversation, notice: &str) -> bool {
+        let heard = Memory::open(root, conversation, &format!("\0{notice}"));
         heard.saved.is_none() && {
             // At worst it is told again.
             _ = atomic::replace(&heard.file, b"", Access::OwnerOnly);
