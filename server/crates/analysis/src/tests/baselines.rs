@@ -50,7 +50,6 @@ fn each_place_of_a_shared_finding_counts_by_itself() {
     let caller = |name: &str| format!("-- skills/{name}/ --\n---\nCall Skill(bilge-pump).\n");
     let nameless = |name: &str| format!("-- skills/{name}/SKILL.md --\n---\ndescription: On {name}.\n---\n");
     let buried = |name: &str| format!("-- .claude/skills/deck/{name}/ --\n");
-    let sound = |name: &str| format!("-- skills/{name}/ --\n");
 
     for (faulty, names) in [
         (&caller as &dyn Fn(&str) -> String, "anchor berth cleat davit"),
@@ -64,8 +63,12 @@ fn each_place_of_a_shared_finding_counts_by_itself() {
         assert!(matches!(&new[..], [only] if only.contains("yard/SKILL.md` is new")), "{new:?}");
         assert_eq!(news(&files, &faulty("aft")).len(), 1);
 
-        for mended in ["anchor", "cleat", "anchor berth cleat"] {
-            assert_eq!(news(&files, &each(mended, sound)), [""; 0], "{mended} in {files}");
+        let known = recorded(&Tree::new(&files).open(Mode::Once));
+        for left in ["berth cleat davit", "anchor berth davit", "davit"] {
+            assert!(
+                known.new_in(&Tree::new(&each(left, faulty)).open(Mode::Once)).is_empty(),
+                "{left} of {files}"
+            );
         }
     }
 }
