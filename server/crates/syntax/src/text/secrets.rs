@@ -2,6 +2,7 @@
 //!
 //! The rules are our own. The published sets that were tried come with a native regex engine or a whole scanner.
 
+mod code;
 mod environment;
 mod labels;
 pub mod names;
@@ -84,6 +85,7 @@ pub fn hide_in(value: &mut Value, hide: fn(&str) -> String) -> bool {
 fn find(text: &str, kind: Text) -> Vec<Found> {
     let mut found = shapes::find(text, kind);
     found.extend(labels::find(text, kind));
+    found.extend(code::find(text));
     found.extend(environment::find(text, kind));
     found.sort_by_key(|it| it.span.start());
     found

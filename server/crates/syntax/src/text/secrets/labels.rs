@@ -11,8 +11,7 @@ pub(super) fn find(text: &str, kind: Text) -> Vec<Found> {
     let mut found = Vec::new();
     let mut judge = |label: Label, value: &str, is_prose: bool| {
         if is_secret(label, value, kind, is_prose) {
-            let what = if label == Label::Password { "a password" } else { "a key or token" };
-            found.push(Found { span: Span::of(value, text), what });
+            found.push(self::found(label, value, text));
         }
     };
 
@@ -51,6 +50,11 @@ pub(super) fn find(text: &str, kind: Text) -> Vec<Found> {
     found
 }
 
+pub(super) fn found(label: Label, value: &str, text: &str) -> Found {
+    let what = if label == Label::Password { "a password" } else { "a key or token" };
+    Found { span: Span::of(value, text), what }
+}
+
 /// Up to the last `@`, since people leave that sign unescaped in a password.
 pub(super) fn passwords_in_addresses(text: &str) -> impl Iterator<Item = &str> {
     let addresses = pattern!(r#"://[^\s/:@"']*:([^\s/"'`]+)@"#).captures_iter(text);
@@ -62,7 +66,7 @@ fn follows_a_login(before: &str) -> bool {
 }
 
 /// The value that a text starts with, and whether it is in quotes.
-fn value_at(text: &str) -> (&str, bool) {
+pub(super) fn value_at(text: &str) -> (&str, bool) {
     let text = &text[..text.floor_char_boundary(LONGEST_VALUE)];
     for quote in ["\\\"", "\"", "'", "`"] {
         if let Some(rest) = text.strip_prefix(quote) {
@@ -76,7 +80,7 @@ fn value_at(text: &str) -> (&str, bool) {
     (text[..end].trim_end_matches([',', ';', ')']), false)
 }
 
-fn is_secret(label: Label, value: &str, kind: Text, is_prose: bool) -> bool {
+pub(super) fn is_secret(label: Label, value: &str, kind: Text, is_prose: bool) -> bool {
     let is_a_value = value.len() >= 4 && !values::is_slot(value) && !values::is_default(value);
     let is_a_word = || value.trim_end_matches(['.', ':', '!', '?', '*']).chars().all(char::is_alphabetic);
 
@@ -86,7 +90,7 @@ fn is_secret(label: Label, value: &str, kind: Text, is_prose: bool) -> bool {
         (_, Label::Doubtful) => false,
         (Text::Printed, Label::Password) => true,
         (Text::Printed, Label::Token) => !is_prose || !is_a_word() || values::is_random(value),
-        (Text::Authored, Label::Password) => values::seems_real(value, 8),
+        (Text::Authored, Label::Password) => values::seems_real(value, 8) || values::is_passphrase(value),
         (Text::Authored, Label::Token) => values::seems_real(value, 16),
     }
 }

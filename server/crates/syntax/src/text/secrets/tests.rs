@@ -124,3 +124,38 @@ fn files_are_known_by_name() {
         assert!(!is_secret_file(name), "{name}");
     }
 }
+
+#[test]
+fn a_key_in_everyday_code_is_found_and_a_placeholder_there_is_not() {
+    for form in [
+        "API_KEY: str = \"@\"",
+        "const apiKey: string | undefined = '@';",
+        "var apiKey string = \"@\"",
+        "os.getenv('API_KEY', '@')",
+        "config(\"API_KEY\", default=\"@\")",
+        "process.env.API_KEY || \"@\"",
+        "os.environ.get('API_KEY') or '@'",
+        "define('DB_PASSWORD', '@');",
+        "echo ${API_KEY:-@}",
+        "ENV API_KEY @",
+        "- name: API_KEY\r\n  value: @",
+        "<add key=\"ApiKey\" value=\"@\"/>",
+        r#"{"name":"sessionid","value":"@"}"#,
+    ] {
+        let text = form.replace('@', &random(32));
+        assert!(held_in(text.as_bytes()).is_some(), "{form}");
+        assert_eq!(without_keys(&text), form.replace('@', MASK));
+
+        for placeholder in ["your-key-here", "OTHER_KEY_2", "<key>", ""] {
+            assert_eq!(held_in(form.replace('@', placeholder).as_bytes()), None, "{form}");
+        }
+    }
+}
+
+#[test]
+fn a_password_may_be_made_of_words() {
+    let holds = |name: &str, value: &str| held_in(format!("{name}={value}").as_bytes()).is_some();
+    assert!(holds("DB_PASSWORD", "Harbour-Mate-2024") && holds("DB_PASSWORD", "harbour-mate-77"));
+    assert!(!holds("DB_PASSWORD", "Your-Password-2024") && !holds("DB_PASSWORD", "settings.db2"));
+    assert!(!holds("TOKEN", "Harbour-Mate-2024"));
+}

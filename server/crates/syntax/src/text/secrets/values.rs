@@ -53,8 +53,22 @@ pub(super) fn seems_real(value: &str, least: usize) -> bool {
         pattern!(r"^(?:[A-Za-z]*[0-9]{0,4}[A-Za-z]?|[A-Za-z]+[0-9]{1,3}[A-Z][A-Za-z]+)$").is_match(part)
     };
     let is_name = parts.len() > 1 && parts.iter().all(is_word);
-    let is_made_up =
-        pattern!(r"(?i-u)p[a@4]ss|s[e3]cr[e3]t|token|test|demo|admin|str[o0]ng|secure|hunter2$|123")
-            .is_match(value);
-    is_random(value) || (mixes_letters_and_digits(value) && !is_name && !is_made_up)
+    is_random(value) || (mixes_letters_and_digits(value) && !is_name && !is_made_up(value))
+}
+
+/// Words and a number, as people choose them. Under any label but a password's, that is a name.
+pub(super) fn is_passphrase(value: &str) -> bool {
+    let has_the_form =
+        pattern!(r"^[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+$|^[A-Z][a-z]+(?:[_.][A-Z][a-z]+)*[_.][0-9]+$");
+    value.len() >= 10
+        && has_the_form.is_match(value)
+        && mixes_letters_and_digits(value)
+        && (value.contains(char::is_uppercase) || pattern!("-[0-9]{2,}$").is_match(value))
+        && !is_example(value)
+        && !is_made_up(value)
+}
+
+fn is_made_up(value: &str) -> bool {
+    pattern!(r"(?i-u)p[a@4]ss|s[e3]cr[e3]t|token|test|demo|admin|str[o0]ng|secure|hunter2$|123")
+        .is_match(value)
 }
