@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::MAX_BYTES;
 use analysis::disk::folders::Search;
-use syntax::text::secrets::{self, names};
+use syntax::text::secrets::{self, names, namesakes};
 use syntax::text::{WorkspacePath, path, pattern};
 
 /// What is let through that would otherwise stay behind.
@@ -49,8 +49,14 @@ impl Exceptions {
             return Ok(None);
         }
 
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(root.join(real))?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+        };
         let is_named = |it: &WorkspacePath| {
-            names::is_secret_file(it) || it.split('/').rev().skip(1).any(names::is_secret_folder)
+            it.split('/').rev().skip(1).any(names::is_secret_folder)
+                || (names::is_secret_file(it)
+                    && !read().is_ok_and(|bytes| namesakes::is_harmless(it, &bytes)))
         };
         if is_named(file) || is_named(real) {
             return Ok(Some("it may hold secrets".into()));
@@ -59,9 +65,7 @@ impl Exceptions {
             return Ok(None);
         }
 
-        let mut bytes = Vec::new();
-        File::open(root.join(real))?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        Ok(secrets::held_in(&bytes).map(|secret| format!("it seems to hold {secret}")))
+        Ok(secrets::held_in(&read()?).map(|secret| format!("it seems to hold {secret}")))
     }
 }
 

@@ -6,6 +6,7 @@ mod code;
 mod environment;
 mod labels;
 pub mod names;
+pub mod namesakes;
 mod shapes;
 #[cfg(test)]
 mod tests;

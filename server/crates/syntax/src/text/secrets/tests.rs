@@ -159,3 +159,20 @@ fn a_password_may_be_made_of_words() {
     assert!(!holds("DB_PASSWORD", "Your-Password-2024") && !holds("DB_PASSWORD", "settings.db2"));
     assert!(!holds("TOKEN", "Harbour-Mate-2024"));
 }
+
+#[test]
+fn a_file_with_a_secrets_name_may_show_that_it_is_none() {
+    for (file, text, is_harmless) in [
+        ("token.json", r##"{"color": {"brand": {"value": "#1a73e8"}}, "font": "Inter"}"##, true),
+        ("token.json", r##"{"brand": "#1a73e8", "token": "gull"}"##, false),
+        ("token.json", r#"{"access": "gull"}"#, false),
+        ("token.json", "gull", false),
+        (".npmrc", "registry=https://npm.example.com/\r\nalways-auth=true\r\n", true),
+        (".npmrc", "//npm.example.com/:_authToken=${NPM_TOKEN}\n", true),
+        (".npmrc", "//npm.example.com/:_authToken=gull\n", false),
+        (".npmrc", "registry=https://gull@npm.example.com/\n", false),
+        (".env", "PORT=80\n", false),
+    ] {
+        assert_eq!(namesakes::is_harmless(file, text.as_bytes()), is_harmless, "{text}");
+    }
+}
