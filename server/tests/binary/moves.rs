@@ -203,3 +203,13 @@ fn an_editor_is_told_the_cause() {
     client
         .until("a warning", |client| client.seen.iter().any(|it| it.to_string().contains("Check this move")));
 }
+
+#[test]
+fn changes_that_git_overlooks_are_not_exposed() {
+    for flag in ["--skip-worktree", "--assume-unchanged"] {
+        let scratch = repository(&[(SECRET, "{}")]);
+        git(&scratch, &format!("update-index {flag} {SECRET}"));
+        scratch.write(SECRET, "mine");
+        assert_refused(&scratch, "ebb", &format!("`{SECRET}` is marked `{flag}`"));
+    }
+}

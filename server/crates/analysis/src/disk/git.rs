@@ -1,5 +1,6 @@
 //! What the analysis needs to know of git. The real disk answers, since nothing here starts a process.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ pub struct Settings {
 pub struct Tracked {
     sorted: Vec<String>,
     pub submodules: Vec<String>,
+    /// The files whose changes git is told to overlook, each with the flag of `update-index` that did so.
+    pub overlooked: BTreeMap<String, &'static str>,
 }
 
 impl Tracked {

@@ -72,6 +72,11 @@ impl Ignores {
         self.within(path.parent()).is_tracked(&*self.files, path)
     }
 
+    /// The flag of `git update-index` that hides a tracked file's changes.
+    pub fn overlooked_by(&self, file: &WorkspacePath) -> Option<&'static str> {
+        self.within(file.parent()).overlooked_by(&*self.files, file)
+    }
+
     /// The submodules that a folder is or holds, by the index or by `.gitmodules`, checked out or not.
     pub fn submodules_within(&self, folder: &WorkspacePath) -> Vec<WorkspacePathBuf> {
         let mut found = self.within(folder.parent()).submodules(&*self.files);

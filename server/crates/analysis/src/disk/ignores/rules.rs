@@ -135,6 +135,10 @@ impl Rules {
         self.tracked(files).holds(&self.seen_from_top(path))
     }
 
+    pub fn overlooked_by(&self, files: &dyn FileSystem, file: &WorkspacePath) -> Option<&'static str> {
+        self.tracked(files).overlooked.get(&*self.seen_from_top(file)).copied()
+    }
+
     /// The submodules in the index that are at or below the root.
     pub fn submodules(&self, files: &dyn FileSystem) -> Vec<WorkspacePathBuf> {
         self.tracked(files).submodules.iter().filter_map(|it| self.seen_from_root(it)).collect()

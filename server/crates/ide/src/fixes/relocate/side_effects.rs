@@ -15,6 +15,10 @@ pub enum SideEffect {
         "git sees `{from}`, but would ignore it as `{to}` by {rule}, and leave it out of the next commit. Change that rule, or add an exception to it"
     )]
     Hidden { from: WorkspacePathBuf, to: WorkspacePathBuf, rule: String },
+    #[error(
+        "`{file}` is marked `--{flag}`, and git would see its local changes at the new path. Set them aside, and run `git update-index --no-{flag}` on it"
+    )]
+    Overlooked { file: WorkspacePathBuf, flag: &'static str },
     #[error("`{0}` is a git submodule, which only `git mv` can move without breaking it")]
     Submodule(WorkspacePathBuf),
     #[error(
@@ -48,7 +52,10 @@ pub fn find(workspace: &Workspace, moves: &[Move], operations: &[Operation]) -> 
 impl Comparison<'_> {
     fn at(&self, from: &WorkspacePath, to: &WorkspacePath, kind: EntryKind) -> Option<SideEffect> {
         if kind != EntryKind::Folder {
-            return self.as_a_whole(from, to, false);
+            return match self.before.overlooked_by(from) {
+                Some(flag) => Some(SideEffect::Overlooked { file: from.into(), flag }),
+                None => self.as_a_whole(from, to, false),
+            };
         }
 
         match self.disk.kind_at(&from.child(".git")) {

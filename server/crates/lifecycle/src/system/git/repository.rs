@@ -99,14 +99,23 @@ fn configured(top: &Path) -> Settings {
 }
 
 fn read_index(top: &Path) -> Tracked {
-    // Each is `mode id stage`, a tab, and the path.
-    let records = Reader::of_objects(top).records(&["ls-files", "-z", "--stage"]).unwrap_or_default();
+    // Each is `tag mode id stage`, a tab, and the path.
+    let records = Reader::of_objects(top).records(&["ls-files", "-z", "-v", "--stage"]).unwrap_or_default();
     let path = |record: &String| Some(record.split_once('\t')?.1.to_owned());
 
     let mut tracked = Tracked::default();
     tracked.add(records.iter().filter_map(path));
     tracked.submodules =
-        records.iter().filter(|record| record.starts_with("160000")).filter_map(path).collect();
+        records.iter().filter(|record| record.split(' ').nth(1) == Some("160000")).filter_map(path).collect();
+
+    let flag = |record: &String| match record.chars().next()? {
+        'S' | 's' => Some("skip-worktree"),
+        tag => tag.is_ascii_lowercase().then_some("assume-unchanged"),
+    };
+    tracked.overlooked = records
+        .iter()
+        .filter_map(|record| flag(record).and_then(|flag| Some((path(record)?, flag))))
+        .collect();
     tracked
 }
 
