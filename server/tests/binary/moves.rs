@@ -213,3 +213,14 @@ fn changes_that_git_overlooks_are_not_exposed() {
         assert_refused(&scratch, "ebb", &format!("`{SECRET}` is marked `{flag}`"));
     }
 }
+
+#[test]
+fn a_file_that_was_added_by_force_is_refused_by_the_line_that_is_there() {
+    let scratch = repository(&[(".gitignore", "**/tides/auth.json\n"), (SECRET, "{}")]);
+    git(&scratch, &format!("add --force {SECRET}"));
+    assert_refused(&scratch, "ebb", "`**/tides/auth.json` at .gitignore:1");
+
+    scratch.write(".gitignore", &format!("**/tides/auth.json\n!{SECRET}\n"));
+    scratch.succeeds(&["rename", "tides", "ebb"]);
+    assert!(seen(&scratch).contains(&"skills/ebb/auth.json".into()));
+}

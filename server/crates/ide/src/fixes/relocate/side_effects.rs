@@ -16,6 +16,10 @@ pub enum SideEffect {
     )]
     Hidden { from: WorkspacePathBuf, to: WorkspacePathBuf, rule: String },
     #[error(
+        "`{from}` was added to git in spite of {rule}, so git would ignore it as `{to}`, and leave it out of the next commit. Add a `!` rule for it, or make the move with `git mv`"
+    )]
+    Forced { from: WorkspacePathBuf, to: WorkspacePathBuf, rule: String },
+    #[error(
         "`{file}` is marked `--{flag}`, and git would see its local changes at the new path. Set them aside, and run `git update-index --no-{flag}` on it"
     )]
     Overlooked { file: WorkspacePathBuf, flag: &'static str },
@@ -80,13 +84,20 @@ impl Comparison<'_> {
     }
 
     fn as_a_whole(&self, from: &WorkspacePath, to: &WorkspacePath, is_folder: bool) -> Option<SideEffect> {
-        let before = self.before.rule(from, is_folder).filter(|_| !self.before.is_tracked(from));
+        let matching = self.before.rule(from, is_folder);
+        let before = matching.clone().filter(|_| !self.before.is_tracked(from));
         let after = self.after.rule(to, is_folder).filter(|_| !self.after.is_tracked(to));
+
+        // The planned edits add and shift lines, so a rule is cited as the user can find it now.
+        let awaiting = self.before.rule(to, is_folder);
         let (from, to) = (from.into(), to.into());
 
         match (before, after) {
             (Some(rule), None) => Some(SideEffect::Exposed { from, to, rule: self.cited(&rule) }),
-            (None, Some(rule)) => Some(SideEffect::Hidden { from, to, rule: self.cited(&rule) }),
+            (None, Some(rule)) => Some(match matching {
+                Some(rule) => SideEffect::Forced { from, to, rule: self.cited(&rule) },
+                None => SideEffect::Hidden { from, to, rule: self.cited(&awaiting.unwrap_or(rule)) },
+            }),
             _ => None,
         }
     }
