@@ -13,6 +13,7 @@ use analysis::routing::moves;
 use analysis::workspace::known::Known;
 use lifecycle::bundle::choice::Choice;
 use lifecycle::bundle::install::{self, Plan};
+use lifecycle::bundle::lacking;
 use lifecycle::bundle::source::{Location, Offer, Source};
 use lifecycle::bundle::withheld::Exceptions;
 
@@ -113,6 +114,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let mut report = Report::new(&trial, &Selection::under(vec![WorkspacePathBuf::default()]));
     report.findings = Known::of(&saved).new_in(&trial);
+    lacking::excuse(&trial, &plan.left_out, &mut report.findings).iter().for_each(|text| note(text));
     print(&terminal::harmless(&changes(&plan)))?;
     print(&terminal::findings(&report, options.verbose))?;
 

@@ -287,3 +287,21 @@ fn a_marketplace_gives_only_what_its_plugins_ship() {
         expect(add(&to, &[folder, "--plugin", "sea"]), 2, cause);
     }
 }
+
+#[test]
+fn a_skill_is_added_without_the_files_that_were_left_out() {
+    let from = Scratch::empty();
+    let body = "---\nRun [the tool](../../tools/sound.sh) with [the login](credentials.json).\n";
+    from.write("skills/tides/SKILL.md", &skill("tides", body));
+    from.write("skills/tides/credentials.json", "{}");
+    from.write("tools/sound.sh", "echo 4\n");
+    let (folder, to) = (from.root.to_str().unwrap(), receiver());
+
+    let run = add(&to, &[folder]);
+    assert!(run.stderr.contains("refers to skills/tides/credentials.json"), "{}", run.stderr);
+    expect(run, 0, "refers to tools/sound.sh, which was left out");
+    assert!(to.root.join("skills/tides/SKILL.md").exists() && !to.root.join("tools").exists());
+
+    from.write("skills/tides/SKILL.md", &skill("tides", &format!("{body}Then read [this](gone.md).\n")));
+    expect(add(&receiver(), &[folder]), 1, "1 new error");
+}

@@ -8,6 +8,7 @@ pub mod choice;
 pub mod collect;
 pub mod folder;
 pub mod install;
+pub mod lacking;
 mod pack;
 mod placement;
 mod plugins;
@@ -35,6 +36,8 @@ pub struct Bundle {
     pub files: Files,
     /// Those of `files` that are tests from outside the skills' folders.
     pub tests: BTreeSet<String>,
+    /// What the files and folders that stayed behind would be called.
+    pub left_out: BTreeSet<String>,
     /// What was left out, and why.
     pub notes: BTreeSet<String>,
 }

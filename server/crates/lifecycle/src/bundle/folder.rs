@@ -34,7 +34,19 @@ impl Reader<'_> {
         name: &str,
         bundle: &mut Bundle,
     ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
-        let files = self.files(from, |_| false, &mut bundle.notes)?;
+        let name_of = |file: &WorkspacePath| {
+            let rest = file.below(from).filter(|rest| !rest.is_empty());
+            rest.map_or(name.to_owned(), |rest| path::child(name, rest))
+        };
+
+        let files = self.sift(
+            from,
+            |_| false,
+            |file, note| {
+                bundle.left_out.insert(name_of(file));
+                bundle.notes.insert(note);
+            },
+        )?;
         for file in &files {
             let (saved, failure) = (self.disk.resolve(file), || format!("cannot read `{file}`"));
             let found = fs::metadata(&saved).with_context(failure)?;
@@ -42,9 +54,7 @@ impl Reader<'_> {
 
             let bytes = fs::read(&saved).with_context(failure)?;
             let is_executable = is_executable(&found, &bytes);
-            let rest = file.below(from).filter(|rest| !rest.is_empty());
-            let name = rest.map_or(name.to_owned(), |rest| path::child(name, rest));
-            bundle.files.insert(&name, File { bytes, is_executable })?;
+            bundle.files.insert(&name_of(file), File { bytes, is_executable })?;
         }
 
         Ok(files)
@@ -77,6 +87,15 @@ impl Reader<'_> {
         is_unwanted: impl Fn(&WorkspacePath) -> bool,
         notes: &mut BTreeSet<String>,
     ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
+        self.sift(from, is_unwanted, |_, note| _ = notes.insert(note))
+    }
+
+    fn sift(
+        &self,
+        from: &WorkspacePath,
+        is_unwanted: impl Fn(&WorkspacePath) -> bool,
+        mut leave_out: impl FnMut(&WorkspacePath, String),
+    ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
         let is_skill = |folder: &&WorkspacePath| self.disk.root().join(folder).join("SKILL.md").is_file();
         let real = self.disk.real_path(from).unwrap_or_default();
         let asked_for = real.ancestors().find(is_skill).map(|skill| self.disk.ignores().asking_for(skill));
@@ -93,7 +112,7 @@ impl Reader<'_> {
 
             let Some(real) = self.disk.real_path(&file) else {
                 anyhow::ensure!(self.escapes == Escapes::LeaveOut, "the link `{file}` leaves the folder");
-                notes.insert(format!("Left out {file}: it is outside the workspace."));
+                leave_out(&file, format!("Left out {file}: it is outside the workspace."));
                 continue;
             };
 
@@ -107,37 +126,42 @@ impl Reader<'_> {
             let is_named = self.exceptions.covers(&file) || self.exceptions.leads_into(&file);
             let fault = |cause: &str| format!("Left out {file}: {cause}.");
 
-            notes.insert(match fs::metadata(&saved) {
-                Err(_) => fault("it leads nowhere"),
-                Ok(found) if !is_named && ignores.is_ignored(&real, found.is_dir()) => {
-                    withheld::note(&file, "git ignores it")
-                }
-                Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => fault("it leads in a circle"),
-                Ok(found) if found.is_dir() && !is_named && is_secret_folder(&real) => {
-                    withheld::note(&file, "it may hold secrets")
-                }
-                Ok(found) if found.is_dir() => {
-                    above.push(real);
-                    for entry in fs::read_dir(&saved).with_context(failure)? {
-                        let entry = entry?.file_name();
-                        let entry =
-                            entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
-                        waiting.push((file.child(entry), above.clone()));
+            leave_out(
+                &file,
+                match fs::metadata(&saved) {
+                    Err(_) => fault("it leads nowhere"),
+                    Ok(found) if !is_named && ignores.is_ignored(&real, found.is_dir()) => {
+                        withheld::note(&file, "git ignores it")
                     }
+                    Ok(_) if above.iter().any(|folder| folder.is_within(&real)) => {
+                        fault("it leads in a circle")
+                    }
+                    Ok(found) if found.is_dir() && !is_named && is_secret_folder(&real) => {
+                        withheld::note(&file, "it may hold secrets")
+                    }
+                    Ok(found) if found.is_dir() => {
+                        above.push(real);
+                        for entry in fs::read_dir(&saved).with_context(failure)? {
+                            let entry = entry?.file_name();
+                            let entry =
+                                entry.to_str().with_context(|| format!("a name in `{file}` is not UTF-8"))?;
+                            waiting.push((file.child(entry), above.clone()));
+                        }
 
-                    continue;
-                }
-                Ok(found) if found.is_file() => {
-                    match self.exceptions.secret(&file, &real, self.disk.root()).with_context(failure)? {
-                        Some(cause) => withheld::note(&file, &cause),
-                        None => {
-                            files.push(file.clone());
-                            continue;
+                        continue;
+                    }
+                    Ok(found) if found.is_file() => {
+                        match self.exceptions.secret(&file, &real, self.disk.root()).with_context(failure)? {
+                            Some(cause) => withheld::note(&file, &cause),
+                            None => {
+                                files.push(file.clone());
+                                continue;
+                            }
                         }
                     }
-                }
-                Ok(_) => fault("it is not a regular file"),
-            });
+                    Ok(_) => fault("it is not a regular file"),
+                },
+            );
         }
 
         files.sort();

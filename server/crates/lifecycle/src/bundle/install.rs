@@ -25,6 +25,8 @@ pub struct Plan {
     pub taken: Vec<WorkspacePathBuf>,
     /// The text of each resolver and manifest, before and after.
     pub edited: BTreeMap<WorkspacePathBuf, (Arc<str>, String)>,
+    /// Where the files and folders that are not taken would be.
+    pub left_out: Vec<WorkspacePathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -63,7 +65,8 @@ pub fn plan(
         disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
     };
 
-    let mut plan = Plan::default();
+    let left_out = bundle.left_out.iter().filter_map(|name| place(name).ok()).collect();
+    let mut plan = Plan { left_out, ..Plan::default() };
     let mut skills = Vec::new();
     for (name, route) in &bundle.skills {
         let folder = place(name)?;
@@ -89,6 +92,7 @@ pub fn plan(
             let objection = placement::objection(&path, &real_catalog, bundle.tests.contains(name));
             if let Some(cause) = objection.or(is_in_ours.then_some("it would join a skill of this tree")) {
                 plan.notes.push(withheld::note(&path, cause));
+                plan.left_out.push(path);
                 continue;
             }
         }
