@@ -1,5 +1,6 @@
 //! The workspace's files as the analysis sees them. Nothing in here writes or runs anything.
 
+mod dangling;
 mod file_system;
 pub mod folders;
 pub mod git;

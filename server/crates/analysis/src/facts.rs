@@ -6,6 +6,7 @@ pub mod fields;
 pub mod filing;
 pub mod fixtures;
 pub mod gist;
+mod homes;
 pub mod joined_keys;
 pub mod lanes;
 pub mod passages;
@@ -20,6 +21,7 @@ pub mod suppressions;
 pub mod tasks;
 pub mod test_files;
 pub mod triggers;
+pub mod writing;
 
 use filing::FilingRules;
 use fixtures::Fixtures;
@@ -29,6 +31,7 @@ use skill::Skill;
 use suppressions::Suppression;
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use syntax::text::{Span, WorkspacePath, path};
+use writing::Writing;
 
 /// What a file is, going by its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,13 +123,14 @@ pub struct Facts {
     pub plugins: Vec<manifests::Plugin>,
     /// The `name` in a page's frontmatter, and whether a `description` stands beside it.
     pub declared: Option<(Box<str>, bool)>,
-    /// Where a link that was checked out as text should lead.
+    /// Where a link should lead that was checked out as text or, for [`Kind::Other`], that dangles.
     pub link_target: Option<Box<str>>,
     /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
     pub allows_model: Option<(bool, Span)>,
     /// A shell script's first line, if that ends in CRLF.
     pub crlf_line: Option<Span>,
     pub conflicts: Vec<conflicts::Conflict>,
+    pub writing: Option<Box<Writing>>,
     pub stubs: Vec<Span>,
     /// See [`scripts::stems_named`].
     pub script_stems: Vec<Box<str>>,
@@ -176,6 +180,8 @@ impl Facts {
             }
             _ if kind == Kind::Script => Facts {
                 stubs: scripts::stubs(text, None),
+                writing: Writing::of_script(text),
+                references: References { homes: homes::in_script(text), ..References::default() },
                 crlf_line: scripts::crlf_line(file, text),
                 suppressions: suppressions::in_data(text),
                 ..Facts::default()
@@ -241,7 +247,11 @@ impl Facts {
             head = frontmatter::Frontmatter::default();
         }
 
-        let body = markdown::skim(text, head.body_start, kind == Kind::Skill);
+        let body = markdown::skim(
+            text,
+            head.body_start,
+            kind == Kind::Skill || writing::may_run_scripts(kind, text),
+        );
         let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
         let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
         let mut facts = Facts {
@@ -260,6 +270,7 @@ impl Facts {
             facts.passages = passages::find(text, head.body_start, &body);
         }
         if matches!(kind, Kind::Skill | Kind::Page | Kind::Conventions) {
+            facts.writing = Writing::of_markdown(kind, text, &head, &body);
             facts.references =
                 References::in_markdown(text, &head, &body, kind == Kind::Page && sources::is_subagent(file));
         }

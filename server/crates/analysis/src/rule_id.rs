@@ -67,6 +67,11 @@ rule_ids! {
     UnreachableScript = "unreachable-script",
     StubLeft = "stub-left",
     ConflictMarker = "conflict-marker",
+    StrayMarkup = "stray-markup",
+    HiddenText = "hidden-text",
+    UnclosedFence = "unclosed-fence",
+    StepNumbering = "step-numbering",
+    LongSkill = "long-skill",
     FieldReport = "field-report",
     InputLimit = "input-limit",
 }

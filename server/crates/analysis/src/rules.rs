@@ -15,6 +15,7 @@ mod filing_undeclared;
 mod filing_unknown_directory;
 mod frontmatter_missing;
 mod frontmatter_syntax;
+mod hidden_text;
 mod host_compat;
 mod input_limit;
 mod invalid_eval;
@@ -25,6 +26,7 @@ mod invalid_routing_fixture;
 mod invalid_task;
 mod lane_collision;
 mod listing_budget;
+mod long_skill;
 mod mirror_drift;
 mod missing_field;
 mod missing_file;
@@ -42,10 +44,13 @@ mod shared_cause;
 mod similar_lane;
 mod similar_skill;
 mod skill_file_name;
+mod step_numbering;
+mod stray_markup;
 mod stub_left;
 mod trigger_overlap;
 mod trigger_shadowed;
 mod truncated_value;
+mod unclosed_fence;
 mod unknown_skill;
 mod unlisted_skill;
 mod unportable_path;
@@ -122,6 +127,11 @@ pub const ALL: &[&Rule] = &[
     &unreachable_script::RULE,
     &stub_left::RULE,
     &conflict_marker::RULE,
+    &stray_markup::RULE,
+    &hidden_text::RULE,
+    &unclosed_fence::RULE,
+    &step_numbering::RULE,
+    &long_skill::RULE,
     &field_report::RULE,
     &input_limit::RULE,
 ];

@@ -12,6 +12,7 @@ mod references;
 mod session;
 mod unwanted;
 mod why;
+mod writing;
 
 mod frontmatter;
 mod hosts;

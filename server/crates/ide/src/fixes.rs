@@ -27,6 +27,7 @@ mod share;
 mod split_keys;
 mod suppress;
 mod wire;
+mod writing;
 pub mod yaml;
 
 use analysis::facts::skill::Skill;
@@ -79,11 +80,6 @@ struct Site<'a> {
     has_text: bool,
 }
 
-/// [`offers`], all built.
-pub fn for_finding(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
-    offers(workspace, finding).into_iter().filter_map(|offer| offer.build(workspace)).collect()
-}
-
 /// The ways to fix a finding, the likeliest first.
 pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
     let Some(fix_hint) = &finding.fix_hint else { return Vec::new() };
@@ -117,6 +113,11 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::Resolve(conflict) => conflicts::keep_one_side(site, conflict),
             FixHint::MoveIntoFolder(name) => return Vec::from_iter(relocate::into_own_folder(site, name)),
             FixHint::UseLineFeeds => vec![scripts::use_line_feeds(site)],
+            FixHint::DropMarkup(spans, is_sure) => vec![writing::drop_markup(site, spans, *is_sure)],
+            FixHint::DropHidden(runs) => vec![writing::drop_hidden(site, runs)],
+            FixHint::LengthenFences(closing, length) => {
+                vec![writing::lengthen_fences(site, *closing, *length)]
+            }
             FixHint::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
             FixHint::DropLane => one(conflicts::drop_lane(site)),
             FixHint::FindFile(written) => missing_file::fixes(site, written),

@@ -43,7 +43,8 @@ fn spell_path(lookup: &Lookup, target: &Target, model: Option<&Document>, skill:
 
     let is_dead = matches!(lookup.find(target), Outcome::Moved(_) | Outcome::Absent);
     let from_catalog = || {
-        if target.text.starts_with("..") {
+        // A skill that has moved is named by a path that opens from the resolver's own folder.
+        if target.text.starts_with("..") || matches!(lookup.find(target), Outcome::Moved(_)) {
             lookup.bases.first()
         } else {
             lookup.bases.iter().find(|base| *base == skill.catalog())

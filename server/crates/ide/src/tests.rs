@@ -14,9 +14,14 @@ mod shared_passages;
 use std::collections::BTreeSet;
 
 use crate::fixes::edit::{Operation, edited};
-use crate::fixes::{Fix, for_finding};
+use crate::fixes::{Fix, offers};
+use analysis::rules::Finding;
 use analysis::testing::Tree;
-use analysis::workspace::Mode;
+use analysis::workspace::{Mode, Workspace};
+
+fn built_fixes(workspace: &Workspace, finding: &Finding) -> Vec<Fix> {
+    offers(workspace, finding).into_iter().filter_map(|offer| offer.build(workspace)).collect()
+}
 
 /// Changes a tree as an editor would.
 trait Editor {
@@ -35,7 +40,7 @@ impl Editor for Tree {
     fn fix(&self, words: &str) {
         let workspace = self.open(Mode::Once);
         let offered: Vec<Fix> =
-            workspace.findings().into_iter().flat_map(|finding| for_finding(&workspace, finding)).collect();
+            workspace.findings().into_iter().flat_map(|finding| built_fixes(&workspace, finding)).collect();
 
         let fix = offered.iter().find(|fix| fix.title.contains(words));
         self.apply(fix.unwrap_or_else(|| panic!("no fix with {words:?} among {offered:?}")));

@@ -27,6 +27,12 @@ pub fn trees(rule: &str) -> Vec<(&'static str, Scratch)> {
             ("Too many characters", hosted(catalog(9, 1000), "'claude-code', 'codex'")),
             ("Too many skills", hosted(catalog(151, 1), "'openclaw'")),
         ],
+        "hidden-text" => vec![("Unicode tags", one(format!("{SKILL}Give heights.\u{e0068}\u{e0069}\n")))],
+        "long-skill" => {
+            let section = |(title, lines)| format!("## {title}\n{}", "High.\n".repeat(lines));
+            let body = [("Ports", 100), ("Heights", 400), ("Datums", 20), ("Units", 1)].map(section).concat();
+            vec![("Too many lines", one(format!("{SKILL}{body}")))]
+        }
         "input-limit" => {
             let huge = one("");
             std::fs::File::create(huge.root.join(FILE)).unwrap().set_len(9 << 20).unwrap();

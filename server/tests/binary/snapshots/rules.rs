@@ -67,6 +67,11 @@ snapshots! {
     script_not_callable,
     unreachable_script,
     stub_left,
+    stray_markup,
+    hidden_text,
+    unclosed_fence,
+    step_numbering,
+    long_skill,
     field_report,
     input_limit,
 }

@@ -4,6 +4,8 @@ use super::Rule;
 use super::faults::Faults;
 use crate::facts::Kind;
 use crate::facts::conflicts::Conflict;
+use crate::facts::references::sources;
+use crate::facts::writing::Writing;
 use crate::index::document::Document;
 use crate::index::firing::Firing;
 use crate::index::{FileId, View};
@@ -80,6 +82,11 @@ pub enum FixHint {
     /// A script, and the program that could run it as it is.
     MakeCallable(WorkspacePathBuf, Box<str>),
     UseLineFeeds,
+    /// Stray markup, and whether it surely means nothing.
+    DropMarkup(Vec<Span>, bool),
+    DropHidden(Vec<Span>),
+    /// The underlined fence and this one, to this length.
+    LengthenFences(Span, usize),
     /// The manifest to list the skill in, and the place of its list.
     AddEntry(FileId, Span),
     /// The other copy of the skill.
@@ -104,7 +111,16 @@ pub struct Context<'a> {
     pub(super) findings: Vec<Finding>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// What there is to say of the file's own text, if an agent reads the file and no copy answers for it.
+    pub fn writing(&self) -> Option<&'a Writing> {
+        let writing = self.document.facts.writing.as_deref()?;
+        let path = &self.document.path;
+        let is_read = self.document.kind != Kind::Page
+            || (!sources::is_index(path) && (sources::is_caller(path) || self.view.owner(self.id).is_some()));
+        (is_read && !self.view.is_mirrored(self.id)).then_some(writing)
+    }
+
     pub fn report(&mut self, span: Span, message: String) -> &mut Finding {
         self.report_in(self.id, span, message)
     }

@@ -3,7 +3,7 @@
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::scripts::{Need, Use};
-use crate::facts::skill::Skill;
+use crate::index::FileId;
 use crate::settings::Severity;
 use syntax::parse::script::{Language, exported_functions, may_define};
 use syntax::text::lines::line_ending;
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The skill runs it directly, as in `./scripts/x.sh`, and it lacks the execute bit; or it lacks a function that
 the skill's code imports from it or lists under `exports`, which maps a script's path to the functions that it
-must define.
+must define. The skill's other pages are read for such calls too.
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
 `export *`, `import *` or `source`, nothing is said.
@@ -46,9 +46,20 @@ def meetings(day): ...
 
 fn check(cx: &mut Context) {
     match cx.document.skill() {
-        Some(skill) => check_uses(cx, skill),
-        None => _ = check_line_endings(cx),
+        Some(skill) => check_uses(cx, cx.id, &skill.script_uses, &[]),
+        None => _ = check_line_endings(cx).or_else(|| check_page(cx)),
     }
+}
+
+fn check_page(cx: &mut Context) -> Option<()> {
+    let uses = Some(&cx.writing()?.script_uses).filter(|uses| !uses.is_empty())?;
+    let owner = cx.view.owner(cx.id)?;
+    let (document, skill) = cx.view.skill(owner)?;
+
+    // The skill may prepare its scripts before it sends the agent here.
+    cx.view.text(&document.path).filter(|text| !text.contains("chmod "))?;
+    check_uses(cx, owner, uses, &skill.script_uses);
+    Some(())
 }
 
 fn check_line_endings(cx: &mut Context) -> Option<()> {
@@ -64,28 +75,29 @@ fn check_line_endings(cx: &mut Context) -> Option<()> {
     Some(())
 }
 
-fn check_uses(cx: &mut Context, skill: &Skill) {
-    let mut seen: Vec<&Use> = Vec::new();
-    for found in skill.script_uses.iter().take(500) {
+/// `told` are the uses that another file answers for.
+fn check_uses(cx: &mut Context, skill: FileId, uses: &[Use], told: &[Use]) {
+    let mut seen: Vec<&Use> = told.iter().take(500).collect();
+    for found in uses.iter().take(500) {
         if seen.iter().any(|earlier| earlier.path == found.path && earlier.need == found.need) {
             continue;
         }
 
         seen.push(found);
         match &found.need {
-            Need::ExecuteBit => check_bit(cx, found),
-            Need::Imported(name) | Need::Exported(name) => check_name(cx, found, name),
+            Need::ExecuteBit => check_bit(cx, skill, found),
+            Need::Imported(name) | Need::Exported(name) => check_name(cx, skill, found, name),
         };
     }
 }
 
-fn check_bit(cx: &mut Context, call: &Use) -> Option<()> {
-    let file = cx.view.own_file(cx.id, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
+fn check_bit(cx: &mut Context, skill: FileId, call: &Use) -> Option<()> {
+    let file = cx.view.own_file(skill, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
     let text = cx.view.text(&file)?;
     let language = Language::from_shebang(&text).or(Language::from_file_name(&file))?;
     let message = format!(
         "{} runs {} directly, but it is not executable, so the agent gets \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
-        cx.label(),
+        cx.source(),
         code(&call.path)
     );
 
@@ -110,11 +122,11 @@ fn interpreter(language: Language, text: &str) -> Box<str> {
     }
 }
 
-fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
+fn check_name(cx: &mut Context, skill: FileId, found: &Use, name: &str) -> Option<()> {
     let (view, is_listed) = (cx.view, matches!(found.need, Need::Exported(_)));
     let spellings = ["", ".js", ".mjs", ".ts"].map(|extension| format!("{}{extension}", found.path));
     let mut spellings = spellings.into_iter().chain([format!("scripts/{}", found.path)]);
-    let Some(file) = spellings.find_map(|spelling| view.own_file(cx.id, &spelling)) else {
+    let Some(file) = spellings.find_map(|spelling| view.own_file(skill, &spelling)) else {
         let is_absent = cx
             .document
             .folder()
@@ -140,7 +152,7 @@ fn check_name(cx: &mut Context, found: &Use, name: &str) -> Option<()> {
     let likely = near_miss(name, functions.iter().map(String::as_str));
     let message = format!(
         "{} does not provide {}, so the agent's call fails. {}",
-        code(&file.relative_to(cx.document.folder())),
+        code(&file.relative_to(view.path(skill).parent())),
         code(name),
         likely.map_or("Define it, or correct the name.".into(), |likely| format!(
             "Did you mean {}?",

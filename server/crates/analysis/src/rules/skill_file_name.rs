@@ -2,6 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
+use crate::facts::Kind;
 use crate::facts::references::sources;
 use crate::facts::skill::Skill;
 use crate::hosts;
@@ -16,14 +17,25 @@ pub const RULE: Rule = Rule {
 Hosts look for exactly `SKILL.md`. Another spelling works on a file system that ignores case, and then
 vanishes on Linux. The file is still checked.
 
-Two more forms are warnings, since the host loads neither. One is a skill saved as `.claude/skills/agenda.md`, with no
-folder of its own. The other is a link that git checked out as a text file, as it does on Windows by default.",
+Three more forms are warnings, since the host loads none of them. One is a skill saved as `.claude/skills/agenda.md`, with no
+folder of its own. Another is a link that git checked out as a text file, as it does on Windows by default. The last is a
+symbolic link, in place of a skill or one of its files, whose target is gone from a folder of this tree.",
     example: None,
     check: Check::File(check),
 };
 
 fn check(cx: &mut Context) {
     let (document, facts) = (cx.document, &cx.document.facts);
+    if let Some(target) = facts.link_target.as_deref().filter(|_| document.kind == Kind::Other) {
+        let message = format!(
+            "{} is a link to {}, which does not exist, so the agent finds nothing there. Point it at the new place, or remove it.",
+            code(&document.path),
+            code(target)
+        );
+        cx.report(Span::at(0), message).because("dangling link").at_level(Severity::Warning);
+        return;
+    }
+
     if let Some(target) = link_as_text(cx) {
         let message = format!(
             "{} is a text file where a link to {} should be, so the host finds no skill. Set `core.symlinks` in git and check it out again, or copy the {} here.",

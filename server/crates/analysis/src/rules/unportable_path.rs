@@ -2,6 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::Kind;
 use crate::facts::references::sources;
 use crate::settings::Severity;
 use syntax::text::Span;
@@ -11,7 +12,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Info,
     summary: "A path leads into one person's home folder.",
     explanation: "\
-It works on that person's machine alone. All such paths in a file are one finding. Nothing is said of examples, or of
+It works on that person's machine alone. A skill's scripts are read too, and all such paths in a file are one finding.
+Nothing is said of examples, or of
 a name that stands for anybody, such as `/Users/you` or `/home/user`.",
     example: Some(Example {
         bad: "
@@ -39,7 +41,9 @@ fn check(cx: &mut Context) {
     let Some(((span, length), rest)) = document.facts.references.homes.split_first() else { return };
 
     // A skill's other pages often quote what was seen on one machine.
-    if !(document.skill().is_some() || sources::is_caller(&document.path))
+    let is_script = document.kind == Kind::Script;
+    let is_run = || view.owner(id).is_some_and(|skill| view.entry_scripts(skill).contains(&id));
+    if !(if is_script { is_run() } else { document.skill().is_some() || sources::is_caller(&document.path) })
         || !view.answers_for_its_references(id)
     {
         return;
@@ -48,10 +52,13 @@ fn check(cx: &mut Context) {
     let home = Span::new(span.start(), span.start() + length);
     let Some(text) = view.text(&document.path) else { return };
     let message = format!(
-        "{} is one person's home folder, so this path works on no other machine. Write it from `~`, or from the skill's folder.",
-        code(home.slice(&text))
+        "{} is one person's home folder, so this path works on no other machine. Write it from {}, or from the skill's folder.",
+        code(home.slice(&text)),
+        if is_script { "the user's home" } else { "`~`" }
     );
 
     let others = rest.iter().map(|&(span, length)| (id, Span::new(span.start(), span.start() + length)));
-    cx.report(home, message).with_fix(FixHint::Suggest("~".into())).also(others, "also here");
+    // In a script's string, nothing expands a `~`.
+    let fix = (!is_script).then(|| FixHint::Suggest("~".into()));
+    cx.report(home, message).with_fix(fix).also(others, "also here");
 }

@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::{Mode, STATE_FOLDER, Workspace};
 use crate::disk::Staged;
 use crate::disk::walk::{Listing, Walk};
-use crate::facts::Kind;
+use crate::facts::{Facts, Kind};
 use crate::index::document::{Content, Document};
 use crate::settings;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
@@ -151,6 +151,20 @@ impl Workspace {
                 Document::new(self.root(), file.clone(), Kind::Other, None, Content::Unreadable(cause));
             self.index.set_listed(&file, true);
             self.index.set_document(&file, Some(Box::new(document)));
+        }
+
+        for (link, target) in listing.links {
+            let Some(target) = self.disk().lost_target(&link, &target) else { continue };
+            let mut document = Document::new(
+                self.root(),
+                link.clone(),
+                Kind::Other,
+                None,
+                Content::Unreadable(String::new()),
+            );
+            document.facts = Facts { link_target: Some(target.as_str().into()), ..Facts::default() };
+            self.index.set_listed(&link, true);
+            self.index.set_document(&link, Some(Box::new(document)));
         }
     }
 

@@ -24,7 +24,7 @@ fn fixes_it(title: &str, safety: Safety, file: &str, text: &str, others: &str) {
         let offered: Vec<_> = workspace
             .findings()
             .into_iter()
-            .flat_map(|finding| fixes::for_finding(&workspace, finding))
+            .flat_map(|finding| super::built_fixes(&workspace, finding))
             .collect();
 
         let fix = offered
@@ -358,9 +358,6 @@ fn a_file_that_is_not_valid_text_is_checked_but_never_fixed() {
 
     let workspace = tree.open(Mode::Once);
     assert!(
-        workspace
-            .findings()
-            .into_iter()
-            .all(|finding| crate::fixes::for_finding(&workspace, finding).is_empty())
+        workspace.findings().into_iter().all(|finding| super::built_fixes(&workspace, finding).is_empty())
     );
 }

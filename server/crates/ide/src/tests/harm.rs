@@ -32,7 +32,7 @@ pub fn check_every_fix(files: &Files) {
             let underlined = file.map_or("", |text| finding.span.slice(text));
             let suppression = fixes::suppress(&workspace, finding);
 
-            for fix in fixes::for_finding(&workspace, finding).iter().chain(&suppression) {
+            for fix in super::built_fixes(&workspace, finding).iter().chain(&suppression) {
                 let after = applied(&files, fix);
                 let context = format!("{}\n{files:#?}\n{after:#?}", fix.title);
 
@@ -203,7 +203,7 @@ fn a_path_that_may_be_right_as_it_stands_is_left_to_its_author() {
         let findings =
             workspace.findings().into_iter().filter(|finding| finding.rule.id == RuleId::MissingFile);
 
-        let offered = findings.flat_map(|finding| fixes::for_finding(&workspace, finding));
+        let offered = findings.flat_map(|finding| super::built_fixes(&workspace, finding));
         assert_eq!(Vec::from_iter(offered.map(|fix| fix.safety)), [Safety::Manual], "{body}");
     }
 }

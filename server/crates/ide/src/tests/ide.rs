@@ -239,7 +239,7 @@ proptest::proptest! {
 
         for finding in workspace.findings_in(WorkspacePath::new(file)) {
             assert!(!finding.message.contains("hit a bug"));
-            let offered = crate::fixes::for_finding(&workspace, finding).into_iter().chain(crate::fixes::suppress(&workspace, finding));
+            let offered = super::built_fixes(&workspace, finding).into_iter().chain(crate::fixes::suppress(&workspace, finding));
             spans.extend(offered.flat_map(|fix| fix.operations).filter_map(|operation| match operation {
                 Operation::Edit { file: edited, span, .. } if edited == file => Some(span),
                 _ => None,

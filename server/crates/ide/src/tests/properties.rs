@@ -162,7 +162,7 @@ proptest! {
 
             let places = finding.related.iter().map(|other| (other.file, other.span)).chain([(finding.file, finding.span)]);
             let mut places: Vec<_> = places.map(|(file, span)| (workspace.index().path(file).to_string(), span)).collect();
-            let offered = fixes::for_finding(&workspace, finding).into_iter().chain(fixes::suppress(&workspace, finding));
+            let offered = super::built_fixes(&workspace, finding).into_iter().chain(fixes::suppress(&workspace, finding));
 
             for operation in offered.flat_map(|fix| fix.operations) {
                 if let Operation::Edit { file, span, .. } = operation {

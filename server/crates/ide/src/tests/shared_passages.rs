@@ -1,7 +1,7 @@
 //! Moving a repeated passage into one file.
 
 use super::Editor;
-use crate::fixes::{self, Safety};
+use crate::fixes::Safety;
 use analysis::testing::Tree;
 use analysis::workspace::Mode;
 
@@ -32,7 +32,7 @@ fn only_an_identical_copy_of_a_convention_is_replaced_in_bulk() {
         ));
 
         let workspace = tree.open(Mode::Once);
-        let fix = &fixes::for_finding(&workspace, workspace.findings()[0])[0];
+        let fix = &super::built_fixes(&workspace, workspace.findings()[0])[0];
         assert_eq!(fix.safety, safety);
 
         tree.apply(fix);

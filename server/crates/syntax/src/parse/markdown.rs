@@ -1,6 +1,7 @@
 //! One pass over a Markdown body: where its code, comments, headings and links are.
 
 mod abridged;
+mod fences;
 mod plain;
 
 use std::borrow::Cow;
@@ -11,7 +12,11 @@ use super::MAX_DEPTH;
 use crate::text::lines::{line_end, lines};
 use crate::text::{Span, finder, without_bom};
 use abridged::Abridged;
+pub use fences::FenceFault;
 pub use plain::plain_text;
+
+/// Each costs another pass.
+const MAX_MENDED_FENCES: usize = 20;
 
 #[derive(Debug, Default)]
 pub struct Markdown {
@@ -20,6 +25,8 @@ pub struct Markdown {
     pub comments: Vec<Span>,
     pub headings: Vec<Heading>,
     pub links: Vec<Link>,
+    /// The rest is read as if the nested ones were mended. None is looked for after an open one.
+    pub fence_faults: Vec<FenceFault>,
     /// Where nesting passed the limit and reading stopped.
     pub too_deep: Option<usize>,
 }
@@ -28,6 +35,7 @@ pub struct Markdown {
 pub struct CodeBlock {
     pub span: Span,
     pub language: Box<str>,
+    is_fenced: bool,
 }
 
 #[derive(Debug)]
@@ -47,15 +55,36 @@ pub struct Link {
 
 /// Reads `text` from `start` on. Tables are left to [`super::table`].
 pub fn scan(text: &str, start: usize) -> Markdown {
-    let (base, body) = body_of(text, start);
-    read(text, base, &body, |span| span)
+    as_meant(text, |mended| {
+        let (base, body) = body_of(mended, start);
+        read(text, base, &body, |span| span)
+    })
 }
 
 /// [`scan`] at a fraction of the cost, but sure to list a code span only if `wants_paths` and it has a slash.
 pub fn skim(text: &str, start: usize, wants_paths: bool) -> Markdown {
-    let (base, body) = body_of(text, start);
-    let abridged = Abridged::new(&body, wants_paths);
-    read(text, base, &abridged.text, |span| abridged.locate(span))
+    as_meant(text, |mended| {
+        let (base, body) = body_of(mended, start);
+        let abridged = Abridged::new(&body, wants_paths);
+        read(text, base, &abridged.text, |span| abridged.locate(span))
+    })
+}
+
+/// A model pairs nested fences as their author did, so what follows them is not taken for code.
+fn as_meant(text: &str, read: impl Fn(&str) -> Markdown) -> Markdown {
+    let (mut mended, mut fence_faults) = (Cow::Borrowed(text), Vec::new());
+    loop {
+        let markdown = read(&mended);
+        let fault = fences::first_fault(&mended, &markdown.code_blocks);
+        fence_faults.extend(fault);
+
+        match fault {
+            Some(FenceFault::Nested { opening, closing, .. }) if fence_faults.len() <= MAX_MENDED_FENCES => {
+                fences::mend(mended.to_mut(), opening, closing)
+            }
+            _ => return Markdown { fence_faults, ..markdown },
+        }
+    }
 }
 
 /// With its offset.
@@ -92,7 +121,7 @@ fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) ->
             Event::Start(Tag::CodeBlock(kind)) => {
                 let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
                 let language = info.split_whitespace().next().unwrap_or("").to_ascii_lowercase().into();
-                markdown.code_blocks.push(CodeBlock { span, language });
+                markdown.code_blocks.push(CodeBlock { span, language, is_fenced: kind.is_fenced() });
             }
             Event::Code(_) => markdown.code_spans.push(span),
             Event::Start(Tag::Heading { level, .. }) => {

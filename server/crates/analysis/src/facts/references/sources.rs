@@ -62,7 +62,9 @@ pub fn is_caller(file: &WorkspacePath) -> bool {
 pub fn is_prompt(file: &WorkspacePath) -> bool {
     // Documentation has such folders too.
     let mut folders = file.parent().split('/').take_while(|folder| !matches!(*folder, "docs" | "doc"));
-    folders.any(|folder| matches!(folder, "agents" | "commands"))
+    folders.any(|folder| {
+        matches!(folder, "agents" | "commands") || (folder == "prompts" && file.ends_with(".prompt.md"))
+    })
 }
 
 pub fn is_subagent(file: &WorkspacePath) -> bool {

@@ -15,6 +15,8 @@ pub enum Column {
     Regex,
     Target,
     Description,
+    /// What it names need not be here.
+    Example,
     Other,
 }
 
@@ -22,6 +24,8 @@ pub struct Layout {
     pub columns: Vec<Column>,
     /// The headers name both a trigger column and a skill column.
     pub is_trigger_table: bool,
+    /// Its only skills are in a column of examples.
+    pub is_illustration: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +116,23 @@ pub fn layout(table: &Table) -> Option<Layout> {
         }
     }
 
-    Some(Layout { columns, is_trigger_table })
+    let is_example =
+        |column: &usize| table.header.cells.get(*column).is_some_and(|cell| heads_examples(cell));
+    let is_illustration = (0..columns.len())
+        .filter(|&column| columns[column] == Column::Target)
+        .all(|column| is_example(&column));
+    for column in (0..columns.len()).filter(is_example) {
+        if !is_illustration && columns[column] != Column::Trigger {
+            columns[column] = Column::Example;
+        }
+    }
+
+    Some(Layout { columns, is_trigger_table, is_illustration })
+}
+
+fn heads_examples(cell: &str) -> bool {
+    let header = cell.trim_matches(['*', '`', '_', ' ']).to_lowercase();
+    ["example", "sample", "e.g.", "示例", "例"].iter().any(|word| header.starts_with(word))
 }
 
 fn sample<'a>(table: &Table<'a>, column: usize) -> impl Iterator<Item = &'a str> {

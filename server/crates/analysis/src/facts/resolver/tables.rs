@@ -15,7 +15,7 @@ pub(super) fn read(reader: &mut Reader, table: &Table) {
     let span = table.span(reader.prose);
     let shape = table.header.cells.join("|").to_lowercase();
     let group = reader.open_group(Dialect::Table, span, &shape, layout.is_trigger_table);
-    let is_exempt = reader.is_exempt_section(span.start());
+    let is_exempt = layout.is_illustration || reader.is_exempt_section(span.start());
     let seed = xxh3_64_with_seed(
         &layout.columns.iter().map(|&column| column as u8).collect::<Vec<_>>(),
         is_exempt.into(),
@@ -66,6 +66,7 @@ fn read_row(reader: &mut Reader, row: &Row, columns: &[Column], route: &mut Rout
                     .for_each(|command| reader.note(command));
             }
             Column::Regex => {}
+            Column::Example => reader.note(cell),
             Column::Target => read_targets(reader, cell, route),
             Column::Description | Column::Other => {
                 route.is_exempt |= cues::absence::IN_OTHER_CELL.is_match(cell);
