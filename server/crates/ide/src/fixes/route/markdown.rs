@@ -66,7 +66,7 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
             Column::Trigger => phrases(entry, table.column(position), ", "),
             Column::Regex => regex(entry),
             Column::Description => escaped(&entry.summary),
-            Column::Other => other_cell(
+            Column::Example | Column::Other => other_cell(
                 place,
                 entry,
                 model.and_then(|row| row.cells.get(position)),
