@@ -8,10 +8,14 @@ pub(super) fn find(text: &str) -> Vec<Found> {
     let names = pattern!(r"(?i-u)[\w-]*(?:key|token|secret|pass|pw|cred|auth|cookie|_pat|sess|sid)[\w-]*");
     let judge = |name: regex::Match| {
         let (before, after) = (&text[..name.start()], &text[name.end()..]);
+        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(80))..];
         let after = &after[..after.floor_char_boundary(200)];
 
         let paired = gap_in_a_pair(after);
-        let gap = paired.or_else(|| gap_in_code(after)).or_else(|| gap_in_a_command(before, after))?;
+        let gap = paired
+            .or_else(|| gap_in_code(after))
+            .or_else(|| gap_in_a_call(before, after))
+            .or_else(|| gap_in_a_command(before, after))?;
         let is_session = paired.is_some()
             && pattern!(r"(?i-u)(?:sess(?:ion)?[_-]?(?:id)?|(?:^|[_-])sid)$").is_match(name.as_str());
         let label = if is_session { Label::Token } else { names::label(name.as_str())? };
@@ -30,12 +34,11 @@ fn gap_in_a_pair(after: &str) -> Option<usize> {
     gap.find(after).map(|gap| gap.end())
 }
 
-/// From a name to the string that is assigned after its type, given as the next argument, or used in its absence.
+/// From a name to the string that is assigned after its type, or is used in its absence.
 fn gap_in_code(after: &str) -> Option<usize> {
     let gap = pattern!(
         r#"(?x-u)^(?:
             (?: \??:[\ \t]*[\w&][\w\[\]<>|&'.,?\ ]{0,40} | \ +string | \[[0-9]*\] ) [\ \t]*=
-            | ["'],\s*(?:\w+[\ \t]*[=:])?
             | ["']?[\])]?\s*(?:\|\|=?|\?\?=?|\?:|or\b)
         )\s*(["'`])"#
     );
@@ -43,9 +46,14 @@ fn gap_in_code(after: &str) -> Option<usize> {
     gap.captures(after).and_then(|parts| parts.get(1)).map(|quote| quote.start()).or_else(in_a_shell)
 }
 
+/// From a name that is a call's first argument to the string that is its second.
+fn gap_in_a_call(before: &str, after: &str) -> Option<usize> {
+    let quote = pattern!(r#"(?-u)^["'],\s*(?:\w+[ \t]*[=:]\s*)?["'`]"#).find(after)?.end() - 1;
+    pattern!(r#"(?-u)\(\s*["'][\w.:]*$"#).is_match(before).then_some(quote)
+}
+
 /// From a name to its value, where a command such as Docker's `ENV` needs no sign between them.
 fn gap_in_a_command(before: &str, after: &str) -> Option<usize> {
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(40))..];
     let command = before.trim_end_matches([' ', '\t']).rsplit(char::is_whitespace).next()?;
     let sets = ["ENV", "setenv", "SetEnv", "setx", "set", "-x", "-gx", "-Ux", "#define"].contains(&command);
     let gap = after.len() - after.trim_start_matches([' ', '\t']).len();

@@ -27,6 +27,11 @@ pub(super) fn find(text: &str, kind: Text) -> Vec<Found> {
             continue;
         }
 
+        // `${NAME:-value}` gives a default, which is read as code.
+        if kind == Text::Authored && text[parts.get_match().start() + name.len()..].starts_with(":-") {
+            continue;
+        }
+
         let (value, is_quoted) = value_at(&text[parts.get_match().end()..]);
         let is_prose = !is_quoted && !is_flag && !is_netrc && sign != Some("=");
         if let Some(label) = names::label(name).filter(|_| !value.starts_with("--")) {

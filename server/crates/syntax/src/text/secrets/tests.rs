@@ -57,6 +57,7 @@ fn examples_names_and_code_are_no_secrets() {
         "API_KEY=your-api-key-here\nTOKEN=${GITHUB_TOKEN}\npassword: <password>".into(),
         "password = hash_v2(input1)\npassword: 'password123'\ntoken = process.env.AUTH0_TOKEN".into(),
         "--token \"repoV2/$PROJECT/$REPO_ID\" with PASSWORD = 'myS3cr3t'".into(),
+        r#"{"call": "checkPassword", "ss1Signature": 1} db://mate:${DB_PASSWORD:-localdev}@db:5432"#.into(),
         "postgres://user:password@localhost and sk-learn-is-a-library-for-python3".into(),
     ] {
         assert_eq!(held_in(text.as_bytes()), None, "{text}");
