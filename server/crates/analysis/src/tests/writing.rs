@@ -21,7 +21,10 @@ fn invisible_characters_with_a_job_are_not_hidden_text() {
     for run in ["\u{e0068}\u{e0069}", "\u{202e}", "\u{200b}", "\u{e0100}\u{e0101}\u{e0102}\u{e0103}"] {
         check_body(&format!("St{run}eep."), &[&format!("warning hidden-text skills/a/SKILL.md: {run}")]);
     }
-    check_body("👨\u{200d}🍳 1\u{fe0f}\u{20e3} 🏴\u{e0067}\u{e0062}\u{e007f} می\u{200c}روم \u{200b}```", &[]);
+    check_body(
+        "👨\u{200d}🍳 1\u{fe0f}\u{20e3} 🏴\u{e0067}\u{e0062}\u{e007f} می\u{200c}روم \u{200b}``` [\u{200b}](#)",
+        &[],
+    );
 
     let script =
         |code| format!("-- skills/a/ --\n---\nSee `scripts/go.py`.\n-- skills/a/scripts/go.py --\n{code}\n");
@@ -49,6 +52,8 @@ fn steps_are_compared_within_their_section() {
         "## Step 1\nSee elsewhere for step 2.\n## Step 3",
         "## Step 2\n## Step 2.5\n## Step 2b\n## Step 3-4\n## Step 5",
         "## Tea\n### 1. Boil\n## Milk\n### 3. Pour",
+        "## Step 1: Boil\n## Step 1 checklist\n## Step 2: Pour\n## Step 2 -> 3",
+        "## Phase 1 gate\n## Phase 3 gate",
         "## Week 1\n## Week 3",
     ] {
         check_body(fine, &[]);

@@ -75,5 +75,7 @@ fn has_a_job(text: &str, span: Span, is_code: bool) -> bool {
     let shapes_its_neighbours =
         run.starts_with(is_selector) || before.ends_with(is_foreign) || after.starts_with(is_foreign);
     let escapes_a_fence = after.starts_with("``") || (before.ends_with('`') && after.starts_with('`'));
-    count <= 3 && (before.is_empty() || shapes_its_neighbours || escapes_a_fence)
+    // Pages that were saved from the web have one as the text of each heading's own link.
+    let fills_a_link = before.ends_with('[') && after.starts_with(']');
+    count <= 3 && (before.is_empty() || fills_a_link || shapes_its_neighbours || escapes_a_fence)
 }

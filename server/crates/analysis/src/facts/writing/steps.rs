@@ -39,6 +39,8 @@ struct Step {
     number: u32,
     /// Not `2b`, `2.5`, `2-3` or `2 (by hand)`.
     is_plain: bool,
+    /// No sign follows the number, as in "Step 2 checklist", which may only be about the step.
+    runs_on: bool,
 }
 
 pub fn find(text: &str, body: &Markdown) -> Vec<Misstep> {
@@ -72,16 +74,26 @@ fn read(text: &str, title: Span) -> Option<Step> {
     let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = numbered[..numbered.len() - rest.len()].parse().ok().filter(|&number| number < 100)?;
 
-    let name = rest.trim_start_matches(['.', '-', '–', '+', '/', '&', ',', ' ']);
+    let name = rest.trim_start_matches(['.', '-', '–', '+', '/', '&', ',', '>', '→', ' ']);
     let is_compound = rest.starts_with(|c: char| c.is_ascii_alphabetic())
         || name.starts_with(|c: char| c.is_ascii_digit() || c == '(')
         || (rest.starts_with(['.', '-']) && !rest[1..].starts_with([' ', '*']) && rest.len() > 1);
     let is_marked = !word.is_empty() || rest.starts_with(['.', ')', ':']);
-    (is_marked || is_compound).then_some(Step { title, word, number, is_plain: is_marked && !is_compound })
+    let runs_on = rest.trim_start().starts_with(char::is_alphabetic);
+    (is_marked || is_compound).then_some(Step {
+        title,
+        word,
+        number,
+        runs_on,
+        is_plain: is_marked && !is_compound,
+    })
 }
 
 fn is_amiss(text: &str, earlier: Step, step: Step) -> bool {
-    if earlier.word != step.word || !earlier.is_plain || !step.is_plain {
+    let last_word = |step: Step| step.title.slice(text).rsplit(' ').next();
+    let is_about_one =
+        step.runs_on != earlier.runs_on || (step.runs_on && last_word(step) == last_word(earlier));
+    if earlier.word != step.word || is_about_one || !earlier.is_plain || !step.is_plain {
         return false;
     }
 
