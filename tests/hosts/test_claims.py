@@ -77,6 +77,26 @@ def test_claude_code_does_not_load_a_skill_whose_command_fails(claude):
     assert "Shell command failed" in result and "THE BODY" not in result
 
 
+@pytest.mark.parametrize(
+    "command, tools, loads",
+    [
+        ('basename "$(pwd)"', "Bash(basename *), Bash(pwd)", False),
+        ("ls $(pwd)", "Bash(ls *), Bash(pwd)", False),
+        ("case a in a) echo x;; esac", "Bash(case *), Bash(echo *)", False),
+        ('basename "$(pwd)"', "Bash", True),
+        ('basename "$(pwd)"', 'Bash(basename "$(pwd)")', True),
+        ('echo "at $(pwd)"', "Read", True),
+    ],
+)
+def test_no_pattern_allows_a_command_that_claude_code_cannot_check(claude, command, tools, loads):
+    add_skill(claude.project_skills, "tide", more=f"allowed-tools: {tools}\n", body=f"THE BODY !`{command}`")
+    claude.model.play()
+
+    done = claude.execute("claude", "-p", "/tide")
+
+    assert ("can't be checked" not in done.stdout + done.stderr) == loads
+
+
 def built_in_commands():
     source = Path(__file__).parents[2] / "server/crates/analysis/src/hosts/claude_code.rs"
     return re.findall(r'"(.+?)"', source.read_text().partition("COMMANDS")[2].partition(";")[0])

@@ -118,7 +118,15 @@ export interface Question {
 }
 
 export interface Step {
-  link: "found" | "parsed" | "not-shadowed" | "not-hidden" | "description-whole" | "routed" | "wins-request";
+  link:
+    | "found"
+    | "parsed"
+    | "not-shadowed"
+    | "not-hidden"
+    | "description-whole"
+    | "routed"
+    | "wins-request"
+    | "loads-as-written";
   holds: boolean;
   message: string;
   fix: string | null;

@@ -18,6 +18,7 @@ const LINKS: Record<Step["link"], { held: string; broken: string }> = {
   "description-whole": { held: "description whole", broken: "description not whole" },
   routed: { held: "routed", broken: "not routed" },
   "wins-request": { held: "wins the request", broken: "loses the request" },
+  "loads-as-written": { held: "loads as written", broken: "does not load as written" },
 };
 
 type Item = vscode.QuickPickItem & { subject: Subject };

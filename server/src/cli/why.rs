@@ -10,7 +10,7 @@ use serde_json::json;
 use super::hosts::{self, HostOption};
 use super::terminal::harmless;
 use super::{Format, skills};
-use analysis::listing::{Link, Machine};
+use analysis::listing::{Machine, Stage};
 use analysis::routing::rank::Profiles;
 use analysis::why::{self, Explanation, Question, Subject};
 use lifecycle::system::root;
@@ -75,7 +75,7 @@ fn describe(explanation: &Explanation, machine: &Machine) -> String {
 
     for step in &explanation.steps {
         let mark = if step.fix.is_some() { "no" } else { "ok" };
-        page += &format!("  {mark}  {:<17}  {}\n", title(step.link), one_line(&step.message));
+        page += &format!("  {mark}  {:<17}  {}\n", title(step.stage), one_line(&step.message));
     }
 
     if let Some(step) = explanation.broken() {
@@ -90,14 +90,15 @@ fn describe(explanation: &Explanation, machine: &Machine) -> String {
     page
 }
 
-fn title(link: Link) -> &'static str {
-    match link {
-        Link::Found => "found",
-        Link::Parsed => "parsed",
-        Link::NotShadowed => "not shadowed",
-        Link::NotHidden => "not hidden",
-        Link::DescriptionWhole => "description whole",
-        Link::Routed => "routed",
-        Link::WinsRequest => "wins the request",
+fn title(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Found => "found",
+        Stage::Parsed => "parsed",
+        Stage::NotShadowed => "not shadowed",
+        Stage::NotHidden => "not hidden",
+        Stage::DescriptionWhole => "description whole",
+        Stage::Routed => "routed",
+        Stage::WinsRequest => "wins the request",
+        Stage::LoadsAsWritten => "loads as written",
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use ide::hover::plain;
-use lifecycle::audit::{Audit, Auditor, Link, Status, receipts};
+use lifecycle::audit::{Audit, Auditor, Requirement, Status, receipts};
 
 pub(super) fn auditor(workspace: &Workspace) -> Auditor<'_> {
     Auditor::new(workspace, receipts::user_folder())
@@ -25,7 +25,8 @@ pub(super) fn markdown(audit: &Audit) -> String {
     let (passed, total) = audit.score();
 
     // The hover has listed the routes already.
-    let items = audit.items.iter().filter(|(link, item)| (*link, item.status) != (Link::Route, Status::Pass));
+    let items =
+        audit.items.iter().filter(|(link, item)| (*link, item.status) != (Requirement::Route, Status::Pass));
     let lines = items.map(|(link, item)| {
         format!(
             "\n  - {} {}: {}",

@@ -16,6 +16,7 @@ local LINKS = {
   ['description-whole'] = { held = 'description whole', broken = 'description not whole' },
   ['routed'] = { held = 'routed', broken = 'not routed' },
   ['wins-request'] = { held = 'wins the request', broken = 'loses the request' },
+  ['loads-as-written'] = { held = 'loads as written', broken = 'does not load as written' },
 }
 
 ---@param answer table

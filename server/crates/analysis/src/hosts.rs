@@ -45,6 +45,8 @@ pub struct Host {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skip {
     ByteOrderMark,
+    /// It lies in the root itself.
+    NoFolder,
     LinkedFile,
     LinkOutOfRoot,
     HiddenFolder,
@@ -125,6 +127,9 @@ impl Skip {
     pub fn cause_and_fix(self) -> (String, &'static str) {
         match self {
             Skip::ByteOrderMark => ("it starts with a byte order mark".into(), "Save it as plain UTF-8."),
+            Skip::NoFolder => {
+                ("it is not in a folder of its own".into(), "Move it into a folder with the skill's name.")
+            }
             Skip::LinkedFile => {
                 ("it is a symbolic link".into(), "Link the skill's folder instead, or copy the file.")
             }

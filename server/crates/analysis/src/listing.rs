@@ -1,7 +1,8 @@
 //! The skills that an agent would be told of in one folder, worked out as that agent does it.
 //!
-//! The index holds a workspace as its author means it. This reads files again, as each host really does,
-//! and reaches outside the workspace. `tests/run hosts` holds it against the real agents.
+//! This is the one model of each host. A listing reads files anew, and reaches outside the workspace. The index puts
+//! its own documents to the same readers, through [`read`] and [`Placement`]. `tests/run hosts` holds both against
+//! the real agents.
 
 mod budget;
 mod claude_code;
@@ -13,8 +14,12 @@ mod gemini;
 mod hermes;
 mod instructions;
 mod machine;
+mod misreadings;
+mod obstacle;
 mod openclaw;
 mod opencode;
+mod placement;
+mod platforms;
 mod skill_file;
 mod survey;
 mod walk;
@@ -24,9 +29,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::facts::skill::Skill;
 use crate::hosts::Host;
-pub use entry::{Entry, Link, Obstacle, Origin, Spot, State};
+use crate::index::document::Document;
+pub use claude_code::allows_any_command;
+pub use entry::{Entry, Origin, State};
 pub use machine::{Machine, User};
+pub use obstacle::{Cause, Obstacle, Spot, Stage};
+pub use placement::Placement;
+use skill_file::SkillFile;
 use survey::Survey;
 
 pub struct Listing {
@@ -62,6 +73,27 @@ pub fn of(host: &'static Host, machine: &Machine) -> Listing {
         _ => documented::list(&mut survey),
     }
     survey.finish()
+}
+
+/// What a host with no settings makes of an indexed skill, wherever that lies. Nothing is read from disk.
+pub fn read(host: &Host, document: &Document, skill: &Skill) -> Entry {
+    let file = &SkillFile::indexed(document, skill);
+    let mut entry = Entry::new(&document.folder_name, String::new(), Origin::Project);
+
+    let outcome = match host.id {
+        _ if host.is_validator() => return entry,
+        "claude-code" => claude_code::read(file, &mut entry),
+        "codex" => codex::read(file, &mut entry),
+        "gemini" => gemini::read(file, &mut entry),
+        "opencode" => opencode::read(file, &mut entry),
+        "hermes" => hermes::read(None, file, &mut entry),
+        "openclaw" => openclaw::read(file, &mut entry).map(drop),
+        _ => documented::read(host, file, &mut entry),
+    };
+
+    entry.stop = outcome.err();
+    misreadings::note(host, file, &mut entry);
+    entry
 }
 
 /// What becomes of these skills beside the host's bundled ones, with its default model.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::disk::folders::HOME;
 use crate::disk::git::Git;
 use crate::disk::{EntryKind, FileSystem, Metadata, ReadError};
-use crate::listing::{self, Link, Listing, Machine, Origin};
+use crate::listing::{self, Listing, Machine, Origin, Stage};
 use crate::rules::{self, Finding};
 use crate::workspace::Workspace;
 use syntax::text::WorkspacePath;
@@ -126,11 +126,11 @@ pub fn findings(workspace: &Workspace, machine: &Machine, listings: &[Listing]) 
                 .as_ref()
                 .and_then(|real| listing.entry_for(&[real]))
                 .is_some_and(|it| it.obstacle().is_none());
-            let is_chosen = is_loaded_by_a_link || matches!(obstacle.link, Link::Found | Link::NotHidden);
-            let is_crowded_out = obstacle.link == Link::DescriptionWhole;
+            let is_chosen = is_loaded_by_a_link || matches!(obstacle.stage, Stage::Found | Stage::NotHidden);
+            let is_crowded_out = obstacle.stage == Stage::DescriptionWhole;
 
             if is_chosen
-                || usual.is_some_and(|usual| usual.link == obstacle.link)
+                || usual.is_some_and(|usual| usual.stage == obstacle.stage)
                 || (is_crowded_out && is_budget_reported)
             {
                 continue;

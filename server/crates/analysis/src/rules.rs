@@ -1,6 +1,7 @@
 //! The rules, one to a file, and the check that runs them on one file.
 
 mod blocked_invocation;
+mod catalog_choice;
 mod conflict_marker;
 mod context;
 mod dead_anchor;
@@ -67,7 +68,7 @@ use rustc_hash::FxHashSet;
 use crate::facts::Kind;
 use crate::facts::fixtures::Case;
 use crate::facts::skill::Skill;
-use crate::index::document::Link;
+use crate::index::document::LinkTarget;
 use crate::index::standing::Standing;
 use crate::index::{FileId, View, catalog};
 use crate::routing::verdict::{self, Verdict};
@@ -297,7 +298,7 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
 /// The real file, where the index has it under its own name too.
 fn without_link(view: &View, id: FileId) -> FileId {
     match view.link_of(id) {
-        Some(Link::Inside(real)) => view.document_at(real).unwrap_or(id),
-        Some(Link::Outside(_)) | None => id,
+        Some(LinkTarget::Inside(real)) => view.document_at(real).unwrap_or(id),
+        Some(LinkTarget::Outside(_)) | None => id,
     }
 }

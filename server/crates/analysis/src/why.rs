@@ -1,4 +1,4 @@
-//! Whether a skill fires, link by link: the one answer that the command line and the editors give.
+//! Whether a skill fires, stage by stage: the one answer that the command line and the editors give.
 
 mod contest;
 mod finding;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::hosts::Host;
 use crate::index::{FileId, View};
-use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Spot};
+use crate::listing::{self, Entry, Listing, Machine, Obstacle, Spot, Stage};
 use crate::routing::rank::Profiles;
 use crate::rules::RuleId;
 use crate::settings::Severity;
@@ -50,9 +50,9 @@ pub struct Explanation {
 }
 
 pub struct Step {
-    pub link: Link,
+    pub stage: Stage,
     pub message: String,
-    /// Only a broken link has one.
+    /// Only a broken stage has one.
     pub fix: Option<String>,
     pub spot: Option<Spot>,
 }
@@ -117,7 +117,7 @@ pub fn explain(
     };
     if let Err(broken) = chain.walk(question.skill, skill, own, question.request, profiles) {
         chain.steps.push(Step {
-            link: broken.link,
+            stage: broken.stage,
             message: broken.reason,
             fix: Some(broken.fix),
             spot: broken.spot,
@@ -161,32 +161,29 @@ impl<'a> Chain<'a> {
         }
 
         self.route(own)?;
-        request.map_or(Ok(()), |request| self.win(request, own, entry, profiles))
+        request.map_or(Ok(()), |request| self.win(request, own, entry, profiles))?;
+
+        let is_grave = |it: &&Obstacle| it.stage == Stage::LoadsAsWritten && !it.is_minor;
+        entry.and_then(|entry| entry.obstacles().find(is_grave)).cloned().map_or(Ok(()), Err)
     }
 
-    fn hold(&mut self, link: Link, message: impl Into<String>, spot: Option<Spot>) {
-        self.steps.push(Step { link, message: message.into(), fix: None, spot });
+    fn hold(&mut self, stage: Stage, message: impl Into<String>, spot: Option<Spot>) {
+        self.steps.push(Step { stage, message: message.into(), fix: None, spot });
     }
 
     fn load(&mut self, entry: &Entry) -> Result<(), Obstacle> {
         let whole = self.listing.names_only.unwrap_or("The model gets its whole description.");
 
-        for (link, message) in [
-            (Link::Parsed, "Its frontmatter is read."),
-            (Link::NotShadowed, "No other skill takes its name."),
-            (Link::NotHidden, "No key or setting hides it."),
-            (Link::DescriptionWhole, whole),
+        for (stage, message) in [
+            (Stage::Parsed, "Its frontmatter is read."),
+            (Stage::NotShadowed, "No other skill takes its name."),
+            (Stage::NotHidden, "No key or setting hides it."),
+            (Stage::DescriptionWhole, whole),
         ] {
-            if let Some(obstacle) = entry
-                .stop
-                .iter()
-                .chain(&entry.refusal)
-                .chain(&entry.flaws)
-                .find(|obstacle| obstacle.link == link)
-            {
+            if let Some(obstacle) = entry.obstacles().find(|obstacle| obstacle.stage == stage) {
                 return Err(obstacle.clone());
             }
-            self.hold(link, message, None);
+            self.hold(stage, message, None);
         }
         Ok(())
     }
@@ -194,36 +191,38 @@ impl<'a> Chain<'a> {
     /// No host reads this skill's frontmatter, but the tools around its resolver do.
     fn parse(&mut self, id: FileId) -> Result<(), Obstacle> {
         let rules = [RuleId::FrontmatterSyntax, RuleId::InputLimit];
-        self.refuse_findings(id, Link::Parsed, &rules, Severity::Error)?;
+        self.refuse_findings(id, Stage::Parsed, &rules, Severity::Error)?;
 
-        self.hold(Link::Parsed, "The file can be read.", None);
+        self.hold(Stage::Parsed, "The file can be read.", None);
         Ok(())
     }
 
     fn route(&mut self, own: Option<FileId>) -> Result<(), Obstacle> {
         let Some(id) = own else {
-            self.hold(Link::Routed, "It needs no route, since the host lists it.", None);
+            self.hold(Stage::Routed, "It needs no route, since the host lists it.", None);
             return Ok(());
         };
 
         let catalog = self.view.catalog_of(id);
         if !self.is_listed || (self.is_governed(id) && self.view.has_whole_resolver(catalog)) {
-            self.refuse_findings(id, Link::Routed, &[RuleId::OrphanSkill], Severity::Info)?;
+            self.refuse_findings(id, Stage::Routed, &[RuleId::OrphanSkill], Severity::Info)?;
         }
 
         match self.view.distinct_routes_to(id).iter().find(|to| self.resolvers.is_read(to.resolver)) {
             Some(to) => {
                 let message = format!("`{}` routes to it.", self.view.path(to.resolver));
-                self.hold(Link::Routed, message, Some(self.spot(to.resolver, to.route.span)));
+                self.hold(Stage::Routed, message, Some(self.spot(to.resolver, to.route.span)));
             }
-            None if self.is_routed(id) => self.hold(Link::Routed, "A resolver leads to it indirectly.", None),
+            None if self.is_routed(id) => {
+                self.hold(Stage::Routed, "A resolver leads to it indirectly.", None)
+            }
             None if self.is_listed => {
-                self.hold(Link::Routed, "It needs no route, since the host lists it.", None)
+                self.hold(Stage::Routed, "It needs no route, since the host lists it.", None)
             }
             None => {
                 let reason = self.unread_route(id).unwrap_or("No resolver routes to it.".into());
                 let fix = "Add a route for it to a resolver that the agent reads.";
-                return Err(Obstacle::new(Link::Routed, reason, fix).at(self.start_of(id)));
+                return Err(Obstacle::new(Stage::Routed, reason, fix).at(self.start_of(id)));
             }
         }
         Ok(())
@@ -255,7 +254,7 @@ impl<'a> Chain<'a> {
     fn refuse_findings(
         &self,
         id: FileId,
-        link: Link,
+        stage: Stage,
         rules: &[RuleId],
         least: Severity,
     ) -> Result<(), Obstacle> {
@@ -272,7 +271,7 @@ impl<'a> Chain<'a> {
             Some(end) => (&finding.message[..=end], &finding.message[end + 2..]),
             None => (&*finding.message, "Run `skillsight check`."),
         };
-        Err(Obstacle::new(link, reason, fix).at(self.spot(finding.file, finding.span)))
+        Err(Obstacle::new(stage, reason, fix).at(self.spot(finding.file, finding.span)))
     }
 
     fn spot(&self, id: FileId, span: Span) -> Spot {
@@ -302,17 +301,17 @@ impl Explanation {
             self.assumed.as_ref().map(|resolver| format!("an agent that is told to read `{resolver}`"));
         let (skill, host) = (&self.skill, told.as_deref().unwrap_or(self.host.name));
 
-        match self.steps.last().map(|step| (step.link, step.fix.is_some())) {
-            Some((Link::WinsRequest, false)) => {
+        match self.steps.last().map(|step| (step.stage, step.fix.is_some())) {
+            Some((Stage::WinsRequest, false)) => {
                 format!("`{skill}` is the likely pick for this request in {host}.")
             }
-            Some((Link::WinsRequest, true)) => {
+            Some((Stage::WinsRequest, true)) => {
                 format!("`{skill}` is not the likely pick for this request in {host}.")
             }
-            Some((Link::Parsed | Link::DescriptionWhole, true)) => {
+            Some((Stage::Parsed | Stage::DescriptionWhole | Stage::LoadsAsWritten, true)) => {
                 format!("`{skill}` does not reach the model as written in {host}.")
             }
-            Some((Link::Found | Link::NotHidden, true)) if !self.is_listed => {
+            Some((Stage::Found | Stage::NotHidden, true)) if !self.is_listed => {
                 format!("`{skill}` is not in the listing that {host} starts with.")
             }
             Some((_, true)) => format!("`{skill}` cannot fire in {host}."),
@@ -324,7 +323,7 @@ impl Explanation {
     pub fn to_json(&self, place: impl Fn(&Spot) -> Value) -> Value {
         let steps = self.steps.iter().map(|step| {
             json!({
-                "link": step.link,
+                "link": step.stage,
                 "holds": step.fix.is_none(),
                 "message": step.message,
                 "fix": step.fix,

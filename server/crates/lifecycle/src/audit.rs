@@ -18,26 +18,26 @@ use analysis::index::{FileId, View};
 
 use analysis::rules::Finding;
 use analysis::settings::checklist::Checklist;
-pub use analysis::settings::checklist::Link;
+pub use analysis::settings::checklist::Requirement;
 use analysis::suite::{self, Kind};
 use analysis::workspace::Workspace;
 
 /// What is missing is best made in this order. Whatever is broken comes before all of it.
-const ORDER_OF_WORK: [Link; 14] = [
-    Link::Route,
-    Link::References,
-    Link::Code,
-    Link::NoConflicts,
-    Link::Filing,
-    Link::Description,
-    Link::RoutingEvals,
-    Link::UnitTests,
-    Link::Contract,
-    Link::SkillFile,
-    Link::LlmEvals,
-    Link::IntegrationTests,
-    Link::SmokeTest,
-    Link::Review,
+const ORDER_OF_WORK: [Requirement; 14] = [
+    Requirement::Route,
+    Requirement::References,
+    Requirement::Code,
+    Requirement::NoConflicts,
+    Requirement::Filing,
+    Requirement::Description,
+    Requirement::RoutingEvals,
+    Requirement::UnitTests,
+    Requirement::Contract,
+    Requirement::SkillFile,
+    Requirement::LlmEvals,
+    Requirement::IntegrationTests,
+    Requirement::SmokeTest,
+    Requirement::Review,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,7 +61,7 @@ pub struct Judgement {
 pub struct Audit {
     pub skill: FileId,
     /// In the checklist's order.
-    pub items: Vec<(Link, Judgement)>,
+    pub items: Vec<(Requirement, Judgement)>,
     checklist: Checklist,
 }
 
@@ -116,21 +116,23 @@ impl<'a> Auditor<'a> {
         let source = self.workspace.source(&document.path);
         let text = source.as_ref().map_or("", |source| &source.text);
 
-        let judge = |link: Link| match link {
-            Link::SkillFile => self.skill_file(id, text),
-            Link::Code => self.code(id, &suite),
-            Link::Review => self.receipts.judge(document, skill, text),
-            Link::UnitTests => self.tests(id, &suite, Kind::Unit),
-            Link::IntegrationTests => self.tests(id, &suite, Kind::Integration),
-            Link::LlmEvals => evals::judge(self.workspace, id, &suite),
-            Link::Route => self.route(id),
-            Link::RoutingEvals => self.routing(id, &suite),
-            Link::NoConflicts => self.without(id, link, "no orphan, overlap, lane or duplication finding"),
-            Link::SmokeTest => self.tests(id, &suite, Kind::EndToEnd),
-            Link::Filing => self.filing(id),
-            Link::Contract => self.contract(id, text),
-            Link::Description => self.description(id),
-            Link::References => self.without(id, link, "no missing file or unknown skill"),
+        let judge = |link: Requirement| match link {
+            Requirement::SkillFile => self.skill_file(id, text),
+            Requirement::Code => self.code(id, &suite),
+            Requirement::Review => self.receipts.judge(document, skill, text),
+            Requirement::UnitTests => self.tests(id, &suite, Kind::Unit),
+            Requirement::IntegrationTests => self.tests(id, &suite, Kind::Integration),
+            Requirement::LlmEvals => evals::judge(self.workspace, id, &suite),
+            Requirement::Route => self.route(id),
+            Requirement::RoutingEvals => self.routing(id, &suite),
+            Requirement::NoConflicts => {
+                self.without(id, link, "no orphan, overlap, lane or duplication finding")
+            }
+            Requirement::SmokeTest => self.tests(id, &suite, Kind::EndToEnd),
+            Requirement::Filing => self.filing(id),
+            Requirement::Contract => self.contract(id, text),
+            Requirement::Description => self.description(id),
+            Requirement::References => self.without(id, link, "no missing file or unknown skill"),
         };
 
         let items = self.checklist.links.iter().map(|&link| (link, judge(link))).collect();
@@ -138,7 +140,7 @@ impl<'a> Auditor<'a> {
     }
 
     /// The findings that break a link.
-    pub fn faults(&self, id: FileId, link: Link) -> impl Iterator<Item = &'a Finding> {
+    pub fn faults(&self, id: FileId, link: Requirement) -> impl Iterator<Item = &'a Finding> {
         let about = self.findings.get(&self.view().copies(id)[0]).into_iter().flatten().copied();
         about.filter(move |finding| chain::broken_by(&self.view(), finding).contains(&link))
     }
@@ -168,11 +170,11 @@ impl Judgement {
 }
 
 impl Audit {
-    pub fn requires(&self, link: Link) -> bool {
+    pub fn requires(&self, link: Requirement) -> bool {
         self.checklist.requires(link)
     }
 
-    pub fn mark(&self, link: Link, item: &Judgement) -> &'static str {
+    pub fn mark(&self, link: Requirement, item: &Judgement) -> &'static str {
         match item.status {
             Status::Pass => "✓",
             Status::Fail if self.requires(link) => "✗",
@@ -182,7 +184,7 @@ impl Audit {
     }
 
     /// The failing item to see to first.
-    pub fn first_step(&self) -> Option<&(Link, Judgement)> {
+    pub fn first_step(&self) -> Option<&(Requirement, Judgement)> {
         let failing =
             self.items.iter().filter(|(link, item)| self.requires(*link) && item.status == Status::Fail);
         failing.min_by_key(|(link, item)| urgency(*link, item))
@@ -194,7 +196,7 @@ impl Audit {
         (first.is_none(), first, self.missing().count())
     }
 
-    pub fn missing(&self) -> impl Iterator<Item = Link> {
+    pub fn missing(&self) -> impl Iterator<Item = Requirement> {
         self.with(Status::Fail)
     }
 
@@ -214,21 +216,21 @@ impl Audit {
 
     /// The verdict, with what is left to do if that is little.
     pub fn conclusion(&self) -> String {
-        let missing: Vec<&str> = self.missing().map(Link::title).collect();
+        let missing: Vec<&str> = self.missing().map(Requirement::title).collect();
         match self.verdict() {
             "close" => format!("close — create: {}", missing.join(", ")),
             verdict => verdict.into(),
         }
     }
 
-    fn with(&self, status: Status) -> impl Iterator<Item = Link> {
+    fn with(&self, status: Status) -> impl Iterator<Item = Requirement> {
         let items =
             self.items.iter().filter(move |(link, item)| self.requires(*link) && item.status == status);
         items.map(|(link, _)| *link)
     }
 }
 
-fn urgency(link: Link, item: &Judgement) -> (bool, Option<usize>) {
+fn urgency(link: Requirement, item: &Judgement) -> (bool, Option<usize>) {
     (!item.is_broken, ORDER_OF_WORK.iter().position(|&it| it == link))
 }
 

@@ -118,6 +118,11 @@ pub fn intended(written: &str) -> Option<&'static str> {
         return None;
     }
 
+    // No slip of the fingers, but a guess at the name.
+    if ["argument", "arg-hint", "args-hint"].contains(&written) {
+        return Some("argument-hint");
+    }
+
     let meant = near_miss(written, KEYS.iter().map(|key| key.name))?;
     let lower = written.to_lowercase();
     let is_other_number = lower.strip_suffix('s') == Some(meant) || meant.strip_suffix('s') == Some(&lower);

@@ -1,14 +1,23 @@
 //! What in a skill's text only some hosts cope with.
 
+use std::sync::OnceLock;
+
 use super::substitutions::{self, Substitutions};
+use crate::listing::Entry;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::yaml::{Node, Value};
-use syntax::text::Span;
+use syntax::text::{Span, finder, pattern};
 
 #[derive(Debug, Default)]
 pub struct Portability {
     pub bytes: usize,
+    /// The text up to the body, for the hosts' readers.
+    pub head: Box<str>,
+    /// What each host makes of it, in the table's order, once somebody asks.
+    pub readings: [OnceLock<Box<Entry>>; crate::hosts::IDS.len()],
+    /// A variable for the skill's folder that neither a host nor the skill defines, with its places.
+    pub unknown_variable: Option<(Box<str>, Vec<Span>)>,
     /// Each host's variable for the skill's folder, where it first starts a path.
     pub variables: Vec<(&'static str, Span)>,
     /// For each key with a `[…]` or `{…}` in its value, the key's span and the first of them.
@@ -39,6 +48,9 @@ impl Portability {
         let fields = frontmatter.fields.iter();
         Portability {
             bytes: text.len(),
+            head: text[..frontmatter.body_start].into(),
+            readings: Default::default(),
+            unknown_variable: unknown_variable(text, frontmatter.body_start, body),
             substitutions: substitutions::find(text, frontmatter.body_start, body),
             variables: variables.filter_map(first_use).collect(),
             flow: fields
@@ -46,6 +58,33 @@ impl Portability {
                 .collect(),
         }
     }
+}
+
+fn unknown_variable(text: &str, start: usize, body: &Markdown) -> Option<(Box<str>, Vec<Span>)> {
+    finder!("SKILL_").find(&text.as_bytes()[start..])?;
+
+    let uses = pattern!(
+        r#"(\$\{?((?:(?:CLAUDE|CLAUDE_CODE|CODEX|CURSOR|GEMINI|HERMES|OPENCLAW|OPENCODE)_)?SKILL_(?:BASE_|ROOT_)?(?:BASE|DIR|DIRECTORY|FOLDER|HOME|PATH|ROOT))\}?)"?/"#
+    );
+    let uses = uses
+        .captures_iter(&text[start..])
+        .take(100)
+        .filter_map(|found| Some((found.get(1)?, found.get(2)?.as_str())));
+    let is_a_hosts =
+        |name: &str| crate::hosts::ALL.iter().any(|host| host.variable == Some(&format!("${{{name}}}")));
+    let uses: Vec<_> = uses.filter(|(_, name)| !is_a_hosts(name)).collect();
+
+    // Any other mention of the name sets it, or tells the model what it stands for.
+    let places = |name| {
+        uses.iter()
+            .filter(move |other| other.1 == name)
+            .map(|(whole, _)| Span::from(whole.range()).shifted(start))
+    };
+    let mentions = |name| text.match_indices(name).filter(|&(at, _)| !text[..at].ends_with('_')).count();
+    let &(written, name) = uses.iter().find(|&&(_, name)| mentions(name) == places(name).count())?;
+
+    let spans: Vec<Span> = places(name).filter(|span| !body.in_comment(span.start())).collect();
+    (!spans.is_empty()).then(|| (written.as_str().into(), spans))
 }
 
 fn first_flow(text: &str, node: &Node) -> Option<Span> {

@@ -8,7 +8,6 @@ use super::references::SUCCESSOR_KEYS;
 use super::scripts::{self, Use};
 use super::triggers::{self, Trigger};
 use crate::cues;
-use crate::hosts::Host;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::yaml::{Style, Value};
@@ -88,11 +87,10 @@ impl Skill {
         self.frontmatter.text("description").unwrap_or("")
     }
 
-    /// What a host gives the model to pick this skill by, before any cut.
-    pub fn listed_text(&self, host: &Host) -> String {
-        let added = self.frontmatter.get("when_to_use").filter(|_| host.reads("when_to_use"));
-        let added = added.into_iter().flat_map(|node| node.strings()).map(|(text, _)| text);
-        std::iter::once(self.description()).chain(added).collect::<Vec<_>>().join(" ")
+    /// With `when_to_use`, and before any host's cut.
+    pub fn description_and_usage(&self) -> String {
+        let added = self.frontmatter.get("when_to_use").into_iter().flat_map(|node| node.strings());
+        std::iter::once(self.description()).chain(added.map(|(text, _)| text)).collect::<Vec<_>>().join(" ")
     }
 
     /// Whether a host finds frontmatter at all. If not, that is the file's one frontmatter finding.

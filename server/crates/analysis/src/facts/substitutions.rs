@@ -1,4 +1,4 @@
-//! Text in a body that Claude Code replaces or runs as it loads a skill, though its author meant it as text.
+//! Text in a body that Claude Code replaces or runs as it loads a skill, to its author's surprise.
 
 use crate::cues;
 use syntax::parse::markdown::Markdown;
@@ -15,6 +15,8 @@ pub struct Substitutions {
     pub uses_arguments: bool,
     /// Examples of `` !`command` `` that really run.
     pub commands: Vec<Span>,
+    /// Commands that are meant to run, but that Claude Code cannot check first.
+    pub uncheckable: Vec<(Span, Box<str>)>,
 }
 
 /// A `$` and one digit.
@@ -38,7 +40,19 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
     let dollars = memchr::memchr_iter(b'$', bytes).map(|at| start + at);
     let marks = finder!("!`").find_iter(bytes).map(|at| start + at);
 
+    let running = marks.take(MOST * 10).filter_map(|at| inline_command(text, at));
+    let (examples, meant): (Vec<_>, Vec<_>) = running.partition(|span| is_example(text, body, span.start()));
+
+    let inline = meant.into_iter().map(|span| (span, &text[span.start() + 2..span.end() - 1]));
+    let fenced = finder!("```!").find_iter(bytes).take(MOST).filter_map(|at| {
+        let (command, _) = text[start + at + 4..].split_once("```")?;
+        let is_opening = body.code_block_at(start + at + 3).is_some_and(|block| &*block.language == "!");
+        is_opening.then(|| (Span::of(command.trim(), text), command.trim()))
+    });
+    let uncheckable = inline.chain(fenced).filter(|(_, command)| is_uncheckable(command));
+
     Substitutions {
+        uncheckable: uncheckable.take(MOST).map(|(span, command)| (span, command.into())).collect(),
         uses_arguments: finder!("$ARGUMENTS").find(bytes).is_some(),
         arguments: dollars
             .filter(|&at| is_replaced(text, at))
@@ -46,7 +60,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
             .filter_map(|at| false_argument(text, body, at))
             .take(MOST)
             .collect(),
-        commands: marks.take(MOST * 10).filter_map(|at| example_command(text, body, at)).take(MOST).collect(),
+        commands: examples.into_iter().take(MOST).collect(),
     }
 }
 
@@ -94,24 +108,32 @@ fn is_shell_parameter(above: &str) -> bool {
     }
 }
 
-fn example_command(text: &str, body: &Markdown, at: usize) -> Option<Span> {
+/// Only the forms that were seen to be refused: a `case` statement, and an argument that is a `$(…)` or starts with
+/// an unquoted one.
+fn is_uncheckable(command: &str) -> bool {
+    let tokens = pattern!(
+        r#"(?m)(?<bad>(?:^|[;&|])\s*case\s.+?\sin\s|[ \t]\$\([^(]|[ \t]"\$\([^()]+\)"(?:[\s;|&]|$))|\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)\#.*|<<(?s:.*)"#
+    );
+    tokens.captures_iter(command).any(|token| token.name("bad").is_some())
+}
+
+fn inline_command(text: &str, at: usize) -> Option<Span> {
     let (line, start) = (line_at(text, at), line_start(text, at));
     let before = &text[start..at];
     let length = text[at + 2..line.end()].find('`').filter(|&length| length > 0)?;
 
     // It runs after a space or at the start of a line, unless a single backtick has opened a code span.
-    let in_double_span = before.matches("``").count() % 2 == 1;
     let in_single_span = before.replace("``", "").matches('`').count() % 2 == 1;
-    if in_single_span || before.ends_with(|last: char| !last.is_whitespace()) {
-        return None;
-    }
+    let runs = !in_single_span && !before.ends_with(|last: char| !last.is_whitespace());
+    runs.then(|| Span::new(at, at + length + 3))
+}
 
-    let is_example = in_double_span
+fn is_example(text: &str, body: &Markdown, at: usize) -> bool {
+    text[line_start(text, at)..at].matches("``").count() % 2 == 1
         || body.in_comment(at)
         || body.code_block_at(at).is_some_and(|block| {
             let lead_in = text[..block.span.start()].trim_end().rsplit('\n').next().unwrap_or("");
             matches!(&*block.language, "markdown" | "md" | "yaml")
                 || cues::substitutions::TEACHES_SYNTAX.is_match(lead_in)
-        });
-    is_example.then(|| Span::new(at, at + length + 3))
+        })
 }

@@ -14,6 +14,7 @@ misread by another. To see what your host makes of your skills, [run `list` or `
 
 With no settings, [`host-compat`](rules.md#host-compat) holds a skill to the host whose own folder or plugin it is in.
 Those are the **marks** in the table below. A skill in a plain `skills` folder has no host.
+Where every host of a skill was seen to accept a name or a field, breaking only the specification is info.
 
 To hold every skill to the same hosts, name them in `skillsight.toml`:
 
@@ -110,6 +111,7 @@ fn quoted(names: &[&str]) -> String {
 fn skipped(skip: &Skip) -> String {
     match skip {
         Skip::ByteOrderMark => "a byte order mark".into(),
+        Skip::NoFolder => "a `SKILL.md` in the root itself".into(),
         Skip::LinkedFile => "a linked `SKILL.md`".into(),
         Skip::LinkOutOfRoot => "links out of the root".into(),
         Skip::HiddenFolder => "hidden folders".into(),

@@ -57,7 +57,7 @@ pub const ALL: &[Host] = &[
         marks: &[".claude/skills", ".claude-plugin"],
         roots: &[".claude/skills"],
         depth: Some(1),
-        skips: &[Skip::ReservedFolder("synced"), Skip::BytesOver(1_000_000)],
+        skips: &[Skip::NoFolder, Skip::ReservedFolder("synced"), Skip::BytesOver(1_000_000)],
         keys: &[
             "name", "description", "when_to_use", "argument-hint", "arguments", "disable-model-invocation",
             "user-invocable", "allowed-tools", "disallowed-tools", "model", "effort", "context", "agent",

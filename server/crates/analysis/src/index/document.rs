@@ -18,15 +18,15 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf, path, without_bom};
 
 /// Where a file really is, when a link leads to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Link {
+pub enum LinkTarget {
     Inside(WorkspacePathBuf),
     /// Such a file is checked, but never written or quoted.
     Outside(PathBuf),
 }
 
-impl Link {
-    pub fn new(root: &Path, real: PathBuf) -> Link {
-        WorkspacePath::from_root(root, &real).map_or(Link::Outside(real), Link::Inside)
+impl LinkTarget {
+    pub fn new(root: &Path, real: PathBuf) -> LinkTarget {
+        WorkspacePath::from_root(root, &real).map_or(LinkTarget::Outside(real), LinkTarget::Inside)
     }
 }
 
@@ -34,7 +34,7 @@ impl Link {
 pub struct Document {
     pub path: WorkspacePathBuf,
     pub kind: Kind,
-    pub link: Option<Link>,
+    pub link: Option<LinkTarget>,
     /// As saved on disk, whatever an open buffer holds.
     pub encoding: Encoding,
     pub facts: Facts,
@@ -61,7 +61,7 @@ impl Document {
         root: &Path,
         path: WorkspacePathBuf,
         kind: Kind,
-        link: Option<Link>,
+        link: Option<LinkTarget>,
         content: Content,
     ) -> Document {
         let file = &*path;
@@ -156,14 +156,14 @@ impl Document {
     }
 
     pub fn is_outside(&self) -> bool {
-        matches!(self.link, Some(Link::Outside(_)))
+        matches!(self.link, Some(LinkTarget::Outside(_)))
     }
 
     /// The path that holds the bytes, which tells links from true copies.
     pub fn real_path(&self) -> &Path {
         match &self.link {
-            Some(Link::Outside(real)) => real,
-            Some(Link::Inside(real)) => real.as_ref(),
+            Some(LinkTarget::Outside(real)) => real,
+            Some(LinkTarget::Inside(real)) => real.as_ref(),
             None => self.path.as_ref(),
         }
     }
@@ -171,8 +171,8 @@ impl Document {
     /// The same, if that is inside the root.
     pub fn real_inside(&self) -> Option<&WorkspacePath> {
         match &self.link {
-            Some(Link::Outside(_)) => None,
-            Some(Link::Inside(real)) => Some(real),
+            Some(LinkTarget::Outside(_)) => None,
+            Some(LinkTarget::Inside(real)) => Some(real),
             None => Some(&self.path),
         }
     }

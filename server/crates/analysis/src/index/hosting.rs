@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::standing::Standing;
 use super::{FileId, View};
 use crate::hosts::{self, Host, Skip};
+use crate::listing::{self, Cause, Entry, Placement};
 use syntax::text::WorkspacePath;
-use syntax::text::decode::Encoding;
 
 pub enum Hosting<'a> {
     Loads(FileId),
@@ -82,18 +82,43 @@ impl<'a> View<'a> {
         best.unwrap_or_else(|| Hosting::Elsewhere(self.agent_root(copies[0]).unwrap_or_default()))
     }
 
+    /// What the host's reader makes of this copy, if the host opens it.
+    pub fn reading(&self, host: &Host, id: FileId) -> Option<&'a Entry> {
+        let (document, skill) = self.skill(id)?;
+        let kept = &skill.portability.readings[hosts::IDS.iter().position(|&id| id == host.id)?];
+        Some(kept.get_or_init(|| Box::new(listing::read(host, document, skill))))
+    }
+
+    /// Whether the skill has hosts, and each was seen to take this key as it is, or to do without it.
+    pub fn hosts_accept(&self, id: FileId, key: &str) -> bool {
+        let accepts = |host: &&Host| {
+            host.is_observed
+                && self.reading(host, id).is_some_and(|it| !it.obstacles().any(|it| it.concerns(key)))
+        };
+        let hosts = self.hosts_of(id);
+        !hosts.is_empty() && hosts.iter().all(accepts)
+    }
+
+    /// Whether a key is the author's own note: no host of the skill reads it, and no resolver's tools do. Only a plugin
+    /// shows that, since a project's own hooks may read any key.
+    pub fn is_unread(&self, id: FileId, key: &str) -> bool {
+        let catalog = self.catalog_of(id);
+        !catalog.is_empty()
+            && self.is_plugin(catalog.parent())
+            && self.hosts_accept(id, key)
+            && !self.hosts_of(id).iter().any(|host| host.reads(key))
+            && !self.has_whole_resolver(catalog)
+    }
+
     /// The name and text by which a model picks this copy; `None` if the host does not list it.
     pub fn listed(&self, host: &Host, id: FileId) -> Option<(&'a str, String)> {
-        let (document, skill) = self.skill(id)?;
-        let hides = |key| host.reads(key) && skill.frontmatter.is_true(key);
-        if hides("disable-model-invocation")
-            || !matches!(self.hosting(host, id), Hosting::Loads(copy) if copy == id)
-        {
-            return None;
-        }
+        let entry = self.reading(host, id)?;
 
-        let text = skill.listed_text(host).chars().take(host.shown.unwrap_or(usize::MAX)).collect();
-        Some((skill.name().unwrap_or(&document.folder_name), text))
+        // A skill that waits for a matching file is listed in the end.
+        let is_listed =
+            entry.stop.as_ref().is_none_or(|stop| matches!(stop.cause, Cause::Chosen("paths" | "globs")));
+        (is_listed && matches!(self.hosting(host, id), Hosting::Loads(copy) if copy == id))
+            .then(|| (&*entry.name, entry.description.clone()))
     }
 
     /// The root around a skill that is some host's own, and so no source folder.
@@ -102,16 +127,32 @@ impl<'a> View<'a> {
     }
 
     fn load(&self, host: &Host, id: FileId) -> Hosting<'a> {
-        let file = self.path(id);
+        let Some((document, skill)) = self.skill(id) else { return Hosting::Loads(id) };
         let root = self.plain_root(host, id).or_else(|| self.plugin_root(host, id));
-        let folders = root.and_then(|root| file.below(root)).map(|below| below.matches('/').count());
-        if let Some(root) = root.filter(|_| host.depth.is_some() && folders > host.depth) {
-            return Hosting::TooDeep(id, root);
-        }
-
         let root = root.or((host.roots.is_empty() || host.takes_any_folder).then(|| self.catalog_of(id)));
-        let skip = host.skips.iter().find(|&&skip| self.is_skipped(id, root, skip));
-        skip.map_or(Hosting::Loads(id), |&skip| Hosting::Skips(id, skip))
+        let (folders, top) = (|| document.folder().ancestors(), root.unwrap_or_default());
+
+        let below_root = folders().take_while(|&folder| folder != top && folder.is_within(top));
+        let placement = Placement {
+            folders: root.map(|_| below_root.map(|folder| folder.file_name()).collect()),
+            home: top.parent().file_name(),
+            encoding: document.encoding,
+            bytes: skill.portability.bytes,
+            is_linked_file: &|| document.link.is_some() && self.is_link(&document.path),
+            // A root that is itself behind a link takes its skills along.
+            leaves_root: &|| {
+                document.link.is_some()
+                    && !document.real_path().starts_with(top)
+                    && !top.ancestors().any(|above| self.is_link(above))
+            },
+            is_skill: &|up| folders().nth(up).is_some_and(|folder| self.skill_in(folder).is_some()),
+        };
+
+        match placement.bar(host) {
+            None => Hosting::Loads(id),
+            Some(Cause::Skip(skip)) => Hosting::Skips(id, skip),
+            Some(_) => Hosting::TooDeep(id, top),
+        }
     }
 
     /// The host's root around a skill, unless the skill belongs to a plugin that Claude Code finds in that root.
@@ -140,35 +181,6 @@ impl<'a> View<'a> {
             .filter(|it| *it.folder == *plugin)
             .peekable();
         (entries.peek().is_some() && entries.all(|entry| entry.list.is_none())).then_some(catalog)
-    }
-
-    /// Outside a root only the bytes count, since nobody knows how the skill will be installed.
-    fn is_skipped(&self, id: FileId, root: Option<&WorkspacePath>, skip: Skip) -> bool {
-        let Some((document, skill)) = self.skill(id) else { return false };
-        let below_root =
-            |folder: &&WorkspacePath| root.is_some_and(|root| *folder != root && folder.is_within(root));
-        let mut folders = document.folder().ancestors().take_while(below_root);
-
-        match skip {
-            Skip::ByteOrderMark => document.encoding == Encoding::Utf8Bom,
-            Skip::BytesOver(limit) => skill.portability.bytes > limit,
-            Skip::LinkedFile => root.is_some() && document.link.is_some() && self.is_link(&document.path),
-            Skip::LinkOutOfRoot => root.is_some_and(|root| {
-                // A root that is itself behind a link takes its skills along.
-                document.link.is_some()
-                    && !document.real_path().starts_with(root)
-                    && !root.ancestors().any(|above| self.is_link(above))
-            }),
-            Skip::HiddenFolder => folders.any(|folder| folder.file_name().starts_with('.')),
-            Skip::ReservedFolder(name) => {
-                folders.last().is_some_and(|top| top.file_name().eq_ignore_ascii_case(name))
-            }
-            Skip::Below(name) => folders.any(|folder| folder.file_name() == name),
-            Skip::Nested => folders.skip(1).any(|folder| self.skill_in(folder).is_some()),
-            Skip::NestedIn(names) => folders.any(|folder| {
-                names.contains(&folder.file_name()) && self.skill_in(folder.parent()).is_some()
-            }),
-        }
     }
 
     fn is_link(&self, file: &WorkspacePath) -> bool {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use smallvec::{SmallVec, smallvec};
 
 use super::catalog::Catalog;
-use super::document::{Document, Link};
+use super::document::{Document, LinkTarget};
 use super::key::{Key, Subject, Topic};
 use super::link::Links;
 use super::postings::{Mark, Posting};
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
     }
 
     /// Where the file really is, if a link leads to it. This too costs no dependency on its text.
-    pub fn link_of(&self, id: FileId) -> Option<&'a Link> {
+    pub fn link_of(&self, id: FileId) -> Option<&'a LinkTarget> {
         self.read(Topic::Document, self.path(id));
         self.index.document(id)?.link.as_ref()
     }

@@ -2,7 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::entry::{Entry, Link, Obstacle, Origin, Spot};
+use super::entry::{Entry, Origin};
+use super::obstacle::{Obstacle, Spot, Stage};
 use crate::hosts::{Host, Overflow};
 use syntax::text::one_line;
 
@@ -43,7 +44,7 @@ fn shorten(entry: &mut Entry, description: String) {
 fn leave_out(entry: &mut Entry) {
     let reason = "The listing is over its budget, and has no room even for the name.";
     entry.stop_at(
-        Obstacle::new(Link::DescriptionWhole, reason, ADVICE).at(entry.file.as_deref().map(Spot::start_of)),
+        Obstacle::new(Stage::DescriptionWhole, reason, ADVICE).at(entry.file.as_deref().map(Spot::start_of)),
     );
     entry.characters = 0;
 }

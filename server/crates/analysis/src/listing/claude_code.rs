@@ -1,6 +1,7 @@
 //! Claude Code: its roots, commands and instructions, and the settings that hide a skill.
 
 mod contents;
+pub mod misreadings;
 mod permissions;
 mod plugins;
 mod reading;
@@ -12,10 +13,13 @@ use rustc_hash::FxHashSet;
 
 use super::budget::first_units;
 use super::config::{Config, deciding, last, strings};
-use super::entry::{Entry, Link, Obstacle, Origin, Spot, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
 use super::machine::Machine;
+use super::obstacle::{Obstacle, Stage};
+use super::skill_file::SkillFile;
 use super::survey::{Reader, Survey};
+pub use permissions::allows_any_command;
 use settings::Settings;
 
 const MAX_COMMAND_DEPTH: usize = 8;
@@ -44,9 +48,7 @@ pub fn list(survey: &mut Survey) {
     let omits_managed = settings.is_switched_on(machine, "CLAUDE_CODE_DISABLE_POLICY_SKILLS");
     for (root, origin) in roots("skills").into_iter().filter(|it| !(omits_managed && it.1 == Origin::Managed))
     {
-        for entry in survey.add_root(root.clone(), origin, &reading::skill) {
-            refuse_loose_file(entry, &root);
-        }
+        survey.add_root(root, origin, &reading::skill);
     }
 
     for (root, origin) in roots("commands") {
@@ -119,14 +121,6 @@ fn apply_lock(survey: &mut Survey, settings: &Settings) {
     survey.switch_off(key, |entry| Some((lock.filter(|_| entry.origin != Origin::Managed)?, key.into())));
 }
 
-fn refuse_loose_file(entry: &mut Entry, root: &Path) {
-    if entry.file.as_deref() == Some(&root.join("SKILL.md")) {
-        let reason = "Claude Code skips it because it is not in a folder of its own.";
-        let stop = Obstacle::new(Link::Found, reason, "Move it into a folder with the skill's name.");
-        entry.stop = Some(stop.at(Spot::start_of(&root.join("SKILL.md"))));
-    }
-}
-
 /// Commands are listed beside skills. One in a subfolder is named `folder:command`.
 fn add_commands(survey: &mut Survey, folder: &Path, prefix: &str, origin: Origin, read: Reader) {
     let files = &survey.machine.files;
@@ -175,7 +169,7 @@ fn apply_overrides(survey: &mut Survey, settings: &[Config]) {
 
         entry.description.clear();
         entry.flaws.push(
-            Obstacle::new(Link::DescriptionWhole, reason, "Change that setting.")
+            Obstacle::new(Stage::DescriptionWhole, reason, "Change that setting.")
                 .at(layer.spot_of(&entry.name)),
         );
     }
@@ -191,14 +185,23 @@ fn apply_limits(survey: &mut Survey, settings: &Settings) {
 
     let longest =
         last(&settings.layers, "/skillListingMaxDescChars").as_u64().map(|longest| longest as usize);
-    let Some(longest) = longest.or(survey.host.shown) else { return };
+    survey.entries.iter_mut().for_each(|entry| cut(entry, longest));
+}
 
-    for entry in survey.entries.iter_mut().filter(|entry| entry.description.encode_utf16().count() > longest)
-    {
-        let kept = format!("{}…", first_units(&entry.description, longest.saturating_sub(1)));
-        let reason = format!(
-            "Claude Code shows only {longest} characters of `description` and `when_to_use` together."
-        );
-        entry.cut_to(kept, reason, "Shorten them.");
-    }
+/// As a project's skill, with no settings.
+pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    let outcome = reading::skill(file, entry);
+    cut(entry, None);
+    outcome
+}
+
+fn cut(entry: &mut Entry, longest: Option<usize>) {
+    let is_passed =
+        |&longest: &usize| first_units(&entry.description, longest).len() < entry.description.len();
+    let Some(longest) = longest.or(crate::hosts::CLAUDE_CODE.shown).filter(is_passed) else { return };
+
+    let kept = format!("{}…", first_units(&entry.description, longest.saturating_sub(1)));
+    let reason =
+        format!("Claude Code shows only {longest} characters of `description` and `when_to_use` together.");
+    entry.cut_to(kept, reason, "Shorten them.");
 }

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::config::{Config, deciding, last, pairs, strings};
-use super::entry::{Entry, Link, Obstacle, Origin, Spot};
+use super::entry::{Entry, Origin};
 use super::instructions;
+use super::obstacle::{Obstacle, Spot, Stage};
 use super::survey::{Survey, switched_off};
+pub use reading::read;
 
 const NAMES_ONLY: &str = "Codex gives its model names and paths, but no descriptions. To change that, set \
 `omit_skill_descriptions = false` under `[features]` in its `config.toml`.";
@@ -161,7 +163,7 @@ impl Roots<'_, '_> {
                 let reason =
                     "In a plugin of this kind, Codex reads only the folders directly below `skills`.";
                 entry.stop = Some(
-                    Obstacle::new(Link::Found, reason, "Move the skill there.").at(Spot::start_of(file)),
+                    Obstacle::new(Stage::Found, reason, "Move the skill there.").at(Spot::start_of(file)),
                 );
             }
         }

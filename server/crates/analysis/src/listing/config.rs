@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::entry::Spot;
+use super::obstacle::Spot;
 use super::skill_file::{Repeats, line_number, parse_yaml};
 use crate::disk::{FileSystem, ReadError};
 

@@ -1,7 +1,8 @@
 //! Cursor and VS Code, which cannot be run without an account. This follows their documentation.
 
-use super::entry::{Entry, Obstacle, Origin, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
+use super::obstacle::Obstacle;
 use super::skill_file::SkillFile;
 use super::survey::Survey;
 use crate::hosts::Host;
@@ -27,7 +28,7 @@ pub fn list(survey: &mut Survey) {
     survey.instructions.extend(instructions::rules(machine, &machine.folder.join(rules)));
 }
 
-fn read(host: &Host, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+pub fn read(host: &Host, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     file.fenced()?;
     file.meant.text("name").ok_or_else(|| file.lacks("name"))?;
     entry.description = file.meant.text("description").ok_or_else(|| file.lacks("description"))?.into();

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::obstacle::{Cause, Obstacle, Spot, Stage};
 use syntax::text::secrets;
 
+#[derive(Debug)]
 pub struct Entry {
     /// As the model calls it.
     pub name: String,
@@ -24,6 +25,8 @@ pub struct Entry {
     pub proviso: Option<&'static str>,
     /// What changes its description.
     pub flaws: Vec<Obstacle>,
+    /// What the host makes of its text against the author's meaning.
+    pub misreadings: Vec<Obstacle>,
     /// Its share of the budget.
     pub characters: usize,
     /// What the host prints beside the name, such as a path. It takes room too.
@@ -49,51 +52,6 @@ pub enum State {
     Skipped,
 }
 
-/// What must hold for a skill to fire, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Link {
-    Found,
-    Parsed,
-    NotShadowed,
-    NotHidden,
-    DescriptionWhole,
-    Routed,
-    WinsRequest,
-}
-
-#[derive(Clone, Debug)]
-pub struct Obstacle {
-    pub link: Link,
-    /// These two are whole sentences.
-    pub reason: String,
-    pub fix: String,
-    pub spot: Option<Spot>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
-    pub file: PathBuf,
-    /// From 1.
-    pub line: usize,
-}
-
-impl Spot {
-    pub fn start_of(file: &Path) -> Spot {
-        Spot { file: file.into(), line: 1 }
-    }
-}
-
-impl Obstacle {
-    pub fn new(link: Link, reason: impl Into<String>, fix: impl Into<String>) -> Obstacle {
-        Obstacle { link, reason: reason.into(), fix: fix.into(), spot: None }
-    }
-
-    pub fn at(self, spot: impl Into<Option<Spot>>) -> Obstacle {
-        Obstacle { spot: spot.into(), ..self }
-    }
-}
-
 impl Entry {
     pub fn new(name: &str, description: String, origin: Origin) -> Entry {
         Entry {
@@ -106,6 +64,7 @@ impl Entry {
             refusal: None,
             proviso: None,
             flaws: Vec::new(),
+            misreadings: Vec::new(),
             characters: 0,
             aside: String::new(),
             description_line: 1,
@@ -118,10 +77,10 @@ impl Entry {
     }
 
     pub fn state(&self) -> State {
-        match self.stop.as_ref().map(|stop| stop.link) {
+        match self.stop.as_ref().map(|stop| stop.stage) {
             None => State::Listed,
-            Some(Link::NotShadowed) => State::Shadowed,
-            Some(Link::NotHidden) => State::Hidden,
+            Some(Stage::NotShadowed) => State::Shadowed,
+            Some(Stage::NotHidden) => State::Hidden,
             Some(_) => State::Skipped,
         }
     }
@@ -136,7 +95,12 @@ impl Entry {
 
     /// What most needs saying about it.
     pub fn obstacle(&self) -> Option<&Obstacle> {
-        self.stop.as_ref().or(self.refusal.as_ref()).or(self.flaws.first())
+        self.obstacles().find(|obstacle| !obstacle.is_minor)
+    }
+
+    /// The gravest first.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
+        self.stop.iter().chain(&self.refusal).chain(&self.flaws).chain(&self.misreadings)
     }
 
     pub fn description_spot(&self) -> Option<Spot> {
@@ -151,7 +115,9 @@ impl Entry {
     /// Gives the model less than the author wrote.
     pub(super) fn cut_to(&mut self, description: String, reason: String, fix: &str) {
         self.description = description;
-        self.flaws.push(Obstacle::new(Link::DescriptionWhole, reason, fix).at(self.description_spot()));
+        self.flaws.push(
+            Obstacle::new(Stage::DescriptionWhole, reason, fix).of(Cause::Cut).at(self.description_spot()),
+        );
     }
 
     pub(super) fn to_json(&self) -> Value {

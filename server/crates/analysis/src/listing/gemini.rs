@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, deciding, last, pairs, strings};
-use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
-use super::skill_file::{Repeats, SkillFile, fences, parse_yaml};
+use super::obstacle::{Obstacle, Stage};
+use super::skill_file::{Repeats, SkillFile, fenced, plain};
 use super::survey::{Survey, switched_off};
 use syntax::text::pattern;
 
@@ -45,7 +46,8 @@ pub fn list(survey: &mut Survey) {
         settings.insert(settings.len() - 1, survey.config(machine.folder.join(".gemini/settings.json")));
     } else {
         let reason = "Gemini CLI reads a project's skills only once you have trusted its folder.";
-        let stop = Obstacle::new(Link::Found, reason, "Start `gemini` here, and choose to trust the folder.");
+        let stop =
+            Obstacle::new(Stage::Found, reason, "Start `gemini` here, and choose to trust the folder.");
         survey.entries.iter_mut().for_each(|entry| entry.stop = Some(stop.clone()));
     }
 
@@ -114,13 +116,10 @@ fn add_extensions(survey: &mut Survey, extensions: &Path) {
     }
 }
 
-fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
-    let yaml = fences()
-        .captures(&file.decoded)
-        .and_then(|found| found.get(1))
-        .ok_or_else(|| file.unparsed())?
-        .as_str();
-    let keys = parse_yaml(&format!("{yaml}\n"), Repeats::AreErrors).unwrap_or_default();
+pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    let text = plain(file.decoded);
+    let yaml = fenced(&text).filter(|yaml| !yaml.is_empty()).ok_or_else(|| file.unparsed())?;
+    let keys = file.keys(&format!("{yaml}\n"), Repeats::AreErrors).unwrap_or_default();
 
     let (name, description) = match (keys["name"].as_str(), keys["description"].as_str()) {
         (Some(name), Some(description)) => (name.into(), description.into()),

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::config::strings;
-use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
-use super::machine::Machine;
-use super::skill_file::{Repeats, SkillFile, parse_yaml, scalar_text};
+use super::machine::User;
+use super::obstacle::{Obstacle, Stage};
+use super::skill_file::{Repeats, SkillFile, scalar_text};
 use super::survey::Survey;
 use crate::hosts::platforms;
 use syntax::text::decode::Encoding;
@@ -19,7 +20,7 @@ pub fn list(survey: &mut Survey) {
     survey.instructions = instructions::first(survey.machine, &[&survey.machine.folder], &names);
 
     let machine = survey.machine;
-    let read = |file: &SkillFile, entry: &mut Entry| read(machine, file, entry);
+    let read = |file: &SkillFile, entry: &mut Entry| read(machine.user.as_ref(), file, entry);
     let home = machine.personal("HERMES_HOME", ".hermes");
     let settings = survey.config(home.as_ref().map(|home| home.join("config.yaml")));
 
@@ -47,7 +48,7 @@ pub fn list(survey: &mut Survey) {
         survey.host.release
     );
     let stop = Obstacle::new(
-        Link::Found,
+        Stage::Found,
         reason,
         "Add the folder to `skills.external_dirs` in Hermes' `config.yaml`.",
     );
@@ -62,13 +63,13 @@ pub fn list(survey: &mut Survey) {
     }
 }
 
-fn read(machine: &Machine, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+pub fn read(user: Option<&User>, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     let yaml = pattern!(r"(?s)^---(.*?)\n---\s*\n")
         .captures(&file.text)
         .filter(|_| file.encoding != Encoding::Invalid);
     let keys = yaml
         .as_ref()
-        .map(|found| parse_yaml(&found[1], Repeats::LastWins).unwrap_or_else(|_| from_lines(&found[1])));
+        .map(|found| file.keys(&found[1], Repeats::LastWins).unwrap_or_else(|_| from_lines(&found[1])));
     let keys = keys.unwrap_or_default();
 
     if let Some(name) = as_python_prints(&keys["name"]) {
@@ -92,7 +93,7 @@ fn read(machine: &Machine, file: &SkillFile, entry: &mut Entry) -> Result<(), Ob
 
     let wanted: Vec<&str> = strings(&keys["platforms"]).filter(|platform| !platform.is_empty()).collect();
     let is_here = |system| wanted.iter().any(|platform| platforms::hermes_matches(platform, system));
-    if !wanted.is_empty() && machine.user.as_ref().is_some_and(|user| !is_here(user.system)) {
+    if !wanted.is_empty() && user.is_some_and(|user| !is_here(user.system)) {
         return Err(file.hidden_by("platforms", "it is not for this system"));
     }
     Ok(())

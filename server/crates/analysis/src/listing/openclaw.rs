@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::config::{Config, strings};
-use super::entry::{Entry, Link, Obstacle, Origin, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
 use super::machine::Machine;
+use super::obstacle::{Cause, Obstacle, Stage};
 use super::skill_file::{Repeats, SkillFile, quoted, rewrite_lines, scalar_text};
 use super::survey::Survey;
-use crate::hosts::Skip;
 use syntax::text::{excerpt, pattern};
 
 pub fn list(survey: &mut Survey) {
@@ -22,18 +22,23 @@ pub fn list(survey: &mut Survey) {
     let expand =
         |pointer| strings(settings.get(pointer)).filter_map(|path| machine.expand(path, &machine.folder));
     let allows_links = expand("/skills/load/allowSymlinkTargets").next().is_some();
-    let waived: &[Skip] = if allows_links { &[Skip::LinkOutOfRoot] } else { &[] };
-    let read = |file: &SkillFile, entry: &mut Entry| read(machine, &settings, file, entry);
+    let read = |file: &SkillFile, entry: &mut Entry| {
+        let keys = read(file, entry);
+        let from_home = machine.user.as_ref().and_then(|user| file.path.strip_prefix(&user.home).ok());
+        entry.aside =
+            from_home.map_or_else(|| file.path.display().to_string(), |path| format!("~/{}", path.display()));
+        pass_gates(machine, &settings, file, &entry.name, &keys?)
+    };
 
     for root in survey.host.roots {
-        survey.add_root_waiving(waived, machine.folder.join(root), Origin::Project, &read);
+        survey.add_linked_root(allows_links, machine.folder.join(root), Origin::Project, &read);
     }
     for root in [machine.in_home(".agents/skills"), personal.map(|folder| folder.join("skills"))] {
-        survey.add_root_waiving(&[Skip::LinkOutOfRoot], root, Origin::Personal, &read);
+        survey.add_linked_root(true, root, Origin::Personal, &read);
     }
     for root in expand("/skills/load/extraDirs") {
         let origin = if root.starts_with(&machine.folder) { Origin::Project } else { Origin::Personal };
-        survey.add_root_waiving(waived, root, origin, &read);
+        survey.add_linked_root(allows_links, root, origin, &read);
     }
 
     // It picks the winner first, and only then looks at its gates.
@@ -47,7 +52,8 @@ pub fn list(survey: &mut Survey) {
     survey.limit = limit.map(|limit| limit as usize).or(survey.limit);
 }
 
-fn read(machine: &Machine, settings: &Config, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+/// Gives the keys, for the gates among them.
+pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<Value, Obstacle> {
     let keys = file.parse(file.fenced()?, Repeats::AreErrors, repair)?;
     let text = |key: &str| {
         let value = Some(&keys[key]).filter(|value| !value.is_null())?;
@@ -60,18 +66,23 @@ fn read(machine: &Machine, settings: &Config, file: &SkillFile, entry: &mut Entr
         entry.name = name;
     }
 
-    let from_home = machine.user.as_ref().and_then(|user| file.path.strip_prefix(&user.home).ok());
-    entry.aside =
-        from_home.map_or_else(|| file.path.display().to_string(), |path| format!("~/{}", path.display()));
-
     if text("disable-model-invocation")
         .is_some_and(|it| ["true", "yes", "on", "1"].contains(&it.to_lowercase().as_str()))
     {
         return Err(file.hidden_by("disable-model-invocation", "only a person can start it"));
     }
+    Ok(keys)
+}
 
+fn pass_gates(
+    machine: &Machine,
+    settings: &Config,
+    file: &SkillFile,
+    name: &str,
+    keys: &Value,
+) -> Result<(), Obstacle> {
     let gates = ["openclaw", "clawdbot"].iter().find_map(|key| keys["metadata"].get(key));
-    let Some((key, unmet)) = gates.and_then(|gates| unmet_gate(machine, settings, &entry.name, gates)) else {
+    let Some((key, unmet)) = gates.and_then(|gates| unmet_gate(machine, settings, name, gates)) else {
         return Ok(());
     };
 
@@ -79,8 +90,8 @@ fn read(machine: &Machine, settings: &Config, file: &SkillFile, entry: &mut Entr
         "Its gate `metadata.openclaw.{key}` asks for `{}`, which this machine lacks.",
         excerpt(&unmet)
     );
-    Err(Obstacle::new(Link::NotHidden, reason, "Provide that, or change the gate.")
-        .at(file.spot_of("metadata")))
+    let obstacle = Obstacle::new(Stage::NotHidden, reason, "Provide that, or change the gate.");
+    Err(file.blame(file.span_of("metadata"), Cause::Chosen("metadata"), obstacle))
 }
 
 fn unmet_gate(

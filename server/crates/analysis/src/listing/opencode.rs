@@ -6,11 +6,11 @@ use globset::Glob;
 use serde_json::Value;
 
 use super::config::{Config, fits, last, pairs, strings};
-use super::entry::{Entry, Obstacle, Origin, State};
+use super::entry::{Entry, Origin, State};
 use super::instructions;
+use super::obstacle::Obstacle;
 use super::skill_file::{Repeats, SkillFile, rewrite_lines};
 use super::survey::Survey;
-use crate::hosts::Skip;
 use syntax::text::pattern;
 
 pub fn list(survey: &mut Survey) {
@@ -55,7 +55,7 @@ pub fn list(survey: &mut Survey) {
             && (*name != ".claude" || !machine.is_switched_on("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"))
     };
     for (home, origin) in [".agents", ".claude"].into_iter().filter(is_on).flat_map(homes) {
-        survey.add_root_waiving(&[Skip::HiddenFolder], home.join("skills"), origin, &read);
+        survey.add_root(home.join("skills"), origin, &read);
     }
 
     survey.add_bundled();
@@ -91,7 +91,7 @@ fn denial<'a>(settings: &'a [Config], name: &str) -> Option<(&'a Config, String)
     (action == "deny").then(|| (layer, text.into()))
 }
 
-fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     let keys = file.parse(&format!("{}\n", file.fenced()?), Repeats::AreErrors, repair)?;
     let text = |key| keys[key].as_str().map(String::from).ok_or_else(|| file.lacks(key));
 

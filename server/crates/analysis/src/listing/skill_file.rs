@@ -1,27 +1,31 @@
 //! A `SKILL.md` before any host has made sense of it, and the steps of reading that hosts share.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::Path;
 
-use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::entry::{Link, Obstacle, Spot};
+use super::obstacle::{Cause, Obstacle, Spot, Stage};
 use crate::disk::{FileSystem, ReadError};
+use crate::facts::portability::Portability;
+use crate::facts::skill::Skill;
+use crate::index::document::Document;
 use syntax::parse::frontmatter::{self, Absence, FaultKind, Frontmatter};
+use syntax::parse::markdown;
 use syntax::parse::yaml::{self, Node, Style};
 use syntax::text::decode::{Encoding, decode};
 use syntax::text::{Span, excerpt, pattern, without_bom};
 
-pub struct SkillFile {
-    pub path: PathBuf,
+pub struct SkillFile<'a> {
+    pub path: &'a Path,
     /// Read as UTF-8 whatever it is, as most hosts do, with no byte order mark and with LF line ends.
-    pub text: String,
-    /// The same, but read by its byte order mark.
-    pub decoded: String,
+    pub text: Cow<'a, str>,
+    /// Read by its byte order mark. Of an indexed file, this and `text` end with the frontmatter.
+    pub decoded: &'a str,
     pub encoding: Encoding,
-    pub bytes: usize,
     /// Our own forgiving reading of `decoded`, which knows where things are and what is wrong.
-    pub meant: Frontmatter,
+    pub meant: &'a Frontmatter,
+    pub portability: &'a Portability,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,47 +34,84 @@ pub enum Repeats {
     AreErrors,
 }
 
-impl SkillFile {
-    pub fn read(files: &dyn FileSystem, path: &Path) -> Result<SkillFile, ReadError> {
+impl<'a> SkillFile<'a> {
+    pub fn open<T>(
+        files: &dyn FileSystem,
+        path: &Path,
+        read: impl FnOnce(&SkillFile) -> T,
+    ) -> Result<T, ReadError> {
         let bytes = files.read_bytes(path)?;
         let (decoded, encoding) = decode(&bytes).ok_or(ReadError::NotText)?;
-        let decoded = decoded.replace("\r\n", "\n");
+        let (lossy, meant) = (String::from_utf8_lossy(&bytes), &frontmatter::parse(&decoded));
 
-        Ok(SkillFile {
-            path: path.into(),
-            text: without_bom(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n"),
-            meant: frontmatter::parse(&decoded),
-            decoded,
-            encoding,
-            bytes: bytes.len(),
-        })
+        let body = markdown::skim(&decoded, meant.body_start, false);
+        let portability = &Portability { bytes: bytes.len(), ..Portability::read(&decoded, meant, &body) };
+        Ok(read(&SkillFile { path, text: plain(&lossy), decoded: &decoded, encoding, meant, portability }))
     }
 
-    /// The text between fences that stand on lines of their own.
+    pub fn indexed(document: &'a Document, skill: &'a Skill) -> SkillFile<'a> {
+        let (decoded, encoding) = (&*skill.portability.head, document.encoding);
+        let text = plain(if matches!(encoding, Encoding::Utf16 { .. }) { "" } else { decoded });
+        let (meant, portability) = (&skill.frontmatter, &skill.portability);
+        SkillFile { path: document.path.as_ref(), text, decoded, encoding, meant, portability }
+    }
+
     pub fn fenced(&self) -> Result<&str, Obstacle> {
-        let found = fences().captures(&self.text).ok_or_else(|| self.unparsed())?;
-        Ok(found.get(1).map_or("", |yaml| yaml.as_str()))
+        fenced(&self.text).ok_or_else(|| self.unparsed())
     }
 
     /// The YAML's keys, with one more try after the host's own repair.
     pub fn parse(&self, yaml: &str, repeats: Repeats, repair: fn(&str) -> String) -> Result<Value, Obstacle> {
-        parse_yaml(yaml, repeats).or_else(|_| parse_yaml(&repair(yaml), repeats)).map_err(|_| self.unparsed())
+        self.keys(yaml, repeats).or_else(|_| parse_yaml(&repair(yaml), repeats)).map_err(|_| self.unparsed())
     }
 
-    pub fn spot_of(&self, key: &str) -> Spot {
-        self.spot_at(self.meant.field(key).map_or(Span::at(0), |field| field.key_span))
+    /// YAML that we have parsed already, and found sound, is not parsed again.
+    pub fn keys(&self, yaml: &str, repeats: Repeats) -> Result<Value, usize> {
+        let ours = self.decoded.get(self.meant.span.range()).unwrap_or_default();
+        if !self.meant.faults.is_empty() || plain(ours).trim() != yaml.trim() {
+            return parse_yaml(yaml, repeats);
+        }
+
+        let fields = &self.meant.fields;
+        let yaml =
+            Yaml { text: self.decoded, top: fields.iter().map(|field| &field.value).collect(), repeats };
+        fields.iter().map(|field| Ok((&*field.key, yaml.value(&field.value)?))).collect()
     }
 
-    pub fn spot_at(&self, span: Span) -> Spot {
-        Spot { file: self.path.clone(), line: line_number(&self.decoded, span.start()) }
+    pub fn span_of(&self, key: &str) -> Span {
+        self.meant.field(key).map_or(Span::at(0), |field| field.key_span)
+    }
+
+    pub fn line_of(&self, span: Span) -> usize {
+        line_number(self.decoded, span.start())
+    }
+
+    pub fn blame(&self, span: Span, cause: Cause, obstacle: Obstacle) -> Obstacle {
+        let spot = Spot { file: self.path.into(), line: self.line_of(span) };
+        obstacle.of(cause).at(spot).blaming([span])
+    }
+
+    pub fn misread(&self, span: Span, kind: &'static str, reason: String, fix: &str) -> Obstacle {
+        self.blame(span, Cause::Misread(kind), Obstacle::new(Stage::LoadsAsWritten, reason, fix))
+    }
+
+    pub fn misspelled(&self, span: Span, kind: &'static str, reason: String, spelling: &str) -> Obstacle {
+        self.misread(span, kind, reason, &format!("Write `{spelling}`.")).respelled(Some(spelling))
     }
 
     /// Why a host found no keys in it.
     pub fn unparsed(&self) -> Obstacle {
-        let obstacle =
-            |reason: &str, fix: &str, span| Obstacle::new(Link::Parsed, reason, fix).at(self.spot_at(span));
+        let blame = |cause, reason: &str, fix: &str, span| {
+            self.blame(span, cause, Obstacle::new(Stage::Parsed, reason, fix))
+        };
+        let obstacle = |reason, fix, span| blame(Cause::Syntax, reason, fix, span);
         if matches!(self.encoding, Encoding::Utf16 { .. } | Encoding::Invalid) {
-            return obstacle("It is not saved as UTF-8.", "Save it as plain UTF-8.", Span::at(0));
+            return blame(
+                Cause::Encoding,
+                "It is not saved as UTF-8.",
+                "Save it as plain UTF-8.",
+                Span::at(0),
+            );
         }
 
         match (self.meant.absence, self.meant.faults.first()) {
@@ -96,7 +137,8 @@ impl SkillFile {
                 };
                 obstacle("Its frontmatter is not valid YAML.", fix, fault.span)
             }
-            (None, None) => obstacle(
+            (None, None) => blame(
+                Cause::Fence,
                 "Its frontmatter is not in the form that the host expects.",
                 "Put each `---` alone on its line, with a line break after it.",
                 Span::at(0),
@@ -104,20 +146,31 @@ impl SkillFile {
         }
     }
 
-    pub fn lacks(&self, key: &str) -> Obstacle {
+    pub fn lacks(&self, key: &'static str) -> Obstacle {
         let reason = format!("It has no text for `{key}`.");
-        Obstacle::new(Link::Parsed, reason, format!("Add a `{key}`, in quotes.")).at(self.spot_of(key))
+        let obstacle = Obstacle::new(Stage::Parsed, reason, format!("Add a `{key}`, in quotes."));
+        self.blame(self.span_of(key), Cause::Lacks(key), obstacle)
     }
 
-    pub fn hidden_by(&self, key: &str, effect: &str) -> Obstacle {
+    pub fn hidden_by(&self, key: &'static str, effect: &str) -> Obstacle {
         let reason = format!("It sets `{}`, so {effect}.", excerpt(key));
-        Obstacle::new(Link::NotHidden, reason, "Change or remove that key, if it is not meant.")
-            .at(self.spot_of(key))
+        let obstacle =
+            Obstacle::new(Stage::NotHidden, reason, "Change or remove that key, if it is not meant.");
+        self.blame(self.span_of(key), Cause::Chosen(key), obstacle)
     }
 }
 
-pub fn fences() -> &'static Regex {
-    pattern!(r"(?s)^---[ \t]*\n(?:(.*?)\n)??---[ \t]*(?:\n|$)")
+/// The text between fences that stand on lines of their own, without its last line break.
+pub fn fenced(text: &str) -> Option<&str> {
+    let open = pattern!(r"^---[ \t]*\n").find(text)?.end();
+    let close = pattern!(r"\n---[ \t]*(?:\n|$)").find_at(text, open - 1)?.start();
+    Some(&text[open..close.max(open)])
+}
+
+/// With no byte order mark, and with LF line ends.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let text = without_bom(text);
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 pub fn line_number(text: &str, offset: usize) -> usize {
@@ -146,16 +199,17 @@ pub fn scalar_text(value: &Value) -> Option<String> {
 /// The error is the offset of the fault.
 pub fn parse_yaml(text: &str, repeats: Repeats) -> Result<Value, usize> {
     let root = yaml::parse(text, Span::new(0, text.len())).map_err(|error| error.offset)?;
-    Document { text, root: &root, repeats }.value(&root)
+    Yaml { text, top: root.entries().iter().map(|(_, value)| value).collect(), repeats }.value(&root)
 }
 
-struct Document<'a> {
+struct Yaml<'a> {
     text: &'a str,
-    root: &'a Node,
+    /// The values of the top-level keys.
+    top: Vec<&'a Node>,
     repeats: Repeats,
 }
 
-impl Document<'_> {
+impl Yaml<'_> {
     fn value(&self, node: &Node) -> Result<Value, usize> {
         Ok(match &node.value {
             yaml::Value::Null => Value::Null,
@@ -186,7 +240,6 @@ impl Document<'_> {
     fn aliased(&self, alias: &Node) -> Option<&str> {
         let anchor =
             self.text[..alias.span.start()].rfind(&alias.span.slice(self.text).replacen('*', "&", 1))?;
-        let mut values = self.root.entries().iter().map(|(_, value)| value);
-        values.find(|value| value.span.end() > anchor)?.text()
+        self.top.iter().find(|value| value.span.end() > anchor)?.text()
     }
 }

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::Config;
-use super::entry::{Entry, Link, Obstacle, Origin, Spot, State};
+use super::entry::{Entry, Origin, State};
 use super::machine::Machine;
+use super::obstacle::{Obstacle, Spot, Stage};
 use super::skill_file::SkillFile;
 use super::walk::Walk;
-use super::{Budget, Listing, budget};
-use crate::facts::skill::cut_description;
-use crate::hosts::{self, Host, Skip};
-use syntax::text::{excerpt, secrets};
+use super::{Budget, Listing, budget, misreadings};
+use crate::hosts::{self, Host};
 
 /// Fills in an entry's name and description as one host does. The name starts out as the folder's.
 pub type Reader<'a> = &'a dyn Fn(&SkillFile, &mut Entry) -> Result<(), Obstacle>;
@@ -91,12 +90,13 @@ impl<'a> Survey<'a> {
         origin: Origin,
         read: Reader,
     ) -> &mut [Entry] {
-        self.add_root_waiving(&[], root, origin, read)
+        self.add_linked_root(false, root, origin, read)
     }
 
-    pub fn add_root_waiving(
+    /// With `allows_links`, a link may lead out of the root.
+    pub fn add_linked_root(
         &mut self,
-        waived: &[Skip],
+        allows_links: bool,
         root: impl Into<Option<PathBuf>>,
         origin: Origin,
         read: Reader,
@@ -111,7 +111,7 @@ impl<'a> Survey<'a> {
 
         for path in &walk.files {
             self.add_file(path, origin, &|file, entry| {
-                walk.admit(file, waived)?;
+                walk.admit(file, allows_links)?;
                 read(file, entry)
             });
         }
@@ -126,25 +126,22 @@ impl<'a> Survey<'a> {
         let real = self.machine.files.resolve(path);
         entry.file = Some(path.into());
 
-        match SkillFile::read(&*self.machine.files, path) {
-            Ok(file) => {
-                entry.description_line = file.spot_of("description").line;
-                entry.stop = read(&file, &mut entry).err();
-                note_comment(&file, &mut entry);
-            }
-            Err(cause) => {
-                let fix = "Make it a readable text file.";
-                entry.stop_at(
-                    Obstacle::new(Link::Found, format!("The file is left out because {cause}."), fix)
-                        .at(Spot::start_of(path)),
-                );
-                self.complain(path, cause);
-            }
+        let opened = SkillFile::open(&*self.machine.files, path, |file| {
+            entry.description_line = file.line_of(file.span_of("description"));
+            entry.stop = read(file, &mut entry).err();
+            misreadings::note(self.host, file, &mut entry);
+        });
+        if let Err(cause) = opened {
+            let (reason, fix) =
+                (format!("The file is left out because {cause}."), "Make it a readable text file.");
+            entry.stop_at(Obstacle::new(Stage::Found, reason, fix).at(Spot::start_of(path)));
+            self.complain(path, cause);
         }
 
         // A host takes the first line of whatever a link leads to, which could be a file of keys.
         if real.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("md")) {
             entry.description.clear();
+            entry.misreadings.clear();
         }
 
         entry.real_file = Some(real);
@@ -197,7 +194,7 @@ impl<'a> Survey<'a> {
                 "Rename or remove one of the two.",
             )
         };
-        Obstacle::new(Link::NotShadowed, reason, fix).at(winner.file.as_deref().map(Spot::start_of))
+        Obstacle::new(Stage::NotShadowed, reason, fix).at(winner.file.as_deref().map(Spot::start_of))
     }
 
     /// Hides each skill that a host's settings name. `find` gives the settings and the text that does so.
@@ -212,7 +209,7 @@ impl<'a> Survey<'a> {
         if self.names_only.is_some() {
             for entry in &mut self.entries {
                 entry.description.clear();
-                entry.flaws.retain(|flaw| flaw.link != Link::DescriptionWhole);
+                entry.flaws.retain(|flaw| flaw.stage != Stage::DescriptionWhole);
             }
         }
 
@@ -231,17 +228,5 @@ impl<'a> Survey<'a> {
 
 pub fn switched_off(machine: &Machine, key: &str, config: &Config, text: &str) -> Obstacle {
     let reason = format!("`{key}` in `{}` switches it off.", machine.show(&config.file));
-    Obstacle::new(Link::NotHidden, reason, "Change that setting.").at(config.spot_of(text))
-}
-
-/// YAML reads all after ` #` as a comment, unless the host's repair happened to quote it.
-fn note_comment(file: &SkillFile, entry: &mut Entry) {
-    let Some((span, lost)) = cut_description(&file.decoded, &file.meant) else { return };
-
-    if !entry.description.contains(&*lost) {
-        let lost = excerpt(&secrets::without_keys(&lost));
-        let reason = format!("YAML reads `{lost}` as a comment, so the model never sees it.");
-        let flaw = Obstacle::new(Link::DescriptionWhole, reason, "Put the description in quotes.");
-        entry.flaws.insert(0, flaw.at(file.spot_at(span)));
-    }
+    Obstacle::new(Stage::NotHidden, reason, "Change that setting.").at(config.spot_of(text))
 }

@@ -3,13 +3,13 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::entry::{Link, Obstacle, Spot};
 use super::machine::Machine;
+use super::obstacle::{Cause, Obstacle, Spot, Stage};
+use super::placement::Placement;
 use super::skill_file::SkillFile;
 use crate::disk::EntryKind;
 use crate::disk::folders::{Search, is_version_control};
 use crate::hosts::{Host, Skip};
-use syntax::text::decode::Encoding;
 
 /// Links can make a small folder lead to the whole disk.
 const MAX_FOLDERS: usize = 50_000;
@@ -93,55 +93,46 @@ impl<'a> Walk<'a> {
 
     fn is_flat_skill(&self, path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension == "md")
-            && SkillFile::read(&*self.machine.files, path)
-                .is_ok_and(|file| file.meant.text("description").is_some())
+            && SkillFile::open(&*self.machine.files, path, |file| file.meant.text("description").is_some())
+                .unwrap_or(false)
     }
 
-    /// Whether the host opens this file at all. `waived` are the rules that do not hold in this root.
-    pub fn admit(&self, file: &SkillFile, waived: &[Skip]) -> Result<(), Obstacle> {
-        let refuse = |link, cause: String, fix: &str| {
+    /// Whether the host opens this file at all.
+    pub fn admit(&self, file: &SkillFile, allows_links: bool) -> Result<(), Obstacle> {
+        let (files, path) = (&self.machine.files, file.path);
+        let refuse = |stage, cause: String, fix: &str| {
             let reason = format!("{} skips it because {cause}.", self.host.name);
-            Err(Obstacle::new(link, reason, fix).at(Spot::start_of(&file.path)))
+            Obstacle::new(stage, reason, fix).at(Spot::start_of(path))
         };
 
-        if !file.path.ends_with("SKILL.md") {
+        if !path.ends_with("SKILL.md") {
             let fix = "Make it `SKILL.md`, in capitals, in a folder of its own.";
-            return refuse(Link::Found, "the file is not named `SKILL.md`".into(), fix);
+            return Err(refuse(Stage::Found, "the file is not named `SKILL.md`".into(), fix));
         }
 
-        let folders: Vec<&Path> =
-            file.path.ancestors().skip(1).take_while(|&folder| folder != self.root).collect();
-        if self.host.depth.is_some_and(|depth| folders.len() > depth) {
-            let cause = self.host.too_deep(&format!("`{}`", self.machine.show(self.root)));
-            return refuse(Link::Found, cause, "Move the skill up.");
-        }
+        let folders = path.ancestors().skip(1).take_while(|&folder| folder != self.root);
+        let placement = Placement {
+            folders: Some(folders.map(name_of).collect()),
+            home: self.root.parent().map_or("", name_of),
+            encoding: file.encoding,
+            bytes: file.portability.bytes,
+            is_linked_file: &|| files.kind_at(path) == Some(EntryKind::Link),
+            leaves_root: &|| !allows_links && !files.resolve(path).starts_with(files.resolve(self.root)),
+            is_skill: &|up| {
+                path.ancestors().nth(up + 1).is_some_and(|it| files.is_file(&it.join("SKILL.md")))
+            },
+        };
 
-        let mut rules = self.host.skips.iter().filter(|skip| !waived.contains(skip));
-        let Some(&skip) = rules.find(|&&skip| self.is_skipped(file, &folders, skip)) else { return Ok(()) };
-        let (cause, fix) = skip.cause_and_fix();
-        refuse(if skip == Skip::ByteOrderMark { Link::Parsed } else { Link::Found }, cause, fix)
+        let Some(bar) = placement.bar(self.host) else { return Ok(()) };
+        let (cause, fix) = match bar {
+            Cause::Skip(skip) => skip.cause_and_fix(),
+            _ => (self.host.too_deep(&format!("`{}`", self.machine.show(self.root))), "Move the skill up."),
+        };
+        let stage = if bar == Cause::Skip(Skip::ByteOrderMark) { Stage::Parsed } else { Stage::Found };
+        Err(refuse(stage, cause, fix).of(bar))
     }
+}
 
-    /// `folders` lead from the file's own up to the root, which is not among them.
-    fn is_skipped(&self, file: &SkillFile, folders: &[&Path], skip: Skip) -> bool {
-        let files = &self.machine.files;
-        let is_skill = |folder: &Path| files.is_file(&folder.join("SKILL.md"));
-        let mut names = folders.iter().filter_map(|folder| folder.file_name()?.to_str());
-
-        match skip {
-            Skip::ByteOrderMark => file.encoding == Encoding::Utf8Bom,
-            Skip::BytesOver(limit) => file.bytes > limit,
-            Skip::LinkedFile => files.kind_at(&file.path) == Some(EntryKind::Link),
-            Skip::LinkOutOfRoot => !files.resolve(&file.path).starts_with(files.resolve(self.root)),
-            Skip::HiddenFolder => names.any(|name| name.starts_with('.')),
-            Skip::ReservedFolder(reserved) => {
-                names.next_back().is_some_and(|top| top.eq_ignore_ascii_case(reserved))
-            }
-            Skip::Below(skipped) => names.any(|name| name == skipped),
-            Skip::Nested => folders.iter().skip(1).any(|folder| is_skill(folder)),
-            Skip::NestedIn(support) => folders.iter().any(|folder| {
-                support.iter().any(|name| folder.ends_with(name)) && folder.parent().is_some_and(is_skill)
-            }),
-        }
-    }
+fn name_of(folder: &Path) -> &str {
+    folder.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -6,7 +6,6 @@ use super::answer::{Router, scope};
 use super::rank::{Profiles, rows};
 use super::requests::{self, Request, Source};
 use crate::facts::triggers::Origin;
-use crate::hosts;
 use crate::index::{FileId, Index, View};
 use syntax::text::phrase::normalize;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, stems};
@@ -186,7 +185,7 @@ impl<'a> Side<'a> {
         let listed_stems = |&id: &FileId| {
             let triggers = view.triggers(id).into_iter().map(|(_, trigger)| &*trigger.text);
             let described =
-                view.skill(id).map(|(_, skill)| skill.listed_text(hosts::CLAUDE_CODE)).unwrap_or_default();
+                view.skill(id).map(|(_, skill)| skill.description_and_usage()).unwrap_or_default();
             stems::digests(&Vec::from_iter(triggers.chain([view.label(id), &described])).join(" "))
         };
         let vocabularies = Vec::from_iter(changed.iter().take(FEW_CHANGES).map(listed_stems));

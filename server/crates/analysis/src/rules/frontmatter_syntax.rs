@@ -16,7 +16,7 @@ Some hosts repair such a file, and others skip the skill or load it with no desc
 finding for each broken top-level key, and the other keys still count.
 
 It is a warning for `argument-hint`, where Claude Code's own examples are not valid YAML but OpenClaw
-and OpenCode skip the skill.",
+and OpenCode skip the skill. That is info where every [host of the skill](hosts.md) repairs it.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -89,7 +89,7 @@ fn check(cx: &mut Context, skill: &Skill) {
             FaultKind::TooDeep => continue,
         };
 
-        let id = cx.id;
+        let (view, id) = (cx.view, cx.id);
         let finding =
             cx.report(fault.span, format!("{key} {cause}, so some hosts skip this skill. {advice}."));
         finding
@@ -103,7 +103,11 @@ fn check(cx: &mut Context, skill: &Skill) {
         } else if let FaultKind::OddSpace(_) = fault.kind {
             finding.with_fix(FixHint::UsePlainSpace);
         } else if fault.key.as_deref() == Some("argument-hint") {
-            finding.at_level(Severity::Warning);
+            finding.at_level(if view.hosts_accept(id, "argument-hint") {
+                Severity::Info
+            } else {
+                Severity::Warning
+            });
         }
     }
 }

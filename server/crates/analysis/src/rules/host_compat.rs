@@ -1,17 +1,17 @@
 //! `host-compat`: a skill's host would skip or misread it.
 
-mod claude_code;
 mod keys;
 mod loading;
-mod platforms;
-mod wording;
+mod reading;
+mod triggers;
 
 use super::context::Context;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
-use crate::hosts::Host;
-use crate::index::FileId;
+use crate::hosts::claude_code::COMMANDS;
+use crate::hosts::{self, Host};
 use crate::index::hosting::Hosting;
+use crate::index::{FileId, View};
 use crate::settings::Severity;
 use syntax::text::Span;
 use syntax::text::decode::Encoding;
@@ -27,17 +27,20 @@ The rule reports what that host skips, cuts or changes in silence:
 - a skill that lies too deep, is linked or encoded in a way that the host passes over, or is too large;
 - an amount such as `$2`, or a shell function's `$1`, which Claude Code replaces with an argument. This is info if the
   skill says nothing of arguments;
+- frontmatter that is valid, but that the host refuses or ends early, as `list` and `why` also say;
 - an example of a load-time command, which Claude Code really runs;
+- a load-time command with `case` or a `$(…)` argument, which Claude Code refuses unless all of `Bash` is allowed;
+- a variable for the skill's folder that no host defines, such as `${CLAUDE_SKILL_ROOT}`;
 - the name of a built-in command, or a misspelled entry of `allowed-tools`;
 - a `platforms` or `os` value that matches no system;
 - a `disable-model-invocation` that the policy in `agents/openai.yaml` does not repeat, or the other way round.
 
 With `hosts` set, every skill is held to those hosts instead, and `hosts = []` turns the rule off. The rule then also
-reports folders where a host does not look, ignored keys that change what a skill does, skill-folder variables left as
-written, and `triggers` that neither the description nor a resolver shows to the model. For `spec` and `claude-ai` it
+reports folders where a host does not look, ignored keys that change what a skill does, and `triggers` that neither the description nor a resolver shows to the model. For `spec` and `claude-ai` it
 reports what they reject. A skill with several copies is fine if the copy in the host's own root is.
 
-A description that a host cuts short is info when the skill has other hosts too, since they may use the rest.",
+A description that a host cuts short is info when the skill has other hosts too, since they may use the rest. Another
+host's variable for the skill's folder is info unless `hosts` is set.",
     example: Some(Example {
         bad: r#"
 -- skillsight.toml --
@@ -78,10 +81,6 @@ impl Objection {
     fn new(problem: &'static str, span: Span, text: String) -> Objection {
         Objection { problem, span, text, severity: RULE.severity, spelling: None, others: Vec::new() }
     }
-
-    fn respelled(self, spelling: impl Into<String>) -> Objection {
-        Objection { spelling: Some(spelling.into()), ..self }
-    }
 }
 
 fn check(cx: &mut Context, skill: &Skill) {
@@ -108,9 +107,9 @@ fn check(cx: &mut Context, skill: &Skill) {
         let objections = match cx.view.hosting(host, cx.id) {
             Hosting::Loads(copy) => {
                 let mut objections = keys::objections(cx.view, host, copy, skill);
-                objections.extend(wording::objections(cx.view, host, copy, skill));
-                objections.extend(claude_code::objections(cx.view, host, copy, skill));
-                objections.extend(platforms::objections(host, skill));
+                objections.extend(reading::objections(cx.view, host, copy, skill));
+                objections.extend(triggers::unseen(cx.view, host, copy, skill));
+                objections.extend(clash(cx.view, host, copy, skill));
                 objections
             }
             hosting => Vec::from_iter(loading::objection(cx, host, skill, hosting)),
@@ -119,10 +118,15 @@ fn check(cx: &mut Context, skill: &Skill) {
         objections_of(host, objections);
     }
 
+    // A skill with settings for Hermes is meant for it, wherever it lies, and so are its `platforms`.
+    let is_for_hermes = skill.frontmatter.get("metadata").is_some_and(|it| it.get("hermes").is_some());
     if let Some(hermes) =
-        platforms::implied_host(cx.view, skill).filter(|hermes| hosts.iter().all(|host| host.id != hermes.id))
+        hosts::with_id("hermes").filter(|_| is_for_hermes && cx.view.settings().hosts.is_none())
+        && hosts.iter().all(|host| host.id != hermes.id)
     {
-        objections_of(hermes, platforms::objections(hermes, skill));
+        let mut objections = reading::objections(cx.view, hermes, cx.id, skill);
+        objections.retain(|objection| ["one system", "all systems"].contains(&objection.problem));
+        objections_of(hermes, objections);
     }
 
     shared.sort_by_key(|(objection, _)| objection.span);
@@ -144,6 +148,17 @@ fn check(cx: &mut Context, skill: &Skill) {
             }
         }
     }
+}
+
+/// A plugin's skills carry the plugin's name, and so clash with nothing.
+fn clash(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
+    let name =
+        Some(view.label(id)).filter(|name| host.id == hosts::CLAUDE_CODE.id && COMMANDS.contains(name))?;
+    view.plain_root(host, id)?;
+
+    let text =
+        format!("will run this skill in place of its own command `/{name}`. Rename the skill to keep both.");
+    Some(Objection::new("clash", skill.anchor, text))
 }
 
 fn listed(hosts: &[&Host]) -> String {

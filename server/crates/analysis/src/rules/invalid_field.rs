@@ -17,7 +17,9 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The host drops the value, or the whole skill. This covers wrong types, a `description` over 1,024
 characters, a `compatibility` over 500, and an `applies-to` agent that is not under `agents` in the
-settings. Without that list, it is a name that nearly matches one of [the tree's agents](../guides/agents.md).",
+settings. Without that list, it is a name that nearly matches one of [the tree's agents](../guides/agents.md).
+It is info for a length that every [host of the skill](hosts.md) accepts, and for a plugin's own structure under a key
+that none of them reads.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -53,13 +55,18 @@ fn check(cx: &mut Context, skill: &Skill) {
 fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
     // A known key needs no excerpt.
     let (key, node) = (format_args!("`{}`", field.key), &field.value);
+    let (view, id) = (cx.view, cx.id);
+    let level = |is_harmless| if is_harmless { Severity::Info } else { RULE.severity };
+
     let wanted = match (shape, &node.value) {
         (Shape::Text(limit), Value::Scalar(text, _)) if text.trim().chars().count() > limit => {
             let length = text.trim().chars().count();
             let message = format!(
                 "{key} has {length} characters, and hosts cut or reject it past {limit}. Shorten it."
             );
-            cx.report(field.key_span, message).because("too long");
+            cx.report(field.key_span, message)
+                .because("too long")
+                .at_level(level(view.hosts_accept(id, &field.key)));
             return;
         }
         (Shape::Strings, Value::List(items)) => {
@@ -73,6 +80,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
                     item.span,
                     format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it."),
                 )
+                .at_level(level(view.is_unread(id, &field.key)))
                 .with_fix(FixHint::QuoteItem);
             }
 
@@ -101,6 +109,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
 
     let span = if node.text().is_some() { node.span } else { field.key_span };
     cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}."))
+        .at_level(level(shape != Shape::Boolean && view.is_unread(id, &field.key)))
         .because(&*field.key)
         .with_fix(fix_hint);
 }

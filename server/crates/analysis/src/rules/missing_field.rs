@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "`description` or `name` is absent or empty.",
     explanation: "\
 A model picks a skill by its description, and most hosts skip a skill without one. For `name` it is a
-warning: some hosts fall back on the folder's name, and others skip the skill. Where most of a catalog
+warning: some hosts fall back on the folder's name, and others skip the skill. It is info if all
+[the skill's hosts](hosts.md) fall back. Where most of a catalog
 of five or more omits `name`, that is said once.",
     example: Some(Example {
         bad: "
@@ -68,7 +69,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     cx.report(place(skill, "name"), message)
         .because("name")
         .also(others, "nor has this one")
-        .at_level(Severity::Warning)
+        .at_level(if view.hosts_accept(id, "name") { Severity::Info } else { Severity::Warning })
         .with_fix(FixHint::AddName);
 }
 

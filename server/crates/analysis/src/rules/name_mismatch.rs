@@ -1,9 +1,11 @@
 //! `name-mismatch`: `name` differs from the skill's folder.
 
+use super::catalog_choice::followers;
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::name_fault;
 use crate::facts::skill::Skill;
+use crate::index::{FileId, View};
 use crate::settings::Severity;
 use syntax::text::WorkspacePath;
 use unicode_normalization::UnicodeNormalization;
@@ -15,7 +17,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Some hosts know a skill by its folder and others by its `name`, so a route or slash command works on
 only some of them, and the specification asks for the two to be equal. It is info where one only adds a
-prefix or suffix to the other. A skill at the root of a repository is left alone, since a clone can have
+prefix or suffix to the other, or where the skill or a README above it gives the name as a slash command.
+Where most of a catalog differs, that is one finding. A skill at the root of a repository is left alone, since a clone can have
 any name.",
     example: Some(Example {
         bad: "
@@ -36,36 +39,73 @@ description: Lists the day's meetings.
     check: Check::Skill(check),
 };
 
+/// Where a tree tells people its commands.
+const MANUALS: [&str; 4] = ["README.md", "CHANGELOG.md", "CLAUDE.md", "AGENTS.md"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Difference {
+    Command,
+    Affix,
+    Other,
+}
+
 fn check(cx: &mut Context, skill: &Skill) {
-    let Some(name) = skill.checked_name().filter(|name| name_fault(name).is_none()) else { return };
-    let folder = &*cx.document.folder_name;
-    let is_called = |folder: &str| folder == name || folder.nfkc().eq(name.nfkc());
-    let is_linked_rightly = || cx.view.copies(cx.id).iter().any(|&copy| is_called(cx.view.label(copy)));
+    let view = cx.view;
+    let Some((name, found)) = skill.checked_name().zip(difference(view, cx.id)) else { return };
+    let same = |id| Some(view.skill(id).filter(|_| difference(view, id) == Some(found))?.1.anchor);
+    let Some(followers) = followers(cx, same) else { return };
 
-    if is_called(folder)
-        || is_linked_rightly()
-        || (cx.document.folder().is_empty() && cx.view.exists(WorkspacePath::new(".git")))
-    {
-        return;
-    }
-
-    let extends = |long: &str, short: &str| long.starts_with(short) || long.ends_with(short);
-    // A skill inside another takes the outer one's prefix, so that its name is unique.
-    if extends(name, folder)
-        && cx
-            .view
-            .skill_around(cx.document.folder())
-            .is_some_and(|outer| !cx.view.path(outer).parent().is_empty())
-    {
-        return;
-    }
-
-    let severity =
-        if extends(name, folder) || extends(folder, name) { Severity::Info } else { Severity::Warning };
     let message = format!(
         "{} is named {}, so hosts disagree on what to call it. Make the name and the folder the same.",
         cx.label(),
         code(name)
     );
-    cx.report(skill.anchor, message).at_level(severity).with_fix(FixHint::UseFolderName);
+    let finding = cx
+        .report(skill.anchor, message)
+        .at_level(if found == Difference::Other { RULE.severity } else { Severity::Info })
+        .with_fix((found != Difference::Command).then_some(FixHint::UseFolderName));
+    followers.add_to(finding);
+}
+
+fn difference(view: &View, id: FileId) -> Option<Difference> {
+    let (document, skill) = view.skill(id)?;
+    let name = skill.checked_name().filter(|name| name_fault(name).is_none())?;
+    let folder = &*document.folder_name;
+    let is_called = |folder: &str| folder == name || folder.nfkc().eq(name.nfkc());
+    let extends = |long: &str, short: &str| long.starts_with(short) || long.ends_with(short);
+
+    // A skill inside another takes the outer one's prefix, so that its name is unique.
+    let is_inner =
+        || view.skill_around(document.folder()).is_some_and(|outer| !view.path(outer).parent().is_empty());
+    if is_called(folder)
+        || view.copies(id).iter().any(|&copy| is_called(view.label(copy)))
+        || (document.folder().is_empty() && view.exists(WorkspacePath::new(".git")))
+        || (extends(name, folder) && is_inner())
+    {
+        return None;
+    }
+
+    Some(if is_documented_command(view, id, name) {
+        Difference::Command
+    } else if extends(name, folder) || extends(folder, name) {
+        Difference::Affix
+    } else {
+        Difference::Other
+    })
+}
+
+fn is_documented_command(view: &View, id: FileId, name: &str) -> bool {
+    // The command may be a namesake's, from which this skill was copied.
+    if !view.hosts_accept(id, "name") || view.named_in(view.catalog_of(id), name).any(|other| other != id) {
+        return false;
+    }
+
+    let file = view.path(id);
+    let manuals = file.parent().ancestors().flat_map(|folder| MANUALS.map(|manual| folder.child(manual)));
+    let mut texts = [file.into()].into_iter().chain(manuals).filter_map(|file| view.text(&file));
+    texts.any(|text| {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"/:-_.~}".contains(c));
+        let mut commands = words.filter_map(|word| word.trim_end_matches(['.', ':']).strip_prefix('/'));
+        commands.any(|command| command.rsplit(':').next() == Some(name))
+    })
 }

@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The agent picks either, and not always the same one. Phrases are compared without case or punctuation,
 within one catalog. Four or more phrases that the same skills share are one finding. It is info where either
-side is a phrase of several words that a description quotes. Shared `keywords` are no fault.
+side is a phrase of several words that a description quotes, and for a plugin's `triggers` that neither
+[the skill's hosts](hosts.md) nor a resolver's tools read. Shared `keywords` are no fault.
 
 Nothing is said of always-on skills, of the skills that one route names together, of parallel gates
 (both declare lanes and share none), of skills whose `applies-to` lists share no agent, of pairs under
@@ -95,7 +96,8 @@ fn report(cx: &mut Context, overlaps: &[Overlap]) {
     );
 
     let view = cx.view;
-    let finding = cx.report_in(*file, trigger.span, message).at_level(if *is_firm {
+    let is_read = trigger.origin != Origin::Triggers || *file != cx.id || !view.is_unread(cx.id, "triggers");
+    let finding = cx.report_in(*file, trigger.span, message).at_level(if *is_firm && is_read {
         Severity::Warning
     } else {
         Severity::Info

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{Item, SettingsError, array, fail, one_of, string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum Requirement {
     SkillFile,
     Code,
     Review,
@@ -22,34 +22,34 @@ pub enum Link {
     References,
 }
 
-/// Each with its id and title, in the order of [`Link`].
-const LINKS: [(Link, &str, &str); 14] = [
-    (Link::SkillFile, "skill-file", "SKILL.md"),
-    (Link::Code, "code", "Code"),
-    (Link::Review, "review", "Cross-model review"),
-    (Link::UnitTests, "unit-tests", "Unit tests"),
-    (Link::IntegrationTests, "integration-tests", "Integration tests"),
-    (Link::LlmEvals, "llm-evals", "LLM evals"),
-    (Link::Route, "route", "Resolver route"),
-    (Link::RoutingEvals, "routing-evals", "Routing evals"),
-    (Link::NoConflicts, "no-conflicts", "No conflicts"),
-    (Link::SmokeTest, "smoke-test", "Smoke test"),
-    (Link::Filing, "filing", "Filing"),
-    (Link::Contract, "contract", "Contract"),
-    (Link::Description, "description", "Description"),
-    (Link::References, "references", "References"),
+/// Each with its id and title, in the order of [`Requirement`].
+const LINKS: [(Requirement, &str, &str); 14] = [
+    (Requirement::SkillFile, "skill-file", "SKILL.md"),
+    (Requirement::Code, "code", "Code"),
+    (Requirement::Review, "review", "Cross-model review"),
+    (Requirement::UnitTests, "unit-tests", "Unit tests"),
+    (Requirement::IntegrationTests, "integration-tests", "Integration tests"),
+    (Requirement::LlmEvals, "llm-evals", "LLM evals"),
+    (Requirement::Route, "route", "Resolver route"),
+    (Requirement::RoutingEvals, "routing-evals", "Routing evals"),
+    (Requirement::NoConflicts, "no-conflicts", "No conflicts"),
+    (Requirement::SmokeTest, "smoke-test", "Smoke test"),
+    (Requirement::Filing, "filing", "Filing"),
+    (Requirement::Contract, "contract", "Contract"),
+    (Requirement::Description, "description", "Description"),
+    (Requirement::References, "references", "References"),
 ];
 
 pub const PRESETS: [&str; 3] = ["basic", "skillify", "reviewed"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checklist {
-    pub links: Vec<Link>,
+    pub links: Vec<Requirement>,
     /// The review is shown, but does not count.
     is_review_optional: bool,
 }
 
-impl Link {
+impl Requirement {
     pub fn ids() -> [&'static str; LINKS.len()] {
         LINKS.map(|(_, id, _)| id)
     }
@@ -59,7 +59,7 @@ impl Link {
     }
 }
 
-impl Serialize for Link {
+impl Serialize for Requirement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(LINKS[*self as usize].1)
     }
@@ -67,7 +67,7 @@ impl Serialize for Link {
 
 impl Default for Checklist {
     fn default() -> Checklist {
-        let links = LINKS[..=Link::Filing as usize].iter().map(|(link, ..)| *link).collect();
+        let links = LINKS[..=Requirement::Filing as usize].iter().map(|(link, ..)| *link).collect();
         Checklist { links, is_review_optional: true }
     }
 }
@@ -79,10 +79,21 @@ impl Checklist {
 
         for word in words {
             let added = match (word, LINKS.iter().find(|(_, id, _)| *id == word)) {
-                ("basic", _) => vec![Link::Contract, Link::Description, Link::References, Link::RoutingEvals],
+                ("basic", _) => vec![
+                    Requirement::Contract,
+                    Requirement::Description,
+                    Requirement::References,
+                    Requirement::RoutingEvals,
+                ],
                 ("skillify" | "reviewed", _) => Checklist::default().links,
                 (_, Some((link, ..))) => vec![*link],
-                _ => return Err(format!("use {}, or any of {}", PRESETS.join(", "), Link::ids().join(", "))),
+                _ => {
+                    return Err(format!(
+                        "use {}, or any of {}",
+                        PRESETS.join(", "),
+                        Requirement::ids().join(", ")
+                    ));
+                }
             };
 
             is_review_optional &= !["review", "reviewed"].contains(&word);
@@ -96,13 +107,13 @@ impl Checklist {
         }
     }
 
-    pub fn requires(&self, link: Link) -> bool {
-        link != Link::Review || !self.is_review_optional
+    pub fn requires(&self, link: Requirement) -> bool {
+        link != Requirement::Review || !self.is_review_optional
     }
 }
 
 pub(super) fn read(item: &Item) -> Result<Checklist, SettingsError> {
-    let known = [&PRESETS[..], &Link::ids()].concat();
+    let known = [&PRESETS[..], &Requirement::ids()].concat();
     let items = if item.get_ref().is_str() { std::slice::from_ref(item) } else { array(item)? };
 
     let words =

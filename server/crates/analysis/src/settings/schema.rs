@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::checklist::{Link, PRESETS};
+use super::checklist::{PRESETS, Requirement};
 use super::{FORMAT_VERSION, HOSTS, LEVELS};
 use crate::rule_id::RuleId;
 
@@ -18,7 +18,7 @@ pub fn hosts(_: &mut SchemaGenerator) -> Schema {
 }
 
 pub fn checklist(_: &mut SchemaGenerator) -> Schema {
-    let word = json!({ "enum": ([&PRESETS[..], &Link::ids()].concat()) });
+    let word = json!({ "enum": ([&PRESETS[..], &Requirement::ids()].concat()) });
     json_schema!({ "anyOf": [word, { "type": "array", "items": word, "minItems": 1 }] })
 }
 

@@ -2,7 +2,7 @@
 
 use super::listing::tree;
 use crate::hosts;
-use crate::listing::Link;
+use crate::listing::Stage;
 use crate::routing::rank::Profiles;
 use crate::why::{self, Question, Subject};
 use crate::workspace::Mode;
@@ -10,7 +10,7 @@ use crate::workspace::Mode;
 const TIDES: &str = "-- .claude/skills/tides/ --\ndescription: Looks up high water.\n";
 
 /// The broken link of `tides`, with its place, message and fix on one line.
-fn broken(files: &str, request: Option<&str>) -> Option<(Link, String)> {
+fn broken(files: &str, request: Option<&str>) -> Option<(Stage, String)> {
     let tree = tree(files);
     let (machine, question) =
         (tree.machine(), Question { skill: Subject::Named("tides"), request, host: None });
@@ -18,13 +18,13 @@ fn broken(files: &str, request: Option<&str>) -> Option<(Link, String)> {
 
     let step = explanation.broken()?;
     let place = step.spot.as_ref().map(|spot| format!("{}:{}", machine.show(&spot.file), spot.line));
-    Some((step.link, format!("{} {} {}", place.unwrap_or_default(), step.message, step.fix.as_ref()?)))
+    Some((step.stage, format!("{} {} {}", place.unwrap_or_default(), step.message, step.fix.as_ref()?)))
 }
 
 #[track_caller]
-fn breaks(files: &str, request: Option<&str>, link: Link, words: &str) {
+fn breaks(files: &str, request: Option<&str>, stage: Stage, words: &str) {
     let found = broken(files, request);
-    assert!(found.as_ref().is_some_and(|(at, line)| *at == link && line.contains(words)), "{found:?}");
+    assert!(found.as_ref().is_some_and(|(at, line)| *at == stage && line.contains(words)), "{found:?}");
 }
 
 #[test]
@@ -36,50 +36,50 @@ fn a_sound_skill_fires_from_any_source() {
 
 #[test]
 fn not_found() {
-    breaks("-- .claude/skills/tide/ --", None, Link::Found, "Did you mean `tide`?");
+    breaks("-- .claude/skills/tide/ --", None, Stage::Found, "Did you mean `tide`?");
     breaks(
         "-- skills/tides/ --\n-- AGENTS.md --\nDo not use the `tides` skill.",
         None,
-        Link::Found,
+        Stage::Found,
         "does not look in `skills`",
     );
-    breaks("-- .claude/skills/tides -> ../gone --", None, Link::Found, "a link that leads nowhere");
-    breaks("-- api/.claude/skills/tides/ --", None, Link::Found, "once the agent touches a file in `api`");
-    breaks("-- skills/tides/ --", None, Link::Found, "does not look in `skills`");
-    breaks("-- .claude/skills/sea/tides/ --", None, Link::Found, "more than one folder below");
-    breaks("-- ~/.agents/skills/tides/ --", None, Link::Found, "where Codex looks and Claude Code does not");
+    breaks("-- .claude/skills/tides -> ../gone --", None, Stage::Found, "a link that leads nowhere");
+    breaks("-- api/.claude/skills/tides/ --", None, Stage::Found, "once the agent touches a file in `api`");
+    breaks("-- skills/tides/ --", None, Stage::Found, "does not look in `skills`");
+    breaks("-- .claude/skills/sea/tides/ --", None, Stage::Found, "more than one folder below");
+    breaks("-- ~/.agents/skills/tides/ --", None, Stage::Found, "where Codex looks and Claude Code does not");
     breaks(
         "-- skills/tides/ --\n---\nNew.\n-- ~/.claude/skills/tides/ --",
         None,
-        Link::Found,
+        Stage::Found,
         "which differs",
     );
 }
 
 #[test]
 fn not_loaded_as_written() {
-    breaks("-- .claude/skills/tides/ --\ndescription: \"Open", None, Link::Parsed, "SKILL.md:3 ");
+    breaks("-- .claude/skills/tides/ --\ndescription: \"Open", None, Stage::Parsed, "SKILL.md:3 ");
     breaks(
         &format!("{TIDES}-- ~/.claude/skills/tides/ --"),
         None,
-        Link::NotShadowed,
+        Stage::NotShadowed,
         "~/.claude/skills/tides/SKILL.md:1",
     );
-    breaks(&format!("{TIDES}paths: '*.gpx'"), None, Link::NotHidden, "SKILL.md:4 It sets `paths`");
-    breaks(&TIDES.replace("water", "water at #4"), None, Link::DescriptionWhole, "`#4.` as a comment");
+    breaks(&format!("{TIDES}paths: '*.gpx'"), None, Stage::NotHidden, "SKILL.md:4 It sets `paths`");
+    breaks(&TIDES.replace("water", "water at #4"), None, Stage::DescriptionWhole, "`#4.` as a comment");
 }
 
 #[test]
 fn a_routed_tree_needs_no_host() {
     let files = "-- skills/tides/ --\n-- skills/knots/ --\n-- skills/RESOLVER.md --\n| Trigger | Skill |\n|-|-|\n| \"a bowline\" | `skills/knots/SKILL.md` |\n";
-    breaks(files, None, Link::Routed, "Add it to `skills/RESOLVER.md`");
+    breaks(files, None, Stage::Routed, "Add it to `skills/RESOLVER.md`");
 
     let routed = format!("{files}| \"high water\" | `skills/tides/SKILL.md` |");
     assert_eq!(broken(&routed, Some("when is high water")), None);
     breaks(
         &routed,
         Some("tie a bowline"),
-        Link::WinsRequest,
+        Stage::WinsRequest,
         "skills/RESOLVER.md:3 The request goes to `knots`",
     );
 }
@@ -90,7 +90,7 @@ fn a_personal_skill_can_take_the_request() {
     breaks(
         &format!("{TIDES}{rival}"),
         Some("high water at the port"),
-        Link::WinsRequest,
+        Stage::WinsRequest,
         "The personal skill `high-water`",
     );
 }
@@ -119,7 +119,7 @@ fn a_permission_rule_can_deny_a_skill() {
         "Skill(ti:*)",
         "Skill(skill:*d*s)",
     ] {
-        breaks(&format!("{TIDES}{}", denied(text)), None, Link::NotHidden, "settings.json:2 ");
+        breaks(&format!("{TIDES}{}", denied(text)), None, Stage::NotHidden, "settings.json:2 ");
     }
     for text in ["Bash", "Skill(tide)", "Skill(TIDES)", "Skill(ti*)", "Skill(skill:tides*s)"] {
         assert_eq!(broken(&format!("{TIDES}{}", denied(text)), None), None, "{text}");
@@ -132,7 +132,7 @@ fn a_permission_rule_can_deny_a_skill() {
 
     let plugin = "-- .claude/skills/sea/.claude-plugin/plugin.json --\n{\"name\": \"sea\"}\n-- .claude/skills/sea/skills/tides/ --\n";
     for text in ["Skill(sea:tides)", "Skill(sea:*)", "Skill(ti *)", "Skill(tides)"] {
-        breaks(&format!("{plugin}{}", denied(text)), None, Link::NotHidden, "permissions.deny");
+        breaks(&format!("{plugin}{}", denied(text)), None, Stage::NotHidden, "permissions.deny");
     }
 }
 
@@ -180,5 +180,5 @@ fn a_resolver_counts_only_for_a_host_that_reads_it_or_is_led_to_it() {
     );
 
     let foreign = format!("-- skills/tides/ --\n-- CLAUDE.md --\nBe brief.\n-- AGENTS.md --\n{table}");
-    breaks(&foreign, None, Link::Found, "`AGENTS.md` routes to it, but Claude Code does not read that file");
+    breaks(&foreign, None, Stage::Found, "`AGENTS.md` routes to it, but Claude Code does not read that file");
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Chain, entry_of};
 use crate::index::FileId;
 use crate::index::hosting::Hosting;
-use crate::listing::{self, Entry, Link, Listing, Machine, Obstacle, Origin, State};
+use crate::listing::{self, Entry, Listing, Machine, Obstacle, Origin, Stage, State};
 use crate::routing::answer::{self, Router};
 use crate::routing::rank::{Contender, Profiles, Ranked, Ranker};
 use crate::workspace::Workspace;
@@ -91,21 +91,21 @@ impl Chain<'_> {
                     let reason =
                         format!("The request goes to `{}`, by {trigger}.", self.view.title(firing.skill));
                     return Err(Obstacle::new(
-                        Link::WinsRequest,
+                        Stage::WinsRequest,
                         reason,
                         "Narrow that trigger, and give this skill one for the request.",
                     )
                     .at(spot));
                 }
 
-                self.hold(Link::WinsRequest, format!("The request matches {trigger}."), Some(spot));
+                self.hold(Stage::WinsRequest, format!("The request matches {trigger}."), Some(spot));
                 return Ok(());
             }
         }
 
         if entry.is_some_and(|entry| entry.origin == Origin::Bundled) {
             let reason = "The words of a bundled skill's description are not known, so it cannot be ranked.";
-            return Err(Obstacle::new(Link::WinsRequest, reason, "Ask about one of your own skills."));
+            return Err(Obstacle::new(Stage::WinsRequest, reason, "Ask about one of your own skills."));
         }
 
         let contest = Contest::new(self.workspace, self.listing, &catalog, request, profiles);
@@ -121,7 +121,7 @@ impl Chain<'_> {
 
         let reason = match contest.pick() {
             Some(pick) if is_ours(pick.skill) => {
-                self.hold(Link::WinsRequest, format!("It ranks first, on the words {}.", words(pick)), None);
+                self.hold(Stage::WinsRequest, format!("It ranks first, on the words {}.", words(pick)), None);
                 return Ok(());
             }
             Some(pick) => {
@@ -141,7 +141,7 @@ impl Chain<'_> {
         let own_spot =
             || Some(self.spot(own?, self.view.skill(own?)?.1.frontmatter.field("description")?.key_span));
         let obstacle = Obstacle::new(
-            Link::WinsRequest,
+            Stage::WinsRequest,
             reason,
             "Say in its description, in the user's own words, that it is for such requests.",
         );

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Chain, Subject, entry_of};
 use crate::hosts;
 use crate::index::{FileId, View};
-use crate::listing::{self, Entry, Link, Listing, Obstacle, Origin, Spot};
+use crate::listing::{self, Entry, Listing, Obstacle, Origin, Spot, Stage};
 use syntax::text::accents::composed;
 use syntax::text::excerpt;
 use syntax::text::spelling::{near_miss, nearest};
@@ -48,12 +48,13 @@ impl<'a> Chain<'a> {
             (Some(id), _) => entry_of(self.workspace, self.listing, id),
             (None, Subject::At(path)) => {
                 let reason = format!("{} does not read {}.", self.listing.host.name, self.show(path));
-                let unread = Obstacle::new(Link::Found, reason, "`skillsight list` shows what it does read.");
+                let unread =
+                    Obstacle::new(Stage::Found, reason, "`skillsight list` shows what it does read.");
                 Some(self.listing.entry_for(&[path, &path.join("SKILL.md")]).ok_or(unread)?)
             }
             (None, _) => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
         };
-        let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.link == Link::Found);
+        let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.stage == Stage::Found);
 
         match (own, entry, unseen) {
             (_, Some(entry), None) => Ok(Some(self.found(entry))),
@@ -73,13 +74,13 @@ impl<'a> Chain<'a> {
         let proviso = entry.proviso.map(|proviso| format!(" {proviso}")).unwrap_or_default();
         let message = format!("It is a {} skill{place}.{proviso}", entry.origin.name());
 
-        self.hold(Link::Found, message, entry.file.as_deref().map(Spot::start_of));
+        self.hold(Stage::Found, message, entry.file.as_deref().map(Spot::start_of));
         entry
     }
 
     fn found_by_resolver(&mut self, id: FileId) -> Option<&'a Entry> {
         let message = format!("It is at `{}`, where a resolver can send the agent.", self.view.path(id));
-        self.hold(Link::Found, message, Some(self.start_of(id)));
+        self.hold(Stage::Found, message, Some(self.start_of(id)));
         None
     }
 
@@ -109,12 +110,12 @@ impl<'a> Chain<'a> {
                 self.listing.host.name,
                 self.show(file)
             );
-            return Err(Obstacle::new(Link::Found, reason, "Install this version over that one.")
+            return Err(Obstacle::new(Stage::Found, reason, "Install this version over that one.")
                 .at(Spot::start_of(file)));
         }
 
         match &entry.stop {
-            Some(stop) if stop.link == Link::Found => Err(stop.clone()),
+            Some(stop) if stop.stage == Stage::Found => Err(stop.clone()),
             _ => Ok(self.found(entry)),
         }
     }
@@ -133,7 +134,7 @@ impl<'a> Chain<'a> {
                 false => reason,
             };
             return Obstacle::new(
-                Link::Found,
+                Stage::Found,
                 reason,
                 format!("Start the agent in `{base}`, or move the skill up."),
             )
@@ -153,7 +154,7 @@ impl<'a> Chain<'a> {
         {
             fix += &format!(" If you use {}, ask with `--host {}`.", other.name, other.id);
         }
-        Obstacle::new(Link::Found, reason, fix).at(self.start_of(id))
+        Obstacle::new(Stage::Found, reason, fix).at(self.start_of(id))
     }
 
     fn nowhere(&self, name: &str) -> Obstacle {
@@ -172,7 +173,7 @@ impl<'a> Chain<'a> {
                 }
                 Err(_) => ("cannot be read as a folder", "Make it a folder that you may read."),
             };
-            return Obstacle::new(Link::Found, format!("{} {cause}.", self.show(&folder)), fix);
+            return Obstacle::new(Stage::Found, format!("{} {cause}.", self.show(&folder)), fix);
         }
 
         for other in hosts::agents().filter(|other| other.id != host.id) {
@@ -188,7 +189,7 @@ impl<'a> Chain<'a> {
                 host.name
             );
             let fix = format!("Move or link its folder into `{}`.", host.roots.first().unwrap_or(&""));
-            return Obstacle::new(Link::Found, reason, fix).at(Spot::start_of(file));
+            return Obstacle::new(Stage::Found, reason, fix).at(Spot::start_of(file));
         }
 
         let listed = self
@@ -204,6 +205,6 @@ impl<'a> Chain<'a> {
             (None, Some(far)) => format!("The nearest name is `{far}`. `skillsight list` shows them all."),
             (None, None) => "Create it with `skillsight new`.".into(),
         };
-        Obstacle::new(Link::Found, format!("There is no skill `{}` here.", excerpt(name)), fix)
+        Obstacle::new(Stage::Found, format!("There is no skill `{}` here.", excerpt(name)), fix)
     }
 }

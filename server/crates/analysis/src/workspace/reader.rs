@@ -9,7 +9,7 @@ use crate::disk::FileSystem;
 use crate::disk::walk::{Found, joined};
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
-use crate::index::document::{Content, Document, Link};
+use crate::index::document::{Content, Document, LinkTarget};
 use crate::settings::Globs;
 use syntax::text::decode::Encoding;
 
@@ -75,7 +75,7 @@ impl Reader<'_> {
             self.root,
             found.path.clone(),
             kind,
-            found.real.clone().map(|real| Link::new(self.root, real)),
+            found.real.clone().map(|real| LinkTarget::new(self.root, real)),
             content,
         );
         (kind != Kind::Skill || self.is_a_skill(&document)).then_some(document)

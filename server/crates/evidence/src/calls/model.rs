@@ -49,7 +49,7 @@ pub struct Ask<'a> {
 #[derive(Default)]
 pub(super) struct Pause(Mutex<Vec<(String, Instant)>>);
 
-enum Setback {
+enum CallError {
     Final(String),
     /// With the wait that the host asks for.
     Passing(String, Option<Duration>),
@@ -122,13 +122,13 @@ impl Model {
             attempt += 1;
             let (cause, wait) = match self.post(ask, timeout) {
                 Ok(text) => return Ok(text),
-                Err(Setback::Final(cause)) => (cause, None),
+                Err(CallError::Final(cause)) => (cause, None),
                 // Waiting out the limit twice is enough.
-                Err(Setback::TimedOut) => (
+                Err(CallError::TimedOut) => (
                     format!("no answer in {} s", timeout.as_secs()),
                     (!std::mem::replace(&mut has_timed_out, true)).then_some(Duration::ZERO),
                 ),
-                Err(Setback::Passing(cause, wait)) => {
+                Err(CallError::Passing(cause, wait)) => {
                     (cause, Some(wait.unwrap_or(Duration::from_millis(250 << attempt))))
                 }
             };
@@ -145,7 +145,7 @@ impl Model {
         }
     }
 
-    fn post(&self, ask: &Ask, timeout: Duration) -> Result<String, Setback> {
+    fn post(&self, ask: &Ask, timeout: Duration) -> Result<String, CallError> {
         #[expect(
             deprecated,
             reason = "ring has no post-quantum key exchange, but builds far faster than aws-lc"
@@ -177,8 +177,8 @@ impl Model {
             };
         }
         let setback = |error| match error {
-            ureq::Error::Timeout(_) => Setback::TimedOut,
-            other => Setback::Passing(other.to_string(), None),
+            ureq::Error::Timeout(_) => CallError::TimedOut,
+            other => CallError::Passing(other.to_string(), None),
         };
         let mut response = request.send(body.to_string()).map_err(setback)?;
         let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
@@ -189,13 +189,13 @@ impl Model {
         match status {
             200..=299 => match reply::answer_in(&text) {
                 Ok(answer) => Ok(without_keys(&self.without_key(&answer))),
-                Err(Fault::Final(cause)) => Err(Setback::Final(cause)),
-                Err(Fault::Passing(cause)) => Err(Setback::Passing(cause, wait)),
+                Err(Fault::Final(cause)) => Err(CallError::Final(cause)),
+                Err(Fault::Passing(cause)) => Err(CallError::Passing(cause, wait)),
             },
             _ if reply::may_pass(status.into(), &text) => {
-                Err(Setback::Passing(format!("status {status}: {text}"), wait))
+                Err(CallError::Passing(format!("status {status}: {text}"), wait))
             }
-            _ => Err(Setback::Final(format!("status {status}: {text}"))),
+            _ => Err(CallError::Final(format!("status {status}: {text}"))),
         }
     }
 

@@ -1,6 +1,6 @@
 //! An action for each item that a skill's audit finds missing.
 
-use super::{Auditor, Link, Status, sections};
+use super::{Auditor, Requirement, Status, sections};
 use analysis::facts::scripts::STUB_MARKER;
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
@@ -13,11 +13,11 @@ pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -
     let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
     for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
         let fix = match link {
-            Link::SkillFile => add_sections(workspace, id, |_| true),
-            Link::Contract => add_sections(workspace, id, |title| *title == "Contract"),
-            Link::Review => waive_review(workspace, id),
-            Link::LlmEvals => add_eval(workspace, id),
-            Link::Route => route::for_orphan(workspace, id),
+            Requirement::SkillFile => add_sections(workspace, id, |_| true),
+            Requirement::Contract => add_sections(workspace, id, |title| *title == "Contract"),
+            Requirement::Review => waive_review(workspace, id),
+            Requirement::LlmEvals => add_eval(workspace, id),
+            Requirement::Route => route::for_orphan(workspace, id),
             _ => None,
         };
         fixes.extend(fix.map(Offer::from));

@@ -1,6 +1,6 @@
 //! The items that the index and its findings decide.
 
-use super::{Auditor, Judgement, Link, Status, listed, sections};
+use super::{Auditor, Judgement, Requirement, Status, listed, sections};
 use analysis::index::{FileId, View};
 use analysis::rules::RuleId;
 use analysis::rules::{Finding, FixHint};
@@ -8,22 +8,22 @@ use analysis::settings::Severity;
 use analysis::suite::Suite;
 use syntax::text::{WorkspacePath, counted};
 
-pub(super) fn broken_by(view: &View, finding: &Finding) -> &'static [Link] {
+pub(super) fn broken_by(view: &View, finding: &Finding) -> &'static [Requirement] {
     let is_firm = finding.severity > Severity::Info;
     let misses_script =
         || matches!(&finding.fix_hint, Some(FixHint::FindFile(file)) if file.contains("scripts/"));
 
     match finding.rule.id {
-        RuleId::StubLeft if view.skill(finding.file).is_none() => &[Link::Code],
+        RuleId::StubLeft if view.skill(finding.file).is_none() => &[Requirement::Code],
         RuleId::StubLeft
         | RuleId::FrontmatterMissing
         | RuleId::FrontmatterSyntax
         | RuleId::MissingField
-        | RuleId::InputLimit => &[Link::SkillFile, Link::Contract],
-        RuleId::VagueDescription | RuleId::TruncatedValue => &[Link::Description],
-        RuleId::ScriptNotCallable => &[Link::Code],
-        RuleId::MissingFile if is_firm && misses_script() => &[Link::Code, Link::References],
-        RuleId::MissingFile | RuleId::UnknownSkill if is_firm => &[Link::References],
+        | RuleId::InputLimit => &[Requirement::SkillFile, Requirement::Contract],
+        RuleId::VagueDescription | RuleId::TruncatedValue => &[Requirement::Description],
+        RuleId::ScriptNotCallable => &[Requirement::Code],
+        RuleId::MissingFile if is_firm && misses_script() => &[Requirement::Code, Requirement::References],
+        RuleId::MissingFile | RuleId::UnknownSkill if is_firm => &[Requirement::References],
         // A phrase that two descriptions quote is only a hint.
         RuleId::TriggerOverlap if !is_firm => &[],
         RuleId::OrphanSkill
@@ -31,9 +31,9 @@ pub(super) fn broken_by(view: &View, finding: &Finding) -> &'static [Link] {
         | RuleId::LaneCollision
         | RuleId::DuplicateName
         | RuleId::SimilarSkill
-        | RuleId::DuplicateBlock => &[Link::NoConflicts],
+        | RuleId::DuplicateBlock => &[Requirement::NoConflicts],
         RuleId::FilingUndeclared | RuleId::FilingUnknownDirectory | RuleId::FilingHardcodedPath => {
-            &[Link::Filing]
+            &[Requirement::Filing]
         }
         _ => &[],
     }
@@ -42,7 +42,7 @@ pub(super) fn broken_by(view: &View, finding: &Finding) -> &'static [Link] {
 impl Auditor<'_> {
     pub(super) fn skill_file(&self, id: FileId, text: &str) -> Judgement {
         let (sound, absent) = (
-            self.without(id, Link::SkillFile, "frontmatter, Contract, Phases and Output Format"),
+            self.without(id, Requirement::SkillFile, "frontmatter, Contract, Phases and Output Format"),
             sections::absent(text),
         );
         if sound.status == Status::Fail || absent.is_empty() {
@@ -53,7 +53,7 @@ impl Auditor<'_> {
     }
 
     pub(super) fn contract(&self, id: FileId, text: &str) -> Judgement {
-        match self.without(id, Link::Contract, "frontmatter and Contract") {
+        match self.without(id, Requirement::Contract, "frontmatter and Contract") {
             sound if sound.status == Status::Pass && sections::absent(text).contains(&"Contract") => {
                 Judgement::new(Status::Fail, "no section for Contract")
             }
@@ -64,14 +64,14 @@ impl Auditor<'_> {
     pub(super) fn description(&self, id: FileId) -> Judgement {
         match self.view().skill(id).map_or(0, |(_, skill)| skill.description().trim().chars().count()) {
             0 => Judgement::broken("none"),
-            length => self.without(id, Link::Description, &counted(length, "character")),
+            length => self.without(id, Requirement::Description, &counted(length, "character")),
         }
     }
 
     pub(super) fn code(&self, id: FileId, suite: &Suite) -> Judgement {
         let folder = self.view().path(id).parent();
         let scripts = suite.scripts.iter().map(|script| script.below(folder).unwrap_or(script));
-        match self.without(id, Link::Code, &listed(scripts)) {
+        match self.without(id, Requirement::Code, &listed(scripts)) {
             sound if sound.status == Status::Pass && suite.scripts.is_empty() => {
                 Judgement::new(Status::NotApplicable, "no scripts")
             }
@@ -107,11 +107,11 @@ impl Auditor<'_> {
             return Judgement::new(Status::NotApplicable, "writes no pages");
         };
         let folders = skill.filing_folders().map(|(folder, _)| folder).filter(|_| !document.is_outside());
-        self.without(id, Link::Filing, &format!("writes to {}", listed(folders)))
+        self.without(id, Requirement::Filing, &format!("writes to {}", listed(folders)))
     }
 
     /// Passes, with this evidence, unless a finding breaks the link.
-    pub(super) fn without(&self, id: FileId, link: Link, evidence: &str) -> Judgement {
+    pub(super) fn without(&self, id: FileId, link: Requirement, evidence: &str) -> Judgement {
         let view = self.view();
         let mut faults: Vec<String> = self
             .faults(id, link)

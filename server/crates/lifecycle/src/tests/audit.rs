@@ -2,7 +2,7 @@
 
 use super::Folder;
 use crate::audit::actions::for_missing_items;
-use crate::audit::{Audit, Auditor, Link, Status, receipts};
+use crate::audit::{Audit, Auditor, Requirement, Status, receipts};
 use analysis::workspace::Mode;
 use syntax::text::WorkspacePath;
 
@@ -38,7 +38,13 @@ fn what_cannot_apply_is_not_counted() {
         whole.items.iter().filter(|(_, item)| item.status == Status::NotApplicable).map(|(link, _)| *link);
     assert_eq!(
         exempt.collect::<Vec<_>>(),
-        [Link::Code, Link::UnitTests, Link::IntegrationTests, Link::Route, Link::Filing]
+        [
+            Requirement::Code,
+            Requirement::UnitTests,
+            Requirement::IntegrationTests,
+            Requirement::Route,
+            Requirement::Filing
+        ]
     );
 }
 
@@ -117,6 +123,6 @@ fn each_missing_item_has_an_action_once() {
 
     assert_eq!(
         audit(&tree).missing().collect::<Vec<_>>(),
-        [Link::SkillFile, Link::LlmEvals, Link::SmokeTest]
+        [Requirement::SkillFile, Requirement::LlmEvals, Requirement::SmokeTest]
     );
 }

@@ -1,6 +1,6 @@
 //! Reads a Markdown resolver: its tables, then its blocks and sections, then what is left as lists and prose.
 
-use super::reuse::Spares;
+use super::reuse::EarlierRoutes;
 use super::targets;
 use super::{Dialect, Group, Resolver, Role, Route, Target, Word, lists, sections, tables};
 use crate::cues;
@@ -16,7 +16,7 @@ pub fn read(role: Role, prose: &str, body: &Markdown, earlier: Vec<Route>) -> Re
         prose,
         body,
         resolver: Resolver { role, routes: Vec::with_capacity(earlier.len()), ..Resolver::default() },
-        earlier: Spares::new(earlier),
+        earlier: EarlierRoutes::new(earlier),
         taken: Vec::new(),
     };
 
@@ -49,7 +49,7 @@ pub(super) struct Reader<'a> {
     pub resolver: Resolver,
     /// The text that some dialect has claimed.
     pub taken: Vec<Span>,
-    pub earlier: Spares,
+    pub earlier: EarlierRoutes,
 }
 
 impl Reader<'_> {

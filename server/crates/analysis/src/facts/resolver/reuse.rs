@@ -36,14 +36,14 @@ impl Recall {
     }
 }
 
-pub(super) struct Spares {
+pub(super) struct EarlierRoutes {
     routes: Vec<Route>,
     recall: Recall,
 }
 
-impl Spares {
-    pub fn new(routes: Vec<Route>) -> Spares {
-        Spares { recall: Recall::of(&routes), routes }
+impl EarlierRoutes {
+    pub fn new(routes: Vec<Route>) -> EarlierRoutes {
+        EarlierRoutes { recall: Recall::of(&routes), routes }
     }
 }
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{add_commands, reading, refuse_loose_file};
+use super::{add_commands, reading};
 use crate::listing::config::{pairs, strings};
-use crate::listing::entry::{Entry, Link, Origin};
+use crate::listing::entry::{Entry, Origin};
+use crate::listing::obstacle::Stage;
 use crate::listing::survey::Survey;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -38,10 +39,7 @@ pub fn add_plugin(survey: &mut Survey, folder: &Path, name: &str, offer: &Value)
     for path in listed {
         let own = path.join("SKILL.md");
         if !survey.machine.files.is_file(&own) || path.ends_with("skills") {
-            survey
-                .add_root(path.clone(), Origin::Plugin, &reading::plugin_skill)
-                .iter_mut()
-                .for_each(|entry| refuse_loose_file(entry, &path));
+            survey.add_root(path, Origin::Plugin, &reading::plugin_skill);
             continue;
         }
 
@@ -97,7 +95,7 @@ fn add_plugin_commands(survey: &mut Survey, folder: &Path, listed: &Value) {
         entry.name = name.clone();
         if let Some(description) = command["description"].as_str() {
             entry.description = description.into();
-            entry.stop.take_if(|stop| stop.link == Link::Parsed);
+            entry.stop.take_if(|stop| stop.stage == Stage::Parsed);
         }
     }
 }

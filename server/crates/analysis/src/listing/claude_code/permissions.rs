@@ -1,9 +1,13 @@
 //! The rules under `permissions.deny` that bear on skills. No `allow` undoes one, and `ask` stops nothing.
 
+use serde_json::Value;
+
+use super::misreadings::grants_bash;
 use super::reading;
 use super::settings::Settings;
 use crate::listing::config::{Config, fits, last, strings};
-use crate::listing::entry::{Entry, Link, Obstacle, Origin};
+use crate::listing::entry::{Entry, Origin};
+use crate::listing::obstacle::{Cause, Obstacle, Stage};
 use crate::listing::survey::Survey;
 
 const KEY: &str = "permissions.deny";
@@ -20,15 +24,23 @@ pub fn apply(survey: &mut Survey, settings: &Settings) {
     let of_tool = rules.iter().find(|(_, rule)| *rule == "Skill(*)" || fits(rule, "Skill"));
     survey.switch_off(KEY, |_| of_tool.map(|&(layer, rule)| (layer, rule.into())));
 
+    let allows_commands = layers.iter().any(|layer| allows_any_command(&layer.values));
     for entry in &mut survey.entries {
+        entry.refusal.take_if(|refusal| allows_commands && refusal.cause == Cause::RefusedCommand);
         let Some((layer, rule)) = rules.iter().find(|(_, rule)| denies(rule, entry)) else { continue };
 
         let file = survey.machine.show(&layer.file);
         let reason =
             format!("It is listed, but a rule of `{KEY}` in `{file}` keeps the model from loading it.");
-        let refusal = Obstacle::new(Link::NotHidden, reason, "Remove or narrow that rule.");
+        let refusal = Obstacle::new(Stage::NotHidden, reason, "Remove or narrow that rule.");
         entry.refusal = Some(refusal.at(layer.spot_of(rule)));
     }
+}
+
+/// Whether a file of settings lets even a command run that cannot be checked.
+pub fn allows_any_command(settings: &Value) -> bool {
+    let permissions = &settings["permissions"];
+    permissions["defaultMode"] == "bypassPermissions" || strings(&permissions["allow"]).any(grants_bash)
 }
 
 fn denies(rule: &str, entry: &Entry) -> bool {

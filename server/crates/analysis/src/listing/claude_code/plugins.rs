@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::contents::{MANIFEST, add_plugin, inside};
 use crate::listing::config::{Config, pairs};
-use crate::listing::entry::{Link, Obstacle, Spot};
+use crate::listing::obstacle::{Obstacle, Spot, Stage};
 use crate::listing::survey::{Survey, switched_off};
 
 /// The marketplace in the id of a plugin that lies in a skills folder.
@@ -67,7 +67,7 @@ pub fn add_installed(survey: &mut Survey, personal: &Path, settings: &[Config]) 
             Some(layer) => switched_off(survey.machine, "enabledPlugins", layer, id),
             None => {
                 let fix = format!("Run `claude plugin enable {id}`.");
-                Obstacle::new(Link::NotHidden, "Its plugin is installed, but not in `enabledPlugins`.", fix)
+                Obstacle::new(Stage::NotHidden, "Its plugin is installed, but not in `enabledPlugins`.", fix)
                     .at(installed.spot_of(id))
             }
         };
@@ -102,7 +102,7 @@ pub fn add_loose(survey: &mut Survey, personal: Option<&Path>, settings: &[Confi
                     "The plugin at `{}` has the same name as its own, and wins.",
                     machine.show(winner)
                 );
-                Obstacle::new(Link::NotShadowed, reason, "Rename or remove one of the two.")
+                Obstacle::new(Stage::NotShadowed, reason, "Rename or remove one of the two.")
                     .at(Spot::start_of(&winner.join(MANIFEST)))
             });
 

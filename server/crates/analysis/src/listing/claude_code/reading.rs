@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use crate::listing::budget::first_units;
 use crate::listing::config::strings;
-use crate::listing::entry::{Entry, Link, Obstacle};
+use crate::listing::entry::Entry;
+use crate::listing::obstacle::{Cause, Obstacle, Stage};
 use crate::listing::skill_file::{Repeats, SkillFile, parse_yaml, quoted, rewrite_lines, scalar_text};
-use syntax::text::pattern;
+use syntax::text::{Span, pattern};
 
 pub fn skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     let keys = describe(file, entry, Some("Skill"))?;
@@ -48,12 +49,12 @@ pub fn alias(name: &str) -> String {
 /// With no `last_resort`, a file that has no description of its own is not listed.
 fn describe(file: &SkillFile, entry: &mut Entry, last_resort: Option<&str>) -> Result<Value, Obstacle> {
     // The frontmatter ends at the next `---`, even in the middle of a line.
-    let found = pattern!(r"(?s)^---\s*\n(.*?)---\s*\n?").captures(&file.text);
-    let body = &file.text[found.as_ref().map_or(0, |found| found[0].len())..];
-    let parsed = found
-        .as_ref()
-        .map_or_else(|| Err(file.unparsed()), |found| file.parse(&found[1], Repeats::LastWins, repair));
-    let keys = parsed.clone().unwrap_or_default();
+    let open = pattern!(r"^---\s*\n").find(&file.text);
+    let found = open.and_then(|open| file.text[open.end()..].split_once("---"));
+    let body = found.map_or(&*file.text, |(_, body)| body);
+    let parsed =
+        found.map_or_else(|| Err(file.unparsed()), |(yaml, _)| file.parse(yaml, Repeats::LastWins, repair));
+    let (keys, fault) = parsed.map_or_else(|fault| (Value::Null, Some(fault)), |keys| (keys, None));
 
     let own =
         scalar_text(&keys["description"]).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
@@ -68,19 +69,18 @@ fn describe(file: &SkillFile, entry: &mut Entry, last_resort: Option<&str>) -> R
     entry.description = pattern!(r"[\p{Cc}\p{Cf}]+").replace_all(&description, " ").into();
 
     if own.is_none() {
-        let mut fault = parsed.err().unwrap_or_else(|| file.lacks("description"));
+        let mut fault = fault.unwrap_or_else(|| file.lacks("description"));
         if last_resort.is_none() && usage.is_empty() {
             return Err(fault);
         }
         fault.reason += " The model gets the first line of the body as its description.";
         entry.flaws.push(fault);
-    } else if found.is_some_and(|found| !found[1].ends_with('\n')) {
+    } else if found.is_some_and(|(yaml, _)| !yaml.ends_with('\n')) {
         let reason =
             "Claude Code ends the frontmatter at a `---` in the middle of a line, and loses what follows.";
-        entry.flaws.push(
-            Obstacle::new(Link::DescriptionWhole, reason, "Use another kind of dash.")
-                .at(entry.description_spot()),
-        );
+        let flaw = Obstacle::new(Stage::DescriptionWhole, reason, "Use another kind of dash.");
+        let at = file.meant.span.start() + file.decoded[file.meant.span.range()].find("---").unwrap_or(0);
+        entry.flaws.push(file.blame(Span::new(at, at + 3), Cause::Fence, flaw));
     }
 
     let switch = scalar_text(&keys["disable-model-invocation"]).unwrap_or_default().to_ascii_lowercase();

@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::disk::FileSystem;
 use crate::facts::fields::DESCRIPTION_LIMIT;
 use crate::listing::config::{Config, strings};
-use crate::listing::entry::{Entry, Link, Obstacle};
+use crate::listing::entry::Entry;
+use crate::listing::obstacle::{Cause, Obstacle, Stage};
 use crate::listing::skill_file::{Repeats, SkillFile, parse_yaml, quoted, rewrite_lines, scalar_text};
 use syntax::parse::frontmatter::FaultKind;
 use syntax::text::decode::Encoding;
@@ -14,6 +15,14 @@ use syntax::text::{one_line, pattern};
 const LONGEST_NAME: usize = 64;
 
 pub fn skill(files: &dyn FileSystem, file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    read(file, entry)?;
+
+    // Codex passes over a broken policy too.
+    let policy = Config::read(files, &file.path.with_file_name("agents").join("openai.yaml"), true);
+    check_policy(&policy.unwrap_or_default())
+}
+
+pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
     // Only the keys that Codex reads may not be repeated.
     let repeats_a_key = file.meant.faults.iter().any(|fault| {
         matches!(fault.kind, FaultKind::Repeated(_))
@@ -24,11 +33,13 @@ pub fn skill(files: &dyn FileSystem, file: &SkillFile, entry: &mut Entry) -> Res
     }
 
     let keys = file.parse(file.fenced()?, Repeats::LastWins, repair)?;
-    let text = |key: &str| match &keys[key] {
+    let text = |key: &'static str| match &keys[key] {
         Value::Null => Ok(String::new()),
         value => scalar_text(value).map(|text| one_line(&text)).ok_or_else(|| file.lacks(key)),
     };
-    let refuse = |key, reason: &str, fix| Err(Obstacle::new(Link::Parsed, reason, fix).at(file.spot_of(key)));
+    let refuse = |key, reason: &str, fix| {
+        Err(file.blame(file.span_of(key), Cause::Value(key), Obstacle::new(Stage::Parsed, reason, fix)))
+    };
 
     let (name, description) = (text("name")?, text("description")?);
     if description.is_empty() {
@@ -49,12 +60,7 @@ pub fn skill(files: &dyn FileSystem, file: &SkillFile, entry: &mut Entry) -> Res
         let reason = format!("Codex shows only {DESCRIPTION_LIMIT} characters of a description.");
         entry.cut_to(kept + "...", reason, "Shorten it.");
     }
-
-    // Codex passes over a broken policy too.
-    check_policy(
-        &Config::read(files, &file.path.with_file_name("agents").join("openai.yaml"), true)
-            .unwrap_or_default(),
-    )
+    Ok(())
 }
 
 fn check_policy(policy: &Config) -> Result<(), Obstacle> {
@@ -69,7 +75,8 @@ fn check_policy(policy: &Config) -> Result<(), Obstacle> {
     };
 
     let reason = format!("Its `agents/openai.yaml` sets `policy.{key}`, so {effect}.");
-    Err(Obstacle::new(Link::NotHidden, reason, "Change or remove that key, if it is not meant.")
+    Err(Obstacle::new(Stage::NotHidden, reason, "Change or remove that key, if it is not meant.")
+        .of(Cause::Chosen(key))
         .at(policy.spot_of(key)))
 }
 

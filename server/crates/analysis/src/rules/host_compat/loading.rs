@@ -30,12 +30,13 @@ pub fn objection(cx: &Context, host: &Host, skill: &Skill, hosting: Hosting) -> 
     let problem = match skip {
         Skip::ByteOrderMark => "byte order mark",
         Skip::LinkedFile | Skip::LinkOutOfRoot => "link",
-        Skip::HiddenFolder | Skip::ReservedFolder(_) | Skip::Below(_) => "folder",
+        Skip::NoFolder | Skip::HiddenFolder | Skip::ReservedFolder(_) | Skip::Below(_) => "folder",
         Skip::Nested | Skip::NestedIn(_) => "nested",
         Skip::BytesOver(_) => "size",
     };
 
-    Some(skipped(view, host, copy, span, problem, &cause(skip)))
+    let (cause, fix) = skip.cause_and_fix();
+    Some(skipped(view, host, copy, span, problem, &format!("{cause}. {fix}")))
 }
 
 fn skipped(
@@ -96,11 +97,6 @@ fn too_deep(
 /// It is part of another skill, or a route or another file sends the agent to it.
 fn is_read_as_a_file(view: &View, id: FileId) -> bool {
     view.skill_around(view.path(id).parent()).is_some() || view.is_reached(id)
-}
-
-fn cause(skip: Skip) -> String {
-    let (cause, fix) = skip.cause_and_fix();
-    format!("{cause}. {fix}")
 }
 
 /// The skill around it links to it, so an agent reads it without the host's help.

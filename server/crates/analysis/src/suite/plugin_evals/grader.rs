@@ -29,7 +29,7 @@ pub struct Tool {
     pub input: Option<Regex>,
 }
 
-enum Setback {
+enum GraderError {
     Fault(String),
     Unsupported(String),
 }
@@ -51,25 +51,25 @@ impl Grader {
 pub(super) fn read<'a>(name: &str, keys: &Keys<'a>, body: &str) -> Result<Grader, String> {
     let want = match want(keys, body) {
         Ok(want) => want,
-        Err(Setback::Unsupported(cause)) => Want::Unsupported(cause),
-        Err(Setback::Fault(cause)) => return Err(format!("the grader `{}` {cause}", excerpt(name))),
+        Err(GraderError::Unsupported(cause)) => Want::Unsupported(cause),
+        Err(GraderError::Fault(cause)) => return Err(format!("the grader `{}` {cause}", excerpt(name))),
     };
     Ok(Grader { name: name.into(), want })
 }
 
-fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, Setback> {
+fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, GraderError> {
     let text = |key: &str| keys(key).and_then(Node::text);
-    let needs = |key: &str| Setback::Fault(format!("needs `{key}`"));
+    let needs = |key: &str| GraderError::Fault(format!("needs `{key}`"));
     let number = |key: &str, written: Option<&str>| {
         written
             .map(|it| {
-                it.trim().parse().map_err(|_| Setback::Fault(format!("needs a whole number for `{key}`")))
+                it.trim().parse().map_err(|_| GraderError::Fault(format!("needs a whole number for `{key}`")))
             })
             .transpose()
     };
 
     if ["target", "focus"].into_iter().filter_map(keys).any(|part| part.text() != Some("last_message")) {
-        return Err(Setback::Unsupported("only the last message can be looked at".into()));
+        return Err(GraderError::Unsupported("only the last message can be looked at".into()));
     }
 
     Ok(match text("type").ok_or(needs("type"))? {
@@ -102,22 +102,22 @@ fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, Setback> {
             criteria => Want::Rubric(criteria.into()),
         },
         other @ ("file_exists" | "baseline") => {
-            return Err(Setback::Unsupported(format!("a `{other}` grader is not supported")));
+            return Err(GraderError::Unsupported(format!("a `{other}` grader is not supported")));
         }
-        other => return Err(Setback::Fault(format!("has an unknown type, `{}`", excerpt(other)))),
+        other => return Err(GraderError::Fault(format!("has an unknown type, `{}`", excerpt(other)))),
     })
 }
 
-fn tool(name: &str, input: Option<&str>) -> Result<Tool, Setback> {
+fn tool(name: &str, input: Option<&str>) -> Result<Tool, GraderError> {
     Ok(Tool { name: name.into(), input: input.map(|pattern| regex(pattern, "")).transpose()? })
 }
 
 /// The pattern is JavaScript's, which has look-around and backreferences too.
-fn regex(pattern: &str, flags: &str) -> Result<Regex, Setback> {
+fn regex(pattern: &str, flags: &str) -> Result<Regex, GraderError> {
     let mut builder = RegexBuilder::new(pattern);
     builder.case_insensitive(flags.contains('i')).multi_line(flags.contains('m')).crlf(true);
     builder.dot_matches_new_line(flags.contains('s'));
     builder
         .build()
-        .map_err(|_| Setback::Unsupported(format!("the pattern `{}` is not supported", excerpt(pattern))))
+        .map_err(|_| GraderError::Unsupported(format!("the pattern `{}` is not supported", excerpt(pattern))))
 }
