@@ -7,6 +7,7 @@ mod calls;
 mod check;
 mod checkout;
 mod eval;
+mod explain;
 mod fix;
 mod github;
 mod hook;

@@ -31,6 +31,9 @@ pub struct Options {
     /// Show only this rule's findings, at any level; may be repeated
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = rule_named)]
     rule: Vec<RuleId>,
+    /// List each reference in this file, with its verdict and the reason for it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "watch", "write_baseline", "fix", "unsafe_fixes", "diff"])]
+    explain: Option<PathBuf>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -73,6 +76,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn check(options: &Options) -> anyhow::Result<ExitCode> {
+    if let Some(file) = &options.explain {
+        return super::explain::run(file, matches!(options.format, Format::Json)).map(|()| ExitCode::SUCCESS);
+    }
+
     let (root, mut paths) = locate(&options.paths)?;
     if options.personal && options.paths.is_empty() {
         // An agent that starts in a subfolder still gets the skills above it.

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use clap::Args;
 
 use super::check::{locate, open, writer};
-use super::{fix, print, skills, terminal};
+use super::{fix, note, print, skills, terminal};
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Operation, edited};
@@ -23,6 +23,9 @@ pub struct Options {
     /// Print what would change, and write nothing
     #[arg(long)]
     diff: bool,
+    /// Also rewrite the loose mentions, such as the name in prose, which are otherwise only listed
+    #[arg(long)]
+    loose: bool,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
@@ -34,8 +37,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         bail!("`{}` holds several skills; give one of them", options.old);
     };
 
-    let operations = rename::skill(&workspace, skill, &options.new)
+    let mut operations = rename::skill(&workspace, skill, &options.new)
         .with_context(|| format!("cannot rename `{}`", options.old))?;
+
+    let mut loose = rename::loose_edits(&workspace, skill, &options.new);
+    if options.loose {
+        operations.append(&mut loose);
+        operations.sort();
+    }
+
     let edits = edits_by_file(&workspace, &operations);
     let moves = operations.iter().filter_map(|operation| match operation {
         Operation::Move { file, to } | Operation::Relink { file, to, .. } if file != to => Some((file, to)),
@@ -45,14 +55,32 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let Some(writer) = writer else {
         let moved: String = moves.map(|(from, to)| format!("# {from}: rename to {to}\n")).collect();
         print(&(fix::diff(&edits) + &terminal::harmless(&moved)))?;
+        if !loose.is_empty() {
+            note(&terminal::harmless(left_alone(&workspace, &loose, &[]).trim_end()));
+        }
         return Ok(ExitCode::from(u8::from(!operations.is_empty())));
     };
 
+    let left = left_alone(&workspace, &loose, &operations);
     writer.apply(&workspace, &[], &operations)?;
     let mut page: String = moves.map(|(from, to)| format!("Moved {from} to {to}.\n")).collect();
     page += &format!("Updated {}.\n", counted(edits.len(), "file"));
-    print(&terminal::harmless(&page))?;
+    print(&terminal::harmless(&(page + &left)))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The loose mentions, where they will be after `operations`.
+fn left_alone(workspace: &Workspace, loose: &[Operation], operations: &[Operation]) -> String {
+    if loose.is_empty() {
+        return String::new();
+    }
+
+    let places = rename::places(workspace, loose, operations).into_iter();
+    let lines: String = places.map(|(place, line)| format!("  {place}: {line}\n")).collect();
+    format!(
+        "Left {} alone, which may not mean the skill. `--loose` rewrites these too.\n{lines}",
+        counted(loose.len(), "loose mention")
+    )
 }
 
 fn edits_by_file(workspace: &Workspace, operations: &[Operation]) -> BTreeMap<WorkspacePathBuf, Change> {

@@ -19,6 +19,8 @@ pub struct Client {
     pub strands_buffers: bool,
     /// VS Code saves and undoes an edit by the file's path, so it loses track of one that moves afterwards.
     pub moves_first: bool,
+    /// It lets the user tick single edits of a rename.
+    pub confirms_edits: bool,
     pub shows_lenses: bool,
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
@@ -69,6 +71,10 @@ impl Client {
             moves_files: listed("/workspace/workspaceEdit/resourceOperations").any(|kind| kind == "rename"),
             strands_buffers: initialize["clientInfo"]["name"] == "helix",
             moves_first: initialize["initializationOptions"]["movesFirst"] == true,
+            // Neovim asks once for the whole rename.
+            confirms_edits: capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"].is_object()
+                && is_set("/workspace/workspaceEdit/documentChanges")
+                && initialize["clientInfo"]["name"] != "Neovim",
             // Neovim can show them, but does not unless asked to.
             shows_lenses: capabilities["textDocument"]["codeLens"].is_object()
                 && initialize["clientInfo"]["name"] != "Neovim",

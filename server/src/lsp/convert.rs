@@ -12,6 +12,8 @@ use ide::fixes::edit::Operation;
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{Span, WorkspacePath};
 
+const LOOSE: &str = "loose";
+
 /// `None` for `untitled:`, `git:` and other schemes, whose paths are not the files that they look like.
 pub fn path(uri: &Url) -> Option<PathBuf> {
     (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten()
@@ -107,6 +109,16 @@ impl Server {
         project: &Project,
         operations: &[Operation],
     ) -> Option<lsp::WorkspaceEdit> {
+        self.edit_to_confirm(project, operations, &[])
+    }
+
+    /// The same, where the user is to say which of the `loose` ones among the operations are made. They are sorted.
+    pub(super) fn edit_to_confirm(
+        &self,
+        project: &Project,
+        operations: &[Operation],
+        loose: &[Operation],
+    ) -> Option<lsp::WorkspaceEdit> {
         let mut steps: Vec<DocumentChangeOperation> = Vec::new();
         let (early_moves, rest): (Vec<_>, Vec<_>) =
             operations.iter().partition(|it| self.client.moves_first && matches!(it, Operation::Move { .. }));
@@ -140,6 +152,13 @@ impl Server {
 
             let (uri, version) = self.edit_target(project, file, &early_moves)?;
 
+            let edit = match loose.binary_search(operation) {
+                Ok(_) => {
+                    OneOf::Right(lsp::AnnotatedTextEdit { text_edit: edit, annotation_id: LOOSE.into() })
+                }
+                Err(_) => OneOf::Left(edit),
+            };
+
             // All edits to one file count from its text before any of them.
             let earlier = steps.iter_mut().rev().find_map(|step| match step {
                 DocumentChangeOperation::Edit(earlier) if earlier.text_document.uri == uri => Some(earlier),
@@ -147,16 +166,22 @@ impl Server {
             });
 
             match earlier {
-                Some(earlier) => earlier.edits.push(OneOf::Left(edit)),
+                Some(earlier) => earlier.edits.push(edit),
                 None => steps.push(DocumentChangeOperation::Edit(lsp::TextDocumentEdit {
                     text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
-                    edits: vec![OneOf::Left(edit)],
+                    edits: vec![edit],
                 })),
             }
         }
 
         if self.client.takes_document_changes {
+            let annotation = lsp::ChangeAnnotation {
+                label: "Mentions that may not mean the skill".into(),
+                needs_confirmation: Some(true),
+                description: None,
+            };
             return Some(lsp::WorkspaceEdit {
+                change_annotations: (!loose.is_empty()).then(|| [(LOOSE.into(), annotation)].into()),
                 document_changes: Some(lsp::DocumentChanges::Operations(steps)),
                 ..Default::default()
             });

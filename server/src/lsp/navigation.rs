@@ -14,7 +14,7 @@ impl Server {
     pub(super) fn symbol_at(&self, params: &TextDocumentPositionParams) -> Option<(At<'_>, Span, Symbol)> {
         let at = self.at(&params.text_document.uri)?;
         let (span, symbol) =
-            symbols::at(&at.project.workspace.view(), &at.file, at.text(), at.offset(params.position))?;
+            symbols::at(&at.project.workspace.view(), &at.file, &at.source.text, at.offset(params.position))?;
         Some((at, span, symbol))
     }
 
@@ -37,7 +37,7 @@ impl Server {
     pub(super) fn document_links(&self, params: &lsp::DocumentLinkParams) -> Option<Vec<lsp::DocumentLink>> {
         let at = self.at(&params.text_document.uri)?;
         let view = at.project.workspace.view();
-        let mut found = symbols::in_file(&view, &at.file, at.text());
+        let mut found = symbols::in_file(&view, &at.file, &at.source.text);
         found.retain(|(_, symbol)| {
             matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. })
         });
@@ -65,7 +65,16 @@ impl Server {
             }
             Some((at, span, value))
         });
-        let (at, span, value) = found.or_else(|| self.rivals_hover(params))?;
+        let verdict = self.at(&params.text_document.uri).and_then(|at| {
+            let view = at.project.workspace.view();
+            let (span, value) = hover::verdict(&view, &at.file, &at.source.text, at.offset(params.position))?;
+            Some((at, span, value))
+        });
+
+        let (at, span, value) = match (found, verdict) {
+            (Some((at, span, value)), Some((_, _, verdict))) => (at, span, format!("{value}\n\n{verdict}")),
+            (found, verdict) => found.or(verdict).or_else(|| self.rivals_hover(params))?,
+        };
 
         let content = if self.client.shows_markdown {
             lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }

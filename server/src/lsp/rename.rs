@@ -9,6 +9,9 @@ use ide::fixes::rename;
 use ide::symbols::Symbol;
 use syntax::text::Span;
 
+/// An editor shows a message on a line or two.
+const MAX_TOLD: usize = 5;
+
 impl Server {
     pub(super) fn prepare_rename(
         &self,
@@ -40,19 +43,40 @@ impl Server {
         let (at, _, symbol) =
             self.symbol_at(&params.text_document_position).ok_or(Refusal::Because(refusal))?;
         let workspace = &at.project.workspace;
-        let operations = match symbol {
-            Symbol::Skill(id) => rename::skill(workspace, id, params.new_name.trim()),
-            Symbol::Lane { catalog, normal } => rename::lane(workspace, &catalog, &normal, &params.new_name),
+        let new = params.new_name.trim();
+        let (mut operations, loose) = match symbol {
+            Symbol::Skill(id) => {
+                (rename::skill(workspace, id, new)?, rename::loose_edits(workspace, id, new))
+            }
+            Symbol::Lane { catalog, normal } => {
+                (rename::lane(workspace, &catalog, &normal, new)?, Vec::new())
+            }
             _ => return Err(Refusal::Because(refusal)),
         };
 
-        let operations = operations?;
-        let edit = self.workspace_edit(at.project, &operations).ok_or(Refusal::Because(
+        let (offered, listed) =
+            if self.client.confirms_edits { (loose, Vec::new()) } else { (Vec::new(), loose) };
+        operations.extend(offered.iter().cloned());
+        operations.sort();
+
+        let edit = self.edit_to_confirm(at.project, &operations, &offered).ok_or(Refusal::Because(
             "Cannot rename: this editor cannot move folders, or a file is changing, or is open through a link and unsaved. Save, and run `skillsight rename OLD NEW`",
         ))?;
         self.expect_moves(Some(&edit));
         self.expect_relinks(at.project, &operations);
+        self.tell_of_loose(rename::places(workspace, &listed, &operations));
         Ok(edit)
+    }
+
+    fn tell_of_loose(&self, places: Vec<(String, String)>) {
+        let mut shown: Vec<String> = places.iter().take(MAX_TOLD).map(|(place, _)| place.clone()).collect();
+        shown.extend((places.len() > MAX_TOLD).then(|| format!("{} more", places.len() - MAX_TOLD)));
+
+        if !shown.is_empty() {
+            let message =
+                format!("The old name stays where it may not mean the skill: {}.", shown.join(", "));
+            self.peer.show(lsp::MessageType::INFO, &message);
+        }
     }
 
     /// Editors report the moves in our own edits back to us, and following those would edit twice.

@@ -6,6 +6,7 @@
 pub mod absence;
 pub mod columns;
 pub mod descriptions;
+pub mod excuses;
 pub mod filing;
 pub mod folders;
 pub mod mentions;

@@ -283,8 +283,7 @@ impl Facts {
             Kind::Resolver(role) => {
                 let prose = body.prose(text, head.body_start);
                 let resolver = resolver::markdown::read(role, &prose, &body, earlier);
-                facts.references =
-                    References::in_resolver(text, head.body_start, &body, &resolver.paths_to_skills());
+                facts.references = References::in_resolver(text, head.body_start, &body, &resolver);
                 facts.resolver = Some(Box::new(resolver));
             }
             Kind::Page => {

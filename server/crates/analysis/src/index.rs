@@ -15,6 +15,7 @@ pub mod hosting;
 pub mod key;
 pub mod lanes;
 pub mod link;
+mod ownership;
 mod postings;
 pub mod reach;
 pub mod readers;

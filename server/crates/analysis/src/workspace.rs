@@ -7,6 +7,7 @@ pub mod fingerprint;
 pub mod known;
 mod loading;
 mod reader;
+mod test_files;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -48,6 +49,8 @@ pub struct Workspace {
     staged: Vec<(WorkspacePathBuf, Staged)>,
     /// Each followed link with its target, to find the other names of a changed file.
     links: BTreeMap<WorkspacePathBuf, PathBuf>,
+    /// Folders of tests, which are not entered.
+    test_folders: BTreeSet<WorkspacePathBuf>,
     /// Folders entered since [`Workspace::take_new_folders`].
     new_folders: Vec<PathBuf>,
     settings_error: Option<(SettingsError, Source)>,
@@ -69,6 +72,7 @@ impl Workspace {
             buffers: BTreeMap::new(),
             staged: Vec::new(),
             links: BTreeMap::new(),
+            test_folders: BTreeSet::new(),
             new_folders: Vec::new(),
             settings_error: None,
             baseline: None,

@@ -1,5 +1,7 @@
 //! Hover text, in Markdown. Whatever comes from a user's file is escaped.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::cost::Cost;
@@ -7,10 +9,12 @@ use super::overview::{self, Part};
 use super::roster::Roster;
 use super::symbols::{Symbol, owners};
 use analysis::hosts;
-use analysis::index::FileId;
+use analysis::index::references::{Followed, Target, Verdict};
+use analysis::index::{FileId, View};
 use analysis::routing::rivals::Pair;
 use analysis::workspace::Workspace;
-use syntax::text::{counted, excerpt, one_line};
+use syntax::text::lines::line_at;
+use syntax::text::{Span, WorkspacePath, counted, excerpt, one_line};
 
 const MAX_LISTED: usize = 12;
 
@@ -67,6 +71,22 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
                 None => format!("No rule in {} allows this folder.", code(view.path(file))),
             }
         }
+    })
+}
+
+/// The verdict on the reference at an offset, as `check --explain` gives it.
+pub fn verdict(view: &View, file: &WorkspacePath, text: &Arc<str>, offset: usize) -> Option<(Span, String)> {
+    let all = view.referrer_at(file, text.clone()).explained(&[line_at(text, offset)]);
+    let Followed { reference, verdict } =
+        all.into_iter().find(|it| it.reference.span.touches(Span::at(offset)))?;
+
+    // A skill's own name needs no verdict.
+    let is_own = matches!(verdict, Verdict::Found(Target::Skill(skill)) if view.path(skill) == file);
+    (!is_own).then(|| {
+        (
+            reference.span,
+            format!("**{}**: {}", verdict.name(), plain(&verdict.reason(view, text).replace('`', ""))),
+        )
     })
 }
 

@@ -1,10 +1,13 @@
 //! What is under the cursor, where it is defined, and where else it is used.
 
+use std::sync::Arc;
+
 use super::Place;
 use super::mentions::{self, Mention};
 use analysis::disk::Presence;
 use analysis::facts::fields::{self, Key};
 use analysis::facts::filing::folder_of;
+use analysis::index::references::{Target, Verdict};
 use analysis::index::{FileId, View, catalog};
 use analysis::workspace::Workspace;
 use syntax::text::lines::line_at;
@@ -22,12 +25,12 @@ pub enum Symbol {
 }
 
 /// In the order to prefer them where they overlap.
-pub fn in_file(view: &View, file: &WorkspacePath, text: &str) -> Vec<(Span, Symbol)> {
+pub fn in_file(view: &View, file: &WorkspacePath, text: &Arc<str>) -> Vec<(Span, Symbol)> {
     near(view, file, text, Span::new(0, text.len()))
 }
 
 /// At least those on some whole lines.
-fn near(view: &View, file: &WorkspacePath, text: &str, lines: Span) -> Vec<(Span, Symbol)> {
+fn near(view: &View, file: &WorkspacePath, text: &Arc<str>, lines: Span) -> Vec<(Span, Symbol)> {
     let mut found = Vec::new();
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
     let trigger = |catalog: &WorkspacePath, normal: &str| Symbol::Trigger {
@@ -61,14 +64,15 @@ fn near(view: &View, file: &WorkspacePath, text: &str, lines: Span) -> Vec<(Span
         found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
     }
 
-    let mentioned = mentions::in_lines(view, file, text, &[lines]).into_iter().filter_map(|mention| {
-        match (mention.skill(view), &mention) {
-            (Some(skill), _) => Some((mention.span(), Symbol::Skill(skill))),
-            (None, Mention::Path(path)) if view.probe(&path.target) == Presence::File => {
-                Some((path.span, Symbol::File(path.target.clone())))
+    let mentioned = view.referrer_at(file, text.clone()).found_in(&[lines]).into_iter().filter_map(|found| {
+        let symbol = match (found.skill(view), found.verdict) {
+            (Some(skill), _) => Symbol::Skill(skill),
+            (None, Verdict::Found(Target::Path { file, .. })) if view.probe(&file) == Presence::File => {
+                Symbol::File(file)
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some((found.reference.span, symbol))
     });
 
     found.extend(mentioned);
@@ -93,7 +97,7 @@ fn near(view: &View, file: &WorkspacePath, text: &str, lines: Span) -> Vec<(Span
     found
 }
 
-pub fn at(view: &View, file: &WorkspacePath, text: &str, offset: usize) -> Option<(Span, Symbol)> {
+pub fn at(view: &View, file: &WorkspacePath, text: &Arc<str>, offset: usize) -> Option<(Span, Symbol)> {
     near(view, file, text, line_at(text, offset)).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
 }
 
@@ -130,16 +134,18 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
 
 pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool) -> Vec<Place> {
     let view = workspace.view();
+    let place = |mention: &Mention| Place::new(&mention.file, mention.found.reference.span);
     let mut places: Vec<Place> = match symbol {
-        Symbol::Skill(id) => mentions::of_skill(workspace, *id)
-            .iter()
-            .map(|(file, mention)| Place::new(file, mention.span()))
-            .collect(),
+        Symbol::Skill(id) => {
+            mentions::of_skill(workspace, *id, &mentions::names_of(&view, *id)).iter().map(place).collect()
+        }
         Symbol::File(target) => {
-            let found = mentions::everywhere(workspace, &[target.file_name()], |_| false).into_iter();
-            let found =
-                found.filter(|(_, mention)| matches!(mention, Mention::Path(path) if path.target == *target));
-            found.map(|(file, mention)| Place::new(&file, mention.span())).collect()
+            let leads_there = |mention: &&Mention| matches!(&mention.found.verdict, Verdict::Found(Target::Path { file, .. }) if file == target);
+            mentions::everywhere(workspace, &[target.file_name()], |_| false)
+                .iter()
+                .filter(leads_there)
+                .map(place)
+                .collect()
         }
         Symbol::Trigger { catalog, normal } => {
             let triggers = owners(&view, catalog, normal).into_iter().flat_map(|id| view.triggers(id));

@@ -5,6 +5,10 @@ crate::define_cues! {
     SET_ASIDE = r"(?i)^[._]*(?:skills?[._-])?(?:archived?s?|retired|deprecated|legacy|old|attic|disabled|graveyard|obsolete|templates?|boilerplates?|examples?|samples?|vendored|third[_-]party|upstream|i18n|translations?|locales?)(?:[._-]skills?)?(?:[._-]?v?\d[\d._-]*)?$",
         as in "skills-archived-2025";
 
+    /// Of those, what was live once.
+    ARCHIVE = r"(?i)^[._]*(?:skills?[._-])?(?:archiv|retired|deprecated|legacy|old|attic|disabled|graveyard|obsolete)",
+        as in "_retired";
+
     /// A skill that is only there to be copied.
     BLANK_SKILL = r"(?i)^[._]*(?:(?:skill[_-])?template|template[_-]skill|skeleton)$|^_example",
         as in "_template";

@@ -91,6 +91,10 @@ pub fn is_skipped(folder: &WorkspacePath) -> bool {
     is_listed || (name == "worktrees" && AGENTS.contains(&above)) || is_backup()
 }
 
+pub fn is_for_tests(folder: &WorkspacePath) -> bool {
+    ["test", "tests", "__tests__"].iter().any(|name| folder.file_name().eq_ignore_ascii_case(name))
+}
+
 pub fn leads_to_tasks(folder: &WorkspacePath) -> bool {
     pattern!(r"(?:^|/)skillopt_runs(?:/[^/]+(?:/tasks)?)?$").is_match(folder)
 }

@@ -1,44 +1,52 @@
-//! Whatever in a file points at a skill, or at a file of one. These are the edges of the reference graph,
-//! before anyone has looked where they lead; `index::references` does that.
+//! The scanner of references: whatever in a file points at a skill, a file or a heading, before anyone has looked
+//! where it leads. `index::references` does that.
+//!
+//! A file's facts keep the references that could become findings. [`words`] and [`exact`] give the rest, which
+//! count only if they resolve, for the lines that somebody asks about.
 
 mod calls;
-mod context;
+pub mod exact;
+pub mod homes;
 mod keys;
+mod links;
 mod lists;
 pub mod manifests;
 mod paths;
 pub mod sources;
+pub mod wording;
+pub mod words;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
+use super::resolver::Resolver;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::text::{Span, path};
 
 pub use keys::{SUCCESSOR_KEYS, takes_skills};
-pub use paths::{after_skill_variable, word_around};
+pub use paths::after_skill_variable;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct References {
-    /// In the order of the text.
-    pub paths: Vec<PathReference>,
-    /// Those of one list stand together.
-    pub names: Vec<NameReference>,
-    pub anchors: Vec<Anchor>,
+    /// Paths are in the order of the text, and the names of one list stand together.
+    pub all: Vec<Reference>,
     /// The paths into one person's home folder, each with the length of that folder's own path.
     pub homes: Vec<(Span, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct PathReference {
-    pub path: Box<str>,
+pub struct Reference {
+    /// A name without its markup or prefix, or a path without its escapes.
+    pub text: Box<str>,
     pub span: Span,
     pub form: Form,
-    /// The text shows that the file need not be there: an output, an example or an option.
-    pub is_optional: bool,
+    /// The `plugin` of `plugin:name`, or what else its form says.
+    pub qualifier: Option<Box<str>>,
+    /// For a name, tells its list from the others in the file.
+    pub list: u32,
 }
 
-/// The first five are ways to point at a bundled file, from the surest sign of one to the weakest.
+/// How a reference is written. The first five point at a bundled file, from the surest sign of one to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Link,
@@ -49,36 +57,26 @@ pub enum Form {
     Assets,
     /// `skills/steep/…`, from the root or from a project in it.
     Catalog,
-    /// `~/.claude/skills/steep/…`. The path is what follows `skills/`.
+    /// `~/.claude/skills/steep/…`. The text is what follows `skills/`.
     Installed,
     /// `../steep/SKILL.md`, in code.
     Sibling,
-    /// A Markdown file's name alone. It counts only if the skill has that file.
+    /// A Markdown file's name alone, which the agent is told to read.
     Bare,
     /// An entry of a manifest.
     Entry,
-}
+    /// Any other path. The qualifier `/` says that it leads from the root.
+    Exact,
+    /// Any other name of a Markdown file.
+    FileName,
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct NameReference {
-    pub name: Box<str>,
-    /// Of the name, without its markup or prefix.
-    pub span: Span,
-    /// The `plugin` of `plugin:name`.
-    pub namespace: Option<Box<str>>,
-    pub form: NameForm,
-    /// Where its list starts, which tells one list from another.
-    pub list: u32,
-    /// The text says that it is planned, optional, an example or another pack's.
-    pub is_optional: bool,
-}
+    /// A link's `#part`. The qualifier is its page, unless that is the same file.
+    Anchor,
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NameForm {
     /// Under `related_skills` or a key like it.
     Key,
     /// Under a key or a title, such as `dependencies` or "See also", that fits other things as well as skills.
-    Loose,
+    Related,
     /// Under `skills` in a subagent's frontmatter.
     Preload,
     /// In a list or table whose heading says that it holds skills.
@@ -89,36 +87,68 @@ pub enum NameForm {
     Call,
     /// `kitchen:steep`.
     Prefixed,
-    /// `$steep`, in prose.
+    /// `Use $steep`.
     Dollar,
     /// `$steep`, in the prompt that a skill offers for itself.
     OwnPrompt,
+    /// "Run `/steep`", or "invoke the steep skill".
+    Told,
+    /// A skill's own `name` or title, a link's label, or a value in a lane matrix, a fixture or a setting.
+    Value,
+    /// The skill's folder in an installed path. The qualifier is a file that the skill must have for it to count.
+    Folder,
+    /// A resolver's target.
+    Route,
+    /// Any other `/steep`.
+    Slash,
+    /// "The `steep` skill".
+    Described,
+    /// A word that is a skill's name.
+    Word,
 }
 
-/// A link to a heading.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Anchor {
-    /// Empty for a heading of the same file.
-    pub path: Box<str>,
-    pub part: Box<str>,
-    /// Of the part, without its `#`.
-    pub span: Span,
+impl Form {
+    pub fn is_path(self) -> bool {
+        self < Form::Anchor
+    }
+
+    pub fn is_name(self) -> bool {
+        self > Form::Anchor
+    }
+
+    pub fn is_bundled(self) -> bool {
+        self <= Form::Assets
+    }
+
+    /// Whether it is a reference by its form. A loose one may be only a word, so it is a finding only on
+    /// evidence, and is rewritten only if the user says so.
+    pub fn is_firm(self) -> bool {
+        !matches!(self, Form::FileName | Form::Slash | Form::Described | Form::Word)
+    }
 }
 
 impl References {
     pub fn in_markdown(text: &str, head: &Frontmatter, body: &Markdown, is_subagent: bool) -> References {
         let mut references = paths::find(text, head.body_start, body, |_| true);
-        references.names = keys::find(head, is_subagent);
-        references.names.append(&mut lists::find(text, head.body_start, body));
-        references.names.append(&mut calls::find(text, head.body_start, body));
-        references.names.shrink_to_fit();
+        references.all.append(&mut keys::find(head, is_subagent));
+        references.all.append(&mut lists::find(text, head.body_start, body));
+
+        // An entry of a list may be written as a call.
+        let mut listed: Vec<Span> = references.names().map(|name| name.span).collect();
+        listed.sort_unstable();
+        let calls = calls::find(text, head.body_start, body).into_iter();
+        references
+            .all
+            .extend(calls.filter(|it| it.form < Form::Told || listed.binary_search(&it.span).is_err()));
+
+        references.all.shrink_to_fit();
         references
     }
 
     /// A resolver's lists and its paths to skills are routes, which are linked apart. This is the rest.
-    pub fn in_resolver(text: &str, start: usize, body: &Markdown, routed: &[Span]) -> References {
+    pub fn in_resolver(text: &str, start: usize, body: &Markdown, resolver: &Resolver) -> References {
         // Offsets are mostly asked about in order, so the last answer or the next is tried before a search.
-        let last = Cell::new(0);
+        let (routed, last) = (resolver.paths_to_skills(), Cell::new(0));
         let is_route = |at: usize| {
             let has_it = |&place: &usize| routed.get(place).is_some_and(|target| target.contains(at));
             let near = [last.get(), last.get() + 1].into_iter().find(has_it);
@@ -126,50 +156,85 @@ impl References {
             has_it(&last.get())
         };
 
+        let entries = OnceCell::new();
+        let is_in_an_entry = |at: usize| {
+            let entries: &Vec<Span> = entries.get_or_init(|| {
+                let mut spans: Vec<Span> = resolver.routes.iter().map(|route| route.span).collect();
+                spans.sort_unstable();
+                spans
+            });
+            entries[..entries.partition_point(|it| it.start() <= at)].last().is_some_and(|it| it.contains(at))
+        };
+
         let mut references = paths::find(text, start, body, |at| !is_route(at));
-        references.names = calls::find(text, start, body);
-        references.names.retain(|name| !is_route(name.span.start()));
+        references.all.extend(calls::find(text, start, body).into_iter().filter(|name| {
+            !is_route(name.span.start()) && (name.form < Form::Told || !is_in_an_entry(name.span.start()))
+        }));
         references
     }
 
     /// For a host's settings and a plugin's hooks, whose commands may run a skill's script.
     pub fn in_commands(text: &str) -> References {
-        let mut references =
-            paths::find(text, 0, &Markdown::default(), |at| paths::is_in_a_command(text, at));
-        references.paths.retain(|found| matches!(found.form, Form::Catalog | Form::Installed));
-        References { paths: references.paths, ..References::default() }
+        let mut all = paths::find(text, 0, &Markdown::default(), |at| paths::is_in_a_command(text, at)).all;
+        all.retain(|found| matches!(found.form, Form::Catalog | Form::Installed));
+        References { all, ..References::default() }
     }
 
     /// For `agents/openai.yaml`.
     pub fn in_prompt(text: &str) -> References {
-        References { names: calls::in_prompt(text), ..References::default() }
+        References { all: calls::in_prompt(text), ..References::default() }
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        let paths = self.paths.iter_mut().map(|path| &mut path.span);
-        let names = self.names.iter_mut().map(|name| &mut name.span);
-        let anchors = self.anchors.iter_mut().map(|anchor| &mut anchor.span);
-        paths.chain(names).chain(anchors).chain(self.homes.iter_mut().map(|(span, _)| span))
+        let all = self.all.iter_mut().map(|reference| &mut reference.span);
+        all.chain(self.homes.iter_mut().map(|(span, _)| span))
+    }
+
+    pub fn paths(&self) -> impl DoubleEndedIterator<Item = &Reference> + Clone {
+        self.all.iter().filter(|found| found.form.is_path())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Reference> {
+        self.all.iter().filter(|found| found.form.is_name())
     }
 
     /// The paths that are written as those of a skill's own files.
-    pub fn bundled(&self) -> impl Iterator<Item = &PathReference> {
-        self.paths.iter().filter(|found| found.form <= Form::Assets)
+    pub fn bundled(&self) -> impl Iterator<Item = &Reference> {
+        self.all.iter().filter(|found| found.form.is_bundled())
     }
 
     /// The name of each skill that may be meant, by which the index finds who refers to it.
     pub fn skill_names(&self) -> impl Iterator<Item = &str> {
-        self.paths
-            .iter()
-            .filter_map(PathReference::skill_name)
-            .chain(self.names.iter().map(|found| &*found.name))
+        self.all.iter().filter_map(Reference::skill_name)
     }
 }
 
-impl PathReference {
-    /// The folder that the path treats as a skill's, going by its spelling alone.
+impl Reference {
+    /// For a `part` of `whole` that means what it says.
+    pub fn new(part: &str, whole: &str, form: Form) -> Reference {
+        Reference::at(Span::of(part, whole), part, form)
+    }
+
+    pub fn at(span: Span, text: &str, form: Form) -> Reference {
+        Reference { text: text.into(), span, form, qualifier: None, list: 0 }
+    }
+
+    pub fn qualified(self, qualifier: Option<&str>) -> Reference {
+        Reference { qualifier: qualifier.map(Box::from), ..self }
+    }
+
+    /// A path without its `./`.
+    pub fn plain(&self) -> &str {
+        self.text.trim_start_matches("./")
+    }
+
+    /// The name, or the folder that the path treats as a skill's, going by its spelling alone.
     pub fn skill_name(&self) -> Option<&str> {
-        let written = self.path.trim_end_matches('/');
+        if !self.form.is_path() {
+            return self.form.is_name().then_some(&self.text);
+        }
+
+        let written = self.text.trim_end_matches('/');
         if let Some(folder) = written.strip_suffix("/SKILL.md") {
             return Some(path::file_name(folder)).filter(|name| !name.starts_with('.'));
         }
@@ -179,7 +244,7 @@ impl PathReference {
             Form::Installed => parts.next(),
             Form::Entry => parts.next_back(),
             Form::Sibling => parts.find(|part| *part != ".."),
-            Form::Link if self.path.ends_with('/') => parts.next_back(),
+            Form::Link if self.text.ends_with('/') => parts.next_back(),
             _ => parts.skip_while(|part| *part != "skills").nth(1),
         }
     }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::Document;
 use super::key::Topic;
+use super::references::{Followed, Target, Verdict};
 use super::{FileId, View};
 use crate::cues;
 use crate::facts::references::sources;
 use syntax::text::lines::line_start;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, pattern};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// The standing instructions in an agent's own folder.
 const DIRECTIVES: [&str; 7] =
@@ -125,40 +126,45 @@ impl<'a> View<'a> {
             .any(|text| format!(" {} ", normalize(&text)).contains(&name))
     }
 
-    /// A name that is a plain word counts only in code, in a path, or as an item of a list.
     fn namings_in(&self, file: FileId) -> Vec<Naming> {
         let Some(text) = self.text(self.path(file)) else { return Vec::new() };
-        let naming = |word: regex::Match| {
-            let (before, after) = (&text[..word.start()], &text[word.end()..]);
-            let is_marked = word.as_str().contains(['-', '_'])
-                || before.ends_with(['`', '/', '$', '[', '*'])
-                || before.ends_with("- ")
-                || [" gate", " skill", "]"].iter().any(|end| after.starts_with(end));
-
-            let skill = is_marked.then(|| self.named(&word.as_str().to_lowercase()).next())??;
-            Some(Naming { skill, file, span: word.range().into() })
-        };
-
-        let by_word = pattern!(r"\w+(?:-\w+)*").find_iter(&text).filter_map(naming);
-        let by_reference =
-            self.skills_referred_to(file).into_iter().map(|(span, skill)| Naming { skill, file, span });
-
         let is_denied = |at: usize| cues::mentions::EXEMPTED.is_match(&text[line_start(&text, at)..at]);
-        by_word.chain(by_reference).filter(|naming| !is_denied(naming.span.start())).collect()
+
+        let naming = |found: Followed| {
+            let skill = found.skill(self).or_else(|| self.skill_around(path_of(&found)?))?;
+            Some(Naming { skill, file, span: found.reference.span })
+        };
+        self.found_in(file)
+            .into_iter()
+            .filter(|it| !is_denied(it.reference.span.start()))
+            .filter_map(naming)
+            .collect()
     }
 
     /// The Markdown files that an agent's directives point to, other than skills.
     fn pages_of(&self, agent: &Agent) -> Vec<WorkspacePathBuf> {
-        let mut pages = Vec::new();
-        for file in agent.files.iter().map(|&file| self.path(file)) {
-            let text = self.text(file).unwrap_or_default();
-            let written = pattern!(r"[\w./-]+\.md\b").find_iter(&text).map(|found| found.as_str());
+        let is_page = |file: &&WorkspacePath| file.ends_with(".md") && !file.ends_with("SKILL.md");
+        let pages_in = |&file: &FileId| -> Vec<WorkspacePathBuf> {
+            self.found_in(file)
+                .iter()
+                .filter_map(path_of)
+                .filter(is_page)
+                .take(MAX_FOLLOWED)
+                .map(Into::into)
+                .collect()
+        };
+        agent.files.iter().flat_map(pages_in).collect()
+    }
 
-            let written = written.filter(|it| !it.ends_with("SKILL.md")).take(MAX_FOLLOWED);
-            pages.extend(written.filter_map(|written| {
-                file.parent().ancestors().filter_map(|base| base.join(written)).find(|page| self.exists(page))
-            }));
-        }
-        pages
+    fn found_in(&self, file: FileId) -> Vec<Followed<'static>> {
+        let length = self.document(file).map_or(0, |document| document.text_length);
+        self.referrer(file).found_in(&[Span::new(0, length)])
+    }
+}
+
+fn path_of<'a>(found: &'a Followed) -> Option<&'a WorkspacePath> {
+    match &found.verdict {
+        Verdict::Found(Target::Path { file, .. }) => Some(file),
+        _ => None,
     }
 }

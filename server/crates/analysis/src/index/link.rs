@@ -157,14 +157,15 @@ fn pages_led_to<'a>(
     lookup: &'a Lookup,
     resolver: &'a Document,
 ) -> impl Iterator<Item = WorkspacePathBuf> {
-    let pages =
-        resolver.facts.references.paths.iter().filter(|page| page.path.ends_with(".md") && !page.is_optional);
-    pages.filter_map(|page| {
-        lookup
-            .bases
-            .iter()
-            .filter_map(|base| base.join(&page.path))
-            .find(|file| view.document_at(file).is_some())
+    let pages = resolver.facts.references.paths().filter(|page| page.text.ends_with(".md"));
+    let referrer = OnceCell::new();
+
+    pages.filter_map(move |page| {
+        let mut files = lookup.bases.iter().filter_map(|base| base.join(&page.text));
+        let file = files.find(|file| view.document_at(file).is_some())?;
+
+        let id = view.document_at(&resolver.path)?;
+        referrer.get_or_init(|| view.referrer(id)).excuse(page).is_none().then_some(file)
     })
 }
 

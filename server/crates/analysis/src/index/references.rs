@@ -1,33 +1,58 @@
-//! The reference graph: where each reference of a file leads, and who refers to a skill. Rules, navigation,
-//! rename and the report all read it.
+//! Where a file's references lead, and why. Rules, navigation, rename, the report and the agents' grid all read
+//! these verdicts.
 
+mod anchors;
+mod anywhere;
 mod names;
 mod nearest;
 mod paths;
+mod verdict;
+mod weighing;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::document::Document;
 use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::Kind;
-use crate::facts::references::sources;
+use crate::facts::references::wording::{Excuse, Wording};
+use crate::facts::references::{Form, Reference, References, sources};
+use syntax::parse::frontmatter;
+use syntax::parse::markdown::{self, Markdown};
 use syntax::text::{Span, WorkspacePath};
 
-pub use names::NameTarget;
-pub use paths::PathTarget;
+pub use paths::Location;
+pub use verdict::{Doubt, Evidence, Target, Verdict};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Followed<'a> {
+    pub reference: Cow<'a, Reference>,
+    pub verdict: Verdict,
+}
+
+/// One file, as the place that references are followed from.
+pub struct Referrer<'v, 'a> {
+    view: &'v View<'a>,
+    file: &'a WorkspacePath,
+    /// If the index reads it.
+    indexed: Option<(FileId, &'a Document)>,
+    /// Read only once a target has proved to be absent. `None` if the file has changed since its facts were read.
+    text: OnceCell<Option<Arc<str>>>,
+    body: OnceCell<Markdown>,
+}
 
 impl<'a> View<'a> {
-    /// The skills that a file refers to, by name or by a path to them or into them.
-    pub fn skills_referred_to(&self, id: FileId) -> Vec<(Span, FileId)> {
-        let Some(document) = self.document(id) else { return Vec::new() };
+    pub fn referrer(&self, id: FileId) -> Referrer<'_, 'a> {
+        let indexed = self.document(id).map(|document| (id, document));
+        Referrer { view: self, file: self.path(id), indexed, text: OnceCell::new(), body: OnceCell::new() }
+    }
 
-        let by_path = document.facts.references.paths.iter().filter_map(|reference| {
-            let PathTarget::Found { file, .. } = self.follow_path(id, reference) else { return None };
-            Some((reference.span, self.skill_in(&file).or_else(|| self.skill_around(&file))?))
-        });
-        let by_name = self.follow_names(id).into_iter().filter_map(|(reference, target)| match target {
-            NameTarget::Skill(skill) => Some((reference.span, skill)),
-            _ => None,
-        });
-        by_path.chain(by_name).collect()
+    /// For a file that the index may not read. `text` is what it holds now.
+    pub fn referrer_at(&self, file: &'a WorkspacePath, text: Arc<str>) -> Referrer<'_, 'a> {
+        let indexed = self.document_at(file).and_then(|id| Some((id, self.document(id)?)));
+        Referrer { view: self, file, indexed, text: Some(text).into(), body: OnceCell::new() }
     }
 
     /// The files with a reference that is spelled like this name, whether or not it leads anywhere.
@@ -40,7 +65,7 @@ impl<'a> View<'a> {
         let (Some(document), copies) = (self.document(skill), self.copies(skill)) else { return Vec::new() };
         let is_own = |file: FileId| self.owner(file).is_some_and(|owner| copies.contains(&owner));
         let refers =
-            |file: FileId| self.skills_referred_to(file).iter().any(|(_, target)| copies.contains(target));
+            |file: FileId| self.referrer(file).skills().iter().any(|(_, target)| copies.contains(target));
 
         let mut files: Vec<FileId> = document.names().flat_map(|name| self.referrers(name)).collect();
         files.sort_by_key(|&file| self.path(file));
@@ -48,58 +73,113 @@ impl<'a> View<'a> {
         files.retain(|&file| self.copies(file)[0] == file && !is_own(file) && refers(file));
         files
     }
+}
 
-    /// The skill that a file is, or belongs to.
-    pub fn owner(&self, id: FileId) -> Option<FileId> {
-        let path = self.path(id);
-        if self.index.document(id)?.kind == Kind::Skill {
-            return Some(id);
-        }
-
-        // A skill at the root shares its folder with the rest of the repository.
-        let is_bundled = path.starts_with("reference") || path.starts_with("agents/");
-        self.skill_around(path).filter(|&skill| is_bundled || !self.path(skill).parent().is_empty())
+impl<'a> Referrer<'_, 'a> {
+    /// The verdict on each reference that could be a finding.
+    pub fn followed(&self) -> Vec<Followed<'a>> {
+        self.stored().map_or(Vec::new(), |references| self.follow(references))
     }
 
-    /// Whether the faults in a file's references are reported there. A copy's are reported in its original.
-    pub fn answers_for_its_references(&self, id: FileId) -> bool {
-        let Some(document) = self.document(id) else { return false };
+    /// The same for those of some forms.
+    pub fn followed_paths(&self) -> Vec<Followed<'a>> {
+        self.stored().map_or(Vec::new(), |references| self.follow_paths(references))
+    }
+
+    pub fn followed_names(&self) -> Vec<Followed<'a>> {
+        self.stored().map_or(Vec::new(), |references| self.follow_names(references))
+    }
+
+    /// The skills that it firmly refers to, by name or by a path to them or into them.
+    pub fn skills(&self) -> Vec<(Span, FileId)> {
+        let Some(references) = self.stored() else { return Vec::new() };
+
+        let by_path = references.paths().filter_map(|reference| {
+            let Location::At { file, .. } = self.locate(reference) else { return None };
+            Some((reference.span, self.view.skill_in(&file).or_else(|| self.view.skill_around(&file))?))
+        });
+        let by_name = self.follow_names(references).into_iter().filter_map(|name| match name.verdict {
+            Verdict::Found(Target::Skill(skill)) if name.reference.form.is_firm() => {
+                Some((name.reference.span, skill))
+            }
+            _ => None,
+        });
+        by_path.chain(by_name).collect()
+    }
+
+    /// Whether the faults in its references are reported here. A copy's are reported in its original.
+    pub fn is_checked(&self) -> bool {
+        let Some((id, document)) = self.indexed else { return false };
         let is_source = document.kind != Kind::Page
-            || sources::is_index(&document.path)
-            || sources::is_caller(&document.path)
-            || self.owner(id).is_some();
+            || sources::is_index(self.file)
+            || sources::is_caller(self.file)
+            || self.owner().is_some();
 
-        is_source && self.standing(id).is_live() && !self.is_mirrored(id)
+        is_source && self.view.standing(id).is_live() && !self.view.is_mirrored(id)
     }
 
-    /// Whether an earlier copy of the skill around a file has the same file, and answers for it.
-    pub fn is_mirrored(&self, file: FileId) -> bool {
-        let (Some(document), Some(skill)) = (self.document(file), self.skill_around(self.path(file))) else {
-            return false;
-        };
-        if document.kind == Kind::Skill {
-            return false;
+    /// The words that would let a reference's target be absent.
+    pub fn excuse(&self, reference: &Reference) -> Option<Excuse> {
+        self.wording().filter(|_| reference.form != Form::Entry)?.excuse(reference)
+    }
+
+    fn follow<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
+        [self.follow_paths(references), self.follow_anchors(references), self.follow_names(references)]
+            .concat()
+    }
+
+    fn stored(&self) -> Option<&'a References> {
+        self.indexed.map(|(_, document)| &document.facts.references)
+    }
+
+    /// The skill that it is, or belongs to.
+    fn owner(&self) -> Option<FileId> {
+        self.view.owner(self.indexed?.0)
+    }
+
+    fn is_skill(&self) -> bool {
+        self.indexed.is_some_and(|(_, document)| document.skill().is_some())
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.text.get_or_init(|| self.indexed?.1.text(&self.view.index.disk)).as_deref()
+    }
+
+    fn wording(&self) -> Option<Wording<'_>> {
+        let text = self.text()?;
+        let body = self.body.get_or_init(|| match self.is_markdown() {
+            true => markdown::skim(text, frontmatter::parse(text).body_start, false),
+            false => Markdown::default(),
+        });
+        Some(Wording { text, body })
+    }
+
+    fn is_markdown(&self) -> bool {
+        self.file
+            .extension()
+            .is_some_and(|ending| ["md", "mdc", "mdx"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    }
+}
+
+impl<'a> Followed<'a> {
+    fn new(reference: &'a Reference, verdict: Verdict) -> Followed<'a> {
+        Followed { reference: Cow::Borrowed(reference), verdict }
+    }
+
+    /// The skill that it names, or whose folder or `SKILL.md` it leads to.
+    pub fn skill(&self, view: &View) -> Option<FileId> {
+        match &self.verdict {
+            Verdict::Found(Target::Skill(skill)) | Verdict::Missing(Evidence::Archived(skill)) => {
+                Some(*skill)
+            }
+            Verdict::Found(Target::Path { file, .. }) => {
+                view.document_at(file).filter(|&id| view.skill(id).is_some()).or_else(|| view.skill_in(file))
+            }
+            _ => None,
         }
-
-        let inside = document.path.relative_to(self.path(skill).parent());
-        self.ranked_copies(skill).into_iter().take_while(|&copy| copy != skill).any(|copy| {
-            let twin = self.document_at(&self.path(copy).parent().child(&inside));
-            twin.and_then(|twin| self.document(twin)).is_some_and(|twin| twin.copy_hash == document.copy_hash)
-        })
     }
 
-    /// Whether a plugin of this tree has this name.
-    pub fn has_plugin(&self, name: &str) -> bool {
-        !self.postings(Topic::Plugin, name).is_empty()
-    }
-
-    /// Whether a folder is the root of a plugin.
-    pub fn is_plugin(&self, folder: &WorkspacePath) -> bool {
-        !self.postings(Topic::PluginFolder, folder).is_empty()
-    }
-
-    /// The manifests that make a folder a plugin.
-    pub fn manifests_of(&self, folder: &WorkspacePath) -> impl Iterator<Item = FileId> + use<'a> {
-        self.subjects(Topic::PluginFolder, folder)
+    pub fn is_missing(&self) -> bool {
+        matches!(self.verdict, Verdict::Missing(_))
     }
 }

@@ -70,11 +70,7 @@ impl<'a> View<'a> {
         let files = self.files_of(id);
         let inside = |file: &'a WorkspacePath| file.below(folder).unwrap_or(file);
         let is_named = |file: &'a WorkspacePath| {
-            document
-                .facts
-                .references
-                .bundled()
-                .any(|found| are_same(found.path.trim_start_matches("./"), inside(file)))
+            document.facts.references.bundled().any(|found| are_same(found.plain(), inside(file)))
         };
         let is_candidate = |file: &'a WorkspacePath| {
             !is_named(file)

@@ -1,7 +1,7 @@
 //! The `scripts/` folder beside a catalog, which its skills share, and what leads to each script in it.
 
 use super::key::Topic;
-use super::references::PathTarget;
+use super::references::Location;
 use super::scripts::{MAX_FILES, is_entry, mentions};
 use super::{FileId, View, catalog};
 use crate::cues;
@@ -37,9 +37,9 @@ impl<'a> View<'a> {
 
     /// The shared scripts that a skill's own text runs.
     pub fn shared_scripts_of(&self, id: FileId) -> Vec<FileId> {
-        let references = self.document(id).into_iter().flat_map(|document| &document.facts.references.paths);
-        let scripts = references.filter(|found| found.path.contains("scripts/")).filter_map(|reference| {
-            let PathTarget::Found { file, .. } = self.follow_path(id, reference) else { return None };
+        let references = self.document(id).into_iter().flat_map(|document| document.facts.references.paths());
+        let scripts = references.filter(|found| found.text.contains("scripts/")).filter_map(|reference| {
+            let Location::At { file, .. } = self.referrer(id).locate(reference) else { return None };
             self.script(&file).filter(|&script| self.home_of_shared(self.path(script)).is_some())
         });
 

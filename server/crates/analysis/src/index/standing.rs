@@ -42,6 +42,14 @@ impl View<'_> {
         }
     }
 
+    /// Whether a skill was put away. A template or a vendored copy stands for a skill that is still in use.
+    pub fn is_archived(&self, skill: FileId) -> bool {
+        let mut above = self.path(skill).parent().ancestors().skip(1).map(WorkspacePath::file_name);
+        above
+            .any(|folder| folder != "skills" && !folder.is_empty() && cues::folders::ARCHIVE.is_match(folder))
+            && self.standing(skill) == Standing::SetAside
+    }
+
     fn is_set_aside(&self, file: &WorkspacePath, skill: Option<FileId>) -> bool {
         // A skill may be about archives or templates, so its own folder counts only as a blank to copy.
         let own = file.parent();

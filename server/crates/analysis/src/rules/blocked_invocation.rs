@@ -2,9 +2,9 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
-use crate::facts::references::NameForm;
+use crate::facts::references::Form;
 use crate::facts::skill::Skill;
-use crate::index::references::NameTarget;
+use crate::index::references::{Followed, Target, Verdict};
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
@@ -49,34 +49,32 @@ fn check(cx: &mut Context) {
     }
 
     let (view, id) = (cx.view, cx.id);
-    let is_call = |form| matches!(form, NameForm::Call | NameForm::Preload);
-    if !cx.document.facts.references.names.iter().any(|name| is_call(name.form))
-        || !view.answers_for_its_references(id)
+    let is_call = |form| matches!(form, Form::Call | Form::Preload);
+    if !cx.document.facts.references.names().any(|name| is_call(name.form)) || !view.referrer(id).is_checked()
     {
         return;
     }
 
     let mut reported = Vec::new();
-    for (call, target) in
-        view.follow_names(id).into_iter().filter(|(call, _)| is_call(call.form) && !call.is_optional)
-    {
-        let NameTarget::Skill(called) = target else { continue };
+    let referrer = view.referrer(id);
+    for Followed { reference: call, verdict } in referrer.followed_names() {
+        let (true, Verdict::Found(Target::Skill(called))) = (is_call(call.form), verdict) else { continue };
         let Some((_, skill)) = view.skill(called).filter(|(_, skill)| skill.is_for_people_only()) else {
             continue;
         };
-        if reported.contains(&called) || view.owner(id) == Some(called) {
+        if reported.contains(&called) || view.owner(id) == Some(called) || referrer.excuse(&call).is_some() {
             continue;
         }
         reported.push(called);
 
-        let effect = if call.form == NameForm::Preload {
+        let effect = if call.form == Form::Preload {
             "a subagent cannot preload it"
         } else {
             "the model's call is refused"
         };
         let message = format!(
             "{} sets `disable-model-invocation`, so {effect}. Remove that key, or have the user run it.",
-            code(&call.name)
+            code(&call.text)
         );
         let key =
             skill.frontmatter.field("disable-model-invocation").map_or(skill.anchor, |field| field.key_span);

@@ -37,8 +37,7 @@ List the earliest first.
 
 fn check(cx: &mut Context) {
     let (id, conflicts) = (cx.id, &cx.document.facts.conflicts);
-    let Some((first, rest)) = conflicts.split_first().filter(|_| cx.view.answers_for_its_references(id))
-    else {
+    let Some((first, rest)) = conflicts.split_first().filter(|_| cx.view.referrer(id).is_checked()) else {
         return;
     };
 

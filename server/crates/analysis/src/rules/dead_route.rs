@@ -2,9 +2,8 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
-use crate::facts::references::Form;
+use crate::facts::Kind;
 use crate::index::link::Outcome;
-use crate::index::references::PathTarget;
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
@@ -50,21 +49,26 @@ fn check(cx: &mut Context) {
 }
 
 fn check_entries(cx: &mut Context) {
-    let (view, id) = (cx.view, cx.id);
+    if cx.document.kind != Kind::Manifest {
+        return;
+    }
+
     // Templates name the usual folder whether or not the plugin has any skills.
     let is_usual = |path: &str| path.trim_matches(['.', '/']) == "skills";
-    let entries = cx.document.facts.references.paths.iter().filter(|entry| entry.form == Form::Entry);
+    let referrer = cx.view.referrer(cx.id);
 
-    for entry in entries.filter(|entry| !is_usual(&entry.path)) {
-        if matches!(view.follow_path(id, entry), PathTarget::Missing | PathTarget::OtherCase(_)) {
-            let nearest =
-                view.files_meant(id, entry).0.first().map(|file| code(&view.respelled(id, entry, file)));
-            let advice = nearest
-                .map_or("Correct or remove the entry.".into(), |nearest| format!("Did you mean {nearest}?"));
-            let message =
-                format!("{} does not exist, so the plugin ships without it. {advice}", code(&entry.path));
-            cx.report(entry.span, message).with_fix(FixHint::FindFile(entry.path.clone()));
-        }
+    for entry in
+        referrer.followed_paths().iter().filter(|it| it.is_missing() && !is_usual(&it.reference.text))
+    {
+        let entry = &*entry.reference;
+        let nearest =
+            referrer.files_meant(entry).0.first().map(|file| code(&referrer.respelled(entry, file)));
+        let advice = nearest
+            .map_or("Correct or remove the entry.".into(), |nearest| format!("Did you mean {nearest}?"));
+
+        let message =
+            format!("{} does not exist, so the plugin ships without it. {advice}", code(&entry.text));
+        cx.report(entry.span, message).with_fix(FixHint::FindFile(entry.text.clone()));
     }
 }
 

@@ -1,14 +1,14 @@
 //! `missing-file`: a skill points to a file that is not there.
 
+use std::borrow::Cow;
+
 use super::context::{Context, Finding, code};
 use super::shared_cause::{self, Elsewhere};
 use super::{Check, Example, FixHint, Rule, RuleId};
-use crate::cues;
-use crate::facts::references::{Form, PathReference};
-use crate::index::references::PathTarget;
+use crate::facts::references::{Form, Reference};
+use crate::index::references::{Evidence, Followed, Verdict};
 use crate::index::{FileId, View};
 use crate::settings::Severity;
-use syntax::text::WorkspacePathBuf;
 
 pub const RULE: Rule = Rule {
     id: RuleId::MissingFile,
@@ -26,8 +26,7 @@ other documents, and in [the files that refer to skills](references.md).
 | A link in any other file, and a name that differs from the file's only in letter case | warning |
 
 A file is reported once, however often it is mentioned. So is a missing folder, and so is a missing skill that four or
-more files point into. Nothing is said of placeholders, globs, outputs, examples, history, files that are tested for or
-that git ignores, or targets outside the root, in a submodule or behind a dangling link.",
+more files point into. Run `skillsight check --explain FILE` to see why a path is or is not reported.",
     example: Some(Example {
         bad: "
 -- skills/book-room/SKILL.md --
@@ -48,15 +47,15 @@ Atrium, 12 seats.
 /// One path that leads nowhere.
 struct Broken<'a> {
     /// The surest first.
-    mentions: Vec<&'a PathReference>,
+    mentions: Vec<Cow<'a, Reference>>,
     severity: Severity,
-    other_case: Option<WorkspacePathBuf>,
+    is_in_other_case: bool,
 }
 
 fn check(cx: &mut Context) {
     let (view, id) = (cx.view, cx.id);
     let mut all = broken_paths(view, id);
-    if all.is_empty() || !view.answers_for_its_references(id) {
+    if all.is_empty() || !view.referrer(id).is_checked() {
         return;
     }
 
@@ -77,7 +76,7 @@ fn check(cx: &mut Context) {
             same.flat_map(|broken| broken.mentions).map(|mention| mention.span).collect()
         };
         if let Some(elsewhere) =
-            gone.map_or(Some(Elsewhere::none()), |name| shared_cause::elsewhere(cx, name, in_file))
+            gone.map_or(Some(Elsewhere::default()), |name| shared_cause::elsewhere(cx, name, in_file))
         {
             elsewhere.add_to(report(cx, &first, &others, folder));
         }
@@ -85,106 +84,53 @@ fn check(cx: &mut Context) {
 }
 
 fn broken_paths<'a>(view: &View<'a>, id: FileId) -> Vec<Broken<'a>> {
-    let Some(document) = view.document(id) else { return Vec::new() };
-    let plain = |reference: &'a PathReference| reference.path.trim_start_matches("./");
+    let referrer = view.referrer(id);
 
     // A manifest's entry is a `dead-route`.
-    let mut references: Vec<&PathReference> =
-        document.facts.references.paths.iter().filter(|it| it.form != Form::Entry).collect();
-    references.sort_by_key(|reference| (plain(reference), reference.form));
+    let mut missing = referrer.followed_paths();
+    missing.retain(|path| path.is_missing() && path.reference.form != Form::Entry);
+    missing.sort_by(|a, b| {
+        (a.reference.plain(), a.reference.form).cmp(&(b.reference.plain(), b.reference.form))
+    });
 
-    let broken = |mentions: &[&'a PathReference]| {
-        let first = mentions[0];
-        let is_sure = first.form == Form::Link && !first.is_optional;
-        if !is_sure && mentions.iter().any(|mention| mention.is_optional) {
-            return None;
-        }
-
-        let other_case = match view.follow_path(id, first) {
-            PathTarget::OtherCase(file) => Some(file),
-            PathTarget::Missing if is_sure || !teaches_skills(view, id) => None,
-            _ => return None,
+    let is_skill = view.skill(id).is_some();
+    let broken = |mentions: &[Followed<'a>]| {
+        let first = &mentions[0];
+        let severity = match first.reference.form {
+            Form::Link | Form::Variable if is_skill => Severity::Error,
+            Form::References | Form::Scripts if referrer.sibling_with(&first.reference).is_some() => {
+                Severity::Info
+            }
+            _ => Severity::Warning,
         };
-        let severity = level(view, id, first).or(other_case.as_ref().map(|_| Severity::Warning))?;
-        Some(Broken { mentions: mentions.to_vec(), severity, other_case })
+
+        Broken {
+            mentions: mentions.iter().map(|mention| mention.reference.clone()).collect(),
+            severity,
+            is_in_other_case: matches!(first.verdict, Verdict::Missing(Evidence::OtherCase(_))),
+        }
     };
 
-    let mut all: Vec<Broken> = references.chunk_by(|a, b| plain(a) == plain(b)).filter_map(broken).collect();
+    let mut all: Vec<Broken> =
+        missing.chunk_by(|a, b| a.reference.plain() == b.reference.plain()).map(broken).collect();
     all.sort_by_key(|broken| (std::cmp::Reverse(broken.severity), broken.mentions[0].span));
     all
 }
 
-/// A skill about writing skills is full of paths that are only illustrations.
-fn teaches_skills(view: &View, id: FileId) -> bool {
-    let owner = view.owner(id).and_then(|skill| view.skill(skill));
-    let names = [owner.map_or("", |(document, _)| &document.folder_name), view.path(id).file_name()];
-
-    names
-        .iter()
-        .flat_map(|name| name.split(['-', '_']))
-        .any(|word| word.starts_with("skill") && word != "skill.md")
-        || owner.is_some_and(|(_, skill)| cues::descriptions::TEACHES_SKILLS.is_match(skill.description()))
-}
-
-/// `None` where such a path is too often something else.
-fn level(view: &View, id: FileId, reference: &PathReference) -> Option<Severity> {
-    let (is_skill, owner) = (view.skill(id).is_some(), view.owner(id));
-    let has_folder =
-        |name: &str| owner.is_some_and(|skill| view.exists(&view.path(skill).parent().child(name)));
-    let is_a_siblings = || {
-        owner.is_some_and(|skill| {
-            view.bundler_of(view.catalog_of(skill), &reference.path).is_some_and(|holder| holder != skill)
-        })
-    };
-    let is_near = || view.files_meant(id, reference).1;
-
-    let is_wanted = match reference.form {
-        Form::Link | Form::Variable if is_skill => return Some(Severity::Error),
-        Form::References | Form::Scripts if is_skill && is_a_siblings() => return Some(Severity::Info),
-        Form::Link if owner.is_some() => {
-            // A page may show what the agent is to write, with links into folders of the user's project.
-            let top = reference.path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
-            let is_ours = top.is_none_or(|top| {
-                top == ".." || has_folder(top) || view.exists(&view.path(id).parent().child(top))
-            });
-
-            reference.skill_name().is_some() || is_near() || (is_ours && most_links_lead_somewhere(view, id))
-        }
-        Form::References => (is_skill || has_folder("references")) && !is_a_siblings(),
-        Form::Scripts => has_folder("scripts") && (is_skill || is_near()),
-        Form::Assets => has_folder("assets") && is_near(),
-        _ => true,
-    };
-    is_wanted.then_some(Severity::Warning)
-}
-
-/// A page that was copied from some product's manual brings along links that were never meant to work here.
-fn most_links_lead_somewhere(view: &View, id: FileId) -> bool {
-    let links = view.document(id).into_iter().flat_map(|page| &page.facts.references.paths);
-    let links = links.filter(|link| link.form == Form::Link).take(40);
-
-    let (missing, found): (Vec<_>, Vec<_>) =
-        links.partition(|link| view.follow_path(id, link) == PathTarget::Missing);
-    missing.len() <= found.len()
-}
-
 /// The name of the skill that the path goes through, if there is none of that name.
-fn gone_skill<'a>(view: &View, broken: &Broken<'a>) -> Option<&'a str> {
+fn gone_skill<'a>(view: &View, broken: &'a Broken) -> Option<&'a str> {
     let name = broken.mentions[0].skill_name().filter(|_| broken.severity == Severity::Warning)?;
     view.named(name).next().is_none().then_some(name)
 }
 
 /// The folder of the skill's own that the path starts with, if that whole folder is missing.
-fn gone_folder<'a>(view: &View, id: FileId, broken: &Broken<'a>) -> Option<&'a str> {
-    let first = broken.mentions[0];
-    let (folder, _) = first
-        .path
-        .trim_start_matches("./")
-        .split_once('/')
-        .filter(|(folder, _)| first.form <= Form::Assets && *folder != "..")?;
+fn gone_folder<'a>(view: &View, id: FileId, broken: &'a Broken) -> Option<&'a str> {
+    let (first, referrer) = (&*broken.mentions[0], view.referrer(id));
+    let (folder, _) =
+        first.plain().split_once('/').filter(|(folder, _)| first.form.is_bundled() && *folder != "..")?;
 
-    let base = *view.bases_of(id, first).first()?;
-    (!view.exists(&base.child(folder)) && !view.files_meant(id, first).1).then_some(folder)
+    let base = *referrer.bases_of(first).first()?;
+    (!view.exists(&base.child(folder)) && !referrer.files_meant(first).1).then_some(folder)
 }
 
 fn report<'c>(
@@ -193,8 +139,8 @@ fn report<'c>(
     others: &[Broken],
     folder: Option<&str>,
 ) -> &'c mut Finding {
-    let (view, id, first) = (cx.view, cx.id, broken.mentions[0]);
-    let nearest = view.files_meant(id, first).0.first().map(|file| code(&view.respelled(id, first, file)));
+    let (id, referrer, first) = (cx.id, cx.view.referrer(cx.id), &*broken.mentions[0]);
+    let nearest = referrer.files_meant(first).0.first().map(|file| code(&referrer.respelled(first, file)));
 
     let (fault, advice) = match (folder, nearest) {
         (Some(folder), _) => (
@@ -205,12 +151,12 @@ fn report<'c>(
             ),
             "Add the folder or correct the paths.".into(),
         ),
-        (None, Some(nearest)) if broken.other_case.is_some() => (
-            format!("{}, which is not found where letter case matters", code(&first.path)),
+        (None, Some(nearest)) if broken.is_in_other_case => (
+            format!("{}, which is not found where letter case matters", code(&first.text)),
             format!("Write {nearest}."),
         ),
         (None, nearest) => (
-            format!("{}, which is not there for the agent to open", code(&first.path)),
+            format!("{}, which is not there for the agent to open", code(&first.text)),
             nearest.map_or("Add the file or correct the path.".into(), |nearest| {
                 format!("Did you mean {nearest}?")
             }),
@@ -221,6 +167,6 @@ fn report<'c>(
     let rest = broken.mentions[1..].iter().chain(others.iter().flat_map(|other| &other.mentions));
     cx.report(first.span, message)
         .at_level(broken.severity)
-        .with_fix(FixHint::FindFile(first.path.clone()))
+        .with_fix(FixHint::FindFile(first.text.clone()))
         .also(rest.map(|mention| (id, mention.span)), "also here")
 }

@@ -1,17 +1,21 @@
-//! `retired-route`: a live route leads to a deprecated skill.
+//! `retired-route`: a live route or reference leads to a deprecated or archived skill.
 
 use super::context::{Context, code};
+use super::shared_cause;
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
+use crate::index::references::{Evidence, Verdict};
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
     id: RuleId::RetiredRoute,
     severity: Severity::Warning,
-    summary: "A live route leads to a deprecated skill.",
+    summary: "A live route or reference leads to a deprecated or archived skill.",
     explanation: "\
 The resolver still sends requests to a skill whose frontmatter has `status: deprecated` or `deprecated: true`. Nothing is
-said of a route that is itself marked as deprecated, or of a skill that passes its requests on with `redirect_to`.",
+said of a route that is itself marked as deprecated, or of a skill that passes its requests on with `redirect_to`.
+
+It is also reported where a live file calls or lists a skill that now lies only in a folder such as `archive`.",
     example: Some(Example {
         bad: r#"
 -- skills/RESOLVER.md --
@@ -38,10 +42,31 @@ status: deprecated
 | "what is on today" | `skills/agenda/SKILL.md` |
 "#,
     }),
-    check: Check::Skill(check),
+    check: Check::File(check),
 };
 
-fn check(cx: &mut Context, skill: &Skill) {
+fn check(cx: &mut Context) {
+    if let Some(skill) = cx.document.skill() {
+        check_routes(cx, skill);
+    }
+
+    let archived = |verdict: &Verdict| match verdict {
+        Verdict::Missing(Evidence::Archived(skill)) => Some(*skill),
+        _ => None,
+    };
+    for (name, elsewhere) in shared_cause::missing_names(cx, |_, name| archived(&name.verdict).is_some()) {
+        let Some(skill) = archived(&name.verdict) else { continue };
+        let message = format!(
+            "{} names {}, which was put away in {}, so no host loads it. Name another skill, or bring it back.",
+            cx.source(),
+            code(&name.reference.text),
+            code(cx.view.path(skill).parent().parent())
+        );
+        elsewhere.add_to(cx.report(name.reference.span, message).with_fix(FixHint::DropName));
+    }
+}
+
+fn check_routes(cx: &mut Context, skill: &Skill) {
     if !skill.is_deprecated() || skill.frontmatter.field("redirect_to").is_some() {
         return;
     }

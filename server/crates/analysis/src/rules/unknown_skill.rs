@@ -3,9 +3,9 @@
 use super::context::{Context, code};
 use super::shared_cause;
 use super::{Check, Example, FixHint, Rule, RuleId};
-use crate::facts::references::{NameForm, NameReference};
+use crate::facts::references::Form;
 use crate::facts::skill::Skill;
-use crate::index::references::NameTarget;
+use crate::index::references::{Evidence, Followed, Verdict};
 use crate::index::{FileId, View};
 use crate::settings::Severity;
 
@@ -18,9 +18,9 @@ The skill was renamed or removed, and the agent is still sent to it. Names are c
 `related_skills` and a subagent's `skills`, in lists and tables of skills, in lane matrices, and in calls such as
 `Skill(agenda)`, `office:agenda` and `$agenda`. [References](references.md) has the details.
 
-A name may also be that of a subagent or a command. A list is checked only where at least half of it resolves, or the
-name is a near miss, since other lists name other people's skills. Nothing is said of a name that is marked as planned
-or as another pack's, or that is under `external` in the settings.",
+A name may also be that of a subagent or a command. A list is checked where enough of it resolves, or it is the
+catalog's own index. A name in prose, such as `/agenda`, is reported only where it is a near miss. Run
+`skillsight check --explain FILE` to see why a name is or is not reported.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -59,56 +59,46 @@ fn check(cx: &mut Context) {
     }
 
     let (view, id) = (cx.view, cx.id);
-    let mut missing = missing_names(view, id);
-    if missing.is_empty() || !view.answers_for_its_references(id) {
-        return;
-    }
-
-    missing.sort_by_key(|reference| (&reference.name, reference.span));
-    for mentions in missing.chunk_by(|a, b| a.name == b.name) {
-        let (first, name) = (mentions[0], &*mentions[0].name);
-        let in_file = |file| {
-            missing_names(view, file)
-                .into_iter()
-                .filter(|other| *other.name == *name)
-                .map(|other| other.span)
-                .collect()
-        };
-        let Some(elsewhere) = shared_cause::elsewhere(cx, name, in_file) else { continue };
-
-        let (advice, hint) = advice(view, id, name);
-        let effect = match first.form {
-            NameForm::Preload => "the subagent starts without it",
-            NameForm::Call | NameForm::Prefixed | NameForm::Dollar | NameForm::OwnPrompt => "the call fails",
+    for (name, elsewhere) in shared_cause::missing_names(cx, |file, name| is_unknown(view, file, name)) {
+        let reference = &name.reference;
+        let effect = match reference.form {
+            Form::Preload => "the subagent starts without it",
+            Form::Call | Form::Prefixed | Form::Dollar | Form::OwnPrompt | Form::Told => "the call fails",
             _ => "whoever looks for it finds nothing",
         };
-        let message = format!(
-            "{} names {}, which is no skill, command or subagent here, so {effect}. {advice}",
-            cx.source(),
-            code(name)
-        );
 
-        let finding = cx.report(first.span, message).with_fix(hint.or(Some(FixHint::DropName)));
-        elsewhere.add_to(finding.also(mentions[1..].iter().map(|other| (id, other.span)), "also here"));
+        let (cause, advice, hint) = match (&name.verdict, reference.qualifier.as_deref()) {
+            (Verdict::Missing(Evidence::OtherPlugin(skill)), Some(plugin)) => {
+                let own = view.plugins_of(*skill).next().unwrap_or_default();
+                let advice = format!("Write {}.", code(&format!("{own}:{}", reference.text)));
+                (format!("is not in the plugin {}", code(plugin)), advice, None)
+            }
+            _ => {
+                let (advice, hint) = advice(view, id, &reference.text);
+                ("is no skill, command or subagent here".into(), advice, hint.or(Some(FixHint::DropName)))
+            }
+        };
+
+        let message =
+            format!("{} names {}, which {cause}, so {effect}. {advice}", cx.source(), code(&reference.text));
+        elsewhere.add_to(cx.report(reference.span, message).with_fix(hint));
     }
 }
 
-fn missing_names<'a>(view: &View<'a>, id: FileId) -> Vec<&'a NameReference> {
-    // A lane matrix has a message of its own.
-    let matrix = view.skill(id).map_or(&[][..], |(_, skill)| &skill.matrix);
-    let missing = view.follow_names(id).into_iter().filter(|(_, target)| *target == NameTarget::Missing);
-    missing
-        .map(|(reference, _)| reference)
-        .filter(|reference| matrix.iter().all(|row| row.skill_span != reference.span))
-        .collect()
+/// An archived skill is a `retired-route`, and a lane matrix has a message of its own.
+fn is_unknown(view: &View, file: FileId, name: &Followed) -> bool {
+    let matrix = view.skill(file).map_or(&[][..], |(_, skill)| &skill.matrix);
+    !matches!(name.verdict, Verdict::Missing(Evidence::Archived(_)))
+        && matrix.iter().all(|row| row.skill_span != name.reference.span)
 }
 
 fn advice(view: &View, id: FileId, name: &str) -> (String, Option<FixHint>) {
-    let Some(nearest) = view.skill_named_like(id, name).map(|skill| view.label(skill)) else {
+    let Some(nearest) = view.referrer(id).skill_named_like(name).map(|skill| view.label(skill)) else {
         return ("Correct or remove the name, or list it under `external` in the settings.".into(), None);
     };
 
-    let hint = if view.skill_misspelt_as(id, name).is_some() { FixHint::Respell } else { FixHint::Suggest };
+    let hint =
+        if view.referrer(id).skill_misspelt_as(name).is_some() { FixHint::Respell } else { FixHint::Suggest };
     (format!("Did you mean {}?", code(nearest)), Some(hint(nearest.into())))
 }
 
@@ -126,7 +116,8 @@ fn check_matrix(cx: &mut Context, skill: &Skill) {
             // This column holds nothing but skills, so even a short name's slip has one clear answer.
             let hint = cx
                 .view
-                .skill_named_like(cx.id, name)
+                .referrer(cx.id)
+                .skill_named_like(name)
                 .map(|skill| FixHint::Respell(cx.view.label(skill).into()));
             cx.report(row.skill_span, message).with_fix(hint);
         }

@@ -6,7 +6,7 @@ use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::Kind;
 use crate::facts::references::sources;
 use crate::index::FileId;
-use crate::index::references::PathTarget;
+use crate::index::references::Location;
 use crate::settings::Severity;
 use syntax::text::accents;
 use syntax::text::commands::word_in;
@@ -60,8 +60,8 @@ fn check(cx: &mut Context) {
 
 fn check_manifest(cx: &mut Context) {
     let (view, id, facts) = (cx.view, cx.id, &cx.document.facts);
-    let entries = facts.references.paths.iter().filter_map(|entry| match view.follow_path(id, entry) {
-        PathTarget::Found { file, .. } => Some(file),
+    let entries = facts.references.paths().filter_map(|entry| match view.referrer(id).locate(entry) {
+        Location::At { file, .. } => Some(file),
         _ => None,
     });
     let entries: Vec<WorkspacePathBuf> = entries.collect();
@@ -93,8 +93,7 @@ fn check_manifest(cx: &mut Context) {
 
 fn check_index(cx: &mut Context) {
     let (view, home) = (cx.view, cx.document.folder());
-    let mut listed: Vec<FileId> =
-        view.skills_referred_to(cx.id).into_iter().map(|(_, skill)| skill).collect();
+    let mut listed: Vec<FileId> = view.referrer(cx.id).skills().into_iter().map(|(_, skill)| skill).collect();
     listed.sort_by_key(|&skill| (view.catalog_of(skill), skill));
     listed.dedup();
 
@@ -114,7 +113,7 @@ fn check_index(cx: &mut Context) {
 fn forgotten(cx: &Context, mut skills: Vec<FileId>) -> Vec<FileId> {
     let view = cx.view;
     let Some(text) =
-        view.text(&cx.document.path).filter(|_| !skills.is_empty() && view.answers_for_its_references(cx.id))
+        view.text(&cx.document.path).filter(|_| !skills.is_empty() && view.referrer(cx.id).is_checked())
     else {
         return Vec::new();
     };

@@ -44,7 +44,7 @@ fn check(cx: &mut Context) {
     let is_script = document.kind == Kind::Script;
     let is_run = || view.owner(id).is_some_and(|skill| view.entry_scripts(skill).contains(&id));
     if !(if is_script { is_run() } else { document.skill().is_some() || sources::is_caller(&document.path) })
-        || !view.answers_for_its_references(id)
+        || !view.referrer(id).is_checked()
     {
         return;
     }

@@ -31,7 +31,7 @@ pub trait Change {
     fn text(&self, file: &WorkspacePath, text: &str, span: Span) -> String;
 }
 
-struct NoChange;
+pub struct NoChange;
 
 impl Change for NoChange {
     fn path(&self, old: &WorkspacePath) -> WorkspacePathBuf {

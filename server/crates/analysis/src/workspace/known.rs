@@ -108,14 +108,21 @@ impl Known {
         let (now, after) = (Printer::now(workspace), Printer::after(workspace, change));
         let mut carried = Known::default();
 
-        for finding in workspace.findings() {
+        let mut findings = workspace.findings();
+        findings.sort_by_key(|finding| finding.severity);
+
+        for finding in findings {
             for fault in finding.faults() {
                 if let Some(severity) = self.take(now.fault(finding, &fault), finding.severity) {
                     carried.add(after.fault(finding, &fault), Some(severity), 1);
                 }
             }
+
+            // A shared finding may be shown at another of its places afterwards.
             if self.take_exactly(now.whole(finding), None) {
-                carried.add(after.whole(finding), None, 1);
+                for fault in finding.faults() {
+                    carried.add(after.fault(finding, &fault), Some(finding.severity), 1);
+                }
             }
         }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::reader::Reader;
 use super::{Mode, STATE_FOLDER, Workspace};
 use crate::disk::Staged;
+use crate::disk::folders::is_for_tests;
 use crate::disk::walk::{Listing, Walk};
 use crate::facts::{Facts, Kind};
 use crate::index::document::{Content, Document};
@@ -182,6 +183,9 @@ impl Workspace {
         // The links come first, since they lead to unsaved buffers too.
         self.links.retain(|link, _| !link.is_within(only));
         self.links.extend(listing.links.iter().cloned());
+
+        self.test_folders.retain(|folder| !folder.is_within(only));
+        self.test_folders.extend(listing.folders.iter().filter(|folder| is_for_tests(folder)).cloned());
 
         let unlisted = self.buffers.keys().filter(|real| !is_searched || files.metadata(real).is_err());
         let unlisted: Vec<WorkspacePathBuf> = unlisted.flat_map(|real| self.names_of(real)).collect();

@@ -1,7 +1,7 @@
 //! Carries a baseline's entries along when files move and names are rewritten.
 
 use super::edit::Operation;
-use analysis::workspace::fingerprint::Change;
+use analysis::workspace::fingerprint::{Change, NoChange};
 use analysis::workspace::{Workspace, baseline};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -32,7 +32,8 @@ fn edit(workspace: &Workspace, planned: &Planned) -> Option<Operation> {
     let text = workspace.current_text(&file).ok()?;
 
     let known = baseline::parse(&text).ok()?;
-    let (before, after) = (baseline::render(&known), baseline::render(&known.carried(workspace, planned)));
+    let before = baseline::render(&known.clone().carried(workspace, &NoChange));
+    let after = baseline::render(&known.carried(workspace, planned));
     let after = (after != before).then(|| after.replace('\n', syntax::text::lines::line_ending(&text)))?;
     Some(Operation::rewrite(&file, &text, &after))
 }

@@ -33,7 +33,7 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
         let successor = site
             .view
             .skill(retired)
-            .and_then(|(_, skill)| site.view.skill_called(retired, skill.successor()?));
+            .and_then(|(_, skill)| site.view.referrer(retired).skill_called(skill.successor()?));
         fixes.extend(successor.and_then(|skill| repoint(site, route, target, skill, Safety::Manual)));
     } else {
         let skills = || {

@@ -61,11 +61,11 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
 pub(super) fn add_to_plugin(site: &Site, manifest: FileId, list: Span) -> Option<Fix> {
     let document = site.view.document(manifest)?;
     let plugin = document.facts.plugins.iter().find(|plugin| plugin.list == Some(list))?;
-    let last = document.facts.references.paths.iter().rfind(|entry| list.touches(entry.span))?;
+    let last = document.facts.references.paths().rfind(|entry| list.touches(entry.span))?;
     let text = &site.workspace.source(&document.path)?.text;
 
-    let lead = if last.path.starts_with("./") { "./" } else { "" };
-    let place = if last.path.ends_with(".md") { &site.document.path } else { site.document.folder() };
+    let lead = if last.text.starts_with("./") { "./" } else { "" };
+    let place = if last.text.ends_with(".md") { &site.document.path } else { site.document.folder() };
     let entry = json!(format!("{lead}{}", place.relative_to(&plugin.folder)));
 
     let quoted = Span::new(last.span.start() - 1, last.span.end() + 1);

@@ -2,20 +2,23 @@
 
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
-use analysis::facts::references::{Form, PathReference};
+use analysis::facts::references::{Form, Reference};
 use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path, pattern};
 
 pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
-    let (view, id, plain) = (site.view, site.finding.file, written.trim_start_matches("./"));
-    let all = site.document.facts.references.paths.iter();
-    let mentions: Vec<&PathReference> =
-        all.filter(|mention| mention.path.trim_start_matches("./") == plain).collect();
+    let (referrer, plain) = (site.view.referrer(site.finding.file), written.trim_start_matches("./"));
+    let all = referrer.followed_paths();
+    let mentions: Vec<&Reference> = all
+        .iter()
+        .filter(|it| it.is_missing() && it.reference.plain() == plain)
+        .map(|it| &*it.reference)
+        .collect();
     let Some(&first) = mentions.iter().find(|mention| mention.span == site.finding.span) else {
         return Vec::new();
     };
 
-    let (candidates, is_near) = view.files_meant(id, first);
+    let (candidates, is_near) = referrer.files_meant(first);
     let is_clear = matches!(&candidates[..], [file] if is_near && !may_mean_another(site, first, file))
         && !mentions.iter().any(|mention| is_in_a_drawn_tree(site.text, mention.span));
     let safety = if is_clear { Safety::Unsafe } else { Safety::Manual };
@@ -23,7 +26,7 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let correct = |file: &WorkspacePathBuf| {
         let mut edits = Vec::new();
         for mention in &mentions {
-            let spelled = view.respelled(id, mention, file);
+            let spelled = referrer.respelled(mention, file);
             if mention.form != Form::Link {
                 edits.push(site.edit(mention.span, &spelled));
                 continue;
@@ -34,7 +37,7 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
             edits.extend(label.map(|label| site.edit(label, &spelled)));
             edits.push(site.edit(mention.span, &path::for_link(&spelled)));
         }
-        Fix::new(format!("Change to `{}`", view.respelled(id, first, file)), safety, edits)
+        Fix::new(format!("Change to `{}`", referrer.respelled(first, file)), safety, edits)
     };
 
     match candidates.as_slice() {
@@ -44,18 +47,18 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
 }
 
 /// Whether `file` has only its name in common with what the author had in mind.
-fn may_mean_another(site: &Site, reference: &PathReference, file: &WorkspacePath) -> bool {
-    let (view, id) = (site.view, site.finding.file);
+fn may_mean_another(site: &Site, reference: &Reference, file: &WorkspacePath) -> bool {
+    let (view, referrer) = (site.view, site.view.referrer(site.finding.file));
     let is_installed_apart = reference.form == Form::Installed
         && reference.skill_name().is_some_and(|name| {
-            view.skill_called(id, name).or_else(|| view.skill_misspelt_as(id, name)).is_none()
+            referrer.skill_called(name).or_else(|| referrer.skill_misspelt_as(name)).is_none()
         });
 
     // A file that a run writes often has a sample of the same name.
     let sample = pattern!(r"(?i)(?:^|/)(example|sample|template|fixture|test)s?/");
     let inside = view.skill_around(file).and_then(|skill| file.below(view.path(skill).parent()));
     let is_a_sample = inside.and_then(|inside| sample.captures(inside)).is_some_and(|folder| {
-        reference.form != Form::Link && !reference.path.to_lowercase().contains(&folder[1].to_lowercase())
+        reference.form != Form::Link && !reference.text.to_lowercase().contains(&folder[1].to_lowercase())
     });
 
     is_installed_apart || is_a_sample
@@ -69,20 +72,20 @@ fn is_in_a_drawn_tree(text: &str, span: Span) -> bool {
 }
 
 /// The text of a link, if it spells out the end of the wrong path and so would go on misleading.
-fn stale_label(text: &str, link: &PathReference, file: &WorkspacePath) -> Option<Span> {
+fn stale_label(text: &str, link: &Reference, file: &WorkspacePath) -> Option<Span> {
     let before = &text[line_at(text, link.span.start()).start()..link.span.start()];
     let label = pattern!(r"\[`?([^\s\[\]`]+\.\w+)`?\]\($").captures(before)?.get(1)?.as_str();
 
     let end = label.trim_start_matches(['.', '/']);
     let is_stale =
-        link.path.ends_with(end) && (*link.path == *label && label.contains('/') || !file.ends_with(end));
+        link.text.ends_with(end) && (*link.text == *label && label.contains('/') || !file.ends_with(end));
     is_stale.then(|| Span::of(label, text))
 }
 
 /// A page of the skill's own, as a stub.
-fn create(site: &Site, reference: &PathReference) -> Option<Fix> {
-    let skill = site.view.owner(site.finding.file).filter(|_| reference.form <= Form::Assets)?;
-    let file = site.view.bases_of(site.finding.file, reference).first()?.join(&reference.path)?;
+fn create(site: &Site, reference: &Reference) -> Option<Fix> {
+    let skill = site.view.owner(site.finding.file).filter(|_| reference.form.is_bundled())?;
+    let file = site.view.referrer(site.finding.file).bases_of(reference).first()?.join(&reference.text)?;
 
     let is_own_page = file.is_within(site.view.path(skill).parent())
         && file.extension() == Some("md")
@@ -91,7 +94,7 @@ fn create(site: &Site, reference: &PathReference) -> Option<Fix> {
         "<!-- SKILLIFY_STUB: write what {} needs from this file -->\n",
         site.view.label(skill).replace("--", "-")
     );
-    let title = format!("Create `{}`", reference.path.trim_start_matches("./"));
+    let title = format!("Create `{}`", reference.plain());
     (is_own_page && !site.workspace.is_taken(&file))
         .then(|| Fix::new(title, Safety::Manual, vec![Operation::Create { file, text }]))
 }

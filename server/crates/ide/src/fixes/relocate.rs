@@ -9,7 +9,10 @@ use std::path::PathBuf;
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
 use super::{Safety, Site};
-use crate::mentions::{self, Mention, PathMention};
+use crate::mentions::{self, Mention};
+use analysis::facts::references::Form;
+use analysis::facts::references::exact::opens_link;
+use analysis::index::references::{Target, Verdict};
 use analysis::workspace::Workspace;
 use syntax::text::accents::are_same;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
@@ -111,17 +114,23 @@ fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let names: Vec<&str> = moves.iter().map(|(from, _)| from.file_name()).collect();
     let is_moved = |file: &WorkspacePath| moves.iter().any(|(from, _)| file.is_within(from));
     let found = mentions::everywhere(workspace, &names, is_moved);
-    let edits = found.into_iter().filter_map(|(file, mention)| match mention {
-        Mention::Path(mention) if !patterns::is_pattern(workspace, &file, mention.span) => {
-            Some(Operation::Edit { span: mention.span, text: respelled(workspace, &mention, moves)?, file })
-        }
-        _ => None,
-    });
-    edits.collect()
+    let edit = |mention: Mention| {
+        let (span, is_firm) = (mention.found.reference.span, mention.found.reference.form.is_firm());
+        let text = respelled(workspace, &mention, moves)?;
+        (is_firm && !patterns::is_pattern(workspace, &mention.file, span)).then_some(Operation::Edit {
+            file: mention.file,
+            span,
+            text,
+        })
+    };
+    found.into_iter().filter_map(edit).collect()
 }
 
-/// `None` if the path as written will still lead to the same file.
-fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Option<String> {
+/// `None` if it is no path, or as written will still lead to the same file.
+fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]) -> Option<String> {
+    let Verdict::Found(Target::Path { base, file }) = &mention.found.verdict else { return None };
+    let (written, span) = (&*mention.found.reference.text, mention.found.reference.span);
+
     let after = |place: &WorkspacePath| {
         let moved = moves.iter().find_map(|(from, to)| {
             // A link to the whole catalog moves with it.
@@ -137,16 +146,15 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
         moved.unwrap_or_else(|| place.to_owned())
     };
 
-    let (base, target) = (after(&mention.base), after(&mention.target));
+    let (base, target) = (after(base), after(file));
     let leads_there = |spelled: &str| base.join(spelled).is_some_and(|file| are_same(&file, &target));
-    if leads_there(&mention.written) {
+    if leads_there(written) {
         return None;
     }
 
     // `../old/x`, written inside `old`, keeps its shape.
     let renamed = moves.iter().map(|(from, to)| {
-        let parts = mention
-            .written
+        let parts = written
             .split('/')
             .map(|part| if are_same(part, from.file_name()) { to.file_name() } else { part });
         parts.collect::<Vec<_>>().join("/")
@@ -154,13 +162,19 @@ fn respelled(workspace: &Workspace, mention: &PathMention, moves: &[Move]) -> Op
 
     let spelled = renamed.into_iter().find(|spelled| leads_there(spelled)).unwrap_or_else(|| {
         let spelled = target.relative_to(&base);
-        let lead = if mention.written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
-        format!("{lead}{spelled}{}", if mention.written.ends_with('/') { "/" } else { "" })
+        let lead = if written.starts_with("./") && !spelled.starts_with("..") { "./" } else { "" };
+        format!("{lead}{spelled}{}", if written.ends_with('/') { "/" } else { "" })
     });
 
+    // Alone in quotes or backticks, a path is not ended by a space.
+    let (before, quotes) = (&mention.text[..span.start()], ['`', '"', '\'']);
+    let is_enclosed = before.ends_with(quotes) && mention.text[span.end()..].starts_with(quotes);
+    let is_link =
+        mention.found.reference.form == Form::Link || opens_link(before, before.trim_end_matches('/').len());
+
     Some(match spelled.contains([' ', '(', ')']) {
-        _ if mention.is_link => path::for_link(&spelled),
-        true if !mention.is_enclosed => format!("'{spelled}'"),
+        _ if is_link => path::for_link(&spelled),
+        true if !is_enclosed => format!("'{spelled}'"),
         _ => spelled,
     })
 }

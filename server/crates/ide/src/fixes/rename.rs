@@ -1,4 +1,4 @@
-//! Renames a skill or a lane everywhere, as one edit.
+//! Renames a skill or a lane as one edit.
 
 mod leftovers;
 
@@ -12,8 +12,9 @@ use analysis::index::{FileId, View};
 use analysis::rules::RuleId;
 use analysis::workspace::Workspace;
 use syntax::text::accents::are_same;
+use syntax::text::lines::{Unit, line_at};
 use syntax::text::phrase::normalize;
-use syntax::text::{WorkspacePath, excerpt};
+use syntax::text::{WorkspacePath, excerpt, secrets};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenameError {
@@ -246,20 +247,62 @@ fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
     }
 }
 
-/// Rewrites each mention of the skill by one of the `old` names.
+/// Rewrites each firm reference to the skill by one of the `old` names.
 pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
     let view = workspace.view();
-    let edits = mentions::of_skill_as(workspace, id, old).into_iter().filter_map(|(file, mention)| {
-        let Mention::Name(mention) = mention else { return None };
-        let is_bare_yaml = view.document_at(&file).and_then(|id| view.skill(id)).is_some_and(|(_, skill)| {
-            skill.frontmatter.get("name").is_some_and(|name| name.span == mention.span)
+    let edit = |Mention { file, found, .. }: Mention| {
+        let span = found.reference.span;
+        let skill = view.document_at(&file).and_then(|id| view.skill(id));
+        let is_bare_yaml =
+            skill.and_then(|(_, skill)| skill.frontmatter.get("name")).is_some_and(|it| it.span == span);
+        Operation::Edit { file, span, text: if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() } }
+    };
+    namings(workspace, id, old, new).filter(|it| it.found.reference.form.is_firm()).map(edit).collect()
+}
+
+/// The edits to words that may or may not mean the skill, which [`skill`] leaves for the user to confirm.
+pub fn loose_edits(workspace: &Workspace, id: FileId, new: &str) -> Vec<Operation> {
+    let old = mentions::names_of(&workspace.view(), id);
+    let loose = namings(workspace, id, &old, new)
+        .filter(|it| !it.found.reference.form.is_firm() && !copies::is_invalid_text(workspace, &it.file));
+
+    let edits =
+        loose.map(|it| Operation::Edit { file: it.file, span: it.found.reference.span, text: new.into() });
+    copies::spread(workspace, edits.collect()).unwrap_or_default()
+}
+
+/// Each edited line, once: its `path:line` after the moves among `operations`, and the words round the edit.
+pub fn places(workspace: &Workspace, edits: &[Operation], operations: &[Operation]) -> Vec<(String, String)> {
+    let mut places: Vec<(String, String)> = Vec::new();
+
+    for same in edits.chunk_by(|a, b| a.file() == b.file()) {
+        let Some(source) = workspace.source(same[0].file()) else { continue };
+        let moved = operations.iter().find_map(|operation| match operation {
+            Operation::Move { file, to } => Some(to.child(same[0].file().below(file)?)),
+            _ => None,
         });
-        let text = if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() };
-        let is_sure = mention.is_binding || are_same(&mention.written, view.label(id));
+        let file = moved.as_deref().unwrap_or(same[0].file());
 
-        (is_sure && old.iter().any(|old| are_same(old, &mention.written)) && *mention.written != *new)
-            .then_some(Operation::Edit { file, span: mention.span, text })
-    });
+        for edit in same {
+            let Operation::Edit { span, .. } = edit else { continue };
+            let (number, _) = source.position(span.start(), Unit::Bytes);
+            let line = secrets::masked(line_at(&source.text, span.start()).slice(&source.text));
 
-    edits.collect()
+            let at = line.find(span.slice(&source.text)).unwrap_or(0);
+            let words = excerpt(line[line.floor_char_boundary(at.saturating_sub(30))..].trim());
+            places.push((format!("{file}:{}", number + 1), words));
+        }
+    }
+
+    places.dedup_by(|next, kept| next.0 == kept.0);
+    places
+}
+
+fn namings(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> impl Iterator<Item = Mention> {
+    mentions::of_skill(workspace, id, old).into_iter().filter(move |mention| {
+        let reference = &mention.found.reference;
+        reference.form.is_name()
+            && *reference.text != *new
+            && old.iter().any(|old| are_same(old, &reference.text))
+    })
 }

@@ -8,7 +8,7 @@ use super::folder::{Escapes, Reader};
 use super::withheld::Exceptions;
 use super::{Bundle, CATALOG, Route, is_configuration};
 use analysis::disk::Presence;
-use analysis::facts::references::after_skill_variable;
+use analysis::facts::references::{Reference, after_skill_variable};
 use analysis::index::document::Document;
 use analysis::index::{FileId, View};
 use analysis::suite;
@@ -132,10 +132,11 @@ impl Sharing<'_> {
         };
 
         if let Some(skill) = self.document.skill() {
-            let references =
-                self.document.facts.references.bundled().filter(|reference| !reference.is_optional);
+            let referrer = self.view.document_at(&self.document.path).map(|id| self.view.referrer(id));
+            let is_needed = |it: &&Reference| referrer.as_ref().is_none_or(|from| from.excuse(it).is_none());
+            let references = self.document.facts.references.bundled().filter(is_needed);
             let sources = skill.frontmatter.listed("sources").map(|(source, _)| source);
-            for written in references.map(|reference| &*reference.path).chain(sources) {
+            for written in references.map(|reference| &*reference.text).chain(sources) {
                 unread.extend(take(&self.document.path, written, true, bundle)?);
             }
         }

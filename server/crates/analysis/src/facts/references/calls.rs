@@ -1,71 +1,106 @@
-//! The explicit ways to call a skill: `Skill(steep)`, `kitchen:steep` and `$steep`.
+//! The names in running text: `Skill(steep)`, `kitchen:steep`, `$steep`, `/steep` and "the steep skill".
 
-use super::context::{sentence_around, under_absent_heading, under_sample_heading};
-use super::{NameForm, NameReference};
-use crate::cues;
+use super::{Form, Reference};
 use syntax::parse::markdown::Markdown;
 use syntax::text::{Span, finder, path, pattern};
 
-/// No list starts here, so the calls of one file count as one list.
+/// No list starts at these offsets. A file's explicit calls count as one list, and its other names as another.
 const CALLS: u32 = u32::MAX;
+const PROSE: u32 = u32::MAX - 1;
 
-pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
-    let prose = &text[start..];
-    let mut found: Vec<(NameForm, Option<&str>, &str)> = Vec::new();
+/// These make a call of any name, and the vaguer ones only of a name that is no ordinary word.
+const SURE_VERBS: [&str; 3] = ["run", "invoke", "type"];
+const VAGUER_VERBS: [&str; 8] = ["use", "using", "call", "via", "try", "load", "trigger", "activate"];
 
-    if finder!("Skill(").find(prose.as_bytes()).is_some() {
-        let call = pattern!(
-            r#"(?-u)\bSkill\(\s*\{?\s*(?:"?(?:skill|name|command)"?\s*[:=]\s*)?["'`]?/?(?:([\w-]+):)?([a-z0-9][\w-]*)["'`), ]"#
-        );
-        let parts = call.captures_iter(prose).filter_map(|call| Some((call.get(1), call.get(2)?)));
-        found.extend(
-            parts.map(|(plugin, name)| (NameForm::Call, plugin.map(|it| it.as_str()), name.as_str())),
-        );
+pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
+    let mut found = skill_calls(text, start);
+
+    for at in memchr::memchr3_iter(b':', b'$', b'/', &text.as_bytes()[start..]).map(|at| start + at) {
+        found.extend(after_sign(text, at, body));
     }
-
-    for at in memchr::memchr2_iter(b':', b'$', prose.as_bytes()) {
-        let (before, after) = (&prose[..at], &prose[at + 1..]);
-        let Some(name) = opening_name(after) else { continue };
-
-        if prose[at..].starts_with(':') {
-            found.extend(plugin_before(before).map(|plugin| (NameForm::Prefixed, Some(plugin), name)));
-        } else if body.code_block_at(start + at).is_none() && is_told_to_call(before) {
-            found.push((NameForm::Dollar, None, name));
-        }
+    for at in finder!(" skill").find_iter(&text.as_bytes()[start..]).map(|at| start + at) {
+        found.extend(before_the_word_skill(text, at).filter(|_| body.code_block_at(at).is_none()));
     }
 
     // `Skill(kitchen:steep)` is one call.
-    found.sort_by_key(|(_, _, name)| Span::of(name, text));
-    found.dedup_by_key(|(_, _, name)| Span::of(name, text));
-    found
-        .retain(|(_, _, name)| !body.in_comment(Span::of(name, text).start()) && !path::is_placeholder(name));
+    found.sort_by_key(|name| (name.span, name.form));
+    found.dedup_by_key(|name| name.span);
+    found.retain(|name| !body.in_comment(name.span.start()) && !path::is_placeholder(&name.text));
 
-    let reference = |(form, plugin, name): (NameForm, Option<&str>, &str)| {
-        let span = Span::of(name, text);
-        let is_optional = is_only_talked_about(text, span, body);
-        NameReference {
-            name: name.into(),
-            span,
-            namespace: plugin.map(Box::from),
-            form,
-            list: CALLS,
-            is_optional,
-        }
-    };
-    found.into_iter().map(reference).collect()
+    found.iter_mut().for_each(|name| name.list = if name.form < Form::Told { CALLS } else { PROSE });
+    found.sort_by_key(|name| name.list);
+    found
 }
 
-pub fn in_prompt(text: &str) -> Vec<NameReference> {
+pub fn in_prompt(text: &str) -> Vec<Reference> {
     let names = text.match_indices('$').filter_map(|(at, _)| opening_name(&text[at + 1..]));
-    let reference = |name: &str| NameReference {
-        name: name.into(),
-        span: Span::of(name, text),
-        namespace: None,
-        form: NameForm::OwnPrompt,
-        list: CALLS,
-        is_optional: false,
+    names.map(|name| Reference::new(name, text, Form::OwnPrompt)).collect()
+}
+
+fn skill_calls(text: &str, start: usize) -> Vec<Reference> {
+    if finder!("Skill(").find(&text.as_bytes()[start..]).is_none() {
+        return Vec::new();
+    }
+
+    let call = pattern!(
+        r#"(?-u)\bSkill\(\s*\{?\s*(?:"?(?:skill|name|command)"?\s*[:=]\s*)?["'`]?/?(?:([\w-]+):)?([a-z0-9][\w-]*)["'`), ]"#
+    );
+    let reference = |call: regex::Captures| {
+        let name = Reference::new(call.get(2)?.as_str(), text, Form::Call);
+        Some(name.qualified(call.get(1).map(|plugin| plugin.as_str())))
     };
-    names.map(reference).collect()
+    call.captures_iter(&text[start..]).filter_map(reference).collect()
+}
+
+/// The name after the `:`, `$` or `/` at an offset.
+fn after_sign(text: &str, at: usize, body: &Markdown) -> Option<Reference> {
+    let (before, sign) = (&text[..at], text.as_bytes()[at]);
+    if sign == b'/' && !may_open_a_command(before) {
+        return None;
+    }
+
+    let name = opening_name(&text[at + 1..])?;
+    let is_prose = || body.code_block_at(at).is_none();
+    let form = match sign {
+        b':' => {
+            return Some(Reference::new(name, text, Form::Prefixed).qualified(Some(plugin_before(before)?)));
+        }
+        b'$' if is_prose() && is_told(before, true) => Form::Dollar,
+        b'$' => return None,
+        _ if is_prose() && is_told(before, name.contains('-')) => Form::Told,
+        _ if is_prose() || before.trim_end_matches([' ', '>']).ends_with(['\n', '\r']) => Form::Slash,
+        _ => return None,
+    };
+    Some(Reference::new(name, text, form))
+}
+
+/// Inside a longer piece of code, a slash starts an argument.
+fn may_open_a_command(before: &str) -> bool {
+    let is_an_argument = || {
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+        near.rsplit('\n').next().is_some_and(|line| line.matches('`').count() % 2 == 1)
+    };
+
+    match before.chars().next_back() {
+        // After a closing backtick, it only separates two words.
+        Some('`') => is_an_argument(),
+        Some(last) => {
+            (last.is_whitespace() || "\"'(*|".contains(last) || last > '\u{dff}') && !is_an_argument()
+        }
+        None => true,
+    }
+}
+
+/// The name before the ` skill` at an offset, if it is set off or has a hyphen.
+fn before_the_word_skill(text: &str, at: usize) -> Option<Reference> {
+    let bare = text[..at].trim_end_matches(['`', '*']);
+    let lead = bare.trim_end_matches(is_name_part);
+    let name = opening_name(&bare[lead.len()..])?;
+
+    let is_alone = lead.ends_with([' ', '`', '*', '\n'])
+        && !text[at + " skill".len()..].starts_with(|c: char| c.is_alphanumeric() || c == '-');
+    let form = if is_told(lead, true) { Form::Told } else { Form::Described };
+    (is_alone && (name.contains('-') || bare.len() < at)).then(|| Reference::new(name, text, form))
 }
 
 fn is_name_part(c: char) -> bool {
@@ -77,7 +112,7 @@ fn opening_name(text: &str) -> Option<&str> {
     let rest = text.trim_start_matches(is_name_part);
     let name = &text[..text.len() - rest.len()];
 
-    let goes_on = rest.starts_with(|c: char| c.is_alphabetic() || "/<{=@(".contains(c))
+    let goes_on = rest.starts_with(|c: char| (c.is_alphabetic() && c <= '\u{dff}') || "/<{=@(".contains(c))
         || rest
             .strip_prefix(['.', ':'])
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphanumeric() || "*<{".contains(c)));
@@ -96,18 +131,12 @@ fn plugin_before(before: &str) -> Option<&str> {
         .filter(|plugin| !plugin.is_empty() && (is_command || lead.ends_with(['`', '*', '"'])))
 }
 
-fn is_told_to_call(before: &str) -> bool {
-    cues::mentions::CALLING_VERB
-        .is_match(&before[before.ceil_char_boundary(before.len().saturating_sub(30))..])
-}
+/// Whether the text ends by telling the agent to call what comes next.
+fn is_told(before: &str, is_distinct: bool) -> bool {
+    let Some(words) = before.trim_end_matches(['`', '*']).strip_suffix(' ') else { return false };
+    let words = words.trim_end_matches(" skill").trim_end_matches(" the");
+    let verb = Span::new(words.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len(), words.len());
 
-fn is_only_talked_about(text: &str, span: Span, body: &Markdown) -> bool {
-    let (before, after) = sentence_around(text, span);
-
-    [&cues::paths::EXAMPLE_BEFORE, &cues::paths::PAST_BEFORE, &cues::mentions::NOT_CALLED]
-        .iter()
-        .any(|cue| cue.is_match(before))
-        || [&cues::paths::PAST_AFTER, &cues::absence::IN_NOTE].iter().any(|cue| cue.is_match(after))
-        || under_absent_heading(text, span, body)
-        || under_sample_heading(text, span, body)
+    let is_among = |verbs: &[&str]| verbs.iter().any(|known| known.eq_ignore_ascii_case(verb.slice(words)));
+    is_among(&SURE_VERBS) || (is_distinct && is_among(&VAGUER_VERBS))
 }

@@ -1,6 +1,6 @@
 //! The skills that frontmatter names.
 
-use super::{NameForm, NameReference};
+use super::{Form, Reference};
 use crate::facts::resolver::targets::is_name;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::yaml::Node;
@@ -20,29 +20,29 @@ const SKILL_KEYS: [&str; 9] = [
 ];
 
 /// Keys that take packages and pages too.
-const LOOSE_KEYS: [&str; 3] = ["related", "see_also", "dependencies"];
+const RELATED_KEYS: [&str; 3] = ["related", "see_also", "dependencies"];
 
 /// Keys that name the skill which has taken this one's place.
 pub const SUCCESSOR_KEYS: [&str; 3] = ["redirect_to", "superseded_by", "replaced_by"];
 
-pub fn find(head: &Frontmatter, is_subagent: bool) -> Vec<NameReference> {
+pub fn find(head: &Frontmatter, is_subagent: bool) -> Vec<Reference> {
     let mut found = Vec::new();
     for field in &head.fields {
-        let form = if is_subagent && &*field.key == "skills" { NameForm::Preload } else { NameForm::Key };
+        let form = if is_subagent && &*field.key == "skills" { Form::Preload } else { Form::Key };
         visit(&field.key, &field.value, form, &mut found);
     }
     found
 }
 
-fn visit(key: &str, node: &Node, form: NameForm, found: &mut Vec<NameReference>) {
+fn visit(key: &str, node: &Node, form: Form, found: &mut Vec<Reference>) {
     if !takes_skills(key) {
         for (key, value) in node.entries() {
-            visit(key.text().unwrap_or(""), value, NameForm::Key, found);
+            visit(key.text().unwrap_or(""), value, Form::Key, found);
         }
         return;
     }
 
-    let form = if is_among(key, &LOOSE_KEYS) { NameForm::Loose } else { form };
+    let form = if is_among(key, &RELATED_KEYS) { Form::Related } else { form };
 
     // An item may be a map, with the skill under `name` and a reason beside it.
     let described = node.items().iter().filter_map(|item| item.get("name").or_else(|| item.get("skill")));
@@ -51,7 +51,7 @@ fn visit(key: &str, node: &Node, form: NameForm, found: &mut Vec<NameReference>)
 }
 
 pub fn takes_skills(key: &str) -> bool {
-    [&SKILL_KEYS[..], &LOOSE_KEYS, &SUCCESSOR_KEYS].iter().any(|keys| is_among(key, keys))
+    [&SKILL_KEYS[..], &RELATED_KEYS, &SUCCESSOR_KEYS].iter().any(|keys| is_among(key, keys))
 }
 
 fn is_among(key: &str, keys: &[&str]) -> bool {
@@ -61,18 +61,15 @@ fn is_among(key: &str, keys: &[&str]) -> bool {
     keys.iter().any(|known| letters(known).eq(letters(key)))
 }
 
-fn reference(value: &str, span: Span, form: NameForm, list: u32) -> Option<NameReference> {
+fn reference(value: &str, span: Span, form: Form, list: u32) -> Option<Reference> {
     let (namespace, path) = value.split_once(':').map_or((None, value), |(space, rest)| (Some(space), rest));
     let name = path.trim_start_matches(['/', '$']).rsplit('/').next()?;
 
     // With an escape in it, the value is not where its text says.
-    (is_name(name) && span.range().len() == value.len()).then(|| NameReference {
-        name: name.into(),
-        span: Span::of(name, value).shifted(span.start()),
-        namespace: namespace.map(Box::from),
-        form,
-        list,
-        // `owner/repo` is as likely as `category/skill`.
-        is_optional: path.trim_start_matches('/').contains('/'),
-    })
+    let is_in_place = is_name(name) && span.range().len() == value.len();
+
+    // `owner/repo` is as likely as `category/skill`.
+    let form = if path.trim_start_matches('/').contains('/') { Form::Value } else { form };
+    let span = Span::of(name, value).shifted(span.start());
+    is_in_place.then(|| Reference { list, ..Reference::at(span, name, form).qualified(namespace) })
 }

@@ -2,11 +2,10 @@
 
 use memchr::memchr;
 
-use super::context::{under_absent_heading, under_sample_heading};
-use super::{NameForm, NameReference};
+use super::{Form, Reference};
 use crate::cues;
 use crate::facts::resolver::lists::item_text;
-use crate::facts::resolver::targets::{self, Form, Mention};
+use crate::facts::resolver::targets::{self, Mention};
 use syntax::parse::markdown::Markdown;
 use syntax::text::Span;
 use syntax::text::lines::lines;
@@ -19,11 +18,10 @@ const LEAST_UNTITLED: usize = 4;
 struct List<'a> {
     /// The line above it, or a table's header.
     lead: &'a str,
-    /// Each name with its whole line.
-    entries: Vec<(Mention<'a>, &'a str)>,
+    entries: Vec<Mention<'a>>,
 }
 
-pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
+pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let (mut found, mut list) = (Vec::new(), List::default());
 
     for whole in lines(&text[start..]) {
@@ -42,7 +40,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
         if is_entry && line.starts_with('|') && !list.lead.starts_with('|') {
             list.close(text, body, line, &mut found);
         } else if is_entry && !line.starts_with("**") {
-            list.entries.extend(name_in(line).map(|name| (name, line)));
+            list.entries.extend(name_in(line));
         } else {
             list.close(text, body, line, &mut found);
         }
@@ -53,8 +51,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<NameReference> {
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
-            List { lead: line, entries: names.map(|name| (name, line)).collect() }
-                .close(text, body, "", &mut found);
+            List { lead: line, entries: names.collect() }.close(text, body, "", &mut found);
         }
     }
 
@@ -81,49 +78,35 @@ fn is_marked_early(item: &str) -> bool {
 }
 
 fn is_marked_name(mention: &Mention) -> bool {
-    mention.form == Form::Name && !mention.is_plain && !mention.is_filler() && mention.text.is_ascii()
+    mention.form == targets::Form::Name
+        && !mention.is_plain
+        && !mention.is_filler()
+        && mention.text.is_ascii()
 }
 
 impl<'a> List<'a> {
-    fn close(&mut self, text: &str, body: &Markdown, next_lead: &'a str, found: &mut Vec<NameReference>) {
+    fn close(&mut self, text: &str, body: &Markdown, next_lead: &'a str, found: &mut Vec<Reference>) {
         let List { lead, entries } = std::mem::replace(self, List { lead: next_lead, entries: Vec::new() });
-        let Some(first) = entries.first().map(|(name, _)| Span::of(name.text, text)) else { return };
+        let Some(first) = entries.first().map(|name| Span::of(name.text, text)) else { return };
 
         let heading =
             body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
         let is_titled_as =
             |cue: &regex::Regex| [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title));
         let form = match is_titled_as(&cues::mentions::SKILLS_TITLE) {
-            true => NameForm::TitledItem,
-            false if is_titled_as(&cues::mentions::LOOSE_TITLE) => NameForm::Loose,
-            false => NameForm::Item,
+            true => Form::TitledItem,
+            false if is_titled_as(&cues::mentions::RELATED_TITLE) => Form::Related,
+            false => Form::Item,
         };
-        if (form == NameForm::Item && entries.len() < LEAST_UNTITLED)
+        if (form == Form::Item && entries.len() < LEAST_UNTITLED)
             || cues::mentions::OTHER_THINGS.is_match(lead)
         {
             return;
         }
 
-        let is_elsewhere = under_absent_heading(text, first, body)
-            || under_sample_heading(text, first, body)
-            || cues::mentions::NOT_OURS.is_match(lead)
-            || cues::mentions::NOT_OURS.is_match(heading);
-
-        found.extend(entries.into_iter().map(|(name, line)| {
-            let after = &line[Span::of(name.outer, line).end()..];
-            let is_excused = || {
-                cues::absence::IN_NOTE.is_match(after)
-                    || cues::absence::ANOTHER_PACK.is_match(after)
-                    || cues::mentions::NOT_OURS.is_match(after)
-            };
-            NameReference {
-                name: name.text.into(),
-                span: Span::of(name.text, text),
-                namespace: name.namespace.map(Box::from),
-                form,
-                list: first.start() as u32,
-                is_optional: is_elsewhere || is_excused(),
-            }
+        found.extend(entries.into_iter().map(|name| Reference {
+            list: first.start() as u32,
+            ..Reference::new(name.text, text, form).qualified(name.namespace)
         }));
     }
 }

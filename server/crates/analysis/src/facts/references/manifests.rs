@@ -1,7 +1,7 @@
 //! The files that say which skills a plugin ships: `marketplace.json`, `plugin.json` and
 //! `openclaw.plugin.json`.
 
-use super::{Form, PathReference, References};
+use super::{Form, Reference, References};
 use syntax::parse::yaml::Node;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -32,12 +32,7 @@ pub fn read(file: &WorkspacePath, root: &Node) -> (Vec<Plugin>, References) {
 
         let list = entry.get("skills");
         let paths = list.into_iter().flat_map(Node::strings).filter(|(path, _)| !path.contains(['*', ':']));
-        references.paths.extend(paths.map(|(path, span)| PathReference {
-            path: path.into(),
-            span,
-            form: Form::Entry,
-            is_optional: false,
-        }));
+        references.all.extend(paths.map(|(path, span)| Reference::at(span, path, Form::Entry)));
 
         plugins.push(Plugin {
             name: ["name", "id"].iter().find_map(|key| entry.get(key)?.text()).unwrap_or("").into(),

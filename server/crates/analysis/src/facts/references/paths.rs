@@ -1,28 +1,20 @@
 //! The paths in a text. Most are something else (the user's project, an output, an example), so only the
 //! forms that proved reliable count.
 
-use percent_encoding::percent_decode_str;
-
-use super::context::{
-    has_cue, is_in_a_table_of_changes, is_in_an_optional_list, sentence_around, under_absent_heading,
-    under_sample_heading,
-};
-use super::{Anchor, Form, PathReference, References};
+use super::{Form, Reference, References, homes, links};
 use crate::cues;
-use syntax::parse::markdown::{Link, Markdown};
+use syntax::parse::markdown::Markdown;
 use syntax::text::accents::is_in_word;
 use syntax::text::{Span, finder, path, pattern};
 
-const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "!"];
+const MAX_BARE_NAMES: usize = 500;
 
 /// `is_wanted` is asked about an offset in each path.
 pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize) -> bool) -> References {
-    let links = || body.links.iter().filter(|link| is_wanted(link.destination_span.start()));
-    let mut found = References {
-        paths: links().filter_map(|link| from_link(text, link, body)).collect(),
-        anchors: links().filter_map(|link| anchor(text, link)).collect(),
-        ..References::default()
-    };
+    let mut found = References::default();
+    for link in body.links.iter().filter(|link| is_wanted(link.destination_span.start())) {
+        found.all.extend(links::path(text, link).into_iter().chain(links::anchor(text, link)));
+    }
 
     let is_free = |at: usize| {
         let after = body.links.partition_point(|link| link.destination_span.end() <= at);
@@ -40,17 +32,16 @@ pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize)
         let word = word_around(text, from, slash);
         from = word.end();
         if is_free(slash) {
-            found.paths.extend(from_word(text, word.slice(text), body));
-            found.homes.extend(home(text, word, body));
+            found.all.extend(from_word(text, word.slice(text)));
+            found.homes.extend(homes::find(text, word, body));
         }
     }
 
     let endings = finder!(".md").find_iter(&text.as_bytes()[start..]).map(|at| start + at);
     let endings = endings.filter(|&at| is_wanted(at) && is_free(at) && body.code_block_at(at).is_none());
-    found.paths.extend(endings.take(500).filter_map(|at| bare_name(text, at)));
+    found.all.extend(endings.take(MAX_BARE_NAMES).filter_map(|at| bare_name(text, at)));
 
-    found.paths.sort_by_key(|reference| reference.span);
-    found.paths.shrink_to_fit();
+    found.all.sort_by_key(|reference| reference.span);
     found
 }
 
@@ -76,109 +67,26 @@ pub fn after_skill_variable(word: &str) -> Option<&str> {
     variable.find(word).map(|found| &word[found.end()..])
 }
 
-fn from_link(text: &str, link: &Link, body: &Markdown) -> Option<PathReference> {
-    let written = link.destination.split(['#', '?']).next()?;
-    let local = after_skill_variable(written).unwrap_or(written);
-    let decoded = percent_decode_str(local).decode_utf8().ok()?;
-    let is_file = decoded.ends_with('/')
-        || path_is_bundled(&decoded)
-        || path::extension(&decoded).is_some_and(|ext| ext.len() <= 5);
-
-    let is_remote = decoded.contains([':', '@'])
-        || pattern!(r"^www\.|^[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)").is_match(&decoded);
-    if !is_file || is_remote || decoded.starts_with(['/', '~', '\\']) || path::is_placeholder(&decoded) {
-        return None;
-    }
-
-    let whole = link.destination_span;
-    let span = whole
-        .slice(text)
-        .find(local)
-        .map_or(whole, |at| Span::new(at, at + local.len()).shifted(whole.start()));
-
-    let (before, after) = sentence_around(text, span);
-    let is_output = pattern!(r"^(?:\./)?(?:outputs?|out|dist|build|te?mp|reports?)/").is_match(&decoded);
-    let shows_syntax = cues::paths::SHOWS_SYNTAX.is_match(before);
-    let is_optional = !path_is_bundled(&decoded)
-        && (is_output
-            || shows_syntax
-            || has_cue(before, after.trim_start_matches(')'))
-            || under_sample_heading(text, span, body));
-    Some(PathReference { path: decoded.into(), span, form: Form::Link, is_optional })
-}
-
-fn path_is_bundled(path: &str) -> bool {
+pub fn is_in_a_usual_folder(path: &str) -> bool {
     pattern!(r"^(?:\./)?(?:references?|scripts|assets|templates|examples|resources)/|SKILL\.md$")
         .is_match(path)
 }
 
-fn anchor(text: &str, link: &Link) -> Option<Anchor> {
-    let (file, part) = link.destination.split_once('#')?;
-    let is_local =
-        file.is_empty() || (file.ends_with(".md") && !file.contains(':') && !file.starts_with('/'));
-
-    // `#L12` is a line, and `#top` needs no heading.
-    if !is_local || path::is_placeholder(part) || pattern!(r"^(?:L\d.*|top|readme|)$").is_match(part) {
-        return None;
-    }
-
-    let whole = link.destination_span;
-    let at = whole.slice(text).rfind('#')? + 1;
-    let decoded = |written| percent_decode_str(written).decode_utf8_lossy().into();
-    Some(Anchor {
-        path: decoded(file),
-        part: decoded(part),
-        span: Span::new(whole.start() + at, whole.end()),
-    })
-}
-
-fn from_word<'a>(text: &'a str, word: &'a str, body: &Markdown) -> Option<PathReference> {
+fn from_word(text: &str, word: &str) -> Option<Reference> {
     let word = word.trim_start_matches(['*', '[', '@']);
     let word = word.split('#').next()?.trim_end_matches(['.', ':', '*', ']', '!', '?', '\\']);
     let from_root = word.strip_prefix('/').filter(|_| follows_quoted_root(text, word));
     let (written, form) =
         bundled_path(text, word).or_else(|| path_into_a_skill(from_root.unwrap_or(word)))?;
 
-    let span = Span::of(written, text);
-    let (before, after) = sentence_around(text, span);
+    let reference = Reference::new(written, text, form);
+    (!is_a_label(text, reference.span)).then_some(reference)
+}
 
-    // The label of a link says nothing about where the link goes.
-    if pattern!(r"^[`*]*\][(\[]").is_match(after) {
-        return None;
-    }
-
-    let is_own = form <= Form::Assets;
-    let is_optional = match body.code_block_at(span.start()) {
-        Some(block) => {
-            let is_run = SHELLS.contains(&&*block.language);
-            let is_read = match form {
-                Form::Variable => true,
-                Form::References | Form::Assets => false,
-                _ => is_run && (is_own || !cues::paths::MAKES_FILES.is_match(before)),
-            };
-            !is_read || cues::paths::NOT_READ.is_match(before)
-        }
-        None => {
-            has_cue(before, after)
-                || is_in_an_optional_list(text, span)
-                || is_in_a_table_of_changes(text, span)
-        }
-    };
-
-    let is_sample = form != Form::Variable && under_sample_heading(text, span, body);
-    // What follows the next path in the sentence is said of that one.
-    let note = after
-        .split_once("/skills/")
-        .filter(|_| form == Form::Installed)
-        .map_or(after, |(note, _)| note.trim_end_matches(|c| c != ' '));
-    let is_absent =
-        || !is_own && (under_absent_heading(text, span, body) || cues::absence::IN_NOTE.is_match(note));
-    Some(PathReference {
-        path: written.into(),
-        span,
-        form,
-        is_optional: is_optional || is_sample || is_absent(),
-    })
+/// The label of a link says nothing about where the link goes.
+fn is_a_label(text: &str, span: Span) -> bool {
+    let after = text[span.end()..].trim_start_matches(['`', '*']);
+    after.starts_with("](") || after.starts_with("][")
 }
 
 fn bundled_path<'a>(text: &str, word: &'a str) -> Option<(&'a str, Form)> {
@@ -195,10 +103,10 @@ fn bundled_path<'a>(text: &str, word: &'a str) -> Option<(&'a str, Form)> {
         path::extension(written).filter(|ext| ext.bytes().all(|byte| byte.is_ascii_alphanumeric()))?;
     let is_code = ["py", "sh", "js", "mjs", "ts"].contains(&extension);
 
-    (!path::is_placeholder(written) && (is_code || path_is_bundled(written))).then_some((written, form))
+    (!path::is_placeholder(written) && (is_code || is_in_a_usual_folder(written))).then_some((written, form))
 }
 
-fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
+pub fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
     if word.starts_with("../") && !word.contains("skills/") {
         let is_into_a_skill =
             pattern!(r"^(?:\.\./)+[\w-]+/(?:SKILL\.md|(?:references|scripts)/[\w./-]+\.\w+)$").is_match(word);
@@ -229,7 +137,7 @@ fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
 }
 
 /// The name around the `.md` at an offset, unless it ends a longer path or is one that any project has.
-fn bare_name(text: &str, at: usize) -> Option<PathReference> {
+fn bare_name(text: &str, at: usize) -> Option<Reference> {
     let word = word_around(text, text.ceil_char_boundary(at.saturating_sub(100)), at).slice(text);
     let name = word.trim_matches(['*', '.', ':']);
 
@@ -243,33 +151,11 @@ fn bare_name(text: &str, at: usize) -> Option<PathReference> {
     }
 
     let span = Span::of(name, text);
-    let (before, after) = sentence_around(text, span);
-    let is_read =
-        cues::paths::READING_VERB.is_match(before) && !after.trim_start_matches(['`', '*']).starts_with("](");
-    is_read.then(|| PathReference {
-        path: name.into(),
-        span,
-        form: Form::Bare,
-        is_optional: has_cue(before, after),
-    })
-}
+    let near = &text[text.ceil_char_boundary(span.start().saturating_sub(100))..span.start()];
+    let sentence = near.rsplit('\n').next()?.rsplit(". ").next()?;
 
-fn home(text: &str, word: Span, body: &Markdown) -> Option<(Span, usize)> {
-    let written = word.slice(text).trim_end_matches(['.', ':', '*', '\\']);
-    let folder = written.strip_prefix("/Users/").or_else(|| written.strip_prefix("/home/"))?;
-    let (person, rest) = folder.split_once('/')?;
-
-    let span = Span::of(written, text);
-    let (before, after) = sentence_around(text, span);
-    let is_used = match body.code_block_at(span.start()) {
-        Some(block) => SHELLS.contains(&&*block.language) && !before.trim_start().starts_with('#'),
-        None => !has_cue(before, after) && !cues::filing::NEGATION.is_match(before),
-    };
-
-    let is_somebodys =
-        !cues::paths::NOBODY.is_match(person) && !path::is_placeholder(written) && !rest.is_empty();
-    (is_used && is_somebodys && !under_sample_heading(text, span, body))
-        .then(|| (span, written.len() - rest.len() - 1))
+    let is_read = cues::paths::READING_VERB.is_match(sentence) && !is_a_label(text, span);
+    is_read.then(|| Reference::new(name, text, Form::Bare))
 }
 
 fn is_root_variable(word: &str) -> bool {

@@ -1,118 +1,242 @@
 //! What a name stands for, and whether it was meant as one of this tree's skills at all.
 
+use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::disk::Presence;
-use crate::facts::references::{NameForm, NameReference};
+use crate::facts::references::{Form, Reference, References, sources};
 use crate::index::key::Topic;
 use crate::index::link::{Lookup, is_built_in};
-use crate::index::{FileId, View, catalog};
+use crate::index::{FileId, catalog};
 
 /// How many skills it takes to show that a list with no title is one of skills.
 const LEAST_SKILLS: usize = 3;
+/// How many of a catalog's skills are compared with its index.
+const MAX_INDEXED: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NameTarget {
-    Skill(FileId),
-    /// A subagent, a command, a plugin or a group of skills in this tree.
-    Other,
-    Missing,
-    /// Somebody else's skill, or no skill.
-    Unknown,
+/// How the names of one list fare.
+#[derive(Default)]
+struct Tally {
+    skills: usize,
+    /// Skills, and whatever else this tree has.
+    ours: usize,
+    /// Those that nothing excuses.
+    absent: usize,
 }
 
-impl<'a> View<'a> {
-    /// Each name in a file. A list is taken to be of this tree's skills only if enough of it resolves.
-    pub fn follow_names(&self, id: FileId) -> Vec<(&'a NameReference, NameTarget)> {
-        let Some(document) = self.document(id) else { return Vec::new() };
-        let mut followed = Vec::new();
-
-        for list in document.facts.references.names.chunk_by(|a, b| a.list == b.list) {
-            // Most untitled lists are of other things, which one look at each name shows.
-            let may_be_a_skill =
-                |it: &&NameReference| it.namespace.is_some() || self.named(&it.name).next().is_some();
-            if list[0].form == NameForm::Item && list.iter().filter(may_be_a_skill).count() < LEAST_SKILLS {
-                followed.extend(list.iter().map(|reference| (reference, NameTarget::Unknown)));
-                continue;
-            }
-
-            let targets: Vec<NameTarget> = list.iter().map(|reference| self.look_up(id, reference)).collect();
-            let count = |test: fn(&NameTarget) -> bool| targets.iter().filter(|target| test(target)).count();
-            let ours = count(|target| matches!(target, NameTarget::Skill(_) | NameTarget::Other));
-            let (skills, missing) = (
-                count(|target| matches!(target, NameTarget::Skill(_))),
-                count(|target| *target == NameTarget::Missing),
-            );
-
-            for (reference, &target) in list.iter().zip(&targets) {
-                let is_ours = match (reference.form, target) {
-                    (NameForm::Item, NameTarget::Missing) => {
-                        skills >= LEAST_SKILLS && ours >= 3 * missing && reference.name.contains('-')
-                    }
-                    (NameForm::Item, _) => skills >= LEAST_SKILLS && ours >= missing,
-                    (NameForm::Loose, NameTarget::Missing) => {
-                        (ours > missing && reference.name.contains('-'))
-                            || self.skill_misspelt_as(id, &reference.name).is_some()
-                    }
-                    // No skill depends on itself, so this is the package that it is named after.
-                    (NameForm::Loose, NameTarget::Skill(skill)) => skill != id,
-                    // A plugin's tools and settings have the same prefix as its skills.
-                    (NameForm::Prefixed, NameTarget::Missing) => {
-                        !reference.name.contains('_') && (ours > 0 || reference.name.contains('-'))
-                    }
-                    (NameForm::Call | NameForm::Prefixed | NameForm::OwnPrompt, _) => true,
-                    (_, NameTarget::Missing) => {
-                        ours >= missing || self.skill_misspelt_as(id, &reference.name).is_some()
-                    }
-                    _ => true,
-                };
-                followed.push((reference, if is_ours { target } else { NameTarget::Unknown }));
-            }
-        }
-        followed
+impl Referrer<'_, '_> {
+    pub(super) fn follow_names<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
+        let names: Vec<&Reference> = references.names().collect();
+        names.chunk_by(|a, b| a.list == b.list).flat_map(|list| self.follow_list(list)).collect()
     }
 
-    /// The skill that a file means by a name: the one of its own catalog, else the nearest.
-    pub fn skill_called(&self, from: FileId, name: &str) -> Option<FileId> {
-        let (mut all, folder) = (self.named(name), self.path(from).parent());
+    /// A list is taken to be of this tree's skills only if enough of it resolves.
+    fn follow_list<'r>(&self, list: &[&'r Reference]) -> Vec<Followed<'r>> {
+        // Most untitled lists are of other things, which one look at each name shows.
+        let may_be_a_skill =
+            |it: &&&Reference| it.qualifier.is_some() || self.view.named(&it.text).next().is_some();
+        if list[0].form == Form::Item && list.iter().filter(may_be_a_skill).count() < LEAST_SKILLS {
+            return list.iter().map(|name| Followed::new(name, Verdict::Unknown(Doubt::OtherList))).collect();
+        }
+
+        let mut all: Vec<Followed> =
+            list.iter().map(|name| Followed::new(name, self.follow_name(name))).collect();
+        let tally = Tally::of(&all);
+
+        for Followed { reference, verdict } in &mut all {
+            match verdict {
+                Verdict::Found(target) if !self.is_meant(reference, target, &tally) => {
+                    *verdict = Verdict::Unknown(Doubt::OtherList)
+                }
+                Verdict::Missing(Evidence::Form) => *verdict = self.by_its_list(reference, list, &tally),
+                _ => {}
+            }
+        }
+        all
+    }
+
+    /// The verdict on a name by itself. [`Evidence::Form`] leaves the last word to its list.
+    fn follow_name(&self, reference: &Reference) -> Verdict {
+        let evidence = match self.look_up(reference) {
+            Verdict::Missing(Evidence::Form) => {
+                self.slip(reference).map_or(Evidence::Form, Evidence::NearName)
+            }
+            Verdict::Missing(evidence) => evidence,
+            verdict => return verdict,
+        };
+
+        // Most loose names are ordinary words, and not worth reading the text for.
+        if evidence == Evidence::Form && (reference.form > Form::Told || is_a_plain_word(reference)) {
+            return Verdict::Unknown(Doubt::OnlyAWord);
+        }
+
+        match self.excuse(reference) {
+            Some(excuse) if !excuse.is_vague || evidence == Evidence::Form => Verdict::Excused(excuse),
+            _ if self.text().is_none() => Verdict::Unknown(Doubt::Changing),
+            _ => Verdict::Missing(evidence),
+        }
+    }
+
+    fn slip(&self, reference: &Reference) -> Option<FileId> {
+        let may_be_one = reference.form != Form::Item && !is_a_plain_word(reference);
+        may_be_one.then(|| self.skill_misspelt_as(&reference.text))?
+    }
+
+    fn is_meant(&self, reference: &Reference, target: &Target, tally: &Tally) -> bool {
+        match reference.form {
+            Form::Item => tally.skills >= LEAST_SKILLS && tally.ours >= tally.absent,
+            // No skill depends on itself, so this is the package that it is named after.
+            Form::Related => self.indexed.is_none_or(|(id, _)| *target != Target::Skill(id)),
+            _ => true,
+        }
+    }
+
+    fn by_its_list(&self, reference: &Reference, list: &[&Reference], tally: &Tally) -> Verdict {
+        let (name, &Tally { skills, ours, absent }) = (&*reference.text, tally);
+        let is_distinct = name.contains('-');
+
+        let has_neighbours = match reference.form {
+            Form::Call | Form::OwnPrompt => return Verdict::Missing(Evidence::Form),
+            // A plugin's tools and settings have the same prefix as its skills.
+            Form::Prefixed if !name.contains('_') && (ours > 0 || is_distinct) => {
+                return Verdict::Missing(Evidence::Form);
+            }
+            Form::Prefixed => return Verdict::Unknown(Doubt::OnlyAWord),
+            Form::Told if ours >= 3 * absent => true,
+            Form::Told => return Verdict::Unknown(Doubt::OnlyAWord),
+            Form::Item => skills >= LEAST_SKILLS && ours >= 3 * absent && is_distinct,
+            Form::Related => ours > absent && is_distinct,
+            _ => ours >= absent || (skills > 0 && is_distinct && self.is_of_the_family(name, list)),
+        };
+
+        match has_neighbours {
+            true => Verdict::Missing(Evidence::Neighbours),
+            false if reference.form == Form::TitledItem && self.is_a_stale_index(list, tally) => {
+                Verdict::Missing(Evidence::StaleIndex)
+            }
+            false => Verdict::Unknown(Doubt::OtherList),
+        }
+    }
+
+    /// Whether a name starts with the same word as a skill in its list.
+    fn is_of_the_family(&self, name: &str, list: &[&Reference]) -> bool {
+        let family = name.split_inclusive('-').next().unwrap_or(name);
+        list.iter()
+            .take(MAX_INDEXED)
+            .any(|other| other.text.starts_with(family) && self.skill_called(&other.text).is_some())
+    }
+
+    /// After a mass rename, a catalog's own list names what is gone, and leaves out what took its place.
+    fn is_a_stale_index(&self, list: &[&Reference], tally: &Tally) -> bool {
+        if !sources::is_index(self.file) || self.owner().is_some() {
+            return false;
+        }
+
+        let folder = self.file.parent();
+        let members = self.view.members(folder).chain(self.view.members(&folder.child("skills")));
+        let labels = members.take(MAX_INDEXED).map(|skill| self.view.label(skill));
+        let left_out: Vec<&str> = labels.filter(|label| list.iter().all(|it| *it.text != **label)).collect();
+
+        let has_successor = |name: &&&Reference| {
+            let mut stems = name.text.split('-').filter_map(|word| word.get(..5));
+            stems.any(|stem| left_out.iter().any(|label| label.contains(stem)))
+        };
+        let renamed = list.iter().take(MAX_INDEXED).filter(has_successor).count();
+        2 * left_out.len() >= tally.absent && (tally.skills > 0 || 2 * renamed >= tally.absent)
+    }
+
+    /// The skill that the file means by a name: the one of its own catalog, else the nearest.
+    pub fn skill_called(&self, name: &str) -> Option<FileId> {
+        let (view, folder) = (self.view, self.file.parent());
+        let mut all = view.named(name);
         let first = all.next()?;
         if all.next().is_none() {
             return Some(first);
         }
 
-        let own = self.named_in(catalog::around(folder), name).next();
-        own.or_else(|| Lookup::new(self, folder).by_name(name, None).skills().first().copied())
+        let own = view.named_in(catalog::around(folder), name).next();
+        own.or_else(|| Lookup::new(view, folder).by_name(name, None).skills().first().copied())
     }
 
-    fn look_up(&self, id: FileId, reference: &NameReference) -> NameTarget {
-        let name = &*reference.name;
-        if reference.namespace.as_deref().is_some_and(|plugin| !self.has_plugin(plugin)) {
-            return NameTarget::Unknown;
-        }
-
-        let in_plugin = |plugin: &str| {
-            Lookup::new(self, self.path(id).parent()).by_name(name, Some(plugin)).skills().first().copied()
+    /// What the tree has under a name, whatever its list and its wording.
+    pub(super) fn look_up(&self, reference: &Reference) -> Verdict {
+        let (view, name) = (self.view, &*reference.text);
+        let skill = match reference.qualifier.as_deref() {
+            Some(plugin) => match self.in_plugin(plugin, name) {
+                Some(verdict) => return verdict,
+                None => None,
+            },
+            None => self.skill_called(name),
         };
-        if let Some(skill) =
-            reference.namespace.as_deref().map_or_else(|| self.skill_called(id, name), in_plugin)
-        {
-            return NameTarget::Skill(skill);
+
+        let is_other = || {
+            view.has_prompt_file(name)
+                || view.has_plugin(name)
+                || !view.postings(Topic::Prompt, name).is_empty()
+        };
+        let is_external = || view.settings().external.iter().any(|external| external == name);
+
+        match skill.map(|skill| (skill, self.live_namesake(skill, name))) {
+            Some((_, Some(live))) => Verdict::Found(Target::Skill(live)),
+            _ if is_other() => Verdict::Found(Target::Other),
+            _ if is_external() => Verdict::Unknown(Doubt::External),
+            _ if is_built_in(name) => Verdict::Unknown(Doubt::BuiltIn),
+            Some((archived, None)) if !is_a_plain_word(reference) => {
+                Verdict::Missing(Evidence::Archived(archived))
+            }
+            _ if self.is_a_folder_of_skills(reference) => Verdict::Found(Target::Other),
+            _ => Verdict::Missing(Evidence::Form),
         }
-        if self.has_prompt_file(name)
-            || self.has_plugin(name)
-            || !self.postings(Topic::Prompt, name).is_empty()
-        {
-            return NameTarget::Other;
+    }
+
+    /// The skill, or another of its name, unless all are archived. The archive's own files may name each other.
+    fn live_namesake(&self, skill: FileId, name: &str) -> Option<FileId> {
+        let is_live = |&id: &FileId| !self.view.is_archived(id);
+        let live = [skill].into_iter().chain(self.view.named(name).take(8)).find(is_live);
+        live.or_else(|| (!self.is_checked()).then_some(skill))
+    }
+
+    /// `None` if the plugin is here, and no skill has the name.
+    fn in_plugin(&self, plugin: &str, name: &str) -> Option<Verdict> {
+        let view = self.view;
+        if let Some(skill) = self.skill_called(&format!("{plugin}:{name}")) {
+            return Some(Verdict::Found(Target::Skill(skill)));
+        }
+        if !view.has_plugin(plugin) {
+            return Some(Verdict::Unknown(Doubt::OtherPlugin));
         }
 
-        let is_external = self.settings().external.iter().any(|external| external == name);
-        if reference.is_optional || is_external || is_built_in(name) {
-            return NameTarget::Unknown;
-        }
+        let first = *Lookup::new(view, self.file.parent()).by_name(name, Some(plugin)).skills().first()?;
+        let is_shipped = |&skill: &FileId| view.plugins_of(skill).any(|own| own == plugin);
+        let is_anothers = view.plugins_of(first).next().is_some() && !view.has_prompt_file(name);
 
-        // Lists with no title are mostly of other things, and not worth a look at the disk.
-        let catalog = catalog::around(self.path(id).parent());
-        match reference.form != NameForm::Item && !catalog.is_empty() {
-            true if self.probe(&catalog.child(name)) != Presence::Absent => NameTarget::Other,
-            _ => NameTarget::Missing,
+        Some(match [first].into_iter().chain(view.named(name).take(64)).find(is_shipped) {
+            None if is_anothers => Verdict::Missing(Evidence::OtherPlugin(first)),
+            shipped => Verdict::Found(Target::Skill(shipped.unwrap_or(first))),
+        })
+    }
+
+    /// Loose names, and lists with no title, are mostly of other things and not worth a look at the disk.
+    fn is_a_folder_of_skills(&self, reference: &Reference) -> bool {
+        let catalog = catalog::around(self.file.parent());
+        reference.form != Form::Item
+            && reference.form.is_firm()
+            && !catalog.is_empty()
+            && self.view.probe(&catalog.child(&reference.text)) != Presence::Absent
+    }
+}
+
+/// In prose, a name with no hyphen may well be an address or an ordinary word.
+fn is_a_plain_word(reference: &Reference) -> bool {
+    reference.form >= Form::Told && !reference.text.contains('-')
+}
+
+impl Tally {
+    fn of(list: &[Followed]) -> Tally {
+        let mut tally = Tally::default();
+        for name in list {
+            tally.skills += usize::from(matches!(name.verdict, Verdict::Found(Target::Skill(_))));
+            tally.ours += usize::from(matches!(name.verdict, Verdict::Found(_)));
+            tally.absent += usize::from(name.is_missing());
         }
+        tally
     }
 }

@@ -1,88 +1,103 @@
 //! Where a path leads.
 
+use super::{Doubt, Referrer};
 use crate::disk::Presence;
-use crate::facts::references::{Form, PathReference};
+use crate::facts::references::{Form, Reference};
 use crate::index::document::Document;
 use crate::index::key::Topic;
-use crate::index::{FileId, View, catalog};
+use crate::index::{FileId, catalog};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// How many files are searched for a name in another letter case.
 const MAX_SEARCHED: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum PathTarget {
+pub enum Location {
     /// With the folder that the path is written from.
-    Found {
+    At {
         base: WorkspacePathBuf,
         file: WorkspacePathBuf,
     },
     /// Only this file is there, which differs in the case of its letters.
     OtherCase(WorkspacePathBuf),
-    Missing,
-    /// It may be on the machine where the agent runs, or it is no file of a skill at all.
-    Unknown,
+    Absent,
+    Unknown(Doubt),
 }
 
-impl<'a> View<'a> {
-    pub fn follow_path(&self, id: FileId, reference: &PathReference) -> PathTarget {
-        let Some(document) = self.document(id) else { return PathTarget::Unknown };
-        let (written, folder) = (&*reference.path, document.folder());
+impl<'a> Referrer<'_, 'a> {
+    /// Where a path leads, whatever its wording.
+    pub fn locate(&self, reference: &Reference) -> Location {
+        let location = self.look_for(reference, &reference.text);
+        if location != Location::Absent {
+            return location;
+        }
 
-        let target = match reference.form {
-            Form::Catalog => self.through_a_catalog(id, written),
-            Form::Installed => self.as_installed(id, written),
-            Form::Entry => self.look_from(self.bases_of(id, reference), written),
-            Form::Bare => match self.look_from(self.bases_of(id, reference), written) {
-                PathTarget::OtherCase(_) if document.skill().is_none() => PathTarget::Unknown,
-                PathTarget::Missing => PathTarget::Unknown,
-                target => target,
+        // A file's own name may hold what looks like an escape.
+        if reference.form == Form::Link
+            && reference.text.len() < reference.span.range().len()
+            && let Some(found @ Location::At { .. }) =
+                self.text().map(|text| self.look_for(reference, reference.span.slice(text)))
+        {
+            return found;
+        }
+
+        let bases = self.bases_of(reference);
+        let mut likeliest = bases.iter().filter_map(|base| base.join(&reference.text)).take(2);
+        let is_private =
+            likeliest.any(|file| self.view.is_ignored(&file)) && !self.view.is_ignored(self.file);
+        if is_private { Location::Unknown(Doubt::Ignored) } else { Location::Absent }
+    }
+
+    fn look_for(&self, reference: &Reference, written: &str) -> Location {
+        let from_its_bases = || self.look_from(self.bases_of(reference), written);
+
+        match reference.form {
+            Form::Catalog => self.through_a_catalog(written),
+            Form::Installed => self.as_installed(written),
+            Form::Entry => from_its_bases(),
+            Form::Bare => match from_its_bases() {
+                Location::OtherCase(_) if !self.is_skill() => Location::Unknown(Doubt::Project),
+                Location::Absent => Location::Unknown(Doubt::Project),
+                location => location,
             },
-            _ if document.skill().is_some() => self.beside_any_copy(id, written),
-            _ if self.owner(id).is_some() => self.look_from(self.bases_of(id, reference), written),
-            // Any other page has its own business too.
-            Form::Link | Form::Sibling if leads_into_a_catalog(folder, written) => {
-                self.look_from(self.bases_of(id, reference), written)
+            _ if self.is_skill() => self.beside_any_copy(written, climbs(reference)),
+            _ if self.owner().is_some() => from_its_bases(),
+            Form::Link | Form::Sibling if leads_into_a_catalog(self.file.parent(), written) => {
+                from_its_bases()
             }
-            _ => PathTarget::Unknown,
-        };
-
-        let is_private = || {
-            self.bases_of(id, reference)
-                .iter()
-                .filter_map(|base| base.join(written))
-                .take(2)
-                .any(|file| self.is_ignored(&file))
-                && !self.has_ignore_rule(&document.path)
-        };
-        if target == PathTarget::Missing && is_private() { PathTarget::Unknown } else { target }
+            // Any other page has its own business too.
+            _ => Location::Unknown(Doubt::Project),
+        }
     }
 
     /// The folders that a path may be written from, the likeliest first.
-    pub fn bases_of(&self, id: FileId, reference: &PathReference) -> Vec<&'a WorkspacePath> {
-        let Some(document) = self.document(id) else { return Vec::new() };
-        let (folder, own) = (document.folder(), self.owner(id).map(|skill| self.path(skill).parent()));
+    pub fn bases_of(&self, reference: &Reference) -> Vec<&'a WorkspacePath> {
+        let document = self.indexed.map(|(_, document)| document);
+        let (folder, own) = (self.file.parent(), self.owner().map(|skill| self.view.path(skill).parent()));
 
         match reference.form {
-            // The agent opens such a link from the page that has it, wherever else it might fit.
-            Form::Link if reference.path.starts_with("..") => {
-                [Some(folder), document.real_inside().map(WorkspacePath::parent)]
+            _ if climbs(reference) => {
+                [Some(folder), document.and_then(Document::real_inside).map(WorkspacePath::parent)]
                     .into_iter()
                     .flatten()
                     .collect()
             }
             Form::Link => folder.ancestors().collect(),
             Form::Bare | Form::Sibling => own.into_iter().chain([folder]).collect(),
-            Form::Entry => plugin_folder(document, reference).into_iter().chain([folder.parent()]).collect(),
+            Form::Entry => document
+                .and_then(|it| plugin_folder(it, reference))
+                .into_iter()
+                .chain([folder.parent()])
+                .collect(),
             Form::Catalog => self
-                .holder_of_catalog(folder, &reference.path)
+                .holder_of_catalog(folder, &reference.text)
                 .into_iter()
                 .chain(folder.ancestors())
                 .collect(),
             Form::Installed => {
                 let named = self
-                    .skill_called(id, reference.skill_name().unwrap_or(""))
-                    .map(|skill| self.path(skill).parent());
+                    .skill_called(reference.skill_name().unwrap_or(""))
+                    .map(|skill| self.view.path(skill).parent());
                 named.or(own).map(WorkspacePath::parent).into_iter().collect()
             }
             _ => own.into_iter().chain(folder.ancestors()).collect(),
@@ -90,44 +105,48 @@ impl<'a> View<'a> {
     }
 
     /// For `steep/scripts/x`, as it would stand below a host's skills folder once `steep` is installed.
-    pub fn as_installed(&self, id: FileId, below: &str) -> PathTarget {
+    fn as_installed(&self, below: &str) -> Location {
         // A pack or a category may come first.
         let mut tails = std::iter::once(below).chain(below.split_once('/').map(|(_, tail)| tail));
         let named = tails.find_map(|tail| {
             let (name, rest) = tail.split_once('/').unwrap_or((tail, ""));
             let is_plausible = |&skill: &FileId| {
                 tail.len() == below.len()
-                    || self.exists(&self.path(skill).parent().child(rest.trim_end_matches('/')))
+                    || self.view.path(skill).parent().parent().file_name()
+                        == &below[..below.len() - tail.len() - 1]
+                    || self.view.exists(&self.view.path(skill).parent().child(rest.trim_end_matches('/')))
             };
-            Some((self.skill_called(id, name).filter(is_plausible)?, name, rest))
+            Some((self.skill_called(name).filter(is_plausible)?, name, rest))
         });
 
         let Some((skill, name, rest)) = named else {
             // A skill's own script under some other name is a name that it used to have.
             let rest = below.split_once('/').map_or("", |(_, rest)| rest);
             let is_own = |skill| {
-                rest.contains('/') && is_authored(rest) && self.exists(&self.path(skill).parent().child(rest))
+                rest.contains('/')
+                    && is_authored(rest)
+                    && self.view.exists(&self.view.path(skill).parent().child(rest))
             };
-            return if self.owner(id).is_some_and(is_own) {
-                PathTarget::Missing
+            return if self.owner().is_some_and(is_own) {
+                Location::Absent
             } else {
-                PathTarget::Unknown
+                Location::Unknown(Doubt::Installed)
             };
         };
 
-        let folders = self.named(name).take(8).chain([skill]).map(|skill| self.path(skill).parent());
-        match self.look_from(std::iter::once(self.path(skill).parent()).chain(folders), rest) {
-            PathTarget::Found { base, file } => PathTarget::Found { base: base.parent().into(), file },
-            PathTarget::Missing if !is_authored(rest) => PathTarget::Unknown,
+        let folders =
+            self.view.named(name).take(8).chain([skill]).map(|skill| self.view.path(skill).parent());
+        match self.look_from(std::iter::once(self.view.path(skill).parent()).chain(folders), rest) {
+            Location::At { base, file } => Location::At { base: base.parent().into(), file },
+            Location::Absent if !is_authored(rest) => Location::Unknown(Doubt::Installed),
             target => target,
         }
     }
 
-    fn through_a_catalog(&self, id: FileId, written: &str) -> PathTarget {
-        let folder = self.path(id).parent();
+    fn through_a_catalog(&self, written: &str) -> Location {
+        let folder = self.file.parent();
         let target = self.look_from(folder.ancestors(), written);
-        let Some((prefix, below)) = split_at_catalog(written).filter(|_| target == PathTarget::Missing)
-        else {
+        let Some((prefix, below)) = split_at_catalog(written).filter(|_| target == Location::Absent) else {
             return target;
         };
 
@@ -135,12 +154,12 @@ impl<'a> View<'a> {
             // `.claude/skills/steep` is where a project will have it.
             let is_a_hosts = prefix.trim_start_matches("./").matches('/').count() <= 1
                 && (prefix.starts_with('.') || prefix == "skills");
-            return if is_a_hosts { self.as_installed(id, below) } else { PathTarget::Unknown };
+            return if is_a_hosts { self.as_installed(below) } else { Location::Unknown(Doubt::Project) };
         };
 
         // A skill of another catalog may well be installed into this one. One of this catalog has moved.
-        let installed = self.as_installed(id, below);
-        if let PathTarget::Found { file, .. } = &installed
+        let installed = self.as_installed(below);
+        if let Location::At { file, .. } = &installed
             && base.join(prefix).is_some_and(|catalog| !file.is_within(&catalog))
         {
             return installed;
@@ -156,55 +175,57 @@ impl<'a> View<'a> {
             && (name.contains('.') || ["references", "scripts"].contains(&name));
 
         if !is_poured && (is_a_folder || is_authored(below)) {
-            PathTarget::Missing
+            Location::Absent
         } else {
-            PathTarget::Unknown
+            Location::Unknown(Doubt::Installed)
         }
     }
 
     /// The folder, at or above `folder`, from which a path leads through a catalog that has skills.
     fn holder_of_catalog(&self, folder: &'a WorkspacePath, written: &str) -> Option<&'a WorkspacePath> {
         let (prefix, _) = split_at_catalog(written)?;
-        folder
-            .ancestors()
-            .find(|base| base.join(prefix).is_some_and(|catalog| self.members(&catalog).next().is_some()))
+        folder.ancestors().find(|base| {
+            base.join(prefix).is_some_and(|catalog| self.view.members(&catalog).next().is_some())
+        })
     }
 
-    fn beside_any_copy(&self, id: FileId, written: &str) -> PathTarget {
-        let copies = std::iter::once(id).chain(self.copies(id)).filter_map(|copy| self.document(copy));
-        let mut verdict = PathTarget::Missing;
+    fn beside_any_copy(&self, written: &str, climbs: bool) -> Location {
+        let ids =
+            self.indexed.into_iter().flat_map(|(id, _)| std::iter::once(id).chain(self.view.copies(id)));
+        let copies = ids.filter_map(|copy| self.view.document(copy));
+        let mut verdict = Location::Absent;
 
-        // `None` is a real path outside the root.
         for file in copies.flat_map(|copy| {
             std::iter::once(Some(&*copy.path)).chain(copy.link.as_ref().map(|_| copy.real_inside()))
         }) {
-            match file.map_or(PathTarget::Unknown, |file| self.look_from(file.parent().ancestors(), written))
+            let Some(file) = file else { return Location::Unknown(Doubt::Outside) };
+            match self.look_from(file.parent().ancestors().take(if climbs { 1 } else { usize::MAX }), written)
             {
-                PathTarget::Missing => {}
-                other_case @ PathTarget::OtherCase(_) => verdict = other_case,
-                target => return target,
+                Location::Absent => {}
+                other_case @ Location::OtherCase(_) => verdict = other_case,
+                location => return location,
             }
         }
         verdict
     }
 
-    fn look_from(&self, bases: impl IntoIterator<Item = &'a WorkspacePath>, written: &str) -> PathTarget {
-        let mut verdict = PathTarget::Missing;
+    fn look_from(&self, bases: impl IntoIterator<Item = &'a WorkspacePath>, written: &str) -> Location {
+        let mut verdict = Location::Absent;
 
         for (rank, base) in bases.into_iter().enumerate() {
             let Some(file) = base.join(written) else {
-                if rank == 0 { return PathTarget::Unknown } else { continue }
+                if rank == 0 { return Location::Unknown(Doubt::Outside) } else { continue }
             };
 
-            let file = self.as_stored(&file).into_owned();
-            let presence = self.probe(&file);
-            let is_listed = presence == Presence::Folder || self.index.files.contains(&file);
+            let file = self.view.as_stored(&file).into_owned();
+            let presence = self.view.probe(&file);
+            let is_listed = presence == Presence::Folder || self.view.index.files.contains(&file);
             match (presence, (!is_listed && rank < 2).then(|| self.in_other_case(base, &file)).flatten()) {
-                (_, Some(twin)) => verdict = PathTarget::OtherCase(twin.into()),
+                (_, Some(twin)) => verdict = Location::OtherCase(twin.into()),
                 (Presence::File | Presence::Folder, None) => {
-                    return PathTarget::Found { base: base.into(), file };
+                    return Location::At { base: base.into(), file };
                 }
-                (Presence::Unknowable, None) => return PathTarget::Unknown,
+                (Presence::Unknowable, None) => return Location::Unknown(Doubt::Outside),
                 (Presence::Absent, None) => {}
             }
         }
@@ -212,16 +233,22 @@ impl<'a> View<'a> {
     }
 
     fn in_other_case(&self, base: &WorkspacePath, file: &WorkspacePath) -> Option<&'a WorkspacePath> {
-        let near = self.skill_around(file).map(|skill| self.path(skill).parent());
-        let folder = near.or_else(|| self.skill_in(base).map(|skill| self.path(skill).parent()))?;
+        let near = self.view.skill_around(file).map(|skill| self.view.path(skill).parent());
+        let folder = near.or_else(|| self.view.skill_in(base).map(|skill| self.view.path(skill).parent()))?;
 
-        self.read(Topic::Listing, folder);
-        self.index
+        self.view.read(Topic::Listing, folder);
+        self.view
+            .index
             .files_within(folder)
             .take(MAX_SEARCHED)
             .map(|other| &**other)
             .find(|other| other.eq_ignore_ascii_case(file))
     }
+}
+
+/// The agent opens such a link from the page that has it, wherever else it might fit.
+fn climbs(reference: &Reference) -> bool {
+    reference.form == Form::Link && reference.text.starts_with("..")
 }
 
 /// `a/skills/x/y` as `a/skills` and `x/y`.
@@ -254,7 +281,7 @@ fn leads_into_a_catalog(folder: &WorkspacePath, written: &str) -> bool {
         || folder.join(written).is_some_and(|file| !catalog::around(file.parent()).is_empty())
 }
 
-fn plugin_folder<'a>(manifest: &'a Document, entry: &PathReference) -> Option<&'a WorkspacePath> {
+fn plugin_folder<'a>(manifest: &'a Document, entry: &Reference) -> Option<&'a WorkspacePath> {
     let mut plugins = manifest.facts.plugins.iter();
     plugins
         .find(|plugin| plugin.list.is_some_and(|list| list.touches(entry.span)))

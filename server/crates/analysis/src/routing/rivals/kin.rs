@@ -38,7 +38,7 @@ fn is_parent_of(view: &View, id: FileId, other: FileId) -> bool {
     let extends_it =
         view.label(other).strip_prefix(view.label(id)).is_some_and(|rest| rest.starts_with(['-', '_']));
     view.path(other).parent().is_within(view.path(id).parent())
-        || (extends_it && view.skills_referred_to(id).iter().any(|&(_, named)| named == other))
+        || (extends_it && view.referrer(id).skills().iter().any(|&(_, named)| named == other))
 }
 
 /// Their names are mostly the same, but for another action (`create-ticket`, `update-ticket`) or another subject

@@ -105,7 +105,7 @@ fn is_a_chapter(view: &View, id: FileId) -> bool {
     let outer = view.skill_around(file.parent()).and_then(|outer| view.skill(outer));
     outer.is_some_and(|(document, _)| {
         let mut targets =
-            document.facts.references.bundled().filter_map(|link| document.folder().join(&link.path));
+            document.facts.references.bundled().filter_map(|link| document.folder().join(&link.text));
         targets.any(|target| target == file || target == file.parent())
     })
 }

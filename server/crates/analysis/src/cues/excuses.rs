@@ -1,0 +1,78 @@
+//! The words beside a reference that let its target be absent.
+
+crate::define_cues! {
+    OPTIONAL_BEFORE = r"(?i-u)\b(?:if (?:it|there|present|available|installed|you have|the (?:repo|project))|(?:if|when|whichever)\b(?u:.{0,60})\b(?:exists?|present|available)|optional(?:ly)?)\b",
+        as in "If present, open ";
+
+    OPTIONAL_AFTER = r"(?i-u)\b(?:if|when|where) (?:it |one |that |they |the file )?(?:is |are )?(?:exists?|present|available|any)\b|^\W*(?:is |are )?(?:optional|planned|not yet|to be (?:written|added|created)|exists|missing|absent|present|does not exist|doesn't exist)\b|\(optional\b|(?u:如果存在|若存在)",
+        as in "` if it exists";
+
+    /// Gives it to the user's project, or to somebody else.
+    THEIRS_BEFORE = r"(?i-u)\b(?:upstream|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))\b",
+        as in "the project's ";
+
+    THEIRS_AFTER = r"(?i-u)^\W*(?:in|of|from) (?:the|your) (?:(?:\S+ )?(?:project|repo|repository)|\S*[`*-]\S* skill)\b",
+        as in "` in your project";
+
+    FORBIDDEN = r"(?i-u)\b(?:do not|don't|never) (?:read|use|run|load)\b",
+        as in "Never run ";
+
+    /// Says not to make the call that follows.
+    NOT_CALLED = r"(?i)\b(?:no|future|planned) [`*/]*[\w:-]*$|\b(?:never|not|don['’]t|cannot|can['’]t)(?: \S+){0,3} \S*$|\b(?:deny|allow|permissions?|allowed-tools)\b|❌",
+        as in "Never call ";
+
+    PAST_BEFORE = r"(?i-u)\b(?:shipped|used to|formerly|previously|no longer|originally|(?:removed|deleted|dropped|replaces|replaced|renamed|moved|migrated|ported|adapted|extracted|copied)(?: from)?|the (?:old|former|legacy)|there is no|instead of)\b",
+        as in "Version 1 shipped `";
+
+    /// An arrow to another path says so in any language.
+    PAST_AFTER = r"(?i-u)^(?u:[^,]{0,30})\b(?:(?:was|were|been|is|are) (?:now )?(?:removed|deleted|retired|renamed|replaced|moved|gone|deprecated)|no longer)\b|^[`*\s]*(?:(?u:→)|->|=>)[`*\s]*[\w.-]+/",
+        as in "` was removed";
+
+    /// After a word about the past, leads to what is there now.
+    SUCCEEDS = r"(?i-u)\b(?:to|into|with|by|now|in)\b|,",
+        as in " to ";
+
+    /// A verb, and no noun that looks like one, by which the agent produces the file.
+    WRITTEN_BEFORE = r"(?i-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|(?u:生成|创建|写入|保存)",
+        as in "Save the notes to ";
+
+    WRITTEN_AFTER = r"(?i-u)^\W*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^\W*\((?:auto-)?(?:generated|created)\b",
+        as in "` is generated";
+
+    /// Takes the path from an earlier verb, and makes it something that the agent opens.
+    POINTS = r"(?i-u)\b(?:read|see|consult|refer|follow(?:ing)?|run(?:ning)?|load|us(?:e|ing)|per|from|via|based on|according to|described|defined|documented|listed|shown|template|format|schema)\b|(?u:参考|参见|按照|根据)",
+        as in " using ";
+
+    /// An order, at the start of its clause.
+    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|see|consult|refer|follow|load)\b",
+        as in "Then consult ";
+
+    EXAMPLE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|like|candidate|embed|syntax|format[* ]{0,3}:)|(?u:例如|示例|比如)",
+        as in "For example, open ";
+
+    /// A heading under which paths are illustrations.
+    SAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b|^\W*(?:\d\W+)?(?:\w+ )?(?:outputs?|templates?)\b",
+        as in "Example output";
+
+    SAMPLE_COLUMN = r"(?i-u)^[\s*]*(?:examples?|outputs?|before|old|former|previous|from|was|legacy)\b",
+        as in " Example ";
+
+    /// Says that some names are not of this tree, or no longer.
+    NOT_OURS = r"(?i)\b(?:external|separately|marketplace|bundled|upstream|third[- ]party|(?:other|another) (?:plugins?|packs?|repos?)|if (?:installed|available|you have)|e\.g|for example|removed|renamed|merged|legacy|future)\b",
+        as in "installed separately";
+
+    /// In code, before a path.
+    TESTED = r"(?:\s-[defrsx]|Test-Path|exists\w*\()[ =]*\S*$",
+        as in "if [ -f ";
+
+    REDIRECTED = r"(?:(?:^|[\s\d>])>|\s-o|--out\w*|\btee|\btouch)[ =]*\S*$",
+        as in "date > ";
+
+    /// In code, the path stands in a comment or a drawing of folders.
+    DRAWN = r"[├└│]|^\s*#",
+        as in "├── ";
+
+    /// A command that makes, moves or removes the paths that it is given.
+    MAKES_FILES = r"\b(?:mkdir|cp|mv|rm|ln|rsync|clone|unzip|tar|install|add|curl|wget|nano|vim?|init\w*|create\w*|Copy-Item|New-Item)\b",
+        as in "mkdir -p ";
+}

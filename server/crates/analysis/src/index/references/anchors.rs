@@ -1,0 +1,95 @@
+//! Whether a link's `#part` matches a heading.
+
+use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
+use crate::facts::references::{Form, Reference, References};
+use crate::facts::resolver::lists::item_text;
+use syntax::parse::markdown;
+use syntax::text::lines::line_at;
+use syntax::text::spelling::{near_miss, nearest};
+use syntax::text::{path, pattern};
+
+/// Each page is read from the disk.
+const MAX_PAGES: usize = 50;
+/// Each guess compares an anchor with every heading.
+const MAX_GUESSES: usize = 100;
+
+impl<'a> Referrer<'_, 'a> {
+    /// Those into one page stand together.
+    pub fn followed_anchors(&self) -> Vec<Followed<'a>> {
+        self.stored().map_or(Vec::new(), |references| self.follow_anchors(references))
+    }
+
+    pub(super) fn follow_anchors<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
+        let mut anchors: Vec<&Reference> =
+            references.all.iter().filter(|it| it.form == Form::Anchor).collect();
+        anchors.sort_by_key(|anchor| (&anchor.qualifier, anchor.span));
+
+        let pages = anchors.chunk_by(|a, b| a.qualifier == b.qualifier).take(MAX_PAGES);
+        pages.flat_map(|links| self.follow_into_page(links).unwrap_or_default()).collect()
+    }
+
+    /// `None` if the page is not there, which its own reference says.
+    fn follow_into_page<'r>(&self, links: &[&'r Reference]) -> Option<Vec<Followed<'r>>> {
+        let page = match &links[0].qualifier {
+            Some(written) => self.view.as_stored(&self.file.parent().join(written)?).into_owned(),
+            None => self.file.to_owned(),
+        };
+        let text = self.view.text(&page).filter(|text| path::link_target(text).is_none())?;
+
+        let known = anchors_in(&text);
+        let bare: rustc_hash::FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
+        let is_dead = |link: &Reference| spellings(&link.text).iter().all(|part| !bare.contains(part));
+        let dead: Vec<_> = links.iter().filter(|link| is_dead(link)).collect();
+
+        // A page that was copied from a website keeps that site's own anchors.
+        let is_in_contents =
+            |link: &&&Reference| item_text(line_at(&text, link.span.start()).slice(&text)).is_some();
+        let is_copied = !self.is_skill()
+            && page == *self.file
+            && (2 * dead.len() > links.len() || !dead.iter().all(is_in_contents));
+
+        let mut guesses = 0..MAX_GUESSES;
+        let follow = |link: &&'r Reference| {
+            let verdict = match is_dead(link) {
+                false => Verdict::Found(Target::Heading),
+                true if self.owner().is_none() => Verdict::Unknown(Doubt::Project),
+                true if is_copied => Verdict::Unknown(Doubt::CopiedPage),
+                true => Verdict::Missing(
+                    guesses.next().and_then(|_| guess(&link.text, &known)).unwrap_or(Evidence::Form),
+                ),
+            };
+            Followed::new(link, verdict)
+        };
+        Some(links.iter().map(follow).collect())
+    }
+}
+
+fn guess(part: &str, known: &[String]) -> Option<Evidence> {
+    let slip = near_miss(part, known.iter().map(String::as_str));
+    let closest = slip.or_else(|| nearest(part, known.iter().map(String::as_str)))?;
+    Some(Evidence::NearHeading(closest.into(), slip.is_some()))
+}
+
+/// A repeated heading gets a number.
+fn spellings(part: &str) -> [String; 2] {
+    [part, part.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-').unwrap_or(part)].map(letters)
+}
+
+/// As GitHub makes them of headings, and those that are written out.
+fn anchors_in(text: &str) -> Vec<String> {
+    let slug = |title: &str| -> String {
+        let title = pattern!(r"\]\([^)]*\)").replace_all(title, "").to_lowercase();
+        title.replace(' ', "-").chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect()
+    };
+
+    let headings =
+        markdown::scan(text, 0).headings.into_iter().map(|heading| slug(heading.title.slice(text)));
+    let written = pattern!(r#"\b(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#).captures_iter(text);
+    headings
+        .chain(written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned())))
+        .collect()
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
