@@ -64,8 +64,8 @@ impl Server {
         let (_, document) = at.document()?;
         let chain = |position: &lsp::Position| {
             let offset = at.offset(*position);
-            let word =
-                symbols::at(&at.project.workspace.view(), &at.file, &at.source.text, offset).map(|(span, _)| span);
+            let word = symbols::at(&at.project.workspace.view(), &at.file, &at.source.text, offset)
+                .map(|(span, _)| span);
             let spans =
                 self.with_tree(&at, |tree| outline::selections(document, at.text(), tree, offset, word));
             spans.into_iter().rev().fold(None, |parent: Option<lsp::SelectionRange>, span| {

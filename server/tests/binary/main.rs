@@ -7,6 +7,7 @@ mod bundle;
 mod calls;
 mod check;
 mod eval;
+mod explain;
 mod factory;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -1,5 +1,8 @@
 //! `skillsight rename`.
 
+use serde_json::json;
+
+use crate::support::client::{Client, uri};
 use crate::support::{Scratch, tree};
 
 fn office() -> Scratch {
@@ -79,4 +82,51 @@ fn links_follow_a_rename_in_an_editor_and_its_undoing() {
         assert!(scratch.read(&format!(".claude/skills/{to}/SKILL.md")).contains("Looks up tides."));
         assert!(!scratch.root.join(".claude/skills").join(from).is_symlink());
     }
+}
+
+fn with_an_endpoint() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write(
+        "skills/health/SKILL.md",
+        "---\nname: health\ndescription: Scores.\n---\nThe `health` skill.\n",
+    );
+    scratch.write(
+        "skills/radio/SKILL.md",
+        "---\nname: radio\ndescription: Tests.\n---\nRun `/health`.\nIs `/health` up?\n",
+    );
+    scratch
+}
+
+#[test]
+fn loose_mentions_are_listed_and_rewritten_only_on_request() {
+    let scratch = with_an_endpoint();
+    let printed = scratch.run(&["rename", "health", "hull"]).stdout;
+
+    assert!(scratch.read("skills/radio/SKILL.md").ends_with("Run `/hull`.\nIs `/health` up?\n"));
+    assert!(printed.contains("skills/radio/SKILL.md:6: Is `/health` up?"), "{printed}");
+    assert!(printed.contains("skills/hull/SKILL.md:5: The `health` skill."), "{printed}");
+
+    let scratch = with_an_endpoint();
+    scratch.succeeds(&["rename", "health", "hull", "--loose"]);
+    assert!(scratch.read("skills/hull/SKILL.md").ends_with("The `hull` skill.\n"));
+}
+
+#[test]
+fn an_editor_is_asked_to_confirm_the_loose_mentions() {
+    let scratch = with_an_endpoint();
+    let edit =
+        json!({ "documentChanges": true, "resourceOperations": ["rename"], "changeAnnotationSupport": {} });
+    let mut client = Client::with(
+        &scratch,
+        json!({ "rootUri": uri(&scratch.root), "capabilities": { "workspace": { "workspaceEdit": edit } } }),
+    );
+
+    let mut params = client.position("skills/health/SKILL.md", [1, 8]);
+    params["newName"] = json!("hull");
+    let answer = client.request("textDocument/rename", params);
+
+    let steps = answer["documentChanges"].as_array().unwrap();
+    let radio = steps.iter().find(|step| step["textDocument"].to_string().contains("radio")).unwrap();
+    assert_eq!([0, 1].map(|at| radio["edits"][at]["annotationId"].as_str()), [None, Some("loose")]);
+    assert_eq!(answer["changeAnnotations"]["loose"]["needsConfirmation"], true);
 }

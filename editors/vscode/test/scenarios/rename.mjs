@@ -68,4 +68,22 @@ export const steps = {
   async "never counted a skill too many"({ page }) {
     assert(!(await page.evaluate("counts.has('8 skills')")));
   },
+
+  async "offers a loose mention to confirm, and leaves it unless it is ticked"({ code, folder, page }) {
+    folder.write("NOTES.md", "Is `/revert` up?\n");
+    await code.open("NOTES.md");
+    await code.open("skills/revert/SKILL.md");
+    await code.goTo(2, 9);
+    await code.rename("go-back");
+
+    const preview = page.locator(".bulk-edit-panel");
+    await preview.getByText("Mentions that may not mean the skill").waitFor();
+    await preview.getByRole("button", { name: "Apply" }).click();
+
+    await until(() => {
+      assert.match(folder.read("skills/go-back/SKILL.md"), /name: go-back/);
+      assert.match(folder.read("skills/RESOLVER.md"), /skills\/go-back/);
+    });
+    assert.equal(folder.read("NOTES.md"), "Is `/revert` up?\n");
+  },
 };

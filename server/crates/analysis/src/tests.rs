@@ -12,6 +12,7 @@ mod other_systems;
 mod references;
 mod session;
 mod unwanted;
+mod verdicts;
 mod why;
 mod writing;
 

@@ -82,7 +82,7 @@ fn is_record(file: &WorkspacePath) -> bool {
           ^(?:changelog|changes|history|release[-_]?notes)(?:[._-]|$)
         | (?:^|[._-])lock(?:\.(?:json|ya?ml|toml))?$
         | \.(?:log|patch|diff|snap)$
-        | (?:^|[._-])(?:baseline|results?|benchmark|grading|transcripts?)(?:[._-].*)?\.(?:jsonl?|csv|tsv)$
+        | (?:^|[._-])(?:baseline|results?|benchmark|grading|transcripts?)(?:[._-][\w.-]*)?\.(?:jsonl?|csv|tsv)$
         | \d{4}-\d\d-\d\d"
     );
     let folder = pattern!(

@@ -4,14 +4,14 @@ crate::define_cues! {
     OPTIONAL_BEFORE = r"(?i-u)\b(?:if (?:it|there|present|available|installed|you have|the (?:repo|project))|(?:if|when|whichever)\b(?u:.{0,60})\b(?:exists?|present|available)|optional(?:ly)?)\b",
         as in "If present, open ";
 
-    OPTIONAL_AFTER = r"(?i-u)\b(?:if|when|where) (?:it |one |that |they |the file )?(?:is |are )?(?:exists?|present|available|any)\b|^\W*(?:is |are )?(?:optional|planned|not yet|to be (?:written|added|created)|exists|missing|absent|present|does not exist|doesn't exist)\b|\(optional\b|(?u:如果存在|若存在)",
+    OPTIONAL_AFTER = r"(?i-u)\b(?:if|when|where) (?:it |one |that |they |the file )?(?:is |are )?(?:exists?|present|available|any)\b|^(?u:[^a-z0-9])*(?:is |are )?(?:optional|planned|not yet|to be (?:written|added|created)|exists|missing|absent|present|does not exist|doesn't exist)\b|\((?:optional|coming|planned|todo|tbd|future)\b|(?u:如果存在|若存在)",
         as in "` if it exists";
 
     /// Gives it to the user's project, or to somebody else.
     THEIRS_BEFORE = r"(?i-u)\b(?:upstream|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))\b",
         as in "the project's ";
 
-    THEIRS_AFTER = r"(?i-u)^\W*(?:in|of|from) (?:the|your) (?:(?:\S+ )?(?:project|repo|repository)|\S*[`*-]\S* skill)\b",
+    THEIRS_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:in|of|from) (?:the|your) (?:(?:(?u:[^ ])+ )?(?:project|repo|repository)|(?u:[^ ])*[`*-](?u:[^ ])* skill)\b",
         as in "` in your project";
 
     FORBIDDEN = r"(?i-u)\b(?:do not|don't|never) (?:read|use|run|load)\b",
@@ -36,7 +36,7 @@ crate::define_cues! {
     WRITTEN_BEFORE = r"(?i-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|(?u:生成|创建|写入|保存)",
         as in "Save the notes to ";
 
-    WRITTEN_AFTER = r"(?i-u)^\W*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^\W*\((?:auto-)?(?:generated|created)\b",
+    WRITTEN_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^(?u:[^a-z0-9])*\((?:auto-)?(?:generated|created)\b",
         as in "` is generated";
 
     /// Takes the path from an earlier verb, and makes it something that the agent opens.
@@ -51,7 +51,7 @@ crate::define_cues! {
         as in "For example, open ";
 
     /// A heading under which paths are illustrations.
-    SAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b|^\W*(?:\d\W+)?(?:\w+ )?(?:outputs?|templates?)\b",
+    SAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b|^(?u:[^a-z0-9])*(?:\d(?u:[^a-z0-9])+)?(?:\w+ )?(?:outputs?|templates?)\b",
         as in "Example output";
 
     SAMPLE_COLUMN = r"(?i-u)^[\s*]*(?:examples?|outputs?|before|old|former|previous|from|was|legacy)\b",

@@ -6,11 +6,14 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::session::{START, Session, step};
+use crate::index::FileId;
+use crate::index::document::Document;
+use crate::index::references::Followed;
 use crate::rules::RuleId;
 use crate::settings::HOSTS;
 use crate::testing::Tree;
 use crate::workspace::{Mode, Workspace};
-use syntax::text::WorkspacePath;
+use syntax::text::{Span, WorkspacePath};
 
 /// By file, with everything that a user would see.
 fn described(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
@@ -29,6 +32,20 @@ fn described(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
     }
 
     files
+}
+
+/// The verdict on each reference of each file.
+fn verdicts(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
+    let view = workspace.view();
+    let of_file = |(id, document): (FileId, &Document)| {
+        let text = view.text(&document.path).unwrap_or_default();
+        let describe = |it: Followed| {
+            format!("{:?} {} {}", it.reference.span, it.verdict.name(), it.verdict.reason(&view, &text))
+        };
+        let all = view.referrer(id).explained(&[Span::new(0, text.len())]);
+        (document.path.to_string(), all.into_iter().map(describe).collect())
+    };
+    workspace.index().documents().map(of_file).collect()
 }
 
 proptest! {
@@ -58,6 +75,8 @@ proptest! {
             }
             before = after;
         }
+
+        prop_assert_eq!(verdicts(&session.live), verdicts(&session.cold()));
     }
 }
 

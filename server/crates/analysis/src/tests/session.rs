@@ -127,7 +127,7 @@ const FILES: [&str; 19] = [
     "skills/rooms/references/list.md",
 ];
 const FOLDERS: [&str; 8] = [
-    "skills/_archive/desks",
+    "skills/archive/desks",
     "agents",
     "skills/rooms",
     "skills/desks",
@@ -138,7 +138,10 @@ const FOLDERS: [&str; 8] = [
 ];
 const PIECES: [&str; 12] =
     ["", "|", "\n", "\r\n", "é🌊", "`", "\"", ": ", "```\n", "<!--", "desks", "free slots"];
-const LINES: [&str; 26] = [
+const LINES: [&str; 29] = [
+    "Run `/new`, /roomms-x or the `desks` skill.",
+    "## Examples",
+    "Save it to `references/list.md` if it exists.",
     "related_skills: [rooms, new, scribe]",
     "status: deprecated",
     "user-invocable: false",

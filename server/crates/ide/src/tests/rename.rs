@@ -17,10 +17,10 @@ paths = ["skills/NAME/**"]
 Run `/NAME`, or read [`NAME`](skills/NAME/SKILL.md#top) and [skills/NAME/](./skills/NAME/).
 Not ours: https://example.com/skills/room-list/SKILL.md, `office room-list --all`, room-list-two.
 Also skills/NAME/SKILL.md:12, [root](/skills/NAME/SKILL.md), [it](<skills/NAME/a b.md>) and `skills/NAME/out/new.md`.
-先运行/NAME再看skills/NAME/SKILL.md文件。
+先运行/room-list再看skills/NAME/SKILL.md文件。
 But not `POST /room-list`, `ls /room-list` or room-list/out.md.
 ```sh
-/NAME now
+/room-list now
 curl /room-list $room-list
 ```
 -- .claude/agents/clerk.md --
@@ -37,9 +37,17 @@ skills/NAME/*.log
 -- skills/agenda/scripts/day.sh --
 python3 "$(dirname "$0")/../../NAME/scripts/x.py"
 -- skills/agenda/references/more.md --
-- NAME: which rooms are free. See [[NAME]] or [NAME](../../NAME), and install it with `add --skill NAME`.
+- room-list: which rooms are free. See [[NAME]] or [NAME](../../NAME), and install it with `add --skill NAME`.
 
 The `/room-list` endpoint comes from the npm package `room-list`, at /api/skills/room-list/all.
+-- tests/test_rooms.sh --
+python3 skills/NAME/scripts/x.py
+-- tests/fixtures/other/README.md --
+skills/room-list/SKILL.md
+-- bin/unlock --
+cat "$ROOT/skills/NAME/SKILL.md" skills/NAME/SKILL.md
+-- evals/runs/first.jsonl --
+{"expected": "room-list", "read": "skills/room-list/SKILL.md"}
 -- CHANGELOG.md --
 Added `room-list`.
 -- skills/manifest.json --
@@ -50,7 +58,7 @@ Added `room-list`.
 | "room-list please" | `skills/NAME/SKILL.md` |
 | "rooms" | `/office:NAME` + [skill:agenda] |
 
-When unsure, prefer NAME.
+When unsure, prefer room-list.
 -- skills/NAME/SKILL.md --
 ---
 name: NAME
@@ -62,7 +70,7 @@ Run `python3 skills/NAME/scripts/x.py` or `scripts/x.py`. See [agenda](../agenda
 -- skills/agenda/SKILL.md --
 ---
 name: agenda
-description: Plans. For rooms, see NAME.
+description: Plans. For rooms, see room-list.
 routed-by: NAME
 ---
 | Skill | Lane |
@@ -73,7 +81,7 @@ routed-by: NAME
 "#;
 
 #[test]
-fn a_skill_is_renamed_everywhere_and_nothing_else_is() {
+fn each_firm_reference_is_renamed_and_nothing_else_is() {
     let tree = Tree::new(&TREE.replace("NAME", "room-list"));
     let before = tree.findings().len();
     let workspace = tree.open(Mode::Once);

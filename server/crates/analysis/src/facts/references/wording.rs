@@ -106,6 +106,8 @@ impl<'a> Wording<'a> {
             Form::Variable => None,
             _ if !SHELLS.contains(&&*block.language) => Some(shown),
             Form::References | Form::Assets => Some(vague(shown)),
+            // With no language, a block is as often a command's output.
+            _ if block.language.is_empty() && before.trim_end().ends_with(':') => Some(vague(shown)),
             _ => self.found(&cue::MAKES_FILES, before, Ground::Shown).filter(|_| !form.is_bundled()),
         })
     }

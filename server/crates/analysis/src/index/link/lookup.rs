@@ -16,7 +16,9 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 /// Slash commands that hosts bring along.
 const BUILT_IN: &str = "add-dir agents bug clear compact config context cost doctor exit export help hooks init login \
     logout loop mcp memory model permissions plan plugin pr-comments resume review rewind simplify status \
-    security-review statusline terminal-setup usage";
+    security-review statusline terminal-setup usage batch debug diff effort fast feedback ide insights \
+    install-github-app keybindings output-style privacy-settings release-notes reload-plugins remote-control rename \
+    sandbox schedule skills stats tasks theme todos upgrade vim";
 
 pub fn is_built_in(command: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| BUILT_IN.split_whitespace().collect());

@@ -1,5 +1,7 @@
 //! Whether a link's `#part` matches a heading.
 
+use rustc_hash::FxHashSet;
+
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::facts::references::{Form, Reference, References};
 use crate::facts::resolver::lists::item_text;
@@ -37,7 +39,7 @@ impl<'a> Referrer<'_, 'a> {
         let text = self.view.text(&page).filter(|text| path::link_target(text).is_none())?;
 
         let known = anchors_in(&text);
-        let bare: rustc_hash::FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
+        let bare: FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
         let is_dead = |link: &Reference| spellings(&link.text).iter().all(|part| !bare.contains(part));
         let dead: Vec<_> = links.iter().filter(|link| is_dead(link)).collect();
 

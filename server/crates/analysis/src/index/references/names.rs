@@ -1,5 +1,7 @@
 //! What a name stands for, and whether it was meant as one of this tree's skills at all.
 
+use rustc_hash::FxHashSet;
+
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::disk::Presence;
 use crate::facts::references::{Form, Reference, References, sources};
@@ -18,6 +20,8 @@ struct Tally {
     skills: usize,
     /// Skills, and whatever else this tree has.
     ours: usize,
+    /// The same, each counted once and without the file's own skill.
+    distinct: usize,
     /// Those that nothing excuses.
     absent: usize,
 }
@@ -39,7 +43,7 @@ impl Referrer<'_, '_> {
 
         let mut all: Vec<Followed> =
             list.iter().map(|name| Followed::new(name, self.follow_name(name))).collect();
-        let tally = Tally::of(&all);
+        let tally = Tally::of(&all, self.owner());
 
         for Followed { reference, verdict } in &mut all {
             match verdict {
@@ -90,7 +94,7 @@ impl Referrer<'_, '_> {
     }
 
     fn by_its_list(&self, reference: &Reference, list: &[&Reference], tally: &Tally) -> Verdict {
-        let (name, &Tally { skills, ours, absent }) = (&*reference.text, tally);
+        let (name, &Tally { skills, ours, absent, .. }) = (&*reference.text, tally);
         let is_distinct = name.contains('-');
 
         let has_neighbours = match reference.form {
@@ -100,7 +104,7 @@ impl Referrer<'_, '_> {
                 return Verdict::Missing(Evidence::Form);
             }
             Form::Prefixed => return Verdict::Unknown(Doubt::OnlyAWord),
-            Form::Told if ours >= 3 * absent => true,
+            Form::Told if tally.distinct >= 2 * absent => true,
             Form::Told => return Verdict::Unknown(Doubt::OnlyAWord),
             Form::Item => skills >= LEAST_SKILLS && ours >= 3 * absent && is_distinct,
             Form::Related => ours > absent && is_distinct,
@@ -137,10 +141,10 @@ impl Referrer<'_, '_> {
 
         let has_successor = |name: &&&Reference| {
             let mut stems = name.text.split('-').filter_map(|word| word.get(..5));
-            stems.any(|stem| left_out.iter().any(|label| label.contains(stem)))
+            name.text.contains('-') && stems.any(|stem| left_out.iter().any(|label| label.contains(stem)))
         };
         let renamed = list.iter().take(MAX_INDEXED).filter(has_successor).count();
-        2 * left_out.len() >= tally.absent && (tally.skills > 0 || 2 * renamed >= tally.absent)
+        2 * left_out.len() >= tally.absent && (tally.skills > 0 || 2 * renamed > tally.absent)
     }
 
     /// The skill that the file means by a name: the one of its own catalog, else the nearest.
@@ -230,8 +234,15 @@ fn is_a_plain_word(reference: &Reference) -> bool {
 }
 
 impl Tally {
-    fn of(list: &[Followed]) -> Tally {
-        let mut tally = Tally::default();
+    fn of(list: &[Followed], own: Option<FileId>) -> Tally {
+        let is_another = |name: &&Followed| match name.verdict {
+            Verdict::Found(Target::Skill(skill)) => Some(skill) != own,
+            ref verdict => matches!(verdict, Verdict::Found(_)),
+        };
+        let others: FxHashSet<&str> =
+            list.iter().filter(is_another).map(|name| &*name.reference.text).collect();
+
+        let mut tally = Tally { distinct: others.len(), ..Tally::default() };
         for name in list {
             tally.skills += usize::from(matches!(name.verdict, Verdict::Found(Target::Skill(_))));
             tally.ours += usize::from(matches!(name.verdict, Verdict::Found(_)));

@@ -44,7 +44,7 @@ impl<'a> Referrer<'_, 'a> {
         let bases = self.bases_of(reference);
         let mut likeliest = bases.iter().filter_map(|base| base.join(&reference.text)).take(2);
         let is_private =
-            likeliest.any(|file| self.view.is_ignored(&file)) && !self.view.is_ignored(self.file);
+            likeliest.any(|file| self.view.is_ignored(&file)) && !self.view.has_ignore_rule(self.file);
         if is_private { Location::Unknown(Doubt::Ignored) } else { Location::Absent }
     }
 

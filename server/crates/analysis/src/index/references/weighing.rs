@@ -1,5 +1,7 @@
 //! Whether a path that leads nowhere was meant to lead somewhere: the evidence in the tree, against the wording.
 
+use rustc_hash::FxHashSet;
+
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
 use crate::cues;
 use crate::facts::references::wording::{Excuse, Ground};
@@ -25,7 +27,7 @@ impl Referrer<'_, '_> {
         let is_made =
             |excuse: &Excuse| !excuse.is_vague && matches!(excuse.ground, Ground::Written | Ground::Tested);
         let made = all.iter().zip(&excuses).filter(|(_, excuse)| excuse.as_ref().is_some_and(is_made));
-        let made: rustc_hash::FxHashSet<&str> = made.map(|((reference, _), _)| reference.plain()).collect();
+        let made: FxHashSet<&str> = made.map(|((reference, _), _)| reference.plain()).collect();
 
         let follow = |((reference, location), excuse): (&(&'r Reference, Location), Option<Excuse>)| {
             let verdict = match (location.clone(), excuse) {
@@ -92,6 +94,10 @@ impl Referrer<'_, '_> {
         let is_a_siblings = || self.sibling_with(reference).is_some();
 
         let is_meant = match reference.form {
+            // A skill that writes guides shows where their pictures go.
+            Form::Link if is_a_picture(reference) => {
+                top_folder(reference).is_none_or(|top| top == "assets" || has_folder(top))
+            }
             Form::Link | Form::Variable if self.is_skill() => true,
             Form::References | Form::Scripts if self.is_skill() && is_a_siblings() => true,
             Form::Link if owner.is_some() && reference.skill_name().is_none() => {
@@ -126,6 +132,10 @@ impl Referrer<'_, '_> {
 
 fn top_folder(reference: &Reference) -> Option<&str> {
     reference.plain().split_once('/').map(|(top, _)| top)
+}
+
+fn is_a_picture(reference: &Reference) -> bool {
+    [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"].iter().any(|ending| reference.text.ends_with(ending))
 }
 
 fn is_built(reference: &Reference) -> bool {
