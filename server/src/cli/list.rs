@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let likely = workspace.view().likely_agents();
+    let likely = workspace.view().hosts().likely_agents();
     let listing = listing::of(options.host.host.unwrap_or(likely[0]), &machine);
 
     hosts::warn_of(&listing.problems);
@@ -140,7 +140,7 @@ fn unseen(workspace: &Workspace, listing: &Listing) -> Option<String> {
     let view = workspace.view();
     let is_unseen = |&id: &_| {
         view.standing(id).is_live()
-            && !view.is_routed(id)
+            && !view.routes().is_routed(id)
             && listing.entries.iter().all(|entry| entry.folder_name() != Some(view.label(id)))
             && entry_of(workspace, listing, id).is_none()
     };

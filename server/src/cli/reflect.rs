@@ -75,7 +75,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         let proposal =
             ledger.digest.proposals.iter().chain(&ledger.digest.done).find(|proposal| proposal.id == *id);
         let proposal = proposal.with_context(|| format!("the digest has no proposal `{id}`"))?;
-        let is_done = view.is_done(proposal);
+        let is_done = view.reports().is_done(proposal);
         print(&harmless(&format!(
             "{}: {}\n",
             if is_done { "Done" } else { "Not done" },

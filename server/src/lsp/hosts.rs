@@ -40,7 +40,9 @@ impl Server {
             let root = project.workspace.root();
             let machine = system::machine(root.into(), true);
 
-            for host in wanted.map_or_else(|| project.workspace.view().likely_agents(), |host| vec![host]) {
+            for host in
+                wanted.map_or_else(|| project.workspace.view().hosts().likely_agents(), |host| vec![host])
+            {
                 let listing = listing::of(host, &machine);
                 let mut answer = listing.to_json();
                 answer["label"] = root.file_name().unwrap_or_default().to_string_lossy().into();

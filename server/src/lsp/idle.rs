@@ -10,7 +10,7 @@ const STEP: usize = 8;
 impl Project {
     /// Profiles take memory, so a tree with no intent to hover over leaves them until a request needs them.
     pub(super) fn expect_intent_hovers(&mut self) {
-        if self.workspace.index().documents().any(|(_, document)| document.facts.fixtures.is_some()) {
+        if self.workspace.index().documents().any(|(_, document)| document.facts.fixtures().is_some()) {
             self.unprofiled = self.workspace.view().skills().collect();
         }
     }

@@ -39,7 +39,7 @@ impl Server {
         let (workspace, view) = (&project.workspace, project.workspace.view());
         let home = new_skill::home(&view, file.parent());
 
-        if let Some(&resolver) = view.resolvers_of(catalog::around(&home)).first() {
+        if let Some(&resolver) = view.routes().resolvers_of(catalog::around(&home)).first() {
             require_saved(workspace, view.path(resolver))?;
         }
         if let Some(name) = &params.name {

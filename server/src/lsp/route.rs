@@ -74,8 +74,7 @@ impl Server {
         let at = self.at(&params.text_document.uri)?;
         let (_, document) = at.document().filter(|(_, document)| !document.is_outside())?;
         let cursor = Span::at(at.offset(params.position));
-        let case =
-            document.facts.fixtures.as_ref()?.cases.iter().find(|case| case.intent_span.touches(cursor))?;
+        let case = document.facts.fixtures()?.cases.iter().find(|case| case.intent_span.touches(cursor))?;
         let router = router(at.project, catalog_of(at.project, &at.file), None);
 
         let (view, answer) = (&router.view, router.answer(&case.intent));

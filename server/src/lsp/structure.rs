@@ -78,7 +78,7 @@ impl Server {
     pub(super) fn formatting(&self, params: &lsp::DocumentFormattingParams) -> Option<Vec<lsp::TextEdit>> {
         let at = self.at(&params.text_document.uri)?;
         at.document().filter(|(_, document)| {
-            document.facts.resolver.is_some() && at.file.to_ascii_lowercase().ends_with(".md")
+            document.facts.resolver().is_some() && at.file.to_ascii_lowercase().ends_with(".md")
         })?;
         Some(
             format::align_tables(at.text())

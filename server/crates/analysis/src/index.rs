@@ -11,6 +11,7 @@ mod copies;
 pub mod digest;
 pub mod document;
 pub mod firing;
+mod groups;
 pub mod hosting;
 pub mod key;
 pub mod lanes;
@@ -262,7 +263,7 @@ impl Index {
     fn take_stale_links(&mut self) -> Vec<(FileId, Links)> {
         let edited = self.edited.iter().copied().filter(|&id| {
             self.links.contains_key(&id)
-                || self.document(id).is_some_and(|document| document.facts.resolver.is_some())
+                || self.document(id).is_some_and(|document| document.facts.resolver().is_some())
         });
 
         let outdated: FxHashSet<FileId> = self.link_readers.of(self.changed.noted()).collect();

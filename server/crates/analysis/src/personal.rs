@@ -24,7 +24,7 @@ pub struct WithPersonal {
 
 /// The listing of each agent that the workspace is written for.
 pub fn listings(workspace: &Workspace, machine: &Machine) -> Vec<Listing> {
-    workspace.view().likely_agents().into_iter().map(|host| listing::of(host, machine)).collect()
+    workspace.view().hosts().likely_agents().into_iter().map(|host| listing::of(host, machine)).collect()
 }
 
 impl WithPersonal {

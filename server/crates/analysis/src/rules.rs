@@ -191,8 +191,8 @@ pub fn check(view: &View, id: FileId) -> Vec<Finding> {
 
 fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
     let Some(document) = view.document(id) else { return Vec::new() };
-    let cases = document.facts.fixtures.as_ref().map_or(&[][..], |fixtures| &fixtures.cases);
-    if (document.facts.fixtures.is_some() || matches!(document.kind, Kind::Page | Kind::Prompt))
+    let cases = document.facts.fixtures().map_or(&[][..], |fixtures| &fixtures.cases);
+    if (document.facts.fixtures().is_some() || matches!(document.kind, Kind::Page | Kind::Prompt))
         && view.is_mirrored(id)
     {
         return Vec::new();

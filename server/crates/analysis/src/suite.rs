@@ -62,7 +62,7 @@ pub fn find(workspace: &Workspace, id: FileId) -> Suite {
     kinds.retain(|file, _| disk.has_file(file));
 
     let shared_scripts =
-        Vec::from_iter(view.shared_scripts_of(id).into_iter().map(|script| view.path(script)));
+        Vec::from_iter(view.scripts().shared_by(id).into_iter().map(|script| view.path(script)));
     let mut shared_tests: BTreeMap<_, _> =
         shared_scripts.iter().flat_map(|script| existing.of_shared(script)).collect();
     shared_tests.retain(|file, _| !kinds.contains_key(file));

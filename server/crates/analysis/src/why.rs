@@ -83,11 +83,13 @@ pub fn explain(
 
     let own_host = || {
         let held_to: Vec<&str> =
-            candidates.iter().flat_map(|&id| view.hosts_of(id)).map(|host| host.id).collect();
-        view.likely_agents().into_iter().find(|host| held_to.contains(&host.id))
+            candidates.iter().flat_map(|&id| view.hosts().of(id)).map(|host| host.id).collect();
+        view.hosts().likely_agents().into_iter().find(|host| held_to.contains(&host.id))
     };
-    let listing =
-        listing::of(question.host.or_else(own_host).unwrap_or_else(|| view.likely_agents()[0]), machine);
+    let listing = listing::of(
+        question.host.or_else(own_host).unwrap_or_else(|| view.hosts().likely_agents()[0]),
+        machine,
+    );
 
     let likeness =
         |&id: &FileId| entry_of(workspace, &listing, id).map_or(2, |entry| usize::from(entry.name != skill));
@@ -95,14 +97,17 @@ pub fn explain(
 
     // A routed tree may be written for an agent that is set up elsewhere.
     let mut resolvers = Resolvers::new(workspace, machine, &listing);
-    let unrouted = own.filter(|&id| !view.is_routed_by(id, &|resolver| resolvers.is_read(resolver)));
+    let unrouted = own.filter(|&id| !view.routes().is_routed_by(id, &|resolver| resolvers.is_read(resolver)));
     let hostless = unrouted.filter(|&id| {
-        question.host.is_none() && view.hosts_of(id).is_empty() && entry_of(workspace, &listing, id).is_none()
+        question.host.is_none()
+            && view.hosts().of(id).is_empty()
+            && entry_of(workspace, &listing, id).is_none()
     });
     let assumed = hostless.and_then(|id| {
         let told = resolvers.assume_told();
-        let is_its_own = |&resolver: &FileId| view.is_routed_by(id, &|other| other == resolver);
-        let governing = || view.resolvers_of(view.catalog_of(id)).into_iter().find(|it| told.contains(it));
+        let is_its_own = |&resolver: &FileId| view.routes().is_routed_by(id, &|other| other == resolver);
+        let governing =
+            || view.routes().resolvers_of(view.catalog_of(id)).into_iter().find(|it| told.contains(it));
         told.iter().copied().find(is_its_own).or_else(governing)
     });
 
@@ -204,11 +209,11 @@ impl<'a> Chain<'a> {
         };
 
         let catalog = self.view.catalog_of(id);
-        if !self.is_listed || (self.is_governed(id) && self.view.has_whole_resolver(catalog)) {
+        if !self.is_listed || (self.is_governed(id) && self.view.routes().has_whole_resolver(catalog)) {
             self.refuse_findings(id, Stage::Routed, &[RuleId::OrphanSkill], Severity::Info)?;
         }
 
-        match self.view.distinct_routes_to(id).iter().find(|to| self.resolvers.is_read(to.resolver)) {
+        match self.view.routes().distinct_to(id).iter().find(|to| self.resolvers.is_read(to.resolver)) {
             Some(to) => {
                 let message = format!("`{}` routes to it.", self.view.path(to.resolver));
                 self.hold(Stage::Routed, message, Some(self.spot(to.resolver, to.route.span)));
@@ -230,19 +235,25 @@ impl<'a> Chain<'a> {
 
     /// By a resolver that this host reads.
     fn is_routed(&self, id: FileId) -> bool {
-        self.view.is_routed_by(id, &|resolver| self.resolvers.is_read(resolver))
+        self.view.routes().is_routed_by(id, &|resolver| self.resolvers.is_read(resolver))
     }
 
     /// The same, for the skill's catalog.
     fn is_governed(&self, id: FileId) -> bool {
         let catalog = self.view.catalog_of(id);
-        self.view.has_known_routes(catalog)
-            && self.view.resolvers_of(catalog).into_iter().any(|resolver| self.resolvers.is_read(resolver))
+        self.view.routes().are_known(catalog)
+            && self
+                .view
+                .routes()
+                .resolvers_of(catalog)
+                .into_iter()
+                .any(|resolver| self.resolvers.is_read(resolver))
     }
 
     /// Says which resolver would lead to the skill, if only the host read it.
     fn unread_route(&self, id: FileId) -> Option<String> {
-        let unread = self.resolvers.unread().find(|&it| self.view.is_routed_by(id, &|other| other == it))?;
+        let unread =
+            self.resolvers.unread().find(|&it| self.view.routes().is_routed_by(id, &|other| other == it))?;
         Some(format!(
             "`{}` routes to it, but {} does not read that file, and nothing that it reads leads there.",
             self.view.path(unread),

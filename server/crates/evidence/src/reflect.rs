@@ -116,7 +116,7 @@ impl<'a> Reflection<'a> {
         proposals.retain(|proposal| ledger.decision(&proposal.id) != Some(Decision::Drop));
         let done = &mut ledger.digest.done;
         done.retain(|old| proposals.iter().all(|proposal| proposal.id != old.id));
-        done.extend(proposals.extract_if(.., |proposal| self.view.is_done(proposal)));
+        done.extend(proposals.extract_if(.., |proposal| self.view.reports().is_done(proposal)));
         done.drain(..done.len().saturating_sub(MAX_DONE));
         proposals.sort_by_key(|proposal| {
             (

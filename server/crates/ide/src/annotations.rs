@@ -9,10 +9,10 @@ use syntax::text::{Span, counted};
 /// For a skill: its routes and its cost, at its name.
 pub fn of_skill(view: &View, id: FileId) -> Option<(Span, String)> {
     let (document, skill) = view.skill(id)?;
-    let routes = match view.distinct_routes_to(id).len() {
+    let routes = match view.routes().distinct_to(id).len() {
         0 if skill.is_for_people_only() => "started only by name".into(),
-        0 if view.resolvers_of(document.catalog()).is_empty() => "picked by description".into(),
-        0 if view.is_reached(id) => "reached without a route".into(),
+        0 if view.routes().resolvers_of(document.catalog()).is_empty() => "picked by description".into(),
+        0 if view.routes().is_reached(id) => "reached without a route".into(),
         count => counted(count, "route"),
     };
     Some((skill.anchor, format!("{routes} · {}", Cost::of(document))))
@@ -23,10 +23,10 @@ pub fn of_routes(view: &View, id: FileId, within: Span) -> Vec<(usize, String)> 
     let routes = view
         .document(id)
         .into_iter()
-        .flat_map(|document| &document.facts.resolver)
+        .flat_map(|document| document.facts.resolver())
         .flat_map(|resolver| &resolver.routes);
 
-    let linked = routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes));
+    let linked = routes.zip(view.routes().links(id).into_iter().flat_map(|links| &links.outcomes));
     let note = |(route, outcomes): (&Route, &[Outcome])| {
         let found = route
             .targets

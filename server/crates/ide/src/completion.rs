@@ -89,7 +89,7 @@ pub fn complete(
             keys::complete(&cursor)
         }
         Some((_, document)) if document.skill().is_some() => body::complete(&cursor),
-        Some((_, document)) if document.facts.resolver.is_some() => routes::complete(&cursor),
+        Some((_, document)) if document.facts.resolver().is_some() => routes::complete(&cursor),
         _ => None,
     }?;
 
@@ -157,7 +157,7 @@ impl<'a> Cursor<'a> {
     fn skills(&self) -> Vec<&'a Document> {
         let view = self.view;
         let governed =
-            self.indexed.and_then(|(id, _)| view.links(id)).map_or(&[][..], |links| &links.governs);
+            self.indexed.and_then(|(id, _)| view.routes().links(id)).map_or(&[][..], |links| &links.governs);
         let mut skills: Vec<FileId> = governed.iter().flat_map(|catalog| view.members(catalog)).collect();
 
         if skills.is_empty() {
@@ -190,7 +190,7 @@ impl<'a> Cursor<'a> {
 
     /// Each lane of the catalog once, with an owner.
     fn lanes(&self) -> Vec<Item> {
-        let claims = self.view.members(self.catalog()).flat_map(|id| self.view.lanes(id));
+        let claims = self.view.members(self.catalog()).flat_map(|id| self.view.lanes().of(id));
         let mut claims: Vec<_> = claims
             .filter(|claim| {
                 !(self.view.path(claim.file) == self.file && claim.lane.span.touches(Span::at(self.offset)))

@@ -30,7 +30,8 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
             several => format!("{} skills fire on this trigger: {}", several.len(), names(several)),
         },
         Symbol::Lane { catalog, normal } => {
-            let mut owners: Vec<FileId> = view.claims_on(catalog, normal).map(|claim| claim.owner).collect();
+            let mut owners: Vec<FileId> =
+                view.lanes().claims_on(catalog, normal).map(|claim| claim.owner).collect();
             owners.sort_by_key(|&id| view.path(id));
             owners.dedup();
 

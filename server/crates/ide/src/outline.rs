@@ -62,7 +62,7 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
         }
     }
 
-    for route in document.facts.resolver.iter().flat_map(|resolver| &resolver.routes) {
+    for route in document.facts.resolver().into_iter().flat_map(|resolver| &resolver.routes) {
         let triggers: Vec<&str> = route.triggers.iter().map(|trigger| &*trigger.text).collect();
         let target =
             route.targets.first().filter(|target| !target.is_aside && target.evidence != Evidence::Doubtful);
@@ -170,7 +170,7 @@ pub fn search(view: &View, query: &str) -> Vec<Match> {
     let triggered = skills()
         .filter(|(_, (document, _))| !query.is_empty() && !document.is_outside())
         .flat_map(|(id, _)| {
-            let mut triggers = view.triggers(id);
+            let mut triggers = view.triggers().of(id);
             let mut seen = FxHashSet::default();
             triggers.retain(|(_, trigger)| matches(&trigger.normal) && seen.insert(&trigger.normal));
             triggers.into_iter().map(move |(file, trigger)| Match {

@@ -63,13 +63,17 @@ pub fn parts(workspace: &Workspace, id: FileId) -> Parts {
     let may_quote = |file: FileId| view.document(file).is_some_and(|document| !document.is_outside());
     let (mut phrases, mut lanes) = (FxHashSet::default(), FxHashSet::default());
     let triggers = view
-        .triggers(id)
+        .triggers()
+        .of(id)
         .into_iter()
         .filter(|(file, trigger)| may_quote(*file) && phrases.insert(&trigger.normal));
 
-    let claims =
-        view.lanes(id).into_iter().filter(|claim| may_quote(claim.file) && lanes.insert(&claim.lane.normal));
-    let routes = view.distinct_routes_to(id).into_iter().map(|to| {
+    let claims = view
+        .lanes()
+        .of(id)
+        .into_iter()
+        .filter(|claim| may_quote(claim.file) && lanes.insert(&claim.lane.normal));
+    let routes = view.routes().distinct_to(id).into_iter().map(|to| {
         let section =
             Some(&*to.group.heading).filter(|heading| !heading.is_empty() && may_quote(to.resolver));
         part(section.unwrap_or(view.path(to.resolver).file_name()), to.resolver, to.route.span)

@@ -36,7 +36,7 @@ impl<'a> Roster<'a> {
         skills.retain(|&id| view.standing(id) != Standing::SetAside);
         skills.sort_by_key(|&id| view.path(id));
 
-        let (mut agents, mut lanes) = (view.agents(), BTreeMap::<&str, Lane>::new());
+        let (mut agents, mut lanes) = (view.agents().all(), BTreeMap::<&str, Lane>::new());
         let may_quote = |file| view.document(file).is_some_and(|document| !document.is_outside());
 
         for &id in skills.iter().filter(|&&id| may_quote(id)) {
@@ -47,7 +47,7 @@ impl<'a> Roster<'a> {
                 }
             }
 
-            for claim in view.lanes(id).into_iter().filter(|claim| may_quote(claim.file)) {
+            for claim in view.lanes().of(id).into_iter().filter(|claim| may_quote(claim.file)) {
                 let lane = lanes
                     .entry(&claim.lane.normal)
                     .or_insert(Lane { name: &claim.lane.text, owners: Vec::new() });
@@ -65,20 +65,22 @@ impl<'a> Roster<'a> {
 
     /// Gates included.
     pub fn skills(&self, view: &View, agent: &Agent) -> Vec<FileId> {
-        self.skills.iter().copied().filter(|&id| view.is_given(id, agent, &self.agents)).collect()
+        self.skills.iter().copied().filter(|&id| view.agents().is_given(id, agent, &self.agents)).collect()
     }
 
     pub fn gates(&self, view: &View, agent: &Agent) -> Vec<Gate> {
-        let named = view.named_by(agent);
+        let named = view.agents().named_by(agent);
         let gates = self
             .skills(view, agent)
             .into_iter()
             .filter(|&id| view.skill(id).is_some_and(|(_, it)| it.is_gate()));
-        gates.map(|skill| Gate { skill, is_unwired: view.is_unwired(skill, agent, &named) }).collect()
+        gates
+            .map(|skill| Gate { skill, is_unwired: view.agents().is_unwired(skill, agent, &named) })
+            .collect()
     }
 
     /// The skills that own a lane for this agent. None is a gap, and several are a collision.
     pub fn guards(&self, view: &View, lane: &Lane, agent: &Agent) -> Vec<FileId> {
-        lane.owners.iter().copied().filter(|&id| view.is_given(id, agent, &self.agents)).collect()
+        lane.owners.iter().copied().filter(|&id| view.agents().is_given(id, agent, &self.agents)).collect()
     }
 }

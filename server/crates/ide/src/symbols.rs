@@ -77,8 +77,8 @@ fn near(view: &View, file: &WorkspacePath, text: &Arc<str>, lines: Span) -> Vec<
 
     found.extend(mentioned);
     if let Some((id, document)) = indexed {
-        let routes = document.facts.resolver.iter().flat_map(|resolver| &resolver.routes);
-        let routes = routes.zip(view.links(id).into_iter().flat_map(|links| &links.outcomes));
+        let routes = document.facts.resolver().into_iter().flat_map(|resolver| &resolver.routes);
+        let routes = routes.zip(view.routes().links(id).into_iter().flat_map(|links| &links.outcomes));
         for (route, outcomes) in routes.filter(|(route, _)| route.span.touches(lines)) {
             let skills = route
                 .targets
@@ -114,7 +114,7 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
             owners(view, catalog, normal).into_iter().filter_map(anchor).collect()
         }
         Symbol::Lane { catalog, normal } => {
-            view.claims_on(catalog, normal).filter_map(|claim| anchor(claim.owner)).collect()
+            view.lanes().claims_on(catalog, normal).filter_map(|claim| anchor(claim.owner)).collect()
         }
         Symbol::FilingFolder { catalog, folder } => {
             let rule = view
@@ -123,7 +123,7 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
             Vec::from_iter(rule)
         }
         Symbol::Agent(name) => {
-            let agent = view.agents().into_iter().find(|agent| agent.name.eq_ignore_ascii_case(name));
+            let agent = view.agents().all().into_iter().find(|agent| agent.name.eq_ignore_ascii_case(name));
             Vec::from_iter(
                 agent.and_then(|agent| Some(Place::new(view.path(*agent.files.first()?), Span::at(0)))),
             )
@@ -148,13 +148,14 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
                 .collect()
         }
         Symbol::Trigger { catalog, normal } => {
-            let triggers = owners(&view, catalog, normal).into_iter().flat_map(|id| view.triggers(id));
+            let triggers = owners(&view, catalog, normal).into_iter().flat_map(|id| view.triggers().of(id));
             triggers
                 .filter(|(_, trigger)| trigger.normal == *normal)
                 .map(|(file, trigger)| Place::new(view.path(file), trigger.span))
                 .collect()
         }
         Symbol::Lane { catalog, normal } => view
+            .lanes()
             .claims_on(catalog, normal)
             .map(|claim| Place::new(view.path(claim.file), claim.lane.span))
             .collect(),
@@ -191,7 +192,7 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
 
 /// The skills that fire on a phrase, each once.
 pub fn owners(view: &View, catalog: &WorkspacePath, normal: &str) -> Vec<FileId> {
-    let mut owners: Vec<FileId> = view.with_trigger(catalog, normal).map(|(owner, _)| owner).collect();
+    let mut owners: Vec<FileId> = view.triggers().holders(catalog, normal).map(|(owner, _)| owner).collect();
     owners.dedup();
     owners
 }

@@ -91,7 +91,7 @@ impl<'a> Auditor<'a> {
         }
 
         for (file, document) in workspace.index().documents() {
-            let Some(fixtures) = document.facts.fixtures.as_ref().filter(|_| !view.is_mirrored(file)) else {
+            let Some(fixtures) = document.facts.fixtures().filter(|_| !view.is_mirrored(file)) else {
                 continue;
             };
             for case in &fixtures.cases {

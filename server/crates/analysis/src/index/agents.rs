@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::FileId;
 use super::document::Document;
+use super::groups::Agents;
 use super::key::Topic;
 use super::references::{Followed, Target, Verdict};
-use super::{FileId, View};
 use crate::cues;
+use crate::facts::Particulars;
 use crate::facts::references::sources;
 use syntax::text::lines::line_start;
 use syntax::text::phrase::normalize;
@@ -36,11 +38,11 @@ pub struct Naming {
 /// The agent that a file may define, going by the file alone.
 pub(super) fn name_in(document: &Document) -> Option<&str> {
     let folder = document.folder().file_name();
-    match (document.path.file_name(), &document.facts.declared) {
+    match (document.path.file_name(), &document.facts.particulars) {
         ("DIRECTIVES.md" | "AGENTS.md", _) => {
             Some(folder.trim_start_matches("workspace-")).filter(|it| !it.is_empty())
         }
-        (_, Some((name, true)))
+        (_, Particulars::NamedPage(name, true))
             if sources::is_subagent(&document.path) && sources::is_prompt(&document.path) =>
         {
             Some(name)
@@ -49,9 +51,9 @@ pub(super) fn name_in(document: &Document) -> Option<&str> {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> Agents<'a> {
     /// In order of name. Capitals make no difference.
-    pub fn agents(&self) -> Vec<Agent<'a>> {
+    pub fn all(&self) -> Vec<Agent<'a>> {
         let mut agents: BTreeMap<String, Agent> = BTreeMap::new();
         let blank = |name| Agent { name, files: Vec::new(), folder: None };
         agents.extend(self.settings().agents.iter().map(|name| (name.to_lowercase(), blank(&**name))));
@@ -94,7 +96,7 @@ impl<'a> View<'a> {
     /// The skills that an agent's directives name, there or in a page that they point to.
     pub fn named_by(&self, agent: &Agent) -> Vec<Naming> {
         let pages = self.pages_of(agent).into_iter().filter_map(|page| self.document_at(&page));
-        let pages = pages.filter(|&id| self.document(id).is_some_and(|it| it.facts.resolver.is_none()));
+        let pages = pages.filter(|&id| self.document(id).is_some_and(|it| it.facts.resolver().is_none()));
         agent.files.iter().copied().chain(pages).flat_map(|file| self.namings_in(file)).collect()
     }
 
@@ -103,7 +105,7 @@ impl<'a> View<'a> {
         let is_gate = |id: FileId| self.skill(id).is_some_and(|(_, skill)| skill.is_gate());
         if !named.iter().any(|it| is_gate(it.skill))
             || named.iter().any(|it| it.skill == gate)
-            || self.is_always_on(gate)
+            || self.routes().is_always_on(gate)
         {
             return false;
         }
@@ -114,7 +116,7 @@ impl<'a> View<'a> {
             agent.files.iter().copied().chain(skills).map(|id| self.path(id).into()).collect();
 
         // A route says where a request goes, and not that the gate must be passed.
-        let routes = self.distinct_routes_to(gate);
+        let routes = self.routes().distinct_to(gate);
         let for_all = ["AGENTS.md", "CLAUDE.md"].map(|name| WorkspacePath::ROOT.child(name));
         let pages = self.pages_of(agent).into_iter().chain(for_all);
         read.extend(pages.filter(|page| routes.iter().all(|to| *self.path(to.resolver) != **page)));

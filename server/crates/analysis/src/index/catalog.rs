@@ -78,7 +78,7 @@ impl Index {
             let nameless =
                 if has_same_members { view.catalog(folder).nameless } else { nameless(&view, folder) };
             (folder.into(), {
-                let is_whole = view.has_whole_resolver(folder) || !view.is_loaded_by_a_host(folder);
+                let is_whole = view.routes().has_whole_resolver(folder) || !view.is_loaded_by_a_host(folder);
                 let (partial, highlights) =
                     if is_whole { (partial(&view, folder), None) } else { (None, highlights(&view, folder)) };
                 Catalog { partial, highlights, nameless }
@@ -98,34 +98,39 @@ impl Index {
 
 fn partial(view: &View, folder: &WorkspacePath) -> Option<(usize, usize)> {
     let size = Some(view.members(folder).count())
-        .filter(|&size| size > SMALL_CATALOG && !view.resolvers_of(folder).is_empty())?;
+        .filter(|&size| size > SMALL_CATALOG && !view.routes().resolvers_of(folder).is_empty())?;
     let quarter = size.div_ceil(4);
 
     // This runs on each keystroke in a resolver, and its own list of routed skills is far quicker to count.
     let routes_enough = |resolver: &FileId| {
         let mut previous = None;
-        let routed =
-            view.links(*resolver).into_iter().flat_map(|links| links.routed()).map(|(skill, _)| skill);
+        let routed = view
+            .routes()
+            .links(*resolver)
+            .into_iter()
+            .flat_map(|links| links.routed())
+            .map(|(skill, _)| skill);
         let mut members =
             routed.filter(|&id| previous.replace(id) != Some(id) && view.catalog_of(id) == folder);
         members.nth(quarter - 1).is_some()
     };
-    if view.resolvers_of(folder).iter().any(routes_enough) {
+    if view.routes().resolvers_of(folder).iter().any(routes_enough) {
         return None;
     }
 
-    let reached = view.members(folder).filter(|&id| view.is_reached(id)).take(quarter).count();
-    (reached < quarter && view.members(folder).any(|id| view.is_orphan(id))).then_some((reached, size))
+    let reached = view.members(folder).filter(|&id| view.routes().is_reached(id)).take(quarter).count();
+    (reached < quarter && view.members(folder).any(|id| view.routes().is_orphan(id)))
+        .then_some((reached, size))
 }
 
 /// A list that has nearly all of a catalog was meant to have the rest too.
 fn highlights(view: &View, folder: &WorkspacePath) -> Option<(FileId, usize)> {
-    if view.resolvers_of(folder).is_empty() {
+    if view.routes().resolvers_of(folder).is_empty() {
         return None;
     }
 
     let size = view.members(folder).count();
-    let left_out: Vec<FileId> = view.members(folder).filter(|&id| view.is_orphan(id)).collect();
+    let left_out: Vec<FileId> = view.members(folder).filter(|&id| view.routes().is_orphan(id)).collect();
     let is_nearly_whole = left_out.len() * 10 <= size || (left_out.len() == 1 && size >= 5);
     (!is_nearly_whole).then(|| (left_out[0], left_out.len()))
 }
@@ -135,7 +140,7 @@ impl View<'_> {
     pub fn is_loaded_by_a_host(&self, catalog: &WorkspacePath) -> bool {
         hosts::is_agents_root(catalog)
             || (!catalog.is_empty() && self.is_plugin(catalog.parent()))
-            || self.named_hosts().any(|host| host.roots.contains(&catalog.as_str()))
+            || self.hosts().in_settings().any(|host| host.roots.contains(&catalog.as_str()))
     }
 }
 

@@ -133,7 +133,7 @@ impl Document {
     }
 
     pub fn skill(&self) -> Option<&Skill> {
-        self.facts.skill.as_deref()
+        self.facts.skill()
     }
 
     pub fn folder(&self) -> &WorkspacePath {

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::FileId;
+use super::groups::Triggers;
 use super::key::Topic;
-use super::{FileId, View};
+use super::postings::Mark;
 use crate::facts::patterns::{Fit, short_runs};
 use crate::facts::triggers::Trigger;
 use syntax::text::WorkspacePath;
@@ -18,7 +20,36 @@ pub struct Firing<'a> {
     pub fit: Fit,
 }
 
-impl<'a> View<'a> {
+impl<'a> Triggers<'a> {
+    /// The skills with a normalized trigger, once for each file that gives it to them, and whether loosely.
+    pub fn holders(
+        &self,
+        catalog: &WorkspacePath,
+        phrase: &str,
+    ) -> impl Iterator<Item = (FileId, bool)> + use<'_, 'a> {
+        self.postings_as_needed(Topic::Phrase, (catalog, phrase)).filter_map(|posting| match posting.mark {
+            Mark::Trigger { is_loose } => Some((posting.subject, is_loose)),
+            _ => None,
+        })
+    }
+
+    /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.
+    pub fn of(&self, id: FileId) -> Vec<(FileId, &'a Trigger)> {
+        let own =
+            self.skill(id).into_iter().flat_map(|(_, skill)| &skill.triggers).map(|trigger| (id, trigger));
+        let routes = self.routes().to(id).into_iter();
+        own.chain(routes.flat_map(|to| to.route.triggers.iter().map(move |trigger| (to.resolver, trigger))))
+            .collect()
+    }
+
+    /// Whether any copy of the skill has a trigger that is more than a hint to a model.
+    pub fn has_firm(&self, id: FileId) -> bool {
+        self.copies(id)
+            .into_iter()
+            .flat_map(|copy| self.of(copy))
+            .any(|(_, trigger)| !trigger.origin.is_loose())
+    }
+
     /// Each skill of the catalog that fires, in order of path, with its best trigger.
     pub fn firing(&self, catalog: &WorkspacePath, intent: &str) -> Vec<Firing<'a>> {
         let request = normalize(intent);
@@ -43,7 +74,7 @@ impl<'a> View<'a> {
 
     /// The skill's firmest and longest trigger in a normalized request.
     pub fn fires(&self, skill: FileId, request: &str) -> Option<Firing<'a>> {
-        let triggers = self.triggers(skill).into_iter().rev();
+        let triggers = self.of(skill).into_iter().rev();
         let fitting = triggers
             .filter_map(|(file, trigger)| Some(Firing { skill, file, trigger, fit: trigger.fit(request)? }));
         fitting.max_by_key(|firing| (firing.fit, firing.trigger.normal.len()))
@@ -58,8 +89,11 @@ impl<'a> View<'a> {
             self.settings().allow_overlap.iter().any(|names| is_listed(id, names) && is_listed(other, names));
 
         // With lanes on both sides they are parallel gates, or else `lane-collision` reports them.
-        let have_lanes = || !self.lanes(id).is_empty() && !self.lanes(other).is_empty();
-        !is_allowed && self.can_conflict(id, other) && !have_lanes() && !self.is_always_on(other)
+        let have_lanes = || !self.lanes().of(id).is_empty() && !self.lanes().of(other).is_empty();
+        !is_allowed
+            && self.lanes().can_conflict(id, other)
+            && !have_lanes()
+            && !self.routes().is_always_on(other)
     }
 
     /// Whether two skills were made to stand side by side: one holds the other, one's description names the
@@ -88,7 +122,7 @@ impl<'a> View<'a> {
     /// Whether a route with this trigger leads to both skills.
     pub fn share_a_route(&self, id: FileId, other: FileId, trigger: &Trigger) -> bool {
         let routes =
-            |skill| self.copies(skill).into_iter().flat_map(|copy| self.routes_to(copy)).map(|to| to.route);
+            |skill| self.copies(skill).into_iter().flat_map(|copy| self.routes().to(copy)).map(|to| to.route);
         let mut with_phrase =
             routes(id).filter(|route| route.triggers.iter().any(|theirs| theirs.normal == trigger.normal));
         with_phrase.any(|ours| routes(other).any(|theirs| std::ptr::eq(ours, theirs)))

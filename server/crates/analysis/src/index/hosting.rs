@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::FileId;
+use super::groups::Hosts;
 use super::standing::Standing;
-use super::{FileId, View};
 use crate::hosts::{self, Host, Skip};
 use crate::listing::{self, Cause, Entry, Placement};
 use syntax::text::WorkspacePath;
@@ -19,19 +20,19 @@ pub enum Hosting<'a> {
     Replaced,
 }
 
-impl<'a> View<'a> {
+impl<'a> Hosts<'a> {
     /// Those in the settings, in the table's order.
-    pub fn named_hosts(&self) -> impl Iterator<Item = &'static Host> {
+    pub fn in_settings(&self) -> impl Iterator<Item = &'static Host> {
         hosts::ALL.iter().filter(|host| self.settings().named_hosts().any(|named| named.id == host.id))
     }
 
     /// The hosts that a skill is held to: those in the settings, or else those that its place points to.
-    pub fn hosts_of(&self, id: FileId) -> Vec<&'static Host> {
-        if self.settings().hosts.is_some() { self.named_hosts().collect() } else { self.evident_hosts(id) }
+    pub fn of(&self, id: FileId) -> Vec<&'static Host> {
+        if self.settings().hosts.is_some() { self.in_settings().collect() } else { self.evident(id) }
     }
 
     /// The hosts whose own root or plugin holds a copy of the skill.
-    pub fn evident_hosts(&self, id: FileId) -> Vec<&'static Host> {
+    pub fn evident(&self, id: FileId) -> Vec<&'static Host> {
         let mut marks: Vec<&str> = Vec::new();
         for copy in self.copies(id) {
             let catalog = self.catalog_of(copy);
@@ -53,8 +54,7 @@ impl<'a> View<'a> {
 
         if agents.is_empty() {
             let live = self.skills().filter(|&id| self.standing(id) != Standing::SetAside);
-            let evident: BTreeSet<&str> =
-                live.flat_map(|id| self.evident_hosts(id)).map(|host| host.id).collect();
+            let evident: BTreeSet<&str> = live.flat_map(|id| self.evident(id)).map(|host| host.id).collect();
             agents.extend(hosts::agents().filter(|host| evident.contains(host.id)));
         }
 
@@ -90,12 +90,12 @@ impl<'a> View<'a> {
     }
 
     /// Whether the skill has hosts, and each was seen to take this key as it is, or to do without it.
-    pub fn hosts_accept(&self, id: FileId, key: &str) -> bool {
+    pub fn accept(&self, id: FileId, key: &str) -> bool {
         let accepts = |host: &&Host| {
             host.is_observed
                 && self.reading(host, id).is_some_and(|it| !it.obstacles().any(|it| it.concerns(key)))
         };
-        let hosts = self.hosts_of(id);
+        let hosts = self.of(id);
         !hosts.is_empty() && hosts.iter().all(accepts)
     }
 
@@ -105,9 +105,9 @@ impl<'a> View<'a> {
         let catalog = self.catalog_of(id);
         !catalog.is_empty()
             && self.is_plugin(catalog.parent())
-            && self.hosts_accept(id, key)
-            && !self.hosts_of(id).iter().any(|host| host.reads(key))
-            && !self.has_whole_resolver(catalog)
+            && self.accept(id, key)
+            && !self.of(id).iter().any(|host| host.reads(key))
+            && !self.routes().has_whole_resolver(catalog)
     }
 
     /// The name and text by which a model picks this copy; `None` if the host does not list it.
@@ -162,7 +162,7 @@ impl<'a> View<'a> {
         let Some(plugin) = top.filter(|_| host.id == hosts::CLAUDE_CODE.id) else { return Some(root) };
 
         let manifest = self.document_at(&plugin.child(".claude-plugin/plugin.json"));
-        let entries = manifest.and_then(|manifest| self.document(manifest)).map(|it| &it.facts.plugins);
+        let entries = manifest.and_then(|manifest| self.document(manifest)).map(|it| it.facts.plugins());
         let is_shipped =
             entries.into_iter().flatten().any(|entry| entry.list.is_some() || self.catalog_of(id) != root);
         (!is_shipped).then_some(root)
@@ -177,7 +177,7 @@ impl<'a> View<'a> {
         let is_ours = |file: &FileId| host.marks.contains(&self.path(*file).parent().file_name());
         let manifests = self.manifests_of(plugin).filter(is_ours).filter_map(|file| self.document(file));
         let mut entries = manifests
-            .flat_map(|manifest| &manifest.facts.plugins)
+            .flat_map(|manifest| manifest.facts.plugins())
             .filter(|it| *it.folder == *plugin)
             .peekable();
         (entries.peek().is_some() && entries.all(|entry| entry.list.is_none())).then_some(catalog)

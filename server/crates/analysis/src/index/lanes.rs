@@ -1,8 +1,9 @@
 //! Who owns which lane, joining frontmatter with the lane matrices of other skills.
 
+use super::FileId;
+use super::groups::Lanes;
 use super::key::Topic;
 use super::standing::Standing;
-use super::{FileId, View};
 use crate::facts::lanes::{Lane, MatrixRow};
 use syntax::text::WorkspacePath;
 
@@ -16,9 +17,9 @@ pub struct Claim<'a> {
     pub lane: &'a Lane,
 }
 
-impl<'a> View<'a> {
+impl<'a> Lanes<'a> {
     /// A skill's claims: those in its frontmatter first, then its own matrix, then other skills' matrices.
-    pub fn lanes(&self, id: FileId) -> Vec<Claim<'a>> {
+    pub fn of(&self, id: FileId) -> Vec<Claim<'a>> {
         let Some(document) = self.document(id) else { return Vec::new() };
         let naming =
             document.names().flat_map(|name| self.subjects(Topic::Matrix, (document.catalog(), name)));

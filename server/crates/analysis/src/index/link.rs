@@ -79,7 +79,7 @@ impl Outcome {
 /// Keeps from `old` the outcomes of the rows that have not changed.
 pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, Difference) {
     let document = view.index.document(id).filter(|document| view.is_first_of_its_links(id, document));
-    let Some((document, resolver)) = document.and_then(|it| Some((it, it.facts.resolver.as_deref()?))) else {
+    let Some((document, resolver)) = document.and_then(|it| Some((it, it.facts.resolver()?))) else {
         return (None, old.posted.withdraw(view, id));
     };
 

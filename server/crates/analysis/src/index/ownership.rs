@@ -54,7 +54,7 @@ impl<'a> View<'a> {
         let folders = self.copies(skill).into_iter().flat_map(|copy| self.path(copy).parent().ancestors());
         folders.flat_map(|folder| {
             let manifests = self.manifests_of(folder).filter_map(|manifest| self.document(manifest));
-            let plugins = manifests.flat_map(|manifest| &manifest.facts.plugins);
+            let plugins = manifests.flat_map(|manifest| manifest.facts.plugins());
             plugins.filter(move |plugin| plugin.folder == *folder).map(|plugin| &*plugin.name)
         })
     }

@@ -9,6 +9,7 @@ use super::digest::hash;
 use super::document::Document;
 use super::key::{Key, Keys, Topic};
 use crate::facts::Kind;
+use crate::facts::Particulars;
 use crate::facts::resolver::Role;
 use crate::facts::triggers::Trigger;
 use crate::sorted::differences;
@@ -128,7 +129,7 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     for name in facts.references.skill_names() {
         post(keys.key(Topic::Referrers, name), Mark::Plain);
     }
-    if let Some((name, _)) = &facts.declared {
+    if let Particulars::NamedPage(name, _) = &facts.particulars {
         post(keys.key(Topic::Prompt, &**name), Mark::Plain);
     }
     if let Some(name) = super::agents::name_in(document) {
@@ -137,11 +138,12 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     for stem in &facts.script_stems {
         post(keys.key(Topic::ScriptMentions, &**stem), Mark::Plain);
     }
-    for plugin in &facts.plugins {
+    for plugin in facts.plugins() {
         post(keys.key(Topic::Plugin, &*plugin.name), Mark::Plain);
         post(keys.key(Topic::PluginFolder, &*plugin.folder), Mark::Plain);
     }
-    for name in facts.resolver.iter().filter(|_| document.kind == Kind::LockFile).flat_map(|lock| &lock.words)
+    for name in
+        facts.resolver().into_iter().filter(|_| document.kind == Kind::LockFile).flat_map(|lock| &lock.words)
     {
         post(keys.key(Topic::Locked, &name.to_bytes()[..]), Mark::Plain);
     }

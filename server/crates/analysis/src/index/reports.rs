@@ -2,8 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::groups::Reports;
 use super::key::Topic;
-use super::{FileId, Index, View};
+use super::{FileId, Index};
 use crate::facts::patterns::Fit;
 use crate::field_notes::{FieldNotes, Goal, Proposal};
 use syntax::text::commands::{given, logical_lines, word_in};
@@ -23,9 +24,9 @@ impl Index {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> Reports<'a> {
     /// The undecided proposals about a skill that are still to do.
-    pub fn reports(&self, folder: &WorkspacePath) -> Vec<&'a Proposal> {
+    pub fn about(&self, folder: &WorkspacePath) -> Vec<&'a Proposal> {
         self.read(Topic::Reports, folder);
         let about = self
             .index
@@ -87,7 +88,7 @@ impl<'a> View<'a> {
             }
             Goal::Eval { prompt } => any_file_has("evals", prompt),
             Goal::Trigger { intent } => {
-                skill.is_some_and(|skill| self.fires(skill, &normalize(intent)).is_some())
+                skill.is_some_and(|skill| self.triggers().fires(skill, &normalize(intent)).is_some())
                     && any_file_has(crate::facts::fixtures::FILE, intent)
             }
         }
@@ -103,8 +104,9 @@ impl<'a> View<'a> {
 
     /// The skills of any catalog with a firm trigger in a request, each once.
     pub fn asked_for(&self, catalogs: &[&WorkspacePath], request: &str) -> Vec<FileId> {
-        let firing = catalogs.iter().flat_map(|catalog| self.firing(catalog, request));
-        let firm = firing.filter(|firing| firing.fit == Fit::Firm && !self.is_always_on(firing.skill));
+        let firing = catalogs.iter().flat_map(|catalog| self.triggers().firing(catalog, request));
+        let firm =
+            firing.filter(|firing| firing.fit == Fit::Firm && !self.routes().is_always_on(firing.skill));
         let mut skills: Vec<FileId> = firm.map(|firing| self.ranked_copies(firing.skill)[0]).collect();
         skills.sort_unstable();
         skills.dedup();

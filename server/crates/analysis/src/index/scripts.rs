@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::groups::Scripts;
 use super::key::Topic;
 use super::{FileId, View};
 use crate::disk::Presence;
@@ -38,6 +39,12 @@ impl<'a> View<'a> {
         self.index.disk.lacks_execute_bit(file)
     }
 
+    pub(super) fn depend_on_disk(&self, file: &WorkspacePath) {
+        file.ancestors().for_each(|above| self.read(Topic::Path, above));
+    }
+}
+
+impl<'a> Scripts<'a> {
     /// The file that a skill's text means by a path, if it is one of the skill's own.
     pub fn own_file(&self, id: FileId, written: &str) -> Option<WorkspacePathBuf> {
         let folder = self.path(id).parent();
@@ -47,18 +54,18 @@ impl<'a> View<'a> {
     }
 
     /// The scripts in a skill's folder that are there to be run.
-    pub fn entry_scripts(&self, id: FileId) -> Vec<FileId> {
+    pub fn entries(&self, id: FileId) -> Vec<FileId> {
         let folder = self.path(id).parent();
         let is_own = |file: &&WorkspacePath| {
             scripts::is_script(file)
                 && is_entry(file.below(folder).unwrap_or(file))
                 && self.skill_around(file) == Some(id)
         };
-        self.files_of(id).into_iter().filter(is_own).filter_map(|file| self.script(file)).collect()
+        self.files_of(id).into_iter().filter(is_own).filter_map(|file| self.at(file)).collect()
     }
 
     /// The skill's scripts that neither its documents nor, through them, its other scripts mention.
-    pub fn unreached_scripts(&self, id: FileId) -> Vec<FileId> {
+    pub fn unreached(&self, id: FileId) -> Vec<FileId> {
         let Some((document, _)) = self.skill(id) else { return Vec::new() };
         let folder = document.folder();
 
@@ -76,7 +83,7 @@ impl<'a> View<'a> {
             !is_named(file)
                 && scripts::is_script(file)
                 && is_entry(inside(file))
-                && self.script(file).is_some()
+                && self.at(file).is_some()
                 && self.skill_around(file) == Some(id)
         };
 
@@ -94,18 +101,18 @@ impl<'a> View<'a> {
 
         let mut queue: Vec<&WorkspacePath> = files.iter().copied().filter(is_read).collect();
         queue.extend(self.referrers(self.label(id)).take(MAX_CALLERS).map(|caller| self.path(caller)));
-        queue.extend(self.shared_scripts_of(id).into_iter().map(|script| self.path(script)));
+        queue.extend(self.shared_by(id).into_iter().map(|script| self.path(script)));
 
         // What a scheduled script calls is run too.
         let scheduled = unreached
             .iter()
-            .filter(|file| self.script(file).is_some_and(|it| self.schedule_of(id, it).is_some()));
+            .filter(|file| self.at(file).is_some_and(|it| self.schedule_of(id, it).is_some()));
         queue.extend(scheduled.copied().collect::<Vec<_>>());
 
         if self.follow_mentions(queue, &mut unreached, folder).is_none() {
             return Vec::new();
         }
-        unreached.into_iter().filter_map(|file| self.script(file)).collect()
+        unreached.into_iter().filter_map(|file| self.at(file)).collect()
     }
 
     /// Takes from `unreached`, which lie in `folder`, each script that the files lead to through any others.
@@ -144,15 +151,11 @@ impl<'a> View<'a> {
         })
     }
 
-    pub(super) fn script(&self, file: &WorkspacePath) -> Option<FileId> {
+    pub(super) fn at(&self, file: &WorkspacePath) -> Option<FileId> {
         let id = self.document_at(file)?;
         let has_language =
             || file.extension().is_some() || self.text(file).is_some_and(|text| text.starts_with("#!"));
         (self.index.document(id)?.kind == Kind::Script && has_language()).then_some(id)
-    }
-
-    fn depend_on_disk(&self, file: &WorkspacePath) {
-        file.ancestors().for_each(|above| self.read(Topic::Path, above));
     }
 }
 

@@ -1,9 +1,10 @@
 //! The `scripts/` folder beside a catalog, which its skills share, and what leads to each script in it.
 
+use super::groups::Scripts;
 use super::key::Topic;
 use super::references::Location;
 use super::scripts::{MAX_FILES, is_entry, mentions};
-use super::{FileId, View, catalog};
+use super::{FileId, catalog};
 use crate::cues;
 use crate::facts::references::sources;
 use crate::facts::scripts::{self, ANY_STEM, stem_of};
@@ -27,7 +28,7 @@ pub struct SharedScripts {
     pub dark: Vec<FileId>,
 }
 
-impl<'a> View<'a> {
+impl<'a> Scripts<'a> {
     /// The folder that holds the shared `scripts/` which this file is in.
     pub fn home_of_shared(&self, file: &'a WorkspacePath) -> Option<&'a WorkspacePath> {
         let home = file.ancestors().skip(1).filter(|folder| folder.file_name() == "scripts").last()?.parent();
@@ -36,11 +37,11 @@ impl<'a> View<'a> {
     }
 
     /// The shared scripts that a skill's own text runs.
-    pub fn shared_scripts_of(&self, id: FileId) -> Vec<FileId> {
+    pub fn shared_by(&self, id: FileId) -> Vec<FileId> {
         let references = self.document(id).into_iter().flat_map(|document| document.facts.references.paths());
         let scripts = references.filter(|found| found.text.contains("scripts/")).filter_map(|reference| {
             let Location::At { file, .. } = self.referrer(id).locate(reference) else { return None };
-            self.script(&file).filter(|&script| self.home_of_shared(self.path(script)).is_some())
+            self.at(&file).filter(|&script| self.home_of_shared(self.path(script)).is_some())
         });
 
         let mut scripts: Vec<FileId> = scripts.collect();
@@ -61,13 +62,13 @@ impl<'a> View<'a> {
     }
 
     /// Nothing, unless the skills use the folder.
-    pub fn shared_scripts(&self, home: &WorkspacePath) -> SharedScripts {
+    pub fn shared(&self, home: &WorkspacePath) -> SharedScripts {
         self.follow_shared(home).unwrap_or_default()
     }
 
     fn follow_shared(&self, home: &WorkspacePath) -> Option<SharedScripts> {
         let mut all = self.shared_files(home);
-        all.retain(|file| self.script(file).is_some());
+        all.retain(|file| self.at(file).is_some());
 
         let callers = Vec::from_iter(all.iter().map(|script| self.callers_of_shared(script, home)));
         callers.iter().flatten().find(|&&file| self.owner(file).is_some())?;
@@ -86,10 +87,10 @@ impl<'a> View<'a> {
         let (mut queue, mut left) = (having(&is_an_agents), all.clone());
         left.retain(|script| !queue.contains(script));
 
-        let resolvers = self.catalogs_at(home).flat_map(|catalog| self.resolvers_of(&catalog));
+        let resolvers = self.catalogs_at(home).flat_map(|catalog| self.routes().resolvers_of(&catalog));
         let instructions =
             ["AGENTS.md", "CLAUDE.md"].iter().filter_map(|name| self.document_at(&home.child(name)));
-        let directives = self.agents().into_iter().flat_map(|agent| agent.files);
+        let directives = self.agents().all().into_iter().flat_map(|agent| agent.files);
         queue.extend(resolvers.chain(instructions).chain(directives).map(|file| self.path(file)));
         self.follow_mentions(queue, &mut left, home)?;
 
@@ -97,9 +98,8 @@ impl<'a> View<'a> {
         let is_automatic = |file: &&WorkspacePath| cues::paths::RUNS_BY_ITSELF.is_match(file);
         self.follow_mentions(others.iter().copied().filter(is_automatic).collect(), &mut left, home)?;
 
-        let reached = Vec::from_iter(
-            all.iter().filter(|script| !left.contains(script)).filter_map(|it| self.script(it)),
-        );
+        let reached =
+            Vec::from_iter(all.iter().filter(|script| !left.contains(script)).filter_map(|it| self.at(it)));
         let is_a_programs = BUILD_FILES.iter().any(|name| self.exists(&home.child(name)))
             || self.members(&home.child("skills")).next().is_none();
         if is_a_programs && reached.len() * 2 < all.len() {
@@ -112,7 +112,7 @@ impl<'a> View<'a> {
         left.retain(|script| !queue.contains(script));
         self.follow_mentions([queue, others].concat(), &mut left, home)?;
 
-        Some(SharedScripts { reached, dark: left.into_iter().filter_map(|file| self.script(file)).collect() })
+        Some(SharedScripts { reached, dark: left.into_iter().filter_map(|file| self.at(file)).collect() })
     }
 
     /// The files that the index does not read, and that name one of the scripts. `None` if there are too many.
@@ -145,15 +145,14 @@ impl<'a> View<'a> {
             !is_shared && !test_files::is_test(path) && self.standing(file).is_live()
         };
 
-        let has_own =
-            |skill: FileId| self.entry_scripts(skill).iter().any(|&own| stem_of(self.path(own)) == stem);
+        let has_own = |skill: FileId| self.entries(skill).iter().any(|&own| stem_of(self.path(own)) == stem);
         let by_name = self.subjects(Topic::ScriptMentions, stem).take(MAX_MENTIONS + 1).enumerate();
         let by_name =
             by_name.filter(|&(at, file)| at == MAX_MENTIONS || !self.owner(file).is_some_and(has_own));
 
         let covers = |&file: &FileId| {
             let inside = script.below(home).unwrap_or(script);
-            self.owner(file).is_none_or(|skill| self.entry_scripts(skill).is_empty())
+            self.owner(file).is_none_or(|skill| self.entries(skill).is_empty())
                 && self.text(self.path(file)).is_some_and(|text| mentions(&text, inside, false))
         };
         let by_pattern = self.subjects(Topic::ScriptMentions, ANY_STEM).take(MAX_MENTIONS).filter(covers);

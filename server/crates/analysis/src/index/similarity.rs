@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::digest::hash;
 use super::document::Document;
+use super::groups::Likeness;
 use super::key::Topic;
-use super::{FileId, Index, PARALLEL_FROM, View};
+use super::{FileId, Index, PARALLEL_FROM};
 use crate::sorted::differences;
 
 use crate::facts::passages::Passage;
@@ -112,7 +113,7 @@ fn hashes_of(passage: &Passage) -> impl Iterator<Item = u64> {
     passage.sketch.keys.iter().map(|&key| u64::from(key).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
-impl<'a> View<'a> {
+impl<'a> Likeness<'a> {
     /// The skills of its catalog that read like this one, in order of path.
     pub fn alike(&self, id: FileId) -> Vec<FileId> {
         let Some((document, skill)) = self.skill(id) else { return Vec::new() };

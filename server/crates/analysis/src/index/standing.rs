@@ -77,7 +77,7 @@ impl View<'_> {
 
         // Whatever it looks like, a resolver that routes to it keeps it alive.
         (is_marked || is_translated || (skill.is_some() && is_bundled()))
-            && skill.is_none_or(|skill| self.routes_to(skill).is_empty())
+            && skill.is_none_or(|skill| self.routes().to(skill).is_empty())
     }
 
     fn is_installed(&self, skill: FileId) -> bool {

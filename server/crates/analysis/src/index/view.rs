@@ -7,14 +7,11 @@ use smallvec::{SmallVec, smallvec};
 use super::catalog::Catalog;
 use super::document::{Document, LinkTarget};
 use super::key::{Key, Subject, Topic};
-use super::link::Links;
-use super::postings::{Mark, Posting};
+use super::postings::Posting;
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::facts::filing::{self, FilingRules};
-use crate::facts::resolver::{Group, Route};
 use crate::facts::skill::Skill;
-use crate::facts::triggers::Trigger;
 use crate::settings::Settings;
 use syntax::text::WorkspacePath;
 
@@ -23,14 +20,6 @@ pub(super) const MAX_PROBE_DEPTH: usize = 64;
 pub struct View<'a> {
     pub(super) index: &'a Index,
     reads: Option<RefCell<Vec<Key>>>,
-}
-
-pub struct RouteTo<'a> {
-    pub resolver: FileId,
-    pub route: &'a Route,
-    /// Among the resolver's routes.
-    pub position: usize,
-    pub group: &'a Group,
 }
 
 impl<'a> View<'a> {
@@ -127,94 +116,6 @@ impl<'a> View<'a> {
         self.named(name).filter(move |&id| self.catalog_of(id) == catalog)
     }
 
-    /// The skills with a normalized trigger, once for each file that gives it to them, and whether loosely.
-    pub fn with_trigger(
-        &self,
-        catalog: &WorkspacePath,
-        phrase: &str,
-    ) -> impl Iterator<Item = (FileId, bool)> + use<'_, 'a> {
-        self.postings_as_needed(Topic::Phrase, (catalog, phrase)).filter_map(|posting| match posting.mark {
-            Mark::Trigger { is_loose } => Some((posting.subject, is_loose)),
-            _ => None,
-        })
-    }
-
-    /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.
-    pub fn triggers(&self, id: FileId) -> Vec<(FileId, &'a Trigger)> {
-        let own =
-            self.skill(id).into_iter().flat_map(|(_, skill)| &skill.triggers).map(|trigger| (id, trigger));
-        let routes = self.routes_to(id).into_iter();
-        own.chain(routes.flat_map(|to| to.route.triggers.iter().map(move |trigger| (to.resolver, trigger))))
-            .collect()
-    }
-
-    /// Whether any copy of the skill has a trigger that is more than a hint to a model.
-    pub fn has_firm_trigger(&self, id: FileId) -> bool {
-        self.copies(id)
-            .into_iter()
-            .flat_map(|copy| self.triggers(copy))
-            .any(|(_, trigger)| !trigger.origin.is_loose())
-    }
-
-    /// The routes that lead to this very copy. To use a position in one, read its resolver's document too.
-    pub fn routes_to(&self, id: FileId) -> Vec<RouteTo<'a>> {
-        let mut found = Vec::new();
-        for resolver in self.postings(Topic::Routes, id).iter().map(|posting| posting.source) {
-            let facts = self.index.document(resolver).and_then(|document| document.facts.resolver.as_deref());
-            let (Some(facts), Some(links)) = (facts, self.index.links.get(&resolver)) else { continue };
-            let routes = links.routes_to(id).map(|position| (position, &facts.routes[position]));
-            found.extend(routes.map(|(position, route)| RouteTo {
-                resolver,
-                route,
-                position,
-                group: &facts.groups[route.group],
-            }));
-        }
-
-        found
-    }
-
-    /// The routes to any copy of a skill, each once.
-    pub fn distinct_routes_to(&self, id: FileId) -> Vec<RouteTo<'a>> {
-        let mut routes: Vec<RouteTo> =
-            self.copies(id).into_iter().flat_map(|copy| self.routes_to(copy)).collect();
-        routes.sort_by_key(|to| (self.path(to.resolver), to.route.span));
-        routes.dedup_by_key(|to| (to.resolver, to.route.span));
-        routes
-    }
-
-    pub fn links(&self, resolver: FileId) -> Option<&'a Links> {
-        self.read(Topic::Links, resolver);
-        self.index.links.get(&resolver)
-    }
-
-    /// The resolvers that govern a catalog, the likeliest home for a new route first.
-    pub fn resolvers_of(&self, catalog: &WorkspacePath) -> Vec<FileId> {
-        let mut postings = self.postings(Topic::Resolvers, catalog).to_vec();
-        postings.sort_by_key(|posting| match posting.mark {
-            Mark::Governs { role, depth, .. } => Some((role, depth)),
-            _ => None,
-        });
-        postings.into_iter().map(|posting| posting.source).collect()
-    }
-
-    /// Whether some resolver governs a catalog, and each that does was read to its end. While one cannot be
-    /// read, nobody knows what it routes.
-    pub fn has_known_routes(&self, catalog: &WorkspacePath) -> bool {
-        let resolvers = self.postings(Topic::Resolvers, catalog);
-        !resolvers.is_empty()
-            && resolvers
-                .iter()
-                .all(|posting| matches!(posting.mark, Mark::Governs { is_cut_short: false, .. }))
-    }
-
-    /// Whether a resolver of a kind that is meant to list every skill governs a catalog.
-    pub fn has_whole_resolver(&self, catalog: &WorkspacePath) -> bool {
-        self.postings(Topic::Resolvers, catalog)
-            .iter()
-            .any(|posting| matches!(posting.mark, Mark::Governs { is_whole: true, .. }))
-    }
-
     pub fn catalog(&self, catalog: &WorkspacePath) -> Catalog {
         self.read(Topic::Catalog, catalog);
         self.index.catalogs.get(catalog).copied().unwrap_or_default()
@@ -232,7 +133,7 @@ impl<'a> View<'a> {
         if copies.len() > 1 {
             let is_link = |copy| self.document(copy).is_some_and(|document| document.link.is_some());
             copies.sort_by_cached_key(|&copy| {
-                (is_link(copy), self.resolvers_of(self.catalog_of(copy)).is_empty())
+                (is_link(copy), self.routes().resolvers_of(self.catalog_of(copy)).is_empty())
             });
         }
 
@@ -280,7 +181,7 @@ impl<'a> View<'a> {
         let own = [filing::JSON_RULES, filing::MARKDOWN_RULES].map(|name| catalog.child(name));
         let shared = catalog.ancestors().map(|above| above.child(filing::BRAIN_RESOLVER));
         let files = own.into_iter().chain(shared).filter_map(|file| self.document_at(&file));
-        let mut all = files.filter_map(|id| Some((id, self.document(id)?.facts.filing.as_ref()?)));
+        let mut all = files.filter_map(|id| Some((id, self.document(id)?.facts.filing()?)));
         let decisive = all.find(|(id, rules)| !rules.folders.is_empty() || self.path(*id).ends_with(".json"));
         decisive.filter(|(_, rules)| !rules.folders.is_empty())
     }

@@ -53,7 +53,7 @@ pub fn scope(view: &View, folder: &WorkspacePath) -> Vec<FileId> {
     let mut skills: Vec<FileId> = view.skills().filter(|&id| view.path(id).is_within(folder)).collect();
     skills.sort_by_cached_key(|&id| {
         let is_link = view.document(id).is_some_and(|document| document.link.is_some());
-        (is_link, view.routes_to(id).is_empty(), view.path(id).len(), view.path(id))
+        (is_link, view.routes().to(id).is_empty(), view.path(id).len(), view.path(id))
     });
 
     // A mirror for another host often differs in its body, and would tie with its source.
@@ -75,7 +75,8 @@ pub fn offered(view: &View, skills: &[FileId], agent: Option<&str>) -> Vec<FileI
     let is_offered = |&id: &FileId| {
         view.skill(id).is_some_and(|(_, skill)| {
             agent.is_none_or(|agent| skill.serves(agent))
-                && (!skill.is_unlisted() || !view.triggers(id).is_empty() && view.is_reached(id))
+                && (!skill.is_unlisted()
+                    || !view.triggers().of(id).is_empty() && view.routes().is_reached(id))
         })
     };
     skills.iter().copied().filter(is_offered).collect()
@@ -189,14 +190,14 @@ impl<'a> Router<'a> {
         let candidates: BTreeSet<usize> = self
             .catalogs
             .iter()
-            .flat_map(|catalog| self.view.may_fire(catalog, &request))
+            .flat_map(|catalog| self.view.triggers().may_fire(catalog, &request))
             .flat_map(sources)
             .collect();
 
         let fires = |id: FileId| {
             let mut copies =
                 std::iter::once(id).chain(self.view.copies(id).into_iter().filter(|&copy| copy != id));
-            Some(Firing { skill: id, ..copies.find_map(|copy| self.view.fires(copy, &request))? })
+            Some(Firing { skill: id, ..copies.find_map(|copy| self.view.triggers().fires(copy, &request))? })
         };
         candidates.into_iter().filter_map(|position| fires(self.offered[position])).collect()
     }

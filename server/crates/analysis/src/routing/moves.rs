@@ -183,7 +183,7 @@ impl<'a> Side<'a> {
         let are_many = changed.len() > FEW_CHANGES;
 
         let listed_stems = |&id: &FileId| {
-            let triggers = view.triggers(id).into_iter().map(|(_, trigger)| &*trigger.text);
+            let triggers = view.triggers().of(id).into_iter().map(|(_, trigger)| &*trigger.text);
             let described =
                 view.skill(id).map(|(_, skill)| skill.description_and_usage()).unwrap_or_default();
             stems::digests(&Vec::from_iter(triggers.chain([view.label(id), &described])).join(" "))
@@ -198,16 +198,15 @@ impl<'a> Side<'a> {
 
             let (asked, normal) = (stems::digests(&request.intent), normalize(&request.intent));
             vocabularies.iter().any(|listed| stems::shared(&asked, listed) * 4 >= asked.len())
-                || changed
-                    .iter()
-                    .any(|&id| Some(self.label(id)) == expected || view.fires(id, &normal).is_some())
+                || changed.iter().any(|&id| {
+                    Some(self.label(id)) == expected || view.triggers().fires(id, &normal).is_some()
+                })
         }
     }
 
     fn still_has(&self, request: &Request) -> bool {
         let view = &self.router.view;
-        let fixtures =
-            view.document_at(&request.file).and_then(|id| view.document(id)?.facts.fixtures.as_ref());
+        let fixtures = view.document_at(&request.file).and_then(|id| view.document(id)?.facts.fixtures());
         fixtures.is_some_and(|fixtures| fixtures.cases.iter().any(|case| case.intent == request.intent))
     }
 

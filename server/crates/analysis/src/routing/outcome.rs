@@ -30,7 +30,7 @@ impl Router<'_> {
 
         expected.into_iter().chain(unwanted).max().unwrap_or_else(|| {
             let mut takers = self.taken_by(answer);
-            takers.retain(|&id| !self.view.is_always_on(id));
+            takers.retain(|&id| !self.view.routes().is_always_on(id));
             if takers.is_empty() {
                 Outcome::Passed
             } else {
@@ -79,7 +79,7 @@ impl Router<'_> {
     fn taken_by(&self, answer: &Answer) -> Vec<FileId> {
         let firm = answer.matched.iter().filter(|firing: &&Firing| firing.fit == Fit::Firm);
         firm.map(|firing| firing.skill)
-            .chain(answer.pick().filter(|&id| !self.view.has_firm_trigger(id)))
+            .chain(answer.pick().filter(|&id| !self.view.triggers().has_firm(id)))
             .collect()
     }
 

@@ -61,8 +61,7 @@ pub fn of(index: &Index, skills: &[FileId]) -> Vec<Request> {
 
 /// A warning for each file of fixtures that has lines which are not read.
 pub fn warnings(index: &Index) -> Vec<String> {
-    let is_faulty =
-        |document: &&Document| document.facts.fixtures.as_ref().is_some_and(|it| !it.faults.is_empty());
+    let is_faulty = |document: &&Document| document.facts.fixtures().is_some_and(|it| !it.faults.is_empty());
     let mut files: Vec<_> =
         index.documents().map(|(_, document)| document).filter(is_faulty).map(|it| &it.path).collect();
     files.sort();
@@ -116,7 +115,7 @@ fn cases_in(index: &Index, file: &WorkspacePath, around: Option<&str>, may_read:
         return Vec::new();
     }
 
-    let fixtures = document.and_then(|document| document.facts.fixtures.as_ref());
+    let fixtures = document.and_then(|document| document.facts.fixtures());
     if let Some(fixtures) = fixtures.filter(|fixtures| !fixtures.cases.is_empty()) {
         return fixtures.cases.clone();
     }
@@ -136,7 +135,7 @@ fn in_own_text(view: &View, id: FileId) -> Vec<Request> {
         file: view.path(file).to_owned(),
     };
 
-    let triggers = view.copies(id).into_iter().flat_map(|copy| view.triggers(copy));
+    let triggers = view.copies(id).into_iter().flat_map(|copy| view.triggers().of(copy));
     let triggers = triggers.filter(|(file, trigger)| may_quote(*file) && trigger.origin != Origin::Keyword);
     let mut requests = Vec::from_iter(triggers.map(|(file, trigger)| {
         let source =

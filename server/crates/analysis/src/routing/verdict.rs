@@ -39,7 +39,7 @@ pub fn judge_for<'a>(
 ) -> Verdict<'a> {
     let request = normalize(&case.intent);
     let Some(name) = expected else {
-        let extras = extras(view, catalog, &request, |firing| !view.is_always_on(firing.skill));
+        let extras = extras(view, catalog, &request, |firing| !view.routes().is_always_on(firing.skill));
         return if extras.is_empty() { Verdict::Pass } else { Verdict::FalsePositive(extras) };
     };
 
@@ -50,8 +50,8 @@ pub fn judge_for<'a>(
 
     // A resolver's rows may lead to another copy only.
     let copies = || std::iter::once(skill).chain(view.copies(skill));
-    let Some(own) = copies().find_map(|copy| view.fires(copy, &request)) else {
-        return if view.has_firm_trigger(skill) { Verdict::Miss(skill) } else { Verdict::ByDescription };
+    let Some(own) = copies().find_map(|copy| view.triggers().fires(copy, &request)) else {
+        return if view.triggers().has_firm(skill) { Verdict::Miss(skill) } else { Verdict::ByDescription };
     };
     if *own.trigger.normal == *request {
         return Verdict::CopiesTrigger(own);
@@ -61,8 +61,8 @@ pub fn judge_for<'a>(
         |other: FileId| view.document(other).is_some_and(|document| document.is_among(&case.ambiguous_with));
     let extras = extras(view, view.catalog_of(skill), &request, |firing| {
         !is_allowed(firing.skill)
-            && view.competes(skill, firing.skill)
-            && !view.share_a_route(firing.skill, skill, firing.trigger)
+            && view.triggers().competes(skill, firing.skill)
+            && !view.triggers().share_a_route(firing.skill, skill, firing.trigger)
     });
     if extras.is_empty() { Verdict::Pass } else { Verdict::Ambiguous(skill, extras) }
 }
@@ -73,6 +73,7 @@ fn extras<'a>(
     request: &str,
     counts: impl Fn(&Firing) -> bool,
 ) -> Vec<Firing<'a>> {
-    let firing = view.may_fire(catalog, request).filter_map(|skill| view.fires(skill, request));
+    let firing =
+        view.triggers().may_fire(catalog, request).filter_map(|skill| view.triggers().fires(skill, request));
     firing.filter(|firing| firing.fit == Fit::Firm && counts(firing)).take(MAX_EXTRAS).collect()
 }

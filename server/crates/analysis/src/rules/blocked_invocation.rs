@@ -92,7 +92,7 @@ fn check_is_callable(cx: &mut Context, skill: &Skill) {
 
     if skill.is_for_people_only()
         && !skill.is_deprecated()
-        && !view.is_reached(id)
+        && !view.routes().is_reached(id)
         && view.callers_of(id).is_empty()
     {
         let message = format!(

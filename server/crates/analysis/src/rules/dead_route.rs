@@ -73,8 +73,8 @@ fn check_entries(cx: &mut Context) {
 }
 
 fn check_routes(cx: &mut Context) {
-    let Some(resolver) = &cx.document.facts.resolver else { return };
-    let Some(links) = cx.view.links(cx.id) else { return };
+    let Some(resolver) = cx.document.facts.resolver() else { return };
+    let Some(links) = cx.view.routes().links(cx.id) else { return };
 
     for &(route, place) in &links.dead {
         let target = &resolver.routes[route].targets[place];

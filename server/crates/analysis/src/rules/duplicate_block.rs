@@ -56,7 +56,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     // For each skill already named, its finding. One says enough about a pair.
     let mut reported: Vec<(FileId, usize)> = Vec::new();
     for passage in &cx.document.facts.passages {
-        let mut twins = view.twins(id, passage);
+        let mut twins = view.likeness().twins(id, passage);
         twins.retain(|twin| !is_generated(view, twin.file));
         if twins.is_empty() || skill.is_unlisted() || is_generated(view, id) {
             continue;
@@ -101,7 +101,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 /// A skill that is installed by itself has to hold all that it says, and a passage in many skills is a
 /// preamble that they have on purpose.
 fn is_worth_sharing(cx: &Context, twins: &[Twin]) -> bool {
-    twins.len() < FEW && cx.view.has_whole_resolver(cx.document.catalog())
+    twins.len() < FEW && cx.view.routes().has_whole_resolver(cx.document.catalog())
 }
 
 /// Its source is a template, where the passage may well stand once.

@@ -18,13 +18,13 @@ transcript. It clears when the change is made, or when the proposal is accepted,
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    for proposal in cx.view.reports(cx.document.folder()) {
+    for proposal in cx.view.reports().about(cx.document.folder()) {
         let Some((target, evidence)) = proposal.target.as_ref().zip(proposal.signal.evidence.first()) else {
             continue;
         };
 
         let is_here = *target.path == *cx.document.path;
-        let span = cx.view.place_of(proposal).filter(|_| is_here).unwrap_or(skill.anchor);
+        let span = cx.view.reports().place_of(proposal).filter(|_| is_here).unwrap_or(skill.anchor);
         let elsewhere = if is_here { String::new() } else { format!("At {}:{}: ", target.path, target.line) };
         let message = format!(
             "{elsewhere}{} Seen in {}, first at {}:{} (proposal {}).",

@@ -38,11 +38,12 @@ fn check(cx: &mut Context) {
 }
 
 fn check_skill(cx: &mut Context) {
-    let skips_for_it = |host| matches!(cx.view.hosting(host, cx.id), Hosting::Skips(_, Skip::ByteOrderMark));
+    let skips_for_it =
+        |host| matches!(cx.view.hosts().hosting(host, cx.id), Hosting::Skips(_, Skip::ByteOrderMark));
     let (severity, cause) = match cx.document.encoding {
         Encoding::Utf8 => return,
         // `host-compat` says so, and more firmly.
-        Encoding::Utf8Bom if cx.view.hosts_of(cx.id).into_iter().any(skips_for_it) => return,
+        Encoding::Utf8Bom if cx.view.hosts().of(cx.id).into_iter().any(skips_for_it) => return,
         Encoding::Utf8Bom => (Severity::Info, "starts with a byte order mark, so Codex skips it"),
         Encoding::Utf16 { .. } => (Severity::Warning, "is saved as UTF-16, which hosts cannot read"),
         Encoding::Invalid => (Severity::Warning, "is not valid UTF-8, so hosts skip or garble it"),

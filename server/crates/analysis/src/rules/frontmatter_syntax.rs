@@ -103,7 +103,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         } else if let FaultKind::OddSpace(_) = fault.kind {
             finding.with_fix(FixHint::UsePlainSpace);
         } else if fault.key.as_deref() == Some("argument-hint") {
-            finding.at_level(if view.hosts_accept(id, "argument-hint") {
+            finding.at_level(if view.hosts().accept(id, "argument-hint") {
                 Severity::Info
             } else {
                 Severity::Warning

@@ -102,9 +102,9 @@ fn check(cx: &mut Context, skill: &Skill) {
         }
     };
 
-    let hosts = cx.view.hosts_of(cx.id);
+    let hosts = cx.view.hosts().of(cx.id);
     for &host in &hosts {
-        let objections = match cx.view.hosting(host, cx.id) {
+        let objections = match cx.view.hosts().hosting(host, cx.id) {
             Hosting::Loads(copy) => {
                 let mut objections = keys::objections(cx.view, host, copy, skill);
                 objections.extend(reading::objections(cx.view, host, copy, skill));
@@ -154,7 +154,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 fn clash(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Objection> {
     let name =
         Some(view.label(id)).filter(|name| host.id == hosts::CLAUDE_CODE.id && COMMANDS.contains(name))?;
-    view.plain_root(host, id)?;
+    view.hosts().plain_root(host, id)?;
 
     let text =
         format!("will run this skill in place of its own command `/{name}`. Rename the skill to keep both.");

@@ -3,6 +3,7 @@
 use super::context::{Context, code};
 use super::{Check, Example, Rule, RuleId};
 use crate::disk::Presence;
+use crate::facts::Particulars;
 use crate::settings::Severity;
 use syntax::text::WorkspacePathBuf;
 
@@ -38,7 +39,7 @@ cases:
 
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
-    let Some(evals) = &document.facts.evals else { return };
+    let Particulars::Evals(evals) = &document.facts.particulars else { return };
 
     let folder = document.folder().parent();
     let Some(skill) = view.skill_in(folder) else { return };

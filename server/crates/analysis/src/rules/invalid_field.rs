@@ -66,7 +66,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
             );
             cx.report(field.key_span, message)
                 .because("too long")
-                .at_level(level(view.hosts_accept(id, &field.key)));
+                .at_level(level(view.hosts().accept(id, &field.key)));
             return;
         }
         (Shape::Strings, Value::List(items)) => {
@@ -80,7 +80,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
                     item.span,
                     format!("YAML reads this item of {key} as {read_as}, so hosts drop it. Quote it."),
                 )
-                .at_level(level(view.is_unread(id, &field.key)))
+                .at_level(level(view.hosts().is_unread(id, &field.key)))
                 .with_fix(FixHint::QuoteItem);
             }
 
@@ -109,7 +109,7 @@ fn check_shape(cx: &mut Context, field: &Field, shape: Shape) {
 
     let span = if node.text().is_some() { node.span } else { field.key_span };
     cx.report(span, format!("{key} has a value that hosts ignore or reject. Make it {wanted}."))
-        .at_level(level(shape != Shape::Boolean && view.is_unread(id, &field.key)))
+        .at_level(level(shape != Shape::Boolean && view.hosts().is_unread(id, &field.key)))
         .because(&*field.key)
         .with_fix(fix_hint);
 }
@@ -138,7 +138,7 @@ fn check_agents(cx: &mut Context, field: &Field) {
 
 /// An agent may live outside the tree, so without settings only a slip is reported.
 fn check_agents_spelling(cx: &mut Context, field: &Field) {
-    let agents = cx.view.agents();
+    let agents = cx.view.agents().all();
     let names = || agents.iter().map(|agent| agent.name);
     let is_known = |name: &str| is_every_agent(name) || names().any(|known| known.eq_ignore_ascii_case(name));
 

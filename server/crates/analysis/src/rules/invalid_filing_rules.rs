@@ -25,7 +25,7 @@ is fixed, the rules that depend on it stay quiet.",
 };
 
 fn check(cx: &mut Context) {
-    if let Some((span, cause)) = cx.document.facts.filing.as_ref().and_then(|rules| rules.fault.as_ref()) {
+    if let Some((span, cause)) = cx.document.facts.filing().and_then(|rules| rules.fault.as_ref()) {
         cx.report(*span, format!("The filing rules cannot be read, so no filing is checked: {cause}."))
             .because(&**cause);
     }

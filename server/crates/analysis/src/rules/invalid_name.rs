@@ -48,7 +48,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         None => format!("Use the folder's name, {}", code(&cx.document.folder_name)),
         Some(_) => "Use lower-case words joined by hyphens, for the folder too".into(),
     };
-    let hosts = if view.hosts_accept(cx.id, "name") { "other hosts may" } else { "some hosts" };
+    let hosts = if view.hosts().accept(cx.id, "name") { "other hosts may" } else { "some hosts" };
 
     // People type such a name, and no fix reaches their habits.
     let is_a_command = severity == Severity::Info && name.contains(':');
@@ -81,5 +81,5 @@ fn judge(view: &View, id: FileId) -> Option<(&'static str, Severity)> {
     // Only the strictest hosts mind `group--skill`, and Claude Code takes `plugin:skill` for the skill's command.
     let is_a_scheme = name.ends_with(&*document.folder_name) && is_sound_but_for("--")
         || name.split_once(':').is_some_and(|(plugin, _)| view.has_plugin(plugin)) && is_sound_but_for(":");
-    Some((fault, if is_a_scheme || view.hosts_accept(id, "name") { Severity::Info } else { RULE.severity }))
+    Some((fault, if is_a_scheme || view.hosts().accept(id, "name") { Severity::Info } else { RULE.severity }))
 }

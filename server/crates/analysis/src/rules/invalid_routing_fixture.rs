@@ -39,7 +39,7 @@ const MAX_SUGGESTIONS: usize = 50;
 
 fn check(cx: &mut Context) {
     let (view, document) = (cx.view, cx.document);
-    let Some(fixtures) = &document.facts.fixtures else { return };
+    let Some(fixtures) = document.facts.fixtures() else { return };
 
     for (line, cause) in &fixtures.faults {
         let what = if matches!(cause, LineFault::Array) { "Every" } else { "This" };

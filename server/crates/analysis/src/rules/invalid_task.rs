@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::{Check, Example, Rule, RuleId};
+use crate::facts::Particulars;
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
@@ -31,7 +32,8 @@ description: Lists the day's meetings.
 
 fn check(cx: &mut Context) {
     let document = cx.document;
-    for (span, cause) in &document.facts.task_faults {
+    let Particulars::Tasks(faults) = &document.facts.particulars else { return };
+    for (span, cause) in faults {
         let cause = cause.to_string();
         cx.report(*span, format!("This task cannot be used: {}.", cause.trim_end_matches('.')))
             .because(cause);

@@ -46,11 +46,12 @@ blocks: [staging-up]
 fn check(cx: &mut Context, _: &Skill) {
     let view = cx.view;
     let mut seen = FxHashSet::default();
-    for claim in view.lanes(cx.id).into_iter().filter(|claim| seen.insert(&claim.lane.normal)) {
+    for claim in view.lanes().of(cx.id).into_iter().filter(|claim| seen.insert(&claim.lane.normal)) {
         let mut owners = FxHashSet::from_iter([cx.id]);
-        let others = view.claims_on(cx.document.catalog(), &claim.lane.normal).map(|other| other.owner);
+        let others =
+            view.lanes().claims_on(cx.document.catalog(), &claim.lane.normal).map(|other| other.owner);
         let rivals: Vec<_> = others
-            .filter(|&other| owners.insert(other) && view.can_conflict(cx.id, other))
+            .filter(|&other| owners.insert(other) && view.lanes().can_conflict(cx.id, other))
             .take(MAX_RELATED)
             .collect();
         if rivals.is_empty() {
@@ -67,7 +68,7 @@ fn check(cx: &mut Context, _: &Skill) {
         let finding = cx.report_in(claim.file, claim.lane.span, message).with_fix(FixHint::DropLane);
         for rival in rivals {
             if let Some(theirs) =
-                view.lanes(rival).into_iter().find(|theirs| theirs.lane.normal == claim.lane.normal)
+                view.lanes().of(rival).into_iter().find(|theirs| theirs.lane.normal == claim.lane.normal)
             {
                 finding.see(
                     theirs.file,

@@ -29,7 +29,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     let mut longest = Vec::new();
     let mut overflows = Vec::new();
 
-    for (host, listing) in view.named_hosts().filter_map(|host| Some((host, host.listing?))) {
+    for (host, listing) in view.hosts().in_settings().filter_map(|host| Some((host, host.listing?))) {
         // Copies share a finding, so it speaks for each catalog that one of them opens.
         let copies = view.copies(cx.id).into_iter();
         let opened = copies.filter(|&copy| view.members(view.catalog_of(copy)).next() == Some(copy));
@@ -75,7 +75,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 
 /// `None` if the host does not list this copy.
 fn cost(view: &View, host: &Host, listing: Listing, id: FileId) -> Option<usize> {
-    let (name, text) = view.listed(host, id)?;
+    let (name, text) = view.hosts().listed(host, id)?;
     let path = if listing.has_paths { view.path(id).chars().count() } else { 0 };
     Some(listing.overhead + name.chars().count() + text.chars().count() + path)
 }

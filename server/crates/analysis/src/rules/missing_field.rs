@@ -69,7 +69,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     cx.report(place(skill, "name"), message)
         .because("name")
         .also(others, "nor has this one")
-        .at_level(if view.hosts_accept(id, "name") { Severity::Info } else { Severity::Warning })
+        .at_level(if view.hosts().accept(id, "name") { Severity::Info } else { Severity::Warning })
         .with_fix(FixHint::AddName);
 }
 

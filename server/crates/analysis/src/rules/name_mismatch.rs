@@ -96,7 +96,7 @@ fn difference(view: &View, id: FileId) -> Option<Difference> {
 
 fn is_documented_command(view: &View, id: FileId, name: &str) -> bool {
     // The command may be a namesake's, from which this skill was copied.
-    if !view.hosts_accept(id, "name") || view.named_in(view.catalog_of(id), name).any(|other| other != id) {
+    if !view.hosts().accept(id, "name") || view.named_in(view.catalog_of(id), name).any(|other| other != id) {
         return false;
     }
 

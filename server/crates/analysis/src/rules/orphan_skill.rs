@@ -52,14 +52,14 @@ description: Books a meeting room.
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    if !cx.view.is_orphan(cx.id) {
+    if !cx.view.routes().is_orphan(cx.id) {
         return;
     }
 
     let catalog = cx.document.catalog();
-    let Some(&resolver) = cx.view.resolvers_of(catalog).first() else { return };
+    let Some(&resolver) = cx.view.routes().resolvers_of(catalog).first() else { return };
 
-    if cx.view.is_loaded_by_a_host(catalog) && !cx.view.has_whole_resolver(catalog) {
+    if cx.view.is_loaded_by_a_host(catalog) && !cx.view.routes().has_whole_resolver(catalog) {
         return report_unlisted(cx, skill, resolver);
     }
 
@@ -89,7 +89,7 @@ fn report_unlisted(cx: &mut Context, skill: &Skill, list: FileId) {
                 "{label} and {} other skills are not in {file}. The host still finds them by their descriptions. Add any that need the hint.",
                 count - 1
             ),
-            view.members(catalog).filter(|&other| other != id && view.is_orphan(other)).collect(),
+            view.members(catalog).filter(|&other| other != id && view.routes().is_orphan(other)).collect(),
         ),
         Some(_) => (
             format!(

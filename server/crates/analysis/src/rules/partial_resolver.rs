@@ -20,12 +20,12 @@ Route the rest or, if the host finds them by description, turn off both rules in
 };
 
 fn check(cx: &mut Context) {
-    let Some(resolver) = &cx.document.facts.resolver else { return };
-    let Some(links) = cx.view.links(cx.id) else { return };
+    let Some(resolver) = cx.document.facts.resolver() else { return };
+    let Some(links) = cx.view.routes().links(cx.id) else { return };
 
     for catalog in &links.governs {
         let Some((reached, size)) = cx.view.catalog(catalog).partial else { continue };
-        if cx.view.resolvers_of(catalog).first() != Some(&cx.id) {
+        if cx.view.routes().resolvers_of(catalog).first() != Some(&cx.id) {
             continue;
         }
 

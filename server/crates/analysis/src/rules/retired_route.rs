@@ -72,8 +72,8 @@ fn check_routes(cx: &mut Context, skill: &Skill) {
     }
 
     let (view, id) = (cx.view, cx.id);
-    for to in view.routes_to(id).into_iter().filter(|to| !to.route.is_exempt) {
-        let Some(links) = view.links(to.resolver) else { continue };
+    for to in view.routes().to(id).into_iter().filter(|to| !to.route.is_exempt) {
+        let Some(links) = view.routes().links(to.resolver) else { continue };
         let Some(place) =
             links.outcomes[to.position].iter().position(|outcome| outcome.skills().contains(&id))
         else {

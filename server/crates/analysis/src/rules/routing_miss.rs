@@ -42,7 +42,7 @@ triggers: [my day, meetings are left]
 fn check(cx: &mut Context, case: &Case, verdict: &Verdict) {
     let &Verdict::Miss(skill) = verdict else { return };
     let (view, asked) = (cx.view, stems::digests(&case.intent));
-    let triggers = view.copies(skill).into_iter().flat_map(|copy| view.triggers(copy));
+    let triggers = view.copies(skill).into_iter().flat_map(|copy| view.triggers().of(copy));
     let may_quote = |file| view.document(file).is_some_and(|document| !document.is_outside());
     let triggers =
         triggers.filter(|(file, trigger)| trigger.origin != Origin::Description && may_quote(*file));

@@ -2,6 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::Particulars;
 use crate::facts::scripts::{Need, Use};
 use crate::index::FileId;
 use crate::settings::Severity;
@@ -63,7 +64,9 @@ fn check_page(cx: &mut Context) -> Option<()> {
 }
 
 fn check_line_endings(cx: &mut Context) -> Option<()> {
-    let (view, line) = (cx.view, cx.document.facts.crlf_line?);
+    let (view, &Particulars::CrlfScript(line)) = (cx.view, &cx.document.facts.particulars) else {
+        return None;
+    };
     let skill = view.owner(cx.id).filter(|_| !view.is_mirrored(cx.id))?;
     view.text(view.path(skill)).filter(|text| line_ending(text) == "\n")?;
 
@@ -92,7 +95,8 @@ fn check_uses(cx: &mut Context, skill: FileId, uses: &[Use], told: &[Use]) {
 }
 
 fn check_bit(cx: &mut Context, skill: FileId, call: &Use) -> Option<()> {
-    let file = cx.view.own_file(skill, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
+    let file =
+        cx.view.scripts().own_file(skill, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
     let text = cx.view.text(&file)?;
     let language = Language::from_shebang(&text).or(Language::from_file_name(&file))?;
     let message = format!(
@@ -126,7 +130,7 @@ fn check_name(cx: &mut Context, skill: FileId, found: &Use, name: &str) -> Optio
     let (view, is_listed) = (cx.view, matches!(found.need, Need::Exported(_)));
     let spellings = ["", ".js", ".mjs", ".ts"].map(|extension| format!("{}{extension}", found.path));
     let mut spellings = spellings.into_iter().chain([format!("scripts/{}", found.path)]);
-    let Some(file) = spellings.find_map(|spelling| view.own_file(skill, &spelling)) else {
+    let Some(file) = spellings.find_map(|spelling| view.scripts().own_file(skill, &spelling)) else {
         let is_absent = cx
             .document
             .folder()

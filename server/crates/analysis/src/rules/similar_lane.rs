@@ -47,9 +47,9 @@ fn check(cx: &mut Context, _: &Skill) {
     let view = cx.view;
     let mut seen = FxHashSet::default();
 
-    for claim in view.lanes(cx.id).into_iter().filter(|claim| seen.insert(&claim.lane.normal)) {
-        let mut near = view.claims_near(cx.document.catalog(), claim.lane).into_iter();
-        let Some(other) = near.find(|other| view.can_conflict(cx.id, other.owner)) else { continue };
+    for claim in view.lanes().of(cx.id).into_iter().filter(|claim| seen.insert(&claim.lane.normal)) {
+        let mut near = view.lanes().claims_near(cx.document.catalog(), claim.lane).into_iter();
+        let Some(other) = near.find(|other| view.lanes().can_conflict(cx.id, other.owner)) else { continue };
 
         let owner = code(view.title(other.owner));
         let may_quote = view.document(other.file).is_some_and(|document| !document.is_outside());

@@ -47,7 +47,7 @@ const MAX_EVIDENCE: usize = 8;
 
 fn check(cx: &mut Context, skill: &Skill) {
     let (view, id) = (cx.view, cx.id);
-    let alike = view.alike(id).into_iter().filter(|&other| are_rivals(view, id, other));
+    let alike = view.likeness().alike(id).into_iter().filter(|&other| are_rivals(view, id, other));
     let alike: Vec<_> =
         alike.take(MAX_RELATED).filter_map(|other| Some((other, view.skill(other)?))).collect();
     let Some((_, (nearest, theirs))) = alike.first() else { return };
@@ -97,10 +97,10 @@ fn are_rivals(view: &View, id: FileId, other: FileId) -> bool {
         || theirs.1.is_unlisted()
         // That is `duplicate-name`.
         || ours.1.name().is_some_and(|name| Some(name) == theirs.1.name())
-        || view.are_a_family(id, other)
+        || view.triggers().are_a_family(id, other)
         || [ours, theirs].iter().all(|(document, _)| document.folder_name.contains("-to-"))
         || are_variants();
-    !is_excused && view.competes(id, other) && !view.is_always_on(id)
+    !is_excused && view.triggers().competes(id, other) && !view.routes().is_always_on(id)
 }
 
 fn name_stems(document: &Document) -> Vec<u32> {

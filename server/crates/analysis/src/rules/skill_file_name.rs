@@ -3,6 +3,7 @@
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::Kind;
+use crate::facts::Particulars;
 use crate::facts::references::sources;
 use crate::facts::skill::Skill;
 use crate::hosts;
@@ -26,7 +27,7 @@ symbolic link, in place of a skill or one of its files, whose target is gone fro
 
 fn check(cx: &mut Context) {
     let (document, facts) = (cx.document, &cx.document.facts);
-    if let Some(target) = facts.link_target.as_deref().filter(|_| document.kind == Kind::Other) {
+    if let Some(target) = facts.link_target().filter(|_| document.kind == Kind::Other) {
         let message = format!(
             "{} is a link to {}, which does not exist, so the agent finds nothing there. Point it at the new place, or remove it.",
             code(&document.path),
@@ -51,7 +52,7 @@ fn check(cx: &mut Context) {
     }
 
     let name = document.path.file_name();
-    if let Some((_, true)) = facts.declared
+    if let Particulars::NamedPage(_, true) = facts.particulars
         && hosts::is_agents_root(document.folder())
         && !sources::is_index(&document.path)
         && !name.starts_with('_')
@@ -72,7 +73,7 @@ fn check(cx: &mut Context) {
 pub(super) fn link_as_text<'a>(cx: &Context<'a>) -> Option<&'a str> {
     let leads_somewhere =
         |target: &&str| cx.document.folder().join(target).is_some_and(|target| cx.view.exists(&target));
-    cx.document.facts.link_target.as_deref().filter(leads_somewhere)
+    cx.document.facts.link_target().filter(leads_somewhere)
 }
 
 fn check_spelling(cx: &mut Context, skill: &Skill) {

@@ -60,13 +60,14 @@ struct Overlap<'a> {
 }
 
 fn check(cx: &mut Context, _: &Skill) {
-    let mut triggers = cx.view.triggers(cx.id);
+    let mut triggers = cx.view.triggers().of(cx.id);
     triggers.retain(|(_, trigger)| !is_garbled(&trigger.text));
     triggers.sort_by_key(|(_, trigger)| trigger.origin.is_loose());
     let mut seen = FxHashSet::default();
     let mut overlaps = Vec::new();
     for (file, trigger) in triggers.into_iter().filter(|(_, trigger)| seen.insert(&trigger.normal)) {
-        if cx.view.with_trigger(cx.document.catalog(), &trigger.normal).all(|(owner, _)| owner == cx.id) {
+        if cx.view.triggers().holders(cx.document.catalog(), &trigger.normal).all(|(owner, _)| owner == cx.id)
+        {
             continue;
         }
 
@@ -96,7 +97,8 @@ fn report(cx: &mut Context, overlaps: &[Overlap]) {
     );
 
     let view = cx.view;
-    let is_read = trigger.origin != Origin::Triggers || *file != cx.id || !view.is_unread(cx.id, "triggers");
+    let is_read =
+        trigger.origin != Origin::Triggers || *file != cx.id || !view.hosts().is_unread(cx.id, "triggers");
     let finding = cx.report_in(*file, trigger.span, message).at_level(if *is_firm && is_read {
         Severity::Warning
     } else {
@@ -105,7 +107,8 @@ fn report(cx: &mut Context, overlaps: &[Overlap]) {
 
     finding.with_fix(FixHint::ShareOrDropTrigger(rivals.clone()));
     for &rival in rivals {
-        let theirs = view.triggers(rival).into_iter().filter(|(_, theirs)| theirs.normal == trigger.normal);
+        let theirs =
+            view.triggers().of(rival).into_iter().filter(|(_, theirs)| theirs.normal == trigger.normal);
         if let Some((file, theirs)) = theirs.min_by_key(|(_, theirs)| theirs.origin.is_loose()) {
             finding.see(file, theirs.span, format!("{} answers to it here", code(view.title(rival))));
         }
@@ -124,27 +127,31 @@ fn loose_rivals(cx: &Context, trigger: &Trigger) -> Vec<FileId> {
 
     let view = cx.view;
     let claims_it = |other: FileId| {
-        view.triggers(other)
+        view.triggers()
+            .of(other)
             .iter()
             .any(|(_, theirs)| theirs.normal == trigger.normal && theirs.origin != Origin::Keyword)
     };
     let mut found = rivals(cx, trigger, true);
-    found.retain(|&other| claims_it(other) && !view.are_a_family(cx.id, other));
+    found.retain(|&other| claims_it(other) && !view.triggers().are_a_family(cx.id, other));
     found
 }
 
 fn rivals(cx: &Context, trigger: &Trigger, with_loose: bool) -> Vec<FileId> {
-    let owners = cx.view.with_trigger(cx.document.catalog(), &trigger.normal);
+    let owners = cx.view.triggers().holders(cx.document.catalog(), &trigger.normal);
     let mut others =
         owners.filter(|&(other, is_loose)| other != cx.id && (with_loose || !is_loose)).peekable();
-    if others.peek().is_none() || cx.view.is_always_on(cx.id) {
+    if others.peek().is_none() || cx.view.routes().is_always_on(cx.id) {
         return Vec::new();
     }
 
     let mut previous = None;
     let others = others.map(|(other, _)| other).filter(|&other| previous.replace(other) != Some(other));
     others
-        .filter(|&other| cx.view.competes(cx.id, other) && !cx.view.share_a_route(cx.id, other, trigger))
+        .filter(|&other| {
+            cx.view.triggers().competes(cx.id, other)
+                && !cx.view.triggers().share_a_route(cx.id, other, trigger)
+        })
         .take(MAX_RELATED)
         .collect()
 }

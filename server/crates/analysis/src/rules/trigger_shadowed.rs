@@ -50,24 +50,24 @@ triggers: [next meeting]
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
     let is_long = |trigger: &Trigger| is_a_phrase(trigger) && trigger.normal.contains(' ');
-    for (file, longer) in view.triggers(id).into_iter().filter(|(_, trigger)| is_long(trigger)) {
+    for (file, longer) in view.triggers().of(id).into_iter().filter(|(_, trigger)| is_long(trigger)) {
         let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::from_iter([id]));
-        let owners = longer.normal.split(' ').flat_map(|word| view.with_trigger(catalog, word));
+        let owners = longer.normal.split(' ').flat_map(|word| view.triggers().holders(catalog, word));
         let others = owners.map(|(other, _)| other).filter(|&other| seen.insert(other));
 
         // Among thousands on one word, the first few stand for the rest.
         let shorter = others
             .take(4 * MAX_RELATED)
-            .filter_map(|other| view.fires(other, &longer.normal))
+            .filter_map(|other| view.triggers().fires(other, &longer.normal))
             .filter(|firing| {
                 firing.fit == Fit::Firm
                     && is_a_phrase(firing.trigger)
                     && !firing.trigger.normal.contains(' ')
                     && firing.trigger.normal != longer.normal
                     && !is_weak(firing.trigger)
-                    && view.competes(id, firing.skill)
-                    && !view.is_always_on(id)
-                    && !view.share_a_route(id, firing.skill, longer)
+                    && view.triggers().competes(id, firing.skill)
+                    && !view.routes().is_always_on(id)
+                    && !view.triggers().share_a_route(id, firing.skill, longer)
             });
 
         for short in

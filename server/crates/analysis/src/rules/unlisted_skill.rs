@@ -67,7 +67,7 @@ fn check_manifest(cx: &mut Context) {
     let entries: Vec<WorkspacePathBuf> = entries.collect();
 
     // Several plugins of a marketplace may share one folder, and each list a part of it.
-    let mut plugins: Vec<_> = facts.plugins.iter().collect();
+    let mut plugins: Vec<_> = facts.plugins().iter().collect();
     plugins.sort_by_key(|plugin| &plugin.folder);
     for sharing in plugins.chunk_by(|a, b| a.folder == b.folder) {
         let catalog = sharing[0].folder.child("skills");

@@ -42,7 +42,7 @@ fn check(cx: &mut Context) {
 
     // A skill's other pages often quote what was seen on one machine.
     let is_script = document.kind == Kind::Script;
-    let is_run = || view.owner(id).is_some_and(|skill| view.entry_scripts(skill).contains(&id));
+    let is_run = || view.owner(id).is_some_and(|skill| view.scripts().entries(skill).contains(&id));
     if !(if is_script { is_run() } else { document.skill().is_some() || sources::is_caller(&document.path) })
         || !view.referrer(id).is_checked()
     {

@@ -53,12 +53,12 @@ fn check(cx: &mut Context) {
 /// The folder's first script answers for all of them.
 fn check_shared(cx: &mut Context) {
     let (view, file) = (cx.view, cx.view.path(cx.id));
-    let Some(home) = view.home_of_shared(file) else { return };
-    if view.shared_files(home).first() != Some(&file) {
+    let Some(home) = view.scripts().home_of_shared(file) else { return };
+    if view.scripts().shared_files(home).first() != Some(&file) {
         return;
     }
 
-    let dark = view.shared_scripts(home).dark;
+    let dark = view.scripts().shared(home).dark;
     for scripts in dark.chunks(if dark.len() > FEW { dark.len() } else { 1 }) {
         let (name, more) = (code(view.path(scripts[0])), &scripts[1..]);
         let message = match more.len() {
@@ -86,10 +86,10 @@ fn check_own(cx: &mut Context) {
         return;
     }
 
-    let mut scripts = view.unreached_scripts(id);
+    let mut scripts = view.scripts().unreached(id);
 
     let dark: Vec<FileId> =
-        scripts.iter().copied().filter(|&script| view.schedule_of(id, script).is_none()).collect();
+        scripts.iter().copied().filter(|&script| view.scripts().schedule_of(id, script).is_none()).collect();
     if dark.len() > FEW {
         let message = format!(
             "Nothing in {} leads to this script or to {} others, so the agent never runs them. Say when to use them, or delete them.",
@@ -106,7 +106,7 @@ fn check_own(cx: &mut Context) {
         let first_line = first_line(view, script);
         let (label, name) = (cx.label(), code(&file.relative_to(cx.document.folder())));
 
-        match view.schedule_of(id, script) {
+        match view.scripts().schedule_of(id, script) {
             Some((schedule, at)) => {
                 let message = format!(
                     "{name} is reachable by schedule only, so the agent cannot run it on request. If it should, mention it in {label}."

@@ -54,10 +54,10 @@ fn check(cx: &mut Context, skill: &Skill) {
         return;
     }
 
-    let agents = view.agents();
-    for agent in agents.iter().filter(|agent| view.is_given(id, agent, &agents)) {
-        let named = view.named_by(agent);
-        if !view.is_unwired(id, agent, &named) {
+    let agents = view.agents().all();
+    for agent in agents.iter().filter(|agent| view.agents().is_given(id, agent, &agents)) {
+        let named = view.agents().named_by(agent);
+        if !view.agents().is_unwired(id, agent, &named) {
             continue;
         }
 

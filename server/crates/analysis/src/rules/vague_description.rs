@@ -47,7 +47,7 @@ fn check(cx: &mut Context, skill: &Skill) {
 
     let is_generic = |word: &str| stems::is_filler(word) || cues::descriptions::GENERIC_WORD.is_match(word);
     let has_other_hints =
-        || skill.frontmatter.field("when_to_use").is_some() || !cx.view.triggers(cx.id).is_empty();
+        || skill.frontmatter.field("when_to_use").is_some() || !cx.view.triggers().of(cx.id).is_empty();
 
     let words = normalize(description);
     let is_vague = words.split(' ').all(is_generic)

@@ -38,9 +38,9 @@ triggers: [my day, show me the agenda]
 };
 
 fn check(cx: &mut Context, _: &Skill) {
-    let mut weak = cx.view.triggers(cx.id);
+    let mut weak = cx.view.triggers().of(cx.id);
     weak.retain(|(_, trigger)| {
-        is_weak(trigger) && !is_deliberate(cx, trigger) && !cx.view.is_always_on(cx.id)
+        is_weak(trigger) && !is_deliberate(cx, trigger) && !cx.view.routes().is_always_on(cx.id)
     });
     weak.sort_by_key(|(_, trigger)| &trigger.normal);
     weak.dedup_by_key(|(_, trigger)| &trigger.normal);

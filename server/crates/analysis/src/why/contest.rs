@@ -37,7 +37,7 @@ impl<'a> Contest<'a> {
         });
 
         let takes_part = |&id: &FileId| {
-            view.is_routed(id)
+            view.routes().is_routed(id)
                 || real_files(id).any(|file| listed_files.contains(&file))
                 || (!real_files(id).any(|file| stopped_files.contains(&file))
                     && view.skill(id).is_some_and(|(_, it)| !it.is_unlisted()))
@@ -159,9 +159,9 @@ pub fn warnings_about(
 ) -> Vec<(&'static str, String)> {
     let (view, mut warnings) = (workspace.view(), Vec::new());
 
-    let mut hosts = winner.map(|id| view.hosts_of(id)).unwrap_or_default();
+    let mut hosts = winner.map(|id| view.hosts().of(id)).unwrap_or_default();
     if hosts.is_empty() && machine.user.is_some() {
-        hosts = view.likely_agents();
+        hosts = view.hosts().likely_agents();
     }
 
     for host in hosts.into_iter().filter(|host| !host.is_validator()) {
@@ -169,7 +169,7 @@ pub fn warnings_about(
 
         if let Some(warning) = winner.and_then(|id| loss(workspace, &listing, id)) {
             warnings.push(warning);
-        } else if machine.user.is_some() && winner.is_none_or(|id| !view.is_routed(id)) {
+        } else if machine.user.is_some() && winner.is_none_or(|id| !view.routes().is_routed(id)) {
             let home = winner.map_or(WorkspacePath::ROOT, |id| view.path(id).parent());
             let contest = Contest::new(workspace, &listing, &answer::scope(&view, home), request, profiles);
             let Some(Contender::Outsider(place)) = contest.pick().map(|pick| pick.skill) else { continue };
@@ -189,11 +189,11 @@ fn loss(workspace: &Workspace, listing: &Listing, id: FileId) -> Option<(&'stati
     let (label, entry) = (view.label(id), entry_of(workspace, listing, id));
 
     // An agent that follows a route opens the file by itself, unless a namesake stands in its way.
-    if view.is_routed(id) && entry.is_none_or(|entry| entry.state() != State::Shadowed) {
+    if view.routes().is_routed(id) && entry.is_none_or(|entry| entry.state() != State::Shadowed) {
         return None;
     }
 
-    let cause = match (entry, view.hosting(host, id)) {
+    let cause = match (entry, view.hosts().hosting(host, id)) {
         (Some(entry), _) if entry.is_listed() && entry.refusal.is_none() => {
             let flaw = entry.flaws.last().filter(|_| entry.description.is_empty())?;
             return Some((

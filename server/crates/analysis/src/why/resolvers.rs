@@ -31,7 +31,7 @@ struct Resolver {
 impl Resolvers {
     pub fn new(workspace: &Workspace, machine: &Machine, listing: &Listing) -> Resolvers {
         let found = workspace.index().documents().filter_map(|(id, document)| {
-            let is_for_any_host = document.facts.resolver.as_ref()?.role != Role::Instructions;
+            let is_for_any_host = document.facts.resolver()?.role != Role::Instructions;
             Some(Resolver {
                 id,
                 real_file: workspace.disk().resolve(&document.path),

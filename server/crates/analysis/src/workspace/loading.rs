@@ -11,6 +11,7 @@ use super::{Mode, STATE_FOLDER, Workspace};
 use crate::disk::Staged;
 use crate::disk::folders::is_for_tests;
 use crate::disk::walk::{Listing, Walk};
+use crate::facts::Particulars;
 use crate::facts::{Facts, Kind};
 use crate::index::document::{Content, Document};
 use crate::settings;
@@ -163,7 +164,7 @@ impl Workspace {
                 None,
                 Content::Unreadable(String::new()),
             );
-            document.facts = Facts { link_target: Some(target.as_str().into()), ..Facts::default() };
+            document.facts = Facts::of(Particulars::Link(target.as_str().into()));
             self.index.set_listed(&link, true);
             self.index.set_document(&link, Some(Box::new(document)));
         }

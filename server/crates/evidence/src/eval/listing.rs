@@ -36,7 +36,7 @@ pub fn host(view: &View, wanted: Option<&str>) -> anyhow::Result<&'static Host> 
 
 /// What a listing calls a skill.
 pub fn name_in(view: &View, host: &Host, id: FileId) -> String {
-    view.listed(host, id).map_or(view.label(id), |(name, _)| name).into()
+    view.hosts().listed(host, id).map_or(view.label(id), |(name, _)| name).into()
 }
 
 /// A skill as a model is told of it. `None` for one outside the root, which is never sent.
@@ -50,8 +50,8 @@ pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>
     let is_installed =
         |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
     let loaded = skills.chain(view.skills().filter(is_installed)).filter_map(|id| {
-        let Hosting::Loads(copy) = view.hosting(host, id) else { return None };
-        Some((view.listed(host, copy)?, view.path(copy), view.document(copy)?.is_outside()))
+        let Hosting::Loads(copy) = view.hosts().hosting(host, id) else { return None };
+        Some((view.hosts().listed(host, copy)?, view.path(copy), view.document(copy)?.is_outside()))
     });
 
     let mut skills: Vec<_> = loaded.collect();

@@ -39,7 +39,7 @@ impl<'a> Skills<'a> {
     }
 
     pub fn asked_for(&self, request: &str) -> Vec<FileId> {
-        self.view.asked_for(&self.catalogs, request)
+        self.view.reports().asked_for(&self.catalogs, request)
     }
 
     pub fn has_scripts(&self, skill: FileId) -> bool {

@@ -43,7 +43,7 @@ pub(super) fn needed(target: Target, program: &str, flag: &str) -> Gap {
 }
 
 pub(super) fn broken(view: &View, target: Target, file: &WorkspacePath, advice: &str) -> Gap {
-    let goal = Goal::Changed { file: file.into(), digest: view.state_of(file) };
+    let goal = Goal::Changed { file: file.into(), digest: view.reports().state_of(file) };
     gap(format!("broken {file}"), Some(target), format!("{} {advice}.", code(file)), None, goal)
 }
 
@@ -68,7 +68,7 @@ pub(super) fn question(skills: &Skills, skill: FileId, question: &str) -> Gap {
         code(&masked(question))
     );
 
-    let goal = Goal::Changed { file: file.into(), digest: skills.view.state_of(file) };
+    let goal = Goal::Changed { file: file.into(), digest: skills.view.reports().state_of(file) };
     let gap = gap(
         format!("question {:?}", stems::digests(question)),
         line_of(skills.view, skill, None),
@@ -110,17 +110,19 @@ pub(super) fn trigger(skills: &Skills, skill: FileId, request: &str) -> Option<G
     let is_by_name =
         request.starts_with(['/', '$', '<']) || document.names().any(|name| request.contains(name));
 
-    if !view.has_firm_trigger(skill)
+    if !view.triggers().has_firm(skill)
         || is_by_name
         || intent != request.trim()
-        || view.fires(skill, &normal).is_some()
+        || view.triggers().fires(skill, &normal).is_some()
         || stems::digests(request).len() < 2
     {
         return None;
     }
 
     let about = stems::digests(&format!("{} {}", document.folder_name, facts.description()));
-    let phrase = telling_words(&intent, &about, |phrase| view.firing(document.catalog(), phrase).is_empty())?;
+    let phrase = telling_words(&intent, &about, |phrase| {
+        view.triggers().firing(document.catalog(), phrase).is_empty()
+    })?;
     let summary =
         format!("Add the trigger {}, and this line to the skill's `routing-eval.jsonl`.", code(&phrase));
     let fixture = serde_json::json!({ "intent": intent, "expected_skill": &*document.folder_name });
@@ -164,7 +166,7 @@ pub(super) fn incident(program: &str, error: &str) -> Gap {
 /// The line of the trigger that a request has, if that is in the skill; else of its name.
 fn line_of(view: &View, skill: FileId, request: Option<&str>) -> Option<Target> {
     let firing = request
-        .and_then(|request| view.fires(skill, &normalize(request)))
+        .and_then(|request| view.triggers().fires(skill, &normalize(request)))
         .filter(|firing| firing.file == skill);
     let span = firing.map_or(view.skill(skill)?.1.anchor, |firing| firing.trigger.span);
     Some(target_at(view.path(skill), &view.text(view.path(skill))?, span.start()))

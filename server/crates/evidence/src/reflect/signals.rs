@@ -251,7 +251,8 @@ impl Reading {
             self.note(skills, (SignalKind::SkillNotLoaded, Weight::Medium), Some(skill), request, Ok(gap));
         }
 
-        let Some(&skill) = turn.newly_loaded.iter().find(|&&skill| !skills.view.is_always_on(skill)) else {
+        let Some(&skill) = turn.newly_loaded.iter().find(|&&skill| !skills.view.routes().is_always_on(skill))
+        else {
             return;
         };
 

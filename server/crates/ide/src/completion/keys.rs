@@ -72,7 +72,7 @@ fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
             .into_iter()
             .filter_map(|document| document.skill())
             .flat_map(|skill| skill.agents())
-            .chain(cursor.view.agents().into_iter().map(|agent| agent.name))
+            .chain(cursor.view.agents().all().into_iter().map(|agent| agent.name))
             .collect();
     }
 

@@ -34,10 +34,10 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
 
     let routes = resolver
         .facts
-        .resolver
-        .iter()
+        .resolver()
+        .into_iter()
         .flat_map(|resolver| &resolver.routes)
-        .zip(&cursor.view.links(id)?.outcomes);
+        .zip(&cursor.view.routes().links(id)?.outcomes);
 
     let finished = routes.flat_map(|(route, outcomes)| route.targets.iter().zip(outcomes)).filter(
         |(target, outcome)| {

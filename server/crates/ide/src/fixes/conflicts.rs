@@ -25,7 +25,7 @@ pub(super) fn overlap(site: &Site, rivals: &[FileId]) -> Vec<Fix> {
 
 /// From every place that gives it to the skill, or the finding would only move.
 fn drop_trigger(site: &Site, skill: FileId) -> Option<Fix> {
-    let triggers = site.view.triggers(skill);
+    let triggers = site.view.triggers().of(skill);
     let (_, reported) = triggers.iter().find(|(_, trigger)| trigger.span == site.finding.span)?;
     let same = triggers
         .iter()

@@ -14,7 +14,7 @@ use syntax::text::{Span, WorkspacePath, pattern};
 
 pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
     let Some((resolver, links)) =
-        site.document.facts.resolver.as_deref().zip(site.view.links(site.finding.file))
+        site.document.facts.resolver().zip(site.view.routes().links(site.finding.file))
     else {
         return Vec::new();
     };
@@ -46,7 +46,8 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
         let meant = near_miss(target.name(), skills().map(|id| site.view.label(id)));
         if let Some(skill) = skills().find(|&id| Some(site.view.label(id)) == meant) {
             // A near name that has its own routes is more likely another skill than this one misspelt.
-            let safety = if site.view.routes_to(skill).is_empty() { Safety::Unsafe } else { Safety::Manual };
+            let safety =
+                if site.view.routes().to(skill).is_empty() { Safety::Unsafe } else { Safety::Manual };
             fixes.extend(repoint(site, route, target, skill, safety));
         }
         fixes.extend(create(site, route, target, catalog));

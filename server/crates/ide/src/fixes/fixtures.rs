@@ -16,7 +16,7 @@ pub(super) fn add_trigger(site: &Site, intent: &str) -> Option<Fix> {
     let (document, skill) = site.view.skill(id).filter(|(_, skill)| skill.has_frontmatter())?;
     let text = &site.workspace.source(&document.path)?.text;
     let about = stems::digests(&format!("{} {}", document.folder_name, skill.description()));
-    let is_free = |phrase: &str| site.view.firing(document.catalog(), phrase).is_empty();
+    let is_free = |phrase: &str| site.view.triggers().firing(document.catalog(), phrase).is_empty();
     let phrase = telling_words(intent, &about, is_free)?;
 
     let edit = trigger_edit(&document.path, text, &skill.frontmatter, &phrase)?;

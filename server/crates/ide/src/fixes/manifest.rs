@@ -60,7 +60,7 @@ pub fn add_entry(workspace: &Workspace, id: FileId) -> Option<Operation> {
 
 pub(super) fn add_to_plugin(site: &Site, manifest: FileId, list: Span) -> Option<Fix> {
     let document = site.view.document(manifest)?;
-    let plugin = document.facts.plugins.iter().find(|plugin| plugin.list == Some(list))?;
+    let plugin = document.facts.plugins().iter().find(|plugin| plugin.list == Some(list))?;
     let last = document.facts.references.paths().rfind(|entry| list.touches(entry.span))?;
     let text = &site.workspace.source(&document.path)?.text;
 

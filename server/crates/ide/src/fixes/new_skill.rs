@@ -69,7 +69,7 @@ pub fn home(view: &View, folder: &WorkspacePath) -> WorkspacePathBuf {
     }
 
     let best = sizes.into_iter().min_by_key(|&((home, catalog), size)| {
-        (!home.is_within(folder), view.resolvers_of(catalog).is_empty(), Reverse(size), home.len())
+        (!home.is_within(folder), view.routes().resolvers_of(catalog).is_empty(), Reverse(size), home.len())
     });
     best.map_or(WorkspacePath::new("skills"), |((home, _), _)| home).into()
 }
@@ -164,14 +164,15 @@ pub fn fill_blank(workspace: &Workspace, id: FileId) -> Option<Fix> {
 fn listings(workspace: &Workspace, id: FileId) -> Result<Vec<Operation>, NewSkillError> {
     let view = workspace.view();
     let mut edits = Vec::new();
-    let routes = view.routes_to(id);
+    let routes = view.routes().to(id);
     let planned = routes
         .iter()
         .all(|to| to.route.is_exempt)
         .then(|| route::planned::make_live(workspace, id))
         .flatten();
 
-    if planned.is_some() || (!view.resolvers_of(view.catalog_of(id)).is_empty() && routes.is_empty()) {
+    if planned.is_some() || (!view.routes().resolvers_of(view.catalog_of(id)).is_empty() && routes.is_empty())
+    {
         let route = planned.or_else(|| Some(route::add(workspace, id, &[])?.operations));
         let route = route.ok_or(NewSkillError::NoPlaceForRoute)?;
         if let Some(file) =

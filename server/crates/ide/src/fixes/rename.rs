@@ -131,7 +131,7 @@ pub fn lane(
     if wanted.is_empty() || new.contains(['\n', '\r', ',', '|', '`', '"', '\'', '\\']) {
         return Err(RenameError::InvalidLane);
     }
-    if let Some(claim) = view.claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
+    if let Some(claim) = view.lanes().claims_on(catalog, &wanted).next().filter(|_| wanted != normal) {
         return Err(RenameError::LaneTaken { owner: view.title(claim.owner).into(), lane: excerpt(new) });
     }
 

@@ -38,7 +38,7 @@ pub fn has_words(view: &View, skill: FileId) -> bool {
 
 /// The phrases that its route would take from its description, normalized.
 pub(super) fn borrowed_words(view: &View, skill: FileId) -> Vec<String> {
-    let Some(mut entry) = Entry::of(view, skill).filter(|_| !view.has_firm_trigger(skill)) else {
+    let Some(mut entry) = Entry::of(view, skill).filter(|_| !view.triggers().has_firm(skill)) else {
         return Vec::new();
     };
 
@@ -134,7 +134,7 @@ fn write(workspace: &Workspace, skill: FileId, entry: &Entry, always_on: Option<
 pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option<Offer> {
     let view = workspace.view();
     let file = catalog.child("RESOLVER.md");
-    if !view.resolvers_of(catalog).is_empty()
+    if !view.routes().resolvers_of(catalog).is_empty()
         || workspace.is_taken(&file)
         || workspace.disk().real_path(&file).is_none()
     {
@@ -164,7 +164,7 @@ pub(super) fn new_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Op
 fn add_section(workspace: &Workspace, skill: FileId, entry: &Entry, heading: &str) -> Option<Fix> {
     let view = workspace.view();
     let mut resolvers =
-        view.resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id));
+        view.routes().resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id));
     let resolver = resolvers.find(|resolver| !resolver.is_outside() && resolver.path.ends_with(".md"))?;
     let text = &workspace.source(&resolver.path)?.text;
     let section = format!(

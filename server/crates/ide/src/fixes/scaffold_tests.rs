@@ -27,14 +27,14 @@ pub(super) fn with_subject<T>(
     let (document, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
     let mut triggers: Vec<String> = Vec::new();
 
-    for (_, trigger) in view.triggers(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
+    for (_, trigger) in view.triggers().of(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
         if !triggers.iter().any(|taken| *normalize(taken) == *trigger.normal) {
             triggers.push(trigger.text.to_string());
         }
     }
 
     let firing = |intent: &str| {
-        let firing = view.firing(document.catalog(), intent).into_iter();
+        let firing = view.triggers().firing(document.catalog(), intent).into_iter();
         firing.map(|firing| firing.skill).collect::<Vec<_>>()
     };
 

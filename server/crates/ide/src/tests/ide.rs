@@ -132,8 +132,8 @@ fn completion_follows_the_files_dialect() {
 /// The hover, the definitions and the references at the cursor.
 fn inspect(file: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
     let (_tree, workspace, text, offset) = typing(file, text);
-    let (_, symbol) =
-        symbols::at(&workspace.view(), WorkspacePath::new(file), &text, offset).expect("a symbol");
+    let (_, symbol) = symbols::at(&workspace.view(), WorkspacePath::new(file), &text.as_str().into(), offset)
+        .expect("a symbol");
     let files = |places: Vec<crate::Place>| places.into_iter().map(|place| place.file.to_string()).collect();
     let hover = hover::describe(&workspace, &symbol).unwrap_or_default();
     (
@@ -231,7 +231,7 @@ proptest::proptest! {
         let mut blocks = BlockTree::default();
         blocks.refresh(&text);
 
-        let mut spans: Vec<_> = symbols::in_file(&workspace.view(), WorkspacePath::new(file), &text).into_iter().map(|(span, _)| span).collect();
+        let mut spans: Vec<_> = symbols::in_file(&workspace.view(), WorkspacePath::new(file), &text.as_str().into()).into_iter().map(|(span, _)| span).collect();
         spans.extend(format::align_tables(&text).into_iter().map(|(span, _)| span));
         for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
             spans.extend(completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).map(|found| found.replaces));

@@ -82,16 +82,16 @@ impl Auditor<'_> {
     pub(super) fn route(&self, id: FileId) -> Judgement {
         let view = self.view();
         let mut resolvers: Vec<&WorkspacePath> =
-            view.distinct_routes_to(id).iter().map(|to| view.path(to.resolver)).collect();
+            view.routes().distinct_to(id).iter().map(|to| view.path(to.resolver)).collect();
         resolvers.dedup();
 
-        match view.resolvers_of(view.catalog_of(id)).first() {
+        match view.routes().resolvers_of(view.catalog_of(id)).first() {
             _ if !resolvers.is_empty() => Judgement::new(Status::Pass, listed(resolvers)),
             None => Judgement::new(Status::NotApplicable, "no resolver governs this catalog"),
-            Some(_) if view.is_reached(id) => {
+            Some(_) if view.routes().is_reached(id) => {
                 Judgement::new(Status::Pass, "named by a resolver, or reached through another skill")
             }
-            Some(&resolver) if view.is_orphan(id) => {
+            Some(&resolver) if view.routes().is_orphan(id) => {
                 Judgement::broken(format!("no route in {}", view.path(resolver)))
             }
             Some(_) => Judgement::new(Status::NotApplicable, "it is exempt from routing"),

@@ -17,18 +17,22 @@ impl Census {
         let (mut census, mut homes) = (Census { reached: 0, dark: Vec::new() }, BTreeSet::new());
 
         for &id in skills.iter().filter(|&&id| view.standing(id).is_live()) {
-            let mut dark = view.unreached_scripts(id);
-            dark.retain(|&script| view.schedule_of(id, script).is_none());
+            let mut dark = view.scripts().unreached(id);
+            dark.retain(|&script| view.scripts().schedule_of(id, script).is_none());
 
-            census.reached += view.entry_scripts(id).len().saturating_sub(dark.len());
+            census.reached += view.scripts().entries(id).len().saturating_sub(dark.len());
             census.dark.append(&mut dark);
             homes.extend(catalog::around(view.path(id).parent()).ancestors().skip(1).take(2));
         }
 
         for home in homes {
-            let is_shared =
-                view.shared_files(home).first().and_then(|file| view.home_of_shared(file)).is_some();
-            let mut shared = if is_shared { view.shared_scripts(home) } else { continue };
+            let is_shared = view
+                .scripts()
+                .shared_files(home)
+                .first()
+                .and_then(|file| view.scripts().home_of_shared(file))
+                .is_some();
+            let mut shared = if is_shared { view.scripts().shared(home) } else { continue };
             census.reached += shared.reached.len();
             census.dark.append(&mut shared.dark);
         }

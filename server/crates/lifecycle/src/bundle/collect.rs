@@ -58,7 +58,7 @@ pub(super) fn add_linked(view: &View, reader: &Reader, bundle: &mut Bundle) -> a
 
 /// What the skill's routes answer to, apart from how their resolver spells it.
 pub(super) fn route_to(view: &View, skill: FileId) -> Route {
-    let mut routes = view.distinct_routes_to(skill);
+    let mut routes = view.routes().distinct_to(skill);
     routes.retain(|to| view.document(to.resolver).is_some_and(|resolver| !resolver.is_outside()));
 
     let mut seen = BTreeSet::new();

@@ -45,7 +45,11 @@ pub fn default_catalog(workspace: &Workspace) -> WorkspacePathBuf {
     let catalogs =
         catalogs.filter(|catalog| !catalog.is_empty() || view.members(WorkspacePath::ROOT).any(is_top_level));
     let best = catalogs.filter(|catalog| disk.real_path(catalog).is_some()).min_by_key(|catalog| {
-        (view.resolvers_of(catalog).is_empty(), Reverse(view.members(catalog).count()), disk.is_link(catalog))
+        (
+            view.routes().resolvers_of(catalog).is_empty(),
+            Reverse(view.members(catalog).count()),
+            disk.is_link(catalog),
+        )
     });
     best.unwrap_or(WorkspacePath::new(CATALOG)).to_owned()
 }
@@ -188,11 +192,11 @@ impl Plan {
         let label = view.label(skill);
         let is_unlisted = view.skill(skill).is_some_and(|(_, skill)| skill.is_unlisted());
         let had_route = !sent.triggers.is_empty() || sent.always_on.is_some();
-        if !view.routes_to(skill).is_empty() || (is_unlisted && !had_route) {
+        if !view.routes().to(skill).is_empty() || (is_unlisted && !had_route) {
             return Ok(());
         }
 
-        if view.resolvers_of(view.catalog_of(skill)).is_empty() {
+        if view.routes().resolvers_of(view.catalog_of(skill)).is_empty() {
             if had_route {
                 self.notes.push(format!("No resolver governs {label} here, so its route was not added."));
             }

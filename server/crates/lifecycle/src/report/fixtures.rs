@@ -30,7 +30,7 @@ impl<'a> Results<'a> {
         let view = &scope.view;
         let mut rows = Vec::new();
         for (file, document) in scope.workspace.index().documents() {
-            let Some(fixtures) = &document.facts.fixtures else { continue };
+            let Some(fixtures) = document.facts.fixtures() else { continue };
             if !is_counted(scope, file) {
                 continue;
             }

@@ -60,7 +60,8 @@ impl Pairs {
         }
 
         for id in skills.all.iter().flat_map(|entry| view.copies(entry.id)) {
-            for other in partners(scope, id).into_iter().filter(|&other| view.can_conflict(id, other)) {
+            for other in partners(scope, id).into_iter().filter(|&other| view.lanes().can_conflict(id, other))
+            {
                 candidates.entry(key([id, other])).or_insert([id, other]);
             }
         }
@@ -155,12 +156,12 @@ fn partners(scope: &Scope, id: FileId) -> BTreeSet<FileId> {
     let (view, catalog) = (&scope.view, scope.view.catalog_of(id));
     let mut partners = BTreeSet::new();
     for phrase in triggers(scope, id).into_keys() {
-        partners.extend(view.with_trigger(catalog, phrase).map(|(other, _)| other).take(MAX_PARTNERS));
+        partners.extend(view.triggers().holders(catalog, phrase).map(|(other, _)| other).take(MAX_PARTNERS));
     }
 
     for lane in lanes(scope, id).into_keys() {
         let mut seen = FxHashSet::default();
-        let owners = view.claims_on(catalog, lane).map(|claim| claim.owner);
+        let owners = view.lanes().claims_on(catalog, lane).map(|claim| claim.owner);
         partners.extend(owners.filter(|&owner| seen.insert(owner)).take(MAX_PARTNERS));
     }
 
@@ -170,12 +171,12 @@ fn partners(scope: &Scope, id: FileId) -> BTreeSet<FileId> {
 
 // Reversed, so that the skill's own spelling is the one that stays.
 fn triggers<'a>(scope: &Scope<'a>, id: FileId) -> Phrases<'a> {
-    let all = scope.view.triggers(id).into_iter().rev();
+    let all = scope.view.triggers().of(id).into_iter().rev();
     all.map(|(file, trigger)| (&*trigger.normal, scope.may_quote(file).then_some(&*trigger.text))).collect()
 }
 
 fn lanes<'a>(scope: &Scope<'a>, id: FileId) -> Phrases<'a> {
-    let all = scope.view.lanes(id).into_iter().rev();
+    let all = scope.view.lanes().of(id).into_iter().rev();
     all.map(|claim| (&*claim.lane.normal, scope.may_quote(claim.file).then_some(&*claim.lane.text))).collect()
 }
 

@@ -55,8 +55,8 @@ impl<'a> Map<'a> {
 
     fn add_resolver(&mut self, scope: &Scope<'a>, skills: &Skills, id: FileId) {
         let view = &scope.view;
-        let facts = view.document(id).and_then(|document| document.facts.resolver.as_deref());
-        let (Some(resolver), Some(links)) = (facts, view.links(id)) else { return };
+        let facts = view.document(id).and_then(|document| document.facts.resolver());
+        let (Some(resolver), Some(links)) = (facts, view.routes().links(id)) else { return };
 
         let quoted = |text: &'a str| if scope.may_quote(id) { text } else { "" };
 

@@ -98,18 +98,18 @@ impl<'a> Skills<'a> {
 fn governed_copy(view: &View, id: FileId) -> FileId {
     view.copies(id)
         .into_iter()
-        .find(|&copy| !view.resolvers_of(view.catalog_of(copy)).is_empty())
+        .find(|&copy| !view.routes().resolvers_of(view.catalog_of(copy)).is_empty())
         .unwrap_or(id)
 }
 
 fn reach(view: &View, id: FileId) -> Reach {
-    if !view.distinct_routes_to(id).is_empty() {
+    if !view.routes().distinct_to(id).is_empty() {
         Reach::Routed
-    } else if view.resolvers_of(view.catalog_of(id)).is_empty() {
+    } else if view.routes().resolvers_of(view.catalog_of(id)).is_empty() {
         Reach::ByDescription
-    } else if view.is_orphan(id) {
+    } else if view.routes().is_orphan(id) {
         Reach::Dark
-    } else if view.is_reached(id) {
+    } else if view.routes().is_reached(id) {
         Reach::Indirect
     } else {
         Reach::Exempt

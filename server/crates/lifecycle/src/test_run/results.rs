@@ -71,7 +71,9 @@ pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> S
     }
 
     if kind == Kind::Routing {
-        files.extend(view.resolvers_of(view.catalog_of(id)).into_iter().map(|id| view.path(id).to_owned()));
+        files.extend(
+            view.routes().resolvers_of(view.catalog_of(id)).into_iter().map(|id| view.path(id).to_owned()),
+        );
     }
 
     let mut hasher = Xxh3::new();

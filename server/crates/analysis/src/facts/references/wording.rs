@@ -55,7 +55,7 @@ impl<'a> Wording<'a> {
             false => self.of_path(&clause),
         };
         let own = in_clause.or_else(|| self.in_note(reference, &clause));
-        let excuse = own.or_else(|| self.from_afar(reference, &clause))?;
+        let excuse = own.or_else(|| self.by_its_place(reference, &clause))?;
 
         // Nobody writes a link to a skill's usual files only to show one.
         let is_sure = reference.form == Form::Link && is_in_a_usual_folder(&reference.text);
@@ -159,7 +159,7 @@ impl<'a> Wording<'a> {
     }
 
     /// What introduces its list, heads its column or titles its section. An order to read it outweighs these.
-    fn from_afar(&self, reference: &Reference, clause: &Clause) -> Option<Excuse> {
+    fn by_its_place(&self, reference: &Reference, clause: &Clause) -> Option<Excuse> {
         let (span, form) = (reference.span, reference.form);
         if matches!(form, Form::Key | Form::Preload | Form::OwnPrompt | Form::Variable)
             || (form.is_path() && cue::TOLD_TO_READ.is_match(clause.before))

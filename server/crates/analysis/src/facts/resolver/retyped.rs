@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::columns::SAMPLED_ROWS;
 use super::{Dialect, Resolver, Route, Word};
+use crate::facts::Particulars;
 use crate::facts::{Facts, Kind};
 use crate::sorted::differences;
 use syntax::text::lines::{line_at, line_end, line_start, next_line};
@@ -25,14 +26,14 @@ impl Earlier {
             return self.facts;
         }
 
-        let routes = self.facts.resolver.map(|resolver| resolver.routes);
+        let routes = resolver_of(&mut self.facts).map(|resolver| std::mem::take(&mut resolver.routes));
         Facts::read(file, kind, text, routes.unwrap_or_default())
     }
 
     /// Changes nothing if the edit may reach further than one route.
     pub fn patch(&mut self, file: &WorkspacePath, kind: Kind, text: &str) -> Option<()> {
         let edit = Edit::between(&self.text, text);
-        let resolver = self.facts.resolver.as_deref()?;
+        let resolver = self.facts.resolver()?;
         let place = edit.route_in(resolver)?;
         if !edit.is_local(&self.text, text) || !is_ordinary(&self.facts) {
             return None;
@@ -45,7 +46,7 @@ impl Earlier {
         let mut after = Facts::read(file, kind, &excerpt, Vec::new());
 
         // An excerpt that gives another route than the whole file does has left out something that matters.
-        let (old, new) = (before.resolver.as_deref_mut()?, after.resolver.as_deref_mut()?);
+        let (old, new) = (resolver_of(&mut before)?, resolver_of(&mut after)?);
         let (inner_place, group) = (inner.route_in(old)?, resolver.routes[place].group);
         let in_place = |route: &Route| {
             let mut route = Route { group, ..route.clone() };
@@ -65,7 +66,7 @@ impl Earlier {
         }
 
         edit.apply(&mut self.facts, place, in_place(&route));
-        replace_words(&mut self.facts.resolver.as_mut()?.words, &old_words, &new_words);
+        replace_words(&mut resolver_of(&mut self.facts)?.words, &old_words, &new_words);
         Some(())
     }
 }
@@ -112,7 +113,7 @@ impl Edit {
 
     /// Puts `route` in its place, and moves all that comes after the edit.
     fn apply(self, facts: &mut Facts, place: usize, route: Route) {
-        let Some(resolver) = &mut facts.resolver else { return };
+        let Particulars::Resolver(resolver, _) = &mut facts.particulars else { return };
         let end = self.removed().end();
         let moved = |at: usize| if at >= end { at + self.new_length - self.old_length } else { at };
         let moved = |span: Span| Span::new(moved(span.start()), moved(span.end()));
@@ -200,12 +201,16 @@ fn excerpt(text: &str, resolver: &Resolver, place: usize) -> Option<(String, usi
 
 /// Whether it has only what [`Edit::apply`] moves.
 fn is_ordinary(facts: &Facts) -> bool {
-    facts.limit.is_none() && facts.filing.is_none() && facts.conflicts.is_empty()
+    facts.limit.is_none() && facts.filing().is_none() && facts.conflicts.is_empty()
+}
+
+fn resolver_of(facts: &mut Facts) -> Option<&mut Resolver> {
+    if let Particulars::Resolver(resolver, _) = &mut facts.particulars { Some(resolver) } else { None }
 }
 
 fn agree(a: &Facts, b: &Facts) -> bool {
-    (&a.resolver, &a.references, &a.suppressions, &a.stubs)
-        == (&b.resolver, &b.references, &b.suppressions, &b.stubs)
+    (a.resolver(), &a.references, &a.suppressions, &a.stubs)
+        == (b.resolver(), &b.references, &b.suppressions, &b.stubs)
 }
 
 fn replace_words(words: &mut Vec<Word>, old: &[Word], new: &[Word]) {

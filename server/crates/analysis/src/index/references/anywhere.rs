@@ -78,7 +78,7 @@ impl Referrer<'_, '_> {
             skill.name().map(|_| skill.anchor).into_iter().chain(title.map(|it| Span::of(it, wording.text)));
 
         let rows = skill.matrix.iter().filter(|row| row.skill.is_some());
-        let rows = rows.filter_map(|row| Some((row.skill_span, self.view.owner_of(id, row)?)));
+        let rows = rows.filter_map(|row| Some((row.skill_span, self.view.lanes().owner_of(id, row)?)));
         let value = |(span, skill): (Span, FileId)| {
             owned(
                 Reference::at(span, span.slice(wording.text), Form::Value),
@@ -89,7 +89,9 @@ impl Referrer<'_, '_> {
     }
 
     fn routes(&self, regions: &[Span]) -> Vec<Owned> {
-        let Some(links) = self.indexed.and_then(|(id, _)| self.view.links(id)) else { return Vec::new() };
+        let Some(links) = self.indexed.and_then(|(id, _)| self.view.routes().links(id)) else {
+            return Vec::new();
+        };
         let mut all = Vec::new();
 
         for (position, route) in self.routes_in(regions) {
@@ -128,7 +130,7 @@ impl Referrer<'_, '_> {
     }
 
     fn routes_in<'s>(&'s self, regions: &'s [Span]) -> impl Iterator<Item = (usize, &'s Route)> {
-        let resolver = self.indexed.and_then(|(_, document)| document.facts.resolver.as_deref());
+        let resolver = self.indexed.and_then(|(_, document)| document.facts.resolver());
         let routes = resolver.into_iter().flat_map(|resolver| resolver.routes.iter().enumerate());
         routes.filter(|(_, route)| covers(regions, route.span))
     }
@@ -167,7 +169,7 @@ impl Referrer<'_, '_> {
 
         // Only a resolver may write a path from a catalog that it is not in.
         let mut bases = Lookup::new(self.view, self.file.parent()).bases;
-        if self.indexed.is_none_or(|(_, document)| document.facts.resolver.is_none()) {
+        if self.indexed.is_none_or(|(_, document)| document.facts.resolver().is_none()) {
             bases.truncate(self.file.parent().ancestors().count());
         }
 

@@ -282,7 +282,7 @@ fn leads_into_a_catalog(folder: &WorkspacePath, written: &str) -> bool {
 }
 
 fn plugin_folder<'a>(manifest: &'a Document, entry: &Reference) -> Option<&'a WorkspacePath> {
-    let mut plugins = manifest.facts.plugins.iter();
+    let mut plugins = manifest.facts.plugins().iter();
     plugins
         .find(|plugin| plugin.list.is_some_and(|list| list.touches(entry.span)))
         .map(|plugin| &*plugin.folder)

@@ -51,7 +51,7 @@ pub(super) fn as_listed(index: &Index, skills: &[FileId]) -> Vec<(FileId, Arc<Pr
 }
 
 pub fn rows<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
-    let triggers = view.distinct_routes_to(id).into_iter().flat_map(|to| &to.route.triggers);
+    let triggers = view.routes().distinct_to(id).into_iter().flat_map(|to| &to.route.triggers);
     let mut rows: Vec<&str> = triggers
         .filter(|trigger| trigger.origin != Origin::Description)
         .map(|trigger| &*trigger.text)

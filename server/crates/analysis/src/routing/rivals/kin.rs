@@ -10,7 +10,7 @@ pub fn are_kin(view: &View, [one, other]: [FileId; 2]) -> bool {
     let both_ways =
         |holds: fn(&View, FileId, FileId) -> bool| holds(view, one, other) || holds(view, other, one);
 
-    !(view.competes(one, other) && view.competes(other, one))
+    !(view.triggers().competes(one, other) && view.triggers().competes(other, one))
         || both_ways(points_at)
         || both_ways(is_parent_of)
         || are_siblings(view, [one, other])

@@ -37,5 +37,5 @@ pub fn of(
         (contested / all as f32).min(1.0) * discount(!subjects[1 - at].is_empty(), NARROWER_RIVAL)
     });
 
-    (one + other) / 2.0 * discount(view.are_a_series(skills[0], skills[1]), SERIES)
+    (one + other) / 2.0 * discount(view.triggers().are_a_series(skills[0], skills[1]), SERIES)
 }

@@ -1,6 +1,7 @@
 //! Frontmatter that a host ignores to some effect, or rejects.
 
 use super::Objection;
+use crate::facts::Particulars;
 use crate::facts::fields::{self, Shape};
 use crate::facts::skill::Skill;
 use crate::hosts::{Host, OtherKeys};
@@ -36,7 +37,9 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
 fn closed_by_policy(view: &View, id: FileId) -> Option<(FileId, Span)> {
     view.copies(id).into_iter().find_map(|copy| {
         let policy = view.document_at(&view.path(copy).parent().child(CODEX_POLICY))?;
-        let (is_allowed, span) = view.document(policy)?.facts.allows_model?;
+        let Particulars::Policy(is_allowed, span) = view.document(policy)?.facts.particulars else {
+            return None;
+        };
         (!is_allowed).then_some((policy, span))
     })
 }

@@ -63,7 +63,7 @@ fn too_deep(
 ) -> Option<Objection> {
     let cause = host.too_deep(&code(root));
     let is_lost = |&id: &FileId| {
-        matches!(view.hosting(host, id), Hosting::TooDeep(lost, _) if lost == id)
+        matches!(view.hosts().hosting(host, id), Hosting::TooDeep(lost, _) if lost == id)
             && !is_read_as_a_file(view, id)
             && view.standing(id).is_live()
     };
@@ -96,7 +96,7 @@ fn too_deep(
 
 /// It is part of another skill, or a route or another file sends the agent to it.
 fn is_read_as_a_file(view: &View, id: FileId) -> bool {
-    view.skill_around(view.path(id).parent()).is_some() || view.is_reached(id)
+    view.skill_around(view.path(id).parent()).is_some() || view.routes().is_reached(id)
 }
 
 /// The skill around it links to it, so an agent reads it without the host's help.
@@ -125,7 +125,7 @@ fn elsewhere(cx: &Context, host: &Host, root: &WorkspacePath) -> Option<String> 
     }
 
     let copies = view.copies(cx.id);
-    let is_stray = |id: &FileId| matches!(view.hosting(host, *id), Hosting::Elsewhere(_));
+    let is_stray = |id: &FileId| matches!(view.hosts().hosting(host, *id), Hosting::Elsewhere(_));
     let first = view.members(view.catalog_of(copies[0])).find(is_stray)?;
     let own = code(&own.into_iter().next()?);
     let text = format!("will not find the skills in {}. Add {own} as a link to that folder.", code(root));

@@ -10,7 +10,7 @@ use crate::settings::Severity;
 use syntax::text::{Span, without_bom};
 
 pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Objection> {
-    let Some(entry) = view.reading(host, id) else { return Vec::new() };
+    let Some(entry) = view.hosts().reading(host, id) else { return Vec::new() };
 
     let objection = |obstacle: &Obstacle| {
         let problem = problem(view, id, skill, obstacle.cause)?;
@@ -25,7 +25,7 @@ pub fn objections(view: &View, host: &Host, id: FileId, skill: &Skill) -> Vec<Ob
         let is_cut = obstacle.cause == Cause::Cut;
         let is_minor = obstacle.is_minor
             || obstacle.cause == Cause::ForeignVariable && view.settings().hosts.is_none()
-            || is_cut && view.hosts_of(id).iter().any(|other| other.id != host.id && !other.is_validator());
+            || is_cut && view.hosts().of(id).iter().any(|other| other.id != host.id && !other.is_validator());
 
         let span = if is_cut { lost_part(skill, entry) } else { obstacle.blamed.spans.first().copied() };
         Some(Objection {

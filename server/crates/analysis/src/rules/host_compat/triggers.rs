@@ -18,7 +18,7 @@ pub fn unseen(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Obj
     let mut declared = skill.triggers.iter().filter(|trigger| trigger.origin == Origin::Triggers).peekable();
 
     // A resolver shows the model its own phrases, and a missing description has its own finding.
-    if declared.peek().is_none() || skill.description().is_empty() || view.is_reached(id) {
+    if declared.peek().is_none() || skill.description().is_empty() || view.routes().is_reached(id) {
         return None;
     }
 
@@ -26,7 +26,7 @@ pub fn unseen(view: &View, host: &Host, id: FileId, skill: &Skill) -> Option<Obj
         "{} {} {}",
         view.label(id),
         skill.description(),
-        view.reading(host, id)?.description
+        view.hosts().reading(host, id)?.description
     ));
     let mut unseen = declared.filter(|trigger| !trigger.is_mode() && !is_hinted(trigger, &seen));
     let first = unseen.next()?;

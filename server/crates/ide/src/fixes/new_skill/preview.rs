@@ -55,7 +55,7 @@ pub(super) fn near(workspace: &Workspace, home: &WorkspacePath, requests: &[&Str
     let mut seen = BTreeSet::new();
     let winners = requests.iter().filter_map(|&request| {
         let answer = router.answer(request);
-        let winner = answer.winner().filter(|&id| !view.is_always_on(id))?;
+        let winner = answer.winner().filter(|&id| !view.routes().is_always_on(id))?;
 
         // One word of a short trigger is enough to be picked, but does not make two skills alike.
         let is_listed = |evidence: &&Evidence| evidence.fields.iter().any(|field| field.is_listed());

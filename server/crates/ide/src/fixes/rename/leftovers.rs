@@ -44,7 +44,7 @@ fn own_cause(
     if source.text.starts_with(LFS_POINTER) {
         return Some("it is a Git LFS pointer, whose file was not fetched".into());
     }
-    if skill.facts.link_target.is_some() {
+    if skill.facts.link_target().is_some() {
         return Some("it is a link that was checked out as text".into());
     }
 

@@ -33,7 +33,7 @@ impl<'a> Entry<'a> {
 
         // A hint that another skill has too would become an overlap once it stood in a row.
         let is_free =
-            |normal: &str| view.with_trigger(document.catalog(), normal).all(|(owner, _)| owner == id);
+            |normal: &str| view.triggers().holders(document.catalog(), normal).all(|(owner, _)| owner == id);
         let usable =
             skill.triggers.iter().filter(|trigger| !trigger.origin.is_loose() || is_free(&trigger.normal));
         let has_firm = skill.triggers.first().is_some_and(|first| !first.origin.is_loose());
@@ -64,8 +64,9 @@ impl<'a> Entry<'a> {
             return true;
         }
 
-        let is_free =
-            |phrase: &&str| view.with_trigger(self.skill.catalog(), &normalize(phrase)).next().is_none();
+        let is_free = |phrase: &&str| {
+            view.triggers().holders(self.skill.catalog(), &normalize(phrase)).next().is_none()
+        };
         self.triggers
             .extend(occasion(description).filter(|text| is_a_phrase(text)).filter(is_free).map(one_line));
         let says_what_it_does =
@@ -104,9 +105,8 @@ fn is_a_phrase(text: &str) -> bool {
 
 /// Whether the resolver's routes are mostly bare names, or else sentences, which a description can stand among.
 fn takes_summaries(view: &View, id: FileId, description: &str) -> bool {
-    let resolvers = view.resolvers_of(view.catalog_of(id));
-    let Some(resolver) = resolvers.first().and_then(|&first| view.document(first)?.facts.resolver.as_deref())
-    else {
+    let resolvers = view.routes().resolvers_of(view.catalog_of(id));
+    let Some(resolver) = resolvers.first().and_then(|&first| view.document(first)?.facts.resolver()) else {
         return false;
     };
 

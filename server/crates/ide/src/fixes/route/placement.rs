@@ -27,7 +27,7 @@ pub(super) fn choose<'a>(
     always_on: bool,
 ) -> Option<(FileId, &'a Group, Model<'a>)> {
     let catalog = view.catalog_of(skill);
-    let resolvers = view.resolvers_of(catalog).into_iter().enumerate();
+    let resolvers = view.routes().resolvers_of(catalog).into_iter().enumerate();
     let candidates = resolvers.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog));
     let candidates: Vec<Candidate> = candidates.filter(|candidate| is_open(candidate, always_on)).collect();
     let fitness = |candidate: &Candidate| {
@@ -54,7 +54,7 @@ fn candidates_in<'a>(
 ) -> Vec<Candidate<'a>> {
     let writable = view.document(id).filter(|document| !document.is_outside());
     let Some((resolver, links)) =
-        writable.and_then(|document| document.facts.resolver.as_deref()).zip(view.links(id))
+        writable.and_then(|document| document.facts.resolver()).zip(view.routes().links(id))
     else {
         return Vec::new();
     };

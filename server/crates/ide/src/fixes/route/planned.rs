@@ -18,8 +18,10 @@ pub fn make_live(workspace: &Workspace, skill: FileId) -> Option<Vec<Operation>>
     };
 
     let mut edits = Vec::new();
-    for document in view.resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id)) {
-        let resolver = document.facts.resolver.as_deref().filter(|_| !document.is_outside());
+    for document in
+        view.routes().resolvers_of(view.catalog_of(skill)).into_iter().filter_map(|id| view.document(id))
+    {
+        let resolver = document.facts.resolver().filter(|_| !document.is_outside());
         let (Some(resolver), Some(source)) = (resolver, workspace.source(&document.path)) else { continue };
 
         for (at, route) in
@@ -34,7 +36,7 @@ pub fn make_live(workspace: &Workspace, skill: FileId) -> Option<Vec<Operation>>
             );
 
             if after
-                .resolver
+                .resolver()
                 .is_some_and(|it| it.routes.get(at).is_some_and(|route| !route.is_exempt && is_ours(route)))
             {
                 edits.push(edit);
