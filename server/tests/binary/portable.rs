@@ -80,7 +80,7 @@ fn a_rename_finds_a_name_however_its_accents_are_encoded() {
     for (on_disk, in_text) in [(COMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED)] {
         let scratch = cafe(on_disk, in_text);
         scratch.succeeds(&["check", "--strict"]);
-        scratch.succeeds(&["rename", in_text, "meal-plan"]);
+        scratch.succeeds(&["rename", in_text, "meal-plan", "--loose"]);
 
         let expected = cafe("meal-plan", "meal-plan");
         for file in ["skills/meal-plan/SKILL.md", "skills/tea/SKILL.md", "skills/RESOLVER.md"] {

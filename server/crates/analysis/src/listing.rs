@@ -31,7 +31,6 @@ use serde_json::{Value, json};
 
 use crate::facts::skill::Skill;
 use crate::hosts::Host;
-use crate::index::document::Document;
 pub use claude_code::allows_any_command;
 pub use entry::{Entry, Origin, State};
 pub use machine::{Machine, User};
@@ -39,6 +38,8 @@ pub use obstacle::{Cause, Obstacle, Spot, Stage};
 pub use placement::Placement;
 use skill_file::SkillFile;
 use survey::Survey;
+use syntax::text::WorkspacePath;
+use syntax::text::decode::Encoding;
 
 pub struct Listing {
     pub host: &'static Host,
@@ -76,9 +77,15 @@ pub fn of(host: &'static Host, machine: &Machine) -> Listing {
 }
 
 /// What a host with no settings makes of an indexed skill, wherever that lies. Nothing is read from disk.
-pub fn read(host: &Host, document: &Document, skill: &Skill) -> Entry {
-    let file = &SkillFile::indexed(document, skill);
-    let mut entry = Entry::new(&document.folder_name, String::new(), Origin::Project);
+pub fn read(
+    host: &Host,
+    path: &WorkspacePath,
+    folder_name: &str,
+    encoding: Encoding,
+    skill: &Skill,
+) -> Entry {
+    let file = &SkillFile::indexed(path.as_ref(), encoding, skill);
+    let mut entry = Entry::new(folder_name, String::new(), Origin::Project);
 
     let outcome = match host.id {
         _ if host.is_validator() => return entry,

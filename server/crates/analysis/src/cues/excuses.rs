@@ -33,7 +33,7 @@ crate::define_cues! {
         as in " to ";
 
     /// A verb, and no noun that looks like one, by which the agent produces the file.
-    WRITTEN_BEFORE = r"(?i-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|(?u:生成|创建|写入|保存)",
+    WRITTEN_BEFORE = r"(?im-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|(?u:生成|创建|写入|保存)",
         as in "Save the notes to ";
 
     WRITTEN_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^(?u:[^a-z0-9])*\((?:auto-)?(?:generated|created)\b",
@@ -44,15 +44,18 @@ crate::define_cues! {
         as in " using ";
 
     /// An order, at the start of its clause.
-    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|see|consult|refer|follow|load)\b",
+    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|follow|load|(?<pointer>see|consult|refer))\b",
         as in "Then consult ";
 
     EXAMPLE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|like|candidate|embed|syntax|format[* ]{0,3}:)|(?u:例如|示例|比如)",
         as in "For example, open ";
 
     /// A heading under which paths are illustrations.
-    SAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b|^(?u:[^a-z0-9])*(?:\d(?u:[^a-z0-9])+)?(?:\w+ )?(?:outputs?|templates?)\b",
-        as in "Example output";
+    EXAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b",
+        as in "Worked example";
+
+    OUTPUT_TITLE = r"(?i-u)^(?u:[^a-z])*(?:\w+ )?(?:outputs?|templates?)\b",
+        as in "3. Report template";
 
     SAMPLE_COLUMN = r"(?i-u)^[\s*]*(?:examples?|outputs?|before|old|former|previous|from|was|legacy)\b",
         as in " Example ";

@@ -1,9 +1,6 @@
 //! What in a skill's text only some hosts cope with.
 
-use std::sync::OnceLock;
-
 use super::substitutions::{self, Substitutions};
-use crate::listing::Entry;
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::yaml::{Node, Value};
@@ -14,8 +11,6 @@ pub struct Portability {
     pub bytes: usize,
     /// The text up to the body, for the hosts' readers.
     pub head: Box<str>,
-    /// What each host makes of it, in the table's order, once somebody asks.
-    pub readings: [OnceLock<Box<Entry>>; crate::hosts::IDS.len()],
     /// A variable for the skill's folder that neither a host nor the skill defines, with its places.
     pub unknown_variable: Option<(Box<str>, Vec<Span>)>,
     /// Each host's variable for the skill's folder, where it first starts a path.
@@ -49,7 +44,6 @@ impl Portability {
         Portability {
             bytes: text.len(),
             head: text[..frontmatter.body_start].into(),
-            readings: Default::default(),
             unknown_variable: unknown_variable(text, frontmatter.body_start, body),
             substitutions: substitutions::find(text, frontmatter.body_start, body),
             variables: variables.filter_map(first_use).collect(),

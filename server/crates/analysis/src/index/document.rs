@@ -10,6 +10,8 @@ use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
 use crate::facts::resolver::retyped::Earlier;
 use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
+use crate::hosts;
+use crate::listing::Entry;
 use syntax::text::accents::are_same;
 use syntax::text::decode::Encoding;
 use syntax::text::lines::Source;
@@ -47,6 +49,8 @@ pub struct Document {
     catalog_length: usize,
     /// Closed files keep no text until a finding or a fix needs it.
     source: OnceLock<Arc<Source>>,
+    /// What each host makes of it, in the table's order, once somebody asks.
+    pub(super) readings: OnceLock<Box<[OnceLock<Box<Entry>>; hosts::IDS.len()]>>,
 }
 
 pub enum Content {
@@ -122,6 +126,7 @@ impl Document {
             folder_name,
             catalog_length,
             source,
+            readings: OnceLock::new(),
         }
     }
 

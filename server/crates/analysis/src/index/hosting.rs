@@ -85,8 +85,11 @@ impl<'a> Hosts<'a> {
     /// What the host's reader makes of this copy, if the host opens it.
     pub fn reading(&self, host: &Host, id: FileId) -> Option<&'a Entry> {
         let (document, skill) = self.skill(id)?;
-        let kept = &skill.portability.readings[hosts::IDS.iter().position(|&id| id == host.id)?];
-        Some(kept.get_or_init(|| Box::new(listing::read(host, document, skill))))
+        let kept =
+            &document.readings.get_or_init(Box::default)[hosts::IDS.iter().position(|&id| id == host.id)?];
+        Some(kept.get_or_init(|| {
+            Box::new(listing::read(host, &document.path, &document.folder_name, document.encoding, skill))
+        }))
     }
 
     /// Whether the skill has hosts, and each was seen to take this key as it is, or to do without it.

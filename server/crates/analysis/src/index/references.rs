@@ -18,7 +18,7 @@ use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::Kind;
 use crate::facts::references::wording::{Excuse, Wording};
-use crate::facts::references::{Form, Reference, References, sources};
+use crate::facts::references::{Reference, References, sources};
 use syntax::parse::frontmatter;
 use syntax::parse::markdown::{self, Markdown};
 use syntax::text::{Span, WorkspacePath};
@@ -120,7 +120,7 @@ impl<'a> Referrer<'_, 'a> {
 
     /// The words that would let a reference's target be absent.
     pub fn excuse(&self, reference: &Reference) -> Option<Excuse> {
-        self.wording().filter(|_| reference.form != Form::Entry)?.excuse(reference)
+        self.wording().filter(|_| self.is_markdown())?.excuse(reference)
     }
 
     fn follow<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {

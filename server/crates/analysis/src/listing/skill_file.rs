@@ -9,7 +9,6 @@ use super::obstacle::{Cause, Obstacle, Spot, Stage};
 use crate::disk::{FileSystem, ReadError};
 use crate::facts::portability::Portability;
 use crate::facts::skill::Skill;
-use crate::index::document::Document;
 use syntax::parse::frontmatter::{self, Absence, FaultKind, Frontmatter};
 use syntax::parse::markdown;
 use syntax::parse::yaml::{self, Node, Style};
@@ -49,11 +48,11 @@ impl<'a> SkillFile<'a> {
         Ok(read(&SkillFile { path, text: plain(&lossy), decoded: &decoded, encoding, meant, portability }))
     }
 
-    pub fn indexed(document: &'a Document, skill: &'a Skill) -> SkillFile<'a> {
-        let (decoded, encoding) = (&*skill.portability.head, document.encoding);
+    pub fn indexed(path: &'a Path, encoding: Encoding, skill: &'a Skill) -> SkillFile<'a> {
+        let decoded = &*skill.portability.head;
         let text = plain(if matches!(encoding, Encoding::Utf16 { .. }) { "" } else { decoded });
         let (meant, portability) = (&skill.frontmatter, &skill.portability);
-        SkillFile { path: document.path.as_ref(), text, decoded, encoding, meant, portability }
+        SkillFile { path, text, decoded, encoding, meant, portability }
     }
 
     pub fn fenced(&self) -> Result<&str, Obstacle> {

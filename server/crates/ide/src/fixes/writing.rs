@@ -11,7 +11,7 @@ pub(super) fn drop_markup(site: &Site, spans: &[Span], is_sure: bool) -> Fix {
         if lines.slice(site.text).trim() == span.slice(site.text) { lines } else { span }
     };
     let edits = spans.iter().map(|&span| site.edit(with_its_line(span), "")).collect();
-    Fix::new("Remove the stray markup", if is_sure { Safety::Safe } else { Safety::Manual }, edits)
+    Fix::new("Remove the stray markup", if is_sure { Safety::Unsafe } else { Safety::Manual }, edits)
 }
 
 /// Never safe, since somebody should first ask who put them there. In a script, they may be data.

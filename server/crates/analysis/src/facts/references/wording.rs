@@ -69,7 +69,7 @@ impl<'a> Wording<'a> {
             Some(block) => SHELLS.contains(&&*block.language) && !clause.before.trim_start().starts_with('#'),
             None => self.of_path(&clause).is_none() && !cues::filing::NEGATION.is_match(clause.before),
         };
-        is_used && self.in_heading(span, &cue::SAMPLE_TITLE, Ground::Example).is_none()
+        is_used && self.in_a_sample(span).is_none()
     }
 
     fn of_path(&self, clause: &Clause) -> Option<Excuse> {
@@ -149,6 +149,9 @@ impl<'a> Wording<'a> {
             _ => clause.after,
         };
 
+        // What follows the next path is said of that one.
+        let note = note.split_once("/skills/").map_or(note, |(own, _)| own.trim_end_matches(|c| c != ' '));
+
         let is_adjacent = |excuse: &Excuse| excuse.words.start() <= reference.span.end() + 6;
         let remark = self.found(&cues::absence::IN_NOTE, note, Ground::Elsewhere);
         let others = [&cues::absence::ANOTHER_PACK, &cue::NOT_OURS].into_iter().filter(|_| is_entry);
@@ -161,10 +164,14 @@ impl<'a> Wording<'a> {
     /// What introduces its list, heads its column or titles its section. An order to read it outweighs these.
     fn by_its_place(&self, reference: &Reference, clause: &Clause) -> Option<Excuse> {
         let (span, form) = (reference.span, reference.form);
-        if matches!(form, Form::Key | Form::Preload | Form::OwnPrompt | Form::Variable)
-            || (form.is_path() && cue::TOLD_TO_READ.is_match(clause.before))
-        {
+        if matches!(form, Form::Key | Form::Preload | Form::OwnPrompt | Form::Variable) {
             return None;
+        }
+
+        // An example gives orders too, but does not send the reader elsewhere for more.
+        if let Some(order) = cue::TOLD_TO_READ.captures(clause.before).filter(|_| form.is_path()) {
+            let example = self.in_heading(span, &cue::EXAMPLE_TITLE, Ground::Example);
+            return example.filter(|_| order.name("pointer").is_none()).map(vague);
         }
 
         let by_lead_in = self.lead_in(span).and_then(|lead_in| match form.is_name() {
@@ -177,11 +184,17 @@ impl<'a> Wording<'a> {
             let own = self.body.headings_over(span.start()).next().filter(|_| is_entry);
             let absent = self.in_heading(span, &cues::absence::IN_TITLE, Ground::Elsewhere);
 
-            self.in_heading(span, &cue::SAMPLE_TITLE, Ground::Example)
+            self.in_a_sample(span)
                 .or(absent.filter(|_| !form.is_bundled()))
                 .or_else(|| self.found(&cue::NOT_OURS, own?.title.slice(self.text), Ground::Elsewhere))
         };
         by_lead_in.or_else(by_column).or_else(by_heading).map(vague)
+    }
+
+    fn in_a_sample(&self, span: Span) -> Option<Excuse> {
+        [&cue::EXAMPLE_TITLE, &cue::OUTPUT_TITLE]
+            .into_iter()
+            .find_map(|cue| self.in_heading(span, cue, Ground::Example))
     }
 
     fn in_heading(&self, span: Span, cue: &Regex, ground: Ground) -> Option<Excuse> {

@@ -28,7 +28,7 @@ pub fn read(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
         matches!(fault.kind, FaultKind::Repeated(_))
             && matches!(fault.key.as_deref(), Some("name" | "description" | "metadata"))
     });
-    if file.encoding != Encoding::Utf8 || repeats_a_key {
+    if matches!(file.encoding, Encoding::Utf16 { .. } | Encoding::Invalid) || repeats_a_key {
         return Err(file.unparsed());
     }
 

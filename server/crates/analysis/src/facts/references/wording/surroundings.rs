@@ -26,7 +26,7 @@ impl<'a> Wording<'a> {
 
         // The end of a sentence, a cell, a paragraph or a heading, or the start of an item.
         let start = pattern!(
-            r"(?mR)(?:[^\s.]{2}[.!?]\**\s|;\s|[。；|])|\n\s*\n|^\s*(?:[-*+>]|\d+[.)])\s|^\s*#.*\n|  \r?\n"
+            r"(?mR)(?:[^\s.]{2}[.!?]\**\s|;\s|[。；|])|\n\s*\n|^\s*(?:[-*+>]|\d+[.)])\s|^\s*(?:#|---|```|~~~).*\r?\n|  \r?\n"
         );
         let end = pattern!(r"[.!?;](?:\s|$)|[。；|]|\n\s*(?:$|[-*+>#|\r\n]|\d+[.)]\s|```)");
 
@@ -84,7 +84,9 @@ impl<'a> Wording<'a> {
 
     pub(super) fn column_title(&self, span: Span) -> Option<&'a str> {
         let own = Some(self.line_before(span)).filter(|row| row.trim_start().starts_with('|'))?;
-        let header = lines(self.list_around(span).slice(self.text)).find(|line| line.contains('|'))?;
+        let above = Vec::from_iter(lines(self.around(span, LIST_REACH).0));
+        let header =
+            above.into_iter().rev().skip(1).take_while(|row| row.trim_start().starts_with('|')).last()?;
         header.split('|').nth(own.matches('|').count())
     }
 
