@@ -57,8 +57,11 @@ crate::define_cues! {
     OUTPUT_TITLE = r"(?i-u)^(?u:[^a-z])*(?:\w+ )?(?:outputs?|templates?)\b",
         as in "3. Report template";
 
-    SAMPLE_COLUMN = r"(?i-u)^[\s*]*(?:examples?|outputs?|before|old|former|previous|from|was|legacy)\b",
+    SAMPLE_COLUMN = r"(?i-u)^[\s*]*(?:examples?|outputs?)\b",
         as in " Example ";
+
+    PAST_COLUMN = r"(?i-u)^[\s*]*(?:before|old|former|previous|from|was|legacy)\b",
+        as in " Old path ";
 
     /// Says that some names are not of this tree, or no longer.
     NOT_OURS = r"(?i)\b(?:external|separately|marketplace|bundled|upstream|third[- ]party|(?:other|another) (?:plugins?|packs?|repos?)|if (?:installed|available|you have)|e\.g|for example|removed|renamed|merged|legacy|future)\b",

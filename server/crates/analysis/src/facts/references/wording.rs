@@ -54,7 +54,8 @@ impl<'a> Wording<'a> {
             false if is_code => self.of_path_in_code(reference, &clause),
             false => self.of_path(&clause),
         };
-        let own = in_clause.or_else(|| self.in_note(reference, &clause));
+        let as_old = || self.found(&cue::PAST_COLUMN, self.column_title(reference.span)?, Ground::Past);
+        let own = in_clause.or_else(|| self.in_note(reference, &clause)).or_else(as_old);
         let excuse = own.or_else(|| self.by_its_place(reference, &clause))?;
 
         // Nobody writes a link to a skill's usual files only to show one.
