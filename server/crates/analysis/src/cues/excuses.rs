@@ -1,20 +1,20 @@
 //! The words beside a reference that let its target be absent.
 
 crate::define_cues! {
-    OPTIONAL_BEFORE = r"(?i-u)\b(?:if (?:it|there|present|available|installed|you have|the (?:repo|project))|(?:if|when|whichever)\b(?u:.{0,60})\b(?:exists?|present|available)|optional(?:ly)?)\b",
+    OPTIONAL_BEFORE = r"(?i-u)\b(?:(?:if|when|where) (?:it |one |they |the file )?(?:is |are |'s )?(?:exists?|present|available|installed)|if (?:you have|there is (?:a|one)|the (?:repo|repository|project|user) (?:has|contains))|optionally|(?:falls|wenn) vorhanden)\b|\boptional[)*:\]]|\boptional (?:[\w-]+ )?[`*\[]*$|(?u:如果存在|若存在|如有)",
         as in "If present, open ";
 
-    OPTIONAL_AFTER = r"(?i-u)\b(?:if|when|where) (?:it |one |that |they |the file )?(?:is |are )?(?:exists?|present|available|any)\b|^(?u:[^a-z0-9])*(?:is |are )?(?:optional|planned|not yet|to be (?:written|added|created)|exists|missing|absent|present|does not exist|doesn't exist)\b|\((?:optional|coming|planned|todo|tbd|future)\b|(?u:如果存在|若存在)",
+    OPTIONAL_AFTER = r"(?i-u)\b(?:if|when|where) (?:it |one |that |they |the file )?(?:is |are )?(?:exists?\b|(?:present|available|any|missing)(?:$|(?u:[^ a-z])| (?:and|or|in|for|to|on)\b))|\bif (?:you have|the user has|there is)\b|^(?u:[^a-z0-9])*(?:is |are )?(?:optional|planned|not yet|to be (?:written|added|created)|exists|missing|absent|present|does not exist|doesn't exist)\b|\((?:optional|coming|planned|todo|tbd|future)\b|\b(?:vorhanden|existiert|existe|existir|esiste)\b|(?u:^[` ]*存在|如果存在|若存在|可选|存在する場合|があれば)",
         as in "` if it exists";
 
     /// Gives it to the user's project, or to somebody else.
-    THEIRS_BEFORE = r"(?i-u)\b(?:upstream|(?:project|repo|repository|user)'s|(?:your|target|their) (?:own )?(?:project|repo))\b",
+    THEIRS_BEFORE = r"(?i-u)\b(?:upstream|(?:project|repo|repository|user)'s) (?:[\w-]+ )?[`*\[/]*$|\b(?:your|target|their|user's) (?:own )?(?:project|repo|repository)\b",
         as in "the project's ";
 
     THEIRS_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:in|of|from) (?:the|your) (?:(?:(?u:[^ ])+ )?(?:project|repo|repository)|(?u:[^ ])*[`*-](?u:[^ ])* skill)\b",
         as in "` in your project";
 
-    FORBIDDEN = r"(?i-u)\b(?:do not|don't|never) (?:read|use|run|load)\b",
+    FORBIDDEN = r"(?i-u)\b(?:do not|don't|never) (?:read|use|run|load|create|add)(?: [\w./-]+){0,3} [`*\[/]*$",
         as in "Never run ";
 
     /// Says not to make the call that follows.
@@ -25,7 +25,7 @@ crate::define_cues! {
         as in "Version 1 shipped `";
 
     /// An arrow to another path says so in any language.
-    PAST_AFTER = r"(?i-u)^(?u:[^,]{0,30})\b(?:(?:was|were|been|is|are) (?:now )?(?:removed|deleted|retired|renamed|replaced|moved|gone|deprecated)|no longer)\b|^[`*\s]*(?:(?u:→)|->|=>)[`*\s]*[\w.-]+/",
+    PAST_AFTER = r"(?i-u)^(?u:[^a-z]{0,5})(?:\w+ ){0,2}(?:(?:was|were|been|is|are) (?:now )?(?:removed|deleted|retired|renamed|replaced|moved|gone|deprecated)|no longer)\b|^[`*\s]*(?:(?u:→)|->|=>)[`*\s]*[\w.-]+/",
         as in "` was removed";
 
     /// After a word about the past, leads to what is there now.
@@ -33,22 +33,30 @@ crate::define_cues! {
         as in " to ";
 
     /// A verb, and no noun that looks like one, by which the agent produces the file.
-    WRITTEN_BEFORE = r"(?im-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|(?u:生成|创建|写入|保存)",
+    WRITTEN_BEFORE = r"(?im-u)(?:^|[,:(]|\b(?:and|then|or|to|will|should|must|can|may|it|that|which|also|always|first|script|agent|skill|you)\b)[\s*`_]*(?:create|write|save|generate|produce|append|add|put|move|copy|record|store|log|output|export|emit|keep|maintain)s?\b|\b(?:created|written|saved|generated|stored|logged|recorded|appended|writing|saving) (?:to|in|into|as|at|under)\b|\b(?:creat|generat)(?:es|ing)\b|\b(?:speicher|schreib|erstell|enregistre|guarda|escribe)\w*|(?u:生成|创建|写入|保存)",
         as in "Save the notes to ";
 
-    WRITTEN_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^(?u:[^a-z0-9])*\((?:auto-)?(?:generated|created)\b",
+    WRITTEN_AFTER = r"(?i-u)^(?u:[^a-z0-9])*(?:is|are|will be|gets) (?:auto-?|then )?(?:generated|created|written|saved)\b|^(?u:[^a-z0-9])*\((?:auto-)?(?:generated|created)\b|^(?u:[^a-z])*which (?:\w+ ){1,3}(?:creat|writ|generat)e[sd]?\b",
         as in "` is generated";
 
     /// Takes the path from an earlier verb, and makes it something that the agent opens.
-    POINTS = r"(?i-u)\b(?:read|see|consult|refer|follow(?:ing)?|run(?:ning)?|load|us(?:e|ing)|per|from|via|based on|according to|described|defined|documented|listed|shown|template|format|schema)\b|(?u:参考|参见|按照|根据)",
+    POINTS = r"(?i-u)\b(?:read|see|consult|refer|follow(?:ing)?|run(?:ning)?|load|us(?:e|ing)|per|from|via|with|by|based on|according to|described|defined|documented|listed|shown|template|format|schema)\b|(?u:参考|参见|按照|根据)",
         as in " using ";
 
     /// An order, at the start of its clause.
-    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|follow|load|(?<pointer>see|consult|refer))\b",
+    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|follow|load|use|(?<pointer>see|consult|refer))\b",
         as in "Then consult ";
 
-    EXAMPLE = r"(?i-u)\b(?:for example|examples?[* ]{0,3}:|e\.g|such as|like|candidate|embed|syntax|format[* ]{0,3}:)|(?u:例如|示例|比如)",
+    EXAMPLE = r"(?i-u)\b(?:for example\b|examples?[* ]{0,3}:|e\.g|such as|like|candidate|embed|syntax)|(?u:例如|示例|比如)",
         as in "For example, open ";
+
+    /// After such words, shows that the example has ended before the reference.
+    EXAMPLE_ENDS = r"(?i-u)\)|\b(?:see|consult|refer)\b|\w(?u:.*)[,:] (?:then )?(?:read|run|use|load|follow|open)\b",
+        as in " Dover, read ";
+
+    /// Introduces a list of files that may not all be there.
+    CONDITION = r"(?i-u)\b(?:if|when|whichever)\b(?u:.{0,60})\b(?:exists?|present|available)\b|\boptional\b",
+        as in "If a guide exists, load it:";
 
     /// A heading under which paths are illustrations.
     EXAMPLE_TITLE = r"(?i-u)\b(?:examples?|samples?|if (?:available|present|it exists))\b",

@@ -81,6 +81,11 @@ fn may_open_a_command(before: &str) -> bool {
         near.rsplit('\n').next().is_some_and(|line| line.matches('`').count() % 2 == 1)
     };
 
+    let lead = before.trim_end_matches([' ', '`']);
+    if ["GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| lead.ends_with(method)) {
+        return false;
+    }
+
     match before.chars().next_back() {
         // After a closing backtick, it only separates two words.
         Some('`') => is_an_argument(),

@@ -55,7 +55,10 @@ impl<'a> Wording<'a> {
             false => self.of_path(&clause),
         };
         let as_old = || self.found(&cue::PAST_COLUMN, self.column_title(reference.span)?, Ground::Past);
-        let own = in_clause.or_else(|| self.in_note(reference, &clause)).or_else(as_old);
+        let own = in_clause
+            .or_else(|| self.in_note(reference, &clause))
+            .or_else(as_old)
+            .or_else(|| self.in_row(reference));
         let excuse = own.or_else(|| self.by_its_place(reference, &clause))?;
 
         // Nobody writes a link to a skill's usual files only to show one.
@@ -88,7 +91,7 @@ impl<'a> Wording<'a> {
             .or_else(|| self.of_the_past(clause))
             .or_else(|| governing(&cue::WRITTEN_BEFORE, Ground::Written))
             .or_else(|| self.found(&cue::WRITTEN_AFTER, after, Ground::Written))
-            .or_else(|| self.found(&cue::EXAMPLE, before, Ground::Example).map(vague))
+            .or_else(|| self.as_example(before))
             .or_else(|| self.quotation(clause).map(|quote| vague(self.sure(Ground::Example, quote))))
     }
 
@@ -106,6 +109,8 @@ impl<'a> Wording<'a> {
         by_command.or_else(|| match form {
             Form::Variable => None,
             _ if !SHELLS.contains(&&*block.language) => Some(shown),
+            // In a drawing of folders, a path counts from the one that it is indented under.
+            _ if block.language.is_empty() && !before.is_empty() && before.trim().is_empty() => Some(shown),
             Form::References | Form::Assets => Some(vague(shown)),
             // With no language, a block is as often a command's output.
             _ if block.language.is_empty() && before.trim_end().ends_with(':') => Some(vague(shown)),
@@ -126,8 +131,14 @@ impl<'a> Wording<'a> {
             .or_else(|| self.found(&cue::NOT_CALLED, clause.before, Ground::Forbidden))
             .or_else(|| self.found(&cue::THEIRS_BEFORE, clause.before, Ground::Elsewhere))
             .or_else(|| self.found(&cue::OPTIONAL_BEFORE, clause.before, Ground::Optional))
-            .or_else(|| self.found(&cue::EXAMPLE, clause.before, Ground::Example).map(vague))
+            .or_else(|| self.as_example(clause.before))
             .or(rule)
+    }
+
+    fn as_example(&self, before: &str) -> Option<Excuse> {
+        let found = cue::EXAMPLE.find_iter(before).last()?;
+        (!cue::EXAMPLE_ENDS.is_match(&before[found.end()..]))
+            .then(|| vague(self.sure(Ground::Example, found.as_str())))
     }
 
     fn of_the_past(&self, clause: &Clause) -> Option<Excuse> {
@@ -162,6 +173,15 @@ impl<'a> Wording<'a> {
             .or_else(|| others.filter_map(|cue| self.found(cue, note, Ground::Elsewhere)).next().map(vague))
     }
 
+    /// Another cell of its row that says only "optional" or "planned".
+    fn in_row(&self, reference: &Reference) -> Option<Excuse> {
+        let cells = self.line_after(reference.span).split('|').skip(1).map(str::trim);
+        let mut says = cells
+            .filter_map(|cell| cell.split([',', ';']).next())
+            .filter(|cell| cell.len() < 30 && cues::absence::IN_OTHER_CELL.is_match(cell));
+        says.next().map(|cell| self.sure(Ground::Optional, cell))
+    }
+
     /// What introduces its list, heads its column or titles its section. An order to read it outweighs these.
     fn by_its_place(&self, reference: &Reference, clause: &Clause) -> Option<Excuse> {
         let (span, form) = (reference.span, reference.form);
@@ -177,7 +197,9 @@ impl<'a> Wording<'a> {
 
         let by_lead_in = self.lead_in(span).and_then(|lead_in| match form.is_name() {
             true => self.found(&cue::NOT_OURS, lead_in, Ground::Elsewhere).filter(|_| form < Form::Call),
-            false => self.of_path(&Clause { before: lead_in, after: &lead_in[lead_in.len()..] }),
+            false => self
+                .of_path(&Clause { before: lead_in, after: &lead_in[lead_in.len()..] })
+                .or_else(|| self.found(&cue::CONDITION, lead_in, Ground::Optional)),
         });
         let by_column = || self.found(&cue::SAMPLE_COLUMN, self.column_title(span)?, Ground::Example);
         let by_heading = || {
