@@ -22,6 +22,7 @@ pub mod substitutions;
 pub mod suppressions;
 pub mod tasks;
 pub mod test_files;
+mod toml_page;
 pub mod triggers;
 pub mod writing;
 
@@ -32,6 +33,7 @@ use references::{References, manifests};
 use resolver::Resolver;
 use skill::Skill;
 use suppressions::Suppression;
+use syntax::parse::frontmatter::Frontmatter;
 use syntax::text::Span;
 use writing::Writing;
 
@@ -64,8 +66,8 @@ pub enum Particulars {
     Evals(Box<evals::Evals>),
     Tasks(Vec<(Span, tasks::TaskFault)>),
     Manifest(Vec<manifests::Plugin>),
-    /// The `name` in a page's frontmatter, and whether a `description` stands beside it.
-    NamedPage(Box<str>, bool),
+    /// The frontmatter of a page that has a `name`, or that may be a subagent or a command.
+    Page(Box<Frontmatter>),
     /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
     Policy(bool, Span),
     /// A shell script's first line, which ends in CRLF.
@@ -81,6 +83,10 @@ impl Facts {
 
     pub fn skill(&self) -> Option<&Skill> {
         if let Particulars::Skill(skill, _) = &self.particulars { Some(skill) } else { None }
+    }
+
+    pub fn page(&self) -> Option<&Frontmatter> {
+        if let Particulars::Page(head) = &self.particulars { Some(head) } else { None }
     }
 
     pub fn resolver(&self) -> Option<&Resolver> {

@@ -3,6 +3,7 @@
 use syntax::text::WorkspacePath;
 
 pub mod claude_code;
+pub mod entities;
 #[cfg(test)]
 mod page;
 pub mod platforms;

@@ -10,6 +10,7 @@ mod changed;
 mod copies;
 pub mod digest;
 pub mod document;
+pub mod entities;
 pub mod firing;
 mod groups;
 pub mod hosting;

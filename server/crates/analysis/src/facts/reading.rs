@@ -5,7 +5,7 @@ use super::resolver::{self, Resolver, Role, Route};
 use super::skill::Skill;
 use super::writing::{self, Writing};
 use super::{Facts, Kind, Particulars};
-use super::{conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks};
+use super::{conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks, toml_page};
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, path};
@@ -46,6 +46,9 @@ impl Facts {
                 ..data(scripts::crlf_line(file, text).map(Particulars::CrlfScript).unwrap_or_default())
             },
             _ => match file.extension().map(str::to_ascii_lowercase).as_deref() {
+                Some("toml") if kind == Kind::Page => {
+                    data(Particulars::Page(Box::new(toml_page::read(text))))
+                }
                 Some("json") => Self::from_data(file, kind, text, yaml::parse_json(text)),
                 Some("yaml" | "yml") => {
                     Self::from_data(file, kind, text, yaml::parse(text, Span::new(0, text.len())))
@@ -103,10 +106,11 @@ impl Facts {
 
     fn from_markdown(file: &WorkspacePath, kind: Kind, text: &str, earlier: Vec<Route>) -> Facts {
         let mut head = frontmatter::parse(text);
+        let mut unread = None;
         // Subagents often have a description that is not valid YAML, and hosts read them all the same.
         if kind != Kind::Skill && (head.absence.is_some() || (kind != Kind::Page && !head.faults.is_empty()))
         {
-            head = frontmatter::Frontmatter::default();
+            unread = Some(std::mem::take(&mut head));
         }
 
         let body = markdown::skim(
@@ -147,9 +151,9 @@ impl Facts {
                 Particulars::Resolver(Box::new(resolver), filing)
             }
             Kind::FilingRules => Particulars::Filing(Box::new(filing::from_tables(&prose()))),
-            Kind::Page => head.text("name").map_or(Particulars::None, |name| {
-                Particulars::NamedPage(name.into(), head.text("description").is_some())
-            }),
+            Kind::Page if head.text("name").is_some() || sources::is_prompt(file) => {
+                Particulars::Page(Box::new(unread.unwrap_or(head)))
+            }
             _ => Particulars::None,
         };
         facts

@@ -8,6 +8,10 @@ pub const COMMANDS: &[&str] = &[
     "rewind", "skills", "status", "theme", "usage",
 ];
 
+/// Built-in subagents. A project's or personal subagent of the same name takes its place.
+pub const SUBAGENTS: &[&str] =
+    &["Explore", "Plan", "claude", "claude-code-guide", "fork", "general-purpose", "statusline-setup"];
+
 /// What `allowed-tools` may name, with the former names that it passes over harmlessly.
 #[rustfmt::skip]
 pub const TOOLS: &[&str] = &[

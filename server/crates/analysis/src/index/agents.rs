@@ -8,7 +8,6 @@ use super::groups::Agents;
 use super::key::Topic;
 use super::references::{Followed, Target, Verdict};
 use crate::cues;
-use crate::facts::Particulars;
 use crate::facts::references::sources;
 use syntax::text::lines::line_start;
 use syntax::text::phrase::normalize;
@@ -38,14 +37,12 @@ pub struct Naming {
 /// The agent that a file may define, going by the file alone.
 pub(super) fn name_in(document: &Document) -> Option<&str> {
     let folder = document.folder().file_name();
-    match (document.path.file_name(), &document.facts.particulars) {
+    match (document.path.file_name(), document.facts.page()) {
         ("DIRECTIVES.md" | "AGENTS.md", _) => {
             Some(folder.trim_start_matches("workspace-")).filter(|it| !it.is_empty())
         }
-        (_, Particulars::NamedPage(name, true))
-            if sources::is_subagent(&document.path) && sources::is_prompt(&document.path) =>
-        {
-            Some(name)
+        (_, Some(head)) if sources::is_subagent(&document.path) && sources::is_prompt(&document.path) => {
+            head.text("description").and(head.text("name"))
         }
         _ => None,
     }

@@ -36,6 +36,8 @@ groups! {
     hosts: Hosts,
     /// The agents that share the tree, and their gates.
     agents: Agents,
+    /// The subagents and slash commands.
+    entities: Entities,
     /// What the resolvers route, and which skills they reach.
     routes: Routes,
     /// Which skills a request fires, and which of them compete.

@@ -51,8 +51,10 @@ pub enum Topic {
     Resolvers,
     /// The files with a reference that is spelled like a skill's name.
     Referrers,
-    /// The pages whose frontmatter gives a subagent or a command this name.
-    Prompt,
+    /// The pages that may be a subagent or a command of this name.
+    Entity,
+    /// The pages that may be a subagent or a command.
+    Entities,
     /// The manifests with a plugin of this name.
     Plugin,
     /// The manifests with a plugin in this folder.

@@ -9,7 +9,6 @@ use super::digest::hash;
 use super::document::Document;
 use super::key::{Key, Keys, Topic};
 use crate::facts::Kind;
-use crate::facts::Particulars;
 use crate::facts::resolver::Role;
 use crate::facts::triggers::Trigger;
 use crate::sorted::differences;
@@ -129,8 +128,9 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     for name in facts.references.skill_names() {
         post(keys.key(Topic::Referrers, name), Mark::Plain);
     }
-    if let Particulars::NamedPage(name, _) = &facts.particulars {
-        post(keys.key(Topic::Prompt, &**name), Mark::Plain);
+    for name in super::entities::names_in(document) {
+        post(keys.key(Topic::Entity, name), Mark::Plain);
+        post(keys.key(Topic::Entities, ()), Mark::Plain);
     }
     if let Some(name) = super::agents::name_in(document) {
         post(keys.key(Topic::Agents, ()), Mark::Digest(hash(name)));

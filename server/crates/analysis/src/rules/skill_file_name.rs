@@ -3,7 +3,6 @@
 use super::context::{Context, code};
 use super::{Check, FixHint, Rule, RuleId};
 use crate::facts::Kind;
-use crate::facts::Particulars;
 use crate::facts::references::sources;
 use crate::facts::skill::Skill;
 use crate::hosts;
@@ -52,7 +51,7 @@ fn check(cx: &mut Context) {
     }
 
     let name = document.path.file_name();
-    if let Particulars::NamedPage(_, true) = facts.particulars
+    if facts.page().is_some_and(|head| head.text("name").and(head.text("description")).is_some())
         && hosts::is_agents_root(document.folder())
         && !sources::is_index(&document.path)
         && !name.starts_with('_')

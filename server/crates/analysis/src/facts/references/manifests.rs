@@ -2,6 +2,7 @@
 //! `openclaw.plugin.json`.
 
 use super::{Form, Reference, References};
+use crate::hosts::entities::EntityKind;
 use syntax::parse::yaml::Node;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -13,6 +14,8 @@ pub struct Plugin {
     pub list: Option<Span>,
     /// The host loads what is listed, and does not look in `skills/` as well.
     pub ships_only_its_list: bool,
+    /// The files and folders that it lists under `agents` and `commands`.
+    pub parts: Vec<(EntityKind, WorkspacePathBuf)>,
 }
 
 /// The plugins whose files are in this tree, and their entries.
@@ -39,9 +42,21 @@ pub fn read(file: &WorkspacePath, root: &Node) -> (Vec<Plugin>, References) {
             list: list.map(|list| list.span),
             ships_only_its_list: file.file_name() == "openclaw.plugin.json"
                 || (listed.is_some() && folder == home),
+            parts: parts(entry, &folder),
             folder,
         });
     }
 
     (plugins, references)
+}
+
+fn parts(entry: &Node, folder: &WorkspacePath) -> Vec<(EntityKind, WorkspacePathBuf)> {
+    let listed = |(kind, key)| {
+        let paths = entry.get(key).into_iter().flat_map(Node::strings);
+        paths.filter_map(move |(path, _)| Some((kind, folder.join(path)?)))
+    };
+    [(EntityKind::Subagent, "agents"), (EntityKind::Command, "commands")]
+        .into_iter()
+        .flat_map(listed)
+        .collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::facts::Kind;
 use crate::hosts;
+use crate::hosts::entities::IN_PROJECTS;
 use syntax::text::{WorkspacePath, pattern};
 
 /// What agents read as standing instructions, beside `AGENTS.md` and `CLAUDE.md`.
@@ -29,6 +30,7 @@ pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
         "hooks.json" => Kind::Hooks,
         "openai.yaml" if folder == "agents" => Kind::Prompt,
         _ if name.ends_with(".md") && is_page(file) => Kind::Page,
+        _ if name.ends_with(".toml") && is_prompt(file) && is_for_toml(file) => Kind::Page,
         _ if !name.contains('.')
             && (hosts::is_agents_root(file)
                 || hosts::is_agents_root(file.parent())
@@ -63,12 +65,19 @@ pub fn is_prompt(file: &WorkspacePath) -> bool {
     // Documentation has such folders too.
     let mut folders = file.parent().split('/').take_while(|folder| !matches!(*folder, "docs" | "doc"));
     folders.any(|folder| {
-        matches!(folder, "agents" | "commands") || (folder == "prompts" && file.ends_with(".prompt.md"))
+        matches!(folder, "agents" | "commands")
+            || (matches!(folder, "agent" | "command") && file.contains(".opencode/"))
+            || (folder == "prompts" && file.ends_with(".prompt.md"))
     })
 }
 
 pub fn is_subagent(file: &WorkspacePath) -> bool {
-    file.parent().split('/').any(|folder| folder == "agents")
+    file.parent().split('/').any(|folder| folder == "agents") || file.contains(".opencode/agent/")
+}
+
+/// Gemini CLI's commands and Codex's subagents.
+fn is_for_toml(file: &WorkspacePath) -> bool {
+    file.contains(".codex/agents/") || file.parent().split('/').any(|folder| folder == "commands")
 }
 
 /// Changelogs, plans, examples and templates speak of another time, or of somebody else's tree.
@@ -82,6 +91,8 @@ fn is_record_or_sample(file: &WorkspacePath) -> bool {
 
     // Directly under `skills`, such a word is a skill's name.
     let mut folders = file.parent().ancestors().filter(|above| above.parent().file_name() != "skills");
-    folders.any(|above| folder.is_match(above.file_name()))
+    // Below a host's own folder, it only groups subagents or commands.
+    let is_hosts = |above: &WorkspacePath| IN_PROJECTS.iter().any(|home| above.contains(home.folder));
+    folders.any(|above| folder.is_match(above.file_name()) && !is_hosts(above))
         || (!is_prompt(file) && name.is_match(file.file_name()))
 }

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::disk::Presence;
 use crate::facts::references::{Form, Reference, References, sources};
-use crate::index::key::Topic;
 use crate::index::link::{Lookup, is_built_in};
 use crate::index::{FileId, catalog};
 
@@ -171,11 +170,7 @@ impl Referrer<'_, '_> {
             None => self.skill_called(name),
         };
 
-        let is_other = || {
-            view.has_prompt_file(name)
-                || view.has_plugin(name)
-                || !view.postings(Topic::Prompt, name).is_empty()
-        };
+        let is_other = || view.entities().may_have(name) || view.has_plugin(name);
         let is_external = || view.settings().external.iter().any(|external| external == name);
 
         match skill.map(|skill| (skill, self.live_namesake(skill, name))) {

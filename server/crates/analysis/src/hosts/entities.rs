@@ -1,0 +1,83 @@
+//! Where each host looks for subagents and slash commands, and how it names them.
+
+use EntityKind::{Command, Subagent};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EntityKind {
+    Subagent,
+    Command,
+}
+
+impl EntityKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Subagent => "subagent",
+            Command => "command",
+        }
+    }
+}
+
+/// A folder that a host searches.
+#[derive(Debug)]
+pub struct Home {
+    pub host: &'static str,
+    pub kind: EntityKind,
+    pub folder: &'static str,
+    pub extension: &'static str,
+    pub naming: Naming,
+    /// What stands between a subfolder and the rest of a name. It is empty if subfolders are not searched.
+    pub separator: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// The path below the folder.
+    Path,
+    /// The `name` key.
+    Key,
+    /// The `name` key, or else the path.
+    KeyOrPath,
+    /// The subfolders, and then the `name` key or the file's name.
+    FoldersAndKey,
+}
+
+impl Home {
+    /// Whether the host reads the file at this path below the folder.
+    pub fn takes(&self, below: &str) -> bool {
+        below.ends_with(self.extension) && !(self.separator.is_empty() && below.contains('/'))
+    }
+}
+
+const fn home(
+    host: &'static str,
+    kind: EntityKind,
+    [folder, extension]: [&'static str; 2],
+    naming: Naming,
+    separator: &'static str,
+) -> Home {
+    Home { host, kind, folder, extension, naming, separator }
+}
+
+pub const IN_PROJECTS: &[Home] = &[
+    home("claude-code", Subagent, [".claude/agents", ".md"], Naming::Key, ":"),
+    home("claude-code", Command, [".claude/commands", ".md"], Naming::Path, ":"),
+    home("opencode", Subagent, [".opencode/agents", ".md"], Naming::KeyOrPath, "/"),
+    home("opencode", Subagent, [".opencode/agent", ".md"], Naming::KeyOrPath, "/"),
+    home("opencode", Command, [".opencode/commands", ".md"], Naming::KeyOrPath, "/"),
+    home("opencode", Command, [".opencode/command", ".md"], Naming::KeyOrPath, "/"),
+    home("gemini", Subagent, [".gemini/agents", ".md"], Naming::Key, ""),
+    home("gemini", Command, [".gemini/commands", ".toml"], Naming::Path, ":"),
+    home("codex", Subagent, [".codex/agents", ".toml"], Naming::Key, ":"),
+];
+
+/// In a plugin of Claude Code.
+pub const IN_PLUGINS: &[Home] = &[
+    home("claude-code", Subagent, ["agents", ".md"], Naming::FoldersAndKey, ":"),
+    home("claude-code", Command, ["commands", ".md"], Naming::Path, ":"),
+];
+
+/// In an extension of Gemini CLI.
+pub const IN_EXTENSIONS: &[Home] = &[
+    home("gemini", Subagent, ["agents", ".md"], Naming::Key, ""),
+    home("gemini", Command, ["commands", ".toml"], Naming::Path, ":"),
+];

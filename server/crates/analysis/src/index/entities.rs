@@ -1,0 +1,146 @@
+//! Subagents and slash commands: the files that a host would find, and what it calls each.
+
+use std::sync::LazyLock;
+
+use super::FileId;
+use super::document::Document;
+use super::groups::Entities;
+use super::key::Topic;
+use crate::facts::references::sources;
+pub use crate::hosts::entities::EntityKind;
+use crate::hosts::entities::{self, Home, Naming};
+use crate::hosts::{self, Host};
+use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::yaml::Node;
+use syntax::text::{Span, WorkspacePath};
+
+#[derive(Debug)]
+pub struct Entity<'a> {
+    pub id: FileId,
+    pub kind: EntityKind,
+    /// With its subfolders where the host counts them, and without the plugin's prefix.
+    pub name: String,
+    pub plugin: Option<&'a str>,
+    pub host: &'static Host,
+    /// `None` if the file's name gives the name.
+    pub name_span: Option<Span>,
+    pub frontmatter: &'a Frontmatter,
+    /// The folder of the project or plugin that it belongs to.
+    pub owner: &'a WorkspacePath,
+}
+
+impl Entity<'_> {
+    /// As the host calls it: `deck:folder:name`.
+    pub fn called(&self) -> String {
+        self.plugin.map_or_else(|| self.name.clone(), |plugin| format!("{plugin}:{}", self.name))
+    }
+}
+
+/// Where a host meets a file.
+struct Place<'a> {
+    home: &'static Home,
+    owner: &'a WorkspacePath,
+    plugin: Option<&'a str>,
+    /// The path from the folder that the host searches.
+    below: &'a str,
+}
+
+/// The names that a file may be called by, going by the file alone.
+pub(super) fn names_in(document: &Document) -> impl Iterator<Item = &str> {
+    let head = document.facts.page();
+    let by_file = head.filter(|_| sources::is_prompt(&document.path)).map(|_| stem(&document.path));
+    head.and_then(|head| head.text("name")).into_iter().chain(by_file).map(last_part)
+}
+
+fn stem(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit([':', '/']).next().unwrap_or(name)
+}
+
+impl<'a> Entities<'a> {
+    pub fn of(&self, id: FileId) -> Option<Entity<'a>> {
+        static NONE: LazyLock<Frontmatter> = LazyLock::new(Frontmatter::default);
+
+        let file = self.path(id);
+        if !sources::is_prompt(file) {
+            return None;
+        }
+
+        let Place { home, owner, plugin, below } = self.place_of(file)?;
+        let facts = &self.document(id).filter(|document| document.skill().is_none())?.facts;
+        let frontmatter = facts.page().unwrap_or(&NONE);
+        let declared = frontmatter.text("name").filter(|_| home.naming != Naming::Path);
+
+        let by_path = || stem(below).replace('/', home.separator);
+        let name = match (declared, below.rsplit_once('/')) {
+            (Some(name), Some((folders, _))) if home.naming == Naming::FoldersAndKey => {
+                format!("{}:{name}", folders.replace('/', ":"))
+            }
+            (Some(name), _) => name.into(),
+            (None, _) if home.naming == Naming::Key => last_part(stem(below)).into(),
+            (None, _) => by_path(),
+        };
+
+        let name_span = declared.and(frontmatter.get("name")).map(Node::inner);
+        let host = hosts::with_id(home.host)?;
+        Some(Entity { id, kind: home.kind, name, plugin, host, name_span, frontmatter, owner })
+    }
+
+    /// By the name without a plugin's prefix, with or without its subfolders.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = FileId> {
+        self.subjects(Topic::Entity, last_part(name)).filter(move |&id| {
+            self.of(id).is_some_and(|entity| entity.name == name || last_part(&entity.name) == name)
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = FileId> {
+        self.subjects(Topic::Entities, ()).filter(|&id| self.of(id).is_some())
+    }
+
+    /// Whether a file has this name that is, or could be installed as, a subagent, a command, a workflow or a
+    /// flat-file skill. No host need find it where it lies.
+    pub fn may_have(&self, name: &str) -> bool {
+        !self.postings(Topic::Entity, name).is_empty() || self.has_prompt_file(name)
+    }
+
+    fn place_of(&self, file: &'a WorkspacePath) -> Option<Place<'a>> {
+        file.parent().ancestors().find_map(|folder| {
+            let mut homes = entities::IN_PROJECTS.iter();
+            homes.find_map(|home| in_home(home, folder, file)).or_else(|| self.in_plugin(folder, file))
+        })
+    }
+
+    fn in_plugin(&self, folder: &'a WorkspacePath, file: &'a WorkspacePath) -> Option<Place<'a>> {
+        let manifests = self.manifests_of(folder).filter(|&id| self.path(id).contains(".claude-plugin/"));
+        let plugins = manifests.filter_map(|id| self.document(id)).flat_map(|it| it.facts.plugins());
+        let plugins: Vec<_> = plugins.filter(|plugin| plugin.folder == *folder).collect();
+
+        // The plugin's own manifest sorts after a marketplace beside it, and has the last word.
+        let name = plugins.iter().rev().map(|plugin| &*plugin.name).find(|name| !name.is_empty());
+        let shipped = entities::IN_PLUGINS.iter().filter(|_| !plugins.is_empty()).find_map(|home| {
+            let parts = plugins.iter().flat_map(|plugin| &plugin.parts);
+            let mut listed = parts.filter(|(kind, _)| *kind == home.kind).map(|(_, path)| path).peekable();
+            if listed.peek().is_none() {
+                return in_home(home, folder, file);
+            }
+
+            // What a manifest lists takes the place of the usual folder.
+            let below =
+                listed.find_map(|it| if *it == *file { Some(file.file_name()) } else { file.below(it) })?;
+            home.takes(below).then_some(Place { home, owner: folder, plugin: None, below })
+        });
+
+        shipped.map(|place| Place { plugin: name.or(Some(folder.file_name())), ..place }).or_else(|| {
+            let place = entities::IN_EXTENSIONS.iter().find_map(|home| in_home(home, folder, file))?;
+            self.exists(&folder.child("gemini-extension.json")).then_some(place)
+        })
+    }
+}
+
+fn in_home<'a>(home: &'static Home, owner: &'a WorkspacePath, file: &'a WorkspacePath) -> Option<Place<'a>> {
+    let below = file.below(owner)?.strip_prefix(home.folder)?.strip_prefix('/')?;
+    home.takes(below).then_some(Place { home, owner, plugin: None, below })
+}
