@@ -119,6 +119,8 @@ export interface Question {
 
 export interface Step {
   link:
+    | "marketplace"
+    | "manifest"
     | "found"
     | "parsed"
     | "not-shadowed"

@@ -11,6 +11,8 @@ import { withoutIcons } from "./whichSkill";
 const TITLE = "Why did this skill not fire?";
 
 const LINKS: Record<Step["link"], { held: string; broken: string }> = {
+  marketplace: { held: "marketplace accepted", broken: "marketplace refused" },
+  manifest: { held: "manifest accepted", broken: "manifest refused" },
   found: { held: "found", broken: "not found" },
   parsed: { held: "parsed", broken: "not parsed" },
   "not-shadowed": { held: "not shadowed", broken: "shadowed" },

@@ -1,21 +1,63 @@
 //! What the commands about hosts share.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use anyhow::{bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::check::{locate, open};
 use analysis::hosts::{self, Host};
 use analysis::listing::Machine;
+use analysis::why;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::{self, root};
+use syntax::text::excerpt;
 
 #[derive(Args)]
 pub struct HostOption {
     /// The agent; by default the one that the settings or the folders point to, or else Claude Code
     #[arg(long, value_parser = agents())]
     pub host: Option<&'static Host>,
+}
+
+#[derive(Args)]
+pub struct PluginOption {
+    /// Answer as if this plugin of the workspace were installed and on
+    #[arg(long, value_name = "NAME")]
+    plugin: Option<String>,
+}
+
+impl PluginOption {
+    /// Puts the plugin on the machine. Gives the host that was asked for, or else one that the plugin is for.
+    pub fn install(
+        &self,
+        workspace: &Workspace,
+        machine: &mut Machine,
+        host: &HostOption,
+    ) -> anyhow::Result<Option<&'static Host>> {
+        let Some(name) = &self.plugin else { return Ok(host.host) };
+        let mut names = BTreeSet::new();
+
+        for candidate in hosts::agents().filter(|it| host.host.is_none_or(|asked| asked.id == it.id)) {
+            for plugin in why::shipped(workspace, candidate) {
+                if plugin.name == *name {
+                    machine.trial = Some(plugin);
+                    return Ok(Some(candidate));
+                }
+                names.insert(excerpt(&plugin.name));
+            }
+        }
+
+        let whose = host.host.map(|host| format!(" for {}", host.name)).unwrap_or_default();
+        ensure!(!names.is_empty(), "this workspace has no plugin{whose} with a manifest that can be read");
+        bail!(
+            "there is no plugin `{}`{whose} here; there are {}",
+            excerpt(name),
+            Vec::from_iter(names).join(", ")
+        )
+    }
 }
 
 fn agents() -> impl TypedValueParser<Value = &'static Host> {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::Format;
-use super::hosts::{self, HostOption};
+use super::hosts::{self, HostOption, PluginOption};
 use super::terminal::harmless;
 use analysis::listing::{self, Entry, Listing, Machine, Origin, State};
 use analysis::why::entry_of;
@@ -21,6 +21,8 @@ const WIDEST_NAME: usize = 40;
 pub struct Options {
     #[command(flatten)]
     host: HostOption,
+    #[command(flatten)]
+    plugin: PluginOption,
     /// Show the skills and gates of one of this workspace's own agents
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
@@ -32,15 +34,16 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let (workspace, machine) = hosts::here()?;
+    let (workspace, mut machine) = hosts::here()?;
+    let host = options.plugin.install(&workspace, &mut machine, &options.host)?;
     if let Some(name) = &options.agent {
-        let listing = options.host.host.map(|host| listing::of(host, &machine));
+        let listing = host.map(|host| listing::of(host, &machine));
         super::print(&agent::page(&workspace, name, listing.as_ref(), options.format)?)?;
         return Ok(ExitCode::SUCCESS);
     }
 
     let likely = workspace.view().hosts().likely_agents();
-    let listing = listing::of(options.host.host.unwrap_or(likely[0]), &machine);
+    let listing = listing::of(host.unwrap_or(likely[0]), &machine);
 
     hosts::warn_of(&listing.problems);
     if options.format == Format::Json {
@@ -51,7 +54,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     page.extend(listing.names_only.map(|note| format!("{note}\n")));
     page.extend(unseen(&workspace, &listing));
 
-    if let (None, [_, other, ..]) = (options.host.host, &likely[..]) {
+    if let (None, [_, other, ..]) = (host, &likely[..]) {
         page += &format!(
             "This workspace has skills for {} too. Add `--host {}` to list those.\n",
             other.name, other.id

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::hosts::{self, HostOption};
+use super::hosts::{self, HostOption, PluginOption};
 use super::terminal::harmless;
 use super::{Format, skills};
 use analysis::listing::{Machine, Stage};
@@ -24,6 +24,8 @@ pub struct Options {
     request: Vec<String>,
     #[command(flatten)]
     host: HostOption,
+    #[command(flatten)]
+    plugin: PluginOption,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -35,7 +37,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         "the request has no words in it"
     );
 
-    let (workspace, machine) = hosts::here()?;
+    let (workspace, mut machine) = hosts::here()?;
+    let host = options.plugin.install(&workspace, &mut machine, &options.host)?;
     let word = &options.skill;
 
     let is_path = (word.contains(std::path::is_separator) || word == "." || word.ends_with(".md"))
@@ -54,7 +57,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         Subject::Named(word.trim_start_matches(['/', '$']))
     };
 
-    let question = Question { skill, request: request.as_deref(), host: options.host.host };
+    let question = Question { skill, request: request.as_deref(), host };
     let explanation = why::explain(&workspace, &machine, &Profiles::default(), &question);
 
     hosts::warn_of(&explanation.problems);
@@ -92,6 +95,8 @@ fn describe(explanation: &Explanation, machine: &Machine) -> String {
 
 fn title(stage: Stage) -> &'static str {
     match stage {
+        Stage::Marketplace => "marketplace",
+        Stage::Manifest => "manifest",
         Stage::Found => "found",
         Stage::Parsed => "parsed",
         Stage::NotShadowed => "not shadowed",

@@ -65,7 +65,7 @@ pub enum Particulars {
     Fixtures(Box<Fixtures>),
     Evals(Box<evals::Evals>),
     Tasks(Vec<(Span, tasks::TaskFault)>),
-    Manifest(Vec<manifests::Plugin>),
+    Manifest(Box<manifests::Manifest>),
     /// The frontmatter of a page that has a `name`, or that may be a subagent or a command.
     Page(Box<Frontmatter>),
     /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
@@ -97,8 +97,12 @@ impl Facts {
         if let Particulars::Fixtures(fixtures) = &self.particulars { Some(fixtures) } else { None }
     }
 
+    pub fn manifest(&self) -> Option<&manifests::Manifest> {
+        if let Particulars::Manifest(manifest) = &self.particulars { Some(manifest) } else { None }
+    }
+
     pub fn plugins(&self) -> &[manifests::Plugin] {
-        if let Particulars::Manifest(plugins) = &self.particulars { plugins } else { &[] }
+        self.manifest().map_or(&[], |manifest| &manifest.plugins)
     }
 
     pub fn filing(&self) -> Option<&FilingRules> {

@@ -104,7 +104,8 @@ impl FileSystem for WithPersonal {
 /// For each project skill that loses its place or its description to something on this machine.
 pub fn findings(workspace: &Workspace, machine: &Machine, listings: &[Listing]) -> Vec<Finding> {
     let view = workspace.view();
-    let anywhere = Machine { files: machine.files.clone(), folder: machine.folder.clone(), user: None };
+    let anywhere =
+        Machine { files: machine.files.clone(), folder: machine.folder.clone(), user: None, trial: None };
     let mut findings = Vec::new();
 
     for listing in

@@ -42,6 +42,8 @@ rule_ids! {
     SkillFileName = "skill-file-name",
     FileEncoding = "file-encoding",
     HostCompat = "host-compat",
+    InvalidManifest = "invalid-manifest",
+    VersionMismatch = "version-mismatch",
     ListingBudget = "listing-budget",
     MissingFile = "missing-file",
     DeadAnchor = "dead-anchor",

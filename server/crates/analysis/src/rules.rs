@@ -22,6 +22,7 @@ mod input_limit;
 mod invalid_eval;
 mod invalid_field;
 mod invalid_filing_rules;
+mod invalid_manifest;
 mod invalid_name;
 mod invalid_routing_fixture;
 mod invalid_task;
@@ -58,6 +59,7 @@ mod unportable_path;
 mod unreachable_script;
 mod unwired_gate;
 mod vague_description;
+mod version_mismatch;
 mod weak_trigger;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -103,6 +105,8 @@ pub const ALL: &[&Rule] = &[
     &skill_file_name::RULE,
     &file_encoding::RULE,
     &host_compat::RULE,
+    &invalid_manifest::RULE,
+    &version_mismatch::RULE,
     &listing_budget::RULE,
     &missing_file::RULE,
     &dead_anchor::RULE,

@@ -89,7 +89,7 @@ impl Tree {
     /// An agent started at the root, by a Linux user whose home is `/scratch/home` and who has set no variable.
     pub fn machine(&self) -> Machine {
         let user = User { home: "/scratch/home".into(), variable: |_| None, system: "linux" };
-        Machine { files: self.files.clone(), folder: self.root.clone(), user: Some(user) }
+        Machine { files: self.files.clone(), folder: self.root.clone(), user: Some(user), trial: None }
     }
 
     pub fn findings(&self) -> Vec<String> {

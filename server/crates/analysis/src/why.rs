@@ -2,6 +2,7 @@
 
 mod contest;
 mod finding;
+mod plugins;
 mod resolvers;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use syntax::text::Span;
 use syntax::text::lines::Unit;
 
 pub use contest::warnings_about;
+pub use plugins::shipped;
 
 pub struct Question<'a> {
     pub skill: Subject<'a>,
@@ -156,6 +158,7 @@ impl<'a> Chain<'a> {
         request: Option<&str>,
         profiles: &Profiles,
     ) -> Result<(), Obstacle> {
+        self.install(subject, own)?;
         let entry = self.find(subject, name, own)?;
         self.is_listed = entry.is_some_and(Entry::is_listed);
 

@@ -109,6 +109,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::Suggest(spelling) => vec![names::respell(site, spelling, Safety::Manual)],
             FixHint::DropName => one(names::drop_from_list(site)),
             FixHint::AddEntry(manifest, list) => one(manifest::add_to_plugin(site, *manifest, *list)),
+            FixHint::Mend(mends) => one(manifest::mend(site, mends)),
             FixHint::Mirror(other) => conflicts::mirror(site, *other),
             FixHint::Resolve(conflict) => conflicts::keep_one_side(site, conflict),
             FixHint::MoveIntoFolder(name) => return Vec::from_iter(relocate::into_own_folder(site, name)),
@@ -125,6 +126,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),
             FixHint::Share(span, twins) => one(share::passage(site, *span, twins)),
             FixHint::MakeCallable(script, program) => scripts::make_callable(site, script, program),
+            FixHint::MakeExecutable(script) => one(scripts::make_executable(site, script)),
             FixHint::Decide(proposal) => {
                 let is_here =
                     proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);

@@ -31,7 +31,7 @@ pub fn machine(folder: PathBuf, is_personal: bool) -> Machine {
     let home = std::env::home_dir().filter(|_| is_personal);
     let user =
         home.map(|home| User { home: root::resolve(&home), variable: |name| std::env::var_os(name), system });
-    Machine { files: Arc::new(RealFiles), folder, user }
+    Machine { files: Arc::new(RealFiles), folder, user, trial: None }
 }
 
 pub fn read_text(file: &Path) -> Result<(String, Encoding), ReadError> {

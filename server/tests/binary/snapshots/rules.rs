@@ -36,6 +36,8 @@ snapshots! {
     missing_field,
     invalid_field,
     misspelled_field,
+    invalid_manifest,
+    version_mismatch,
     invalid_name,
     name_mismatch,
     duplicate_name,

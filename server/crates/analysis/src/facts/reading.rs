@@ -32,7 +32,10 @@ impl Facts {
             Kind::Evals => data(Particulars::Evals(Box::new(evals::read(file, text)))),
             Kind::Tasks => Facts::of(Particulars::Tasks(tasks::read(text).faults)),
             Kind::Schedule => Facts::default(),
-            Kind::Hooks => Facts { references: References::in_commands(text), ..Facts::default() },
+            Kind::Hooks => {
+                let (hooks, references) = manifests::read_hooks(file, text, yaml::parse_json(text));
+                Facts { references, ..Facts::of(Particulars::Manifest(Box::new(hooks))) }
+            }
             Kind::Prompt => {
                 Facts { references: References::in_prompt(text), ..data(policy(text).unwrap_or_default()) }
             }
@@ -92,9 +95,10 @@ impl Facts {
             (Kind::Manifest, Err(error)) if !text.trim().is_empty() => {
                 Facts { limit: broken(error, "a host loads none of its skills"), ..Facts::default() }
             }
-            (Kind::Manifest, Ok(root)) => {
-                let (plugins, references) = manifests::read(file, &root);
-                Facts { references, ..Facts::of(Particulars::Manifest(plugins)) }
+            (Kind::Manifest, parsed) => {
+                let root = parsed.unwrap_or(yaml::Node { span: Span::at(0), value: yaml::Value::Null });
+                let (manifest, references) = manifests::read(file, text, &root);
+                Facts { references, ..Facts::of(Particulars::Manifest(Box::new(manifest))) }
             }
             (Kind::FilingRules, parsed) => {
                 Facts::of(Particulars::Filing(Box::new(filing::from_json(text, parsed))))

@@ -63,8 +63,12 @@ pub enum Form {
     Sibling,
     /// A Markdown file's name alone, which the agent is told to read.
     Bare,
-    /// An entry of a manifest.
+    /// An entry under `skills` in a manifest.
     Entry,
+    /// Any other path of a manifest, such as a plugin's `source` or `commands`.
+    Part,
+    /// The script that a hook runs, from its plugin's folder or its project's.
+    Hook,
     /// Any other path. The qualifier `/` says that it leads from the root.
     Exact,
     /// Any other name of a Markdown file.

@@ -57,6 +57,7 @@ pub fn list(survey: &mut Survey) {
 
     plugins::add_loose(survey, personal.as_deref(), &settings.layers);
     apply_lock(survey, &settings);
+    plugins::add_trial(survey);
     if let Some(personal) = &personal {
         plugins::add_installed(survey, personal, &settings.layers);
     }

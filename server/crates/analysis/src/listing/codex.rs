@@ -65,6 +65,11 @@ pub fn list(survey: &mut Survey) {
     if let Some(root) = in_managed("skills") {
         roots.add(root, Origin::Managed);
     }
+    if let Some(plugin) = &machine.trial {
+        let first = roots.survey.entries.len();
+        roots.add_plugin(&plugin.folder);
+        plugin.admit(roots.survey, first);
+    }
     if let Some(cache) = in_personal("plugins/cache") {
         roots.add_plugins(&cache, &settings[PERSONAL]);
     }
@@ -122,6 +127,10 @@ impl Roots<'_, '_> {
     fn add_plugins(&mut self, cache: &Path, settings: &Config) {
         for (id, plugin) in pairs(settings.get("/plugins")) {
             let Some((name, market)) = id.split_once('@') else { continue };
+            if self.survey.machine.is_on_trial(name) {
+                continue;
+            }
+
             let versions = self.survey.children(&cache.join(market).join(name));
             let Some(folder) =
                 versions.into_iter().max_by_key(|folder| (folder.ends_with("local"), version_of(folder)))

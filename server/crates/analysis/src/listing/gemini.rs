@@ -54,6 +54,11 @@ pub fn list(survey: &mut Survey) {
     for root in ROOTS {
         survey.add_root(in_home(root), Origin::Personal, &read);
     }
+    if let Some(extension) = &machine.trial {
+        let first = survey.entries.len();
+        survey.add_root(extension.folder.join("skills"), Origin::Plugin, &read);
+        extension.admit(survey, first);
+    }
     if let Some(extensions) = in_home(".gemini/extensions") {
         add_extensions(survey, &extensions);
     }
@@ -99,7 +104,9 @@ fn add_extensions(survey: &mut Survey, extensions: &Path) {
         let folder = linked.map_or(folder, PathBuf::from);
 
         let manifest = survey.config(folder.join("gemini-extension.json"));
-        let Some(name) = manifest.get("/name").as_str() else { continue };
+        let Some(name) = manifest.get("/name").as_str().filter(|name| !machine.is_on_trial(name)) else {
+            continue;
+        };
 
         let covers =
             |rule: &&str| machine.folder.starts_with(rule.trim_start_matches('!').trim_end_matches('*'));

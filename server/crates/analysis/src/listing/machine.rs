@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::shipped::Shipped;
 use crate::disk::FileSystem;
 
 pub struct Machine {
@@ -12,6 +13,8 @@ pub struct Machine {
     pub folder: PathBuf,
     /// Without one, only the project is read, and so the answer is the same on every machine.
     pub user: Option<User>,
+    /// A plugin of the workspace that counts as installed and on, in place of any of its name.
+    pub trial: Option<Shipped>,
 }
 
 pub struct User {
@@ -34,6 +37,10 @@ impl Machine {
         let shortest =
             [from_here, from_home.as_deref()].into_iter().flatten().min_by_key(|it| it.iter().count());
         shortest.unwrap_or(path).display().to_string()
+    }
+
+    pub(super) fn is_on_trial(&self, plugin: &str) -> bool {
+        self.trial.as_ref().is_some_and(|trial| trial.name == plugin)
     }
 
     pub(super) fn in_home(&self, path: &str) -> Option<PathBuf> {

@@ -32,6 +32,8 @@ pub struct Blamed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
+    Marketplace,
+    Manifest,
     Found,
     Parsed,
     NotShadowed,

@@ -4,6 +4,7 @@ use super::Rule;
 use super::faults::Faults;
 use crate::facts::Kind;
 use crate::facts::conflicts::Conflict;
+use crate::facts::references::manifests::Mend;
 use crate::facts::references::sources;
 use crate::facts::writing::Writing;
 use crate::index::document::Document;
@@ -81,6 +82,7 @@ pub enum FixHint {
     Decide(Box<crate::field_notes::Proposal>),
     /// A script, and the program that could run it as it is.
     MakeCallable(WorkspacePathBuf, Box<str>),
+    MakeExecutable(WorkspacePathBuf),
     UseLineFeeds,
     /// Stray markup, and whether it surely means nothing.
     DropMarkup(Vec<Span>, bool),
@@ -89,6 +91,8 @@ pub enum FixHint {
     LengthenFences(Span, usize),
     /// The manifest to list the skill in, and the place of its list.
     AddEntry(FileId, Span),
+    /// Values of a manifest, each with what to write in its place.
+    Mend(Vec<Mend>),
     /// The other copy of the skill.
     Mirror(FileId),
     Resolve(Conflict),

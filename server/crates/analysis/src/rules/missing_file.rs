@@ -23,6 +23,7 @@ other documents, and in [the files that refer to skills](references.md).
 | In a `SKILL.md`, a link, or a path after `${CLAUDE_SKILL_DIR}/` or another spelling of the skill's folder | error |
 | `references/x`; `scripts/x` if the skill has a `scripts` folder | warning; info if a sibling skill has the file |
 | A path through a catalog, such as `skills/agenda/x`, or the installed path of a skill of this tree | warning |
+| The script that a hook runs, in `hooks.json`, a manifest or a host's settings | warning |
 | A link in any other file, and a name that differs from the file's only in letter case | warning |
 
 A file is reported once, however often it is mentioned. So is a missing folder, and so is a missing skill that four or
@@ -88,7 +89,7 @@ fn broken_paths<'a>(view: &View<'a>, id: FileId) -> Vec<Broken<'a>> {
 
     // A manifest's entry is a `dead-route`.
     let mut missing = referrer.followed_paths();
-    missing.retain(|path| path.is_missing() && path.reference.form != Form::Entry);
+    missing.retain(|path| path.is_missing() && !matches!(path.reference.form, Form::Entry | Form::Part));
     missing.sort_by(|a, b| {
         (a.reference.plain(), a.reference.form).cmp(&(b.reference.plain(), b.reference.form))
     });
@@ -156,7 +157,10 @@ fn report<'c>(
             format!("Write {nearest}."),
         ),
         (None, nearest) => (
-            format!("{}, which is not there for the agent to open", code(&first.text)),
+            match first.form {
+                Form::Hook => format!("{}, which is not there for its hook to run", code(&first.text)),
+                _ => format!("{}, which is not there for the agent to open", code(&first.text)),
+            },
             nearest.map_or("Add the file or correct the path.".into(), |nearest| {
                 format!("Did you mean {nearest}?")
             }),

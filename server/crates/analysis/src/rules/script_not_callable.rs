@@ -5,6 +5,7 @@ use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::Particulars;
 use crate::facts::scripts::{Need, Use};
 use crate::index::FileId;
+use crate::index::references::Location;
 use crate::settings::Severity;
 use syntax::parse::script::{Language, exported_functions, may_define};
 use syntax::text::lines::line_ending;
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The skill runs it directly, as in `./scripts/x.sh`, and it lacks the execute bit; or it lacks a function that
 the skill's code imports from it or lists under `exports`, which maps a script's path to the functions that it
-must define. The skill's other pages are read for such calls too.
+must define. The skill's other pages are read for such calls too, and so are the commands of hooks.
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
 `export *`, `import *` or `source`, nothing is said.
@@ -48,8 +49,28 @@ def meetings(day): ...
 fn check(cx: &mut Context) {
     match cx.document.skill() {
         Some(skill) => check_uses(cx, cx.id, &skill.script_uses, &[]),
-        None => _ = check_line_endings(cx).or_else(|| check_page(cx)),
+        None => _ = check_line_endings(cx).or_else(|| check_page(cx)).or_else(|| check_hooks(cx)),
     }
+}
+
+fn check_hooks(cx: &mut Context) -> Option<()> {
+    let (view, facts) = (cx.view, &cx.document.facts);
+    let (calls, mut seen) = (&facts.manifest()?.run_directly, Vec::new());
+
+    for script in facts.references.paths().filter(|it| calls.iter().any(|call| call.touches(it.span))) {
+        let Location::At { file, .. } = view.referrer(cx.id).locate(script) else { continue };
+        if seen.contains(&file) || !view.lacks_execute_bit(&file) {
+            continue;
+        }
+
+        let message = format!(
+            "A hook runs {} directly, but it is not executable, so the hook fails with \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
+            code(&script.text)
+        );
+        cx.report(script.span, message).with_fix(FixHint::MakeExecutable(file.clone()));
+        seen.push(file);
+    }
+    Some(())
 }
 
 fn check_page(cx: &mut Context) -> Option<()> {

@@ -4,7 +4,7 @@ use super::context::FEW;
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::Kind;
-use crate::facts::references::sources;
+use crate::facts::references::{Form, sources};
 use crate::index::FileId;
 use crate::index::references::Location;
 use crate::settings::Severity;
@@ -23,7 +23,7 @@ anywhere in the file is not reported, and neither is one that is planned or depr
     example: Some(Example {
         bad: r#"
 -- .claude-plugin/marketplace.json --
-{"name": "office", "plugins": [{"name": "desk", "source": "./", "skills": ["./skills/agenda", "./skills/lunch"]}]}
+{"name": "office", "owner": {"name": "Ada"}, "plugins": [{"name": "desk", "source": "./", "skills": ["./skills/agenda", "./skills/lunch"]}]}
 -- skills/agenda/SKILL.md --
 ---
 name: agenda
@@ -42,7 +42,7 @@ description: Files the notes of a meeting.
 "#,
         good: r#"
 -- .claude-plugin/marketplace.json --
-{"name": "office", "plugins": [{"name": "desk", "source": "./", "skills": ["./skills"]}]}
+{"name": "office", "owner": {"name": "Ada"}, "plugins": [{"name": "desk", "source": "./", "skills": ["./skills"]}]}
 "#,
     }),
     check: Check::File(check),
@@ -60,9 +60,11 @@ fn check(cx: &mut Context) {
 
 fn check_manifest(cx: &mut Context) {
     let (view, id, facts) = (cx.view, cx.id, &cx.document.facts);
-    let entries = facts.references.paths().filter_map(|entry| match view.referrer(id).locate(entry) {
-        Location::At { file, .. } => Some(file),
-        _ => None,
+    let entries = facts.references.paths().filter(|entry| entry.form == Form::Entry).filter_map(|entry| {
+        match view.referrer(id).locate(entry) {
+            Location::At { file, .. } => Some(file),
+            _ => None,
+        }
     });
     let entries: Vec<WorkspacePathBuf> = entries.collect();
 

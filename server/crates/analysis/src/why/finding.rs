@@ -54,7 +54,7 @@ impl<'a> Chain<'a> {
             }
             (None, _) => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
         };
-        let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.stage == Stage::Found);
+        let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.stage <= Stage::Found);
 
         match (own, entry, unseen) {
             (_, Some(entry), None) => Ok(Some(self.found(entry))),
@@ -115,7 +115,7 @@ impl<'a> Chain<'a> {
         }
 
         match &entry.stop {
-            Some(stop) if stop.stage == Stage::Found => Err(stop.clone()),
+            Some(stop) if stop.stage <= Stage::Found => Err(stop.clone()),
             _ => Ok(self.found(entry)),
         }
     }
@@ -144,7 +144,7 @@ impl<'a> Chain<'a> {
         let mut fix = match host.root_of(file) {
             Some(_) => format!("Start it in `{}`.", self.workspace.root().display()),
             _ if !catalog.is_empty() && self.view.is_plugin(catalog.parent()) => {
-                "Install and enable its plugin.".into()
+                "Install and enable its plugin, or ask with `--plugin NAME`.".into()
             }
             _ => format!("Move or link the skill's folder into `{}`.", host.roots.first().unwrap_or(&"")),
         };

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
+use analysis::facts::references::manifests::Mend;
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
 use syntax::parse::yaml::{self, Node, Value};
@@ -83,4 +84,12 @@ pub(super) fn add_to_plugin(site: &Site, manifest: FileId, list: Span) -> Option
 fn break_before(text: &str, span: Span) -> String {
     let indent = &text[line_start(text, span.start())..span.start()];
     if indent.trim().is_empty() { format!("\n{indent}") } else { " ".into() }
+}
+
+pub(super) fn mend(site: &Site, mends: &[Mend]) -> Option<Fix> {
+    let others = if mends.len() > 1 { ", and the others likewise" } else { "" };
+    let title = format!("Change to `{}`{others}", syntax::text::excerpt(&mends.first()?.text));
+    let safety = if mends.iter().all(|mend| mend.is_sure) { Safety::Safe } else { Safety::Unsafe };
+
+    Some(Fix::new(title, safety, mends.iter().map(|mend| site.edit(mend.span, &mend.text)).collect()))
 }

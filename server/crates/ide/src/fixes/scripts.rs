@@ -13,15 +13,17 @@ pub(super) fn make_callable(site: &Site, script: &WorkspacePath, program: &str) 
         vec![site.edit(Span::at(word), &format!("{program} "))],
     );
 
+    make_executable(site, script).into_iter().chain([by_interpreter]).collect()
+}
+
+pub(super) fn make_executable(site: &Site, script: &WorkspacePath) -> Option<Fix> {
     // With no `#!` line, the system would hand it to a shell whatever its language.
     let names_its_interpreter =
         site.workspace.source(script).is_some_and(|source| source.text.starts_with("#!"));
-    let by_mode = names_its_interpreter.then(|| {
+    names_its_interpreter.then(|| {
         let convert = Operation::Convert { file: script.into(), to: Conversion::Executable };
         Fix::new(format!("Make `{}` executable", script.file_name()), Safety::Safe, vec![convert])
-    });
-
-    by_mode.into_iter().chain([by_interpreter]).collect()
+    })
 }
 
 pub(super) fn use_line_feeds(site: &Site) -> Fix {

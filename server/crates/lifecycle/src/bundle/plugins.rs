@@ -77,7 +77,9 @@ fn plugin(disk: &Disk, market: &WorkspacePath, base: &str, entry: &Value) -> any
 
     let from = if local.starts_with('.') { market.to_owned() } else { inside(disk, market, base)? };
     let folder = inside(disk, &from, local)?;
-    let own = manifest(disk, &folder, "plugin.json")?.map_or(Value::Null, |(_, own)| own);
+    let own = manifest(disk, &folder, "plugin.json")?;
+    let is_for_codex = own.as_ref().is_some_and(|(file, _)| file.parent().file_name() == ".codex-plugin");
+    let own = own.map_or(Value::Null, |(_, own)| own);
 
     let lists = [&entry["skills"], &own["skills"]];
     let listed =
@@ -92,8 +94,9 @@ fn plugin(disk: &Disk, market: &WorkspacePath, base: &str, entry: &Value) -> any
     let mut notes: Vec<String> =
         absent.map(|place| format!("The plugin {name} names `{place}`, which is not there.")).collect();
 
-    // A list adds to `skills/`, except where several plugins share the marketplace's own folder.
-    if *folder != *market || entry["skills"].is_null() || !places.iter().any(|place| exists(place)) {
+    // A list adds to `skills/`, except in Codex, and where several plugins share the marketplace's own folder.
+    let is_whole = is_for_codex || (*folder == *market && !entry["skills"].is_null());
+    if !is_whole || !places.iter().any(|place| exists(place)) {
         let is_one_skill = !exists(&folder.child("skills")) && exists(&folder.child("SKILL.md"));
         places.push(if is_one_skill { folder.clone() } else { inside(disk, &folder, "skills")? });
     }

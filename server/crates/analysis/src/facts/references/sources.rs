@@ -22,7 +22,8 @@ pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
     let (name, folder) = (file.file_name(), file.parent().file_name());
 
     let kind = match name {
-        "openclaw.plugin.json" => Kind::Manifest,
+        "openclaw.plugin.json" | "gemini-extension.json" => Kind::Manifest,
+        "marketplace.json" if file.parent().ends_with(".agents/plugins") => Kind::Manifest,
         "marketplace.json" | "plugin.json" if folder.starts_with('.') && folder.ends_with("-plugin") => {
             Kind::Manifest
         }

@@ -1,7 +1,7 @@
 //! Where a path leads.
 
 use super::{Doubt, Referrer};
-use crate::disk::Presence;
+use crate::disk::{Presence, folders};
 use crate::facts::references::{Form, Reference};
 use crate::index::document::Document;
 use crate::index::key::Topic;
@@ -54,7 +54,10 @@ impl<'a> Referrer<'_, 'a> {
         match reference.form {
             Form::Catalog => self.through_a_catalog(written),
             Form::Installed => self.as_installed(written),
-            Form::Entry => from_its_bases(),
+            Form::Hook if self.file.parent().parent().as_str() == folders::HOME => {
+                Location::Unknown(Doubt::Project)
+            }
+            Form::Entry | Form::Part | Form::Hook => from_its_bases(),
             Form::Bare => match from_its_bases() {
                 Location::OtherCase(_) if !self.is_skill() => Location::Unknown(Doubt::Project),
                 Location::Absent => Location::Unknown(Doubt::Project),
@@ -89,6 +92,14 @@ impl<'a> Referrer<'_, 'a> {
                 .into_iter()
                 .chain([folder.parent()])
                 .collect(),
+            Form::Part | Form::Hook => match document.and_then(|it| plugin_folder(it, reference)) {
+                Some(plugin) => vec![plugin],
+                None if self.view.is_plugin(folder.parent()) && folder.file_name() == "hooks" => {
+                    vec![folder.parent()]
+                }
+                // Nothing says which folder the file will be installed from.
+                None => folder.parent().ancestors().chain([folder]).collect(),
+            },
             Form::Catalog => self
                 .holder_of_catalog(folder, &reference.text)
                 .into_iter()
@@ -282,8 +293,7 @@ fn leads_into_a_catalog(folder: &WorkspacePath, written: &str) -> bool {
 }
 
 fn plugin_folder<'a>(manifest: &'a Document, entry: &Reference) -> Option<&'a WorkspacePath> {
-    let mut plugins = manifest.facts.plugins().iter();
-    plugins
-        .find(|plugin| plugin.list.is_some_and(|list| list.touches(entry.span)))
-        .map(|plugin| &*plugin.folder)
+    let plugin = manifest.facts.plugins().iter().find(|plugin| plugin.span.touches(entry.span))?;
+    let source = plugin.source.as_ref().filter(|(span, _)| *span == entry.span);
+    Some(source.map_or(&plugin.folder, |(_, base)| base))
 }

@@ -51,6 +51,10 @@ impl Referrer<'_, '_> {
             return Verdict::Unknown(Doubt::Built);
         }
 
+        if matches!(reference.form, Form::Part | Form::Hook) {
+            return Verdict::Missing(Evidence::Form);
+        }
+
         let near = self.near_file(reference).map(Evidence::NearFile);
         if is_made && (near.is_none() || reference.form != Form::Link) {
             return Verdict::Unknown(Doubt::MadeInUse);

@@ -8,6 +8,7 @@ use super::{add_commands, reading};
 use crate::listing::config::{pairs, strings};
 use crate::listing::entry::{Entry, Origin};
 use crate::listing::obstacle::Stage;
+use crate::listing::shipped::Shipped;
 use crate::listing::survey::Survey;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -68,6 +69,9 @@ pub fn add_plugin(survey: &mut Survey, folder: &Path, name: &str, offer: &Value)
         }
         survey.entries.push(entry);
     }
+
+    let manifest = Some(folder.join(MANIFEST));
+    Shipped { name: name.into(), folder: folder.into(), manifest, marketplace: None }.admit(survey, first);
 }
 
 /// What the manifest lists takes the place of the `commands` folder. It gives paths, or a map from names.

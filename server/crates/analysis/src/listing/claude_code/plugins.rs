@@ -15,6 +15,16 @@ const LOOSE: &str = "skills-dir";
 /// Claude Code keeps that choice in the file that has the user's keys, so it is not looked up.
 const NEEDS_TRUST: &str = "Claude Code loads its plugin only if you have trusted this project.";
 
+pub fn add_trial(survey: &mut Survey) {
+    let (Some(plugin), first) = (&survey.machine.trial, survey.entries.len()) else { return };
+    let catalog = survey.config(plugin.marketplace.clone());
+    let mut offers = catalog.get("/plugins").as_array().into_iter().flatten();
+    let offer = offers.find(|offer| offer["name"] == *plugin.name);
+
+    add_plugin(survey, &plugin.folder, &plugin.name, offer.unwrap_or(&Value::Null));
+    plugin.admit(survey, first);
+}
+
 pub fn add_installed(survey: &mut Survey, personal: &Path, settings: &[Config]) {
     let machine = survey.machine;
     let moved = machine.variable("CLAUDE_CODE_PLUGIN_CACHE_DIR");
@@ -37,6 +47,10 @@ pub fn add_installed(survey: &mut Survey, personal: &Path, settings: &[Config]) 
         let Some((name, market)) = id.split_once('@').filter(|&(_, market)| market != LOOSE) else {
             continue;
         };
+        if machine.is_on_trial(name) {
+            continue;
+        }
+
         let market = &markets.values[market];
         let shop = market["installLocation"].as_str().map(PathBuf::from);
         let catalog = survey.config(shop.as_ref().map(|shop| shop.join(".claude-plugin/marketplace.json")));
