@@ -7,6 +7,7 @@ mod evident_hosts;
 mod faults;
 mod files;
 mod listing;
+mod manifests;
 mod obstacles;
 mod other_systems;
 mod references;
