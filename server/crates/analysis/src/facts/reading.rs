@@ -95,8 +95,7 @@ impl Facts {
             (Kind::Manifest, Err(error)) if !text.trim().is_empty() => {
                 Facts { limit: broken(error, "a host loads none of its skills"), ..Facts::default() }
             }
-            (Kind::Manifest, parsed) => {
-                let root = parsed.unwrap_or(yaml::Node { span: Span::at(0), value: yaml::Value::Null });
+            (Kind::Manifest, Ok(root)) => {
                 let (manifest, references) = manifests::read(file, text, &root);
                 Facts { references, ..Facts::of(Particulars::Manifest(Box::new(manifest))) }
             }

@@ -118,7 +118,7 @@ pub fn read_hooks(
                 manifest.flaws = hooks::check_file(text, &root, is_settings);
             }
         }
-        Err(error) if may_be_claudes && !error.too_deep => {
+        Err(error) if may_be_claudes && !error.too_deep && !text.trim().is_empty() => {
             let message = format!(
                 "This file is not JSON ({}), so Claude Code runs none of its hooks. Correct the syntax.",
                 error.cause
