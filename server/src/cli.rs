@@ -72,7 +72,7 @@ enum Command {
     Hook(hook::Options),
     /// Write settings and a baseline that hides the present findings, or add an agent's hook
     Init(init::Options),
-    /// Rename a skill, its folder and every reference to it
+    /// Rename a skill, a subagent or a command, and every reference to it
     Rename(rename::Options),
     /// Finish or undo the changes of a command that was killed
     Recover(recover::Options),

@@ -12,6 +12,11 @@ const PATTERNS = [
   "**/skillopt-benchmark.jsonl",
   "**/_brain-filing-rules.json",
   "**/skillsight.toml",
+  "**/.*-plugin/{plugin,marketplace}.json",
+  "**/{openclaw.plugin,gemini-extension,hooks}.json",
+  "**/.{claude,gemini,codex}/settings.json",
+  "**/{agents,commands}/**/*.toml",
+  "**/agents/openai.yaml",
 ];
 
 export const documentSelector = PATTERNS.map((pattern) => ({ scheme: "file", pattern }));

@@ -21,9 +21,20 @@ export interface Catalog {
   skills: Skill[];
 }
 
+export interface Plugin {
+  label: string;
+  /** Of its manifest. */
+  uri: string;
+  skills: Skill[];
+  subagents: Item[];
+  commands: Item[];
+  hooks: Item[];
+}
+
 export interface Overview {
   summary: Counts & { skills: number };
   catalogs: Catalog[];
+  plugins: Plugin[];
 }
 
 export interface Item {

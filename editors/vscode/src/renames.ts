@@ -6,7 +6,7 @@ import type { Middleware } from "vscode-languageclient/node";
 export class RenameSaver {
   /** The files that the last rename edits, at their paths after it. */
   private edited: vscode.Uri[] = [];
-  /** The new and the old path of each folder that it has moved. */
+  /** The new and the old path of each folder or file that it has moved. */
   private readonly moves = new Map<string, string>();
   private unsaved = new Set<string>();
 
@@ -41,12 +41,12 @@ export class RenameSaver {
     const isUndo = this.moves.get(from) === to;
     const isRedo = this.moves.get(to) === from;
     if (!isUndo && !isRedo) {
-      if (paths.some((path) => path.startsWith(`${to}/`))) this.moves.set(to, from);
+      if (paths.some((path) => isWithin(path, to))) this.moves.set(to, from);
       return;
     }
 
     const before = (path: string) => {
-      const move = [...this.moves].find(([folder]) => path.startsWith(`${folder}/`));
+      const move = [...this.moves].find(([folder]) => isWithin(path, folder));
       return move ? move[1] + path.slice(move[0].length) : path;
     };
     this.unsaved = new Set(isUndo ? paths.map(before) : paths);
@@ -58,4 +58,8 @@ export class RenameSaver {
     if (!document.isDirty || !this.unsaved.delete(document.uri.path)) return;
     if (vscode.workspace.getConfiguration("files").get("refactoring.autoSave")) void document.save();
   }
+}
+
+function isWithin(path: string, place: string): boolean {
+  return path === place || path.startsWith(`${place}/`);
 }

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { counted, problems } from "./counts";
-import type { Audit, Catalog, Counts, Item, Question, Skill, SkillDetail } from "./protocol";
+import type { Audit, Catalog, Counts, Item, Plugin, Question, Skill, SkillDetail } from "./protocol";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -12,6 +12,12 @@ const GROUPS = [
   { key: "lanes", label: "Lanes", icon: "milestone" },
   { key: "routes", label: "Routes", icon: "references" },
   { key: "scripts", label: "Scripts", icon: "file-code" },
+] as const;
+
+const SHIPPED = [
+  { key: "subagents", noun: "subagent", icon: "hubot" },
+  { key: "commands", noun: "command", icon: "terminal" },
+  { key: "hooks", noun: "hooks file", icon: "plug" },
 ] as const;
 
 const ICONS = {
@@ -47,6 +53,25 @@ export function catalogRow(catalog: Catalog, load: LoadSkill): Row {
     iconPath: new vscode.ThemeIcon("library"),
     collapsibleState: Expanded,
     children: () => catalog.skills.map((skill) => skillRow(`${id} ${skill.uri}`, skill, load)),
+  };
+}
+
+/** It starts folded, as its skills are also under their catalog. */
+export function pluginRow(plugin: Plugin, load: LoadSkill): Row {
+  const id = `plugin ${plugin.uri} ${plugin.label}`;
+  const kinds = [{ key: "skills", noun: "skill" } as const, ...SHIPPED].filter(({ key }) => plugin[key].length > 0);
+  return {
+    id,
+    label: plugin.label,
+    description: ["plugin", ...kinds.map(({ key, noun }) => counted(plugin[key].length, noun))].join(", "),
+    tooltip: vscode.Uri.parse(plugin.uri).fsPath,
+    iconPath: new vscode.ThemeIcon("package"),
+    collapsibleState: Collapsed,
+    children: () => [
+      { label: "Manifest", iconPath: new vscode.ThemeIcon("json"), command: open(plugin.uri) },
+      ...plugin.skills.map((skill) => skillRow(`${id} ${skill.uri}`, skill, load)),
+      ...SHIPPED.flatMap(({ key, icon }) => plugin[key].map((item) => itemRow(item, new vscode.ThemeIcon(icon)))),
+    ],
   };
 }
 

@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import { hostRows, problemRow } from "./hostRows";
-import type { Catalog } from "./protocol";
-import { catalogRow, type Row } from "./rows";
+import type { Catalog, Plugin } from "./protocol";
+import { catalogRow, pluginRow, type Row } from "./rows";
 import { describe, type Server } from "./server";
 
 /** The key of both the stored choice and the context that picks the title bar's button. */
@@ -11,12 +11,17 @@ const BY_HOST = "skillsight.byHost";
 
 export function showSkillsView(server: Server, memory: vscode.Memento): vscode.Disposable {
   let catalogs: Catalog[] = [];
+  let plugins: Plugin[] = [];
   let byHost = memory.get(BY_HOST, false);
   const changed = new vscode.EventEmitter<undefined>();
 
   // VS Code asks only while the view shows, so personal folders are read only for someone who is looking.
   async function topRows(): Promise<Row[]> {
-    if (!byHost) return catalogs.map((catalog) => catalogRow(catalog, (uri) => server.skill(uri)));
+    if (!byHost) {
+      const load = (uri: string) => server.skill(uri);
+      return [...catalogs.map((it) => catalogRow(it, load)), ...plugins.map((it) => pluginRow(it, load))];
+    }
+
     try {
       return hostRows(await server.listings());
     } catch (error) {
@@ -48,6 +53,7 @@ export function showSkillsView(server: Server, memory: vscode.Memento): vscode.D
     changed,
     server.onDidChange((status) => {
       catalogs = status.state === "running" ? status.overview.catalogs : [];
+      plugins = status.state === "running" ? status.overview.plugins : [];
       changed.fire(undefined);
       // This chooses what an empty view says: see viewsWelcome in package.json.
       setContext("skillsight.state", status.state);

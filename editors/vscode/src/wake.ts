@@ -1,10 +1,11 @@
-// Keeps the extension idle until there is a skill to check.
+// Keeps the extension idle until there is a skill, a subagent, a command or a plugin to check.
 
 import * as vscode from "vscode";
 
-const SKILLS = "**/{SKILL,skill}.md";
+const OTHERS = ".claude-plugin/*.json,.claude/agents/*.md,.claude/commands/*.md";
+const SKILLS = `**/{SKILL.md,skill.md,${OTHERS}}`;
 // A folder that is moved in is reported as one event, with none for its files.
-const ARRIVALS = "**/{SKILL.md,skill.md,skills,skills/*}";
+const ARRIVALS = `**/{SKILL.md,skill.md,skills,skills/*,${OTHERS}}`;
 
 /** Calls `wake` once, when the workspace first holds a skill or one is opened. */
 export function onFirstSkill(wake: () => void): vscode.Disposable {

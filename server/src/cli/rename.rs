@@ -1,6 +1,7 @@
 //! `skillsight rename`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
@@ -8,16 +9,20 @@ use clap::Args;
 
 use super::check::{locate, open, writer};
 use super::{fix, note, print, skills, terminal};
+use analysis::index::FileId;
+use analysis::index::entities::Entity;
 use analysis::workspace::{Mode, Workspace};
+use ide::entities;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Operation, edited};
 use ide::fixes::rename;
+use lifecycle::system::root;
 
 use syntax::text::{WorkspacePathBuf, counted};
 
 #[derive(Args)]
 pub struct Options {
-    /// The skill's name, or the path of its folder
+    /// The name of the skill, subagent or command, or its path
     old: String,
     new: String,
     /// Print what would change, and write nothing
@@ -33,14 +38,11 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let writer = (!options.diff).then(|| writer(&root)).transpose()?;
     let workspace = open(root, Mode::Once)?;
 
-    let [skill] = skills::choose(&workspace, std::slice::from_ref(&options.old))?[..] else {
-        bail!("`{}` holds several skills; give one of them", options.old);
-    };
-
-    let mut operations = rename::skill(&workspace, skill, &options.new)
+    let id = choose(&workspace, &options.old)?;
+    let mut operations = rename::plan(&workspace, id, &options.new)
         .with_context(|| format!("cannot rename `{}`", options.old))?;
 
-    let mut loose = rename::loose_edits(&workspace, skill, &options.new);
+    let mut loose = rename::loose_edits(&workspace, id, &options.new);
     if options.loose {
         operations.append(&mut loose);
         operations.sort();
@@ -69,6 +71,36 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// A skill comes before a subagent or a command of the same name, which its path still picks.
+fn choose(workspace: &Workspace, word: &str) -> anyhow::Result<FileId> {
+    let view = workspace.view();
+    let given = [std::path::absolute(Path::new(word)).unwrap_or_default(), workspace.root().join(word)];
+    let given = given.iter().find(|file| file.is_file()).map(|file| root::resolve(file));
+
+    let is_meant = |entity: &Entity| {
+        let is_its_file = |&id: &FileId| given == Some(root::resolve(&workspace.root().join(view.path(id))));
+        let names =
+            [&entities::title(entity), &entity.called(), &entity.name, view.entities().word(entity.id)];
+        (names.contains(&word) && view.named(word).next().is_none())
+            || (given.is_some() && view.entities().twins(entity.id).iter().any(is_its_file))
+    };
+
+    match &entities::distinct(&view).into_iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        [only] => Ok(only.id),
+        [] => match skills::choose(workspace, &[word.into()])?[..] {
+            [skill] => Ok(skill),
+            _ => bail!("`{word}` holds several skills; give one of them"),
+        },
+        several => {
+            let files: Vec<&str> = several.iter().map(|entity| view.path(entity.id).as_str()).collect();
+            bail!(
+                "several subagents or commands are called `{word}`; give the path of one: {}",
+                files.join(", ")
+            )
+        }
+    }
+}
+
 /// The loose mentions, where they will be after `operations`.
 fn left_alone(workspace: &Workspace, loose: &[Operation], operations: &[Operation]) -> String {
     if loose.is_empty() {
@@ -78,7 +110,7 @@ fn left_alone(workspace: &Workspace, loose: &[Operation], operations: &[Operatio
     let places = rename::places(workspace, loose, operations).into_iter();
     let lines: String = places.map(|(place, line)| format!("  {place}: {line}\n")).collect();
     format!(
-        "Left {} alone, which may not mean the skill. `--loose` rewrites these too.\n{lines}",
+        "Left {} alone, which may mean something else. `--loose` rewrites these too.\n{lines}",
         counted(loose.len(), "loose mention")
     )
 }

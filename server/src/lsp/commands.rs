@@ -119,7 +119,22 @@ impl Server {
 
     fn show_routes(&self, uri: &Url) -> Option<()> {
         let at = self.at(uri)?;
-        let routes = overview::parts(&at.project.workspace, at.document()?.0).routes;
+        let (view, (id, _)) = (at.project.workspace.view(), at.document()?);
+        if let Some(entity) = view.entities().of(id) {
+            match view
+                .calls_of(id)
+                .first()
+                .and_then(|&(file, span)| self.location(at.project, view.path(file), span))
+            {
+                Some(place) => self.select(place),
+                None => {
+                    self.peer.show(MessageType::INFO, &format!("nothing calls this {}", entity.kind.noun()))
+                }
+            }
+            return Some(());
+        }
+
+        let routes = overview::parts(&at.project.workspace, id).routes;
         match routes.first().and_then(|route| self.location(at.project, &route.place.file, route.place.span))
         {
             Some(place) => self.select(place),

@@ -176,7 +176,7 @@ impl Server {
 
         if self.client.takes_document_changes {
             let annotation = lsp::ChangeAnnotation {
-                label: "Mentions that may not mean the skill".into(),
+                label: "Mentions that may mean something else".into(),
                 needs_confirmation: Some(true),
                 description: None,
             };

@@ -39,7 +39,10 @@ impl Server {
         let view = at.project.workspace.view();
         let mut found = symbols::in_file(&view, &at.file, &at.source.text);
         found.retain(|(_, symbol)| {
-            matches!(symbol, Symbol::Skill(_) | Symbol::File(_) | Symbol::FilingFolder { .. })
+            matches!(
+                symbol,
+                Symbol::Skill(_) | Symbol::Entity(_) | Symbol::File(_) | Symbol::FilingFolder { .. }
+            )
         });
 
         found.sort_by_key(|(span, _)| (span.start(), std::cmp::Reverse(span.end())));

@@ -7,8 +7,11 @@ use lsp_types::TextDocumentIdentifier;
 use lsp_types::notification::Notification;
 use serde_json::{Value, json};
 
+use super::projects::Project;
 use super::server::Server;
+use analysis::index::FileId;
 use ide::overview::{self, Health, Part};
+use ide::plugins;
 use lifecycle::report;
 use syntax::text::{WorkspacePath, one_line};
 
@@ -22,6 +25,7 @@ impl Notification for DidChange {
 impl Server {
     pub(super) fn overview(&self) -> Value {
         let (mut total, mut skill_count, mut catalogs) = (Health::default(), 0, Vec::new());
+        let mut shipped = Vec::new();
         for project in &self.projects {
             let (workspace, view) = (&project.workspace, project.workspace.view());
 
@@ -39,17 +43,34 @@ impl Server {
 
             let health = overview::health(&view, &findings);
             let mut by_catalog: BTreeMap<&WorkspacePath, Vec<Value>> = BTreeMap::new();
-            for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
-                let Some((document, skill)) = view.skill(id) else { continue };
-                let mut entry = json!(health.get(&id).copied().unwrap_or_default());
+            let entry = |id: FileId| {
+                let (document, skill) = view.skill(id)?;
+                let mut entry = json!(health.get(&view.copies(id)[0]).copied().unwrap_or_default());
                 entry["name"] = (*document.folder_name).into();
                 entry["label"] = view.title(id).into();
                 entry["description"] =
                     one_line(if document.is_outside() { "" } else { skill.description() }).into();
                 entry["uri"] = json!(project.uri(&document.path));
+                Some(entry)
+            };
 
-                by_catalog.entry(document.catalog()).or_default().push(entry);
+            for id in view.skills().filter(|&id| view.copies(id)[0] == id && is_ours(view.path(id))) {
+                by_catalog.entry(view.catalog_of(id)).or_default().extend(entry(id));
                 skill_count += 1;
+            }
+
+            for ((name, _), plugin) in plugins::all(workspace) {
+                let manifest = view.path(plugin.manifests[0]);
+                if is_ours(manifest) {
+                    shipped.push(json!({
+                        "label": one_line(name),
+                        "uri": project.uri(manifest),
+                        "skills": plugin.skills.into_iter().filter_map(entry).collect::<Value>(),
+                        "subagents": self.items(project, plugin.subagents),
+                        "commands": self.items(project, plugin.commands),
+                        "hooks": self.items(project, plugin.hooks),
+                    }));
+                }
             }
 
             let root = workspace.root().file_name().unwrap_or_default().to_string_lossy();
@@ -65,13 +86,23 @@ impl Server {
 
         let mut summary = json!(total);
         summary["skills"] = skill_count.into();
-        json!({ "summary": summary, "catalogs": catalogs })
+        json!({ "summary": summary, "catalogs": catalogs, "plugins": shipped })
     }
 
-    /// One page for each root that has skills.
+    fn items(&self, project: &Project, parts: Vec<Part>) -> Vec<Value> {
+        let item = |Part { label, detail, place }| {
+            let location = self.location(project, &place.file, place.span)?;
+            Some(json!({ "label": label, "detail": detail, "location": location }))
+        };
+        parts.into_iter().filter_map(item).collect()
+    }
+
+    /// One page for each root that has skills, subagents or commands.
     pub(super) fn reports(&self) -> Value {
-        let projects =
-            self.projects.iter().filter(|project| project.workspace.view().skills().next().is_some());
+        let projects = self.projects.iter().filter(|project| {
+            let view = project.workspace.view();
+            view.skills().chain(view.entities().all()).next().is_some()
+        });
         let reports = projects.map(|project| {
             let html = report::page(&project.workspace, &|file| project.shows(file), Path::new(""));
             json!({ "label": report::title(&project.workspace), "uri": project.uri(WorkspacePath::ROOT), "html": html })
@@ -84,14 +115,7 @@ impl Server {
         let id = project.workspace.index().id(&names[0])?;
         let (document, skill) = project.workspace.view().skill(id)?;
         let parts = overview::parts(&project.workspace, id);
-        let items = |parts: Vec<Part>| -> Vec<Value> {
-            let item = |Part { label, detail, place }| {
-                Some(
-                    json!({ "label": label, "detail": detail, "location": self.location(project, &place.file, place.span)? }),
-                )
-            };
-            parts.into_iter().filter_map(item).collect()
-        };
+        let items = |parts: Vec<Part>| self.items(project, parts);
 
         let view = project.workspace.view();
         let (copies, mut findings) = (view.copies(id), project.workspace.new_findings());

@@ -21,8 +21,9 @@ impl Server {
         let written = span.slice(at.text());
         let (span, placeholder) = match symbol {
             Symbol::Lane { .. } => (span, written),
-            Symbol::Skill(id) => {
-                let name = at.project.workspace.view().label(id);
+            Symbol::Skill(id) | Symbol::Entity(id) => {
+                let view = at.project.workspace.view();
+                let name = if view.skill(id).is_some() { view.label(id) } else { view.entities().word(id) };
                 let own = written
                     .rfind(name)
                     .map(|start| Span::new(start, start + name.len()).shifted(span.start()));
@@ -39,14 +40,14 @@ impl Server {
     }
 
     pub(super) fn rename(&self, params: &lsp::RenameParams) -> Result<WorkspaceEdit, Refusal> {
-        let refusal = "Only a skill or a lane can be renamed";
+        let refusal = "Only a skill, a subagent, a command or a lane can be renamed";
         let (at, _, symbol) =
             self.symbol_at(&params.text_document_position).ok_or(Refusal::Because(refusal))?;
         let workspace = &at.project.workspace;
         let new = params.new_name.trim();
         let (mut operations, loose) = match symbol {
-            Symbol::Skill(id) => {
-                (rename::skill(workspace, id, new)?, rename::loose_edits(workspace, id, new))
+            Symbol::Skill(id) | Symbol::Entity(id) => {
+                (rename::plan(workspace, id, new)?, rename::loose_edits(workspace, id, new))
             }
             Symbol::Lane { catalog, normal } => {
                 (rename::lane(workspace, &catalog, &normal, new)?, Vec::new())
@@ -74,7 +75,7 @@ impl Server {
 
         if !shown.is_empty() {
             let message =
-                format!("The old name stays where it may not mean the skill: {}.", shown.join(", "));
+                format!("The old name stays where it may mean something else: {}.", shown.join(", "));
             self.peer.show(lsp::MessageType::INFO, &message);
         }
     }

@@ -31,7 +31,11 @@ impl Server {
         for project in &self.projects {
             let view = project.workspace.view();
             symbols.extend(outline::search(&view, &params.query).into_iter().filter_map(|found| {
-                let container = if found.kind == Kind::Skill { view.path(found.skill).parent().parent() } else { view.title(found.skill) };
+                let container: &str = match found.kind {
+                    Kind::Skill => view.path(found.skill).parent().parent(),
+                    Kind::Entity => view.path(found.file).parent(),
+                    _ => view.title(found.skill),
+                };
                 let location = self.location(project, view.path(found.file), found.span)?;
                 Some(json!({ "name": found.name, "kind": symbol_kind(found.kind), "containerName": container, "location": location }))
             }));
@@ -90,7 +94,7 @@ impl Server {
 
     pub(super) fn code_lenses(&self, params: &lsp::CodeLensParams) -> Option<Vec<lsp::CodeLens>> {
         let at = self.at(&params.text_document.uri)?;
-        let (span, title) = skill_note(&at.project.workspace, at.document()?.0)?;
+        let (span, title) = own_note(&at.project.workspace, at.document()?.0)?;
         let command =
             lsp::Command::new(title, SHOW_ROUTES.into(), Some(vec![json!(params.text_document.uri)]));
         Some(vec![lsp::CodeLens { range: at.range(span), command: Some(command), data: None }])
@@ -103,7 +107,7 @@ impl Server {
 
         // An editor with lenses shows the same words in one.
         let own = (!self.client.shows_lenses)
-            .then(|| skill_note(&at.project.workspace, id))
+            .then(|| own_note(&at.project.workspace, id))
             .flatten()
             .filter(|(span, _)| span.touches(within));
 
@@ -115,8 +119,11 @@ impl Server {
     }
 }
 
-fn skill_note(workspace: &Workspace, id: FileId) -> Option<(Span, String)> {
-    let (span, note) = annotations::of_skill(&workspace.view(), id)?;
+fn own_note(workspace: &Workspace, id: FileId) -> Option<(Span, String)> {
+    let view = workspace.view();
+    let Some((span, note)) = annotations::of_skill(&view, id) else {
+        return annotations::of_entity(&view, id);
+    };
     Some((span, format!("{note} · {}", audit::headline(&audit::of(workspace, id)?))))
 }
 
@@ -144,6 +151,7 @@ fn flat_symbols(at: &At, uri: &lsp::Url, entries: &[Entry], container: &str) -> 
 fn symbol_kind(kind: Kind) -> SymbolKind {
     match kind {
         Kind::Skill => SymbolKind::MODULE,
+        Kind::Entity => SymbolKind::CLASS,
         Kind::Key => SymbolKind::PROPERTY,
         Kind::Section => SymbolKind::NAMESPACE,
         Kind::Route => SymbolKind::FUNCTION,

@@ -77,7 +77,7 @@ export const steps = {
     await code.rename("go-back");
 
     const preview = page.locator(".bulk-edit-panel");
-    await preview.getByText("Mentions that may not mean the skill").waitFor();
+    await preview.getByText("Mentions that may mean something else").waitFor();
     await preview.getByRole("button", { name: "Apply" }).click();
 
     await until(() => {

@@ -1,10 +1,11 @@
 //! The short notes that code lenses and inlay hints both show.
 
 use super::cost::{Cost, about};
+use super::entities;
 use analysis::facts::resolver::Route;
 use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
-use syntax::text::{Span, counted};
+use syntax::text::{Span, counted, excerpt};
 
 /// For a skill: its routes and its cost, at its name.
 pub fn of_skill(view: &View, id: FileId) -> Option<(Span, String)> {
@@ -16,6 +17,17 @@ pub fn of_skill(view: &View, id: FileId) -> Option<(Span, String)> {
         count => counted(count, "route"),
     };
     Some((skill.anchor, format!("{routes} · {}", Cost::of(document))))
+}
+
+/// For a subagent or a command: what its host calls it, its callers and its cost, at its name.
+pub fn of_entity(view: &View, id: FileId) -> Option<(Span, String)> {
+    let entity = view.entities().of(id)?;
+    let (title, calls) = (excerpt(&entities::title(&entity)), counted(view.calls_of(id).len(), "reference"));
+    let tokens = about(Cost::of(view.document(id)?).loaded);
+    Some((
+        entities::anchor(&entity),
+        format!("{} {title} · {calls} · {tokens} tokens loaded", entity.kind.noun()),
+    ))
 }
 
 /// For a resolver: what following each route loads, at the route's end.

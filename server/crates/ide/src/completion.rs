@@ -6,7 +6,11 @@ mod data;
 mod keys;
 mod routes;
 
+use crate::entities;
+use analysis::facts::references::expects_a_subagent;
+use analysis::hosts::claude_code;
 use analysis::index::document::Document;
+use analysis::index::entities::{Entity, EntityKind};
 use analysis::index::{FileId, View, catalog};
 use analysis::rules;
 use analysis::settings;
@@ -79,16 +83,23 @@ pub fn complete(
     };
 
     let is_markdown = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+    let is_prompt =
+        indexed.is_some_and(|(_, document)| document.skill().is_some()) || cursor.entity().is_some();
     let mut found = match indexed {
         _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => {
             Some(cursor.offer(cursor.word(), rule_ids()))
         }
         _ if file == settings::FILE => data::in_settings(&cursor),
         _ if !is_markdown => data::in_data(&cursor),
-        Some((_, document)) if document.skill().is_some() && keys::is_in_frontmatter(&cursor) => {
-            keys::complete(&cursor)
+        Some(_) if expects_a_subagent(cursor.line, true) => {
+            let typed = cursor.trailing(|c| c.is_alphanumeric() || "-_:".contains(c));
+            let typed =
+                typed.strip_prefix("agent:").or(typed.strip_prefix("subagent_type:")).unwrap_or(typed);
+            let built_in = Item::values(claude_code::SUBAGENTS.iter().copied());
+            Some(cursor.offer(typed, cursor.entity_names(EntityKind::Subagent).into_iter().chain(built_in)))
         }
-        Some((_, document)) if document.skill().is_some() => body::complete(&cursor),
+        _ if is_prompt && keys::is_in_frontmatter(&cursor) => keys::complete(&cursor),
+        _ if is_prompt => body::complete(&cursor),
         Some((_, document)) if document.facts.resolver().is_some() => routes::complete(&cursor),
         _ => None,
     }?;
@@ -186,6 +197,20 @@ impl<'a> Cursor<'a> {
             }
         };
         self.skills().into_iter().map(item).collect()
+    }
+
+    /// The subagent or command that this file is.
+    fn entity(&self) -> Option<Entity<'a>> {
+        self.view.entities().of(self.indexed?.0)
+    }
+
+    /// The others of a kind, as their host calls them.
+    fn entity_names(&self, kind: EntityKind) -> Vec<Item> {
+        let mut all = entities::distinct(self.view);
+        all.retain(|entity| entity.kind == kind && self.view.path(entity.id) != self.file);
+        all.iter()
+            .map(|it| Item::new(Kind::Skill, &it.called(), &entities::description(self.view, it)))
+            .collect()
     }
 
     /// Each lane of the catalog once, with an owner.

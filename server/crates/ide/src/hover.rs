@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::cost::Cost;
+use super::entities;
 use super::overview::{self, Part};
 use super::roster::Roster;
 use super::symbols::{Symbol, owners};
@@ -23,6 +24,8 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
     let names = |skills: Vec<FileId>| listed(skills.into_iter().map(|id| code(view.title(id))).collect());
     Some(match symbol {
         Symbol::Skill(id) => skill(workspace, *id)?,
+        Symbol::Entity(id) => entity(&view, *id)?,
+        Symbol::EntityKey(key) => format!("`{}`\n\n{}", key.name, key.meaning),
         Symbol::File(_) => return None,
         Symbol::Trigger { catalog, normal } => match owners(&view, catalog, normal) {
             none if none.is_empty() => "This trigger leads to no skill here.".into(),
@@ -81,8 +84,9 @@ pub fn verdict(view: &View, file: &WorkspacePath, text: &Arc<str>, offset: usize
     let Followed { reference, verdict } =
         all.into_iter().find(|it| it.reference.span.touches(Span::at(offset)))?;
 
-    // A skill's own name needs no verdict.
-    let is_own = matches!(verdict, Verdict::Found(Target::Skill(skill)) if view.path(skill) == file);
+    // Its own name needs no verdict.
+    let is_own =
+        matches!(verdict, Verdict::Found(Target::Skill(id) | Target::Entity(id)) if view.path(id) == file);
     (!is_own).then(|| {
         (
             reference.span,
@@ -128,6 +132,29 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     }
 
     Some(format!("{page}\n- Cost: {}", Cost::of(document)))
+}
+
+fn entity(view: &View, id: FileId) -> Option<String> {
+    let entity = view.entities().of(id)?;
+    let (title, description) =
+        (plain(&entities::title(&entity)), plain(&entities::description(view, &entity)));
+    let mut page =
+        format!("**{title}**, a {} of {}\n\n{description}\n", entity.kind.noun(), entity.host.name);
+
+    let may_quote = view.document(id).is_some_and(|document| !document.is_outside());
+    let values = |key: &str| {
+        let node = entity.frontmatter.get(key).filter(|_| may_quote);
+        Vec::from_iter(node.into_iter().flat_map(|node| node.comma_separated()).map(|(value, _)| code(value)))
+    };
+    let callers = view.calls_of(id).into_iter().map(|(file, _)| code(view.path(file))).collect();
+
+    for (title, items) in [("Tools", values("tools")), ("Skills", values("skills")), ("Called from", callers)]
+    {
+        if !items.is_empty() {
+            page += &format!("\n- {title}: {}", listed(items));
+        }
+    }
+    Some(page)
 }
 
 /// `None` if it has none.

@@ -1,4 +1,4 @@
-//! Searches the whole tree for the references to a skill or a file.
+//! Searches the whole tree for the references to a skill, a subagent, a command or a file.
 
 use std::sync::Arc;
 
@@ -20,18 +20,28 @@ pub struct Mention {
     pub found: Followed<'static>,
 }
 
-/// Every name of a skill and of its copies.
+/// A skill with its copies, or a subagent or a command with its twins.
+pub fn copies_of(view: &View, id: FileId) -> Vec<FileId> {
+    if view.skill(id).is_some() { view.copies(id).to_vec() } else { view.entities().twins(id) }
+}
+
+/// Every name of a skill and of its copies, or that of a subagent or a command.
 pub fn names_of<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
+    if view.skill(id).is_none() {
+        return vec![view.entities().word(id)];
+    }
     view.copies(id).into_iter().filter_map(|copy| view.document(copy)).flat_map(Document::names).collect()
 }
 
-/// The mentions of a skill or any of its copies, its own `name` included, on the lines that have one of `names`.
-pub fn of_skill(workspace: &Workspace, id: FileId, names: &[&str]) -> Vec<Mention> {
+/// The mentions of anything in [`copies_of`], its own `name` included, on the lines that have one of `names`.
+pub fn of(workspace: &Workspace, id: FileId, names: &[&str]) -> Vec<Mention> {
     let view = workspace.view();
-    let copies = view.copies(id);
+    let copies = copies_of(&view, id);
 
     let mut all = everywhere(workspace, names, |_| false);
-    all.retain(|mention| mention.found.skill(&view).is_some_and(|skill| copies.contains(&skill)));
+    all.retain(|mention| {
+        mention.found.skill(&view).or(mention.found.entity()).is_some_and(|it| copies.contains(&it))
+    });
     all
 }
 

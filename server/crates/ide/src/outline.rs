@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::entities;
 use analysis::facts::resolver::Evidence;
 use analysis::index::document::Document;
 use analysis::index::{FileId, View};
@@ -16,6 +17,7 @@ const MAX_MATCHES: usize = 200;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Skill,
+    Entity,
     Key,
     Section,
     Route,
@@ -47,15 +49,13 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
         .collect();
 
     if let Some(frontmatter) =
-        document.skill().map(|skill| &skill.frontmatter).filter(|frontmatter| !frontmatter.fields.is_empty())
+        frontmatter_of(document).filter(|it| !it.fields.is_empty() && it.span.end() > 0)
     {
-        flat.push(entry(
-            Kind::Skill,
-            &document.folder_name,
-            "frontmatter",
-            Span::new(0, frontmatter.span.end()),
-            Span::at(0),
-        ));
+        let name = match document.skill() {
+            Some(_) => &document.folder_name,
+            None => frontmatter.text("name").unwrap_or(document.path.file_name()),
+        };
+        flat.push(entry(Kind::Skill, name, "frontmatter", Span::new(0, frontmatter.span.end()), Span::at(0)));
         for field in &frontmatter.fields {
             let span = Span::new(field.key_span.start(), field.value.span.end().max(field.key_span.end()));
             flat.push(entry(Kind::Key, &field.key, field.value.text().unwrap_or(""), span, field.key_span));
@@ -78,6 +78,10 @@ pub fn outline(document: &Document, text: &str) -> Vec<Entry> {
     let mut top = Vec::new();
     flat.into_iter().for_each(|entry| nest(&mut top, entry));
     top
+}
+
+fn frontmatter_of(document: &Document) -> Option<&frontmatter::Frontmatter> {
+    document.skill().map(|skill| &skill.frontmatter).or(document.facts.page())
 }
 
 fn nest(siblings: &mut Vec<Entry>, entry: Entry) {
@@ -125,7 +129,7 @@ pub fn selections(
     word: Option<Span>,
 ) -> Vec<Span> {
     let blocks = tree.around(offset).into_iter().map(|(_, span)| trimmed(span, text));
-    let fields = document.skill().into_iter().flat_map(|skill| &skill.frontmatter.fields);
+    let fields = frontmatter_of(document).into_iter().flat_map(|frontmatter| &frontmatter.fields);
     let keys = fields
         .flat_map(|field| [field.value.span, Span::new(field.key_span.start(), field.value.span.end())]);
     let mut spans: Vec<Span> =
@@ -152,7 +156,7 @@ pub struct Match {
     pub span: Span,
 }
 
-/// The skills and triggers that hold every word of the query.
+/// The skills, subagents, commands and triggers that hold every word of the query.
 pub fn search(view: &View, query: &str) -> Vec<Match> {
     let query = normalize(query);
     let matches = |normal: &str| query.split(' ').all(|word| normal.contains(word));
@@ -165,6 +169,16 @@ pub fn search(view: &View, query: &str) -> Vec<Match> {
         skill: id,
         file: id,
         span: skill.anchor,
+    });
+
+    let entities =
+        entities::distinct(view).into_iter().filter(|entity| matches(&normalize(&entity.called())));
+    let entities = entities.map(|entity| Match {
+        kind: Kind::Entity,
+        name: excerpt(&entities::title(&entity)),
+        skill: entity.id,
+        file: entity.id,
+        span: entities::anchor(&entity),
     });
 
     let triggered = skills()
@@ -181,5 +195,5 @@ pub fn search(view: &View, query: &str) -> Vec<Match> {
                 span: trigger.span,
             })
         });
-    named.chain(triggered).take(MAX_MATCHES).collect()
+    named.chain(entities).chain(triggered).take(MAX_MATCHES).collect()
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Place;
 use super::mentions::{self, Mention};
+use super::{Place, entities};
 use analysis::disk::Presence;
 use analysis::facts::fields::{self, Key};
 use analysis::facts::filing::folder_of;
@@ -16,12 +16,24 @@ use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 #[derive(Clone)]
 pub enum Symbol {
     Skill(FileId),
+    /// A subagent or a command.
+    Entity(FileId),
     File(WorkspacePathBuf),
-    Trigger { catalog: WorkspacePathBuf, normal: Box<str> },
-    Lane { catalog: WorkspacePathBuf, normal: Box<str> },
+    Trigger {
+        catalog: WorkspacePathBuf,
+        normal: Box<str>,
+    },
+    Lane {
+        catalog: WorkspacePathBuf,
+        normal: Box<str>,
+    },
     Key(&'static Key),
+    EntityKey(&'static Key),
     Agent(String),
-    FilingFolder { catalog: WorkspacePathBuf, folder: String },
+    FilingFolder {
+        catalog: WorkspacePathBuf,
+        folder: String,
+    },
 }
 
 /// In the order to prefer them where they overlap.
@@ -64,9 +76,17 @@ fn near(view: &View, file: &WorkspacePath, text: &Arc<str>, lines: Span) -> Vec<
         found.extend(skill.page_writes.iter().map(|write| (write.span, folder(folder_of(&write.path)))));
     }
 
+    if let Some(entity) = indexed.and_then(|(id, _)| view.entities().of(id)) {
+        let known = |name: &str| entities::keys(&entity).iter().find(|key| key.name == name);
+        let fields = entity.frontmatter.fields.iter();
+        found
+            .extend(fields.filter_map(|field| Some((field.key_span, Symbol::EntityKey(known(&field.key)?)))));
+    }
+
     let mentioned = view.referrer_at(file, text.clone()).found_in(&[lines]).into_iter().filter_map(|found| {
         let symbol = match (found.skill(view), found.verdict) {
             (Some(skill), _) => Symbol::Skill(skill),
+            (None, Verdict::Found(Target::Entity(id))) => Symbol::Entity(id),
             (None, Verdict::Found(Target::Path { file, .. })) if view.probe(&file) == Presence::File => {
                 Symbol::File(file)
             }
@@ -109,6 +129,9 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
             let real = view.document(*id).and_then(|document| view.document_at(document.real_inside()?));
             Vec::from_iter(anchor(real.unwrap_or(*id)))
         }
+        Symbol::Entity(id) => Vec::from_iter(
+            view.entities().of(*id).map(|it| Place::new(view.path(*id), entities::anchor(&it))),
+        ),
         Symbol::File(file) => vec![Place::new(file, Span::at(0))],
         Symbol::Trigger { catalog, normal } => {
             owners(view, catalog, normal).into_iter().filter_map(anchor).collect()
@@ -128,7 +151,7 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
                 agent.and_then(|agent| Some(Place::new(view.path(*agent.files.first()?), Span::at(0)))),
             )
         }
-        Symbol::Key(_) => Vec::new(),
+        Symbol::Key(_) | Symbol::EntityKey(_) => Vec::new(),
     }
 }
 
@@ -136,8 +159,8 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
     let view = workspace.view();
     let place = |mention: &Mention| Place::new(&mention.file, mention.found.reference.span);
     let mut places: Vec<Place> = match symbol {
-        Symbol::Skill(id) => {
-            mentions::of_skill(workspace, *id, &mentions::names_of(&view, *id)).iter().map(place).collect()
+        Symbol::Skill(id) | Symbol::Entity(id) => {
+            mentions::of(workspace, *id, &mentions::names_of(&view, *id)).iter().map(place).collect()
         }
         Symbol::File(target) => {
             let leads_there = |mention: &&Mention| matches!(&mention.found.verdict, Verdict::Found(Target::Path { file, .. }) if file == target);
@@ -176,12 +199,17 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
             let naming = entries.filter(|(_, (listed, _))| listed.eq_ignore_ascii_case(name));
             naming.map(|(document, (_, span))| Place::new(&document.path, span)).collect()
         }
-        Symbol::Key(_) => Vec::new(),
+        Symbol::Key(_) | Symbol::EntityKey(_) => Vec::new(),
     };
 
     if let (Symbol::Skill(id), false) = (symbol, with_declaration) {
         let declarations: Vec<Place> =
             view.copies(*id).into_iter().flat_map(|copy| definition(&view, &Symbol::Skill(copy))).collect();
+        places.retain(|place| !declarations.contains(place));
+    }
+
+    if matches!(symbol, Symbol::Entity(_)) && !with_declaration {
+        let declarations = definition(&view, symbol);
         places.retain(|place| !declarations.contains(place));
     }
 

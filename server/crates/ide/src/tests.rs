@@ -1,6 +1,7 @@
 //! Tests of answers and edits on small trees in memory.
 
 mod add_route;
+mod entities;
 mod fixes;
 mod harm;
 mod ide;

@@ -38,6 +38,32 @@ impl Key {
     }
 }
 
+/// Those of a subagent of Claude Code. Its commands take a skill's keys.
+#[rustfmt::skip]
+pub const SUBAGENT_KEYS: &[Key] = &[
+    own("name", "The name by which the subagent is called, whatever its file's name is."),
+    own("description", "When to hand work to the subagent, which is what a model picks it by."),
+    own("tools", "The only tools that the subagent may use. Without this key it gets them all."),
+    own("disallowedTools", "The tools that the subagent may not use."),
+    own("model", "The model that runs the subagent, or `inherit`.").one_of(&["inherit", "sonnet", "opus", "haiku"]),
+    own("effort", "How hard the model reasons.").one_of(&["low", "medium", "high", "xhigh", "max"]),
+    own("skills", "The skills that are loaded whole when the subagent starts."),
+    own("permissionMode", "How the subagent asks for permission.")
+        .one_of(&["default", "acceptEdits", "dontAsk", "bypassPermissions", "plan"]),
+    own("maxTurns", "How many turns the subagent may take."),
+    own("mcpServers", "The MCP servers that the subagent may use."),
+    own("hooks", "Hooks that run only while the subagent does."),
+    own("memory", "Where the subagent keeps notes between conversations.").one_of(&["user", "project", "local"]),
+    own("background", "Whether the subagent always runs in the background.").one_of(&["true", "false"]),
+    own("isolation", "With `worktree`, the subagent works in a git work tree of its own.").one_of(&["worktree"]),
+    own("color", "The colour in which the subagent is shown.")
+        .one_of(&["red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"]),
+];
+
+const fn own(name: &'static str, meaning: &'static str) -> Key {
+    key(name, Shape::Any, meaning)
+}
+
 pub const DESCRIPTION_LIMIT: usize = 1024;
 
 // The grammar's test finds each name by the text that opens its entry.

@@ -1,5 +1,5 @@
-//! The scanner of references: whatever in a file points at a skill, a file or a heading, before anyone has looked
-//! where it leads. `index::references` does that.
+//! The scanner of references: whatever in a file points at a skill, a subagent, a command, a file or a heading,
+//! before anyone has looked where it leads. `index::references` does that.
 //!
 //! A file's facts keep the references that could become findings. [`words`] and [`exact`] give the rest, which
 //! count only if they resolve, for the lines that somebody asks about.
@@ -13,6 +13,7 @@ mod lists;
 pub mod manifests;
 mod paths;
 pub mod sources;
+mod subagents;
 pub mod wording;
 pub mod words;
 
@@ -25,6 +26,7 @@ use syntax::text::{Span, path};
 
 pub use keys::{SUCCESSOR_KEYS, takes_skills};
 pub use paths::after_skill_variable;
+pub use subagents::is_expected_after as expects_a_subagent;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct References {
@@ -83,12 +85,16 @@ pub enum Form {
     Related,
     /// Under `skills` in a subagent's frontmatter.
     Preload,
+    /// Under `agent`, beside `context: fork`.
+    Fork,
     /// In a list or table whose heading says that it holds skills.
     TitledItem,
     /// In any other list or table of names.
     Item,
     /// `Skill(steep)`.
     Call,
+    /// `subagent_type: taster`.
+    Dispatch,
     /// `kitchen:steep`.
     Prefixed,
     /// `Use $steep`.
@@ -97,6 +103,8 @@ pub enum Form {
     OwnPrompt,
     /// "Run `/steep`", or "invoke the steep skill".
     Told,
+    /// "Dispatch the `taster` agent", or `@agent-taster`.
+    Delegated,
     /// A skill's own `name` or title, a link's label, or a value in a lane matrix, a fixture or a setting.
     Value,
     /// The skill's folder in an installed path. The qualifier is a file that the skill must have for it to count.
@@ -107,7 +115,9 @@ pub enum Form {
     Slash,
     /// "The `steep` skill".
     Described,
-    /// A word that is a skill's name.
+    /// "The `taster` agent".
+    DescribedAgent,
+    /// A word that is the name of a skill, a subagent or a command.
     Word,
 }
 
@@ -124,10 +134,14 @@ impl Form {
         self <= Form::Assets
     }
 
+    pub fn is_for_a_subagent(self) -> bool {
+        matches!(self, Form::Fork | Form::Dispatch | Form::Delegated | Form::DescribedAgent)
+    }
+
     /// Whether it is a reference by its form. A loose one may be only a word, so it is a finding only on
     /// evidence, and is rewritten only if the user says so.
     pub fn is_firm(self) -> bool {
-        !matches!(self, Form::FileName | Form::Slash | Form::Described | Form::Word)
+        !matches!(self, Form::FileName | Form::Slash | Form::Described | Form::DescribedAgent | Form::Word)
     }
 }
 
@@ -135,6 +149,7 @@ impl References {
     pub fn in_markdown(text: &str, head: &Frontmatter, body: &Markdown, is_subagent: bool) -> References {
         let mut references = paths::find(text, head.body_start, body, |_| true);
         references.all.append(&mut keys::find(head, is_subagent));
+        references.all.extend(subagents::forked_into(head));
         references.all.append(&mut lists::find(text, head.body_start, body));
 
         // An entry of a list may be written as a call.

@@ -81,3 +81,12 @@ pub const IN_EXTENSIONS: &[Home] = &[
     home("gemini", Subagent, ["agents", ".md"], Naming::Key, ""),
     home("gemini", Command, ["commands", ".toml"], Naming::Path, ":"),
 ];
+
+/// The subagents that OpenCode, Gemini CLI, Codex and Cursor bring along, and former ones of Claude Code.
+const OTHER_SUBAGENTS: &str = "build general codebase_investigator cli_help generalist default explorer worker \
+    generalPurpose shell browser bash output-style-setup";
+
+pub fn is_built_in_subagent(name: &str) -> bool {
+    let mut all = super::claude_code::SUBAGENTS.iter().copied().chain(OTHER_SUBAGENTS.split_whitespace());
+    all.any(|known| known.eq_ignore_ascii_case(name))
+}

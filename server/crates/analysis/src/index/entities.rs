@@ -96,6 +96,26 @@ impl<'a> Entities<'a> {
         })
     }
 
+    /// The last part of its name, which is what a reference spells and a rename changes.
+    pub fn word(&self, id: FileId) -> &'a str {
+        let declared = self.of(id).and_then(|entity| entity.name_span.and(entity.frontmatter.text("name")));
+        last_part(declared.unwrap_or_else(|| stem(self.path(id))))
+    }
+
+    /// Itself, the links to it, and what its project has under the same name for other hosts.
+    pub fn twins(&self, id: FileId) -> Vec<FileId> {
+        let Some(entity) = self.of(id) else { return Vec::new() };
+        let real = |id: FileId| self.document(id).and_then(Document::real_inside);
+
+        let is_twin = |other: &Entity| {
+            let is_a_port = other.owner == entity.owner
+                && other.host.id != entity.host.id
+                && (other.kind, other.name.replace('/', ":")) == (entity.kind, entity.name.replace('/', ":"));
+            other.id == id || is_a_port || real(id).is_some_and(|file| real(other.id) == Some(file))
+        };
+        self.named(self.word(id)).filter(|&other| self.of(other).is_some_and(|it| is_twin(&it))).collect()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = FileId> {
         self.subjects(Topic::Entities, ()).filter(|&id| self.of(id).is_some())
     }

@@ -3,6 +3,7 @@
 
 mod anchors;
 mod anywhere;
+mod entities;
 mod names;
 mod nearest;
 mod paths;
@@ -14,6 +15,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::document::Document;
+use super::entities::Entity;
 use super::key::Topic;
 use super::{FileId, View};
 use crate::facts::Kind;
@@ -41,18 +43,34 @@ pub struct Referrer<'v, 'a> {
     /// Read only once a target has proved to be absent. `None` if the file has changed since its facts were read.
     text: OnceCell<Option<Arc<str>>>,
     body: OnceCell<Markdown>,
+    /// Gathered only once a name has proved to be absent.
+    entities: OnceCell<Vec<Entity<'a>>>,
 }
 
 impl<'a> View<'a> {
     pub fn referrer(&self, id: FileId) -> Referrer<'_, 'a> {
         let indexed = self.document(id).map(|document| (id, document));
-        Referrer { view: self, file: self.path(id), indexed, text: OnceCell::new(), body: OnceCell::new() }
+        Referrer {
+            view: self,
+            file: self.path(id),
+            indexed,
+            text: OnceCell::new(),
+            body: OnceCell::new(),
+            entities: OnceCell::new(),
+        }
     }
 
     /// For a file that the index may not read. `text` is what it holds now.
     pub fn referrer_at(&self, file: &'a WorkspacePath, text: Arc<str>) -> Referrer<'_, 'a> {
         let indexed = self.document_at(file).and_then(|id| Some((id, self.document(id)?)));
-        Referrer { view: self, file, indexed, text: Some(text).into(), body: OnceCell::new() }
+        Referrer {
+            view: self,
+            file,
+            indexed,
+            text: Some(text).into(),
+            body: OnceCell::new(),
+            entities: OnceCell::new(),
+        }
     }
 
     /// The files with a reference that is spelled like this name, whether or not it leads anywhere.
@@ -72,6 +90,26 @@ impl<'a> View<'a> {
         files.dedup();
         files.retain(|&file| self.copies(file)[0] == file && !is_own(file) && refers(file));
         files
+    }
+
+    /// Where other files firmly name a subagent or a command, in order.
+    pub fn calls_of(&self, entity: FileId) -> Vec<(FileId, Span)> {
+        let twins = self.entities().twins(entity);
+        let files = self.referrers(self.entities().word(entity));
+        let files = files.filter(|file| self.copies(*file)[0] == *file && !twins.contains(file));
+
+        let mut calls = Vec::new();
+        for file in files {
+            let names = self.referrer(file).followed_names().into_iter();
+            let names = names.filter(|it| {
+                it.reference.form.is_firm() && it.entity().is_some_and(|id| twins.contains(&id))
+            });
+            calls.extend(names.map(|it| (file, it.reference.span)));
+        }
+
+        calls.sort_by_key(|&(file, span)| (self.path(file), span));
+        calls.dedup();
+        calls
     }
 }
 
@@ -177,6 +215,11 @@ impl<'a> Followed<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The subagent or command that it names.
+    pub fn entity(&self) -> Option<FileId> {
+        if let Verdict::Found(Target::Entity(id)) = self.verdict { Some(id) } else { None }
     }
 
     pub fn is_missing(&self) -> bool {

@@ -1,4 +1,4 @@
-//! `unknown-skill`: a reference names a skill that does not exist.
+//! `unknown-skill`: a reference names a skill, a subagent or a command that does not exist.
 
 use super::context::{Context, code};
 use super::shared_cause;
@@ -18,7 +18,9 @@ The skill was renamed or removed, and the agent is still sent to it. Names are c
 `related_skills` and a subagent's `skills`, in lists and tables of skills, in lane matrices, and in calls such as
 `Skill(agenda)`, `office:agenda` and `$agenda`. [References](references.md) has the details.
 
-A name may also be that of a subagent or a command. A list is checked where enough of it resolves, or it is the
+A name may also be that of a subagent or a command. The one in `subagent_type`, or in `agent` beside `context: fork`,
+must be a subagent's. It is reported if it is a near miss or a skill's, or if the project or plugin keeps subagents of its
+own. A list is checked where enough of it resolves, or it is the
 catalog's own index. A name in prose, such as `/agenda`, is reported only where it is a near miss. Run
 `skillsight check --explain FILE` to see why a name is or is not reported.",
     example: Some(Example {
@@ -53,6 +55,8 @@ description: Lists the day's meetings.
     check: Check::File(check),
 };
 
+const CORRECT_IT: &str = "Correct or remove the name, or list it under `external` in the settings.";
+
 fn check(cx: &mut Context) {
     if let Some(skill) = cx.document.skill() {
         check_matrix(cx, skill);
@@ -63,6 +67,8 @@ fn check(cx: &mut Context) {
         let reference = &name.reference;
         let effect = match reference.form {
             Form::Preload => "the subagent starts without it",
+            Form::Fork => "it does not run in that subagent",
+            Form::Dispatch | Form::Delegated => "the work cannot be handed over",
             Form::Call | Form::Prefixed | Form::Dollar | Form::OwnPrompt | Form::Told => "the call fails",
             _ => "whoever looks for it finds nothing",
         };
@@ -72,6 +78,19 @@ fn check(cx: &mut Context) {
                 let own = view.plugins_of(*skill).next().unwrap_or_default();
                 let advice = format!("Write {}.", code(&format!("{own}:{}", reference.text)));
                 (format!("is not in the plugin {}", code(plugin)), advice, None)
+            }
+            (Verdict::Missing(Evidence::OnlyASkill(_)), _) => {
+                let advice = "Name a subagent, and have it load the skill.";
+                ("is a skill and not a subagent".into(), advice.into(), None)
+            }
+            (Verdict::Missing(Evidence::NearEntity(near)), _) => {
+                let (noun, word) =
+                    (view.entities().of(*near).map_or("", |it| it.kind.noun()), view.entities().word(*near));
+                let hint = Some(FixHint::Respell(word.into()));
+                (format!("is the name of no {noun} here"), format!("Did you mean {}?", code(word)), hint)
+            }
+            _ if reference.form.is_for_a_subagent() => {
+                ("is no subagent here".into(), CORRECT_IT.into(), None)
             }
             _ => {
                 let (advice, hint) = advice(view, id, &reference.text);
@@ -94,7 +113,7 @@ fn is_unknown(view: &View, file: FileId, name: &Followed) -> bool {
 
 fn advice(view: &View, id: FileId, name: &str) -> (String, Option<FixHint>) {
     let Some(nearest) = view.referrer(id).skill_named_like(name).map(|skill| view.label(skill)) else {
-        return ("Correct or remove the name, or list it under `external` in the settings.".into(), None);
+        return (CORRECT_IT.into(), None);
     };
 
     let hint =

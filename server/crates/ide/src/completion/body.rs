@@ -1,8 +1,9 @@
-//! In a skill's text: its own files, other skills, and the cells of a lane matrix.
+//! In the text of a skill, a subagent or a command: a skill's own files, slash commands, and the cells of a lane matrix.
 
 use super::{Completions, Cursor, Item, Kind};
 use crate::overview::bundled_files;
 use analysis::facts::lanes::matrix_columns;
+use analysis::index::entities::EntityKind;
 use syntax::parse::table::{self, Table};
 use syntax::parse::tree::Block;
 use syntax::text::{Span, WorkspacePath, path};
@@ -31,7 +32,8 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
         let is_command = !in_code
             && !typed[1..].contains('/')
             && (before.is_empty() || before.ends_with(|c: char| " `(".contains(c) || !c.is_ascii()));
-        return is_command.then(|| cursor.offer(&typed[1..], cursor.skill_names()));
+        let names = || cursor.skill_names().into_iter().chain(cursor.entity_names(EntityKind::Command));
+        return is_command.then(|| cursor.offer(&typed[1..], names()));
     }
 
     let spelled = |file: &WorkspacePath| {

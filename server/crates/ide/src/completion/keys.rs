@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Completions, Cursor, Item, Kind};
+use crate::entities;
 use analysis::facts::fields::{self, Shape};
 use analysis::facts::references::takes_skills;
+use analysis::hosts::claude_code;
 use syntax::parse::tree::Block;
 use syntax::text::lines::{line_end, lines};
 use syntax::text::{pattern, without_bom};
@@ -19,14 +21,18 @@ pub(super) fn is_in_frontmatter(cursor: &Cursor) -> bool {
 
 pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let (_, document) = cursor.indexed?;
-    let frontmatter = &document.skill()?.frontmatter;
+    let (frontmatter, known, name) = match cursor.entity() {
+        Some(entity) => {
+            (entity.frontmatter, entities::keys(&entity), cursor.file.file_name().trim_end_matches(".md"))
+        }
+        None => (&document.skill()?.frontmatter, fields::KEYS, &*document.folder_name),
+    };
     let word = cursor.word();
 
     if word.len() == cursor.line.len() && !word.starts_with('-') {
         let has_colon = cursor.text[cursor.offset..line_end(cursor.text, cursor.offset)].contains(':');
         let whole = [word, cursor.rest(word)].concat();
-        let absent =
-            fields::KEYS.iter().filter(|key| key.name == whole || frontmatter.field(key.name).is_none());
+        let absent = known.iter().filter(|key| key.name == whole || frontmatter.field(key.name).is_none());
         let item = |key: &fields::Key| Item {
             insert: (!has_colon).then(|| format!("{}: ", key.name)),
             ..Item::new(Kind::Key, key.name, key.meaning)
@@ -38,7 +44,10 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let key =
         above.iter().rev().find_map(|line| pattern!(r"^\s*([\w-]+)\s*:").captures(line))?.get(1)?.as_str();
     let items = match key {
-        "name" => Item::values([&*document.folder_name]),
+        "name" => Item::values([name]),
+        "tools" | "disallowedTools" | "allowed-tools" | "disallowed-tools" if !known.is_empty() => {
+            Item::values(claude_code::TOOLS.iter().copied())
+        }
         "blocks" | "lanes" => return Some(cursor.offer(cursor.lane(), cursor.lanes())),
         "applies-to" => Item::values(agents(cursor)),
         "writes_to" => {
@@ -52,7 +61,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
                 .collect()
         }
         _ if takes_skills(key) => cursor.skill_names(),
-        _ => match fields::known(key)? {
+        _ => match known.iter().find(|known| known.name == key).or_else(|| fields::known(key))? {
             known if known.shape == Shape::Boolean => Item::values(["true", "false"]),
             known => Item::values(known.values.iter().copied()),
         },

@@ -61,7 +61,7 @@ impl Offer {
     pub fn try_build(self, workspace: &Workspace) -> Result<Fix, RenameError> {
         let operations = match self.rest {
             None => return Ok(self.fix),
-            Some(Rest::Rename(id, new)) => rename::skill(workspace, id, &new)?,
+            Some(Rest::Rename(id, new)) => rename::plan(workspace, id, &new)?,
             Some(Rest::DropName(id, old)) => rename::spread(
                 workspace,
                 rename::name_edits(workspace, id, &[&old], workspace.view().label(id)),

@@ -1,5 +1,6 @@
-//! Renames a skill or a lane as one edit.
+//! Renames a skill, a subagent, a command or a lane as one edit.
 
+mod entity;
 mod leftovers;
 
 use super::edit::Operation;
@@ -41,8 +42,12 @@ pub enum RenameError {
     SideEffect(#[from] SideEffect),
 }
 
-pub fn skill(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operation>, RenameError> {
-    let moves = moves_for(workspace, id, new)?;
+/// For a skill, a subagent or a command.
+pub fn plan(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Operation>, RenameError> {
+    let moves = match workspace.view().entities().of(id) {
+        Some(entity) => entity::moves_for(workspace, &entity, new)?,
+        None => moves_for(workspace, id, new)?,
+    };
     let mut old = mentions::names_of(&workspace.view(), id);
     let mut operations = name_edits(workspace, id, &old, new);
 
@@ -98,6 +103,10 @@ fn moves_for(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Move>, 
 pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let view = workspace.view();
     let mut operations = edits_for(workspace, moves);
+    for (id, new) in moves.iter().filter_map(|each| entity::renamed_by(&view, each)) {
+        operations.extend(name_edits(workspace, id, &[view.entities().word(id)], new));
+    }
+
     for (from, to) in moves.iter().map(|(from, to)| (from, to.file_name())) {
         let renamed =
             view.skill_in(from).filter(|&id| view.label(id) != to && check_name(&view, id, to).is_ok());
@@ -247,20 +256,21 @@ fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
     }
 }
 
-/// Rewrites each firm reference to the skill by one of the `old` names.
+/// Rewrites each firm reference to it by one of the `old` names.
 pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
     let view = workspace.view();
-    let edit = |Mention { file, found, .. }: Mention| {
+    let edit = |Mention { file, text, found }: Mention| {
         let span = found.reference.span;
-        let skill = view.document_at(&file).and_then(|id| view.skill(id));
-        let is_bare_yaml =
-            skill.and_then(|(_, skill)| skill.frontmatter.get("name")).is_some_and(|it| it.span == span);
+        let facts = view.document_at(&file).and_then(|id| view.document(id)).map(|document| &document.facts);
+        let head = facts.and_then(|facts| facts.skill().map(|skill| &skill.frontmatter).or(facts.page()));
+        let is_bare_yaml = head.and_then(|head| head.get("name")).is_some_and(|it| it.span == span)
+            && !text[..span.start()].ends_with(['"', '\'']);
         Operation::Edit { file, span, text: if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() } }
     };
     namings(workspace, id, old, new).filter(|it| it.found.reference.form.is_firm()).map(edit).collect()
 }
 
-/// The edits to words that may or may not mean the skill, which [`skill`] leaves for the user to confirm.
+/// The edits to words that may or may not mean it, which [`plan`] leaves for the user to confirm.
 pub fn loose_edits(workspace: &Workspace, id: FileId, new: &str) -> Vec<Operation> {
     let old = mentions::names_of(&workspace.view(), id);
     let loose = namings(workspace, id, &old, new)
@@ -299,7 +309,7 @@ pub fn places(workspace: &Workspace, edits: &[Operation], operations: &[Operatio
 }
 
 fn namings(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> impl Iterator<Item = Mention> {
-    mentions::of_skill(workspace, id, old).into_iter().filter(move |mention| {
+    mentions::of(workspace, id, old).into_iter().filter(move |mention| {
         let reference = &mention.found.reference;
         reference.form.is_name()
             && *reference.text != *new

@@ -86,7 +86,7 @@ fn each_firm_reference_is_renamed_and_nothing_else_is() {
     let before = tree.findings().len();
     let workspace = tree.open(Mode::Once);
     tree.carry_out(
-        &rename::skill(
+        &rename::plan(
             &workspace,
             workspace.view().skill_in(WorkspacePath::new("skills/room-list")).unwrap(),
             "spaces",
@@ -109,7 +109,7 @@ fn copies_are_renamed_together() {
     ));
     let workspace = tree.open(Mode::Once);
     tree.carry_out(
-        &rename::skill(&workspace, workspace.view().skill_in(WorkspacePath::new("p/skills/a")).unwrap(), "c")
+        &rename::plan(&workspace, workspace.view().skill_in(WorkspacePath::new("p/skills/a")).unwrap(), "c")
             .unwrap(),
     );
 
@@ -125,7 +125,7 @@ fn a_copy_with_other_line_endings_is_renamed_too() {
 
     let workspace = tree.open(Mode::Once);
     let skill = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
-    tree.carry_out(&rename::skill(&workspace, skill, "c").unwrap());
+    tree.carry_out(&rename::plan(&workspace, skill, "c").unwrap());
 
     assert_eq!(
         tree.read("plugin/skills/c/SKILL.md"),
@@ -138,7 +138,7 @@ fn a_refusal_gives_its_reason() {
     let tree = Tree::new("-- skills/a/ --\n-- skills/work/b/ --\n-- skills/notes/x.md --");
     let workspace = tree.open(Mode::Once);
     let refusal = |folder, new| {
-        rename::skill(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
+        rename::plan(&workspace, workspace.view().skill_in(folder).unwrap(), new).unwrap_err().to_string()
     };
 
     assert!(refusal(WorkspacePath::new("skills/a"), "../Up").contains("capital"));
@@ -216,7 +216,7 @@ high water
     let workspace = tree.open(Mode::Once);
     let skill = workspace.view().skill_in(WorkspacePath::new("skills/tides")).unwrap();
 
-    tree.carry_out(&rename::skill(&workspace, skill, "almanac").unwrap());
+    tree.carry_out(&rename::plan(&workspace, skill, "almanac").unwrap());
 
     for folder in [".claude/skills/almanac", ".agents/skills/almanac", "current"] {
         assert!(tree.read(&format!("{folder}/SKILL.md")).contains("name: almanac"), "{folder}");

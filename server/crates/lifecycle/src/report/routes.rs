@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Scope;
 use super::skills::{Reach, Skills};
 use super::widgets::{Tone, badge, section};
+use super::{Scope, others};
 use analysis::index::FileId;
 use syntax::text::{Span, WorkspacePath, counted, excerpt};
 
@@ -112,6 +112,7 @@ impl<'a> Map<'a> {
                             }
                         }
                     }
+                    (others::draw(scope, skills))
                 }
             }
         };

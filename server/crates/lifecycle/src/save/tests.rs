@@ -57,7 +57,7 @@ fn write_plan(tree: &Folder) -> Result<(), WriteError> {
     };
 
     let files = ["skills/knots/SKILL.md", "skills/knots/scripts/tie.py", "NOTES.md"].map(new);
-    writer.apply(&workspace, &files, &rename::skill(&workspace, skill, "currents").unwrap())
+    writer.apply(&workspace, &files, &rename::plan(&workspace, skill, "currents").unwrap())
 }
 
 /// Each file's text and each link's target.

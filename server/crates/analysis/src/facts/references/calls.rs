@@ -1,6 +1,6 @@
 //! The names in running text: `Skill(steep)`, `kitchen:steep`, `$steep`, `/steep` and "the steep skill".
 
-use super::{Form, Reference};
+use super::{Form, Reference, subagents};
 use syntax::parse::markdown::Markdown;
 use syntax::text::{Span, finder, path, pattern};
 
@@ -14,6 +14,7 @@ const VAGUER_VERBS: [&str; 8] = ["use", "using", "call", "via", "try", "load", "
 
 pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let mut found = skill_calls(text, start);
+    found.append(&mut subagents::find(text, start, body));
 
     for at in memchr::memchr3_iter(b':', b'$', b'/', &text.as_bytes()[start..]).map(|at| start + at) {
         found.extend(after_sign(text, at, body));
@@ -23,11 +24,17 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     }
 
     // `Skill(kitchen:steep)` is one call.
-    found.sort_by_key(|name| (name.span, name.form));
+    found.sort_by_key(|name| (name.span, !name.form.is_for_a_subagent(), name.form));
     found.dedup_by_key(|name| name.span);
     found.retain(|name| !body.in_comment(name.span.start()) && !path::is_placeholder(&name.text));
 
-    found.iter_mut().for_each(|name| name.list = if name.form < Form::Told { CALLS } else { PROSE });
+    for name in &mut found {
+        name.list = match name.form {
+            form if form.is_for_a_subagent() => subagents::LIST,
+            form if form < Form::Told => CALLS,
+            _ => PROSE,
+        };
+    }
     found.sort_by_key(|name| name.list);
     found
 }
@@ -137,7 +144,7 @@ fn plugin_before(before: &str) -> Option<&str> {
 }
 
 /// Whether the text ends by telling the agent to call what comes next.
-fn is_told(before: &str, is_distinct: bool) -> bool {
+pub(super) fn is_told(before: &str, is_distinct: bool) -> bool {
     let Some(words) = before.trim_end_matches(['`', '*']).strip_suffix(' ') else { return false };
     let words = words.trim_end_matches(" skill").trim_end_matches(" the");
     let verb = Span::new(words.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len(), words.len());

@@ -1,6 +1,6 @@
-//! The words that are a skill's name, in a file of any kind.
+//! The words that are the name of a skill, a subagent or a command, in a file of any kind.
 
-use super::{Form, Reference};
+use super::{Form, Reference, subagents};
 use crate::settings;
 use syntax::text::lines::line_at;
 use syntax::text::phrase::is_unspaced;
@@ -40,6 +40,12 @@ impl Searched<'_> {
             (&text[line.start()..span.start()], &text[span.end()..line.end().max(span.end())]);
 
         let plugin = pattern!(r"([\w-]+):$").captures(before).and_then(|found| found.get(1));
+        if subagents::is_expected_after(before, self.file.ends_with(".md"))
+            && !after.starts_with([':', '.', '='])
+        {
+            return Some(Reference::new(name, text, Form::Dispatch).qualified(plugin.map(|it| it.as_str())));
+        }
+
         let form =
             if pattern!(r"\bSkill\((?:[\w-]+:)?$").is_match(before) && after.starts_with([')', ' ', ':']) {
                 Form::Call
@@ -112,7 +118,7 @@ fn is_set_off(name: &str, before: &str, after: &str) -> bool {
         ["`", "*", "\"", "'"].iter().any(|mark| before.ends_with(mark) && after.starts_with(mark))
             || before.ends_with(['/', '$', '['])
             || before.trim_start() == "- "
-            || [" gate", " skill", "]"].iter().any(|end| after.starts_with(end));
+            || [" gate", " skill", " agent", " subagent", "]"].iter().any(|end| after.starts_with(end));
 
     !is_in_a_path && (name.contains(['-', '_']) || is_marked)
 }

@@ -26,7 +26,7 @@ impl Referrer<'_, '_> {
             Verdict::Found(Target::Path { base, file }) => {
                 base.join(&it.reference.text).is_some_and(|written| are_same(&written, file))
             }
-            _ => it.skill(self.view).is_some(),
+            _ => it.skill(self.view).or(it.entity()).is_some(),
         });
         without_overlaps(all)
     }
@@ -61,6 +61,7 @@ impl Referrer<'_, '_> {
 
         let mut all = self.routes(regions);
         all.extend(self.values());
+        all.extend(self.own_names().into_iter().flatten());
         all.extend(followed.into_iter().map(|it| owned(it.reference.into_owned(), it.verdict)));
         all.retain(|it| covers(regions, it.reference.span));
         all
@@ -86,6 +87,22 @@ impl Referrer<'_, '_> {
             )
         };
         own.map(|span| (span, id)).chain(rows).map(value).collect()
+    }
+
+    /// The `name` and the title of a subagent or a command, where they say what it is called.
+    fn own_names(&self) -> Option<Vec<Owned>> {
+        let entity = self.view.entities().of(self.indexed?.0)?;
+        let (word, wording) = (self.view.entities().word(entity.id), self.wording()?);
+
+        let name = entity.frontmatter.get("name").map(|name| name.inner().slice(wording.text));
+        let title = wording.body.headings.first().filter(|_| self.is_markdown());
+        let title = title.map(|heading| heading.title.slice(wording.text).trim_matches(['/', '`']));
+
+        let own = name.into_iter().chain(title).filter_map(|written| written.rsplit([':', '/']).next());
+        let value = |name| {
+            owned(Reference::new(name, wording.text, Form::Value), Verdict::Found(Target::Entity(entity.id)))
+        };
+        Some(own.filter(|name| *name == word).map(value).collect())
     }
 
     fn routes(&self, regions: &[Span]) -> Vec<Owned> {
@@ -146,7 +163,8 @@ impl Referrer<'_, '_> {
             triggers.filter(|it| !it.text.contains("dispatcher for")).map(|trigger| trigger.span).collect();
         triggers.sort_unstable();
 
-        let is_name = |word: &str| self.view.named(word).next().is_some();
+        let is_name =
+            |word: &str| self.view.named(word).chain(self.view.entities().named(word)).next().is_some();
         let names = regions.iter().flat_map(|&region| searched.names(region, is_name));
         let names =
             names.filter(|it| searched.text[..it.span.start()].ends_with('/') || !covers(&triggers, it.span));

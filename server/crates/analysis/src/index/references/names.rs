@@ -33,6 +33,10 @@ impl Referrer<'_, '_> {
 
     /// A list is taken to be of this tree's skills only if enough of it resolves.
     fn follow_list<'r>(&self, list: &[&'r Reference]) -> Vec<Followed<'r>> {
+        if list[0].form.is_for_a_subagent() {
+            return self.follow_subagents(list);
+        }
+
         // Most untitled lists are of other things, which one look at each name shows.
         let may_be_a_skill =
             |it: &&&Reference| it.qualifier.is_some() || self.view.named(&it.text).next().is_some();
@@ -59,9 +63,7 @@ impl Referrer<'_, '_> {
     /// The verdict on a name by itself. [`Evidence::Form`] leaves the last word to its list.
     fn follow_name(&self, reference: &Reference) -> Verdict {
         let evidence = match self.look_up(reference) {
-            Verdict::Missing(Evidence::Form) => {
-                self.slip(reference).map_or(Evidence::Form, Evidence::NearName)
-            }
+            Verdict::Missing(Evidence::Form) => self.slip(reference).unwrap_or(Evidence::Form),
             Verdict::Missing(evidence) => evidence,
             verdict => return verdict,
         };
@@ -78,9 +80,13 @@ impl Referrer<'_, '_> {
         }
     }
 
-    fn slip(&self, reference: &Reference) -> Option<FileId> {
-        let may_be_one = reference.form != Form::Item && !is_a_plain_word(reference);
-        may_be_one.then(|| self.skill_misspelt_as(&reference.text))?
+    fn slip(&self, reference: &Reference) -> Option<Evidence> {
+        if reference.form == Form::Item || is_a_plain_word(reference) {
+            return None;
+        }
+
+        let skill = self.skill_misspelt_as(&reference.text).map(Evidence::NearName);
+        skill.or_else(|| self.entity_misspelt_as(reference).map(Evidence::NearEntity))
     }
 
     fn is_meant(&self, reference: &Reference, target: &Target, tally: &Tally) -> bool {
@@ -161,10 +167,21 @@ impl Referrer<'_, '_> {
 
     /// What the tree has under a name, whatever its list and its wording.
     pub(super) fn look_up(&self, reference: &Reference) -> Verdict {
+        if reference.form.is_for_a_subagent() {
+            return self.look_up_subagent(reference);
+        }
+
         let (view, name) = (self.view, &*reference.text);
+        let entity = self.entity_called(reference).map(|id| Verdict::Found(Target::Entity(id)));
         let skill = match reference.qualifier.as_deref() {
             Some(plugin) => match self.in_plugin(plugin, name) {
-                Some(verdict) => return verdict,
+                // A skill hides a command only in its own plugin.
+                Some(Verdict::Found(Target::Skill(skill)))
+                    if view.plugins_of(skill).any(|own| own == plugin) =>
+                {
+                    return Verdict::Found(Target::Skill(skill));
+                }
+                Some(verdict) => return entity.unwrap_or(verdict),
                 None => None,
             },
             None => self.skill_called(name),
@@ -175,7 +192,7 @@ impl Referrer<'_, '_> {
 
         match skill.map(|skill| (skill, self.live_namesake(skill, name))) {
             Some((_, Some(live))) => Verdict::Found(Target::Skill(live)),
-            _ if is_other() => Verdict::Found(Target::Other),
+            _ if entity.is_some() || is_other() => entity.unwrap_or(Verdict::Found(Target::Other)),
             _ if is_external() => Verdict::Unknown(Doubt::External),
             _ if is_built_in(name) => Verdict::Unknown(Doubt::BuiltIn),
             Some((archived, None)) if !is_a_plain_word(reference) => {

@@ -17,7 +17,9 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     Skill(FileId),
-    /// A subagent, a command, a plugin or a group of skills in this tree.
+    /// A subagent or a command.
+    Entity(FileId),
+    /// A plugin, a group of skills, or a prompt that no host would find where it lies.
     Other,
     /// With the folder that the path is written from.
     Path {
@@ -36,6 +38,12 @@ pub enum Evidence {
     OtherCase(WorkspacePathBuf),
     NearFile(WorkspacePathBuf),
     NearName(FileId),
+    /// A subagent or a command has nearly this name, or has it only as its file's.
+    NearEntity(FileId),
+    /// It is dispatched as a subagent, and only this skill has the name.
+    OnlyASkill(FileId),
+    /// The project or plugin keeps its own subagents, and this is not among them.
+    OwnSubagents,
     /// The nearest heading's anchor, and whether it is only a slip away.
     NearHeading(Box<str>, bool),
     /// Others of its list lead somewhere.
@@ -43,7 +51,7 @@ pub enum Evidence {
     /// It stands in a catalog's own list of its skills, which leaves out some that are there.
     StaleIndex,
     Archived(FileId),
-    /// The skill is here, but not in the plugin that the prefix names.
+    /// It is here, but not in the plugin that the prefix names.
     OtherPlugin(FileId),
 }
 
@@ -81,9 +89,11 @@ impl Verdict {
     pub fn reason(&self, view: &View, text: &str) -> String {
         match self {
             Verdict::Found(Target::Skill(skill)) => format!("It is the skill in `{}`.", view.path(*skill)),
-            Verdict::Found(Target::Other) => {
-                "It is a subagent, a command, a plugin or a folder of skills here.".into()
+            Verdict::Found(Target::Entity(id)) => {
+                let noun = view.entities().of(*id).map_or("file", |entity| entity.kind.noun());
+                format!("It is the {noun} in `{}`.", view.path(*id))
             }
+            Verdict::Found(Target::Other) => "It is a plugin, a prompt or a folder of skills here.".into(),
             Verdict::Found(Target::Path { file, .. }) => format!("It leads to `{file}`."),
             Verdict::Found(Target::Heading) => "The page has that heading.".into(),
             Verdict::Missing(evidence) => evidence.reason(view),
@@ -117,6 +127,9 @@ impl Evidence {
             Evidence::OtherCase(file) => format!("`{file}` differs only in letter case"),
             Evidence::NearFile(file) => format!("`{file}` is nearly the same"),
             Evidence::NearName(skill) => format!("`{}` is nearly the same", view.label(*skill)),
+            Evidence::NearEntity(id) => format!("`{}` is nearly the same", view.entities().word(*id)),
+            Evidence::OnlyASkill(skill) => format!("`{}` is a skill, not a subagent", view.path(*skill)),
+            Evidence::OwnSubagents => "this project or plugin keeps its own subagents".into(),
             Evidence::NearHeading(anchor, _) => format!("the nearest heading is `#{}`", excerpt(anchor)),
             Evidence::Neighbours => "others in its list are".into(),
             Evidence::StaleIndex => "this list of the catalog leaves out skills that are".into(),
@@ -141,10 +154,10 @@ impl Doubt {
                 "Most such links on this page lead nowhere, as in a page copied from elsewhere."
             }
             Doubt::External => "The settings list it under `external`.",
-            Doubt::BuiltIn => "It is one of a host's own commands.",
+            Doubt::BuiltIn => "It is one of a host's own commands or subagents.",
             Doubt::OtherPlugin => "Its prefix names no plugin of this tree.",
             Doubt::OtherList => "Too little of its list resolves for it to be a list of this tree's skills.",
-            Doubt::OnlyAWord => "Nothing in the tree shows that a skill of this tree is meant.",
+            Doubt::OnlyAWord => "Nothing in the tree shows that one of its own is meant.",
             Doubt::Changing => "The file has changed since it was read.",
         }
     }

@@ -2,6 +2,7 @@
 
 use super::RenameError;
 use crate::fixes::edit::{Operation, edited};
+use crate::mentions;
 use analysis::disk::MAX_FILE_BYTES;
 use analysis::index::FileId;
 use analysis::index::document::Document;
@@ -20,7 +21,7 @@ pub fn require_none(
     operations: &[Operation],
 ) -> Result<(), RenameError> {
     let view = workspace.view();
-    let copies = view.copies(id).into_iter().filter_map(|copy| view.document(copy));
+    let copies = mentions::copies_of(&view, id).into_iter().filter_map(|copy| view.document(copy));
     let own = copies.filter_map(|copy| Some((copy, own_cause(workspace, copy, old, operations)?)));
 
     let others = workspace.index().documents().map(|(_, other)| other);

@@ -1,0 +1,51 @@
+// A plugin in the Skills view, F2 on its subagent, and typing in its manifest.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { until } from "../support/until.mjs";
+
+const SKILL = "skills/tide-table/SKILL.md";
+
+export function prepare({ folder }) {
+  fs.rmSync(folder.root, { recursive: true });
+  folder.write(".claude-plugin/plugin.json", '{"name": "deck"}\n');
+  folder.write("agents/pilot.md", "---\nname: pilot\ndescription: Brings the ship in.\n---\n\nSteer.\n");
+  folder.write("commands/moor-up.md", 'Call `Task(subagent_type="deck:pilot")`.\n');
+  folder.write(
+    SKILL,
+    "---\nname: tide-table\ndescription: Predicts high water.\ncontext: fork\nagent: pilot\n---\n\nA pilot boards.\n",
+  );
+}
+
+export const steps = {
+  async "shows the plugin with what it ships"({ code }) {
+    await code.expectStatus(/1 skill/);
+    await code.status.click();
+    await code.toggle(code.row(1, "plugin, 1 skill, 1 subagent, 1 command"));
+    await code.row(2, "/deck:moor-up").waitFor();
+    await code.row(2, "deck:pilot").click();
+    await code.showing("agents/pilot.md");
+  },
+
+  async "renames the subagent from a skill that forks into it"({ code, folder }) {
+    await code.open(SKILL);
+    assert.match(await code.hover(5, 10, "Brings the ship in."), /commands\/moor-up\.md/);
+    await code.goTo(5, 10);
+    await code.rename("harbour-pilot");
+
+    await until(() => {
+      assert.match(folder.read("agents/harbour-pilot.md"), /name: harbour-pilot/);
+      assert.match(folder.read("commands/moor-up.md"), /"deck:harbour-pilot"/);
+      assert.match(folder.read(SKILL), /agent: harbour-pilot\n[^]*A pilot boards/);
+    });
+    assert(!folder.has("agents/pilot.md"));
+    await code.row(2, "deck:harbour-pilot").waitFor();
+  },
+
+  async "hears of the manifest before it is saved"({ code, page }) {
+    await code.open(".claude-plugin/plugin.json");
+    await code.goTo(1, 11);
+    await page.keyboard.type("fore");
+    await code.row(2, "foredeck:harbour-pilot").waitFor();
+  },
+};
