@@ -77,7 +77,9 @@ export const steps = {
     await code.rename("go-back");
 
     const preview = page.locator(".bulk-edit-panel");
-    await preview.getByText("Mentions that may mean something else").waitFor();
+    const tick = (file) => preview.locator(".monaco-list-row", { hasText: file }).first().locator("input");
+    assert(!(await tick("NOTES.md").isChecked()));
+    assert(await tick("RESOLVER.md").isChecked());
     await preview.getByRole("button", { name: "Apply" }).click();
 
     await until(() => {

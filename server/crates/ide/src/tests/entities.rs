@@ -92,7 +92,8 @@ fn a_rename_edits_firm_references_and_offers_the_loose() {
 
     assert!(tree.read("agents/guide.md").contains("name: guide"));
     assert!(tree.read("commands/berth.md").contains("\"deck:guide\""));
-    let expected = "agent: guide\n---\nRun `/deck:berth`, then dispatch the `guide` agent. A sea-pilot boards.";
+    let expected =
+        "agent: guide\n---\nRun `/deck:berth`, then dispatch the `guide` agent. A sea-pilot boards.";
     assert!(tree.read(SKILL).contains(expected), "{}", tree.read(SKILL));
 }
 
@@ -136,7 +137,8 @@ fn completion_offers_keys_tools_and_names() {
     ] {
         let (text, blocks) = (tree.read(file), BlockTree::default());
         let offset = text.find(before).unwrap() + before.len();
-        let found = completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).unwrap();
+        let found =
+            completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).unwrap();
         assert!(found.items.iter().any(|item| item.label == label), "{before}");
     }
 }
