@@ -104,6 +104,8 @@ impl Referrer<'_, '_> {
 
         let has_neighbours = match reference.form {
             Form::Call | Form::OwnPrompt => return Verdict::Missing(Evidence::Form),
+            // Only a plugin of this tree gets this far.
+            Form::Preload if reference.qualifier.is_some() => return Verdict::Missing(Evidence::Form),
             // A plugin's tools and settings have the same prefix as its skills.
             Form::Prefixed if !name.contains('_') && (ours > 0 || is_distinct) => {
                 return Verdict::Missing(Evidence::Form);
