@@ -136,9 +136,17 @@ impl<'a> Referrer<'_, 'a> {
                 Evidence::Neighbours
             }
             None if !is_call => return Verdict::Unknown(Doubt::OnlyAWord),
+            None if self.teaches_subagents() => return Verdict::Unknown(Doubt::TeachesSkills),
             None if self.all_entities().iter().any(is_home) => Evidence::OwnSubagents,
             None => return Verdict::Unknown(Doubt::Installed),
         })
+    }
+
+    /// A page on how to write or call subagents makes up their names.
+    fn teaches_subagents(&self) -> bool {
+        let names = [self.owner().map_or("", |skill| self.view.label(skill)), self.file.file_name()];
+        let mut words = names.iter().flat_map(|name| name.split(['-', '_', '.']));
+        words.any(|word| ["agent", "subagent", "skill", "plugin"].contains(&word.trim_end_matches('s')))
     }
 
     /// Whether this file belongs to the same project or plugin.

@@ -149,7 +149,9 @@ impl Doubt {
             Doubt::Ignored => "Git ignores that path, so each user may have their own.",
             Doubt::Built => "It is in a folder that a build or a run fills.",
             Doubt::MadeInUse => "Another line of this file writes it, or tests whether it is there.",
-            Doubt::TeachesSkills => "This skill is about writing skills, so its paths may be illustrations.",
+            Doubt::TeachesSkills => {
+                "This skill is about writing skills or subagents, so this may be an illustration."
+            }
             Doubt::CopiedPage => {
                 "Most such links on this page lead nowhere, as in a page copied from elsewhere."
             }
