@@ -18,9 +18,10 @@ export function prepare({ folder }) {
 }
 
 export const steps = {
-  async "shows the plugin with what it ships"({ code }) {
+  async "shows the plugin with what it ships"({ code, page }) {
     await code.expectStatus(/1 skill/);
     await code.status.click();
+    await page.locator(".pane-header", { hasText: "demo" }).click();
     await code.toggle(code.row(1, "plugin, 1 skill, 1 subagent, 1 command"));
     await code.row(2, "/deck:moor-up").waitFor();
     await code.row(2, "deck:pilot").click();
