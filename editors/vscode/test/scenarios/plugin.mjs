@@ -47,6 +47,6 @@ export const steps = {
     await code.open(".claude-plugin/plugin.json");
     await code.goTo(1, 11);
     await page.keyboard.type("fore");
-    await code.row(2, "foredeck:harbour-pilot").waitFor();
+    await code.row(1, "foredeck").waitFor();
   },
 };
