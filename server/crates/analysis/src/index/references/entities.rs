@@ -132,11 +132,11 @@ impl<'a> Referrer<'_, 'a> {
             }
             Some(near) => Evidence::NearEntity(near),
             None if reference.qualifier.is_some() => Evidence::Form,
+            None if self.teaches_subagents() => return Verdict::Unknown(Doubt::TeachesSkills),
             None if has_neighbours && (is_call || (reference.form == Form::Delegated && is_set_off())) => {
                 Evidence::Neighbours
             }
             None if !is_call => return Verdict::Unknown(Doubt::OnlyAWord),
-            None if self.teaches_subagents() => return Verdict::Unknown(Doubt::TeachesSkills),
             None if self.all_entities().iter().any(is_home) => Evidence::OwnSubagents,
             None => return Verdict::Unknown(Doubt::Installed),
         })
