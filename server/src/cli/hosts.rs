@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::check::{locate, open};
 use analysis::hosts::{self, Host};
-use analysis::listing::Machine;
+use analysis::listing::{Machine, Shipped};
 use analysis::why;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::{self, root};
@@ -38,20 +38,21 @@ impl PluginOption {
         host: &HostOption,
     ) -> anyhow::Result<Option<&'static Host>> {
         let Some(name) = &self.plugin else { return Ok(host.host) };
-        let mut names = BTreeSet::new();
+        let asked = hosts::agents().filter(|it| host.host.is_none_or(|asked| asked.id == it.id));
+        let all: Vec<_> = asked
+            .flat_map(|host| why::shipped(workspace, host).into_iter().map(move |it| (host, it)))
+            .collect();
 
-        for candidate in hosts::agents().filter(|it| host.host.is_none_or(|asked| asked.id == it.id)) {
-            for plugin in why::shipped(workspace, candidate) {
-                if plugin.name == *name {
-                    machine.trial = Some(plugin);
-                    return Ok(Some(candidate));
-                }
-                names.insert(excerpt(&plugin.name));
-            }
+        // A manifest that is too broken to give a name may be the one meant.
+        let called = |name: &str| all.iter().find(|(_, plugin)| plugin.name == name);
+        if let Some((host, plugin)) = called(name).or_else(|| called("")) {
+            machine.trial = Some(Shipped { name: name.clone(), ..plugin.clone() });
+            return Ok(Some(*host));
         }
 
+        let names: BTreeSet<String> = all.iter().map(|(_, plugin)| excerpt(&plugin.name)).collect();
         let whose = host.host.map(|host| format!(" for {}", host.name)).unwrap_or_default();
-        ensure!(!names.is_empty(), "this workspace has no plugin{whose} with a manifest that can be read");
+        ensure!(!names.is_empty(), "this workspace has no plugin{whose}");
         bail!(
             "there is no plugin `{}`{whose} here; there are {}",
             excerpt(name),

@@ -1,9 +1,11 @@
 //! `version-mismatch`: a marketplace and a plugin's own manifest give different versions.
 
-use super::context::{Context, code};
+use super::context::{Context, FEW, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::references::manifests::{CLAUDE_FOLDER, Plugin};
+use crate::index::{FileId, View};
 use crate::settings::Severity;
+use syntax::text::Span;
 
 pub const RULE: Rule = Rule {
     id: RuleId::VersionMismatch,
@@ -27,31 +29,50 @@ Claude Code goes by the version in `plugin.json`, and updates a plugin only when
     check: Check::File(check),
 };
 
+/// A marketplace's entry, beside the plugin's own manifest.
+struct Mismatch<'a> {
+    name: &'a str,
+    offered: &'a (Box<str>, Span),
+    manifest: FileId,
+    own: &'a (Box<str>, Span),
+}
+
 fn check(cx: &mut Context) {
-    for offer in cx.document.facts.plugins().iter().filter(|plugin| plugin.source.is_some()) {
-        compare(cx, offer);
+    let (view, id, document) = (cx.view, cx.id, cx.document);
+    if !document.path.ends_with(".claude-plugin/marketplace.json") {
+        return;
+    }
+
+    let all: Vec<Mismatch> =
+        document.facts.plugins().iter().filter_map(|offer| compare(view, offer)).collect();
+    for group in all.chunks(if all.len() > FEW { all.len() } else { 1 }) {
+        let Mismatch { name, offered: (offered, span), manifest, own: (version, place) } = group[0];
+        let advice = match group.len() - 1 {
+            0 => "Make the two agree.".into(),
+            more => format!("Make the two agree, here and in {more} more entries."),
+        };
+        let message = format!(
+            "{} has version {} here, but Claude Code goes by the {} in its `plugin.json`. {advice}",
+            code(name),
+            code(offered),
+            code(version)
+        );
+
+        let is_plain = !version.contains(['"', '\\']);
+        cx.report(*span, message)
+            .because(name)
+            .with_fix(is_plain.then(|| FixHint::Suggest(version.clone())))
+            .see(manifest, *place, "the plugin's own version")
+            .also(group[1..].iter().map(|other| (id, other.offered.1)), "this one too");
     }
 }
 
-fn compare(cx: &mut Context, offer: &Plugin) -> Option<()> {
-    let (offered, span) =
-        offer.version.as_ref().filter(|_| cx.document.folder().file_name() == CLAUDE_FOLDER)?;
-    let manifest = cx.view.document_at(&offer.folder.child(CLAUDE_FOLDER).child("plugin.json"))?;
+fn compare<'a>(view: &View<'a>, offer: &'a Plugin) -> Option<Mismatch<'a>> {
+    let offered = offer.version.as_ref()?;
+    let manifest = view.document_at(&offer.folder.child(CLAUDE_FOLDER).child("plugin.json"))?;
 
     // Several entries may share one folder, and its manifest describes only one of them.
-    let own = cx.view.document(manifest)?.facts.plugins().first().filter(|own| own.name == offer.name)?;
-    let (version, place) = own.version.as_ref().filter(|(version, _)| version != offered)?;
-
-    let message = format!(
-        "{} has version {} here, but Claude Code goes by the {} in its `plugin.json`. Make the two agree.",
-        code(&offer.name),
-        code(offered),
-        code(version)
-    );
-    let is_plain = !version.contains(['"', '\\']);
-    cx.report(*span, message)
-        .because(&*offer.name)
-        .with_fix(is_plain.then(|| FixHint::Suggest(version.clone())))
-        .see(manifest, *place, "the plugin's own version");
-    Some(())
+    let own = view.document(manifest)?.facts.plugins().first().filter(|own| own.name == offer.name)?;
+    let own = own.version.as_ref().filter(|(version, _)| *version != offered.0)?;
+    Some(Mismatch { name: &offer.name, offered, manifest, own })
 }

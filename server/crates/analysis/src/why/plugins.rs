@@ -8,7 +8,7 @@ use crate::listing::{Obstacle, Origin, Shipped, Spot};
 use crate::workspace::Workspace;
 use syntax::text::WorkspacePath;
 
-/// The plugins of the workspace that a host could install.
+/// The plugins of the workspace that a host could install. One whose manifest is too broken to say has no name.
 pub fn shipped(workspace: &Workspace, host: &Host) -> Vec<Shipped> {
     let (manifests, marketplaces): (&[&str], &[&str]) = match host.id {
         "claude-code" => (&[".claude-plugin/plugin.json"], &[CLAUDE_FOLDER]),
@@ -54,7 +54,7 @@ pub fn shipped(workspace: &Workspace, host: &Host) -> Vec<Shipped> {
         let folder = if file.file_name() == GEMINI_FILE { file.parent() } else { file.parent().parent() };
         let name =
             facts(file).and_then(|it| it.extension.as_deref().or(it.plugins.first().map(|own| &*own.name)));
-        let name = name.filter(|name| !name.is_empty()).unwrap_or(folder.file_name());
+        let name = name.unwrap_or("");
 
         // A marketplace that cannot be read, or that has lost the plugin's folder, still stands in its way.
         let lost = offers.iter().find(|(_, offer)| *offer.name == *name).map(|(file, _)| judged(file));
