@@ -72,7 +72,7 @@ skills: [agenda, old-notes]
 -- .claude/commands/day.md --
 Read `.claude/skills/agenda/references/day.md`.
 -- .claude/settings.json --
-{"hooks": {"Stop": [{"hooks": [{"command": "bash .claude/skills/agenda/scripts/stop.sh"}]}]}}
+{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "bash .claude/skills/agenda/scripts/stop.sh"}]}]}}
 -- HEARTBEAT.md --
 Run `bash ~/.claude/skills/agenda/scripts/beat.sh` and `bash ~/.claude/skills/theirs/scripts/beat.sh`.
 "#,
@@ -146,7 +146,7 @@ fn a_hooks_path_may_follow_a_quoted_variable() {
         r#"
 -- .claude/skills/agenda/ --
 -- .claude/settings.json --
-{"hooks": {"Stop": [{"hooks": [{"command": "\"$CLAUDE_PROJECT_DIR\"/.claude/skills/gone/scripts/stop.sh"}]}]}}
+{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/skills/gone/scripts/stop.sh"}]}]}}
 "#,
         &["warning missing-file .claude/settings.json: .claude/skills/gone/scripts/stop.sh"],
     );
