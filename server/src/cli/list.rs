@@ -52,6 +52,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let mut page = table(&listing, &machine, options.verbose) + &summary(&listing);
     page.extend(listing.names_only.map(|note| format!("{note}\n")));
+    page += &entities(&listing, &machine);
     page.extend(unseen(&workspace, &listing));
 
     if let (None, [_, other, ..]) = (host, &likely[..]) {
@@ -96,6 +97,22 @@ fn table(listing: &Listing, machine: &Machine, is_verbose: bool) -> String {
     }
 
     if page.is_empty() { page } else { page + "\n" }
+}
+
+/// The subagents, and the commands that the table of skills does not have.
+fn entities(listing: &Listing, machine: &Machine) -> String {
+    let width = listing.entities.iter().map(|it| it.name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
+
+    let mut page = String::new();
+    for entry in &listing.entities {
+        let (state, name, origin) = (entry.state().name(), one_line(&entry.name), entry.origin.name());
+        let file = entry.file.as_deref().map(|file| one_line(&machine.show(file))).unwrap_or_default();
+
+        page += &format!("{state:<8}  {name:<width$}  {origin:<8}  {:<8}  {file}\n", entry.noun());
+        page.extend(entry.obstacle().map(|obstacle| format!("{:10}{}\n", "", one_line(&obstacle.reason))));
+    }
+
+    if page.is_empty() { page } else { format!("\n{page}") }
 }
 
 fn summary(listing: &Listing) -> String {

@@ -22,7 +22,7 @@ pub mod substitutions;
 pub mod suppressions;
 pub mod tasks;
 pub mod test_files;
-mod toml_page;
+pub mod toml_page;
 pub mod triggers;
 pub mod writing;
 
@@ -87,6 +87,10 @@ impl Facts {
 
     pub fn page(&self) -> Option<&Frontmatter> {
         if let Particulars::Page(head) = &self.particulars { Some(head) } else { None }
+    }
+
+    pub fn frontmatter(&self) -> Option<&Frontmatter> {
+        self.skill().map(|skill| &skill.frontmatter).or(self.page())
     }
 
     pub fn resolver(&self) -> Option<&Resolver> {

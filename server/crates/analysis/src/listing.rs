@@ -9,6 +9,7 @@ mod claude_code;
 mod codex;
 mod config;
 mod documented;
+mod entities;
 mod entry;
 mod gemini;
 mod hermes;
@@ -32,13 +33,14 @@ use serde_json::{Value, json};
 
 use crate::facts::skill::Skill;
 use crate::hosts::Host;
+use crate::hosts::entities::{EntityKind, Home};
 pub use claude_code::allows_any_command;
 pub use entry::{Entry, Origin, State};
 pub use machine::{Machine, User};
 pub use obstacle::{Cause, Obstacle, Spot, Stage};
 pub use placement::Placement;
 pub use shipped::Shipped;
-use skill_file::SkillFile;
+pub(crate) use skill_file::SkillFile;
 use survey::Survey;
 use syntax::text::WorkspacePath;
 use syntax::text::decode::Encoding;
@@ -47,6 +49,8 @@ pub struct Listing {
     pub host: &'static Host,
     /// In the host's order of precedence.
     pub entries: Vec<Entry>,
+    /// The subagents, and the commands that the host does not list beside skills.
+    pub entities: Vec<Entry>,
     pub budget: Budget,
     /// The host is set to send no descriptions at all. This says so, and how to change it.
     pub names_only: Option<&'static str>,
@@ -105,6 +109,21 @@ pub fn read(
     entry
 }
 
+/// The same for an indexed subagent or command.
+pub(crate) fn read_entity(
+    host: &Host,
+    home: &Home,
+    below: &str,
+    plugin: Option<&str>,
+    file: &SkillFile,
+) -> Entry {
+    let mut entry = Entry::new("", String::new(), Origin::Project);
+
+    entry.stop = entities::read(home, below, plugin, file, &mut entry).err();
+    misreadings::note(host, file, &mut entry);
+    entry
+}
+
 /// What becomes of these skills beside the host's bundled ones, with its default model.
 pub fn fitted(host: &'static Host, mut entries: Vec<Entry>) -> Vec<Entry> {
     let count = entries.len();
@@ -116,10 +135,19 @@ pub fn fitted(host: &'static Host, mut entries: Vec<Entry>) -> Vec<Entry> {
 }
 
 impl Listing {
+    /// Skills, commands and subagents.
+    pub fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().chain(&self.entities)
+    }
+
+    pub fn of_kind(&self, kind: EntityKind) -> impl Iterator<Item = &Entry> {
+        self.all().filter(move |entry| entry.kind == Some(kind))
+    }
+
     /// The entry for a file, by whatever link the host reaches it. One that is listed comes first.
     pub fn entry_for(&self, real_files: &[impl AsRef<Path>]) -> Option<&Entry> {
         let is_meant = |real: &Path| real_files.iter().any(|file| file.as_ref() == real);
-        let entries = self.entries.iter().filter(|entry| entry.real_file.as_deref().is_some_and(is_meant));
+        let entries = self.all().filter(|entry| entry.real_file.as_deref().is_some_and(is_meant));
         entries.min_by_key(|entry| entry.state())
     }
 
@@ -134,6 +162,8 @@ impl Listing {
             "note": self.names_only,
             "problems": self.problems,
             "skills": self.entries.iter().map(Entry::to_json).collect::<Value>(),
+            "subagents": self.of_kind(EntityKind::Subagent).map(Entry::to_json).collect::<Value>(),
+            "commands": self.of_kind(EntityKind::Command).map(Entry::to_json).collect::<Value>(),
         })
     }
 }

@@ -8,6 +8,7 @@ mod dead_anchor;
 mod dead_route;
 mod duplicate_block;
 mod duplicate_name;
+mod entities;
 mod faults;
 mod field_report;
 mod file_encoding;
@@ -238,6 +239,13 @@ fn run_rules(view: &View, id: FileId) -> Vec<Finding> {
                 format!("The rule `{}` hit a bug in skillsight on this file and was skipped.", rule.id),
             );
         }
+    }
+
+    if document.kind == Kind::Page
+        && catch_unwind(AssertUnwindSafe(|| entities::check(&mut context))).is_err()
+    {
+        context.rule = &input_limit::RULE;
+        context.report(Span::at(0), "Reading this file as its host does hit a bug in skillsight.".into());
     }
 
     context.findings

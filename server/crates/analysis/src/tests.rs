@@ -3,6 +3,7 @@
 mod baselines;
 mod conflicts;
 mod discovery;
+mod entities;
 mod evident_hosts;
 mod faults;
 mod files;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::hosts::Host;
+use crate::index::entities::EntityKind;
 use crate::index::{FileId, View};
 use crate::listing::{self, Entry, Listing, Machine, Obstacle, Spot, Stage};
 use crate::routing::rank::Profiles;
@@ -86,7 +87,9 @@ pub fn explain(
     let own_host = || {
         let held_to: Vec<&str> =
             candidates.iter().flat_map(|&id| view.hosts().of(id)).map(|host| host.id).collect();
-        view.hosts().likely_agents().into_iter().find(|host| held_to.contains(&host.id))
+        view.hosts().likely_agents().into_iter().find(|host| held_to.contains(&host.id)).or_else(|| {
+            finding::entity_named(&view, skill).filter(|_| candidates.is_empty()).map(|entity| entity.host)
+        })
     };
     let listing = listing::of(
         question.host.or_else(own_host).unwrap_or_else(|| view.hosts().likely_agents()[0]),
@@ -169,6 +172,9 @@ impl<'a> Chain<'a> {
         }
 
         self.route(own)?;
+
+        // A subagent does not contend with skills for a request.
+        let request = request.filter(|_| entry.is_none_or(|entry| entry.kind != Some(EntityKind::Subagent)));
         request.map_or(Ok(()), |request| self.win(request, own, entry, profiles))?;
 
         let is_grave = |it: &&Obstacle| it.stage == Stage::LoadsAsWritten && !it.is_minor;
@@ -181,10 +187,11 @@ impl<'a> Chain<'a> {
 
     fn load(&mut self, entry: &Entry) -> Result<(), Obstacle> {
         let whole = self.listing.names_only.unwrap_or("The model gets its whole description.");
+        let is_alone = format!("No other {} takes its name.", entry.noun());
 
         for (stage, message) in [
             (Stage::Parsed, "Its frontmatter is read."),
-            (Stage::NotShadowed, "No other skill takes its name."),
+            (Stage::NotShadowed, &*is_alone),
             (Stage::NotHidden, "No key or setting hides it."),
             (Stage::DescriptionWhole, whole),
         ] {

@@ -42,6 +42,20 @@ pub enum Naming {
 }
 
 impl Home {
+    /// What the host calls the file at this path below the folder, which has this `name` key.
+    pub fn name(&self, below: &str, declared: Option<&str>) -> String {
+        let path = below.strip_suffix(self.extension).unwrap_or(below);
+
+        match (self.naming, declared, path.rsplit_once('/')) {
+            (Naming::FoldersAndKey, Some(name), Some((folders, _))) => {
+                format!("{}:{name}", folders.replace('/', ":"))
+            }
+            (Naming::Key, None, Some((_, stem))) => stem.into(),
+            (Naming::Path, ..) | (_, None, _) => path.replace('/', self.separator),
+            (_, Some(name), _) => name.into(),
+        }
+    }
+
     /// Whether the host reads the file at this path below the folder.
     pub fn takes(&self, below: &str) -> bool {
         below.ends_with(self.extension) && !(self.separator.is_empty() && below.contains('/'))
@@ -58,8 +72,12 @@ const fn home(
     Home { host, kind, folder, extension, naming, separator }
 }
 
+pub const CLAUDE_SUBAGENTS: Home = home("claude-code", Subagent, [".claude/agents", ".md"], Naming::Key, ":");
+pub const PLUGIN_SUBAGENTS: Home =
+    home("claude-code", Subagent, ["agents", ".md"], Naming::FoldersAndKey, ":");
+
 pub const IN_PROJECTS: &[Home] = &[
-    home("claude-code", Subagent, [".claude/agents", ".md"], Naming::Key, ":"),
+    CLAUDE_SUBAGENTS,
     home("claude-code", Command, [".claude/commands", ".md"], Naming::Path, ":"),
     home("opencode", Subagent, [".opencode/agents", ".md"], Naming::KeyOrPath, "/"),
     home("opencode", Subagent, [".opencode/agent", ".md"], Naming::KeyOrPath, "/"),
@@ -71,10 +89,8 @@ pub const IN_PROJECTS: &[Home] = &[
 ];
 
 /// In a plugin of Claude Code.
-pub const IN_PLUGINS: &[Home] = &[
-    home("claude-code", Subagent, ["agents", ".md"], Naming::FoldersAndKey, ":"),
-    home("claude-code", Command, ["commands", ".md"], Naming::Path, ":"),
-];
+pub const IN_PLUGINS: &[Home] =
+    &[PLUGIN_SUBAGENTS, home("claude-code", Command, ["commands", ".md"], Naming::Path, ":")];
 
 /// In an extension of Gemini CLI.
 pub const IN_EXTENSIONS: &[Home] = &[

@@ -6,10 +6,12 @@ use super::FileId;
 use super::document::Document;
 use super::groups::Entities;
 use super::key::Topic;
+use crate::facts::portability::Portability;
 use crate::facts::references::sources;
 pub use crate::hosts::entities::EntityKind;
 use crate::hosts::entities::{self, Home, Naming};
 use crate::hosts::{self, Host};
+use crate::listing::{self, Entry, SkillFile};
 use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::yaml::Node;
 use syntax::text::{Span, WorkspacePath};
@@ -74,19 +76,21 @@ impl<'a> Entities<'a> {
         let frontmatter = facts.page().unwrap_or(&NONE);
         let declared = frontmatter.text("name").filter(|_| home.naming != Naming::Path);
 
-        let by_path = || stem(below).replace('/', home.separator);
-        let name = match (declared, below.rsplit_once('/')) {
-            (Some(name), Some((folders, _))) if home.naming == Naming::FoldersAndKey => {
-                format!("{}:{name}", folders.replace('/', ":"))
-            }
-            (Some(name), _) => name.into(),
-            (None, _) if home.naming == Naming::Key => last_part(stem(below)).into(),
-            (None, _) => by_path(),
-        };
-
+        let name = home.name(below, declared);
         let name_span = declared.and(frontmatter.get("name")).map(Node::inner);
         let host = hosts::with_id(home.host)?;
         Some(Entity { id, kind: home.kind, name, plugin, host, name_span, frontmatter, owner })
+    }
+
+    /// What its host makes of it.
+    pub fn reading(&self, entity: &Entity) -> Option<Entry> {
+        let document = self.document(entity.id)?;
+        let (place, text) = (self.place_of(&document.path)?, document.text(&self.index.disk)?);
+
+        let (portability, path): (_, &WorkspacePath) = (Portability::default(), &document.path);
+        let file =
+            SkillFile::of_page(path.as_ref(), document.encoding, &text, entity.frontmatter, &portability);
+        Some(listing::read_entity(entity.host, place.home, place.below, place.plugin, &file))
     }
 
     /// By the name without a plugin's prefix, with or without its subfolders.

@@ -6,6 +6,7 @@ mod permissions;
 mod plugins;
 mod reading;
 mod settings;
+pub mod subagents;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use super::obstacle::{Obstacle, Stage};
 use super::skill_file::SkillFile;
 use super::survey::{Reader, Survey};
 pub use permissions::allows_any_command;
+pub use reading::command as read_command;
 use settings::Settings;
 
 const MAX_COMMAND_DEPTH: usize = 8;
@@ -53,6 +55,13 @@ pub fn list(survey: &mut Survey) {
 
     for (root, origin) in roots("commands") {
         add_commands(survey, &root, "", origin, &reading::command);
+    }
+
+    // Unlike a skill, a project's subagent wins over a personal one.
+    let mut for_subagents = roots("agents");
+    for_subagents.sort_by_key(|&(_, origin)| (origin != Origin::Managed, origin));
+    for (root, origin) in for_subagents {
+        subagents::add_root(survey, &root, origin);
     }
 
     plugins::add_loose(survey, personal.as_deref(), &settings.layers);

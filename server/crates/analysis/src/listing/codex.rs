@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::config::{Config, deciding, last, pairs, strings};
+use super::entities;
 use super::entry::{Entry, Origin};
 use super::instructions;
 use super::obstacle::{Obstacle, Spot, Stage};
@@ -26,6 +27,8 @@ const BYTES_IN_A_TOKEN: usize = 4;
 const PERSONAL: usize = 1;
 
 pub fn list(survey: &mut Survey) {
+    add_subagents(survey);
+
     let machine = survey.machine;
     let personal = machine.personal("CODEX_HOME", ".codex");
     let in_personal = |name| personal.as_ref().map(|folder| folder.join(name));
@@ -236,4 +239,14 @@ fn apply_settings(survey: &mut Survey, settings: &[Config]) {
     let fixed = last(settings, "/skills/max_context_tokens").as_u64().map(|tokens| tokens.min(10_000));
     let tokens = fixed.or(last(settings, "/model_context_window").as_u64().map(|window| window / 50));
     survey.limit = tokens.map(|tokens| tokens as usize * BYTES_IN_A_TOKEN).or(survey.limit);
+}
+
+fn add_subagents(survey: &mut Survey) {
+    let (machine, personal) = (survey.machine, survey.machine.personal("CODEX_HOME", ".codex"));
+    let projects =
+        machine.up_to_repository().into_iter().map(|folder| (folder.join(".codex"), Origin::Project));
+
+    for (folder, origin) in projects.chain(personal.map(|folder| (folder, Origin::Personal))) {
+        entities::add_within(survey, &folder, origin);
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::obstacle::{Cause, Obstacle, Spot, Stage};
+use crate::hosts::entities::EntityKind;
 use syntax::text::secrets;
 
 #[derive(Debug)]
@@ -14,6 +15,8 @@ pub struct Entry {
     /// As the model gets it.
     pub description: String,
     pub origin: Origin,
+    /// `None` for a skill.
+    pub kind: Option<EntityKind>,
     /// As the host reaches it. A bundled skill has none.
     pub file: Option<PathBuf>,
     pub real_file: Option<PathBuf>,
@@ -58,6 +61,7 @@ impl Entry {
             name: name.into(),
             description,
             origin,
+            kind: None,
             file: None,
             real_file: None,
             stop: None,
@@ -83,6 +87,10 @@ impl Entry {
             Some(Stage::NotHidden) => State::Hidden,
             Some(_) => State::Skipped,
         }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        self.kind.map_or("skill", EntityKind::noun)
     }
 
     pub fn is_listed(&self) -> bool {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Config, deciding, last, pairs, strings};
 use super::entry::{Entry, Origin, State};
-use super::instructions;
 use super::obstacle::{Obstacle, Stage};
 use super::skill_file::{Repeats, SkillFile, fenced, plain};
 use super::survey::{Survey, switched_off};
+use super::{entities, instructions};
+use crate::hosts::entities::IN_EXTENSIONS;
 use syntax::text::pattern;
 
 const ROOTS: [&str; 2] = [".agents/skills", ".gemini/skills"];
@@ -39,6 +40,7 @@ pub fn list(survey: &mut Survey) {
         for root in ROOTS {
             survey.add_root(machine.folder.join(root), Origin::Project, &read);
         }
+        entities::add_within(survey, &machine.folder.join(".gemini"), Origin::Project);
     }
 
     if is_trusted {
@@ -48,7 +50,11 @@ pub fn list(survey: &mut Survey) {
         let reason = "Gemini CLI reads a project's skills only once you have trusted its folder.";
         let stop =
             Obstacle::new(Stage::Found, reason, "Start `gemini` here, and choose to trust the folder.");
-        survey.entries.iter_mut().for_each(|entry| entry.stop = Some(stop.clone()));
+        survey
+            .entries
+            .iter_mut()
+            .chain(&mut survey.entities)
+            .for_each(|entry| entry.stop = Some(stop.clone()));
     }
 
     for root in ROOTS {
@@ -58,6 +64,12 @@ pub fn list(survey: &mut Survey) {
         let first = survey.entries.len();
         survey.add_root(extension.folder.join("skills"), Origin::Plugin, &read);
         extension.admit(survey, first);
+        for home in IN_EXTENSIONS {
+            entities::add(survey, home, &extension.folder.join(home.folder), Origin::Plugin, None);
+        }
+    }
+    if let Some(personal) = in_home(".gemini") {
+        entities::add_within(survey, &personal, Origin::Personal);
     }
     if let Some(extensions) = in_home(".gemini/extensions") {
         add_extensions(survey, &extensions);
@@ -115,6 +127,9 @@ fn add_extensions(survey: &mut Survey, extensions: &Path) {
             .last()
             .is_some_and(|rule| rule.starts_with('!'));
 
+        for home in IN_EXTENSIONS.iter().filter(|_| !is_off) {
+            entities::add(survey, home, &folder.join(home.folder), Origin::Plugin, None);
+        }
         for entry in
             survey.add_root(folder.join("skills"), Origin::Plugin, &read).iter_mut().filter(|_| is_off)
         {

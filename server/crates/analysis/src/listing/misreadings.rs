@@ -5,6 +5,7 @@ use super::obstacle::{Cause, Obstacle, Stage};
 use super::skill_file::SkillFile;
 use super::{claude_code, platforms};
 use crate::facts::skill::cut_description;
+use crate::hosts::entities::EntityKind;
 use crate::hosts::{self, Host};
 use syntax::text::{excerpt, secrets};
 
@@ -17,6 +18,11 @@ pub fn note(host: &Host, file: &SkillFile, entry: &mut Entry) {
         let reason = format!("YAML reads `{lost}` as a comment, so the model never sees it.");
         let flaw = Obstacle::new(Stage::DescriptionWhole, reason, "Put the description in quotes.");
         entry.flaws.insert(0, file.blame(span, Cause::Comment, flaw));
+    }
+
+    // The rest is of skills, and of Claude Code's commands, which it loads in the same way.
+    if entry.kind.is_some_and(|kind| kind == EntityKind::Subagent || host.id != hosts::CLAUDE_CODE.id) {
+        return;
     }
 
     if host.id == hosts::CLAUDE_CODE.id {

@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::config::{Config, fits, last, pairs, strings};
 use super::entry::{Entry, Origin, State};
-use super::instructions;
 use super::obstacle::Obstacle;
 use super::skill_file::{Repeats, SkillFile, rewrite_lines};
 use super::survey::Survey;
+use super::{entities, instructions};
 use syntax::text::pattern;
 
 pub fn list(survey: &mut Survey) {
@@ -45,6 +45,7 @@ pub fn list(survey: &mut Survey) {
     for (home, origin) in
         homes(".opencode").into_iter().chain(personal.clone().map(|folder| (folder, Origin::Personal)))
     {
+        entities::add_within(survey, &home, origin);
         for name in ["skills", "skill"] {
             survey.add_root(home.join(name), origin, &read);
         }

@@ -49,9 +49,18 @@ impl<'a> SkillFile<'a> {
     }
 
     pub fn indexed(path: &'a Path, encoding: Encoding, skill: &'a Skill) -> SkillFile<'a> {
-        let decoded = &*skill.portability.head;
+        SkillFile::of_page(path, encoding, &skill.portability.head, &skill.frontmatter, &skill.portability)
+    }
+
+    /// Any indexed file.
+    pub fn of_page(
+        path: &'a Path,
+        encoding: Encoding,
+        decoded: &'a str,
+        meant: &'a Frontmatter,
+        portability: &'a Portability,
+    ) -> SkillFile<'a> {
         let text = plain(if matches!(encoding, Encoding::Utf16 { .. }) { "" } else { decoded });
-        let (meant, portability) = (&skill.frontmatter, &skill.portability);
         SkillFile { path, text, decoded, encoding, meant, portability }
     }
 

@@ -20,6 +20,7 @@ pub struct Survey<'a> {
     pub host: &'static Host,
     pub machine: &'a Machine,
     pub entries: Vec<Entry>,
+    pub entities: Vec<Entry>,
     pub limit: Option<usize>,
     pub names_only: Option<&'static str>,
     pub instructions: Vec<PathBuf>,
@@ -33,6 +34,7 @@ impl<'a> Survey<'a> {
             host,
             machine,
             entries: Vec::new(),
+            entities: Vec::new(),
             limit: host.listing.map(|room| room.usual),
             names_only: None,
             instructions: Vec::new(),
@@ -139,7 +141,8 @@ impl<'a> Survey<'a> {
         }
 
         // A host takes the first line of whatever a link leads to, which could be a file of keys.
-        if real.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("md")) {
+        let is_text = |it: &std::ffi::OsStr| it.eq_ignore_ascii_case("md") || Some(it) == path.extension();
+        if !real.extension().is_some_and(is_text) {
             entry.description.clear();
             entry.misreadings.clear();
         }
@@ -185,12 +188,12 @@ impl<'a> Survey<'a> {
 
         let (reason, fix) = if winner.real_file == loser.real_file {
             (
-                format!("The same file is loaded already, as the {origin} skill{place}."),
+                format!("The same file is loaded already, as the {origin} {}{place}.", winner.noun()),
                 "Remove one of the links.",
             )
         } else {
             (
-                format!("The {origin} skill{place} has the same name, and wins."),
+                format!("The {origin} {}{place} has the same name, and wins.", winner.noun()),
                 "Rename or remove one of the two.",
             )
         };
@@ -206,6 +209,11 @@ impl<'a> Survey<'a> {
     }
 
     pub fn finish(mut self) -> Listing {
+        // A subagent or a command contends only with its own kind.
+        std::mem::swap(&mut self.entries, &mut self.entities);
+        self.shadow(&[State::Listed], |entry| Some((entry.kind, entry.name.clone())));
+        std::mem::swap(&mut self.entries, &mut self.entities);
+
         if self.names_only.is_some() {
             for entry in &mut self.entries {
                 entry.description.clear();
@@ -218,6 +226,7 @@ impl<'a> Survey<'a> {
         Listing {
             host: self.host,
             entries: self.entries,
+            entities: self.entities,
             budget,
             names_only: self.names_only,
             instructions: self.instructions,

@@ -67,6 +67,7 @@ fn callers_are_checked() {
 -- .claude/agents/scribe.md --
 ---
 name: scribe
+description: Takes the minutes.
 skills: [agenda, old-notes]
 ---
 -- .claude/commands/day.md --

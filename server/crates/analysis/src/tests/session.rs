@@ -95,6 +95,17 @@ name: scribe
 skills: [agenda, lunch, new]
 ---
 Call `Skill(desks)` and `office:rooms`, then read `skills/new/SKILL.md`.
+-- .claude/agents/scribe.md --
+---
+name: scribe
+description: Takes the minutes.
+tools: Read
+---
+Call `Skill(desks)`.
+-- .claude/agents/usher.md --
+Show guests in.
+-- .claude/commands/rooms.md --
+Print the plan.
 -- README.md --
 ## Skills
 - `agenda`: the day
@@ -105,7 +116,9 @@ Call `Skill(desks)` and `office:rooms`, then read `skills/new/SKILL.md`.
 Run `python3 ~/.openclaw/skills/rooms/scripts/today.py`.
 "#;
 
-const FILES: [&str; 19] = [
+const FILES: [&str; 21] = [
+    ".claude/agents/scribe.md",
+    ".claude/commands/rooms.md",
     ".claude-plugin/marketplace.json",
     "agents/scribe.md",
     "README.md",

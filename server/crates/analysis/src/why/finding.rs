@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Chain, Subject, entry_of};
 use crate::hosts;
+use crate::index::entities::Entity;
 use crate::index::{FileId, View};
 use crate::listing::{self, Entry, Listing, Obstacle, Origin, Spot, Stage};
 use syntax::text::accents::composed;
@@ -22,6 +23,11 @@ pub fn named(view: &View, name: &str) -> Vec<FileId> {
     skills
 }
 
+pub fn entity_named<'a>(view: &View<'a>, name: &str) -> Option<Entity<'a>> {
+    let entities = view.entities().named(name.rsplit(':').next()?).filter_map(|id| view.entities().of(id));
+    entities.min_by_key(|entity| entity.called() != name)
+}
+
 pub fn name_at(path: &Path) -> &str {
     let own = if path.ends_with("SKILL.md") { path.parent().unwrap_or(path) } else { path };
     own.file_name().and_then(|name| name.to_str()).map_or("", |name| name.trim_end_matches(".md"))
@@ -33,7 +39,7 @@ fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
         let names = [Some(&*entry.name), entry.name.rsplit(':').next(), entry.folder_name()];
         names.into_iter().flatten().any(|own| composed(own).eq_ignore_ascii_case(&composed(name)))
     };
-    listing.entries.iter().filter(answers).min_by_key(|entry| (entry.name != name, entry.origin))
+    listing.all().filter(answers).min_by_key(|entry| (entry.name != name, entry.origin))
 }
 
 impl<'a> Chain<'a> {
@@ -52,7 +58,10 @@ impl<'a> Chain<'a> {
                     Obstacle::new(Stage::Found, reason, "`skillsight list` shows what it does read.");
                 Some(self.listing.entry_for(&[path, &path.join("SKILL.md")]).ok_or(unread)?)
             }
-            (None, _) => Some(entry_named(self.listing, name).ok_or_else(|| self.nowhere(name))?),
+            (None, _) => Some(
+                entry_named(self.listing, name)
+                    .ok_or_else(|| self.unseen_entity(name).unwrap_or_else(|| self.nowhere(name)))?,
+            ),
         };
         let unseen = entry.and_then(|entry| entry.stop.as_ref()).filter(|stop| stop.stage <= Stage::Found);
 
@@ -69,10 +78,26 @@ impl<'a> Chain<'a> {
         }
     }
 
+    /// The workspace has a subagent or a command of this name, which the host does not come across.
+    fn unseen_entity(&self, name: &str) -> Option<Obstacle> {
+        let (entity, host) = (entity_named(&self.view, name)?, self.listing.host);
+        let file = self.view.path(entity.id);
+
+        let fix = match entity.plugin {
+            _ if entity.host.id != host.id => {
+                format!("It is for {0}, so add `--host {1}`.", entity.host.name, entity.host.id)
+            }
+            Some(plugin) => format!("Install the plugin, or add `--plugin {plugin}` to ask as if you had."),
+            None => format!("Start {} in the folder that it belongs to.", host.name),
+        };
+        let reason = format!("{} does not read the {} at `{file}`.", host.name, entity.kind.noun());
+        Some(Obstacle::new(Stage::Found, reason, fix).at(self.start_of(entity.id)))
+    }
+
     fn found(&mut self, entry: &'a Entry) -> &'a Entry {
         let place = entry.file.as_deref().map(|file| format!(", at {}", self.show(file))).unwrap_or_default();
         let proviso = entry.proviso.map(|proviso| format!(" {proviso}")).unwrap_or_default();
-        let message = format!("It is a {} skill{place}.{proviso}", entry.origin.name());
+        let message = format!("It is a {} {}{place}.{proviso}", entry.origin.name(), entry.noun());
 
         self.hold(Stage::Found, message, entry.file.as_deref().map(Spot::start_of));
         entry

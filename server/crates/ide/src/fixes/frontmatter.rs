@@ -14,7 +14,7 @@ use syntax::text::lines::{line_end, line_start, lines};
 use syntax::text::{Span, one_line, without_bom};
 
 pub(super) fn repair_fences(site: &Site) -> Option<Fix> {
-    let (frontmatter, text) = (&site.skill()?.frontmatter, site.text);
+    let (frontmatter, text) = (site.document.facts.frontmatter()?, site.text);
     let top = text.len() - without_bom(text).len();
     match frontmatter.absence? {
         Absence::None(_) => {

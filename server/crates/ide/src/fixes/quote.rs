@@ -8,7 +8,7 @@ use syntax::text::lines::{line_end, lines, next_line};
 use syntax::text::{Span, pattern};
 
 pub(super) fn value(site: &Site, key: &str) -> Option<Fix> {
-    let frontmatter = &site.skill()?.frontmatter;
+    let frontmatter = site.document.facts.frontmatter()?;
     let key_span = frontmatter.field(key)?.key_span;
     let first = site.text[key_span.end()..line_end(site.text, key_span.end())].split_once(':')?.1.trim();
     let below = lines(

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{add_commands, reading};
+use super::{add_commands, reading, subagents};
+use crate::hosts::entities::EntityKind;
 use crate::listing::config::{pairs, strings};
 use crate::listing::entry::{Entry, Origin};
 use crate::listing::obstacle::Stage;
@@ -22,6 +23,9 @@ pub fn add_plugin(survey: &mut Survey, folder: &Path, name: &str, offer: &Value)
     let (manifest, first) = (survey.config(folder.join(MANIFEST)), survey.entries.len());
     let commands = Some(manifest.get("/commands")).filter(|own| !own.is_null()).unwrap_or(&offer["commands"]);
     add_plugin_commands(survey, folder, commands);
+
+    let agents = Some(manifest.get("/agents")).filter(|own| !own.is_null()).unwrap_or(&offer["agents"]);
+    subagents::add_shipped(survey, folder, manifest.get("/name").as_str().unwrap_or(name), agents);
 
     let mut listed: Vec<PathBuf> = strings(manifest.get("/skills"))
         .chain(strings(&offer["skills"]))
@@ -97,6 +101,7 @@ fn add_plugin_commands(survey: &mut Survey, folder: &Path, listed: &Value) {
         };
 
         entry.name = name.clone();
+        entry.kind = Some(EntityKind::Command);
         if let Some(description) = command["description"].as_str() {
             entry.description = description.into();
             entry.stop.take_if(|stop| stop.stage == Stage::Parsed);

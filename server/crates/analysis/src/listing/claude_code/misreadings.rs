@@ -12,7 +12,7 @@ pub fn note(file: &SkillFile, entry: &mut Entry) {
     entry.refusal = refused_command(file);
 
     let found = [false_argument(file), example_command(file)];
-    entry.misreadings.extend(found.into_iter().flatten().chain(misspelled_tools(file)));
+    entry.misreadings.extend(found.into_iter().flatten().chain(misspelled_tools(file, "allowed-tools")));
 }
 
 /// No pattern allows a command that cannot be checked, but its own text does, and so does all of `Bash`.
@@ -76,8 +76,8 @@ fn example_command(file: &SkillFile) -> Option<Obstacle> {
     )
 }
 
-fn misspelled_tools(file: &SkillFile) -> Vec<Obstacle> {
-    let listed = file.meant.get("allowed-tools").into_iter().flat_map(|tools| tools.strings());
+pub fn misspelled_tools(file: &SkillFile, key: &str) -> Vec<Obstacle> {
+    let listed = file.meant.get(key).into_iter().flat_map(|tools| tools.strings());
     let tools = listed.filter(|(text, span)| text.len() == span.range().len()).flat_map(|(text, span)| {
         let names =
             pattern!(r"([^\s,(]+)(?:\([^)]*\)+)?").captures_iter(text).filter_map(|found| found.get(1));

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::hosts::entities::EntityKind;
 use crate::listing::budget::first_units;
 use crate::listing::config::strings;
 use crate::listing::entry::Entry;
@@ -21,6 +22,7 @@ pub fn skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
 }
 
 pub fn command(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    entry.kind = Some(EntityKind::Command);
     describe(file, entry, Some("Custom command")).map(drop)
 }
 
@@ -29,6 +31,7 @@ pub fn plugin_skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle>
 }
 
 pub fn plugin_command(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
+    entry.kind = Some(EntityKind::Command);
     describe(file, entry, None).map(drop)
 }
 
@@ -46,14 +49,19 @@ pub fn alias(name: &str) -> String {
     format!(" ({name})")
 }
 
+/// The frontmatter and the body. The first ends at the next `---`, even in the middle of a line.
+fn split<'a>(file: &'a SkillFile) -> Option<(&'a str, &'a str)> {
+    file.text[pattern!(r"^---\s*\n").find(&file.text)?.end()..].split_once("---")
+}
+
+pub fn keys(file: &SkillFile) -> Result<Value, Obstacle> {
+    split(file).map_or_else(|| Err(file.unparsed()), |(yaml, _)| file.parse(yaml, Repeats::LastWins, repair))
+}
+
 /// With no `last_resort`, a file that has no description of its own is not listed.
 fn describe(file: &SkillFile, entry: &mut Entry, last_resort: Option<&str>) -> Result<Value, Obstacle> {
-    // The frontmatter ends at the next `---`, even in the middle of a line.
-    let open = pattern!(r"^---\s*\n").find(&file.text);
-    let found = open.and_then(|open| file.text[open.end()..].split_once("---"));
+    let (found, parsed) = (split(file), keys(file));
     let body = found.map_or(&*file.text, |(_, body)| body);
-    let parsed =
-        found.map_or_else(|| Err(file.unparsed()), |(yaml, _)| file.parse(yaml, Repeats::LastWins, repair));
     let (keys, fault) = parsed.map_or_else(|fault| (Value::Null, Some(fault)), |keys| (keys, None));
 
     let own =
