@@ -7,7 +7,7 @@ from agents import ClaudeCode, write
 
 FILES = {
     "agents/colon.md": '---\nname: sea-colon\ndescription: Looks out. Example: <example>user: "fog"</example>\n---\nGo.\n',
-    "agents/unindented.md": "---\nname: sea-unindented\ndescription: Examples:\n\n<example>\nuser: fog\n</example>\n---\nGo.\n",
+    "agents/sea-broken.md": "---\nname: sea-unindented\ndescription: Examples:\n\n<example>\nuser: fog\n</example>\n---\nGo.\n",
     "agents/sea-bare.md": "Go.\n",
     "agents/sea-late.md": "\n---\nname: sea-late\ndescription: Starts late.\n---\nGo.\n",
     "agents/sea-nameless.md": "---\ndescription: Has no name.\n---\nGo.\n",

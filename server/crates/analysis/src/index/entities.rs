@@ -12,7 +12,7 @@ pub use crate::hosts::entities::EntityKind;
 use crate::hosts::entities::{self, Home, Naming};
 use crate::hosts::{self, Host};
 use crate::listing::{self, Entry, SkillFile};
-use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::frontmatter::{FaultKind, Frontmatter};
 use syntax::parse::yaml::Node;
 use syntax::text::{Span, WorkspacePath};
 
@@ -74,7 +74,18 @@ impl<'a> Entities<'a> {
         let Place { home, owner, plugin, below } = self.place_of(file)?;
         let facts = &self.document(id).filter(|document| document.skill().is_none())?.facts;
         let frontmatter = facts.page().unwrap_or(&NONE);
-        let declared = frontmatter.text("name").filter(|_| home.naming != Naming::Path);
+
+        // A plugin's subagent goes by its file's name if its frontmatter is past repair.
+        let is_read = frontmatter.absence.is_none()
+            && !frontmatter
+                .faults
+                .iter()
+                .any(|it| matches!(it.kind, FaultKind::Syntax(_) | FaultKind::NotAMap));
+        let declared = frontmatter.text("name").filter(|_| match home.naming {
+            Naming::Path => false,
+            Naming::FoldersAndKey => is_read,
+            Naming::Key | Naming::KeyOrPath => true,
+        });
 
         let name = home.name(below, declared);
         let name_span = declared.and(frontmatter.get("name")).map(Node::inner);

@@ -58,7 +58,13 @@ pub fn read(
     entry.name = home.name(below, file.meant.text("name"));
 
     match (home.host, home.kind) {
-        ("claude-code", EntityKind::Subagent) => claude_code::subagents::read(plugin, file, entry),
+        ("claude-code", EntityKind::Subagent) => {
+            claude_code::subagents::read(plugin, file, entry)?;
+            if entry.flaws.iter().any(|flaw| flaw.cause == Cause::Syntax) {
+                entry.name = home.name(below, None);
+            }
+            Ok(())
+        }
         ("claude-code", EntityKind::Command) => claude_code::read_command(file, entry),
         _ if home.extension == ".toml" => from_toml(home, below, file, entry),
         ("gemini", _) => {

@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
     summary: "A skill is called in a way that it forbids.",
     explanation: "\
 With `disable-model-invocation: true`, only a person can start a skill. So `Skill(name)` in a skill or a command fails,
-and a subagent cannot preload it. Telling the user to run `/name` is fine.
+and a subagent cannot preload it. Telling the user to run `/name` is fine. The call also fails in a subagent whose
+`tools` leave out `Skill`.
 
 A skill that also has `user-invocable: false` can be started by nobody. That is reported unless a route or another file
 leads to it, since the agent can still read it as a file.",

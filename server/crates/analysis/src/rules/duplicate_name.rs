@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "Two different skills of one catalog have one name.",
     explanation: "\
 One hides the other, or the host refuses both. A link to the same file is the same skill, and is not
-reported.",
+reported. It is a warning for two subagents of one name, and for a command with the name of a different skill.",
     example: Some(Example {
         bad: "
 -- skills/work/agenda/SKILL.md --

@@ -20,8 +20,8 @@ pub fn check(cx: &mut Context) {
     let Some(entity) = cx.view.entities().of(cx.id) else { return };
     let Some(entry) = cx.view.entities().reading(&entity) else { return };
 
-    // The first is `conflict-marker`.
-    if !cx.document.facts.conflicts.is_empty() || is_a_note(cx, &entity) {
+    // An empty file is not written yet, and a conflict is `conflict-marker`.
+    if cx.document.text_length == 0 || !cx.document.facts.conflicts.is_empty() || is_a_note(cx, &entity) {
         return;
     }
 
@@ -52,14 +52,17 @@ fn is_a_note(cx: &Context, entity: &Entity) -> bool {
         || name.starts_with(['_', '.'])
         || name.to_lowercase().contains("template")
         || !name.trim_end_matches(".md").contains(char::is_lowercase);
-    let is_beside_a_subagent = || {
+    let beside = || {
         let beside = view.entities().all().filter(|&id| view.path(id).parent() == file.parent());
-        beside.filter_map(|id| view.entities().of(id)).any(|it| it.frontmatter.text("description").is_some())
+        beside
+            .filter_map(|id| view.entities().of(id))
+            .filter(|it| it.frontmatter.text("description").is_some())
     };
+    let reads_it = |other: Entity| view.text(view.path(other.id)).is_some_and(|text| text.contains(name));
 
     match (head.field("name"), head.field("description")) {
         (Some(_), Some(_)) => false,
-        (None, None) => is_named_as_one || !is_beside_a_subagent(),
+        (None, None) => is_named_as_one || beside().next().is_none() || beside().any(reads_it),
         _ => is_named_as_one,
     }
 }
