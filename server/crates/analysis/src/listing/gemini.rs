@@ -63,10 +63,10 @@ pub fn list(survey: &mut Survey) {
     if let Some(extension) = &machine.trial {
         let first = survey.entries.len();
         survey.add_root(extension.folder.join("skills"), Origin::Plugin, &read);
-        extension.admit(survey, first);
         for home in IN_EXTENSIONS {
             entities::add(survey, home, &extension.folder.join(home.folder), Origin::Plugin, None);
         }
+        extension.admit(survey, first);
     }
     if let Some(personal) = in_home(".gemini") {
         entities::add_within(survey, &personal, Origin::Personal);

@@ -29,7 +29,14 @@ impl Shipped {
     /// Stops the entries from `first` on, if the host would not install it.
     pub(super) fn admit(&self, survey: &mut Survey, first: usize) {
         if let Some(stop) = self.links(survey.machine).into_iter().find_map(|(_, _, stop)| stop) {
-            survey.entries[first..].iter_mut().for_each(|entry| entry.stop = Some(stop.clone()));
+            let entities = survey.entities.iter_mut().filter(|entry| {
+                entry.origin == super::Origin::Plugin
+                    && entry.file.as_ref().is_some_and(|file| file.starts_with(&self.folder))
+            });
+            survey.entries[first..]
+                .iter_mut()
+                .chain(entities)
+                .for_each(|entry| entry.stop = Some(stop.clone()));
         }
     }
 }
