@@ -49,4 +49,18 @@ export const steps = {
     await page.keyboard.type("fore");
     await code.row(1, "foredeck").waitFor();
   },
+
+  async "mends a marketplace that Claude Code would refuse"({ code, folder, page }) {
+    const file = ".claude-plugin/marketplace.json";
+    folder.write(file, '{"name": "fleet", "owner": {"name": "Fleet"}, "plugins": [\n{"source": "galley", "name": "galley"}]}\n');
+    folder.write("galley/.claude-plugin/plugin.json", '{"name": "galley"}\n');
+
+    await code.open(file);
+    await code.hover(2, 15, "Claude Code refuses");
+    await page.keyboard.press("Escape");
+    await code.goTo(2, 15);
+    await code.applyAction("./galley");
+    await page.keyboard.press("Control+s");
+    await until(() => assert.match(folder.read(file), /"source": "\.\/galley"/));
+  },
 };

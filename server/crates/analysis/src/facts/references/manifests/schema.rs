@@ -239,9 +239,9 @@ impl Checker<'_> {
         } else if !path.ends_with(ending) {
             let fault = format!("`{shown}` under `{key}` is not a `{ending}` file");
             self.refuse(node.span, &format!("ending of {key}"), &fault, "Name each file by its path");
-        } else if !path.starts_with("./")
-            && !is_bundle
-            && !(path == "." && ["skills", "source"].contains(&key))
+        } else if !(path.starts_with("./")
+            || is_bundle
+            || (path == "." && ["skills", "source"].contains(&key)))
         {
             let is_relative = can_mend && !path.is_empty() && !path.starts_with(['/', '~', '$']);
             let mend = is_relative.then(|| format!("\"./{}\"", node.inner().slice(self.text)));
