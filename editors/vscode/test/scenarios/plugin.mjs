@@ -56,7 +56,7 @@ export const steps = {
     folder.write("galley/.claude-plugin/plugin.json", '{"name": "galley"}\n');
 
     await code.open(file);
-    await code.hover(2, 15, "Claude Code refuses");
+    await code.hover(2, 15, "cannot install the plugin");
     await page.keyboard.press("Escape");
     await code.goTo(2, 15);
     await code.applyAction("./galley");

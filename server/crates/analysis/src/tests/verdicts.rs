@@ -129,3 +129,22 @@ Invoke `/bow:fog-horn`, `/stern:crew-log` and `/bow:crew-log`.
         &["warning unknown-skill stern/skills/crew-log/SKILL.md: crew-log"],
     );
 }
+
+#[test]
+fn a_plugin_that_is_built_may_lack_what_the_repository_keeps_for_it() {
+    let files = r#"
+-- plugins/deck/.claude-plugin/plugin.json --
+{"name": "deck", "hooks": "./hooks/claude.json"}
+-- plugins/deck/skills/fog-horn/ --
+-- hooks/claude.json --
+{"hooks": {}}
+"#;
+    check(files, &[]);
+
+    let marketplace = r#"-- .claude-plugin/marketplace.json --
+{"name": "fleet", "owner": {"name": "Fleet"}, "plugins": [{"name": "deck", "source": "./plugins/deck"}]}"#;
+    check(
+        &[files, marketplace].concat(),
+        &["error dead-route plugins/deck/.claude-plugin/plugin.json: ./hooks/claude.json"],
+    );
+}

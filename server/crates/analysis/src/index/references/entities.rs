@@ -47,7 +47,9 @@ impl<'a> Referrer<'_, 'a> {
         let near = near_miss(name, fitting().map(word))
             .filter(|near| *near != name && digits(near) == digits(name))?;
         let meant = Reference { text: near.into(), ..reference.clone() };
-        self.entity_called(&meant)
+
+        // A page's own name is near those of its kin.
+        self.entity_called(&meant).filter(|&near| self.view.path(near) != self.file)
     }
 
     /// What the tree has under a name that is written as a subagent's.

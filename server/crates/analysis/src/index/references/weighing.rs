@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
 use crate::cues;
+use crate::disk::Presence;
 use crate::facts::references::wording::{Excuse, Ground};
 use crate::facts::references::{Form, Reference, References};
 use syntax::text::pattern;
@@ -52,7 +53,11 @@ impl Referrer<'_, '_> {
         }
 
         if matches!(reference.form, Form::Part | Form::Hook) {
-            return Verdict::Missing(Evidence::Form);
+            return if self.is_put_in_by_a_build(reference) {
+                Verdict::Unknown(Doubt::Built)
+            } else {
+                Verdict::Missing(Evidence::Form)
+            };
         }
 
         let near = self.near_file(reference).map(Evidence::NearFile);
@@ -72,6 +77,18 @@ impl Referrer<'_, '_> {
                 self.doubt_of_form(reference, all).map_or(Verdict::Missing(Evidence::Form), Verdict::Unknown)
             }
         }
+    }
+
+    /// No marketplace here installs the plugin from its folder, and the repository keeps that file for all its plugins.
+    fn is_put_in_by_a_build(&self, reference: &Reference) -> bool {
+        let view = self.view;
+        let plugin = self.file.ancestors().find(|folder| view.is_plugin(folder));
+
+        plugin.is_some_and(|folder| {
+            let mut above = folder.ancestors().skip(1).filter_map(|base| base.join(&reference.text));
+            view.manifests_of(folder).all(|manifest| view.path(manifest).file_name() != "marketplace.json")
+                && above.any(|file| view.probe(&file) == Presence::File)
+        })
     }
 
     /// Whether another path in its list starts from the same folder, and leads into the same skill or catalog.
