@@ -10,6 +10,7 @@ mod commands;
 mod convert;
 mod diagnostics;
 mod framing;
+mod history;
 mod hosts;
 mod idle;
 mod links;

@@ -121,6 +121,12 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     let mut workspace = if options.tracked { open_tracked(root)? } else { open(root, Mode::Once)? };
     let displaced = if options.personal { add_personal(&mut workspace) } else { Vec::new() };
 
+    if options.verbose && workspace.lacks_history() {
+        super::note(
+            "Git has no history here, or only a shallow one, so paths and names that have moved are not reported.",
+        );
+    }
+
     let mut report = Report::new(&workspace, &shown);
     report.findings.extend(displaced.iter().filter(|finding| shown.has(&workspace.view(), finding)));
 

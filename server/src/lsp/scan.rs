@@ -115,7 +115,7 @@ impl Server {
         for buffer in self.buffers.all() {
             workspace.set_buffer(&buffer.real, Some(buffer.rope.to_string().into()));
         }
-        workspace.update();
+        workspace.update_without_git();
         workspace
     }
 

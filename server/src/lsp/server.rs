@@ -39,6 +39,7 @@ pub enum Message {
     },
     Disk(Event),
     Scanned(Box<super::scan::Scanned>),
+    History(Box<analysis::workspace::history::Inquiry>),
     /// Dropped in its turn, which tells the sender that all before it has been handled.
     Marker(oneshot::Sender<()>),
 }
@@ -75,6 +76,7 @@ pub struct Server {
     pub(super) waiting: Vec<Message>,
     /// The roots being scanned, each with the paths that have changed meanwhile.
     pub(super) scans: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
+    pub(super) is_asking_git: bool,
     batch_started: SystemTime,
 }
 
@@ -99,6 +101,7 @@ impl Server {
             own_moves: RefCell::default(),
             renamed_links: RefCell::default(),
             told_of_pending: BTreeSet::new(),
+            is_asking_git: false,
             batch_started: SystemTime::now(),
         }
     }
@@ -170,6 +173,7 @@ impl Server {
                 self.waiting.push(message)
             }
             Message::Scanned(scanned) => self.finish_scan(*scanned),
+            Message::History(inquiry) => self.hear_git(*inquiry),
             Message::Request { method, params, reply, .. } => {
                 let started = Instant::now();
                 _ = reply.send(self.answer(&method, params));
@@ -229,7 +233,7 @@ impl Server {
         }
 
         for project in &mut self.projects {
-            let mut files = project.workspace.update();
+            let mut files = project.workspace.update_without_git();
             files.insert(WorkspacePath::new(settings::FILE).into());
             self.stale.extend(files.iter().map(|file| project.real_path(file)));
 
@@ -245,6 +249,7 @@ impl Server {
             self.publish(real);
         }
         self.tell_of_pending();
+        self.ask_git();
     }
 
     /// A panic costs the one message: its reply is dropped, which the transport turns into an error.
@@ -262,7 +267,7 @@ fn is_news(message: &Message) -> bool {
     match message {
         Message::Request { .. } | Message::Marker(_) => false,
         Message::Notification { method, .. } => !method.starts_with("$/"),
-        Message::Disk(_) | Message::Scanned(_) => true,
+        Message::Disk(_) | Message::Scanned(_) | Message::History(_) => true,
     }
 }
 

@@ -16,6 +16,8 @@ mod formats;
 #[cfg(unix)]
 mod git;
 #[cfg(unix)]
+mod history;
+#[cfg(unix)]
 mod hook;
 mod hosts;
 mod layout;

@@ -4,6 +4,7 @@ mod dangling;
 mod file_system;
 pub mod folders;
 pub mod git;
+pub mod history;
 pub mod ignores;
 mod inside;
 pub mod walk;

@@ -20,6 +20,7 @@ pub mod scripts;
 pub mod skill;
 pub mod substitutions;
 pub mod suppressions;
+pub mod task_files;
 pub mod tasks;
 pub mod test_files;
 pub mod toml_page;

@@ -30,13 +30,14 @@ pub mod standing;
 mod stored_names;
 mod view;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::Disk;
+use crate::disk::history::{Gone, Question};
 use crate::facts::resolver::retyped::Earlier;
 use crate::field_notes::FieldNotes;
 use crate::settings::Settings;
@@ -63,6 +64,9 @@ pub struct Index {
     pub settings: Settings,
     pub disk: Disk,
     pub field_notes: FieldNotes,
+    /// What git has answered so far.
+    pub history: BTreeMap<Question, Option<Gone>>,
+    pub lacks_history: bool,
     ids: FxHashMap<WorkspacePathBuf, FileId>,
     paths: Vec<WorkspacePathBuf>,
     /// Each path's catalog, shared with its neighbours, so that a pass over thousands touches no document.
@@ -96,6 +100,8 @@ impl Index {
             settings,
             disk,
             field_notes: FieldNotes::default(),
+            history: BTreeMap::new(),
+            lacks_history: false,
             ids: FxHashMap::default(),
             paths: Vec::new(),
             homes: Vec::new(),

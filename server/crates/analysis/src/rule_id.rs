@@ -46,6 +46,8 @@ rule_ids! {
     VersionMismatch = "version-mismatch",
     ListingBudget = "listing-budget",
     MissingFile = "missing-file",
+    StalePath = "stale-path",
+    StaleCommand = "stale-command",
     DeadAnchor = "dead-anchor",
     UnportablePath = "unportable-path",
     FilingUndeclared = "filing-undeclared",

@@ -47,6 +47,8 @@ mod shared_cause;
 mod similar_lane;
 mod similar_skill;
 mod skill_file_name;
+mod stale_command;
+mod stale_path;
 mod step_numbering;
 mod stray_markup;
 mod stub_left;
@@ -110,6 +112,8 @@ pub const ALL: &[&Rule] = &[
     &version_mismatch::RULE,
     &listing_budget::RULE,
     &missing_file::RULE,
+    &stale_path::RULE,
+    &stale_command::RULE,
     &dead_anchor::RULE,
     &unportable_path::RULE,
     &filing_undeclared::RULE,

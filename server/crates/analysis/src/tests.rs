@@ -11,6 +11,7 @@ mod listing;
 mod manifests;
 mod obstacles;
 mod other_systems;
+mod project_tasks;
 mod references;
 mod session;
 mod unwanted;

@@ -4,6 +4,7 @@
 pub mod baseline;
 mod findings;
 pub mod fingerprint;
+pub mod history;
 pub mod known;
 mod loading;
 mod reader;
@@ -58,6 +59,8 @@ pub struct Workspace {
     baseline: Option<Result<Known, BaselineError>>,
     /// It has changed since the last update, so that any finding may now be hidden or shown.
     has_new_baseline: bool,
+    /// The disk has changed since git was asked.
+    is_history_outdated: bool,
     /// Gives the field notes of a root.
     read_field_notes: fn(&Path) -> FieldNotes,
 }
@@ -77,6 +80,7 @@ impl Workspace {
             settings_error: None,
             baseline: None,
             has_new_baseline: false,
+            is_history_outdated: false,
             read_field_notes: |_| FieldNotes::default(),
         };
 
@@ -125,6 +129,18 @@ impl Workspace {
     /// Re-checks whatever the changes since the last call can have reached. Returns the files whose
     /// findings, or the positions of those, may differ.
     pub fn update(&mut self) -> BTreeSet<WorkspacePathBuf> {
+        let mut files = self.update_without_git();
+
+        // A finding that an answer brings may be shared with files that have not asked yet.
+        while let Some(inquiry) = self.inquiry() {
+            self.learn(inquiry.answered());
+            files.append(&mut self.update_without_git());
+        }
+        files
+    }
+
+    /// The same with what git has said so far. [`Workspace::inquiry`] has the open questions.
+    pub fn update_without_git(&mut self) -> BTreeSet<WorkspacePathBuf> {
         let started = Instant::now();
         self.update_index();
         let mut stale = self.findings.update(&self.index, self.mode != Mode::Once);

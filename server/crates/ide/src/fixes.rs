@@ -121,6 +121,7 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             }
             FixHint::ShareOrDropTrigger(rivals) => conflicts::overlap(site, rivals),
             FixHint::DropLane => one(conflicts::drop_lane(site)),
+            FixHint::NewPaths(paths) => vec![missing_file::follow_move(site, paths)],
             FixHint::FindFile(written) => missing_file::fixes(site, written),
             FixHint::AddTrigger(intent) => one(fixtures::add_trigger(site, intent)),
             FixHint::AllowAmbiguity(others) => one(fixtures::allow_ambiguity(site, others)),

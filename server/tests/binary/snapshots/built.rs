@@ -1,6 +1,7 @@
 //! The rules' trees that are too large, or not plain enough, to write out as text.
 
 use crate::support::Scratch;
+use crate::support::git::{committed, git};
 
 const FILE: &str = "skills/tides/SKILL.md";
 const SKILL: &str = "---\nname: tides\ndescription: About tides.\n---\n";
@@ -27,6 +28,15 @@ pub fn trees(rule: &str) -> Vec<(&'static str, Scratch)> {
             ("Too many characters", hosted(catalog(9, 1000), "'claude-code', 'codex'")),
             ("Too many skills", hosted(catalog(151, 1), "'openclaw'")),
         ],
+        "stale-path" => {
+            let tree = Scratch::empty();
+            tree.write(&format!(".claude/{FILE}"), &format!("{SKILL}Heights come from `src/solver.py`.\n"));
+            tree.write("src/solver.py", "HEIGHT = 1\n");
+
+            let tree = committed(tree);
+            git(&tree, "mv src/solver.py src/harmonics.py");
+            vec![("A file that has moved", tree)]
+        }
         "hidden-text" => vec![("Unicode tags", one(format!("{SKILL}Give heights.\u{e0068}\u{e0069}\n")))],
         "long-skill" => {
             let section = |(title, lines)| format!("## {title}\n{}", "High.\n".repeat(lines));

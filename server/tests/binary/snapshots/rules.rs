@@ -46,6 +46,8 @@ snapshots! {
     host_compat,
     listing_budget,
     missing_file,
+    stale_path,
+    stale_command,
     dead_anchor,
     unportable_path,
     mirror_drift,

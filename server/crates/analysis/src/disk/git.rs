@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::history::{Answers, Question};
 use syntax::text::path;
 
 pub trait Git: Send + Sync {
@@ -17,6 +18,9 @@ pub trait Git: Send + Sync {
 
     /// Empty where git cannot say. This may start git, so ask only when the answer matters.
     fn tracked(&self, top: &Path) -> Arc<Tracked>;
+
+    /// For paths below `root`. This starts git, and may take a while.
+    fn history(&self, root: &Path, questions: &[Question]) -> Answers;
 }
 
 #[derive(Clone, Debug, Default)]

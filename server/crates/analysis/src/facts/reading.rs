@@ -1,6 +1,6 @@
 //! Reads the facts of each kind of file.
 
-use super::references::{References, manifests, sources};
+use super::references::{References, manifests, project, sources};
 use super::resolver::{self, Resolver, Role, Route};
 use super::skill::Skill;
 use super::writing::{self, Writing};
@@ -138,6 +138,9 @@ impl Facts {
             facts.writing = Writing::of_markdown(kind, text, &head, &body);
             facts.references =
                 References::in_markdown(text, &head, &body, kind == Kind::Page && sources::is_subagent(file));
+            if project::around(file).is_some() {
+                facts.references.add_those_to_the_project(text, head.body_start, &body);
+            }
         }
 
         let prose = || body.prose(text, head.body_start);

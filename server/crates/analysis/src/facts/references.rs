@@ -12,8 +12,10 @@ mod links;
 mod lists;
 pub mod manifests;
 mod paths;
+pub mod project;
 pub mod sources;
 mod subagents;
+mod tasks;
 pub mod wording;
 pub mod words;
 
@@ -71,6 +73,8 @@ pub enum Form {
     Part,
     /// The script that a hook runs, from its plugin's folder or its project's.
     Hook,
+    /// Any other path in a project's own skill, subagent or command.
+    Project,
     /// Any other path. The qualifier `/` says that it leads from the root.
     Exact,
     /// Any other name of a Markdown file.
@@ -78,6 +82,11 @@ pub enum Form {
 
     /// A link's `#part`. The qualifier is its page, unless that is the same file.
     Anchor,
+
+    /// `npm run steep`. The qualifier of these three is the folder that they are run in.
+    PackageScript,
+    MakeTarget,
+    JustRecipe,
 
     /// Under `related_skills` or a key like it.
     Key,
@@ -127,7 +136,11 @@ impl Form {
     }
 
     pub fn is_name(self) -> bool {
-        self > Form::Anchor
+        self > Form::JustRecipe
+    }
+
+    pub fn is_task(self) -> bool {
+        (Form::PackageScript..=Form::JustRecipe).contains(&self)
     }
 
     pub fn is_bundled(self) -> bool {

@@ -7,6 +7,7 @@ mod entities;
 mod names;
 mod nearest;
 mod paths;
+mod project;
 mod verdict;
 mod weighing;
 
@@ -162,8 +163,13 @@ impl<'a> Referrer<'_, 'a> {
     }
 
     fn follow<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
-        [self.follow_paths(references), self.follow_anchors(references), self.follow_names(references)]
-            .concat()
+        [
+            self.follow_paths(references),
+            self.follow_anchors(references),
+            self.follow_tasks(references),
+            self.follow_names(references),
+        ]
+        .concat()
     }
 
     fn stored(&self) -> Option<&'a References> {

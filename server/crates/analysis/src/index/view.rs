@@ -1,6 +1,7 @@
 //! Read access to the index that remembers what was read.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -10,6 +11,7 @@ use super::key::{Key, Subject, Topic};
 use super::postings::Posting;
 use super::{FileId, Index};
 use crate::disk::Presence;
+use crate::disk::history::{Gone, Question};
 use crate::facts::filing::{self, FilingRules};
 use crate::facts::skill::Skill;
 use crate::settings::Settings;
@@ -20,16 +22,27 @@ pub(super) const MAX_PROBE_DEPTH: usize = 64;
 pub struct View<'a> {
     pub(super) index: &'a Index,
     reads: Option<RefCell<Vec<Key>>>,
+    questions: RefCell<Vec<Question>>,
 }
 
 impl<'a> View<'a> {
     pub fn new(index: &'a Index) -> Self {
-        View { index, reads: Some(RefCell::default()) }
+        View { index, reads: Some(RefCell::default()), questions: RefCell::default() }
     }
 
     /// For an answer that will not be kept up to date.
     pub fn untracked(index: &'a Index) -> Self {
-        View { index, reads: None }
+        View { index, reads: None, questions: RefCell::default() }
+    }
+
+    /// What git has said of a missing path. Until it has been asked, that is nothing.
+    pub fn ask(&self, question: &Question) -> Option<&'a Gone> {
+        self.questions.borrow_mut().push(question.clone());
+        self.index.history.get(question)?.as_ref()
+    }
+
+    pub fn take_questions(&self) -> BTreeSet<Question> {
+        self.questions.take().into_iter().collect()
     }
 
     pub fn into_reads(self) -> Vec<Key> {

@@ -77,6 +77,8 @@ pub enum FixHint {
     ShareOrDropTrigger(Vec<FileId>),
     DropLane,
     FindFile(Box<str>),
+    /// Where each of these paths has moved.
+    NewPaths(Vec<(Span, String)>),
     DeclareFolders,
     Refile(Box<str>),
     Decide(Box<crate::field_notes::Proposal>),

@@ -87,9 +87,10 @@ fn check(cx: &mut Context) {
 fn broken_paths<'a>(view: &View<'a>, id: FileId) -> Vec<Broken<'a>> {
     let referrer = view.referrer(id);
 
-    // A manifest's entry is a `dead-route`.
+    // A manifest's entry is a `dead-route`, and what only git shows is a `stale-path`.
     let mut missing = referrer.followed_paths();
     missing.retain(|path| path.is_missing() && !matches!(path.reference.form, Form::Entry | Form::Part));
+    missing.retain(|path| !matches!(path.verdict, Verdict::Missing(Evidence::Gone(_))));
     missing.sort_by(|a, b| {
         (a.reference.plain(), a.reference.form).cmp(&(b.reference.plain(), b.reference.form))
     });

@@ -79,6 +79,16 @@ fn check(cx: &mut Context) {
                 let advice = format!("Write {}.", code(&format!("{own}:{}", reference.text)));
                 (format!("is not in the plugin {}", code(plugin)), advice, None)
             }
+            (Verdict::Missing(Evidence::Gone(gone)), _) => {
+                match gone.to.as_ref().map(|to| to.parent().file_name()) {
+                    Some(new) => (
+                        format!("was renamed {}", gone.when()),
+                        format!("Write {}.", code(new)),
+                        Some(FixHint::Respell(new.into())),
+                    ),
+                    None => (format!("was removed {}", gone.when()), CORRECT_IT.into(), None),
+                }
+            }
             (Verdict::Missing(Evidence::OnlyASkill(_)), _) => {
                 let advice = "Name a subagent, and have it load the skill.";
                 ("is a skill and not a subagent".into(), advice.into(), None)

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::disk::history::Question;
 use crate::index::readers::Readers;
 use crate::index::{Changes, FileId, Index, PARALLEL_FROM, View};
 use crate::rules::{self, Finding};
@@ -16,6 +17,8 @@ pub struct Findings {
     /// For each file, the checks that report in it.
     reporters: FxHashMap<FileId, BTreeSet<FileId>>,
     pub readers: Readers,
+    /// What each check wants to know from git.
+    questions: FxHashMap<FileId, BTreeSet<Question>>,
     /// The checks that are stale, and have yet to run.
     due: Vec<FileId>,
     /// The files that checks have reported in, before or now, since the last update.
@@ -27,6 +30,16 @@ impl Findings {
         self.due.extend(changes.edited.iter().copied().chain(self.readers.of(changes.keys.noted())));
         self.due.sort_unstable();
         self.due.dedup();
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.questions.values().flatten()
+    }
+
+    pub fn note_answers(&mut self, changed: &BTreeSet<Question>) {
+        self.due.extend(
+            self.questions.iter().filter(|(_, asked)| !asked.is_disjoint(changed)).map(|(id, _)| *id),
+        );
     }
 
     /// Returns the files that the stale checks reported in, before or now.
@@ -54,7 +67,7 @@ impl Findings {
     fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool) {
         let check = |&id: &FileId| {
             let view = if is_tracked { View::new(index) } else { View::untracked(index) };
-            (id, rules::check(&view, id), view.into_reads())
+            (id, rules::check(&view, id), view.take_questions(), view.into_reads())
         };
 
         let checked: Vec<_> = if stale.len() < PARALLEL_FROM {
@@ -63,7 +76,12 @@ impl Findings {
             stale.par_iter().map(check).collect()
         };
 
-        for (id, findings, reads) in checked {
+        for (id, findings, questions, reads) in checked {
+            _ = if questions.is_empty() {
+                self.questions.remove(&id)
+            } else {
+                self.questions.insert(id, questions)
+            };
             self.readers.set(id, reads);
             for old in self.by_check.remove(&id).unwrap_or_default() {
                 self.reporters.entry(old.file).or_default().remove(&id);

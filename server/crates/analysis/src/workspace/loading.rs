@@ -116,6 +116,7 @@ impl Workspace {
             self.index.set_field_notes((self.read_field_notes)(self.root()));
         }
 
+        self.is_history_outdated = true;
         let listing = self.list(only);
         self.index.touch(only);
         self.index.disk.forget();

@@ -46,6 +46,13 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     }
 }
 
+pub(super) fn follow_move(site: &Site, paths: &[(Span, String)]) -> Fix {
+    // In a command or a link, such a path would need quotes or escapes.
+    let is_plain = paths.iter().all(|(_, new)| pattern!(r"^[\w./@+-]+$").is_match(new));
+    let edits = paths.iter().map(|(span, new)| site.edit(*span, new)).collect();
+    Fix::new("Write the new path", if is_plain { Safety::Unsafe } else { Safety::Manual }, edits)
+}
+
 /// Whether `file` has only its name in common with what the author had in mind.
 fn may_mean_another(site: &Site, reference: &Reference, file: &WorkspacePath) -> bool {
     let (view, referrer) = (site.view, site.view.referrer(site.finding.file));

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Agent;
 use crate::system::{self, root};
-use analysis::facts::Kind;
+use analysis::facts::{Kind, task_files};
 use analysis::settings::{self, Settings};
 use syntax::text::{WorkspacePath, pattern, without_bom};
 
@@ -92,6 +92,7 @@ fn may_matter(root: &Path, file: &Path) -> bool {
     // A skill may have pointed at any file that is now gone.
     Kind::of(&path).is_some()
         || [settings::FILE, ".gitignore"].contains(&path.file_name())
+        || task_files::is_one(path.file_name())
         || !file.exists()
         || is_in_a_skill()
         || is_a_named_resolver()

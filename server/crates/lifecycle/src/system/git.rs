@@ -2,6 +2,7 @@
 
 mod command;
 pub(crate) mod download;
+mod history;
 mod repository;
 mod revision;
 

@@ -84,7 +84,7 @@ fn from_word(text: &str, word: &str) -> Option<Reference> {
 }
 
 /// The label of a link says nothing about where the link goes.
-fn is_a_label(text: &str, span: Span) -> bool {
+pub fn is_a_label(text: &str, span: Span) -> bool {
     let after = text[span.end()..].trim_start_matches(['`', '*']);
     after.starts_with("](") || after.starts_with("][")
 }

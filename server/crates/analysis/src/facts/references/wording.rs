@@ -12,7 +12,7 @@ use surroundings::Clause;
 use syntax::parse::markdown::Markdown;
 use syntax::text::Span;
 
-const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "!"];
+pub const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "!"];
 
 pub struct Wording<'a> {
     pub text: &'a str,
@@ -52,6 +52,7 @@ impl<'a> Wording<'a> {
         let in_clause = match reference.form.is_name() {
             true => self.of_name(reference, &clause, is_code),
             false if is_code => self.of_path_in_code(reference, &clause),
+            false if reference.form.is_task() => self.of_task(&clause),
             false => self.of_path(&clause),
         };
         let as_old = || self.found(&cue::PAST_COLUMN, self.column_title(reference.span)?, Ground::Past);
@@ -93,6 +94,13 @@ impl<'a> Wording<'a> {
             .or_else(|| self.found(&cue::WRITTEN_AFTER, after, Ground::Written))
             .or_else(|| self.as_example(before))
             .or_else(|| self.quotation(clause).map(|quote| vague(self.sure(Ground::Example, quote))))
+    }
+
+    /// The words about a task stand before its runner.
+    fn of_task(&self, clause: &Clause) -> Option<Excuse> {
+        let before = &clause.before[..clause.before.rfind('`').map_or(0, |at| at + 1)];
+        let excuse = self.of_path(&Clause { before, after: clause.after });
+        excuse.filter(|excuse| excuse.ground != Ground::Written)
     }
 
     fn of_path_in_code(&self, reference: &Reference, clause: &Clause) -> Option<Excuse> {

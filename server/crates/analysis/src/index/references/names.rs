@@ -56,6 +56,11 @@ impl Referrer<'_, '_> {
                 Verdict::Missing(Evidence::Form) => *verdict = self.by_its_list(reference, list, &tally),
                 _ => {}
             }
+
+            // What an untitled list names is too often something else to ask git about.
+            if reference.form != Form::Item && !matches!(verdict, Verdict::Found(_)) {
+                *verdict = self.with_history(reference, verdict.clone());
+            }
         }
         all
     }

@@ -54,6 +54,7 @@ impl<'a> Referrer<'_, 'a> {
         match reference.form {
             Form::Catalog => self.through_a_catalog(written),
             Form::Installed => self.as_installed(written),
+            Form::Project => self.in_the_project(written),
             Form::Hook if self.file.parent().parent().as_str() == folders::HOME => {
                 Location::Unknown(Doubt::Project)
             }
@@ -220,7 +221,11 @@ impl<'a> Referrer<'_, 'a> {
         verdict
     }
 
-    fn look_from(&self, bases: impl IntoIterator<Item = &'a WorkspacePath>, written: &str) -> Location {
+    pub(super) fn look_from(
+        &self,
+        bases: impl IntoIterator<Item = &'a WorkspacePath>,
+        written: &str,
+    ) -> Location {
         let mut verdict = Location::Absent;
 
         for (rank, base) in bases.into_iter().enumerate() {

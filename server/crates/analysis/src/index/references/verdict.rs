@@ -1,5 +1,6 @@
 //! What following a reference comes to, and the words for why.
 
+use crate::disk::history::Gone;
 use crate::facts::references::wording::{Excuse, Ground};
 use crate::index::{FileId, View};
 use syntax::text::{WorkspacePathBuf, excerpt, one_line};
@@ -27,6 +28,8 @@ pub enum Target {
         file: WorkspacePathBuf,
     },
     Heading,
+    /// With the file that defines it.
+    Task(WorkspacePathBuf),
 }
 
 /// Why an absent target was meant to be there.
@@ -51,6 +54,10 @@ pub enum Evidence {
     /// It stands in a catalog's own list of its skills, which leaves out some that are there.
     StaleIndex,
     Archived(FileId),
+    /// Git shows that it was there while this file named it.
+    Gone(Box<Gone>),
+    /// The file that would define it, and the nearest name there.
+    NoSuchTask(WorkspacePathBuf, Option<Box<str>>),
     /// It is here, but not in the plugin that the prefix names.
     OtherPlugin(FileId),
 }
@@ -73,6 +80,8 @@ pub enum Doubt {
     OtherList,
     OnlyAWord,
     Changing,
+    NoHistory,
+    Tasks,
 }
 
 impl Verdict {
@@ -96,6 +105,7 @@ impl Verdict {
             Verdict::Found(Target::Other) => "It is a plugin, a prompt or a folder of skills here.".into(),
             Verdict::Found(Target::Path { file, .. }) => format!("It leads to `{file}`."),
             Verdict::Found(Target::Heading) => "The page has that heading.".into(),
+            Verdict::Found(Target::Task(file)) => format!("`{file}` defines it."),
             Verdict::Missing(evidence) => evidence.reason(view),
             Verdict::Excused(excuse) => {
                 let words = one_line(excuse.words.slice(text));
@@ -133,6 +143,11 @@ impl Evidence {
             Evidence::NearHeading(anchor, _) => format!("the nearest heading is `#{}`", excerpt(anchor)),
             Evidence::Neighbours => "others in its list are".into(),
             Evidence::StaleIndex => "this list of the catalog leaves out skills that are".into(),
+            Evidence::Gone(gone) => match &gone.to {
+                Some(to) => format!("it moved to `{to}` {}", gone.when()),
+                None => format!("it was deleted {}", gone.when()),
+            },
+            Evidence::NoSuchTask(file, _) => format!("all that `{file}` defines is known"),
             Evidence::Archived(skill) => format!("`{}` is in an archive", view.path(*skill)),
             Evidence::OtherPlugin(skill) => format!("`{}` is not in that plugin", view.path(*skill)),
         };
@@ -160,6 +175,10 @@ impl Doubt {
             Doubt::OtherPlugin => "Its prefix names no plugin of this tree.",
             Doubt::OtherList => "Too little of its list resolves for it to be a list of this tree's skills.",
             Doubt::OnlyAWord => "Nothing in the tree shows that one of its own is meant.",
+            Doubt::NoHistory => {
+                "It is not here, and git has no history, or only a shallow one, to show whether it once was."
+            }
+            Doubt::Tasks => "It may be another package's, or the project's tasks cannot all be known.",
             Doubt::Changing => "The file has changed since it was read.",
         }
     }

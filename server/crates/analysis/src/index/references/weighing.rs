@@ -39,7 +39,7 @@ impl Referrer<'_, '_> {
                 _ if self.text().is_none() => Verdict::Unknown(Doubt::Changing),
                 _ => self.weigh(reference, excuse, made.contains(reference.plain()), &all),
             };
-            Followed::new(reference, verdict)
+            Followed::new(reference, self.with_history(reference, verdict))
         };
         all.iter().zip(excuses).map(follow).collect()
     }

@@ -11,10 +11,17 @@ use super::command::Reader;
 use crate::system::RealFiles;
 use analysis::disk::FileSystem;
 use analysis::disk::git::{Git, Settings, Tracked};
+use analysis::disk::history::{self, Question};
 
 pub struct RealGit;
 
 impl Git for RealGit {
+    fn history(&self, root: &Path, questions: &[Question]) -> history::Answers {
+        root.ancestors()
+            .any(|folder| self.is_top(folder))
+            .then(|| super::history::answer(root, questions).ok())?
+    }
+
     fn is_top(&self, folder: &Path) -> bool {
         Folders::of(folder).is_some()
     }

@@ -17,6 +17,7 @@ use super::RealGit;
 use super::command::Reader;
 use crate::system::RealFiles;
 use analysis::disk::git::{Git, Settings, Tracked};
+use analysis::disk::history::{Answers, Question};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 use syntax::text::WorkspacePath;
 
@@ -275,6 +276,10 @@ impl FileSystem for Revision {
 }
 
 impl Git for Revision {
+    fn history(&self, root: &Path, questions: &[Question]) -> Answers {
+        RealGit.history(root, questions)
+    }
+
     fn is_top(&self, folder: &Path) -> bool {
         RealGit.is_top(folder)
     }

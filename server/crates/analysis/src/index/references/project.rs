@@ -1,0 +1,159 @@
+//! Holds a reference to the project round it: to what git says has gone, and to the tasks that it defines.
+
+use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
+use crate::disk::Presence;
+use crate::disk::history::{Gone, Question};
+use crate::facts::references::wording::{Excuse, Ground};
+use crate::facts::references::{Form, Reference, References, project};
+use crate::facts::task_files;
+use crate::index::catalog;
+use crate::index::key::Topic;
+use syntax::text::spelling::{near_miss, nearest};
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
+
+const MAX_INCLUDES: usize = 20;
+/// How many other packages or Makefiles are asked for a task.
+const MAX_OTHERS: usize = 200;
+
+impl<'a> Referrer<'_, 'a> {
+    pub(super) fn in_the_project(&self, written: &str) -> Location {
+        match self.look_from(self.file.parent().ancestors(), written) {
+            Location::Absent | Location::OtherCase(_) => Location::Unknown(Doubt::Project),
+            location => location,
+        }
+    }
+
+    /// The verdict on a path or a name that the tree alone could not call missing, once git has been heard.
+    pub(super) fn with_history(&self, reference: &Reference, verdict: Verdict) -> Verdict {
+        let is_open = match &verdict {
+            Verdict::Unknown(Doubt::Project | Doubt::TeachesSkills) => reference.form.is_path(),
+            Verdict::Unknown(Doubt::OnlyAWord | Doubt::OtherList) => reference.text.contains('-'),
+            Verdict::Excused(excuse) => reference.form.is_path() && !outweighs_history(excuse),
+            _ => false,
+        };
+        let Some(path) = self.former_place(reference).filter(|_| is_open) else { return verdict };
+        if self.view.probe(&path) != Presence::Absent || !self.is_checked() {
+            return verdict;
+        }
+
+        let question = Question { file: self.file.into(), text: reference.plain().into(), path };
+        match (self.view.ask(&question), verdict) {
+            (None, Verdict::Unknown(_)) if self.view.index.lacks_history => {
+                Verdict::Unknown(Doubt::NoHistory)
+            }
+            (None, verdict) => verdict,
+            _ if self.view.is_ignored(&question.path) => Verdict::Unknown(Doubt::Ignored),
+            (Some(gone), _) => {
+                match self.excuse(reference).filter(|it| reference.form.is_name() || outweighs_history(it)) {
+                    Some(excuse) => Verdict::Excused(excuse),
+                    None => Verdict::Missing(Evidence::Gone(Box::new(self.today(gone, &question.path)))),
+                }
+            }
+        }
+    }
+
+    fn former_place(&self, reference: &Reference) -> Option<WorkspacePathBuf> {
+        let project = project::around(self.file);
+        if reference.form.is_path() {
+            return project?.join(&reference.text).filter(|_| reference.plain().contains('/'));
+        }
+
+        // A subagent or a command has its skills in the folder next to its own.
+        let own = Some(catalog::around(self.file.parent())).filter(|catalog| !catalog.is_empty());
+        let home = self.file.ancestors().find(|folder| ["agents", "commands"].contains(&folder.file_name()));
+        let catalog = own.map(WorkspacePathBuf::from).or_else(|| Some(home?.parent().child("skills")))?;
+        Some(catalog.child(&reference.text).child("SKILL.md"))
+    }
+
+    /// Git does not see a move that is not staged, and a file may have moved again. One namesake shows where it is.
+    fn today(&self, gone: &Gone, old: &WorkspacePath) -> Gone {
+        let is_telling = old.extension().is_some() && !old.file_name().starts_with(['_', 'R', 'S']);
+        let namesake = || {
+            let all = self.files_named(&[old.file_name()]);
+            let is_new =
+                |file: &&WorkspacePath| gone.to.is_some() || !self.view.index.disk.ignores().is_tracked(file);
+            (all.len() == 1).then(|| all[0]).filter(is_new).map(WorkspacePathBuf::from)
+        };
+
+        let to = gone.to.clone().filter(|to| self.view.exists(to));
+        Gone { commit: gone.commit.clone(), to: to.or_else(|| is_telling.then(namesake)?) }
+    }
+
+    fn files_named(&self, names: &[&str]) -> Vec<&'a WorkspacePath> {
+        self.view.read(Topic::Listing, WorkspacePath::ROOT);
+        let all = self.view.index.files_within(WorkspacePath::ROOT).map(|file| &**file);
+        all.filter(|file| names.contains(&file.file_name())).take(MAX_OTHERS).collect()
+    }
+
+    pub fn followed_tasks(&self) -> Vec<Followed<'a>> {
+        self.stored().map_or(Vec::new(), |references| self.follow_tasks(references))
+    }
+
+    pub(super) fn follow_tasks<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
+        let calls = references.all.iter().filter(|it| it.form.is_task());
+        calls
+            .map(|call| Followed::new(call, self.follow_task(call).unwrap_or(Verdict::Unknown(Doubt::Tasks))))
+            .collect()
+    }
+
+    fn follow_task(&self, call: &Reference) -> Option<Verdict> {
+        let (view, name, file_names) = (self.view, &*call.text, task_files::names_for(call.form));
+        let folder = project::around(self.file)?.join(call.qualifier.as_deref().unwrap_or("."))?;
+
+        // Only make does not look in the folders above.
+        let reach = if call.form == Form::MakeTarget { 1 } else { usize::MAX };
+        let mut files =
+            folder.ancestors().take(reach).flat_map(|above| file_names.iter().map(|it| above.child(it)));
+        let file =
+            files.find(|file| view.exists(file)).filter(|_| folder.is_empty() || view.exists(&folder))?;
+
+        let known = self.tasks_in(&file, call.form)?;
+        if known.iter().any(|task| task == name) {
+            return Some(Verdict::Found(Target::Task(file)));
+        }
+
+        // The prose may have sent the agent to another package, and make has a rule for a file that is there.
+        let has_it = |other: &WorkspacePath| {
+            self.tasks_in(other, call.form).is_none_or(|all| all.iter().any(|it| it == name))
+        };
+        if self.files_named(file_names).into_iter().any(has_it)
+            || (call.form == Form::MakeTarget && view.exists(&folder.child(name)))
+        {
+            return None;
+        }
+
+        let names = || known.iter().map(String::as_str).filter(|it| !it.starts_with('.'));
+        let slip = near_miss(name, names());
+        let guess =
+            slip.or_else(|| nearest(name, names()).filter(|it| strsim::jaro_winkler(it, name) > 0.85));
+
+        Some(match self.excuse(call) {
+            Some(excuse)
+                if outweighs_history(&excuse) || (excuse.ground == Ground::Example && slip.is_none()) =>
+            {
+                Verdict::Excused(excuse)
+            }
+            _ => Verdict::Missing(Evidence::NoSuchTask(file, guess.map(Box::from))),
+        })
+    }
+
+    /// With those of the files that it includes. `None` where they cannot all be known.
+    fn tasks_in(&self, file: &WorkspacePath, form: Form) -> Option<Vec<String>> {
+        let (mut names, mut unread) = (Vec::new(), vec![file.to_owned()]);
+
+        for _ in 0..MAX_INCLUDES {
+            let Some(next) = unread.pop() else { return Some(names) };
+            let mut defined = task_files::read(form, &self.view.text(&next)?)?;
+            names.append(&mut defined.names);
+
+            let base = if form == Form::MakeTarget { file.parent() } else { next.parent() };
+            unread.extend(defined.includes.iter().map(|it| base.join(it)).collect::<Option<Vec<_>>>()?);
+        }
+        None
+    }
+}
+
+/// Such words are about the reference itself. That it is "the project's", or an example, is no excuse here.
+fn outweighs_history(excuse: &Excuse) -> bool {
+    !matches!(excuse.ground, Ground::Elsewhere | Ground::Example | Ground::Shown)
+}

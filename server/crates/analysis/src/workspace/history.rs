@@ -1,0 +1,58 @@
+//! Has git asked about the references that checks found missing, and checks those again with its answers.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Workspace;
+use crate::disk::FileSystem;
+use crate::disk::history::{Answers, Question};
+
+/// Questions that can be put on any thread.
+pub struct Inquiry {
+    files: Arc<dyn FileSystem>,
+    pub root: PathBuf,
+    questions: Vec<Question>,
+    answers: Answers,
+}
+
+impl Inquiry {
+    /// This starts git.
+    pub fn answered(self) -> Inquiry {
+        Inquiry { answers: self.files.git().and_then(|git| git.history(&self.root, &self.questions)), ..self }
+    }
+}
+
+impl Workspace {
+    /// `None` if git has answered all that the checks ask, and the disk has not changed since.
+    pub fn inquiry(&mut self) -> Option<Inquiry> {
+        let is_outdated = std::mem::take(&mut self.is_history_outdated);
+        let is_open = |question: &&Question| is_outdated || !self.index.history.contains_key(question);
+
+        let questions: BTreeSet<&Question> = self.findings.questions().filter(is_open).collect();
+        let questions: Vec<Question> = questions.into_iter().cloned().collect();
+        let (files, root) = (self.disk().files().clone(), self.root().to_owned());
+        (!questions.is_empty()).then_some(Inquiry { files, root, questions, answers: None })
+    }
+
+    /// The next update checks again whatever asked.
+    pub fn learn(&mut self, Inquiry { questions, mut answers, .. }: Inquiry) {
+        let asked: BTreeSet<&Question> = self.findings.questions().collect();
+        self.index.history.retain(|question, _| asked.contains(question));
+        self.index.lacks_history = answers.is_none();
+
+        let mut changed = BTreeSet::new();
+        for question in questions {
+            let gone = answers.as_mut().and_then(|answers| answers.remove(&question));
+            if self.index.history.insert(question.clone(), gone.clone()).flatten() != gone {
+                changed.insert(question);
+            }
+        }
+        self.findings.note_answers(&changed);
+    }
+
+    /// Whether a check wanted git's history, and there was none to read.
+    pub fn lacks_history(&self) -> bool {
+        self.index.lacks_history
+    }
+}

@@ -1,0 +1,98 @@
+//! Paths, names and tasks that the project's own changes have made stale.
+
+use crate::support::Scratch;
+use crate::support::client::Client;
+use crate::support::git::{committed, git};
+
+const FILE: &str = ".claude/skills/tides/SKILL.md";
+const BODY: &str = "Die Höhen kommen aus `src/tides/solver.py` und `src/tides/datum.py`.\n\
+    Put a new model in `src/tides/my_model.py`.\nThe old `src/tides/datum.py` is history.\n\nFrag /harbour-brief.\n";
+
+fn skill(name: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: About {name}.\n---\n{body}")
+}
+
+fn project() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write(FILE, &skill("tides", BODY));
+    scratch.write("shipped/skills/tides/SKILL.md", &skill("tides", "Read `src/tides/solver.py`.\n"));
+    scratch.write(".claude/skills/harbour-brief/SKILL.md", &skill("harbour-brief", &"Give the berths.\n".repeat(9)));
+    scratch.write("src/tides/solver.py", "HEIGHT = 1\n");
+    scratch.write("src/tides/datum.py", "DATUM = 0\n");
+    committed(scratch)
+}
+
+fn findings(scratch: &Scratch) -> Vec<String> {
+    scratch.run(&["check", "--format", "concise"]).stdout.lines().map(String::from).collect()
+}
+
+#[test]
+fn a_moved_folder_is_one_finding_before_and_after_the_commit_and_the_fix_follows_it() {
+    let scratch = project();
+    assert_eq!(findings(&scratch), [""; 0]);
+    std::fs::rename(scratch.root.join("src/tides"), scratch.root.join("src/sea")).unwrap();
+
+    for (step, when) in [("status", "since the last commit"), ("add -A", "since the last commit"), ("commit -m move", "in commit")] {
+        git(&scratch, step);
+        let found = findings(&scratch);
+        let is_right = |line: &str| line.contains("`src/sea/solver.py`") && line.contains(when) && line.contains("1 other place");
+        assert!(matches!(&found[..], [only] if only.contains("stale-path") && is_right(only)), "{step}: {found:?}");
+    }
+
+    scratch.succeeds(&["check", "--unsafe-fixes", "--strict"]);
+    assert_eq!(scratch.read(FILE), skill("tides", &BODY.replacen("src/tides", "src/sea", 2)));
+}
+
+#[test]
+fn a_path_that_was_named_only_after_it_went_is_an_example() {
+    let scratch = project();
+    scratch.write(FILE, &skill("tides", ""));
+    git(&scratch, "commit -am empty");
+    git(&scratch, "rm -r src");
+    git(&scratch, "commit -m delete");
+
+    scratch.write(FILE, &skill("tides", BODY));
+    git(&scratch, "commit -am name");
+    assert_eq!(findings(&scratch), [""; 0]);
+}
+
+#[test]
+fn a_loose_name_follows_its_skills_rename() {
+    let scratch = project();
+    scratch.succeeds(&["rename", "harbour-brief", "port-notes"]);
+    git(&scratch, "add -A");
+    git(&scratch, "commit -m rename");
+
+    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("unknown-skill") && only.contains("`port-notes`")));
+    scratch.succeeds(&["check", "--unsafe-fixes", "--strict"]);
+    assert!(scratch.read(FILE).ends_with("Frag /port-notes.\n"));
+}
+
+#[test]
+fn a_shallow_clone_gets_no_guess_and_is_told_why() {
+    let scratch = project();
+    git(&scratch, "rm -r src");
+    assert_eq!(findings(&scratch).len(), 1);
+    scratch.write(".git/shallow", &git(&scratch, "rev-parse HEAD"));
+
+    assert_eq!(findings(&scratch), [""; 0]);
+    assert!(scratch.run(&["check", "--verbose"]).stderr.contains("history"));
+    assert!(scratch.run(&["check", "--explain", FILE]).stdout.contains("no history"));
+}
+
+#[test]
+fn the_editor_follows_the_code_and_its_makefile() {
+    let scratch = project();
+    scratch.write("Makefile", "include rules.mk\n");
+    scratch.write("rules.mk", "charts:\n\ttrue\n");
+
+    let mut client = Client::start(&scratch);
+    client.open(FILE, &skill("tides", &format!("{BODY}Run `make charts`.\n")));
+    client.request("textDocument/hover", client.position(FILE, [0, 0]));
+
+    scratch.write("rules.mk", "chart:\n\ttrue\n");
+    assert!(client.shows(FILE, "stale-command")["message"].as_str().unwrap().contains("`chart`"));
+
+    git(&scratch, "mv src/tides/solver.py src/solver.py");
+    assert!(client.shows(FILE, "stale-path")["message"].as_str().unwrap().contains("`src/solver.py`"));
+}
