@@ -16,7 +16,10 @@ fn project() -> Scratch {
     let scratch = Scratch::empty();
     scratch.write(FILE, &skill("tides", BODY));
     scratch.write("shipped/skills/tides/SKILL.md", &skill("tides", "Read `src/tides/solver.py`.\n"));
-    scratch.write(".claude/skills/harbour-brief/SKILL.md", &skill("harbour-brief", &"Give the berths.\n".repeat(9)));
+    scratch.write(
+        ".claude/skills/harbour-brief/SKILL.md",
+        &skill("harbour-brief", &"Give the berths.\n".repeat(9)),
+    );
     scratch.write("src/tides/solver.py", "HEIGHT = 1\n");
     scratch.write("src/tides/datum.py", "DATUM = 0\n");
     committed(scratch)
@@ -32,11 +35,20 @@ fn a_moved_folder_is_one_finding_before_and_after_the_commit_and_the_fix_follows
     assert_eq!(findings(&scratch), [""; 0]);
     std::fs::rename(scratch.root.join("src/tides"), scratch.root.join("src/sea")).unwrap();
 
-    for (step, when) in [("status", "since the last commit"), ("add -A", "since the last commit"), ("commit -m move", "in commit")] {
+    for (step, when) in [
+        ("status", "since the last commit"),
+        ("add -A", "since the last commit"),
+        ("commit -m move", "in commit"),
+    ] {
         git(&scratch, step);
         let found = findings(&scratch);
-        let is_right = |line: &str| line.contains("`src/sea/solver.py`") && line.contains(when) && line.contains("1 other place");
-        assert!(matches!(&found[..], [only] if only.contains("stale-path") && is_right(only)), "{step}: {found:?}");
+        let is_right = |line: &str| {
+            line.contains("`src/sea/solver.py`") && line.contains(when) && line.contains("1 other place")
+        };
+        assert!(
+            matches!(&found[..], [only] if only.contains("stale-path") && is_right(only)),
+            "{step}: {found:?}"
+        );
     }
 
     scratch.succeeds(&["check", "--unsafe-fixes", "--strict"]);
@@ -63,7 +75,9 @@ fn a_loose_name_follows_its_skills_rename() {
     git(&scratch, "add -A");
     git(&scratch, "commit -m rename");
 
-    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("unknown-skill") && only.contains("`port-notes`")));
+    assert!(
+        matches!(&findings(&scratch)[..], [only] if only.contains("unknown-skill") && only.contains("`port-notes`"))
+    );
     scratch.succeeds(&["check", "--unsafe-fixes", "--strict"]);
     assert!(scratch.read(FILE).ends_with("Frag /port-notes.\n"));
 }

@@ -7,6 +7,8 @@ const PROJECT: &str = r#"
 {"scripts": {"tides:build": "true"}}
 -- web/package.json --
 {"scripts": {"preview": "true"}}
+-- tests/package.json --
+{"scripts": {"test:fog": "true"}}
 -- Makefile --
 include rules.mk
 CHARTS := north
@@ -38,7 +40,7 @@ fn each_runner_is_held_to_its_file() {
 
 #[test]
 fn what_is_there_or_cannot_be_known_is_left_alone() {
-    let body = "`yarn tides:build`, `yarn eslint`, `npm run preview`, `npm run lint -w api`, `make soundings buoys`,\n\
+    let body = "`yarn tides:build`, `yarn eslint`, `yarn test:fog`, `npm run preview`, `npm run lint -w api`, `make soundings buoys`,\n\
         `make -C docs html`, `just d east`, `cd $APP && npm run lint`, `npm run <script>`. Never run `make wipe`.\n\n\
         ```\nmake sure that it floats\n```";
     stale(".claude/skills/tides", PROJECT, body, &[]);

@@ -192,7 +192,7 @@ fn frontmatter_that_invites_a_harmful_fix() {
 #[test]
 fn a_path_that_may_be_right_as_it_stands_is_left_to_its_author() {
     for (body, file) in [
-        ("```\nhooks/\n  scripts/log.sh\n```", "hooks/scripts/log.sh"),
+        ("```bash\nhooks/\n  scripts/log.sh\n```", "hooks/scripts/log.sh"),
         ("```sh\n~/.claude/skills/harbour/scripts/log.sh now\n```", "scripts/log.sh"),
         ("Read `references/ports.md`.", "examples/ports.md"),
     ] {
@@ -236,7 +236,7 @@ fn a_suppression_is_a_comment_where_it_stands() {
         ),
         (
             agent,
-            "---\ndescription: Use when: late\nskills:\n«  # skillsight: ignore[unknown-skill]\n»  - tide-tabel\n---\n",
+            "---\nname: mate\ndescription: Use when: late\nskills:\n«  # skillsight: ignore[unknown-skill]\n»  - tide-tabel\n---\n",
         ),
         (page, "# Ports\n\n«<!-- skillsight: ignore[missing-file] -->\n»## [Brest](./Ports.md)\n"),
         (page, "# Ports\n\n«<!-- skillsight: ignore[missing-file] -->\n»[brest]: ./Ports.md\n"),

@@ -11,6 +11,7 @@ use crate::fixes::bulk::{self, Plan, Policy};
 use crate::fixes::edit::Operation;
 use crate::fixes::{self, Safety};
 use analysis::disk::FileSystem;
+use analysis::facts::Kind;
 use analysis::rules::reference::sections;
 use analysis::rules::{self, Finding, FixHint};
 use analysis::testing::Tree;
@@ -128,11 +129,15 @@ proptest! {
         let tree = saved(&files, str::to_owned);
         for (file, change) in fix_all(&mut tree.open(Mode::Live), Safety::Safe).files {
             let (before, after) = (&*change.before, &*change.after);
-            prop_assert!(file.file_name().eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
+            let is_a_manifest = matches!(Kind::of(&file), Some(Kind::Manifest | Kind::Hooks));
+            prop_assert!(is_a_manifest || file.file_name().eq_ignore_ascii_case("SKILL.md"), "{file} was changed");
 
             // Quoting spells a tab `\t`.
             let spelt = format!("{after} {}", after.replace("\\t", " "));
             prop_assert!(words(before).all(|word| words(&spelt).any(|kept| kept == word)), "{after}");
+            if is_a_manifest {
+                continue;
+            }
 
             let (old, new) = (frontmatter::parse(before), frontmatter::parse(after));
             prop_assert!(lines(&before[old.body_start..]).eq(lines(&after[new.body_start..])), "{after}");

@@ -14,6 +14,8 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 const MAX_INCLUDES: usize = 20;
 /// How many other packages or Makefiles are asked for a task.
 const MAX_OTHERS: usize = 200;
+/// Folders that discovery passes over, and that often have tasks of their own.
+const UNDISCOVERED: [&str; 3] = ["tests", "test", "build"];
 
 impl<'a> Referrer<'_, 'a> {
     pub(super) fn in_the_project(&self, written: &str) -> Location {
@@ -116,7 +118,13 @@ impl<'a> Referrer<'_, 'a> {
         let has_it = |other: &WorkspacePath| {
             self.tasks_in(other, call.form).is_none_or(|all| all.iter().any(|it| it == name))
         };
-        if self.files_named(file_names).into_iter().any(has_it)
+        let undiscovered = UNDISCOVERED
+            .iter()
+            .flat_map(|it| file_names.iter().map(|name| file.parent().child(it).child(name)));
+        let mut others =
+            self.files_named(file_names).into_iter().map(WorkspacePathBuf::from).chain(undiscovered);
+
+        if others.any(|other| view.exists(&other) && has_it(&other))
             || (call.form == Form::MakeTarget && view.exists(&folder.child(name)))
         {
             return None;
