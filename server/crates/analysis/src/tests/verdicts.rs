@@ -84,8 +84,8 @@ fn evidence_overrides_a_vague_excuse_and_not_a_plain_one() {
 fn a_loose_name_is_missing_only_on_evidence() {
     assert_verdicts(&[
         ("found", "skills/fog-horn", "Ensuite /fog-horn."),
-        ("unknown", "Nothing in the tree", "Ensuite /sail-trim."),
-        ("unknown", "Nothing in the tree", "Run `/sail-trim`."),
+        ("unknown", "Nothing in the tree", "Ensuite /sail."),
+        ("unknown", "no history", "Run `/sail-trim`."),
         ("unknown", "host's own", "Run `/fog-horn`, `/knot-guide`, and then run `/reload-plugins`."),
         ("missing", "others in its list", "After `/fog-horn` and `/knot-guide`, run `/sail-trim`."),
         ("missing", "`knot-guide` is nearly", "Ensuite /knot-gide."),
