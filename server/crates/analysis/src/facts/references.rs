@@ -161,6 +161,7 @@ impl Form {
 impl References {
     pub fn in_markdown(text: &str, head: &Frontmatter, body: &Markdown, is_subagent: bool) -> References {
         let mut references = paths::find(text, head.body_start, body, |_| true);
+        references.all.splice(..0, manifests::hooks_in_frontmatter(head, text));
         references.all.append(&mut keys::find(head, is_subagent));
         references.all.extend(subagents::forked_into(head));
         references.all.append(&mut lists::find(text, head.body_start, body));

@@ -56,6 +56,8 @@ impl View<'_> {
         let above =
             own.ancestors().skip(usize::from(skill.is_some())).take_while(|folder| !folder.is_empty());
         let above = above.filter(|folder| self.skill_in(folder).is_none());
+        // Claude Code loads the subagents of every subfolder, whatever it is called.
+        let above = above.filter(|folder| skill.is_some() || !folder.contains(".claude/agents/"));
 
         let is_marked = above.clone().any(|folder| cues::folders::SET_ASIDE.is_match(folder.file_name()))
             || (skill.is_some() && cues::folders::BLANK_SKILL.is_match(own.file_name()));

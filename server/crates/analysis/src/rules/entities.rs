@@ -14,7 +14,11 @@ use crate::index::references::{Followed, Target, Verdict};
 use crate::listing::{Cause, Obstacle};
 use crate::settings::Severity;
 use syntax::parse::frontmatter::Absence;
-use syntax::text::{Span, pattern};
+use syntax::text::lines::line_at;
+use syntax::text::{Span, WorkspacePath, pattern};
+
+/// Each is read to see whether it includes a page.
+const MAX_READERS: usize = 500;
 
 pub fn check(cx: &mut Context) {
     let Some(entity) = cx.view.entities().of(cx.id) else { return };
@@ -52,17 +56,27 @@ fn is_a_note(cx: &Context, entity: &Entity) -> bool {
         || name.starts_with(['_', '.'])
         || name.to_lowercase().contains("template")
         || !name.trim_end_matches(".md").contains(char::is_lowercase);
-    let beside = || {
-        let beside = view.entities().all().filter(|&id| view.path(id).parent() == file.parent());
-        beside
-            .filter_map(|id| view.entities().of(id))
-            .filter(|it| it.frontmatter.text("description").is_some())
+    let entities = || view.entities().all().filter_map(|id| view.entities().of(id));
+    let is_among_subagents = || {
+        file.parent().file_name() == "agents"
+            || entities().any(|it| {
+                view.path(it.id).parent() == file.parent() && it.frontmatter.text("description").is_some()
+            })
     };
-    let reads_it = |other: Entity| view.text(view.path(other.id)).is_some_and(|text| text.contains(name));
+    let is_included = || {
+        let instructions =
+            ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].map(|name| entity.owner.child(name));
+        let has_its_name = |reader: &WorkspacePath| view.text(reader).is_some_and(|text| text.contains(name));
+        let others = view.entities().all().chain(view.skills()).filter(|&id| id != entity.id);
+        let readers =
+            others.map(|id| view.path(id)).filter(|it| it.is_within(entity.owner) && !sources::is_index(it));
+
+        instructions.iter().any(|it| has_its_name(it)) || readers.take(MAX_READERS).any(has_its_name)
+    };
 
     match (head.field("name"), head.field("description")) {
         (Some(_), Some(_)) => false,
-        (None, None) => is_named_as_one || beside().next().is_none() || beside().any(reads_it),
+        (None, None) => is_named_as_one || !is_among_subagents() || is_included(),
         _ => is_named_as_one,
     }
 }
@@ -171,8 +185,15 @@ fn check_skill_tool(cx: &mut Context, subagent: &Entity) {
 
     let referrer = cx.view.referrer(cx.id);
     let is_preloaded = |name: &str| head.listed("skills").any(|(it, _)| it.rsplit(':').next() == Some(name));
+    // A slash command is for a person to type, and a skill's file can be read with no `Skill` tool.
+    let is_its_own_task = |name: Span| {
+        let other_way = pattern!(r"(?i-u)[ `*]/\w|SKILL\.md|\b(?:users?|caller|parent|suggest|recommend)\b");
+        cx.view
+            .text(&cx.document.path)
+            .is_some_and(|text| !other_way.is_match(line_at(&text, name.start()).slice(&text)))
+    };
     let call = referrer.followed_names().into_iter().find(|Followed { reference, verdict }| {
-        reference.form == Form::Call
+        (reference.form == Form::Call || (reference.form == Form::Told && is_its_own_task(reference.span)))
             && matches!(verdict, Verdict::Found(Target::Skill(_)))
             && !is_preloaded(&reference.text)
             && referrer.excuse(reference).is_none()

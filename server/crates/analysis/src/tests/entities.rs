@@ -104,3 +104,30 @@ Print the week.
         ]
     );
 }
+
+#[test]
+fn a_command_needs_no_frontmatter() {
+    let listing = listing::of(hosts::CLAUDE_CODE, &Tree::new(EVERY_HOST).machine()).to_json();
+    assert_eq!(listing["commands"][0]["cut"], false);
+}
+
+#[test]
+fn each_fault_of_a_subagent_is_one_finding() {
+    let pilot =
+        |keys: &str, body: &str| format!("---\nname: pilot\ndescription: Steers.\n{keys}---\n{body}\n");
+    let hook = "hooks:\n  Stop:\n    - hooks:\n        - command: $CLAUDE_PROJECT_DIR/hooks/bell.sh\n";
+
+    for (text, rule) in [
+        ("# Pilot\n".to_owned(), "frontmatter-missing"),
+        (pilot("tools: [Read, Grep\n", ""), "invalid-field"),
+        (pilot("disallowedTools: Wirte\n", ""), "invalid-field"),
+        (pilot("tools: Read\n", "First invoke the `tide-table` skill."), "blocked-invocation"),
+        (pilot(hook, ""), "missing-file"),
+        (pilot("", "Steer.") + "-- .claude/agents/old/pilot.md --\n" + &pilot("", "Row."), "duplicate-name"),
+    ] {
+        let files = format!("-- .claude/skills/tide-table/ --\n-- .claude/agents/pilot.md --\n{text}");
+        let findings = Tree::new(&files).findings();
+        assert!(findings.len() == 1 && findings[0].contains(rule), "{text}: {findings:?}");
+    }
+    check("-- .claude/agents/rules.md --\nBe brief.\n-- CLAUDE.md --\n@.claude/agents/rules.md\n", &[]);
+}

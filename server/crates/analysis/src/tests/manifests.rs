@@ -61,6 +61,43 @@ fn a_hooks_script_is_looked_for_where_it_will_run() {
 }
 
 #[test]
+fn a_hooks_command_is_read_as_a_shell_reads_it() {
+    let settings = |command| hook(".claude/settings.json", "Stop", command);
+
+    for command in [
+        "echo 'Done; docs/notes.md is old'",
+        "vendor/bin/pint",
+        "$CLAUDE_PROJECT_DIR/target/release/guard",
+        "cd web && sh hooks/bell.sh",
+        "uv run --directory web/app bell",
+    ] {
+        check(&settings(command), &[]);
+    }
+    for command in [
+        "python3 -u hooks/bell",
+        "uv run --script hooks/bell",
+        "npx tsx hooks/bell",
+        "/bin/bash 'hooks/bell'",
+        "bash -c 'date; hooks/bell'",
+        r#"cd "$CLAUDE_PROJECT_DIR" && hooks/bell"#,
+    ] {
+        check(&settings(command), &["warning missing-file .claude/settings.json: hooks/bell"]);
+    }
+}
+
+#[test]
+fn why_checks_the_plugin_of_a_subagent_that_is_named_without_it() {
+    let tree = Tree::new(&(plugin("") + "-- agents/pilot.md --\n---\ndescription: Steers.\n---\n"));
+    let workspace = tree.open(Mode::Once);
+    let machine =
+        Machine { trial: why::shipped(&workspace, CLAUDE_CODE).into_iter().next(), ..tree.machine() };
+    let question = Question { skill: Subject::Named("pilot"), request: None, host: Some(CLAUDE_CODE) };
+
+    let steps = why::explain(&workspace, &machine, &Profiles::default(), &question).steps;
+    assert!(steps.iter().any(|step| step.stage == Stage::Manifest));
+}
+
+#[test]
 fn another_hosts_events_are_no_fault() {
     let files = hook("hooks/hooks.json", "AfterTool", "date");
     check(&files, &["warning invalid-manifest hooks/hooks.json: AfterTool"]);

@@ -34,7 +34,7 @@ pub fn name_at(path: &Path) -> &str {
 }
 
 /// By the name that the model uses, with or without its plugin's, or by its folder.
-fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
+pub(super) fn entry_named<'a>(listing: &'a Listing, name: &str) -> Option<&'a Entry> {
     let answers = |entry: &&Entry| {
         let names = [Some(&*entry.name), entry.name.rsplit(':').next(), entry.folder_name()];
         names.into_iter().flatten().any(|own| composed(own).eq_ignore_ascii_case(&composed(name)))

@@ -1,5 +1,6 @@
 //! The links before a plugin's skill can be found: its marketplace and its manifest.
 
+use super::finding::entry_named;
 use super::{Chain, Subject, entry_of};
 use crate::facts::references::manifests::{CLAUDE_FOLDER, GEMINI_FILE, Plugin};
 use crate::hosts::Host;
@@ -94,8 +95,9 @@ impl Chain<'_> {
         let trial = self.machine.trial.clone();
         let Some(id) = own else {
             let Subject::Named(name) = subject else { return None };
+            let called = entry_named(self.listing, name).map_or(name, |entry| &entry.name);
             return trial
-                .filter(|trial| name.strip_prefix(&trial.name).is_some_and(|rest| rest.starts_with(':')));
+                .filter(|trial| called.strip_prefix(&trial.name).is_some_and(|rest| rest.starts_with(':')));
         };
 
         let file = self.workspace.root().join(self.view.path(id));

@@ -60,6 +60,7 @@ fn an_absent_subagent_is_reported_on_evidence() {
         ("Task(subagent_type=\"tide-table\")", "a skill and not a subagent"),
         ("Task(subagent_type=\"bosun\")", "is no subagent here"),
         ("Spawn the `weather-router` agent.", "is no subagent here"),
+        ("Set `subagent_type` to `sea-pilat`.", "Did you mean `sea-pilot`?"),
         ("Then `/moor-upp` ends it.", "Did you mean `moor-up`?"),
     ] {
         assert!(unknown(line).contains(words), "{line}: {}", unknown(line));
@@ -72,6 +73,7 @@ fn built_in_foreign_and_described_subagents_are_not() {
         "Task(subagent_type=\"Explore\") or `subagent_type: general-purpose`",
         "Task(subagent_type=\"galley:cook\")",
         "Task(subagent_type=chosen_type, prompt=p) or `subagent_type: \"<name>\"`",
+        "Start the `log-shipper` agent, then launch the `ssh-agent` agent.",
         "Use a read-only agent, or use the long-running agent.",
     ] {
         assert_eq!(unknown(line), "", "{line}");
@@ -95,6 +97,18 @@ fn a_rename_edits_firm_references_and_offers_the_loose() {
     let expected =
         "agent: guide\n---\nRun `/deck:berth`, then dispatch the `guide` agent. A sea-pilot boards.";
     assert!(tree.read(SKILL).contains(expected), "{}", tree.read(SKILL));
+}
+
+#[test]
+fn a_rename_reaches_the_settings() {
+    let settings =
+        r#"{"agent": "sea-pilot", "hooks": {"SubagentStop": [{"matcher": "sea-pilot", "hooks": []}]}}"#;
+    let tree = Tree::new(DECK);
+    tree.write(".claude/settings.json", settings);
+
+    let workspace = tree.open(Mode::Once);
+    tree.carry_out(&rename::plan(&workspace, id(&workspace, "agents/sea-pilot.md"), "guide").unwrap());
+    assert_eq!(tree.read(".claude/settings.json"), settings.replace("sea-pilot", "guide"));
 }
 
 #[test]

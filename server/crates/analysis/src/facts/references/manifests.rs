@@ -1,13 +1,16 @@
 //! The files that say what a plugin ships, and which hooks run: manifests, marketplaces, `hooks.json` and a host's
 //! settings.
 
+mod commands;
 mod flaws;
 mod hooks;
 mod schema;
 
 use super::{Form, Reference, References};
 use crate::hosts::entities::EntityKind;
+use commands::Home;
 pub use flaws::{Flaw, Mend};
+pub(super) use hooks::in_frontmatter as hooks_in_frontmatter;
 use syntax::parse::yaml::{Node, SyntaxError};
 use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -75,7 +78,7 @@ pub fn read(file: &WorkspacePath, text: &str, root: &Node) -> (Manifest, Referen
         references.all.extend(paths(list, Form::Entry));
         if file.file_name() != "openclaw.plugin.json" {
             add_parts(entry, &mut references);
-            hooks::find(entry, text, hooks::Home::Plugin, &mut manifest, &mut references);
+            hooks::find(entry, text, Home::Plugin, &mut manifest, &mut references);
         }
 
         manifest.plugins.push(Plugin {
@@ -109,7 +112,7 @@ pub fn read_hooks(
 
     match parsed {
         Ok(root) => {
-            let home = if is_in_a_project { hooks::Home::Project } else { hooks::Home::Plugin };
+            let home = if is_in_a_project { Home::Project } else { Home::Plugin };
             hooks::find(&root, text, home, &mut manifest, &mut references);
             references.all.sort_by_key(|reference| reference.span);
 

@@ -48,12 +48,31 @@ pub fn is_expected_after(before: &str, is_markdown: bool) -> bool {
         || (is_markdown && pattern!(r#"^agent:\s*["']?(?:[\w-]+:)*$"#).is_match(before))
 }
 
+/// The same for settings and hooks: the `agent` that a session runs as, and the `matcher` of a subagent's event.
+pub fn is_expected_in_json(above: &str, before: &str) -> bool {
+    let event = || pattern!(r#"(?-u)"([A-Z]\w+)"\s*:\s*\["#).captures_iter(above).last();
+
+    pattern!(r#"(?-u)"agent"\s*:\s*"(?:[\w-]+:)*$"#).is_match(before)
+        || (pattern!(r#"(?-u)"matcher"\s*:\s*"[\w:|^$()?-]*$"#).is_match(before)
+            && event().is_some_and(|event| event[1].starts_with("Subagent")))
+}
+
 /// The value after `subagent_type`, unless it is a variable, a pattern or the start of a sentence.
 fn dispatched(after: &str) -> Option<&str> {
     let value = pattern!(
         r#"^["'`*]*[ \t]*[:=][ \t*]*(?:["'`]((?:[\w-]+:)*\w[\w-]*)["'`]|((?:[\w-]+:)*\w+(?:-\w+)+)(?:$|[\s`,)"]|\.\s)|((?:[\w-]+:)*[A-Za-z]+)(?:[ \t]*(?:$|[\r\n])|`))"#
     );
-    Some(value.captures(after)?.iter().skip(1).flatten().next()?.as_str())
+    let in_a_sentence = pattern!(r#"^["'`*]* (?:(?:set )?to|of) ["'`]+((?:[\w-]+:)*\w[\w-]*)["'`]"#);
+    Some(
+        value
+            .captures(after)
+            .or_else(|| in_a_sentence.captures(after))?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()?
+            .as_str(),
+    )
 }
 
 /// The name before the word "agent" or "subagent", if it is set off or has a hyphen.

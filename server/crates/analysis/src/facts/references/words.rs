@@ -40,7 +40,10 @@ impl Searched<'_> {
             (&text[line.start()..span.start()], &text[span.end()..line.end().max(span.end())]);
 
         let plugin = pattern!(r"([\w-]+):$").captures(before).and_then(|found| found.get(1));
-        if subagents::is_expected_after(before, self.file.ends_with(".md"))
+        let is_a_setting = pattern!(r"^(?:settings(?:\.local)?|hooks|plugin)\.json$")
+            .is_match(self.file.file_name())
+            && subagents::is_expected_in_json(&text[..span.start()], before);
+        if (is_a_setting || subagents::is_expected_after(before, self.file.ends_with(".md")))
             && !after.starts_with([':', '.', '='])
         {
             return Some(Reference::new(name, text, Form::Dispatch).qualified(plugin.map(|it| it.as_str())));

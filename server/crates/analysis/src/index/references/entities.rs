@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
+use crate::disk::folders;
 use crate::facts::references::{Form, Reference};
 use crate::hosts::entities::is_built_in_subagent;
 use crate::index::FileId;
 use crate::index::entities::{Entity, EntityKind};
+use syntax::text::pattern;
 use syntax::text::phrase::normalize;
 use syntax::text::spelling::near_miss;
 
@@ -126,6 +128,8 @@ impl<'a> Referrer<'_, 'a> {
 
         // In a sentence, "the read-only agent" only describes one.
         let is_set_off = || self.text().is_some_and(|text| text[reference.span.end()..].starts_with('`'));
+        let is_delegated =
+            || reference.form == Form::Delegated && is_set_off() && !self.may_be_a_program(reference);
         let is_home = |it: &Entity| it.kind == EntityKind::Subagent && self.is_at_home_with(it);
 
         Verdict::Missing(match self.entity_misspelt_as(reference) {
@@ -135,13 +139,34 @@ impl<'a> Referrer<'_, 'a> {
             Some(near) => Evidence::NearEntity(near),
             None if reference.qualifier.is_some() => Evidence::Form,
             None if self.teaches_subagents() => return Verdict::Unknown(Doubt::TeachesSkills),
-            None if has_neighbours && (is_call || (reference.form == Form::Delegated && is_set_off())) => {
-                Evidence::Neighbours
-            }
+            None if has_neighbours && (is_call || is_delegated()) => Evidence::Neighbours,
             None if !is_call => return Verdict::Unknown(Doubt::OnlyAWord),
             None if self.all_entities().iter().any(is_home) => Evidence::OwnSubagents,
             None => return Verdict::Unknown(Doubt::Installed),
         })
+    }
+
+    /// Services are called agents too: "start the `log-shipper` agent", "the `ssh-agent` agent".
+    fn may_be_a_program(&self, reference: &Reference) -> bool {
+        self.text().is_some_and(|text| {
+            let (before, after) = (&text[..reference.span.start()], &text[reference.span.end()..]);
+            let line = before.rsplit('\n').next().unwrap_or(before);
+
+            after.starts_with("` agent")
+                && (reference.text.ends_with("-agent")
+                    || pattern!(r"(?i-u)\bstart (?:the |an? )?`$").is_match(line))
+        })
+    }
+
+    /// Whether the folder that a hook in the frontmatter starts from is in this tree. A skill that is published
+    /// runs in somebody else's project.
+    pub(super) fn hook_runs_here(&self, script: &Reference) -> bool {
+        let mut above = self.file.parent().ancestors();
+        match script.qualifier {
+            Some(_) => above.any(|folder| self.view.is_plugin(folder)),
+            None => above
+                .any(|folder| folder.file_name() == ".claude" && folder.parent().as_str() != folders::HOME),
+        }
     }
 
     /// A page on how to write or call subagents makes up their names.

@@ -58,6 +58,9 @@ impl<'a> Referrer<'_, 'a> {
             Form::Hook if self.file.parent().parent().as_str() == folders::HOME => {
                 Location::Unknown(Doubt::Project)
             }
+            Form::Hook if self.is_markdown() && !self.hook_runs_here(reference) => {
+                Location::Unknown(Doubt::Project)
+            }
             Form::Entry | Form::Part | Form::Hook => from_its_bases(),
             Form::Bare => match from_its_bases() {
                 Location::OtherCase(_) if !self.is_skill() => Location::Unknown(Doubt::Project),

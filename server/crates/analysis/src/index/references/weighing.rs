@@ -162,6 +162,7 @@ fn is_a_picture(reference: &Reference) -> bool {
 fn is_built(reference: &Reference) -> bool {
     pattern!(r"^(?:outputs?|out|build|te?mp|reports?)/|(?:^|/)(?:dist|node_modules|\.?venv)/|^scripts/(?:build|out)/")
         .is_match(reference.plain())
+        || (reference.form == Form::Hook && pattern!(r"(?:^|/)(?:vendor|target|[._]?build|out|obj|\.tox|\.bin)/").is_match(reference.plain()))
 }
 
 /// A page that was copied from some product's manual brings along links that were never meant to work here.

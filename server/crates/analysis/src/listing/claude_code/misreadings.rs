@@ -88,7 +88,8 @@ pub fn misspelled_tools(file: &SkillFile, key: &str) -> Vec<Obstacle> {
         // Short names, such as a shell's `ls`, are near a tool's by chance.
         let meant =
             near_miss(tool, TOOLS.iter().copied()).filter(|_| tool.len() > 2 && !TOOLS.contains(&tool))?;
-        let reason = format!("Claude Code has no tool `{}`, so this entry allows nothing.", excerpt(tool));
+        let verb = if key.starts_with("disallowed") { "forbids" } else { "allows" };
+        let reason = format!("Claude Code has no tool `{}`, so this entry {verb} nothing.", excerpt(tool));
         Some(file.misspelled(span, "tool", reason, meant))
     };
     tools.take(200).filter_map(obstacle).collect()

@@ -8,6 +8,7 @@ use crate::listing::config::strings;
 use crate::listing::entry::Entry;
 use crate::listing::obstacle::{Cause, Obstacle, Stage};
 use crate::listing::skill_file::{Repeats, SkillFile, parse_yaml, quoted, rewrite_lines, scalar_text};
+use syntax::parse::frontmatter::Absence;
 use syntax::text::{Span, pattern};
 
 pub fn skill(file: &SkillFile, entry: &mut Entry) -> Result<(), Obstacle> {
@@ -78,11 +79,19 @@ fn describe(file: &SkillFile, entry: &mut Entry, last_resort: Option<&str>) -> R
 
     if own.is_none() {
         let mut fault = fault.unwrap_or_else(|| file.lacks("description"));
+        let needs_none = entry.kind == Some(EntityKind::Command)
+            && matches!(
+                (fault.cause, file.meant.absence),
+                (Cause::Lacks(_), _) | (Cause::Syntax, Some(Absence::None(_)))
+            );
+
         if last_resort.is_none() && usage.is_empty() {
-            return Err(fault);
+            return Err(if needs_none { only_for_people(file) } else { fault });
         }
-        fault.reason += " The model gets the first line of the body as its description.";
-        entry.flaws.push(fault);
+        if !needs_none {
+            fault.reason += " The model gets the first line of the body as its description.";
+            entry.flaws.push(fault);
+        }
     } else if found.is_some_and(|(yaml, _)| !yaml.ends_with('\n')) {
         let reason =
             "Claude Code ends the frontmatter at a `---` in the middle of a line, and loses what follows.";
@@ -96,6 +105,13 @@ fn describe(file: &SkillFile, entry: &mut Entry, last_resort: Option<&str>) -> R
         return Err(file.hidden_by("disable-model-invocation", "only a person can start it"));
     }
     Ok(keys)
+}
+
+fn only_for_people(file: &SkillFile) -> Obstacle {
+    let reason = "It is a plugin's command with no `description`, so only a person can start it.";
+    let obstacle =
+        Obstacle::new(Stage::NotHidden, reason, "Add a `description`, if the model should call it too.");
+    file.blame(Span::at(0), Cause::Lacks("description"), obstacle)
 }
 
 fn first_line(body: &str) -> Option<String> {

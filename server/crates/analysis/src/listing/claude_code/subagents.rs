@@ -14,6 +14,7 @@ use crate::listing::entry::{Entry, Origin};
 use crate::listing::obstacle::Obstacle;
 use crate::listing::skill_file::{SkillFile, scalar_text};
 use crate::listing::survey::Survey;
+use syntax::text::{Span, excerpt};
 
 pub fn add_root(survey: &mut Survey, root: &Path, origin: Origin) {
     entities::add(survey, &CLAUDE_SUBAGENTS, root, origin, None);
@@ -35,7 +36,12 @@ pub fn read(plugin: Option<&str>, file: &SkillFile, entry: &mut Entry) -> Result
         }
 
         entry.misreadings.extend(key_of_a_skill(file, &keys));
-        entry.misreadings.extend(misspelled_tools(file, "tools"));
+        for key in ["tools", "disallowedTools"] {
+            match unclosed_list(file, &keys, key) {
+                Some(list) => entry.misreadings.push(list),
+                None => entry.misreadings.extend(misspelled_tools(file, key)),
+            }
+        }
         text("description")
     });
 
@@ -58,4 +64,17 @@ fn key_of_a_skill(file: &SkillFile, keys: &Value) -> Option<Obstacle> {
 
     let reason = format!("Claude Code ignores `{}` on a subagent, so this one gets every tool.", field.key);
     Some(file.misspelled(field.key_span, "key", reason, "tools"))
+}
+
+/// The host's repair makes a string of it, and the bracket becomes part of the first name.
+fn unclosed_list(file: &SkillFile, keys: &Value, key: &str) -> Option<Obstacle> {
+    let list = keys[key].as_str().filter(|list| list.starts_with('[') && !list.contains(']'))?;
+    let first = list.split(',').next().unwrap_or(list);
+
+    let reason = format!(
+        "The list under `{key}` is never closed, so Claude Code takes `{}` for a tool.",
+        excerpt(first)
+    );
+    let span = file.meant.field(key).map_or(Span::at(0), |field| field.key_span);
+    Some(file.misread(span, "tool", reason, "End it with `]`."))
 }

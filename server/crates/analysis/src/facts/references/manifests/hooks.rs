@@ -1,11 +1,13 @@
 //! Hooks: the scripts that they run, and the entries that Claude Code ignores.
 
 use super::Manifest;
+use super::commands::{self, Home, Script};
 use super::flaws::{Flaw, is_list, is_number, is_object, opening, string};
 use crate::facts::references::{Form, Reference, References};
+use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::yaml::Node;
 use syntax::text::spelling::near_miss;
-use syntax::text::{excerpt, pattern};
+use syntax::text::{Span, excerpt};
 
 #[rustfmt::skip]
 const EVENTS: &[&str] = &[
@@ -25,53 +27,37 @@ const TYPES: [(&str, &str); 5] = [
     ("mcp_tool", "tool"),
 ];
 
-/// Whose files a hook can be known to mean. A plugin's hook runs in a project that is not this tree.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
-    Plugin,
-    Project,
-}
-
 /// Adds the scripts that the commands under `hooks` run.
 pub fn find(holder: &Node, text: &str, home: Home, manifest: &mut Manifest, references: &mut References) {
-    let events = holder.get("hooks").into_iter().flat_map(Node::items).flat_map(Node::entries);
-    let groups = events.flat_map(|(_, groups)| groups.items());
-    let hooks = groups.flat_map(|group| group.get("hooks").unwrap_or(group).items());
+    for (script, span) in scripts(holder.get("hooks"), text).filter(|(script, _)| script.home == home) {
+        manifest.run_directly.extend(script.is_direct.then_some(span));
 
-    for command in hooks.filter_map(|hook| hook.get("command")) {
-        for (script, is_direct) in scripts(command.text().unwrap_or(""), home) {
-            let span = command.locate(script, text);
-            manifest.run_directly.extend(is_direct.then_some(span));
-
-            // A path through a catalog has been found already.
-            if !references.all.iter().any(|known| known.span.touches(span)) {
-                references.all.push(Reference::at(span, script, Form::Hook));
-            }
+        // A path through a catalog has been found already.
+        if !references.all.iter().any(|known| known.span.touches(span)) {
+            references.all.push(Reference::at(span, script.path, Form::Hook));
         }
     }
 }
 
-/// Each script that a command line runs, and whether it runs with no interpreter before it.
-fn scripts(line: &str, home: Home) -> impl Iterator<Item = (&str, bool)> {
-    let call = pattern!(
-        r#"(?x-u) (?:^|&&|[;|]) \s* (?:\w+=[\w.-]*\s+)*
-        (?<runner> (?:bash|sh|zsh|node|bun|deno|tsx|python3?|ruby|perl|php|pwsh|uv|source) (?:\s+run)? \s+ )?
-        "? (?: \$\{? (?<variable>\w+) \}? "? / )? (?<path> [\w.-]+ (?:/[\w.-]+)* ) "? (?:\s|$)"#
-    );
-    // Such a line provides for the script's absence, or runs somewhere else.
-    let is_guarded = pattern!(r"(?-u)\|\||\[ |\b(?:if|test|cd|chmod) ").is_match(line);
+/// For the hooks of a skill or a subagent. The qualifier `plugin` says that the path leads from a plugin's folder.
+pub fn in_frontmatter(head: &Frontmatter, text: &str) -> Vec<Reference> {
+    let reference = |(script, span): (Script, Span)| {
+        Reference::at(span, script.path, Form::Hook)
+            .qualified((script.home == Home::Plugin).then_some("plugin"))
+    };
+    scripts(head.get("hooks"), text).map(reference).collect()
+}
 
-    call.captures_iter(line).filter(move |_| !is_guarded).filter_map(move |found| {
-        let path = found.name("path")?.as_str();
-        let meant = match found.name("variable").map(|variable| variable.as_str()) {
-            Some("CLAUDE_PLUGIN_ROOT" | "CURSOR_PLUGIN_ROOT" | "PLUGIN_ROOT" | "extensionPath") => {
-                Home::Plugin
-            }
-            Some("CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR") => Home::Project,
-            None if path.contains('/') => Home::Project,
-            _ => return None,
-        };
-        (meant == home).then_some((path, found.name("runner").is_none()))
+fn scripts<'a>(hooks: Option<&'a Node>, text: &'a str) -> impl Iterator<Item = (Script<'a>, Span)> {
+    let events = hooks.into_iter().flat_map(Node::items).flat_map(Node::entries);
+    let groups = events.flat_map(|(_, groups)| groups.items());
+    let hooks = groups.flat_map(|group| group.get("hooks").unwrap_or(group).items());
+
+    hooks.filter_map(|hook| hook.get("command")).flat_map(move |command| {
+        commands::scripts(command.text().unwrap_or("")).into_iter().map(move |script| {
+            let span = command.locate(script.path, text);
+            (script, span)
+        })
     })
 }
 
