@@ -41,7 +41,7 @@ fn each_runner_is_held_to_its_file() {
 #[test]
 fn what_is_there_or_cannot_be_known_is_left_alone() {
     let body = "`yarn tides:build`, `yarn eslint`, `yarn test:fog`, `npm run preview`, `npm run lint -w api`, `make soundings buoys`,\n\
-        `make -C docs html`, `just d east`, `cd $APP && npm run lint`, `npm run <script>`. Never run `make wipe`.\n\n\
+        `make -C docs html`, `just d east`, `cd $APP && npm run lint`, `npm run <script>`. Add `\"serve\": \"vite\"` and `npm run serve`. Never run `make wipe`.\n\n\
         ```\nmake sure that it floats\n```";
     stale(".claude/skills/tides", PROJECT, body, &[]);
 

@@ -130,6 +130,12 @@ impl<'a> Referrer<'_, 'a> {
             return None;
         }
 
+        // The file may tell the agent to define it.
+        let definitions = [format!("\"{name}\":"), format!("\n{name}:"), format!("scripts.{name}=")];
+        if definitions.iter().any(|it| self.text().is_none_or(|text| text.contains(it))) {
+            return Some(Verdict::Unknown(Doubt::MadeInUse));
+        }
+
         let names = || known.iter().map(String::as_str).filter(|it| !it.starts_with('.'));
         let slip = near_miss(name, names());
         let guess =
