@@ -9,7 +9,7 @@ use syntax::text::lines::{line_at, line_ending, line_start, lines};
 use syntax::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
-const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
+pub(super) const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
 
 /// Something that only works if a script is a certain way.
 #[derive(Debug)]
@@ -26,6 +26,8 @@ pub enum Need {
     Imported(Box<str>),
     /// Listed under `exports`.
     Exported(Box<str>),
+    /// The words after its path in a command.
+    Accepts(Vec<(Box<str>, Span)>),
 }
 
 /// Whether a file may be a skill's script, going by its path alone.
@@ -155,6 +157,8 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
     if uses.iter().any(|found| found.need == Need::ExecuteBit) && text.contains("chmod ") {
         uses.retain(|found| found.need != Need::ExecuteBit);
     }
+
+    uses.extend(super::script_calls::find(text, body));
     uses
 }
 

@@ -32,6 +32,8 @@ impl Writing {
             excess: if kind == Kind::Skill { length::excess(text, head.body_start, body) } else { None },
             script_uses: if may_run_scripts(kind, text) {
                 scripts::uses(text, head, body)
+            } else if kind == Kind::Page {
+                super::script_calls::find(text, body)
             } else {
                 Vec::new()
             },

@@ -7,10 +7,12 @@ use crate::facts::scripts::{Need, Use};
 use crate::index::FileId;
 use crate::index::references::Location;
 use crate::settings::Severity;
+use std::collections::BTreeMap;
+use syntax::parse::script::interface::Interface;
 use syntax::parse::script::{Language, exported_functions, may_define};
 use syntax::text::lines::line_ending;
-use syntax::text::path;
 use syntax::text::spelling::near_miss;
+use syntax::text::{Span, path};
 
 pub const RULE: Rule = Rule {
     id: RuleId::ScriptNotCallable,
@@ -23,6 +25,9 @@ must define. The skill's other pages are read for such calls too, and so are the
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
 `export *`, `import *` or `source`, nothing is said.
+
+A flag or a subcommand is reported if the script's own parser would refuse it. That covers argparse, click, typer,
+Node's `parseArgs`, commander, strict yargs, and a shell's `case` or `getopts`, where the whole parser is in the script.
 
 A shell script with Windows line endings is reported too, unless its `SKILL.md` has them as well, as all files do in some
 checkouts on Windows.",
@@ -48,7 +53,10 @@ def meetings(day): ...
 
 fn check(cx: &mut Context) {
     match cx.document.skill() {
-        Some(skill) => check_uses(cx, cx.id, &skill.script_uses, &[]),
+        Some(skill) => {
+            check_uses(cx, cx.id, &skill.script_uses, &[]);
+            check_arguments(cx, cx.id, &skill.script_uses);
+        }
         None => _ = check_line_endings(cx).or_else(|| check_page(cx)).or_else(|| check_hooks(cx)),
     }
 }
@@ -77,6 +85,8 @@ fn check_page(cx: &mut Context) -> Option<()> {
     let uses = Some(&cx.writing()?.script_uses).filter(|uses| !uses.is_empty())?;
     let owner = cx.view.owner(cx.id)?;
     let (document, skill) = cx.view.skill(owner)?;
+
+    check_arguments(cx, owner, uses);
 
     // The skill may prepare its scripts before it sends the agent here.
     cx.view.text(&document.path).filter(|text| !text.contains("chmod "))?;
@@ -111,7 +121,55 @@ fn check_uses(cx: &mut Context, skill: FileId, uses: &[Use], told: &[Use]) {
         match &found.need {
             Need::ExecuteBit => check_bit(cx, skill, found),
             Need::Imported(name) | Need::Exported(name) => check_name(cx, skill, found, name),
+            Need::Accepts(_) => None,
         };
+    }
+}
+
+fn check_arguments(cx: &mut Context, skill: FileId, uses: &[Use]) {
+    let (view, id) = (cx.view, cx.id);
+    let mut calls = BTreeMap::<_, Vec<_>>::new();
+    for found in uses {
+        let Need::Accepts(words) = &found.need else { continue };
+        let own = |path: &str| view.scripts().own_file(skill, path);
+        if let Some(file) = own(&found.path).or_else(|| own(&format!("scripts/{}", found.path))) {
+            calls.entry(file).or_default().push(words);
+        }
+    }
+
+    for (file, calls) in calls {
+        let read = || Interface::read(Language::from_file_name(&file)?, &view.text(&file)?);
+        let Some(interface) = read() else { continue };
+
+        let mut refused = BTreeMap::<_, (Vec<Span>, Option<&str>)>::new();
+        for words in calls {
+            for refusal in interface.refusals(&words.iter().map(|(word, _)| &**word).collect::<Vec<_>>()) {
+                let (name, start) = (refusal.name, words[refusal.at].1.start());
+                let (places, likely) = refused.entry((name, refusal.after)).or_default();
+                places.push(Span::new(start, start + name.len()));
+
+                // Any short flag is one letter away from every other.
+                *likely = near_miss(name, refusal.known).filter(|_| name.len() > 2);
+            }
+        }
+
+        for ((name, after), (places, likely)) in refused {
+            let message = format!(
+                "{} takes no {} {}{}, so the agent's call fails. {}",
+                code(&file.relative_to(view.path(skill).parent())),
+                if name.starts_with('-') { "flag" } else { "subcommand" },
+                code(name),
+                after.map_or(String::new(), |it| format!(" after {}", code(it))),
+                likely.map_or("Correct the call, or the script.".into(), |it| format!(
+                    "Did you mean {}?",
+                    code(it)
+                ))
+            );
+            cx.report(places[0], message)
+                .because(file.file_name())
+                .with_fix(likely.map(|it| FixHint::Suggest(it.into())))
+                .also(places[1..].iter().map(|&place| (id, place)), "also here");
+        }
     }
 }
 

@@ -110,3 +110,48 @@ fn a_marker_counts_only_where_it_opens_a_comment() {
         &["warning stub-left skills/a/scripts/x.py: SKILLIFY_STUB"],
     );
 }
+
+#[test]
+fn a_call_is_held_to_a_parser_that_is_understood_whole() {
+    let argparse = "import argparse\ndef common(p):\n    p.add_argument('--port')\np = argparse.ArgumentParser()\n\
+                    go = p.add_subparsers().add_parser('go')\ncommon(go)\np.parse_args()";
+    let click = "import click\n@click.command()\n@click.option('--wet/--dry')\ndef main(wet): ...";
+    let typer = "import typer\ndef main(dry_run: bool = False): ...\ntyper.run(main)";
+    let node =
+        "import { parseArgs } from 'node:util';\nparseArgs({ options: { port: { type: 'string' } } });";
+    let commander = "import { program } from 'commander';\nprogram.option('-v');\n\
+                     program.command('go').option('--port <n>');\nprogram.parse();";
+    let yargs =
+        "import yargs from 'yargs';\nyargs(process.argv.slice(2)).option('dry-run', {}).strict().parse();";
+    let case = "while [ $# -gt 0 ]; do\ncase $1 in\n-p|--port) p=$2; shift 2 ;;\n*) exit 2 ;;\nesac\ndone";
+    let getopts = "while getopts 'p:v' o; do\ncase $o in\np) p=$OPTARG ;;\n*) exit 2 ;;\nesac\ndone";
+
+    for (file, code, words, refused) in [
+        ("x.py", argparse, "go --po=1 \\\n  [--prot N] | sort --key", "--prot"),
+        ("x.py", argparse, "stop --now", "stop"),
+        ("x.py", argparse, "<command> --now", ""),
+        ("x.py", argparse, "go --port -x -- --now", ""),
+        ("x.py", &argparse.replace("parse_args", "parse_known_args"), "go --now", ""),
+        ("x.py", &argparse.replace("common(go)", "common(go); imported(go)"), "go --now", ""),
+        ("x.py", click, "--dry --we", "--we"),
+        ("x.py", typer, "--no-dry-run --now", "--now"),
+        ("x.mjs", node, "--port 1 --now", "--now"),
+        ("x.mjs", commander, "go -v --port 1 --now", "--now"),
+        ("x.mjs", yargs, "--dryRun --now", "--now"),
+        ("x.mjs", &yargs.replace(".strict()", ""), "--now", ""),
+        ("x.sh", case, "--port -x --now", "--now"),
+        ("x.sh", &case.replace("exit 2", "shift"), "--now", ""),
+        ("x.sh", getopts, "-vp 1 -x", ""),
+        ("x.sh", getopts, "-p 1 -x", "-x"),
+    ] {
+        let tree = Tree::new(&format!(
+            "-- skills/a/ --\n---\n```sh\nrun scripts/{file} {words}\n```\n-- skills/a/scripts/{file} --\n{code}\n"
+        ));
+        let expected = format!("warning script-not-callable skills/a/SKILL.md: {refused}");
+        assert_eq!(
+            tree.findings(),
+            Vec::from_iter((!refused.is_empty()).then_some(expected)),
+            "{words}\n{code}"
+        );
+    }
+}

@@ -3,6 +3,8 @@
 //! Each reader sets comments and strings aside, and then looks for declarations in what is left.
 //! Broken code yields whatever declarations survive.
 
+mod grammar;
+pub mod interface;
 mod javascript;
 mod python;
 pub mod shell;

@@ -1,0 +1,135 @@
+//! The flags and subcommands that a script's own parser takes, and what it would refuse of a call.
+
+mod argparse;
+mod click;
+mod javascript;
+mod shell;
+
+use super::Language;
+use super::grammar::{self, Node};
+use crate::text::{pattern, without_bom};
+
+/// The script itself is the first command.
+pub struct Interface(Vec<Command>);
+
+#[derive(Clone, Default)]
+struct Command {
+    flags: Vec<(String, Takes)>,
+    /// Each name with its command's position.
+    subcommands: Vec<(String, usize)>,
+    /// Not all that it takes is known.
+    is_open: bool,
+    abbreviates: bool,
+    /// A word may be something other than a subcommand.
+    has_operands: bool,
+    ends_at_operand: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Nothing,
+    Value,
+    /// Any number of words that are not flags.
+    Unknown,
+    Rest,
+}
+
+pub struct Refusal<'a> {
+    /// The word's position in the call.
+    pub at: usize,
+    /// Without any `=value`.
+    pub name: &'a str,
+    /// The subcommand that it follows.
+    pub after: Option<&'a str>,
+    /// What could stand there.
+    pub known: Vec<&'a str>,
+}
+
+impl Interface {
+    /// `None` unless the script has one parser, and it is understood.
+    pub fn read(language: Language, text: &str) -> Option<Self> {
+        let sign = match language {
+            Language::Python => pattern!(r"ArgumentParser|(?:import|from) (?:click|typer)").is_match(text),
+            Language::Shell => text.contains("esac"),
+            _ => pattern!(r"parseArgs|commander|yargs").is_match(text),
+        };
+        let text = sign.then(|| without_bom(text).replace("\r\n", "\n"))?;
+        let tree = grammar::parse(language, &text)?;
+        let root = Node::root(&tree, &text);
+
+        let commands = match language {
+            Language::Python if reads_argv_itself(root) => None,
+            Language::Python if text.contains("ArgumentParser") => argparse::read(root),
+            Language::Python => click::read(root),
+            Language::Shell => shell::read(root),
+            Language::JavaScript | Language::TypeScript => javascript::read(root),
+        };
+        commands.map(Interface)
+    }
+
+    /// Reads the words up to the first whose part in the call is not clear.
+    pub fn refusals<'a>(&'a self, words: &[&'a str]) -> Vec<Refusal<'a>> {
+        let (mut command, mut after, mut pending) = (&self.0[0], None, Takes::Nothing);
+        let mut refusals = Vec::new();
+
+        for (at, &word) in words.iter().enumerate() {
+            if command.is_open || pending == Takes::Rest || word == "--" {
+                break;
+            }
+
+            let name = word.split('=').next().unwrap_or(word);
+            if pending == Takes::Value {
+                pending = Takes::Nothing;
+            } else if pattern!(r"^--?[a-zA-Z][a-zA-Z0-9_-]*$").is_match(name) && !word.contains(' ') {
+                let takes = command.takes(name);
+                if takes.is_none() {
+                    if ["-h", "--help"].contains(&name) {
+                        break;
+                    }
+                    let known = command.flags.iter().map(|(name, _)| &**name).collect();
+                    refusals.push(Refusal { at, name, after, known });
+                }
+                pending = if name == word { takes.unwrap_or(Takes::Unknown) } else { Takes::Nothing };
+            } else if let Some(&(_, next)) = command.subcommands.iter().find(|(name, _)| name == word) {
+                (command, after, pending) = (&self.0[next], Some(word), Takes::Nothing);
+            } else if !command.subcommands.is_empty() {
+                let is_plain = pattern!(r"^[a-z][a-z0-9_:-]*$").is_match(word);
+                if is_plain && pending == Takes::Nothing && !command.has_operands {
+                    let known = command.subcommands.iter().map(|(name, _)| &**name).collect();
+                    refusals.push(Refusal { at, name, after, known });
+                }
+                break;
+            } else if command.ends_at_operand {
+                break;
+            }
+        }
+        refusals
+    }
+}
+
+impl Command {
+    fn add(&mut self, name: impl Into<String>, takes: Takes) {
+        self.flags.push((name.into(), takes));
+    }
+
+    fn takes(&self, written: &str) -> Option<Takes> {
+        let find = |fits: &dyn Fn(&str) -> bool| self.flags.iter().find(|it| fits(&it.0)).map(|it| it.1);
+        find(&|name| name == written)
+            .or_else(|| find(&|name| self.abbreviates && name.starts_with(written)))
+            // `-n5` and `-xvf` start with a short flag.
+            .or_else(|| find(&|name| name.len() == 2 && written.starts_with(name)).map(|_| Takes::Unknown))
+    }
+}
+
+/// Such a Python script may act on a word, or drop it, before its parser sees it.
+fn reads_argv_itself(root: Node) -> bool {
+    let is_harmless = |argv: Node| {
+        let Some(parent) = argv.parent() else { return false };
+        let call = parent.parent().and_then(Node::parent).map_or("", Node::callee);
+        parent.text() == "sys.argv[0]"
+            || parent.parent().is_some_and(|call| call.callee() == "len")
+            || (parent.text() == "sys.argv[1:]" && ["main", "parse_args"].contains(&call))
+    };
+    root.text().contains("sys.argv")
+        && root.all(&["attribute"]).into_iter().any(|it| it.text() == "sys.argv" && !is_harmless(it))
+}

@@ -1,0 +1,209 @@
+//! Node's `parseArgs`, commander, and yargs where it is strict.
+
+use std::collections::HashMap;
+
+use super::super::grammar::{Node, only};
+use super::{Command, Takes};
+use crate::text::pattern;
+
+pub(super) fn read(root: Node) -> Option<Vec<Command>> {
+    let calls = root.all(&["call_expression"]);
+    let required = calls.iter().filter(|it| it.callee() == "require").flat_map(|it| it.arguments());
+    let imported = root.children().into_iter().filter_map(|it| it.field("source"));
+    let modules: Vec<&str> = imported.chain(required).filter_map(Node::string).collect();
+
+    // A script that looks at the words itself may act before its parser does.
+    let uses = pattern!(r"process\.argv(?:\[[01]\]|\.length)?").find_iter(root.text());
+    let own_uses = uses.filter(|it| it.as_str() == "process.argv").count();
+    let handed = pattern!(
+        r"(?:args:\s*|(?:hideBin|yargs|\.parse|\.parseAsync)\()process\.argv(?:\.slice\(2\))?\s*[,)}]"
+    );
+    if own_uses > handed.find_iter(root.text()).count() {
+        None
+    } else if modules.contains(&"commander") {
+        commander(root, &calls)
+    } else if modules.iter().any(|it| ["yargs", "yargs/yargs"].contains(it)) {
+        yargs(&calls)
+    } else if modules.iter().any(|it| ["util", "node:util"].contains(it)) {
+        let is_own = root.all(&["function_declaration"]).iter().any(|it| it.text_of("name") == "parseArgs");
+        parse_args(root, *only(calls.iter().filter(|it| it.callee() == "parseArgs" && !is_own))?)
+    } else {
+        None
+    }
+}
+
+/// Those of an object that is written out in full.
+fn entries<'a>(object: Node<'a>) -> Option<HashMap<&'a str, Node<'a>>> {
+    let entry = |it: Node<'a>| match it.field("key") {
+        Some(key) if key.kind() == "property_identifier" => Some((key.text(), it.field("value")?)),
+        Some(key) => Some((key.string()?, it.field("value")?)),
+        None => (it.kind() == "shorthand_property_identifier").then(|| (it.text(), it)),
+    };
+    (object.kind() == "object").then(|| object.children())?.into_iter().map(entry).collect()
+}
+
+fn parse_args(root: Node, call: Node) -> Option<Vec<Command>> {
+    let config = entries(*call.arguments().first()?)?;
+    let is_not = |key: &str, text: &str| config.get(key).is_some_and(|it| it.text() != text);
+    if is_not("strict", "true") || is_not("args", "process.argv.slice(2)") {
+        return None;
+    }
+
+    let mut options = *config.get("options")?;
+    if options.kind() != "object" {
+        let uses = root.all(&["identifier", "shorthand_property_identifier"]).into_iter();
+        let declared = only(uses.filter(|it| it.text() == options.text() && it.id() != options.id()))?;
+        options = declared.parent()?.field("value")?;
+    }
+
+    let mut command = Command::default();
+    for (name, option) in entries(options)? {
+        let option = entries(option)?;
+        let takes = if option.get("type")?.string()? == "string" { Takes::Value } else { Takes::Nothing };
+        command.add(format!("--{name}"), takes);
+        if let Some(short) = option.get("short") {
+            command.add(format!("-{}", short.string()?), takes);
+        }
+        if name.len() == 1 {
+            command.add(format!("-{name}"), takes);
+        }
+        if is_not("allowNegative", "false") {
+            command.add(format!("--no-{name}"), takes);
+        }
+    }
+    command.flags.sort_by(|a, b| a.0.cmp(&b.0));
+    Some(vec![command])
+}
+
+/// The calls of methods on `start`, each on the result of the last.
+fn chain(start: Node) -> Vec<Node> {
+    let calls = std::iter::successors(Some(start), |node| {
+        node.parent()?.parent().filter(|call| call.receiver().is_some_and(|it| it.id() == node.id()))
+    });
+    calls.skip(1).collect()
+}
+
+fn commander(root: Node, calls: &[Node]) -> Option<Vec<Command>> {
+    let made: Vec<Node> =
+        root.all(&["new_expression"]).into_iter().filter(|it| it.callee() == "Command").collect();
+    let mut held: HashMap<&str, usize> = made.is_empty().then_some(("program", 0)).into_iter().collect();
+    let (mut commands, mut options, mut is_parsed) = (vec![Command::default()], 0, false);
+
+    for start in root.all(&["identifier", "new_expression", "shorthand_property_identifier"]) {
+        let is_made = start.kind() == "new_expression" && start.callee() == "Command";
+        let Some(mut at) = is_made.then_some(0).or(held.get(start.text()).copied()) else { continue };
+        let methods = chain(start);
+        for &call in &methods {
+            let arguments = call.arguments();
+            let text = |at: usize| arguments.get(at).and_then(|it| it.string());
+            match call.callee() {
+                "option" | "requiredOption" => {
+                    options += 1;
+                    add_usage(&mut commands[at], text(0)?);
+                }
+                "version" => add_usage(
+                    &mut commands[at],
+                    arguments.get(1).map_or(Some("-V, --version"), |it| it.string())?,
+                ),
+                "command" => {
+                    let child = commands.len();
+                    commands[at].subcommands.push((text(0)?.split(' ').next()?.into(), child));
+                    commands.push(Command::default());
+                    at = (arguments.len() == 1).then_some(child)?;
+                }
+                "alias" => {
+                    let parent = commands.iter_mut().find(|it| it.subcommands.iter().any(|it| it.1 == at))?;
+                    parent.subcommands.push((text(0)?.into(), at));
+                }
+                "argument" | "arguments" | "action" => commands[at].has_operands = true,
+                "parse" | "parseAsync" => is_parsed = true,
+                "name" | "description" | "summary" | "usage" | "addHelpText" | "showHelpAfterError" => {}
+                "opts" | "help" | "outputHelp" | "error" => break,
+                _ => return None,
+            }
+        }
+
+        let around = methods.last().unwrap_or(&start).parent()?;
+        match around.kind() {
+            _ if methods.iter().any(|it| it.callee() == "opts") => {}
+            "variable_declarator" if around.field("name")?.id() != start.id() => {
+                _ = held.insert(around.text_of("name"), at)
+            }
+            "variable_declarator" | "expression_statement" | "import_specifier" | "await_expression" => {}
+            "member_expression" if around.text_of("property") == "args" => {}
+            _ => return None,
+        }
+    }
+
+    // A command's flags also work after its subcommands, and `help` is one of those.
+    commands.push(Command { is_open: true, ..Command::default() });
+    let help = commands.len() - 1;
+    for at in 0..help {
+        let Command { flags, subcommands, .. } = commands[at].clone();
+        subcommands.iter().for_each(|&(_, child)| commands[child].flags.extend(flags.iter().cloned()));
+        commands[at].subcommands.extend((!subcommands.is_empty()).then(|| ("help".into(), help)));
+    }
+    let written = calls.iter().filter(|it| ["option", "requiredOption"].contains(&it.callee())).count();
+    (is_parsed && made.len() <= 1 && options == written).then_some(commands)
+}
+
+/// From text such as `-p, --port <number>`.
+fn add_usage(command: &mut Command, usage: &str) {
+    let takes = match (usage.contains('[') || usage.contains("..."), usage.contains('<')) {
+        (true, _) => Takes::Unknown,
+        (_, true) => Takes::Value,
+        _ => Takes::Nothing,
+    };
+    usage.split([' ', ',', '|']).filter(|it| it.starts_with('-')).for_each(|name| command.add(name, takes));
+}
+
+fn yargs(calls: &[Node]) -> Option<Vec<Command>> {
+    let methods = chain(*only(calls.iter().filter(|it| it.text_of("function") == "yargs"))?);
+    let last = methods.last()?;
+    let is_parsed = last.callee().starts_with("parse") || last.parent()?.text_of("property") == "argv";
+    let (mut names, mut is_strict) = (vec!["help", "version"], false);
+
+    for call in &methods {
+        let arguments = call.arguments();
+        let options: Vec<(&str, Node)> = match (call.callee(), &arguments[..]) {
+            ("option" | "options", &[name, option]) => vec![(name.string()?, option)],
+            ("option" | "options", &[all]) => entries(all)?.into_iter().collect(),
+            ("strict" | "strictOptions", []) => {
+                is_strict = true;
+                continue;
+            }
+            ("alias" | "help" | "version" | "boolean" | "string" | "number" | "array" | "count", _) => {
+                arguments.iter().try_for_each(|&it| strings(it).map(|found| names.extend(found)))?;
+                continue;
+            }
+            ("usage", [_])
+            | ("scriptName" | "example" | "epilog" | "epilogue" | "wrap" | "demandCommand" | "check", _) => {
+                continue;
+            }
+            ("parse" | "parseSync" | "parseAsync", []) => continue,
+            _ => return None,
+        };
+
+        for (name, option) in options {
+            names.push(name);
+            names.extend(entries(option)?.get("alias").map_or(Some(Vec::new()), |&it| strings(it))?);
+        }
+    }
+
+    names.sort_unstable();
+    let mut command = Command::default();
+    for name in names {
+        let dashed = pattern!(r"[A-Z]").replace_all(name, "-$0").to_lowercase();
+        let camel = pattern!(r"-([a-z])").replace_all(name, |it: &regex::Captures| it[1].to_uppercase());
+        for spelling in [name, &dashed, &camel] {
+            let leads: &[&str] = if spelling.len() == 1 { &["-", "--", "--no-"] } else { &["--", "--no-"] };
+            leads.iter().for_each(|lead| command.add(format!("{lead}{spelling}"), Takes::Unknown));
+        }
+    }
+    (is_strict && is_parsed).then(|| vec![command])
+}
+
+fn strings(node: Node<'_>) -> Option<Vec<&str>> {
+    let items = if node.kind() == "array" { node.children() } else { vec![node] };
+    items.into_iter().map(Node::string).collect()
+}
