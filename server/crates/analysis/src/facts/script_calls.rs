@@ -9,7 +9,11 @@ use syntax::text::lines::line_start;
 use syntax::text::{Span, path, pattern};
 
 pub fn find(text: &str, body: &Markdown) -> Vec<Use> {
-    let blocks = body.code_blocks.iter().filter(|block| SHELLS.contains(&&*block.language));
+    // A command that starts Python is often labelled as Python.
+    let blocks = body
+        .code_blocks
+        .iter()
+        .filter(|block| SHELLS.contains(&&*block.language) || &*block.language == "python");
     let lines = blocks.flat_map(|block| logical_lines(block.span.slice(text)));
     let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
 
@@ -62,6 +66,7 @@ fn call(words: &[&str], text: &str) -> Option<Use> {
     );
     let at = words.iter().position(|word| !leads.is_match(word) && !leads.is_match(path::file_name(word)))?;
     let written = words[at].trim_matches(['"', '\'']);
+    let written = written.strip_prefix("${CLAUDE_PLUGIN_ROOT}/").unwrap_or(written);
     let script = after_skill_variable(written).unwrap_or(written).trim_start_matches("./");
     Language::from_file_name(script)?;
 

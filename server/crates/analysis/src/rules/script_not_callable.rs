@@ -132,7 +132,15 @@ fn check_arguments(cx: &mut Context, skill: FileId, uses: &[Use]) {
     for found in uses {
         let Need::Accepts(words) = &found.need else { continue };
         let own = |path: &str| view.scripts().own_file(skill, path);
-        if let Some(file) = own(&found.path).or_else(|| own(&format!("scripts/{}", found.path))) {
+
+        // The skills of a plugin or a project may share a script. A bare name could be any folder's.
+        let shared = || {
+            let bases = view.path(skill).parent().ancestors().filter(|_| found.path.contains('/'));
+            bases.filter_map(|base| base.join(&found.path)).find(|file| view.exists(file))
+        };
+        if let Some(file) =
+            own(&found.path).or_else(|| own(&format!("scripts/{}", found.path))).or_else(shared)
+        {
             calls.entry(file).or_default().push(words);
         }
     }

@@ -133,6 +133,7 @@ fn a_call_is_held_to_a_parser_that_is_understood_whole() {
         ("x.py", argparse, "go --port -x -- --now", ""),
         ("x.py", &argparse.replace("parse_args", "parse_known_args"), "go --now", ""),
         ("x.py", &argparse.replace("common(go)", "common(go); imported(go)"), "go --now", ""),
+        ("x.py", &format!("{argparse}\np.parse_args(['-h'])"), "go --now", "--now"),
         ("x.py", click, "--dry --we", "--we"),
         ("x.py", typer, "--no-dry-run --now", "--now"),
         ("x.mjs", node, "--port 1 --now", "--now"),

@@ -26,7 +26,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     let calls = root.all(&["call"]);
     let parsers =
         calls.iter().filter(|it| it.callee().starts_with("parse_") && it.callee().ends_with("_args"));
-    let parse = *only(parsers.filter(|it| it.receiver().is_some()))?;
+    let parse = *only(parsers.filter(|it| it.receiver().is_some() && !is_given_a_list(**it)))?;
     let home = parse.ancestors().find(|it| it.kind() == "function_definition");
 
     // A list that is worked on first may no longer be the command line.
@@ -170,6 +170,7 @@ impl<'a> Reader<'a> {
             }
             "add_subparsers" if call.keyword("parser_class").is_none() => return Some(Some(parser)),
             "add_argument_group" | "add_mutually_exclusive_group" => return Some(Some(parser)),
+            "parse_args" if is_given_a_list(call) => {}
             "parse_args" => self.parsed = Some(parser),
             "set_defaults" | "error" | "exit" | "print_help" | "print_usage" | "format_help"
             | "format_usage" => {}
@@ -177,6 +178,11 @@ impl<'a> Reader<'a> {
         }
         Some(None)
     }
+}
+
+/// As in `parse_args([name, "-h"])`, which prints a subcommand's help.
+fn is_given_a_list(call: Node) -> bool {
+    call.arguments().first().is_some_and(|it| it.kind() == "list")
 }
 
 fn has_splat(call: Node) -> bool {
