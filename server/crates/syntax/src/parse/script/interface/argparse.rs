@@ -40,7 +40,8 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
         return None;
     }
 
-    let functions = root.children().into_iter().filter(|it| it.kind() == "function_definition");
+    let functions = root.all(&["function_definition"]).into_iter();
+    let functions = functions.filter(|it| it.ancestors().all(|around| around.kind() != "class_definition"));
     let functions = functions.map(|it| (it.text_of("name"), it)).collect();
     let (mut reader, mut scope) = (Reader { functions, ..Reader::default() }, Scope::new());
     for statement in root.children() {
