@@ -23,6 +23,7 @@ pub mod reach;
 pub mod readers;
 pub mod references;
 mod reports;
+pub mod script_calls;
 pub mod scripts;
 pub mod shared_scripts;
 pub mod similarity;
@@ -83,6 +84,7 @@ pub struct Index {
     links: FxHashMap<FileId, Links>,
     link_readers: Readers,
     catalogs: FxHashMap<WorkspacePathBuf, Catalog>,
+    parsed_scripts: script_calls::Parsed,
     /// Since the last [`Index::update`].
     changed: Changed,
     edited: Vec<FileId>,
@@ -115,6 +117,7 @@ impl Index {
             links: FxHashMap::default(),
             link_readers: Readers::default(),
             catalogs: FxHashMap::default(),
+            parsed_scripts: Default::default(),
             changed: Changed::Everything,
             edited: Vec::new(),
         }
@@ -181,6 +184,7 @@ impl Index {
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.
     pub fn touch(&mut self, file: &WorkspacePath) {
+        self.parsed_scripts.retain(|script, _| !script.is_within(file));
         self.note_change(Topic::Path, file);
     }
 
@@ -215,6 +219,7 @@ impl Index {
             id
         });
 
+        self.parsed_scripts.remove(file);
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
         self.similarity.note_edit(id, old.as_deref());
         let [old, new] = [old.as_deref(), self.document(id)]

@@ -8,7 +8,6 @@ use crate::index::FileId;
 use crate::index::references::Location;
 use crate::settings::Severity;
 use std::collections::BTreeMap;
-use syntax::parse::script::interface::Interface;
 use syntax::parse::script::{Language, exported_functions, may_define};
 use syntax::text::lines::line_ending;
 use syntax::text::spelling::near_miss;
@@ -55,7 +54,7 @@ fn check(cx: &mut Context) {
     match cx.document.skill() {
         Some(skill) => {
             check_uses(cx, cx.id, &skill.script_uses, &[]);
-            check_arguments(cx, cx.id, &skill.script_uses);
+            check_arguments(cx, cx.id);
         }
         None => _ = check_line_endings(cx).or_else(|| check_page(cx)).or_else(|| check_hooks(cx)),
     }
@@ -86,7 +85,7 @@ fn check_page(cx: &mut Context) -> Option<()> {
     let owner = cx.view.owner(cx.id)?;
     let (document, skill) = cx.view.skill(owner)?;
 
-    check_arguments(cx, owner, uses);
+    check_arguments(cx, owner);
 
     // The skill may prepare its scripts before it sends the agent here.
     cx.view.text(&document.path).filter(|text| !text.contains("chmod "))?;
@@ -126,28 +125,15 @@ fn check_uses(cx: &mut Context, skill: FileId, uses: &[Use], told: &[Use]) {
     }
 }
 
-fn check_arguments(cx: &mut Context, skill: FileId, uses: &[Use]) {
+fn check_arguments(cx: &mut Context, skill: FileId) {
     let (view, id) = (cx.view, cx.id);
     let mut calls = BTreeMap::<_, Vec<_>>::new();
-    for found in uses {
-        let Need::Accepts(words) = &found.need else { continue };
-        let own = |path: &str| view.scripts().own_file(skill, path);
-
-        // The skills of a plugin or a project may share a script. A bare name could be any folder's.
-        let shared = || {
-            let bases = view.path(skill).parent().ancestors().filter(|_| found.path.contains('/'));
-            bases.filter_map(|base| base.join(&found.path)).find(|file| view.exists(file))
-        };
-        if let Some(file) =
-            own(&found.path).or_else(|| own(&format!("scripts/{}", found.path))).or_else(shared)
-        {
-            calls.entry(file).or_default().push(words);
-        }
+    for call in view.scripts().calls(id) {
+        calls.entry(call.script).or_default().push(call.words);
     }
 
     for (file, calls) in calls {
-        let read = || Interface::read(Language::from_file_name(&file)?, &view.text(&file)?);
-        let Some(interface) = read() else { continue };
+        let Some(interface) = view.scripts().interface(&file) else { continue };
 
         let mut refused = BTreeMap::<_, (Vec<Span>, Option<&str>)>::new();
         for words in calls {

@@ -3,6 +3,7 @@
 use tree_sitter::{Parser, Tree};
 
 use super::Language;
+use crate::text::{Span, one_line, pattern};
 
 const MAX_BYTES: usize = 512 * 1024;
 
@@ -40,6 +41,10 @@ impl<'a> Node<'a> {
 
     pub fn text(self) -> &'a str {
         self.source.get(self.node.byte_range()).unwrap_or("")
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(self.node.start_byte(), self.node.end_byte())
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
@@ -89,6 +94,22 @@ impl<'a> Node<'a> {
         let text =
             Some(self.text()).filter(|text| self.kind() == "string" && text.starts_with(['"', '\'']))?;
         Some(text.trim_matches(['"', '\''])).filter(|value| !value.contains('\\'))
+    }
+
+    /// A string, or several that are joined, as one line for people to read.
+    pub fn wording(self) -> Option<String> {
+        let is_text = pattern!(r"string$|^(?:binary|parenthesized)_").is_match(self.kind());
+        let parts = self.all(&[
+            "string_content",
+            "string_fragment",
+            "interpolation",
+            "template_substitution",
+            "escape_sequence",
+        ]);
+        let parts =
+            parts.into_iter().filter(|it| it.parent().is_some_and(|it| it.kind() != "string_content"));
+        let text: String = parts.map(Node::text).collect();
+        Some(one_line(&text.replace("\\n", " ").replace('\\', ""))).filter(|text| is_text && !text.is_empty())
     }
 
     /// A call's arguments, without those that are passed by name.

@@ -7,16 +7,35 @@ mod shell;
 
 use super::Language;
 use super::grammar::{self, Node};
-use crate::text::{pattern, without_bom};
+use crate::text::{Span, pattern, without_bom};
 
 /// The script itself is the first command.
 pub struct Interface(Vec<Command>);
 
+/// A flag or a subcommand.
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub name: String,
+    /// Where the script declares it. For one that the library adds, such as `--help`, where the parser is made.
+    pub span: Span,
+    pub help: Option<String>,
+}
+
+impl Term {
+    fn new(name: impl Into<String>, place: Node, help: Option<Node>) -> Term {
+        Term { name: name.into(), span: place.span(), help: help.and_then(Node::wording) }
+    }
+
+    fn spelled(&self, name: impl Into<String>) -> Term {
+        Term { name: name.into(), ..self.clone() }
+    }
+}
+
 #[derive(Clone, Default)]
 struct Command {
-    flags: Vec<(String, Takes)>,
-    /// Each name with its command's position.
-    subcommands: Vec<(String, usize)>,
+    flags: Vec<(Term, Takes)>,
+    /// Each with its command's position.
+    subcommands: Vec<(Term, usize)>,
     /// Not all that it takes is known.
     is_open: bool,
     abbreviates: bool,
@@ -53,6 +72,7 @@ impl Interface {
             Language::Shell => text.contains("esac"),
             _ => pattern!(r"parseArgs|commander|yargs").is_match(text),
         };
+        let written = text;
         let text = sign.then(|| without_bom(text).replace("\r\n", "\n"))?;
         let tree = grammar::parse(language, &text)?;
         let root = Node::root(&tree, &text);
@@ -64,7 +84,33 @@ impl Interface {
             Language::Shell => shell::read(root),
             Language::JavaScript | Language::TypeScript => javascript::read(root),
         };
-        commands.map(Interface)
+        let mut commands = commands?;
+
+        // The spans are those of the text without its BOM and its CRs.
+        let mark = written.len() - without_bom(written).len();
+        let returns = without_bom(written).match_indices("\r\n").enumerate();
+        let returns: Vec<usize> = returns.map(|(before, (at, _))| at - before).collect();
+        let place = |offset: usize| mark + offset + returns.partition_point(|&at| at < offset);
+        for Command { flags, subcommands, .. } in &mut commands {
+            for term in flags.iter_mut().map(|it| &mut it.0).chain(subcommands.iter_mut().map(|it| &mut it.0))
+            {
+                term.span = Span::new(place(term.span.start()), place(term.span.end()));
+            }
+        }
+        Some(Interface(commands))
+    }
+
+    /// The flags and subcommands that may follow the words.
+    pub fn terms_after(&self, words: &[&str]) -> impl Iterator<Item = &Term> + use<'_> {
+        let (mut command, mut words) = (&self.0[0], words.iter());
+        while let Some(word) = words.next() {
+            if word.starts_with('-') && !word.contains('=') && command.takes(word) == Some(Takes::Value) {
+                words.next();
+            } else if let Some(next) = command.subcommand(word) {
+                command = &self.0[next];
+            }
+        }
+        command.flags.iter().map(|it| &it.0).chain(command.subcommands.iter().map(|it| &it.0))
     }
 
     /// Reads the words up to the first whose part in the call is not clear.
@@ -86,16 +132,16 @@ impl Interface {
                     if ["-h", "--help"].contains(&name) {
                         break;
                     }
-                    let known = command.flags.iter().map(|(name, _)| &**name).collect();
+                    let known = command.flags.iter().map(|(term, _)| &*term.name).collect();
                     refusals.push(Refusal { at, name, after, known });
                 }
                 pending = if name == word { takes.unwrap_or(Takes::Unknown) } else { Takes::Nothing };
-            } else if let Some(&(_, next)) = command.subcommands.iter().find(|(name, _)| name == word) {
+            } else if let Some(next) = command.subcommand(word) {
                 (command, after, pending) = (&self.0[next], Some(word), Takes::Nothing);
             } else if !command.subcommands.is_empty() {
                 let is_plain = pattern!(r"^[a-z][a-z0-9_:-]*$").is_match(word);
                 if is_plain && pending == Takes::Nothing && !command.has_operands {
-                    let known = command.subcommands.iter().map(|(name, _)| &**name).collect();
+                    let known = command.subcommands.iter().map(|(term, _)| &*term.name).collect();
                     refusals.push(Refusal { at, name, after, known });
                 }
                 break;
@@ -108,12 +154,16 @@ impl Interface {
 }
 
 impl Command {
-    fn add(&mut self, name: impl Into<String>, takes: Takes) {
-        self.flags.push((name.into(), takes));
+    fn add(&mut self, flag: Term, takes: Takes) {
+        self.flags.push((flag, takes));
+    }
+
+    fn subcommand(&self, word: &str) -> Option<usize> {
+        self.subcommands.iter().find(|it| it.0.name == word).map(|it| it.1)
     }
 
     fn takes(&self, written: &str) -> Option<Takes> {
-        let find = |fits: &dyn Fn(&str) -> bool| self.flags.iter().find(|it| fits(&it.0)).map(|it| it.1);
+        let find = |fits: &dyn Fn(&str) -> bool| self.flags.iter().find(|it| fits(&it.0.name)).map(|it| it.1);
         find(&|name| name == written)
             .or_else(|| find(&|name| self.abbreviates && name.starts_with(written)))
             // `-n5` and `-xvf` start with a short flag.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::super::grammar::{Node, only};
-use super::{Command, Takes};
+use super::{Command, Takes, Term};
 
 const MAX_DEPTH: usize = 100;
 const MAX_STEPS: usize = 300_000;
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             is_open: call.keyword("prefix_chars").is_some() || has_splat(call),
             ..Command::default()
         };
-        command.add("--help", Takes::Rest);
+        command.add(Term::new("--help", call, None), Takes::Rest);
 
         if let Some(parents) = call.keyword("parents") {
             for parent in (parents.kind() == "list").then(|| parents.children())? {
@@ -163,10 +163,11 @@ impl<'a> Reader<'a> {
                     names.extend(["list", "tuple"].contains(&aliases.kind()).then(|| aliases.children())?);
                 }
 
-                let names: Option<Vec<&str>> = names.into_iter().map(Node::string).collect();
+                let term = |name: Node| Some(Term::new(name.string()?, name, call.keyword("help")));
+                let names: Option<Vec<Term>> = names.into_iter().map(term).collect();
                 let command = &mut self.commands[parser];
                 command.is_open |= names.as_ref().is_none_or(Vec::is_empty);
-                command.subcommands.extend(names.into_iter().flatten().map(|name| (name.into(), child)));
+                command.subcommands.extend(names.into_iter().flatten().map(|name| (name, child)));
                 return Some(Some(child));
             }
             "add_subparsers" if call.keyword("parser_class").is_none() => return Some(Some(parser)),
@@ -205,16 +206,17 @@ fn add_argument(command: &mut Command, call: Node) -> Option<()> {
         _ => return None,
     };
 
-    for name in call.arguments() {
-        let name = name.string()?;
+    for place in call.arguments() {
+        let name = place.string()?;
         if !name.starts_with('-') {
             command.has_operands = true;
             continue;
         }
 
-        command.add(name, takes);
+        let flag = Term::new(name, place, call.keyword("help"));
+        command.add(flag.clone(), takes);
         if negates {
-            command.add(name.replacen("--", "--no-", 1), takes);
+            command.add(flag.spelled(name.replacen("--", "--no-", 1)), takes);
         }
     }
     Some(())

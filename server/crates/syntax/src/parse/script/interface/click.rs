@@ -1,7 +1,7 @@
 //! click and typer, whose commands are decorated functions.
 
 use super::super::grammar::{Node, only};
-use super::{Command, Takes};
+use super::{Command, Takes, Term};
 use crate::text::pattern;
 
 pub(super) fn read(root: Node) -> Option<Vec<Command>> {
@@ -51,12 +51,16 @@ impl<'a> Function<'a> {
     }
 
     /// Releases differ in how they derive a name, so each way counts.
-    fn names(&self) -> Option<Vec<String>> {
+    fn names(&self) -> Option<Vec<Term>> {
+        let docstring = self.definition.field("body")?.children().first().and_then(|it| only(it.children()));
+        let help = self.maker.keyword("help").or(docstring);
         if let Some(name) = self.maker.arguments().first().copied().or(self.maker.keyword("name")) {
-            return Some(vec![name.string()?.into()]);
+            return Some(vec![Term::new(name.string()?, name, help)]);
         }
-        let name = self.definition.text_of("name").to_lowercase().replace('_', "-");
-        Some(vec![pattern!(r"-(?:command|cmd|group|grp)$").replace(&name, "").into(), name])
+
+        let place = self.definition.field("name")?;
+        let term = Term::new(place.text().to_lowercase().replace('_', "-"), place, help);
+        Some(vec![term.spelled(pattern!(r"-(?:command|cmd|group|grp)$").replace(&term.name, "")), term])
     }
 }
 
@@ -97,15 +101,15 @@ fn from_decorators(function: &Function) -> Option<Command> {
             "pass_context" | "pass_obj" => {}
             "argument" => command.has_operands = true,
             kind @ ("option" | "version_option") => {
-                let names: Vec<&str> =
-                    decorator.arguments().into_iter().map(Node::string).collect::<Option<_>>()?;
+                let names = decorator.arguments();
                 let is_switch = ["is_flag", "count", "flag_value", "nargs"]
                     .iter()
                     .any(|it| decorator.keyword(it).is_some())
-                    || names.iter().any(|name| name.contains('/'));
-                add_names(&mut command, &names, if is_switch { Takes::Unknown } else { Takes::Value });
+                    || names.iter().any(|name| name.text().contains('/'));
+                let takes = if is_switch { Takes::Unknown } else { Takes::Value };
+                add_names(&mut command, &names, decorator.keyword("help"), takes)?;
                 if kind == "version_option" {
-                    command.add("--version", Takes::Rest);
+                    command.add(Term::new("--version", decorator, None), Takes::Rest);
                 }
             }
             _ => return None,
@@ -114,9 +118,12 @@ fn from_decorators(function: &Function) -> Option<Command> {
     Some(command)
 }
 
-fn add_names(command: &mut Command, names: &[&str], takes: Takes) {
-    let names = names.iter().flat_map(|it| it.split('/')).map(str::trim);
-    names.filter(|name| name.starts_with('-')).for_each(|name| command.add(name, takes));
+fn add_names(command: &mut Command, places: &[Node], help: Option<Node>, takes: Takes) -> Option<()> {
+    for &place in places {
+        let names = place.string()?.split('/').map(str::trim).filter(|name| name.starts_with('-'));
+        names.for_each(|name| command.add(Term::new(name, place, help), takes));
+    }
+    Some(())
 }
 
 fn typer(root: Node, app: &str, functions: &[Function]) -> Option<Vec<Command>> {
@@ -141,15 +148,16 @@ fn typer(root: Node, app: &str, functions: &[Function]) -> Option<Vec<Command>> 
             commands.push(command);
         }
     }
-    commands[0].add("--install-completion", Takes::Rest);
-    commands[0].add("--show-completion", Takes::Rest);
+    commands[0].add(Term::new("--install-completion", functions[0].maker, None), Takes::Rest);
+    commands[0].add(Term::new("--show-completion", functions[0].maker, None), Takes::Rest);
     Some(commands)
 }
 
 fn from_parameters(function: Node) -> Option<Command> {
     let mut command = Command::default();
     for parameter in function.field("parameters")?.children() {
-        let name = parameter.all(&["identifier"]).first()?.text().to_lowercase().replace('_', "-");
+        let place = *parameter.all(&["identifier"]).first()?;
+        let name = place.text().to_lowercase().replace('_', "-");
         let (kind, calls) = (parameter.text_of("type"), parameter.all(&["call"]));
         let takes = if kind.contains("bool") || kind.is_empty() { Takes::Unknown } else { Takes::Value };
         let declared = calls.iter().find(|it| ["Option", "Argument"].contains(&it.callee()));
@@ -173,13 +181,13 @@ fn from_parameters(function: Node) -> Option<Command> {
 
         let arguments = declared.map(|it| it.arguments()).unwrap_or_default();
         let defaults = usize::from(!kind.contains("Annotated"));
-        let names: Vec<&str> =
-            arguments.into_iter().skip(defaults).map(Node::string).collect::<Option<_>>()?;
-        add_names(&mut command, &names, takes);
+        let names = arguments.get(defaults..).unwrap_or_default();
+        let help = declared.and_then(|it| it.keyword("help"));
+        add_names(&mut command, names, help, takes)?;
         if names.is_empty() {
-            command.add(format!("--{name}"), takes);
+            command.add(Term::new(format!("--{name}"), place, help), takes);
             if takes == Takes::Unknown {
-                command.add(format!("--no-{name}"), takes);
+                command.add(Term::new(format!("--no-{name}"), place, help), takes);
             }
         }
     }

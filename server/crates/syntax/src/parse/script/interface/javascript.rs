@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::super::grammar::{Node, only};
-use super::{Command, Takes};
+use super::{Command, Takes, Term};
 use crate::text::pattern;
 
 pub(super) fn read(root: Node) -> Option<Vec<Command>> {
@@ -58,20 +58,22 @@ fn parse_args(root: Node, call: Node) -> Option<Vec<Command>> {
 
     let mut command = Command::default();
     for (name, option) in entries(options)? {
+        let place = option.parent()?.field("key").unwrap_or(option);
         let option = entries(option)?;
+        let flag = Term::new(format!("--{name}"), place, option.get("description").copied());
         let takes = if option.get("type")?.string()? == "string" { Takes::Value } else { Takes::Nothing };
-        command.add(format!("--{name}"), takes);
+        command.add(flag.clone(), takes);
         if let Some(short) = option.get("short") {
-            command.add(format!("-{}", short.string()?), takes);
+            command.add(flag.spelled(format!("-{}", short.string()?)), takes);
         }
         if name.len() == 1 {
-            command.add(format!("-{name}"), takes);
+            command.add(flag.spelled(format!("-{name}")), takes);
         }
         if is_not("allowNegative", "false") {
-            command.add(format!("--no-{name}"), takes);
+            command.add(flag.spelled(format!("--no-{name}")), takes);
         }
     }
-    command.flags.sort_by(|a, b| a.0.cmp(&b.0));
+    command.flags.sort_by(|a, b| a.0.name.cmp(&b.0.name));
     Some(vec![command])
 }
 
@@ -99,25 +101,39 @@ fn commander(root: Node, calls: &[Node]) -> Option<Vec<Command>> {
             match call.callee() {
                 "option" | "requiredOption" => {
                     options += 1;
-                    add_usage(&mut commands[at], text(0)?);
+                    add_usage(
+                        &mut commands[at],
+                        Term::new(text(0)?, arguments[0], arguments.get(1).copied()),
+                    );
                 }
                 "version" => add_usage(
                     &mut commands[at],
-                    arguments.get(1).map_or(Some("-V, --version"), |it| it.string())?,
+                    Term::new(
+                        arguments.get(1).map_or(Some("-V, --version"), |it| it.string())?,
+                        call.field("arguments")?,
+                        None,
+                    ),
                 ),
                 "command" => {
                     let child = commands.len();
-                    commands[at].subcommands.push((text(0)?.split(' ').next()?.into(), child));
+                    commands[at]
+                        .subcommands
+                        .push((Term::new(text(0)?.split(' ').next()?, arguments[0], None), child));
                     commands.push(Command::default());
                     at = (arguments.len() == 1).then_some(child)?;
                 }
                 "alias" => {
                     let parent = commands.iter_mut().find(|it| it.subcommands.iter().any(|it| it.1 == at))?;
-                    parent.subcommands.push((text(0)?.into(), at));
+                    parent.subcommands.push((Term::new(text(0)?, arguments[0], None), at));
                 }
                 "argument" | "arguments" | "action" => commands[at].has_operands = true,
                 "parse" | "parseAsync" => is_parsed = true,
-                "name" | "description" | "summary" | "usage" | "addHelpText" | "showHelpAfterError" => {}
+                "description" | "summary" => {
+                    let names =
+                        commands.iter_mut().flat_map(|it| &mut it.subcommands).filter(|it| it.1 == at);
+                    names.for_each(|(term, _)| term.help = arguments.first().and_then(|it| it.wording()));
+                }
+                "name" | "usage" | "addHelpText" | "showHelpAfterError" => {}
                 "opts" | "help" | "outputHelp" | "error" => break,
                 _ => return None,
             }
@@ -141,27 +157,34 @@ fn commander(root: Node, calls: &[Node]) -> Option<Vec<Command>> {
     for at in 0..help {
         let Command { flags, subcommands, .. } = commands[at].clone();
         subcommands.iter().for_each(|&(_, child)| commands[child].flags.extend(flags.iter().cloned()));
-        commands[at].subcommands.extend((!subcommands.is_empty()).then(|| ("help".into(), help)));
+        commands[at]
+            .subcommands
+            .extend(subcommands.first().map(|it| (Term { help: None, ..it.0.spelled("help") }, help)));
     }
     let written = calls.iter().filter(|it| ["option", "requiredOption"].contains(&it.callee())).count();
     (is_parsed && made.len() <= 1 && options == written).then_some(commands)
 }
 
 /// From text such as `-p, --port <number>`.
-fn add_usage(command: &mut Command, usage: &str) {
+fn add_usage(command: &mut Command, declared: Term) {
+    let usage = &declared.name;
     let takes = match (usage.contains('[') || usage.contains("..."), usage.contains('<')) {
         (true, _) => Takes::Unknown,
         (_, true) => Takes::Value,
         _ => Takes::Nothing,
     };
-    usage.split([' ', ',', '|']).filter(|it| it.starts_with('-')).for_each(|name| command.add(name, takes));
+    usage
+        .split([' ', ',', '|'])
+        .filter(|it| it.starts_with('-'))
+        .for_each(|name| command.add(declared.spelled(name), takes));
 }
 
 fn yargs(calls: &[Node]) -> Option<Vec<Command>> {
     let methods = chain(*only(calls.iter().filter(|it| it.text_of("function") == "yargs"))?);
     let last = methods.last()?;
     let is_parsed = last.callee().starts_with("parse") || last.parent()?.text_of("property") == "argv";
-    let (mut names, mut is_strict) = (vec!["help", "version"], false);
+    let (mut names, mut is_strict) =
+        (Vec::from(["help", "version"].map(|name| Term::new(name, methods[0], None))), false);
 
     for call in &methods {
         let arguments = call.arguments();
@@ -173,7 +196,10 @@ fn yargs(calls: &[Node]) -> Option<Vec<Command>> {
                 continue;
             }
             ("alias" | "help" | "version" | "boolean" | "string" | "number" | "array" | "count", _) => {
-                arguments.iter().try_for_each(|&it| strings(it).map(|found| names.extend(found)))?;
+                arguments.iter().try_for_each(|&it| {
+                    strings(it)
+                        .map(|found| names.extend(found.into_iter().map(|name| Term::new(name, it, None))))
+                })?;
                 continue;
             }
             ("usage", [_])
@@ -185,19 +211,25 @@ fn yargs(calls: &[Node]) -> Option<Vec<Command>> {
         };
 
         for (name, option) in options {
-            names.push(name);
-            names.extend(entries(option)?.get("alias").map_or(Some(Vec::new()), |&it| strings(it))?);
+            let place = option.parent()?.field("key").unwrap_or(arguments[0]);
+            let option = entries(option)?;
+            let help = ["describe", "description", "desc"].iter().find_map(|key| option.get(key).copied());
+            let aliases = option.get("alias").map_or(Some(Vec::new()), |&it| strings(it))?;
+            names.extend(aliases.into_iter().chain([name]).map(|name| Term::new(name, place, help)));
         }
     }
 
-    names.sort_unstable();
+    names.sort_by(|a, b| a.name.cmp(&b.name));
     let mut command = Command::default();
-    for name in names {
+    for term in &names {
+        let name = &*term.name;
         let dashed = pattern!(r"[A-Z]").replace_all(name, "-$0").to_lowercase();
         let camel = pattern!(r"-([a-z])").replace_all(name, |it: &regex::Captures| it[1].to_uppercase());
         for spelling in [name, &dashed, &camel] {
             let leads: &[&str] = if spelling.len() == 1 { &["-", "--", "--no-"] } else { &["--", "--no-"] };
-            leads.iter().for_each(|lead| command.add(format!("{lead}{spelling}"), Takes::Unknown));
+            leads
+                .iter()
+                .for_each(|lead| command.add(term.spelled(format!("{lead}{spelling}")), Takes::Unknown));
         }
     }
     (is_strict && is_parsed).then(|| vec![command])

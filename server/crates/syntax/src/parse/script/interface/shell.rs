@@ -1,7 +1,7 @@
 //! Shell: a `case` over the script's words, or over what `getopts` finds, whose default fails.
 
 use super::super::grammar::{Node, only};
-use super::{Command, Takes};
+use super::{Command, Takes, Term};
 use crate::text::pattern;
 
 pub(super) fn read(root: Node) -> Option<Vec<Command>> {
@@ -43,8 +43,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
 
     let mut command = Command::default();
     let shifts = commands.iter().filter(|it| it.text_of("name") == "shift");
-    let start = |node: Node| node.text().as_ptr();
-    let is_shifted = shifts.into_iter().any(|&it| start(it) < start(case));
+    let is_shifted = shifts.into_iter().any(|&it| it.span().start() < case.span().start());
     if is_shifted {
         return None;
     }
@@ -52,14 +51,18 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     // A test elsewhere may deal with a word first.
     let tested =
         root.all(&["test_command"]).into_iter().filter(|it| pattern!(r"\$\{?[1@*]").is_match(it.text()));
-    let tested = tested.flat_map(|it| pattern!(r#"[=~]\s*["' ^(]*([\w-]+)"#).captures_iter(it.text()));
-    let mut names: Vec<(String, Takes)> = tested.map(|it| (it[1].to_owned(), Takes::Rest)).collect();
+    let mut names = Vec::new();
+    for test in tested {
+        let words = pattern!(r#"[=~]\s*["' ^(]*([\w-]+)"#).captures_iter(test.text());
+        names.extend(words.map(|it| (Term::new(&it[1], test, None), Takes::Rest)));
+    }
 
     if let Source::Getopts(letters) = source {
         command.ends_at_operand = true;
         for letter in pattern!(r"([^:])(:?)").captures_iter(letters) {
+            let item = items.iter().find(|&&it| patterns(it).iter().any(|it| *it == letter[1]));
             command.add(
-                format!("-{}", &letter[1]),
+                Term::new(format!("-{}", &letter[1]), item.unwrap_or(&case).field("value")?, None),
                 if letter[2].is_empty() { Takes::Nothing } else { Takes::Value },
             );
         }
@@ -72,20 +75,21 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
                 text if pattern!(r"\$\{?[12]|shift 2").is_match(text) => Takes::Value,
                 _ => Takes::Nothing,
             };
-            for name in patterns(item) {
+            for (name, place) in patterns(item).into_iter().zip(item.fields("value")) {
                 let name = name.strip_suffix("=*").unwrap_or(&name);
-                names.push(((!name.contains(['*', '?', '[', '$', '('])).then_some(name)?.into(), takes));
+                let name = (!name.contains(['*', '?', '[', '$', '('])).then_some(name)?;
+                names.push((Term::new(name, place, None), takes));
             }
         }
         command.ends_at_operand = matches!(source, Source::First)
             || items[default..].iter().any(|it| pattern!(r"\b(?:break|exec)\b|\$[@*]").is_match(it.text()));
     }
 
-    for (name, takes) in names.into_iter().filter(|(name, _)| !name.is_empty()) {
-        match (name.starts_with('-'), &source) {
-            (true, Source::First) => command.add(name, Takes::Rest),
-            (true, _) => command.add(name, takes),
-            (false, Source::First) => command.subcommands.push((name, 1)),
+    for (term, takes) in names.into_iter().filter(|(term, _)| !term.name.is_empty()) {
+        match (term.name.starts_with('-'), &source) {
+            (true, Source::First) => command.add(term, Takes::Rest),
+            (true, _) => command.add(term, takes),
+            (false, Source::First) => command.subcommands.push((term, 1)),
             (false, _) => command.ends_at_operand |= takes != Takes::Nothing,
         }
     }
