@@ -105,7 +105,7 @@ impl Client {
                 "textDocumentSync": { "openClose": true, "change": 2, "save": true },
                 "codeActionProvider": if self.needs_commands { json!(true) } else { actions },
                 "codeLensProvider": {},
-                "completionProvider": { "triggerCharacters": ["/", "`", "[", "(", "\""] },
+                "completionProvider": { "triggerCharacters": ["/", "`", "[", "(", "\"", " ", "-"] },
                 "definitionProvider": true,
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},

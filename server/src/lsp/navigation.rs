@@ -87,11 +87,13 @@ impl Server {
         Some(lsp::Hover { contents: lsp::HoverContents::Markup(content), range: Some(at.range(span)) })
     }
 
-    pub(super) fn completion(&self, params: &TextDocumentPositionParams) -> Option<lsp::CompletionList> {
+    pub(super) fn completion(&self, params: &lsp::CompletionParams) -> Option<lsp::CompletionList> {
+        let trigger = params.context.as_ref().and_then(|it| it.trigger_character.as_ref()?.chars().next());
+        let params = &params.text_document_position;
         let at = self.at(&params.text_document.uri)?;
         let offset = at.offset(params.position);
         let found = self.with_tree(&at, |tree| {
-            completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset)
+            completion::complete(&at.project.workspace, &at.file, at.text(), tree, offset, trigger)
         })?;
         let range = at.range(found.replaces);
 
@@ -100,6 +102,7 @@ impl Server {
                 Kind::Key => CompletionItemKind::PROPERTY,
                 Kind::Value => CompletionItemKind::VALUE,
                 Kind::Skill => CompletionItemKind::MODULE,
+                Kind::Command => CompletionItemKind::FUNCTION,
                 Kind::File => CompletionItemKind::FILE,
                 Kind::Folder => CompletionItemKind::FOLDER,
             }),

@@ -110,3 +110,19 @@ fn the_editor_follows_the_code_and_its_makefile() {
     git(&scratch, "mv src/tides/solver.py src/solver.py");
     assert!(client.shows(FILE, "stale-path")["message"].as_str().unwrap().contains("`src/solver.py`"));
 }
+
+#[test]
+fn a_move_or_a_deletion_on_disk_is_reported_with_no_skill_open() {
+    let scratch = project();
+    let mut client = Client::start(&scratch);
+    client.request("textDocument/hover", client.position(FILE, [0, 0]));
+    let [old, new] = ["src/tides", "src/sea"].map(|folder| scratch.root.join(folder));
+
+    std::fs::rename(&old, &new).unwrap();
+    client.shows(FILE, "stale-path");
+    std::fs::rename(&new, &old).unwrap();
+    client.clears(FILE, "stale-path");
+
+    std::fs::remove_file(old.join("solver.py")).unwrap();
+    assert!(client.shows(FILE, "stale-path")["message"].as_str().unwrap().contains("deleted"));
+}

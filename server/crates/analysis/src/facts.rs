@@ -16,7 +16,7 @@ pub mod portability;
 mod reading;
 pub mod references;
 pub mod resolver;
-mod script_calls;
+pub mod script_calls;
 pub mod scripts;
 pub mod skill;
 pub mod substitutions;

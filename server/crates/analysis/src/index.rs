@@ -68,6 +68,8 @@ pub struct Index {
     /// What git has answered so far.
     pub history: BTreeMap<Question, Option<Gone>>,
     pub lacks_history: bool,
+    /// The open buffers by their real paths. A check may read a file that has no document, such as a Makefile.
+    buffers: FxHashMap<WorkspacePathBuf, Arc<str>>,
     ids: FxHashMap<WorkspacePathBuf, FileId>,
     paths: Vec<WorkspacePathBuf>,
     /// Each path's catalog, shared with its neighbours, so that a pass over thousands touches no document.
@@ -104,6 +106,7 @@ impl Index {
             field_notes: FieldNotes::default(),
             history: BTreeMap::new(),
             lacks_history: false,
+            buffers: FxHashMap::default(),
             ids: FxHashMap::default(),
             paths: Vec::new(),
             homes: Vec::new(),
@@ -180,6 +183,18 @@ impl Index {
         if !is_listed {
             self.set_document(file, None);
         }
+    }
+
+    /// Sets or, with `None`, closes the buffer of the file at a real path.
+    pub fn set_buffer(&mut self, real: WorkspacePathBuf, text: Option<Arc<str>>) {
+        if self.id(&real).is_none() {
+            self.touch(&real);
+        }
+
+        _ = match text {
+            Some(text) => self.buffers.insert(real, text),
+            None => self.buffers.remove(&real),
+        };
     }
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.

@@ -2,8 +2,10 @@
 //! with the block tree to say what the line is in.
 
 mod body;
+mod commands;
 mod data;
 mod keys;
+mod project;
 mod routes;
 
 use crate::entities;
@@ -27,6 +29,8 @@ pub enum Kind {
     Key,
     Value,
     Skill,
+    /// A project's task, or a script's subcommand.
+    Command,
     File,
     Folder,
 }
@@ -59,14 +63,17 @@ struct Cursor<'a> {
     /// The line, up to the cursor.
     line: &'a str,
     blocks: Vec<Block>,
+    trigger: Option<char>,
 }
 
+/// `trigger` is the character whose typing made the editor ask, if the user did not.
 pub fn complete(
     workspace: &Workspace,
     file: &WorkspacePath,
     text: &str,
     tree: &BlockTree,
     offset: usize,
+    trigger: Option<char>,
 ) -> Option<Completions> {
     let view = workspace.view();
     let indexed = view.document_at(file).and_then(|id| Some((id, view.document(id)?)));
@@ -80,12 +87,16 @@ pub fn complete(
         offset,
         line: &text[line_start(text, offset)..offset],
         blocks,
+        trigger,
     };
 
     let is_markdown = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
     let is_prompt =
         indexed.is_some_and(|(_, document)| document.skill().is_some()) || cursor.entity().is_some();
+    let command_words = commands::complete(&cursor);
     let mut found = match indexed {
+        // Prose is full of these two, so they open a menu only in a command.
+        _ if command_words.is_some() || matches!(trigger, Some(' ' | '-')) => command_words,
         _ if pattern!(r"skillsight: *ignore(?:-file)?\[[^\]]*$").is_match(cursor.line) => {
             Some(cursor.offer(cursor.word(), rule_ids()))
         }
@@ -99,9 +110,9 @@ pub fn complete(
             Some(cursor.offer(typed, cursor.entity_names(EntityKind::Subagent).into_iter().chain(built_in)))
         }
         _ if is_prompt && keys::is_in_frontmatter(&cursor) => keys::complete(&cursor),
-        _ if is_prompt => body::complete(&cursor),
+        _ if is_prompt => joined(body::complete(&cursor), project::complete(&cursor)),
         Some((_, document)) if document.facts.resolver().is_some() => routes::complete(&cursor),
-        _ => None,
+        _ => project::complete(&cursor),
     }?;
 
     found.is_narrowed = found.items.len() > MAX_ITEMS;
@@ -113,7 +124,27 @@ pub fn complete(
     Some(found)
 }
 
+fn joined(own: Option<Completions>, projects: Option<Completions>) -> Option<Completions> {
+    match (own, projects) {
+        (Some(mut own), Some(mut projects)) if own.replaces == projects.replaces => {
+            projects.items.retain(|item| own.items.iter().all(|it| it.label != item.label));
+            own.items.append(&mut projects.items);
+            Some(own)
+        }
+        (own, projects) => projects.or(own),
+    }
+}
+
 impl<'a> Cursor<'a> {
+    /// Whether a code span is open on the line. A fence opens none.
+    fn is_in_a_span(&self) -> bool {
+        self.line.matches('`').count() % 2 == 1 && !self.line.contains("```")
+    }
+
+    fn is_in_code(&self) -> bool {
+        self.is_in_a_span() || self.blocks.contains(&Block::Code)
+    }
+
     /// The name being typed.
     fn word(&self) -> &'a str {
         self.trailing(|c| c.is_alphanumeric() || "-_".contains(c))

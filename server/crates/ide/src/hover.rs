@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::commands::{Definition, Role};
 use super::cost::Cost;
 use super::entities;
 use super::overview::{self, Part};
@@ -27,6 +28,7 @@ pub fn describe(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
         Symbol::Entity(id) => entity(&view, *id)?,
         Symbol::EntityKey(key) => format!("`{}`\n\n{}", key.name, key.meaning),
         Symbol::File(_) => return None,
+        Symbol::CommandWord(definition) => command_word(definition),
         Symbol::Trigger { catalog, normal } => match owners(&view, catalog, normal) {
             none if none.is_empty() => "This trigger leads to no skill here.".into(),
             one if one.len() == 1 => format!("Only {} fires on this trigger.", names(one)),
@@ -134,6 +136,11 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
     Some(format!("{page}\n- Cost: {}", Cost::of(document)))
 }
 
+fn command_word(Definition { name, role, place, about }: &Definition) -> String {
+    let about = if matches!(role, Role::Task(_)) { block(about) } else { plain(about) };
+    format!("{}, a {} of {}\n\n{about}", code(name), role.noun(), code(&place.file)).trim_end().into()
+}
+
 fn entity(view: &View, id: FileId) -> Option<String> {
     let entity = view.entities().of(id)?;
     let (title, description) =
@@ -189,6 +196,14 @@ fn listed(mut items: Vec<String>) -> String {
 
 pub fn code(text: &str) -> String {
     format!("`{}`", excerpt(text).replace('`', "'"))
+}
+
+/// Its fence is longer than any in the text.
+fn block(text: &str) -> String {
+    let text = text[..text.floor_char_boundary(2000)].trim_end();
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}sh\n{text}\n{fence}")
 }
 
 /// Escapes only what could become a link, an image, a tag or a block: terminal editors show the backslashes.

@@ -6,6 +6,7 @@
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 pub mod annotations;
+pub mod commands;
 pub mod completion;
 pub mod cost;
 pub mod entities;

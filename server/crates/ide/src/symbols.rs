@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::commands::{self, Definition};
 use super::mentions::{self, Mention};
 use super::{Place, entities};
 use analysis::disk::Presence;
@@ -19,6 +20,8 @@ pub enum Symbol {
     /// A subagent or a command.
     Entity(FileId),
     File(WorkspacePathBuf),
+    /// A project's task, or a script's flag or subcommand.
+    CommandWord(Definition),
     Trigger {
         catalog: WorkspacePathBuf,
         normal: Box<str>,
@@ -118,6 +121,11 @@ fn near(view: &View, file: &WorkspacePath, text: &Arc<str>, lines: Span) -> Vec<
 }
 
 pub fn at(view: &View, file: &WorkspacePath, text: &Arc<str>, offset: usize) -> Option<(Span, Symbol)> {
+    // In `make deploy`, the word is the target even if a skill has that name.
+    if let Some((span, definition)) = commands::named_at(view, file, text, offset) {
+        return Some((span, Symbol::CommandWord(definition)));
+    }
+
     near(view, file, text, line_at(text, offset)).into_iter().find(|(span, _)| span.touches(Span::at(offset)))
 }
 
@@ -133,6 +141,7 @@ pub fn definition(view: &View, symbol: &Symbol) -> Vec<Place> {
             view.entities().of(*id).map(|it| Place::new(view.path(*id), entities::anchor(&it))),
         ),
         Symbol::File(file) => vec![Place::new(file, Span::at(0))],
+        Symbol::CommandWord(definition) => vec![definition.place.clone()],
         Symbol::Trigger { catalog, normal } => {
             owners(view, catalog, normal).into_iter().filter_map(anchor).collect()
         }
@@ -199,7 +208,7 @@ pub fn references(workspace: &Workspace, symbol: &Symbol, with_declaration: bool
             let naming = entries.filter(|(_, (listed, _))| listed.eq_ignore_ascii_case(name));
             naming.map(|(document, (_, span))| Place::new(&document.path, span)).collect()
         }
-        Symbol::Key(_) | Symbol::EntityKey(_) => Vec::new(),
+        Symbol::Key(_) | Symbol::EntityKey(_) | Symbol::CommandWord(_) => Vec::new(),
     };
 
     if let (Symbol::Skill(id), false) = (symbol, with_declaration) {

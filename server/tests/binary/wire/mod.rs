@@ -5,6 +5,7 @@ mod definition;
 mod folding;
 mod formatting;
 mod lenses;
+mod project;
 mod references;
 mod symbols;
 

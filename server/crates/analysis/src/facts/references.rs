@@ -15,7 +15,7 @@ mod paths;
 pub mod project;
 pub mod sources;
 mod subagents;
-mod tasks;
+pub mod tasks;
 pub mod wording;
 pub mod words;
 

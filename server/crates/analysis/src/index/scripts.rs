@@ -23,8 +23,12 @@ impl<'a> View<'a> {
             return Some(document.source(&self.index.disk).filter(|_| !document.is_outside())?.text.clone());
         }
         self.depend_on_disk(file);
-        self.index.disk.real_path(file)?;
-        Some(self.index.disk.read(file).ok()?.0.into())
+        let real = self.index.disk.real_path(file)?;
+        self.depend_on_disk(&real);
+
+        // This gets its folder watched, even one that discovery passes over.
+        self.index.disk.probe(&real);
+        self.index.buffers.get(&real).cloned().or_else(|| Some(self.index.disk.read(file).ok()?.0.into()))
     }
 
     /// The first few hundred files in a skill's folder.

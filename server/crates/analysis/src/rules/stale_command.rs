@@ -2,7 +2,7 @@
 
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
-use crate::facts::references::Form;
+use crate::facts::task_files;
 use crate::index::references::{Evidence, Followed, Verdict};
 use crate::settings::Severity;
 
@@ -55,11 +55,7 @@ fn check(cx: &mut Context) {
             continue;
         };
 
-        let noun = match first.form {
-            Form::MakeTarget => "target",
-            Form::JustRecipe => "recipe",
-            _ => "script",
-        };
+        let noun = task_files::noun(first.form);
         let advice =
             guess.as_ref().map_or("Correct or remove it.".into(), |it| format!("Did you mean {}?", code(it)));
         let message =

@@ -23,6 +23,10 @@ const MANY_CHANGES: usize = 500;
 impl Workspace {
     /// Sets or, with `None`, closes the buffer of the file at a real, absolute path.
     pub fn set_buffer(&mut self, real: &Path, text: Option<Arc<str>>) {
+        if let Some(file) = WorkspacePath::from_root(self.root(), real) {
+            self.index.set_buffer(file, text.clone());
+        }
+
         let old = match &text {
             Some(text) => self.buffers.insert(real.to_owned(), text.clone()),
             None => self.buffers.remove(real),

@@ -55,7 +55,7 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
     let typed = typed.trim_start_matches("./").trim_start_matches('/');
     let is_wanted = is_link
         || follows_variable
-        || before.ends_with('`')
+        || (before.ends_with('`') && cursor.is_in_a_span())
         || (typed.len() > 2 && items.iter().any(|item| item.label.starts_with(typed)));
     is_wanted.then(|| cursor.offer(typed, items))
 }

@@ -152,7 +152,7 @@ fn completion_offers_keys_tools_and_names() {
         let (text, blocks) = (tree.read(file), BlockTree::default());
         let offset = text.find(before).unwrap() + before.len();
         let found =
-            completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).unwrap();
+            completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset, None).unwrap();
         assert!(found.items.iter().any(|item| item.label == label), "{before}");
     }
 }

@@ -43,7 +43,7 @@ fn completes(file: &str, text: &str, label: &str, line: &str) {
     let mut blocks = BlockTree::default();
     blocks.refresh(&text);
 
-    let found = completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset)
+    let found = completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset, None)
         .expect("completions");
     let item = found
         .items
@@ -86,9 +86,15 @@ fn completion_in_a_body() {
 fn completion_replaces_the_whole_word() {
     let replaced = |text: &str| {
         let (_tree, workspace, text, offset) = typing(ROOMS, text);
-        let found =
-            completion::complete(&workspace, WorkspacePath::new(ROOMS), &text, &BlockTree::default(), offset)
-                .unwrap();
+        let found = completion::complete(
+            &workspace,
+            WorkspacePath::new(ROOMS),
+            &text,
+            &BlockTree::default(),
+            offset,
+            None,
+        )
+        .unwrap();
         found.replaces.slice(&text).to_owned()
     };
 
@@ -234,7 +240,7 @@ proptest::proptest! {
         let mut spans: Vec<_> = symbols::in_file(&workspace.view(), WorkspacePath::new(file), &text.as_str().into()).into_iter().map(|(span, _)| span).collect();
         spans.extend(format::align_tables(&text).into_iter().map(|(span, _)| span));
         for (offset, _) in text.char_indices().chain([(text.len(), ' ')]) {
-            spans.extend(completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset).map(|found| found.replaces));
+            spans.extend(completion::complete(&workspace, WorkspacePath::new(file), &text, &blocks, offset, None).map(|found| found.replaces));
         }
 
         for finding in workspace.findings_in(WorkspacePath::new(file)) {

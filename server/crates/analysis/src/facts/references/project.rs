@@ -37,7 +37,7 @@ impl References {
         found.truncate(MAX_PATHS);
         self.all.append(&mut found);
         self.all.sort_by_key(|it| (it.form.is_name(), it.form.is_path().then_some(it.span)));
-        self.all.append(&mut tasks::find(text, start, body));
+        self.all.append(&mut tasks::find(text, start, body, tasks::Wanted::Certain));
     }
 }
 

@@ -5,7 +5,7 @@ use crate::disk::Presence;
 use crate::disk::history::{Gone, Question};
 use crate::facts::references::wording::{Excuse, Ground};
 use crate::facts::references::{Form, Reference, References, project};
-use crate::facts::task_files;
+use crate::facts::task_files::{self, Task};
 use crate::index::catalog;
 use crate::index::key::Topic;
 use syntax::text::spelling::{near_miss, nearest};
@@ -100,14 +100,7 @@ impl<'a> Referrer<'_, 'a> {
 
     fn follow_task(&self, call: &Reference) -> Option<Verdict> {
         let (view, name, file_names) = (self.view, &*call.text, task_files::names_for(call.form));
-        let folder = project::around(self.file)?.join(call.qualifier.as_deref().unwrap_or("."))?;
-
-        // Only make does not look in the folders above.
-        let reach = if call.form == Form::MakeTarget { 1 } else { usize::MAX };
-        let mut files =
-            folder.ancestors().take(reach).flat_map(|above| file_names.iter().map(|it| above.child(it)));
-        let file =
-            files.find(|file| view.exists(file)).filter(|_| folder.is_empty() || view.exists(&folder))?;
+        let (folder, file) = self.task_file(call)?;
 
         let known = self.tasks_in(&file, call.form)?;
         if known.iter().any(|task| task == name) {
@@ -151,19 +144,53 @@ impl<'a> Referrer<'_, 'a> {
         })
     }
 
-    /// With those of the files that it includes. `None` where they cannot all be known.
+    /// The tasks that a call could name, each with the file that defines it. There may be more.
+    pub fn tasks_for(&self, call: &Reference) -> Vec<(WorkspacePathBuf, Task)> {
+        self.task_file(call).map_or(Vec::new(), |(_, file)| self.read_tasks(&file, call.form).0)
+    }
+
+    /// The folder that a call is made in, and the file that its runner reads.
+    fn task_file(&self, call: &Reference) -> Option<(WorkspacePathBuf, WorkspacePathBuf)> {
+        let (view, file_names) = (self.view, task_files::names_for(call.form));
+        let folder = project::around(self.file)?.join(call.qualifier.as_deref().unwrap_or("."))?;
+
+        // Only make does not look in the folders above.
+        let reach = if call.form == Form::MakeTarget { 1 } else { usize::MAX };
+        let file = folder
+            .ancestors()
+            .take(reach)
+            .flat_map(|above| file_names.iter().map(|it| above.child(it)))
+            .find(|file| view.exists(file))?;
+        (folder.is_empty() || view.exists(&folder)).then_some((folder, file))
+    }
+
+    /// Their names. `None` where they cannot all be known.
     fn tasks_in(&self, file: &WorkspacePath, form: Form) -> Option<Vec<String>> {
-        let (mut names, mut unread) = (Vec::new(), vec![file.to_owned()]);
+        let (tasks, is_whole) = self.read_tasks(file, form);
+        let implied = task_files::IMPLIED_SCRIPTS.into_iter().filter(|_| form == Form::PackageScript);
+        is_whole
+            .then(|| tasks.into_iter().map(|(_, task)| task.name).chain(implied.map(String::from)).collect())
+    }
+
+    /// With those of the files that it includes, and whether that is all of them.
+    fn read_tasks(&self, file: &WorkspacePath, form: Form) -> (Vec<(WorkspacePathBuf, Task)>, bool) {
+        let (mut tasks, mut unread, mut is_whole) = (Vec::new(), vec![Some(file.to_owned())], true);
 
         for _ in 0..MAX_INCLUDES {
-            let Some(next) = unread.pop() else { return Some(names) };
-            let mut defined = task_files::read(form, &self.view.text(&next)?)?;
-            names.append(&mut defined.names);
+            let Some(next) = unread.pop() else { return (tasks, is_whole) };
+            let read =
+                |next: WorkspacePathBuf| Some((task_files::read(form, &self.view.text(&next)?)?, next));
+            let Some((defined, next)) = next.and_then(read) else {
+                is_whole = false;
+                continue;
+            };
 
             let base = if form == Form::MakeTarget { file.parent() } else { next.parent() };
-            unread.extend(defined.includes.iter().map(|it| base.join(it)).collect::<Option<Vec<_>>>()?);
+            unread.extend(defined.includes.iter().map(|it| base.join(it)));
+            tasks.extend(defined.tasks.into_iter().map(|task| (next.clone(), task)));
+            is_whole &= !defined.is_open;
         }
-        None
+        (tasks, false)
     }
 }
 
