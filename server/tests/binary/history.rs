@@ -125,4 +125,11 @@ fn a_move_or_a_deletion_on_disk_is_reported_with_no_skill_open() {
 
     std::fs::remove_file(old.join("solver.py")).unwrap();
     assert!(client.shows(FILE, "stale-path")["message"].as_str().unwrap().contains("deleted"));
+
+    git(&scratch, "commit -am delete");
+    client.until("the commit", |client| {
+        client
+            .found(FILE, "stale-path")
+            .is_some_and(|it| it["message"].as_str().unwrap().contains("in commit"))
+    });
 }

@@ -77,6 +77,7 @@ fn paths_tasks_and_flags_lead_to_their_definitions() {
             (SKILL, "predict ", "tools/tides.py 5:"),
             (SKILL, "--days", "tools/tides.py 6:"),
             (SUBAGENT, "--days", "tools/tides.py 6:"),
+            (COMMAND, "Makefile", "Makefile 0:0"),
             (COMMAND, "charts", "Makefile 4:0-4:6"),
             (COMMAND, "src/tides", "src/tides/solver.py 0:0"),
         ] {
@@ -173,6 +174,7 @@ fn moving_a_projects_folder_or_file_edits_what_names_it() {
         ("src/tides", "lib/sea", &[SUBAGENT, COMMAND, SKILL][..]),
         ("src/tides/solver.py", "solve/main.py", &[COMMAND, SKILL]),
         ("tests/tides", "tests/sea", &[SKILL]),
+        ("web", "apps/ui", &[SKILL]),
         (SCRIPT, "bin/tides.py", &[SUBAGENT, SKILL]),
     ] {
         let [from, to] = [old, new].map(|file| uri(&editor.tree.root.join(file)));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Workspace;
+use super::{Mode, Workspace};
 use crate::disk::FileSystem;
 use crate::disk::history::{Answers, Question};
 
@@ -40,6 +40,9 @@ impl Workspace {
         let asked: BTreeSet<&Question> = self.findings.questions().collect();
         self.index.history.retain(|question, _| asked.contains(question));
         self.index.lacks_history = answers.is_none();
+
+        // Staging or committing a move changes the answers, and no file of the tree.
+        self.new_folders.extend((self.mode == Mode::Live).then(|| self.index.disk.root().join(".git")));
 
         let mut changed = BTreeSet::new();
         for question in questions {

@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::paths::{after_skill_variable, word_around};
 use super::words::Searched;
-use super::{Form, Reference};
+use super::{Form, Reference, project};
 use syntax::text::lines::line_start;
 use syntax::text::phrase::is_unspaced;
 use syntax::text::{Span, path, pattern};
@@ -42,7 +42,26 @@ impl Searched<'_> {
         found.extend(
             pages.filter_map(|page| Some(Reference::new(page.get(1)?.as_str(), text, Form::FileName))),
         );
+
+        if project::around(self.file).is_some() {
+            found.extend(self.at_the_projects_top(region));
+        }
         found
+    }
+
+    /// These have no slash. A command shows that one is a path, but a name alone could be any folder's file.
+    fn at_the_projects_top(&self, region: Span) -> Vec<Reference> {
+        let in_a_command = pattern!(
+            r"(?m)(?:^|[`(;&$])[ \t]*(?:cd|python3?|node|bash|sh|source|uv run) +(\w[\w.-]*)(?:[\s`;)]|$)"
+        );
+        let alone = pattern!(r"`([\w.-]*\.[a-zA-Z]\w*|\w+file)`");
+
+        let found =
+            [(in_a_command, Form::Project), (alone, Form::FileName)].into_iter().flat_map(|(shape, form)| {
+                let names = shape.captures_iter(region.slice(self.text)).filter_map(|found| found.get(1));
+                names.map(move |name| Reference::new(name.as_str(), self.text, form))
+            });
+        found.collect()
     }
 
     fn path(&self, word: &str) -> Option<Reference> {

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::facts::references::words::Searched;
-use crate::facts::references::{Form, Reference, References, sources};
+use crate::facts::references::{Form, Reference, References, project, sources};
 use crate::facts::resolver::{self, Route, targets};
 use crate::index::link::{Lookup, Outcome};
 use crate::index::{FileId, catalog};
@@ -193,6 +193,9 @@ impl Referrer<'_, '_> {
 
         let follow = |reference: Reference| match reference.form {
             Form::Folder => self.installed_folder(reference),
+            Form::Project => {
+                self.exact_path(reference, project::around(self.file).map(Into::into).as_slice())
+            }
             _ if reference.qualifier.is_some() => self.exact_path(reference, &[WorkspacePathBuf::default()]),
             _ => self.exact_path(reference, &bases),
         };
