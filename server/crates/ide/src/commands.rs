@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Place;
 use analysis::facts::references::tasks::{self, Wanted};
-use analysis::facts::references::{Form, Reference};
+use analysis::facts::references::{Form, Reference, project};
 use analysis::facts::scripts::Need;
 use analysis::facts::{script_calls, task_files};
 use analysis::index::View;
@@ -102,7 +102,8 @@ fn arguments_at(
         Some((&call.path, words, words.iter().position(|(_, span)| span.touches(Span::at(offset)))?))
     })?;
 
-    let script = view.scripts().called(view.document_at(file)?, path)?;
+    let in_the_project = || project::around(file)?.join(path);
+    let script = view.scripts().called(view.document_at(file)?, path).or_else(in_the_project)?;
     let interface = view.scripts().interface(&script)?;
     let before: Vec<&str> = words[..at].iter().map(|(word, _)| &**word).collect();
 
