@@ -100,17 +100,19 @@ impl Interface {
         Some(Interface(commands))
     }
 
-    /// The flags and subcommands that may follow the words.
+    /// The flags and subcommands that may follow the words. None may where a flag's value is due.
     pub fn terms_after(&self, words: &[&str]) -> impl Iterator<Item = &Term> + use<'_> {
-        let (mut command, mut words) = (&self.0[0], words.iter());
+        let (mut command, mut words, mut is_due) = (&self.0[0], words.iter(), false);
         while let Some(word) = words.next() {
             if word.starts_with('-') && !word.contains('=') && command.takes(word) == Some(Takes::Value) {
-                words.next();
+                is_due = words.next().is_none();
             } else if let Some(next) = command.subcommand(word) {
                 command = &self.0[next];
             }
         }
-        command.flags.iter().map(|it| &it.0).chain(command.subcommands.iter().map(|it| &it.0))
+
+        let all = command.flags.iter().map(|it| &it.0).chain(command.subcommands.iter().map(|it| &it.0));
+        all.filter(move |_| !is_due)
     }
 
     /// Reads the words up to the first whose part in the call is not clear.
