@@ -14,7 +14,7 @@ use analysis::suite::runner::{Runner, Runners};
 use analysis::suite::scripts::{self, Script};
 use analysis::suite::{Kind, ROUTING_PLACES};
 pub use starter::Starter;
-use syntax::parse::script::{Language, exported_functions};
+use syntax::parse::script::{self as code, Language};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// The skill to write tests for.
@@ -98,8 +98,11 @@ fn code_tests(
         if let Some(path) = free_path(&name).filter(|_| !existing.cover(script, &scripts)) {
             let source = disk.text_inside(&subject.folder.child(&script.path));
             let source = source.or_else(|| Some(starter?.text.clone())).unwrap_or_default();
-            let functions = exported_functions(script.language, &source);
-            files.push(NewFile { path, text: templates::unit(runner, &script.path, &functions) });
+            let parsed = code::Script::new(script.language, source.into());
+            files.push(NewFile {
+                path,
+                text: templates::unit(runner, &script.path, &parsed.exports().functions),
+            });
         }
     }
 

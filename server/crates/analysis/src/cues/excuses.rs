@@ -21,6 +21,10 @@ crate::define_cues! {
     NOT_CALLED = r"(?i)\b(?:no|future|planned) [`*/]*[\w:-]*$|\b(?:never|not|don['’]t|cannot|can['’]t)(?: \S+){0,3} \S*$|\b(?:deny|allow|permissions?|allowed-tools)\b|❌",
         as in "Never call ";
 
+    /// Beside a command, says that it is not one to run.
+    SHOWN_AS_WRONG = r"(?i-u)\b(?:wrong|bad|incorrect|never|don't|do not|does not|doesn't|no longer|fails|deprecated|removed|planned|future)\b|(?u:[❌✗])",
+        as in "# Wrong: it has no such flag";
+
     PAST_BEFORE = r"(?i-u)\b(?:shipped|used to|formerly|previously|no longer|originally|(?:removed|deleted|dropped|replaces|replaced|renamed|moved|migrated|ported|adapted|extracted|copied)(?: from)?|the (?:old|former|legacy)|there is no|instead of)\b",
         as in "Version 1 shipped `";
 

@@ -2,9 +2,10 @@
 
 use super::references::after_skill_variable;
 use super::scripts::{Need, SHELLS, Use};
+use crate::cues::excuses::SHOWN_AS_WRONG;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::Language;
-use syntax::text::commands::logical_lines;
+use syntax::text::commands::{logical_lines, stages};
 use syntax::text::lines::line_start;
 use syntax::text::{Span, path, pattern};
 
@@ -19,7 +20,7 @@ pub fn find(text: &str, body: &Markdown) -> Vec<Use> {
 
     let may_call = |line: &&str| pattern!(r#"(?-u)\.(?:py|sh|bash|[cm]?[jt]s)["']? "#).is_match(line);
     let lines = lines.chain(spans).filter(may_call).filter(|line| !is_shown_as_wrong(line, text));
-    lines.flat_map(commands).filter_map(|words| call(&words, text)).take(500).collect()
+    lines.flat_map(stages).filter_map(|words| call(before_remark(&words), text)).take(500).collect()
 }
 
 /// By its own line, or by a comment just above.
@@ -30,34 +31,17 @@ fn is_shown_as_wrong(code: &str, text: &str) -> bool {
     let after = text[span.end()..].lines().next();
     let comment = code.split_once(" #").map(|(_, comment)| comment);
 
-    let warns = pattern!(
-        r"(?i-u)\b(?:wrong|bad|incorrect|never|don't|do not|does not|doesn't|no longer|fails|deprecated|removed|planned|future)\b"
-    );
     let mut around = [above, Some(&text[start..span.start()]), after, comment].into_iter().flatten();
-    around.any(|it| it.contains(['❌', '✗']) || warns.is_match(it))
+    around.any(|it| SHOWN_AS_WRONG.is_match(it))
 }
 
-/// The words of each command, as written, up to any redirection or comment.
-fn commands(line: &str) -> Vec<Vec<&str>> {
-    let tokens = pattern!(
-        r#"(?s)(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|<[a-zA-Z][^<>]*>|\\[^\r\n]|[^\s;&|\\])+|[;&|]+"#
-    );
-    let (mut commands, mut is_over) = (vec![Vec::new()], false);
-    for word in tokens.find_iter(line).map(|it| it.as_str()).take_while(|it| !it.starts_with('#')) {
+/// A document may follow a command with a note on the same line.
+fn before_remark<'a, 'b>(words: &'b [&'a str]) -> &'b [&'a str] {
+    let is_remark = |word: &&str| {
         let is_unclosed = |quote: char| word.matches(quote).count() == 1 && !word.ends_with(['"', '\'']);
-        if word.starts_with([';', '&', '|']) {
-            commands.push(Vec::new());
-            is_over = false;
-        } else if pattern!(r"^[0-9]?>|^<[^>]*$|^\(|`|^[-–—→]$|^->|^=>").is_match(word)
-            || is_unclosed('"')
-            || is_unclosed('\'')
-        {
-            is_over = true;
-        } else if let Some(command) = commands.last_mut().filter(|_| !is_over) {
-            command.push(word);
-        }
-    }
-    commands
+        pattern!(r"^\(|`|^[-–—→]$|^->|^=>").is_match(word) || is_unclosed('"') || is_unclosed('\'')
+    };
+    &words[..words.iter().position(is_remark).unwrap_or(words.len())]
 }
 
 fn call(words: &[&str], text: &str) -> Option<Use> {
@@ -66,7 +50,8 @@ fn call(words: &[&str], text: &str) -> Option<Use> {
     );
     let at = words.iter().position(|word| !leads.is_match(word) && !leads.is_match(path::file_name(word)))?;
     let written = words[at].trim_matches(['"', '\'']);
-    let written = written.strip_prefix("${CLAUDE_PLUGIN_ROOT}/").unwrap_or(written);
+    let root = pattern!(r#"^\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?"?/"#).find(written);
+    let written = &written[root.map_or(0, |root| root.end())..];
     let script = after_skill_variable(written).unwrap_or(written).trim_start_matches("./");
     Language::from_file_name(script)?;
 

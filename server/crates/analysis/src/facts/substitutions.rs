@@ -1,5 +1,7 @@
 //! Text in a body that Claude Code replaces or runs as it loads a skill, to its author's surprise.
 
+use std::collections::HashMap;
+
 use crate::cues;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::{Language, shell};
@@ -35,6 +37,9 @@ pub enum Meaning {
     ScriptParameter,
 }
 
+/// The literal parts of each script in a code block, by where the script starts.
+type Literals = HashMap<usize, Vec<Span>>;
+
 pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
     let bytes = &text.as_bytes()[start..];
     let dollars = memchr::memchr_iter(b'$', bytes).map(|at| start + at);
@@ -51,13 +56,14 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
     });
     let uncheckable = inline.chain(fenced).filter(|(_, command)| is_uncheckable(command));
 
+    let mut literals = Literals::new();
     Substitutions {
         uncheckable: uncheckable.take(MOST).map(|(span, command)| (span, command.into())).collect(),
         uses_arguments: finder!("$ARGUMENTS").find(bytes).is_some(),
         arguments: dollars
             .filter(|&at| is_replaced(text, at))
             .take(MOST * 10)
-            .filter_map(|at| false_argument(text, body, at))
+            .filter_map(|at| false_argument(text, body, at, &mut literals))
             .take(MOST)
             .collect(),
         commands: examples.into_iter().take(MOST).collect(),
@@ -71,7 +77,7 @@ fn is_replaced(text: &str, at: usize) -> bool {
         && !text[..at].ends_with(|before: char| before == '\\' || before.is_ascii_uppercase())
 }
 
-fn false_argument(text: &str, body: &Markdown, at: usize) -> Option<FalseArgument> {
+fn false_argument(text: &str, body: &Markdown, at: usize, literals: &mut Literals) -> Option<FalseArgument> {
     let line = line_at(text, at).slice(text);
     let found = |meaning| FalseArgument {
         span: Span::new(at, at + 2),
@@ -94,18 +100,24 @@ fn false_argument(text: &str, body: &Markdown, at: usize) -> Option<FalseArgumen
     };
 
     let is_shell = matches!(&*block.language, "" | "bash" | "sh" | "shell" | "zsh");
-    (is_shell && is_shell_parameter(above)).then(|| found(meaning))
+    (is_shell && is_shell_parameter(text, block.span, at, literals)).then(|| found(meaning))
 }
 
 /// In a quoted program, such as awk's, `$1` belongs to another language, where `${1}` would be an error.
-fn is_shell_parameter(above: &str) -> bool {
+fn is_shell_parameter(text: &str, block: Span, at: usize, literals: &mut Literals) -> bool {
+    let (code, above) = (block.slice(text), &text[block.start()..at]);
+
     // A here-document may hold a whole script.
-    match above.rfind("#!/").map(|start| &above[start..]) {
-        Some(script) => {
-            Language::from_shebang(script) == Some(Language::Shell) && shell::expands_after(script)
-        }
-        None => shell::expands_after(above),
+    let shebang = above.rfind("#!/");
+    if shebang.is_some_and(|start| Language::from_shebang(&above[start..]) != Some(Language::Shell)) {
+        return false;
     }
+
+    let fence = pattern!(r"^\s*(?:```|~~~).*").find(above).map_or(0, |fence| fence.end());
+    let script = code[shebang.unwrap_or(fence)..].trim_end_matches(['`', '~']);
+    let start = Span::of(script, text).start();
+    let parts = literals.entry(start).or_insert_with(|| shell::literal_parts(script));
+    !parts.iter().any(|part| part.range().contains(&(at - start)))
 }
 
 /// Only the forms that were seen to be refused: a `case` statement, and an argument that is a `$(…)` or starts with

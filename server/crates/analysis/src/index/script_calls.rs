@@ -7,11 +7,11 @@ use dashmap::DashMap;
 use super::FileId;
 use super::groups::Scripts;
 use crate::facts::scripts::Need;
-use syntax::parse::script::Language;
 use syntax::parse::script::interface::Interface;
+use syntax::parse::script::{Language, Script};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
-pub(super) type Parsed = DashMap<WorkspacePathBuf, Arc<OnceLock<Option<Arc<Interface>>>>>;
+pub(super) type Parsed = DashMap<WorkspacePathBuf, Arc<OnceLock<Option<Arc<Script>>>>>;
 
 /// A command that gives words to a script of the tree.
 pub struct Call<'a> {
@@ -24,10 +24,18 @@ pub struct Call<'a> {
 impl<'a> Scripts<'a> {
     /// `None` unless the script has one parser, and it is understood.
     pub fn interface(&self, file: &WorkspacePath) -> Option<Arc<Interface>> {
+        self.code(file)?.interface()
+    }
+
+    pub fn code(&self, file: &WorkspacePath) -> Option<Arc<Script>> {
         self.depend_on_disk(file);
         self.document_at(file).and_then(|id| self.document(id));
 
-        let read = || Interface::read(Language::from_file_name(file)?, &self.text(file)?).map(Arc::new);
+        let read = || {
+            let text = self.text(file)?;
+            let language = Language::from_file_name(file).or(Language::from_shebang(&text))?;
+            Some(Arc::new(Script::new(language, text)))
+        };
         let slot = self.index.parsed_scripts.entry(file.into()).or_default().clone();
         slot.get_or_init(read).clone()
     }

@@ -8,7 +8,7 @@ use crate::index::FileId;
 use crate::index::references::Location;
 use crate::settings::Severity;
 use std::collections::BTreeMap;
-use syntax::parse::script::{Language, exported_functions, may_define};
+use syntax::parse::script::Language;
 use syntax::text::lines::line_ending;
 use syntax::text::spelling::near_miss;
 use syntax::text::{Span, path};
@@ -23,7 +23,7 @@ the skill's code imports from it or lists under `exports`, which maps a script's
 must define. The skill's other pages are read for such calls too, and so are the commands of hooks.
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
-`export *`, `import *` or `source`, nothing is said.
+`export *`, `import *` or `source`, or the script does not parse, nothing is said.
 
 A flag or a subcommand is reported if the script's own parser would refuse it. That covers argparse, click, typer,
 Node's `parseArgs`, commander, strict yargs, and a shell's `case` or `getopts`, where the whole parser is in the script.
@@ -70,10 +70,7 @@ fn check_hooks(cx: &mut Context) -> Option<()> {
             continue;
         }
 
-        let message = format!(
-            "A hook runs {} directly, but it is not executable, so the hook fails with \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
-            code(&script.text)
-        );
+        let message = not_executable("A hook", &script.text, "the hook fails with");
         cx.report(script.span, message).with_fix(FixHint::MakeExecutable(file.clone()));
         seen.push(file);
     }
@@ -172,14 +169,17 @@ fn check_bit(cx: &mut Context, skill: FileId, call: &Use) -> Option<()> {
         cx.view.scripts().own_file(skill, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
     let text = cx.view.text(&file)?;
     let language = Language::from_shebang(&text).or(Language::from_file_name(&file))?;
-    let message = format!(
-        "{} runs {} directly, but it is not executable, so the agent gets \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
-        cx.source(),
-        code(&call.path)
-    );
+    let message = not_executable(&cx.source(), &call.path, "the agent gets");
 
     cx.report(call.span, message).with_fix(FixHint::MakeCallable(file, interpreter(language, &text)));
     Some(())
+}
+
+fn not_executable(caller: &str, script: &str, outcome: &str) -> String {
+    format!(
+        "{caller} runs {} directly, but it is not executable, so {outcome} \"permission denied\". Run `chmod +x` on it, or name its interpreter.",
+        code(script)
+    )
 }
 
 fn interpreter(language: Language, text: &str) -> Box<str> {
@@ -219,14 +219,8 @@ fn check_name(cx: &mut Context, skill: FileId, found: &Use, name: &str) -> Optio
         return (is_listed && is_absent).then(|| _ = cx.report(found.span, message).because("no script"));
     };
 
-    let text = view.text(&file)?;
-    let language = Language::from_file_name(&file).or(Language::from_shebang(&text))?;
-    if may_define(language, &text, name) {
-        return None;
-    }
-
-    let functions = exported_functions(language, &text);
-    let likely = near_miss(name, functions.iter().map(String::as_str));
+    let script = view.scripts().code(&file).filter(|it| !it.exports().may_include(name))?;
+    let likely = near_miss(name, script.exports().functions.iter().map(String::as_str));
     let message = format!(
         "{} does not provide {}, so the agent's call fails. {}",
         code(&file.relative_to(view.path(skill).parent())),

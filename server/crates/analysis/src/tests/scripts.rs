@@ -1,6 +1,6 @@
 //! Scripts that cannot be called or reached.
 
-use crate::testing::{Tree, check};
+use crate::testing::{Tree, check, described};
 use crate::workspace::Mode;
 
 #[test]
@@ -123,6 +123,16 @@ fn a_call_is_held_to_a_parser_that_is_understood_whole() {
                      program.command('go').option('--port <n>');\nprogram.parse();";
     let yargs =
         "import yargs from 'yargs';\nyargs(process.argv.slice(2)).option('dry-run', {}).strict().parse();";
+    let joined = "import click\n@click.group()\ndef cli(): ...\n@click.command()\n@click.option('--port')\n\
+                  def serve(port): ...\ncli.add_command(serve, 'go')";
+    let nested = "import typer\napp = typer.Typer()\ndb = typer.Typer()\napp.add_typer(db, name='db')\n\
+                  @db.command()\ndef go(port: int = 1): ...";
+    let typed = "import { parseArgs } from 'node:util';\nconst options = { port: { type: 'string' as const } } as const;\n\
+                 const { values }: Parsed = parseArgs({ options });";
+    let builder = "import yargs from 'yargs';\nyargs(a).option('v', {})\n\
+                   .command('go <to>', 'Goes', (y: Argv) => y.option('port', {}), run)\n\
+                   .command({ command: 'db', builder: y => { y.command('up', 'Up', y => y.option('all', {})) } })\n\
+                   .strict().parse();";
     let case = "while [ $# -gt 0 ]; do\ncase $1 in\n-p|--port) p=$2; shift 2 ;;\n*) exit 2 ;;\nesac\ndone";
     let getopts = "while getopts 'p:v' o; do\ncase $o in\np) p=$OPTARG ;;\n*) exit 2 ;;\nesac\ndone";
 
@@ -140,6 +150,18 @@ fn a_call_is_held_to_a_parser_that_is_understood_whole() {
         ("x.mjs", commander, "go -v --port 1 --now", "--now"),
         ("x.mjs", yargs, "--dryRun --now", "--now"),
         ("x.mjs", &yargs.replace(".strict()", ""), "--now", ""),
+        ("x.py", joined, "go --port 1 --now", "--now"),
+        ("x.py", joined, "serve", "serve"),
+        ("x.py", &format!("{joined}\ncli.add_command(imported)"), "other", ""),
+        ("x.py", nested, "db go --port 1 --now", "--now"),
+        ("x.py", nested, "go", "go"),
+        ("x.py", &nested.replace(", name='db'", ""), "go", ""),
+        ("x.ts", typed, "--port 1 --now", "--now"),
+        ("x.ts", builder, "--port=1 go --to a -v --all", "--all"),
+        ("x.ts", builder, "db up --all --port", "--port"),
+        ("x.ts", builder, "stop", "stop"),
+        ("x.ts", &builder.replace("go <to>", "$0 <to>"), "stop", ""),
+        ("x.ts", &builder.replace("y.option('port', {})", "shared(y)"), "go --now", ""),
         ("x.sh", case, "--port -x --now", "--now"),
         ("x.sh", &case.replace("exit 2", "shift"), "--now", ""),
         ("x.sh", getopts, "-vp 1 -x", ""),
@@ -154,5 +176,24 @@ fn a_call_is_held_to_a_parser_that_is_understood_whole() {
             Vec::from_iter((!refused.is_empty()).then_some(expected)),
             "{words}\n{code}"
         );
+    }
+}
+
+#[test]
+fn a_projects_own_script_is_checked_and_read_again_when_it_changes() {
+    let code =
+        |flag: &str| format!("p = argparse.ArgumentParser()\np.add_argument('{flag}')\np.parse_args()\n");
+
+    for written in ["tools/x.py", "\"$CLAUDE_PROJECT_DIR\"/tools/x.py", "scripts/x.py"] {
+        let script = written.rsplit("\"/").next().unwrap();
+        let tree = Tree::new(&format!("-- .claude/skills/a/ --\n---\nRun `python {written} --port 1`."));
+        tree.write(script, code("--host"));
+        let mut workspace = tree.open(Mode::Live);
+        assert_eq!(described(&workspace), ["warning script-not-callable .claude/skills/a/SKILL.md: --port"]);
+
+        tree.write(script, code("--port"));
+        workspace.refresh(&tree.root.join(script));
+        workspace.update();
+        assert!(workspace.findings().is_empty(), "{written}");
     }
 }

@@ -1,16 +1,15 @@
 //! What a script offers to its callers, read without running it.
-//!
-//! Each reader sets comments and strings aside, and then looks for declarations in what is left.
-//! Broken code yields whatever declarations survive.
 
+mod exports;
 mod grammar;
 pub mod interface;
-mod javascript;
-mod python;
 pub mod shell;
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub use exports::Exports;
+use grammar::Parsed;
+use interface::Interface;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -20,27 +19,42 @@ pub enum Language {
     Shell,
 }
 
-/// The functions that other code can call, in source order, each once.
-pub fn exported_functions(language: Language, text: &str) -> Vec<String> {
-    let text = text.trim_start_matches('\u{feff}');
-    let mut names = match language {
-        Language::Python => python::exported_functions(text),
-        Language::JavaScript | Language::TypeScript => javascript::exported_functions(text),
-        Language::Shell => shell::exported_functions(text),
-    };
-
-    let mut seen = HashSet::new();
-    names.retain(|name| seen.insert(name.clone()));
-    names
+/// Parsed when first asked about, and only once.
+pub struct Script {
+    language: Language,
+    text: Arc<str>,
+    offer: OnceLock<Offer>,
 }
 
-/// Whether other code could get `name` from the script. True wherever that depends on running it.
-pub fn may_define(language: Language, text: &str, name: &str) -> bool {
-    let text = text.trim_start_matches('\u{feff}');
-    match language {
-        Language::Python => python::may_define(text, name),
-        Language::JavaScript | Language::TypeScript => javascript::may_define(text, name),
-        Language::Shell => shell::may_define(text, name),
+struct Offer {
+    exports: Exports,
+    interface: Option<Arc<Interface>>,
+}
+
+impl Script {
+    pub fn new(language: Language, text: Arc<str>) -> Self {
+        Script { language, text, offer: OnceLock::new() }
+    }
+
+    pub fn exports(&self) -> &Exports {
+        &self.offer().exports
+    }
+
+    /// `None` unless the script has one parser, and it is understood.
+    pub fn interface(&self) -> Option<Arc<Interface>> {
+        Interface::may_be_in(self.language, &self.text).then(|| self.offer().interface.clone())?
+    }
+
+    fn offer(&self) -> &Offer {
+        self.offer.get_or_init(|| {
+            let parsed = Parsed::new(self.language, &self.text);
+            let whole =
+                parsed.as_ref().filter(|it| it.is_whole() && Interface::may_be_in(self.language, &self.text));
+            Offer {
+                exports: Exports::read(self.language, parsed.as_ref()),
+                interface: whole.and_then(|it| Interface::read(self.language, it.root())).map(Arc::new),
+            }
+        })
     }
 }
 
@@ -72,36 +86,6 @@ impl Language {
     }
 }
 
-/// `text` with spaces over the given ranges. Line breaks go too, so that
-/// what follows a long string does not seem to open a line.
-fn blank(text: &str, ranges: &[Range<usize>]) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    for range in ranges {
-        if let Some(part) = bytes.get_mut(range.start..range.end.min(text.len())) {
-            part.fill(b' ');
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-fn line_end(bytes: &[u8], from: usize) -> usize {
-    (from..bytes.len()).find(|&at| bytes[at] == b'\n').unwrap_or(bytes.len())
-}
-
-/// Where the string whose text starts at `from` stops: at its closing `quote`, or where it must have.
-fn string_end(bytes: &[u8], from: usize, quote: &[u8], spans_lines: bool) -> usize {
-    let mut at = from;
-    while at < bytes.len() && !bytes[at..].starts_with(quote) && (spans_lines || bytes[at] != b'\n') {
-        at += match bytes[at..] {
-            [b'\\', b'\r', b'\n', ..] => 3,
-            [b'\\', _, ..] => 2,
-            _ => 1,
-        };
-    }
-
-    at
-}
-
 #[cfg(test)]
 mod tests {
     use super::Language::*;
@@ -117,14 +101,47 @@ mod tests {
     }
 
     #[test]
-    fn a_script_cut_off_anywhere_is_still_read() {
-        let text = "def a():\nb() {\nexport function c() {}\n__all__ = ['a', \"\\é\"]\n'''é''' /[é/]\\é/ \
-                    module.exports = { é: (x) => `\\é${ \"$(é)\" }` } /* é */ $'\\é' <<-'é'\né\n\\";
-        for (end, _) in text.char_indices().filter(|&(end, _)| end > 40) {
-            for (language, first) in [(Shell, "b"), (JavaScript, "c")] {
-                assert_eq!(exported_functions(language, &text[..end])[0], first);
+    fn a_broken_script_keeps_its_functions_and_may_define_anything() {
+        for (language, text) in [
+            (Python, "def a(): 0\n\nx = ['é"),
+            (JavaScript, "export function a() {}\nconst x = { é: `${"),
+            (Shell, "a() { :; }\necho \"$(é"),
+        ] {
+            let script = Script::new(language, text.into());
+            assert_eq!(script.exports().functions, ["a"]);
+            assert!(script.exports().may_include("b"));
+        }
+    }
+
+    #[test]
+    fn a_flag_has_its_place_and_its_help_whatever_the_line_endings() {
+        for (language, text, place) in [
+            (
+                Python,
+                "p = argparse.ArgumentParser()\np.add_argument('--port', help='Where ' 'to.')\np.parse_args()",
+                "'--port'",
+            ),
+            (
+                Python,
+                "import typer\ndef main(port: int = typer.Option(1, help='Where to.')): 0\ntyper.run(main)",
+                "port",
+            ),
+            (
+                JavaScript,
+                "import { program } from 'commander'\nprogram.option('--port <n>', 'Where to.').parse()",
+                "'--port <n>'",
+            ),
+            (
+                TypeScript,
+                "import yargs from 'yargs'\nyargs(a).options({ port: { describe: `Where to.` } }).strict().parse()",
+                "port",
+            ),
+        ] {
+            for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+                let interface = Script::new(language, text.as_str().into()).interface().unwrap();
+                let flag = interface.terms_after(&[]).find(|it| it.name == "--port").unwrap();
+                assert_eq!((flag.span.slice(&text), flag.help.as_deref()), (place, Some("Where to.")));
             }
-            assert!(exported_functions(Python, &text[..end]).iter().all(|name| name == "a"));
         }
     }
 }

@@ -29,28 +29,40 @@ impl Invocation {
 pub fn invocations(command: &str) -> Vec<Invocation> {
     let end = if command.contains("<<") { command.find('\n') } else { None };
     let command = command[..end.unwrap_or(command.len())].replace("\\\n", " ");
-    let split = |line: &str| {
-        shell_words::split(line).unwrap_or_else(|_| line.split_whitespace().map(String::from).collect())
-    };
-    let words: Vec<String> = lines(&command)
-        .flat_map(|line| split(&line.replace("; ", " ; ")).into_iter().chain([";".into()]))
-        .collect();
+    let unquoted =
+        |word: &str| shell_words::split(word).map_or_else(|_| word.into(), |parts| parts.join(" "));
 
-    let is_lead = |word: &&String| {
+    let is_lead = |word: &String| {
         pattern!(r"^(?:\w+=.*|-.*|\d+[sm]?|env|sudo|time|timeout|exec|run|uvx?|npx|bunx?|deno|node|tsx|python[\d.]*|(?:ba|z)?sh|ruby|perl)$")
             .is_match(if word.contains('=') { word } else { path::file_name(word) })
     };
 
-    let stages = words.split(|word| matches!(word.as_str(), "&&" | "||" | "|" | ";"));
-    let invocation = |stage: &[String]| {
-        let mut words = stage
-            .iter()
-            .take_while(|word| !pattern!(r"^\d?[<>]").is_match(word))
-            .skip_while(is_lead)
-            .cloned();
+    let invocation = |stage: Vec<&str>| {
+        let mut words =
+            stage.into_iter().take_while(|word| !word.starts_with('<')).map(unquoted).skip_while(is_lead);
         Some(Invocation { program: words.next()?, arguments: words.collect() })
     };
-    stages.filter_map(invocation).collect()
+    lines(&command).flat_map(stages).filter_map(invocation).collect()
+}
+
+/// The words of each command in a line, as written, up to any redirection or comment. A `<placeholder>` is one word.
+pub fn stages(line: &str) -> Vec<Vec<&str>> {
+    let tokens = pattern!(
+        r#"(?s)[0-9]?>&|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|<[a-zA-Z][^<>]*>|\\[^\r\n]|[^\s;&|\\])+|[;&|]+"#
+    );
+
+    let (mut stages, mut is_over) = (vec![Vec::new()], false);
+    for word in tokens.find_iter(line).map(|it| it.as_str()).take_while(|it| !it.starts_with('#')) {
+        if word.starts_with([';', '&', '|']) {
+            stages.push(Vec::new());
+            is_over = false;
+        } else if pattern!(r"^[0-9]?>|^<[^>]*$").is_match(word) {
+            is_over = true;
+        } else if let Some(stage) = stages.last_mut().filter(|_| !is_over) {
+            stage.push(word);
+        }
+    }
+    stages
 }
 
 /// Lines, with those that a backslash continues taken together.

@@ -3,34 +3,67 @@
 use tree_sitter::{Parser, Tree};
 
 use super::Language;
-use crate::text::{Span, one_line, pattern};
+use crate::text::{Span, one_line, pattern, without_bom};
 
 const MAX_BYTES: usize = 512 * 1024;
 
-/// `None` unless all of it parses. TypeScript does only where it is also JavaScript.
-pub(super) fn parse(language: Language, text: &str) -> Option<Tree> {
-    let grammar = match language {
-        Language::Python => tree_sitter_python::LANGUAGE,
-        Language::JavaScript | Language::TypeScript => tree_sitter_javascript::LANGUAGE,
-        Language::Shell => tree_sitter_bash::LANGUAGE,
-    };
+pub(super) struct Parsed {
+    tree: Tree,
+    /// Without a BOM or CRLF, which the grammars misread.
+    text: String,
+    bom_length: usize,
+    /// The line feeds that had a CR before them.
+    returns: Vec<usize>,
+}
 
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok().filter(|_| text.len() <= MAX_BYTES)?;
-    parser.parse(text, None).filter(|tree| !tree.root_node().has_error())
+impl Parsed {
+    /// `None` if the text is too long.
+    pub fn new(language: Language, written: &str) -> Option<Self> {
+        if written.len() > MAX_BYTES {
+            return None;
+        }
+
+        let grammar = match language {
+            Language::Python => tree_sitter_python::LANGUAGE,
+            Language::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Language::Shell => tree_sitter_bash::LANGUAGE,
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&grammar.into()).ok()?;
+
+        let code = without_bom(written);
+        let text = code.replace("\r\n", "\n");
+        let returns = code.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
+        Some(Parsed {
+            tree: parser.parse(&text, None)?,
+            text,
+            bom_length: written.len() - code.len(),
+            returns,
+        })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { node: self.tree.root_node(), source: self }
+    }
+
+    /// Otherwise the tree holds only what could be recovered.
+    pub fn is_whole(&self) -> bool {
+        !self.tree.root_node().has_error()
+    }
+
+    fn as_written(&self, offset: usize) -> usize {
+        self.bom_length + offset + self.returns.partition_point(|&at| at < offset)
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     node: tree_sitter::Node<'a>,
-    source: &'a str,
+    source: &'a Parsed,
 }
 
 impl<'a> Node<'a> {
-    pub fn root(tree: &'a Tree, source: &'a str) -> Self {
-        Node { node: tree.root_node(), source }
-    }
-
     pub fn id(self) -> usize {
         self.node.id()
     }
@@ -40,11 +73,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(self) -> &'a str {
-        self.source.get(self.node.byte_range()).unwrap_or("")
+        self.source.text.get(self.node.byte_range()).unwrap_or("")
     }
 
+    /// In the text as it was written.
     pub fn span(self) -> Span {
-        Span::new(self.node.start_byte(), self.node.end_byte())
+        Span::new(
+            self.source.as_written(self.node.start_byte()),
+            self.source.as_written(self.node.end_byte()),
+        )
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
@@ -79,14 +116,32 @@ impl<'a> Node<'a> {
         children.filter(|node| node.kind() != "comment").collect()
     }
 
+    /// The value itself, without brackets or TypeScript's `as` and `satisfies` round it.
+    pub fn bare(self) -> Self {
+        let inner = |node: &Self| {
+            let wraps =
+                ["as_expression", "satisfies_expression", "parenthesized_expression"].contains(&node.kind());
+            wraps.then(|| node.children().first().copied())?
+        };
+        std::iter::successors(Some(self), inner).last().unwrap_or(self)
+    }
+
     /// This node and those below it that are of one of the kinds, in source order.
     pub fn all(self, kinds: &[&str]) -> Vec<Self> {
-        let (mut pending, mut found) = (vec![self], Vec::new());
-        while let Some(node) = pending.pop() {
-            found.extend(kinds.contains(&node.kind()).then_some(node));
-            pending.extend(node.children().into_iter().rev());
+        let (mut cursor, mut found) = (self.node.walk(), Vec::new());
+        loop {
+            let node = cursor.node();
+            found.extend((node.is_named() && kinds.contains(&node.kind())).then_some(Node { node, ..self }));
+            if cursor.goto_first_child() {
+                continue;
+            }
+
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return found;
+                }
+            }
         }
-        found
     }
 
     /// The value of a string with nothing computed or escaped in it.

@@ -4,10 +4,11 @@ mod argparse;
 mod click;
 mod javascript;
 mod shell;
+mod yargs;
 
 use super::Language;
-use super::grammar::{self, Node};
-use crate::text::{Span, pattern, without_bom};
+use super::grammar::Node;
+use crate::text::{Span, pattern};
 
 /// The script itself is the first command.
 pub struct Interface(Vec<Command>);
@@ -65,39 +66,24 @@ pub struct Refusal<'a> {
 }
 
 impl Interface {
-    /// `None` unless the script has one parser, and it is understood.
-    pub fn read(language: Language, text: &str) -> Option<Self> {
-        let sign = match language {
+    /// A quick test, which spares most scripts from being parsed.
+    pub(super) fn may_be_in(language: Language, text: &str) -> bool {
+        match language {
             Language::Python => pattern!(r"ArgumentParser|(?:import|from) (?:click|typer)").is_match(text),
             Language::Shell => text.contains("esac"),
             _ => pattern!(r"parseArgs|commander|yargs").is_match(text),
-        };
-        let written = text;
-        let text = sign.then(|| without_bom(text).replace("\r\n", "\n"))?;
-        let tree = grammar::parse(language, &text)?;
-        let root = Node::root(&tree, &text);
+        }
+    }
 
+    pub(super) fn read(language: Language, root: Node) -> Option<Self> {
         let commands = match language {
             Language::Python if reads_argv_itself(root) => None,
-            Language::Python if text.contains("ArgumentParser") => argparse::read(root),
+            Language::Python if root.text().contains("ArgumentParser") => argparse::read(root),
             Language::Python => click::read(root),
             Language::Shell => shell::read(root),
             Language::JavaScript | Language::TypeScript => javascript::read(root),
         };
-        let mut commands = commands?;
-
-        // The spans are those of the text without its BOM and its CRs.
-        let mark = written.len() - without_bom(written).len();
-        let returns = without_bom(written).match_indices("\r\n").enumerate();
-        let returns: Vec<usize> = returns.map(|(before, (at, _))| at - before).collect();
-        let place = |offset: usize| mark + offset + returns.partition_point(|&at| at < offset);
-        for Command { flags, subcommands, .. } in &mut commands {
-            for term in flags.iter_mut().map(|it| &mut it.0).chain(subcommands.iter_mut().map(|it| &mut it.0))
-            {
-                term.span = Span::new(place(term.span.start()), place(term.span.end()));
-            }
-        }
-        Some(Interface(commands))
+        commands.map(Interface)
     }
 
     /// The flags and subcommands that may follow the words. None may where a flag's value is due.

@@ -4,9 +4,12 @@ use super::super::grammar::{Node, only};
 use super::{Command, Takes, Term};
 use crate::text::pattern;
 
+/// The methods that put one command under another.
+const JOINS: [&str; 2] = ["add_command", "add_typer"];
+
 pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     let widens = pattern!(
-        r"add_command|add_typer|ignore_unknown_options|allow_extra_args|allow_interspersed|token_normalize|help_option_names|\bcls\s*=|\bcommands\s*=|\bchain\s*=|\bparams\s*=|\.params\b|\.(?:command|callback)\([^()]*\)\("
+        r"ignore_unknown_options|allow_extra_args|allow_interspersed|token_normalize|help_option_names|\bcls\s*=|\bcommands\s*=|\bchain\s*=|\bparams\s*=|\.params\b|\.(?:command|callback)\([^()]*\)\("
     );
     if widens.is_match(root.text()) {
         return None;
@@ -30,12 +33,14 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
         return Some(vec![from_parameters(main)?]);
     }
 
-    let apps: Vec<Node> = calls.into_iter().filter(|it| it.callee() == "Typer").collect();
-    match apps[..] {
-        [] => click(root, &functions),
-        [app] if app.keyword("callback").is_none() => typer(root, app.parent()?.text_of("left"), &functions),
-        _ => None,
+    // Each mention must be a call, or a group may gain commands out of sight.
+    let joins: Vec<Node> = calls.iter().copied().filter(|it| JOINS.contains(&it.callee())).collect();
+    if joins.len() != JOINS.iter().map(|it| root.text().matches(it).count()).sum::<usize>() {
+        return None;
     }
+
+    let apps: Vec<Node> = calls.into_iter().filter(|it| it.callee() == "Typer").collect();
+    if apps.is_empty() { click(root, &functions, &joins) } else { typer(root, &apps, &functions, &joins) }
 }
 
 struct Function<'a> {
@@ -46,6 +51,10 @@ struct Function<'a> {
 }
 
 impl<'a> Function<'a> {
+    fn name(&self) -> &'a str {
+        self.definition.text_of("name")
+    }
+
     fn owner(&self) -> &'a str {
         self.maker.receiver().map_or("", Node::text)
     }
@@ -67,25 +76,53 @@ impl<'a> Function<'a> {
 /// Code elsewhere may add to a group that it is handed.
 fn is_passed_on(root: Node, name: &str) -> bool {
     let is_it = |it: &Node| it.field("value").unwrap_or(*it).text() == name;
-    root.all(&["argument_list"]).into_iter().any(|list| list.children().iter().any(is_it))
+    let mut lists = root.all(&["argument_list"]).into_iter();
+    lists.any(|list| {
+        list.children().iter().any(is_it) && list.parent().is_some_and(|call| !JOINS.contains(&call.callee()))
+    })
 }
 
-fn click(root: Node, functions: &[Function]) -> Option<Vec<Command>> {
-    let first = only(functions.iter().filter(|it| it.owner() == "click"))?;
-    let others = functions.iter().filter(|it| it.owner() != "click");
+/// The variable whose command a call puts under another.
+fn joined(join: Node<'_>) -> &str {
+    join.arguments().first().map_or("", |it| it.text())
+}
+
+fn click(root: Node, functions: &[Function], joins: &[Node]) -> Option<Vec<Command>> {
+    let is_first =
+        |it: &&Function| it.owner() == "click" && !joins.iter().any(|&join| joined(join) == it.name());
+    let first = only(functions.iter().filter(is_first))?;
+    let others = functions.iter().filter(|it| !is_first(it));
     let functions: Vec<&Function> = [first].into_iter().chain(others).collect();
 
     let mut commands = Vec::new();
     for function in &functions {
         let mut command =
             from_decorators(function).unwrap_or(Command { is_open: true, ..Command::default() });
-        let name = function.definition.text_of("name");
+        let name = function.name();
         for (at, child) in functions.iter().enumerate().filter(|(_, it)| it.owner() == name) {
             command.subcommands.extend(child.names()?.into_iter().map(|name| (name, at)));
         }
-        command.is_open |= function.maker.callee() == "group"
-            && (command.subcommands.is_empty() || is_passed_on(root, name));
+        command.is_open |= function.maker.callee() == "group" && is_passed_on(root, name);
         commands.push(command);
+    }
+
+    let position = |name: &str| only((0..functions.len()).filter(|&at| functions[at].name() == name));
+    for &join in joins {
+        let parent = &mut commands[position(join.receiver()?.text())?];
+        let Some(at) = position(joined(join)) else {
+            parent.is_open = true;
+            continue;
+        };
+
+        let mut names = functions[at].names()?;
+        if let Some(name) = join.arguments().get(1).copied().or(join.keyword("name")) {
+            names = vec![Term { help: names.pop()?.help, ..Term::new(name.string()?, name, None) }];
+        }
+        parent.subcommands.extend(names.into_iter().map(|name| (name, at)));
+    }
+
+    for (command, function) in commands.iter_mut().zip(functions) {
+        command.is_open |= function.maker.callee() == "group" && command.subcommands.is_empty();
     }
     Some(commands)
 }
@@ -126,13 +163,22 @@ fn add_names(command: &mut Command, places: &[Node], help: Option<Node>, takes: 
     Some(())
 }
 
-fn typer(root: Node, app: &str, functions: &[Function]) -> Option<Vec<Command>> {
-    if functions.is_empty() || is_passed_on(root, app) || functions.iter().any(|it| it.owner() != app) {
+fn typer(root: Node, apps: &[Node], functions: &[Function], joins: &[Node]) -> Option<Vec<Command>> {
+    let mut apps: Vec<(&str, Node)> =
+        apps.iter().map(|&it| Some((it.parent()?.field("left")?.text(), it))).collect::<Option<_>>()?;
+    let is_joined = |name: &str| joins.iter().any(|&join| joined(join) == name);
+    let first = only((0..apps.len()).filter(|&at| !is_joined(apps[at].0)))?;
+    apps.swap(0, first);
+
+    let mut makers = apps.iter().map(|it| &it.1).chain(joins);
+    if functions.is_empty() || makers.any(|it| it.keyword("callback").is_some()) {
         return None;
     }
 
-    let mut commands = vec![Command::default()];
+    let position = |name: &str| only((0..apps.len()).filter(|&at| apps[at].0 == name));
+    let mut commands = vec![Command::default(); apps.len()];
     for function in functions {
+        let app = position(function.owner())?;
         let command = from_parameters(function.definition)
             .filter(|_| {
                 function.decorators.len() == 1 && function.maker.keyword("context_settings").is_none()
@@ -140,13 +186,31 @@ fn typer(root: Node, app: &str, functions: &[Function]) -> Option<Vec<Command>> 
             .unwrap_or(Command { is_open: true, ..Command::default() });
 
         // A lone command is the script itself.
-        if function.maker.callee() == "callback" || functions.len() == 1 {
-            commands[0] = Command { subcommands: std::mem::take(&mut commands[0].subcommands), ..command };
+        if function.maker.callee() == "callback" || (functions.len() == 1 && joins.is_empty()) {
+            commands[app] =
+                Command { subcommands: std::mem::take(&mut commands[app].subcommands), ..command };
         } else {
             let at = commands.len();
-            commands[0].subcommands.extend(function.names()?.into_iter().map(|name| (name, at)));
+            commands[app].subcommands.extend(function.names()?.into_iter().map(|name| (name, at)));
             commands.push(command);
         }
+    }
+
+    for &join in joins {
+        // Releases differ in what they make of a group with no name.
+        let group = || {
+            let at = position(joined(join))?;
+            let given = |key: &str| join.keyword(key).or(apps[at].1.keyword(key));
+            let name = given("name")?;
+            Some((Term::new(name.string()?, name, given("help")), at))
+        };
+        let parent = &mut commands[position(join.receiver()?.text())?];
+        parent.is_open |= group().is_none();
+        parent.subcommands.extend(group());
+    }
+
+    for (command, (name, _)) in commands.iter_mut().zip(&apps) {
+        command.is_open |= is_passed_on(root, name);
     }
     commands[0].add(Term::new("--install-completion", functions[0].maker, None), Takes::Rest);
     commands[0].add(Term::new("--show-completion", functions[0].maker, None), Takes::Rest);

@@ -1,4 +1,4 @@
-//! Node's `parseArgs`, commander, and yargs where it is strict.
+//! Tells which library a script parses its words with, and reads Node's `parseArgs` and commander.
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     } else if modules.contains(&"commander") {
         commander(root, &calls)
     } else if modules.iter().any(|it| ["yargs", "yargs/yargs"].contains(it)) {
-        yargs(&calls)
+        super::yargs::read(&calls)
     } else if modules.iter().any(|it| ["util", "node:util"].contains(it)) {
         let is_own = root.all(&["function_declaration"]).iter().any(|it| it.text_of("name") == "parseArgs");
         parse_args(root, *only(calls.iter().filter(|it| it.callee() == "parseArgs" && !is_own))?)
@@ -32,13 +32,19 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     }
 }
 
+/// The key that a value stands under.
+pub(super) fn key_of(value: Node) -> Option<Node> {
+    value.ancestors().find(|it| it.bare().id() != value.id())?.field("key")
+}
+
 /// Those of an object that is written out in full.
-fn entries<'a>(object: Node<'a>) -> Option<HashMap<&'a str, Node<'a>>> {
+pub(super) fn entries<'a>(object: Node<'a>) -> Option<HashMap<&'a str, Node<'a>>> {
     let entry = |it: Node<'a>| match it.field("key") {
-        Some(key) if key.kind() == "property_identifier" => Some((key.text(), it.field("value")?)),
-        Some(key) => Some((key.string()?, it.field("value")?)),
+        Some(key) if key.kind() == "property_identifier" => Some((key.text(), it.field("value")?.bare())),
+        Some(key) => Some((key.string()?, it.field("value")?.bare())),
         None => (it.kind() == "shorthand_property_identifier").then(|| (it.text(), it)),
     };
+    let object = object.bare();
     (object.kind() == "object").then(|| object.children())?.into_iter().map(entry).collect()
 }
 
@@ -58,7 +64,7 @@ fn parse_args(root: Node, call: Node) -> Option<Vec<Command>> {
 
     let mut command = Command::default();
     for (name, option) in entries(options)? {
-        let place = option.parent()?.field("key").unwrap_or(option);
+        let place = key_of(option).unwrap_or(option);
         let option = entries(option)?;
         let flag = Term::new(format!("--{name}"), place, option.get("description").copied());
         let takes = if option.get("type")?.string()? == "string" { Takes::Value } else { Takes::Nothing };
@@ -78,7 +84,7 @@ fn parse_args(root: Node, call: Node) -> Option<Vec<Command>> {
 }
 
 /// The calls of methods on `start`, each on the result of the last.
-fn chain(start: Node) -> Vec<Node> {
+pub(super) fn chain(start: Node) -> Vec<Node> {
     let calls = std::iter::successors(Some(start), |node| {
         node.parent()?.parent().filter(|call| call.receiver().is_some_and(|it| it.id() == node.id()))
     });
@@ -177,65 +183,4 @@ fn add_usage(command: &mut Command, declared: Term) {
         .split([' ', ',', '|'])
         .filter(|it| it.starts_with('-'))
         .for_each(|name| command.add(declared.spelled(name), takes));
-}
-
-fn yargs(calls: &[Node]) -> Option<Vec<Command>> {
-    let methods = chain(*only(calls.iter().filter(|it| it.text_of("function") == "yargs"))?);
-    let last = methods.last()?;
-    let is_parsed = last.callee().starts_with("parse") || last.parent()?.text_of("property") == "argv";
-    let (mut names, mut is_strict) =
-        (Vec::from(["help", "version"].map(|name| Term::new(name, methods[0], None))), false);
-
-    for call in &methods {
-        let arguments = call.arguments();
-        let options: Vec<(&str, Node)> = match (call.callee(), &arguments[..]) {
-            ("option" | "options", &[name, option]) => vec![(name.string()?, option)],
-            ("option" | "options", &[all]) => entries(all)?.into_iter().collect(),
-            ("strict" | "strictOptions", []) => {
-                is_strict = true;
-                continue;
-            }
-            ("alias" | "help" | "version" | "boolean" | "string" | "number" | "array" | "count", _) => {
-                arguments.iter().try_for_each(|&it| {
-                    strings(it)
-                        .map(|found| names.extend(found.into_iter().map(|name| Term::new(name, it, None))))
-                })?;
-                continue;
-            }
-            ("usage", [_])
-            | ("scriptName" | "example" | "epilog" | "epilogue" | "wrap" | "demandCommand" | "check", _) => {
-                continue;
-            }
-            ("parse" | "parseSync" | "parseAsync", []) => continue,
-            _ => return None,
-        };
-
-        for (name, option) in options {
-            let place = option.parent()?.field("key").unwrap_or(arguments[0]);
-            let option = entries(option)?;
-            let help = ["describe", "description", "desc"].iter().find_map(|key| option.get(key).copied());
-            let aliases = option.get("alias").map_or(Some(Vec::new()), |&it| strings(it))?;
-            names.extend(aliases.into_iter().chain([name]).map(|name| Term::new(name, place, help)));
-        }
-    }
-
-    names.sort_by(|a, b| a.name.cmp(&b.name));
-    let mut command = Command::default();
-    for term in &names {
-        let name = &*term.name;
-        let dashed = pattern!(r"[A-Z]").replace_all(name, "-$0").to_lowercase();
-        let camel = pattern!(r"-([a-z])").replace_all(name, |it: &regex::Captures| it[1].to_uppercase());
-        for spelling in [name, &dashed, &camel] {
-            let leads: &[&str] = if spelling.len() == 1 { &["-", "--", "--no-"] } else { &["--", "--no-"] };
-            leads
-                .iter()
-                .for_each(|lead| command.add(term.spelled(format!("{lead}{spelling}")), Takes::Unknown));
-        }
-    }
-    (is_strict && is_parsed).then(|| vec![command])
-}
-
-fn strings(node: Node<'_>) -> Option<Vec<&str>> {
-    let items = if node.kind() == "array" { node.children() } else { vec![node] };
-    items.into_iter().map(Node::string).collect()
 }
