@@ -114,6 +114,13 @@ mod tests {
     }
 
     #[test]
+    fn a_script_that_nests_too_deeply_is_not_judged() {
+        let nested =
+            |depth| Script::new(Python, format!("x = {}{}", "[".repeat(depth), "]".repeat(depth)).into());
+        assert_eq!([50, 500].map(|depth| nested(depth).exports().may_include("b")), [false, true]);
+    }
+
+    #[test]
     fn a_flag_has_its_place_and_its_help_whatever_the_line_endings() {
         for (language, text, place) in [
             (

@@ -7,6 +7,9 @@ use crate::text::{Span, one_line, pattern, without_bom};
 
 const MAX_BYTES: usize = 512 * 1024;
 
+/// Finding a node's parent takes a walk down from the root.
+const MAX_DEPTH: usize = 200;
+
 pub(super) struct Parsed {
     tree: Tree,
     /// Without a BOM or CRLF, which the grammars misread.
@@ -17,7 +20,7 @@ pub(super) struct Parsed {
 }
 
 impl Parsed {
-    /// `None` if the text is too long.
+    /// `None` if the text is too long, or nests too deeply.
     pub fn new(language: Language, written: &str) -> Option<Self> {
         if written.len() > MAX_BYTES {
             return None;
@@ -36,7 +39,7 @@ impl Parsed {
         let text = code.replace("\r\n", "\n");
         let returns = code.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
         Some(Parsed {
-            tree: parser.parse(&text, None)?,
+            tree: parser.parse(&text, None).filter(is_shallow)?,
             text,
             bom_length: written.len() - code.len(),
             returns,
@@ -55,6 +58,24 @@ impl Parsed {
     fn as_written(&self, offset: usize) -> usize {
         self.bom_length + offset + self.returns.partition_point(|&at| at < offset)
     }
+}
+
+fn is_shallow(tree: &Tree) -> bool {
+    let (mut cursor, mut depth) = (tree.walk(), 0);
+    while depth <= MAX_DEPTH {
+        if cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return true;
+            }
+            depth -= 1;
+        }
+    }
+    false
 }
 
 #[derive(Clone, Copy)]

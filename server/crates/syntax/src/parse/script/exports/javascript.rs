@@ -106,7 +106,7 @@ impl Reader<'_> {
             let key = entry.field("key").or(entry.field("name")).unwrap_or(entry);
             match key.string().or(key.kind().ends_with("property_identifier").then(|| key.text())) {
                 Some(name) => self.add(name, value_of(entry)),
-                None => self.exports.is_open = true,
+                None => self.exports.is_open |= key.kind() != "number",
             }
         }
     }
