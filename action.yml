@@ -31,6 +31,18 @@ runs:
         ACTION_REF: ${{ github.action_ref }}
       run: sh "$GITHUB_ACTION_PATH/packaging/install" "$ACTION_REPOSITORY" "$ACTION_REF" "$RUNNER_TEMP/skillsight"
 
+    # A checkout is shallow by default, and only the history tells a path that has moved from an example.
+    - name: Fetch the history
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GIT_TERMINAL_PROMPT: "0"
+      run: |
+        if [ "$(git rev-parse --is-shallow-repository 2> /dev/null)" = true ]; then
+          git fetch --quiet --no-tags --no-recurse-submodules --unshallow origin "$(git rev-parse HEAD)" ||
+            echo "::warning::The history could not be fetched, so stale paths go unseen. Check out with fetch-depth: 0."
+        fi
+
     - name: Check skills
       shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -156,6 +156,18 @@ def test_the_action_compares_routing_with_a_commit(machine, site, origin):
     assert "| regressed | `what is on my plate for today` |" in (machine.home / "summary.md").read_text()
 
 
+def test_the_action_fetches_the_history_of_a_shallow_checkout(machine, site, origin):
+    project = machine.home / "project"
+    (project / ".claude/skills/knots").mkdir(parents=True)
+    (project / ".claude/skills/knots/SKILL.md").write_text("---\nname: knots\ndescription: Ties knots.\n---\nRead `src/knots.py`.\n")
+    steps = "git init; mkdir src; echo 1 > src/knots.py; git add .; git commit -m Start; git mv src lib; git commit -m Move"
+    machine.run("sh", "-ec", steps, cwd=project)
+
+    shutil.rmtree(machine.demo)
+    machine.run("git", "clone", "--depth=1", project.as_uri(), str(machine.demo), cwd=project)
+    assert "`lib/knots.py`" in run_action(machine, site, TAG, 1, strict="true")
+
+
 def test_the_action_compiles_a_tag_whose_release_is_not_published(machine, site, origin):
     shutil.rmtree(origin / "releases")
     called = add_mock_cargo(machine)
