@@ -317,3 +317,24 @@ fn init_writes_where_an_agent_that_starts_in_the_folder_reads() {
         assert!(scratch.read(file).contains("skillsight hook"));
     }
 }
+
+#[test]
+fn an_edit_to_the_projects_code_that_makes_a_skill_stale_is_told() {
+    let scratch = Scratch::empty();
+    let script = "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--port')\nparser.parse_args()\n";
+    let body = "```sh\npython tools/tides.py --port Dover\nmake charts\n```\n";
+    scratch.write(
+        ".claude/skills/tides/SKILL.md",
+        &format!("---\nname: tides\ndescription: Tides.\n---\n{body}"),
+    );
+    scratch.write("tools/tides.py", script);
+    scratch.write("Makefile", "charts:\n\ttrue\n");
+    let scratch = committed(scratch);
+
+    scratch.write("tools/tides.py", &script.replace("--port", "--harbour"));
+    assert!(told(&scratch, "tools/tides.py").contains("script-not-callable"));
+
+    scratch.write("Makefile", "maps:\n\ttrue\n");
+    let reply = told(&scratch, "Makefile");
+    assert!(reply.contains("stale-command") && !reply.contains("script-not-callable"), "{reply}");
+}

@@ -10,6 +10,8 @@ use super::Agent;
 use crate::system::{self, root};
 use analysis::facts::{Kind, task_files};
 use analysis::settings::{self, Settings};
+use syntax::parse::script::Language;
+use syntax::parse::script::interface::Interface;
 use syntax::text::{WorkspacePath, pattern, without_bom};
 
 /// Cursor does not document its key, so the usual spellings are all tried.
@@ -89,6 +91,11 @@ fn may_matter(root: &Path, file: &Path) -> bool {
         settings.is_some_and(|settings| settings.scope.resolvers.matches(&path))
     };
 
+    let takes_flags = || {
+        let read = |language| Interface::read(language, &system::read_text(file).ok()?.0);
+        Language::from_file_name(&path).and_then(read).is_some()
+    };
+
     // A skill may have pointed at any file that is now gone.
     Kind::of(&path).is_some()
         || [settings::FILE, ".gitignore"].contains(&path.file_name())
@@ -96,4 +103,5 @@ fn may_matter(root: &Path, file: &Path) -> bool {
         || !file.exists()
         || is_in_a_skill()
         || is_a_named_resolver()
+        || takes_flags()
 }
