@@ -9,7 +9,11 @@ crate::define_cues! {
     SKILLS_TITLE = r"(?i)\b(?:skills?|slash commands)\b|技能|スキル",
         as in "## Related skills";
 
-    /// The same, over a list that may as well be of pages or packages.
+    /// The whole header of a table's column that holds skills.
+    SKILLS_COLUMN = r"(?i-u)^[\s*]*(?:[a-z]+ )?skills?(?: to [a-z]+)?[\s*]*$",
+        as in " Related Skills ";
+
+    /// A title over a list that may as well be of pages or packages.
     RELATED_TITLE = r"(?i)\b(?:related|see also)\b",
         as in "## See also";
 

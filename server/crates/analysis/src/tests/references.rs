@@ -160,3 +160,20 @@ fn a_manifest_that_does_not_parse_is_reported() {
         &["warning input-limit .claude-plugin/plugin.json: {\"skills\": [}"],
     );
 }
+
+#[test]
+fn a_column_that_is_headed_as_one_of_skills_is_read_wherever_it_stands() {
+    check(
+        "
+-- skills/book-room/ --
+-- skills/book-desk/ --
+-- skills/agenda/ --
+---
+| Need | Page | Related skills |
+|---|---|---|
+| `quiet-room` | none | `book-room`, `book-booth` |
+| `open-plan` | none | `book-desk` |
+",
+        &["warning unknown-skill skills/agenda/SKILL.md: book-booth"],
+    );
+}

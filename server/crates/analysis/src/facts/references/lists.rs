@@ -18,6 +18,8 @@ const LEAST_UNTITLED: usize = 4;
 struct List<'a> {
     /// The line above it, or a table's header.
     lead: &'a str,
+    /// A table's column that is headed as one of skills, if the entries' own names are not in it.
+    column: Option<usize>,
     entries: Vec<Mention<'a>>,
 }
 
@@ -39,6 +41,10 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
 
         if is_entry && line.starts_with('|') && !list.lead.starts_with('|') {
             list.close(text, body, line, &mut found);
+            list.column = skills_column(line);
+        } else if let Some(column) = list.column.filter(|_| line.starts_with('|')) {
+            let cell = line.split('|').nth(column).unwrap_or("").trim_ascii();
+            list.entries.extend(targets::leading(cell).targets.into_iter().filter(is_marked_name));
         } else if is_entry && !line.starts_with("**") {
             list.entries.extend(name_in(line));
         } else {
@@ -51,12 +57,17 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
-            List { lead: line, entries: names.collect() }.close(text, body, "", &mut found);
+            List { lead: line, column: None, entries: names.collect() }.close(text, body, "", &mut found);
         }
     }
 
     list.close(text, body, "", &mut found);
     found
+}
+
+fn skills_column(header: &str) -> Option<usize> {
+    let mut cells = header.split('|');
+    cells.position(|cell| cues::mentions::SKILLS_COLUMN.is_match(cell)).filter(|&column| column > 1)
 }
 
 fn name_in(line: &str) -> Option<Mention<'_>> {
@@ -86,7 +97,7 @@ fn is_marked_name(mention: &Mention) -> bool {
 
 impl<'a> List<'a> {
     fn close(&mut self, text: &str, body: &Markdown, next_lead: &'a str, found: &mut Vec<Reference>) {
-        let List { lead, entries } = std::mem::replace(self, List { lead: next_lead, entries: Vec::new() });
+        let List { lead, entries, .. } = std::mem::replace(self, List { lead: next_lead, ..List::default() });
         let Some(first) = entries.first().map(|name| Span::of(name.text, text)) else { return };
 
         let heading =
