@@ -86,6 +86,10 @@ crate::define_cues! {
     REDIRECTED = r"(?:(?:^|[\s\d>])>|\s-o|--out\w*|\btee|\btouch)[ =]*\S*$",
         as in "date > ";
 
+    /// A command that stages what the agent has just changed, whichever files those are.
+    STAGED = r"(?-u)^\s*git add ",
+        as in "git add ";
+
     /// In code, the path stands in a comment or a drawing of folders.
     DRAWN = r"[├└│]|^\s*#",
         as in "├── ";

@@ -4,6 +4,7 @@ use super::catalog_choice::followers;
 use super::context::{Context, code};
 use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::name_fault;
+use crate::facts::references::sources::MANUALS;
 use crate::facts::skill::Skill;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
@@ -38,9 +39,6 @@ description: Lists the day's meetings.
     }),
     check: Check::Skill(check),
 };
-
-/// Where a tree tells people its commands.
-const MANUALS: [&str; 4] = ["README.md", "CHANGELOG.md", "CLAUDE.md", "AGENTS.md"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Difference {

@@ -92,3 +92,38 @@ fn many_dark_scripts_are_one_finding_and_a_caller_lights_one() {
 
     assert_eq!(tree.findings(), ["info unreachable-script skills/day/scripts/b.py: pass"]);
 }
+
+#[test]
+fn a_misspelt_switch_matters_only_when_it_would_change_something() {
+    check(
+        "
+-- skills/agenda/ --
+user_invocable: true
+-- skills/lunch/ --
+user_invocable: false
+",
+        &[
+            "info misspelled-field skills/agenda/SKILL.md: user_invocable",
+            "warning misspelled-field skills/lunch/SKILL.md: user_invocable",
+        ],
+    );
+}
+
+#[test]
+fn a_subagent_that_the_manual_places_in_the_users_home_is_not_missing() {
+    check(
+        "
+-- README.md --
+This needs your own `~/.claude/agents/room-finder.md`.
+-- .claude/agents/minute-taker.md --
+---
+name: minute-taker
+description: Takes the minutes.
+---
+-- .claude/skills/agenda/ --
+---
+Call `Agent(subagent_type=\"room-finder\")`, then `Agent(subagent_type=\"room\")`.
+",
+        &["warning unknown-skill .claude/skills/agenda/SKILL.md: room"],
+    );
+}

@@ -4,7 +4,7 @@ use super::paths::{is_a_label, word_around};
 use super::{Form, Reference, References, tasks};
 use crate::hosts;
 use syntax::parse::markdown::Markdown;
-use syntax::text::{WorkspacePath, path, pattern};
+use syntax::text::{Span, WorkspacePath, path, pattern};
 
 /// Each is looked for on the disk.
 const MAX_PATHS: usize = 500;
@@ -53,5 +53,12 @@ fn path_in(word: &str, text: &str) -> Option<Reference> {
     let is_shaped = path::extension(word).is_some()
         || word.ends_with('/')
         || text[..reference.span.start()].ends_with('`');
-    (is_plain && is_shaped && !is_a_label(text, reference.span)).then_some(reference)
+    (is_plain && is_shaped && !is_a_label(text, reference.span) && !is_a_branch(text, reference.span))
+        .then_some(reference)
+}
+
+/// In a drawn tree, a name leads from the folder above it and not from the project.
+fn is_a_branch(text: &str, span: Span) -> bool {
+    let before = text[..span.start()].trim_end_matches(' ');
+    before.ends_with('─') || ["|--", "`--", "+--"].iter().any(|twig| before.ends_with(twig))
 }

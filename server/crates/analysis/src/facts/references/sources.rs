@@ -18,6 +18,9 @@ const INSTRUCTIONS: [&str; 8] = [
 ];
 const INDEXES: [&str; 4] = ["README.md", "INDEX.md", "SKILLS.md", "CATALOG.md"];
 
+/// Where a tree tells people how it is used.
+pub const MANUALS: [&str; 4] = ["README.md", "CHANGELOG.md", "CLAUDE.md", "AGENTS.md"];
+
 pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
     let (name, folder) = (file.file_name(), file.parent().file_name());
 

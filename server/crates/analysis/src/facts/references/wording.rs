@@ -111,6 +111,7 @@ impl<'a> Wording<'a> {
         let by_command = self
             .found(&cue::TESTED, before, Ground::Tested)
             .or_else(|| self.found(&cue::REDIRECTED, before, Ground::Written))
+            .or_else(|| self.found(&cue::STAGED, before, Ground::Written).filter(|_| form == Form::Project))
             .or_else(|| self.found(&cue::DRAWN, before, Ground::Shown))
             .or_else(|| self.found(&cue::PAST_AFTER, clause.after, Ground::Past));
 

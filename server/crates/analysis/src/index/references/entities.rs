@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
 use crate::disk::folders;
+use crate::facts::references::sources::MANUALS;
 use crate::facts::references::{Form, Reference};
 use crate::hosts::entities::is_built_in_subagent;
 use crate::index::FileId;
@@ -139,10 +140,32 @@ impl<'a> Referrer<'_, 'a> {
             Some(near) => Evidence::NearEntity(near),
             None if reference.qualifier.is_some() => Evidence::Form,
             None if self.teaches_subagents() => return Verdict::Unknown(Doubt::TeachesSkills),
+            None if (is_call || is_delegated()) && self.is_placed_at_home(name) => {
+                return Verdict::Unknown(Doubt::Installed);
+            }
             None if has_neighbours && (is_call || is_delegated()) => Evidence::Neighbours,
             None if !is_call => return Verdict::Unknown(Doubt::OnlyAWord),
             None if self.all_entities().iter().any(is_home) => Evidence::OwnSubagents,
             None => return Verdict::Unknown(Doubt::Installed),
+        })
+    }
+
+    /// Whether this file, a manual above it or a subagent beside it says that the user has this one at home.
+    fn is_placed_at_home(&self, name: &str) -> bool {
+        let (view, place) = (self.view, format!("~/.claude/agents/{name}"));
+        let manuals = self.file.parent().ancestors().flat_map(|folder| MANUALS.map(|it| folder.child(it)));
+        let kin = self
+            .all_entities()
+            .iter()
+            .filter(|it| it.kind == EntityKind::Subagent && self.is_at_home_with(it));
+        let kin = kin.take(MAX_NAMESAKES).map(|it| view.path(it.id).to_owned());
+
+        let mut texts =
+            [self.file.to_owned()].into_iter().chain(manuals).chain(kin).filter_map(|it| view.text(&it));
+        texts.any(|text| {
+            text.split(&place)
+                .skip(1)
+                .any(|rest| !rest.starts_with(|c: char| c == '-' || c.is_alphanumeric()))
         })
     }
 
