@@ -133,3 +133,80 @@ fn a_move_or_a_deletion_on_disk_is_reported_with_no_skill_open() {
             .is_some_and(|it| it["message"].as_str().unwrap().contains("in commit"))
     });
 }
+
+#[test]
+fn the_commit_that_moved_a_path_is_found_far_back_and_behind_a_merge() {
+    let scratch = project();
+    let pass_time = |commits| (0..commits).for_each(|_| _ = git(&scratch, "commit --allow-empty -m other"));
+    pass_time(5);
+
+    git(&scratch, "checkout -b side");
+    git(&scratch, "mv src/tides src/sea");
+    git(&scratch, "commit -m move");
+    let moved = git(&scratch, "rev-parse --short=9 HEAD");
+    pass_time(2);
+
+    git(&scratch, "checkout -");
+    git(&scratch, "merge --no-ff side -m merge");
+    pass_time(10);
+
+    let found = findings(&scratch);
+    let told = format!("moved to `src/sea/solver.py` in commit {}.", moved.trim());
+    assert!(matches!(&found[..], [only] if only.contains(&told)), "{found:?}");
+}
+
+#[test]
+fn a_path_that_was_made_after_it_was_named_goes_stale_too() {
+    let scratch = project();
+    scratch.write("src/tides/my_model.py", "MODEL = 2\n");
+    git(&scratch, "add -A");
+    git(&scratch, "commit -m make");
+    git(&scratch, "rm src/tides/my_model.py");
+    git(&scratch, "commit -m delete");
+    scratch.write(FILE, &skill("tides", "Read `src/tides/my_model.py`.\n"));
+
+    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("was deleted in commit")));
+}
+
+#[test]
+fn a_branch_of_a_drawn_tree_and_a_sample_of_staging_are_not_the_projects_paths() {
+    let scratch = project();
+    let body = "```\nassets/\n├── src/\n```\n\n```sh\ngit add src/tides/solver.py\n```\n";
+    scratch.write(FILE, &skill("tides", body));
+    git(&scratch, "commit -am draw");
+    git(&scratch, "rm -r src");
+
+    assert_eq!(findings(&scratch), [""; 0]);
+}
+
+#[test]
+fn a_skill_and_the_move_that_outdates_it_may_arrive_in_one_merge() {
+    let scratch = Scratch::empty();
+    scratch.write("src/tides/solver.py", "HEIGHT = 1\n");
+    let scratch = committed(scratch);
+
+    git(&scratch, "checkout -b develop");
+    scratch.write(FILE, &skill("tides", "Read `src/tides/solver.py`.\n"));
+    for step in [
+        "add -A",
+        "commit -m skill",
+        "mv src lib",
+        "commit -m move",
+        "checkout -",
+        "merge --no-ff develop -m merge",
+    ] {
+        git(&scratch, step);
+    }
+
+    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("`lib/tides/solver.py`")));
+}
+
+#[test]
+fn a_folder_is_followed_before_its_move_is_staged() {
+    let scratch = project();
+    scratch.write(FILE, &skill("tides", "Look in `src/tides/`.\n"));
+    git(&scratch, "commit -am folder");
+    std::fs::rename(scratch.root.join("src/tides"), scratch.root.join("src/sea")).unwrap();
+
+    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("moved to `src/sea/`")));
+}

@@ -10,8 +10,7 @@ use super::Agent;
 use crate::system::{self, root};
 use analysis::facts::{Kind, task_files};
 use analysis::settings::{self, Settings};
-use syntax::parse::script::Language;
-use syntax::parse::script::interface::Interface;
+use syntax::parse::script::{Language, Script};
 use syntax::text::{WorkspacePath, pattern, without_bom};
 
 /// Cursor does not document its key, so the usual spellings are all tried.
@@ -92,7 +91,7 @@ fn may_matter(root: &Path, file: &Path) -> bool {
     };
 
     let takes_flags = || {
-        let read = |language| Interface::read(language, &system::read_text(file).ok()?.0);
+        let read = |language| Script::new(language, system::read_text(file).ok()?.0.into()).interface();
         Language::from_file_name(&path).and_then(read).is_some()
     };
 

@@ -3,6 +3,9 @@
 mod command;
 pub(crate) mod download;
 mod history;
+mod moves;
+mod objects;
+mod past;
 mod repository;
 mod revision;
 

@@ -1,15 +1,17 @@
-//! What became of paths that are missing. Git reads back only as far as the files that name them.
+//! What became of paths that are missing. It bisects the main line of commits, because reading a long log takes
+//! seconds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io;
 use std::path::Path;
-use std::process::{ChildStdout, Stdio};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::command::Reader;
+use super::moves::Moves;
+use super::objects::Objects;
+use super::past::Past;
 use analysis::disk::history::{Gone, Question};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// Each takes a run of git to find its renames.
 const MAX_COMMITS: usize = 50;
@@ -18,163 +20,128 @@ const SHORT_HASH: usize = 9;
 /// A commit's hash, or `None` for the changes since the last one.
 type Change = Option<String>;
 
+/// A commit and its first parents.
+struct Line {
+    /// Those that are known so far, by their distance from the first.
+    commits: BTreeMap<usize, String>,
+    /// The commit that merged this line, unless it is the main one.
+    merge: Change,
+}
+
 pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTreeMap<Question, Gone>> {
     let git = Reader::of_objects(root);
+    let mut past = Past::new(Objects::open(&git)?);
     ensure!(git.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "false", "the clone is shallow");
 
-    // A path that has been typed since the last commit was never named before it went.
-    let plain =
-        questions.iter().filter(|it| !it.file.contains(['\n', '\r']) && !it.path.contains(['\n', '\r']));
-    let asked = named_at(&git, plain.map(|question| (question, None)).collect())?;
-
-    let in_head = objects(&git, asked.iter().map(|(question, _)| format!("HEAD:./{}", question.path)))?;
-    let (recent, older): (Vec<_>, Vec<_>) =
-        asked.into_iter().zip(in_head).partition(|(_, object)| object.is_some());
-
-    let older: Vec<&Question> = older.into_iter().map(|((question, _), _)| question).collect();
-    let mut gone = named_at(&git, deletions(&git, &older)?)?;
-    gone.extend(recent.into_iter().map(|(asked, _)| asked));
+    let Some(head) = past.id("HEAD".into())? else { return Ok(BTreeMap::new()) };
+    let mut gone = Vec::new();
+    for question in questions {
+        gone.extend(removal(&mut past, &head, question)?.map(|change| (question, change)));
+    }
 
     let changes: BTreeSet<&Change> = gone.iter().map(|(_, change)| change).collect();
-    let moves: BTreeMap<_, _> =
-        changes.into_iter().take(MAX_COMMITS).map(|it| (it, renames(root, it))).collect();
+    let moves: BTreeMap<_, _> = changes
+        .into_iter()
+        .take(MAX_COMMITS)
+        .map(|it| (it, Moves::of(root, it.as_deref(), &mut past)))
+        .collect();
 
     let describe = |(question, change): &(&Question, Change)| {
-        let to = moves.get(change).and_then(|renames| new_place(renames, &question.path));
+        let to = moves.get(change).and_then(|moves| moves.new_place(&question.path));
         let commit = change.as_ref().and_then(|hash| hash.get(..SHORT_HASH)).map(Box::from);
         ((*question).clone(), Gone { commit, to })
     };
     Ok(gone.iter().map(describe).collect())
 }
 
-/// Those whose file held their text just before the change.
-fn named_at<'a>(
-    git: &Reader,
-    mut all: Vec<(&'a Question, Change)>,
-) -> anyhow::Result<Vec<(&'a Question, Change)>> {
-    let name = |(question, change): &(&Question, Change)| {
-        format!("{}:./{}", change.as_ref().map_or("HEAD".into(), |hash| format!("{hash}^")), question.file)
-    };
-    let names: BTreeSet<String> = all.iter().map(name).collect();
-    let texts: BTreeMap<&String, _> = names.iter().zip(objects(git, names.iter().cloned())?).collect();
+/// The change that took the path away, if it was there while the file named it.
+fn removal(past: &mut Past, head: &str, question: &Question) -> io::Result<Option<Change>> {
+    let text = memchr::memmem::Finder::new(&*question.text);
+    let names_it =
+        |past: &mut Past, commit: &str| Ok(text.find(past.bytes(commit, &question.file)?).is_some());
+    let lacks_it = |past: &mut Past, commit: &str| Ok(!past.has(commit, &question.path)?);
 
-    all.retain(|it| texts[&name(it)].as_ref().is_some_and(|text| text.contains(&*it.0.text)));
-    Ok(all)
-}
-
-/// The last commit that deleted each path, or a file below it.
-fn deletions<'a>(git: &Reader, questions: &[&'a Question]) -> anyhow::Result<Vec<(&'a Question, Change)>> {
-    let mut unborn: BTreeSet<&str> = questions.iter().map(|it| it.file.as_str()).collect();
-    let mut wanted: BTreeMap<&str, Change> = questions.iter().map(|it| (it.path.as_str(), None)).collect();
-    if wanted.is_empty() {
-        return Ok(Vec::new());
-    }
-
-    let paths: String = unborn.iter().chain(wanted.keys()).map(|path| format!("{path}\n")).collect();
-    let log = [
-        "--literal-pathspecs",
-        "log",
-        "--stdin",
-        "-z",
-        "--format=%H",
-        "--name-status",
-        "--no-renames",
-        "--no-follow",
-    ];
-    let log = [&log[..], &["--no-color", "--root", "--relative", "--diff-filter=AD"]].concat();
-
-    stream(git, &log, format!("HEAD\n--\n{paths}"), |output| {
-        let mut fields =
-            output.split(0).map_while(Result::ok).map(|it| String::from_utf8_lossy(&it).into_owned());
-        let mut commit = String::new();
-
-        while let Some(field) = fields.next().filter(|_| !unborn.is_empty()) {
-            match field.trim() {
-                "A" => _ = unborn.remove(fields.next().unwrap_or_default().as_str()),
-                "D" => {
-                    for deleted in WorkspacePath::new(&fields.next().unwrap_or_default()).ancestors() {
-                        _ = wanted
-                            .get_mut(deleted.as_str())
-                            .map(|last| last.get_or_insert_with(|| commit.clone()));
-                    }
-                }
-                hash => commit = hash.into(),
+    // A path that has been typed since the last commit was never named before it went.
+    let mut line = Line::starting_at(head.into());
+    while let Some(first_named) = line.oldest(past, usize::MAX, names_it)? {
+        // It may have been made after it was named, so every commit that the search came by is tried.
+        let mut held = None;
+        for (&distance, commit) in line.commits.range(..=first_named) {
+            if !lacks_it(past, commit)? {
+                held = Some(distance);
+                break;
             }
         }
-        Ok(())
-    })?;
 
-    let with_commit = |&it: &&'a Question| Some((it, Some(wanted[it.path.as_str()].clone()?)));
-    Ok(questions.iter().filter_map(with_commit).collect())
+        if let Some(held) = held {
+            return Ok(Some(match line.oldest(past, held, lacks_it)? {
+                Some(gone) => Some(author(past, line.commits[&gone].clone(), lacks_it)?),
+                // The line ends with the path still there, so whatever came next lost it.
+                None => line.merge,
+            }));
+        }
+
+        // If a merge brought the words, the path may have come and gone on that branch.
+        let Some(branch) = Line::merged_by(past, &line.commits[&first_named])? else { break };
+        line = branch;
+    }
+    Ok(None)
 }
 
-/// Each file's old path and its new one. A partial clone may lack the texts to compare, and then knows of none.
-fn renames(root: &Path, change: &Change) -> Vec<(String, String)> {
-    let options = ["-M", "-z", "--name-status", "--relative", "--diff-filter=R"];
-    let records = match change {
-        Some(hash) => Reader::of_objects(root)
-            .records(&[&["diff-tree", "-r", "--no-commit-id"], &options[..], &[hash]].concat()),
-        None => Reader::of_work_tree(root)
-            .and_then(|git| git.records(&[&["diff-index"], &options[..], &["HEAD"]].concat())),
-    };
-    records.unwrap_or_default().chunks_exact(3).map(|record| (record[1].clone(), record[2].clone())).collect()
+/// A merge only brought the change. The commit that made it says more, and its renames are easier to find.
+fn author(
+    past: &mut Past,
+    mut commit: String,
+    lacks_it: impl Fn(&mut Past, &str) -> io::Result<bool> + Copy,
+) -> io::Result<String> {
+    while let Some(mut branch) = Line::merged_by(past, &commit)? {
+        match branch.oldest(past, usize::MAX, lacks_it)? {
+            Some(distance) if branch.commit(past, distance + 1)?.is_some() => {
+                commit = branch.commits[&distance].clone()
+            }
+            _ => break,
+        }
+    }
+    Ok(commit)
 }
 
-/// A folder has moved if all that left it went to one other.
-fn new_place(renames: &[(String, String)], old: &WorkspacePath) -> Option<WorkspacePathBuf> {
-    let mut places = renames.iter().filter_map(|(from, to)| {
-        let inside = path::below(from, old)?;
-        Some(if inside.is_empty() {
-            Some(&**to)
-        } else {
-            to.strip_suffix(inside).and_then(|it| it.strip_suffix('/'))
-        })
-    });
-
-    let first = places.next()??;
-    places.all(|other| other == Some(first)).then(|| WorkspacePath::new(first).into())
-}
-
-/// The text of each named object that there is.
-fn objects(git: &Reader, names: impl Iterator<Item = String>) -> anyhow::Result<Vec<Option<String>>> {
-    let names: Vec<String> = names.map(|name| name + "\n").collect();
-    if names.is_empty() {
-        return Ok(Vec::new());
+impl Line {
+    fn starting_at(commit: String) -> Line {
+        Line { commits: BTreeMap::from([(0, commit)]), merge: None }
     }
 
-    stream(git, &["cat-file", "--batch"], names.concat(), |mut output| {
-        let mut next = || {
-            // It is `hash kind size`, or the name and `missing`.
-            let mut header = String::new();
-            ensure!(output.read_line(&mut header)? > 0, "git stopped early");
-            let Some(size) = header.trim_end().rsplit(' ').next().and_then(|it| it.parse::<usize>().ok())
-            else {
-                return Ok(None);
-            };
+    fn merged_by(past: &mut Past, merge: &str) -> io::Result<Option<Line>> {
+        let start = past.id(format!("{merge}^2"))?;
+        Ok(start.map(|start| Line { merge: Some(merge.into()), ..Line::starting_at(start) }))
+    }
 
-            let mut bytes = vec![0; size + 1];
-            output.read_exact(&mut bytes)?;
-            Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
-        };
-        names.iter().map(|_| next()).collect()
-    })
-}
+    /// `None` before the first commit.
+    fn commit(&mut self, past: &mut Past, distance: usize) -> io::Result<Option<&str>> {
+        let Some((&known, hash)) = self.commits.range(..=distance).next_back() else { return Ok(None) };
+        if known < distance {
+            let found = past.id(format!("{hash}~{}", distance - known))?;
+            self.commits.extend(found.map(|hash| (distance, hash)));
+        }
+        Ok(self.commits.get(&distance).map(String::as_str))
+    }
 
-/// Ends git as soon as `read` has what it wants.
-fn stream<T>(
-    git: &Reader,
-    arguments: &[&str],
-    input: String,
-    read: impl FnOnce(BufReader<ChildStdout>) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    let mut command = git.command(arguments);
-    command.env("GIT_FLUSH", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    /// How far back something has held, if it holds at the start. It is known not to hold at `limit`.
+    fn oldest(
+        &mut self,
+        past: &mut Past,
+        mut limit: usize,
+        holds: impl Fn(&mut Past, &str) -> io::Result<bool>,
+    ) -> io::Result<Option<usize>> {
+        let (mut oldest, mut next) = (None, 0);
 
-    let mut child = command.spawn().context("cannot run git")?;
-    let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).context("git has no pipes")?;
-    let writer = std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-
-    let outcome = read(BufReader::new(stdout));
-    _ = (child.kill(), child.wait(), writer.join());
-    outcome
+        // The steps double until one goes too far, and then they halve.
+        while next < limit {
+            match self.commit(past, next)?.map(|commit| holds(past, commit)).transpose()? {
+                Some(true) => oldest = Some(next),
+                _ => limit = next,
+            }
+            next = oldest.map_or(limit, |held| held + (limit - held).div_ceil(2).min(held + 1));
+        }
+        Ok(oldest)
+    }
 }

@@ -4,9 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -15,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::RealGit;
 use super::command::Reader;
+use super::objects::Objects;
 use crate::system::RealFiles;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{Answers, Question};
@@ -30,8 +30,7 @@ pub struct Revision {
     is_past: AtomicBool,
     /// Each folder with its links resolved, since asking the system for each file would double a scan's calls.
     folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
-    /// A running `git cat-file --batch`.
-    reader: Mutex<Child>,
+    reader: Mutex<Objects>,
     /// The first file whose old content git did not have.
     missing: OnceLock<PathBuf>,
 }
@@ -98,8 +97,6 @@ impl Revision {
         blobs: BTreeMap<PathBuf, Blob>,
         added: BTreeSet<PathBuf>,
     ) -> anyhow::Result<Revision> {
-        let mut reader = git.command(&["cat-file", "--batch"]);
-        reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         Ok(Revision {
             commit: commit.into(),
             missing: OnceLock::new(),
@@ -107,7 +104,7 @@ impl Revision {
             added,
             is_past: true.into(),
             folders: Mutex::default(),
-            reader: reader.spawn()?.into(),
+            reader: Objects::open(git)?.into(),
         })
     }
 
@@ -181,26 +178,7 @@ impl Revision {
 
     fn read(&self, blob: &Blob, limit: usize) -> io::Result<Vec<u8>> {
         let mut reader = self.reader.lock().map_err(|_| ErrorKind::BrokenPipe)?;
-        writeln!(reader.stdin.as_mut().ok_or(ErrorKind::BrokenPipe)?, "{}", blob.id)?;
-
-        // The answer is `id blob size`, then the content and a line break.
-        let mut answer = BufReader::new(reader.stdout.as_mut().ok_or(ErrorKind::BrokenPipe)?);
-        let mut header = String::new();
-        answer.read_line(&mut header)?;
-        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-        let size = size.ok_or(ErrorKind::NotFound)?;
-
-        let mut bytes = Vec::new();
-        answer.by_ref().take(size.min(limit as u64)).read_to_end(&mut bytes)?;
-        io::copy(&mut answer.take(size + 1 - bytes.len() as u64), &mut io::sink())?;
-        Ok(bytes)
-    }
-}
-
-impl Drop for Revision {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        _ = self.reader.get_mut().map(Child::wait);
+        Ok(reader.read(&blob.id, limit)?.ok_or(ErrorKind::NotFound)?.bytes)
     }
 }
 
