@@ -102,8 +102,7 @@ fn arguments_at(
         Some((&call.path, words, words.iter().position(|(_, span)| span.touches(Span::at(offset)))?))
     })?;
 
-    let in_the_project = || project::around(file)?.join(path);
-    let script = view.scripts().called(view.document_at(file)?, path).or_else(in_the_project)?;
+    let script = view.scripts().called(view.document_at(file)?, path)?;
     let interface = view.scripts().interface(&script)?;
     let before: Vec<&str> = words[..at].iter().map(|(word, _)| &**word).collect();
 

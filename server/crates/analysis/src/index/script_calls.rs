@@ -55,12 +55,12 @@ impl<'a> Scripts<'a> {
 
     /// The script that a command in a document means by a path.
     pub fn called(&self, id: FileId, written: &str) -> Option<WorkspacePathBuf> {
-        let skill = self.skill(id).map(|_| id).or_else(|| self.owner(id))?;
-        let own = |path: &str| self.own_file(skill, path);
+        let skill = self.skill(id).map(|_| id).or_else(|| self.owner(id));
+        let own = |path: &str| self.own_file(skill?, path);
 
-        // The skills of a plugin or a project may share a script. A bare name could be any folder's.
+        // A page may have scripts beside it, and a plugin or a project may share one. A bare name could be any folder's.
         let shared = || {
-            let bases = self.path(skill).parent().ancestors().filter(|_| written.contains('/'));
+            let bases = self.path(id).parent().ancestors().filter(|_| written.contains('/'));
             bases.filter_map(|base| base.join(written)).find(|file| self.exists(file))
         };
         own(written).or_else(|| own(&format!("scripts/{written}"))).or_else(shared)

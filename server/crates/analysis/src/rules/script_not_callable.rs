@@ -79,14 +79,14 @@ fn check_hooks(cx: &mut Context) -> Option<()> {
 
 fn check_page(cx: &mut Context) -> Option<()> {
     let uses = Some(&cx.writing()?.script_uses).filter(|uses| !uses.is_empty())?;
-    let owner = cx.view.owner(cx.id)?;
-    let (document, skill) = cx.view.skill(owner)?;
+    let owner = cx.view.owner(cx.id);
+    check_arguments(cx, owner.unwrap_or(cx.id));
 
-    check_arguments(cx, owner);
+    let (document, skill) = cx.view.skill(owner?)?;
 
     // The skill may prepare its scripts before it sends the agent here.
     cx.view.text(&document.path).filter(|text| !text.contains("chmod "))?;
-    check_uses(cx, owner, uses, &skill.script_uses);
+    check_uses(cx, owner?, uses, &skill.script_uses);
     Some(())
 }
 
@@ -147,7 +147,7 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
         for ((name, after), (places, likely)) in refused {
             let message = format!(
                 "{} takes no {} {}{}, so the agent's call fails. {}",
-                code(&file.relative_to(view.path(skill).parent())),
+                code(file.below(view.path(skill).parent()).unwrap_or(&file)),
                 if name.starts_with('-') { "flag" } else { "subcommand" },
                 code(name),
                 after.map_or(String::new(), |it| format!(" after {}", code(it))),
@@ -165,8 +165,8 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
 }
 
 fn check_bit(cx: &mut Context, skill: FileId, call: &Use) -> Option<()> {
-    let file =
-        cx.view.scripts().own_file(skill, &call.path).filter(|file| cx.view.lacks_execute_bit(file))?;
+    let file = [skill, cx.id].into_iter().find_map(|from| cx.view.scripts().own_file(from, &call.path));
+    let file = file.filter(|file| cx.view.lacks_execute_bit(file))?;
     let text = cx.view.text(&file)?;
     let language = Language::from_shebang(&text).or(Language::from_file_name(&file))?;
     let message = not_executable(&cx.source(), &call.path, "the agent gets");

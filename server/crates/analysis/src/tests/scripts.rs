@@ -197,3 +197,19 @@ fn a_projects_own_script_is_checked_and_read_again_when_it_changes() {
         assert!(workspace.findings().is_empty(), "{written}");
     }
 }
+
+#[test]
+fn a_command_and_a_page_are_held_to_the_scripts_that_they_call() {
+    let code = "p = argparse.ArgumentParser()\np.add_argument('--host')\np.parse_args()";
+    check(
+        &format!(
+            "-- .claude/commands/serve.md --\nRun `python tools/x.py --port 1`.\n-- tools/x.py --\n{code}
+-- skills/a/ --\n---\nSee [more](references/more.md).
+-- skills/a/references/more.md --\nRun `python bin/y.py --port 1`.\n-- skills/a/references/bin/y.py --\n{code}\n"
+        ),
+        &[
+            "warning script-not-callable .claude/commands/serve.md: --port",
+            "warning script-not-callable skills/a/references/more.md: --port",
+        ],
+    );
+}
