@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Place;
 use analysis::facts::references::tasks::{self, Wanted};
-use analysis::facts::references::{Form, Reference, project};
+use analysis::facts::references::{Form, Reference};
 use analysis::facts::scripts::Need;
 use analysis::facts::{script_calls, task_files};
 use analysis::index::View;
