@@ -27,8 +27,8 @@ def history(bench: Bench) -> None:
 
             with bench.editor(subject) as editor:
                 editor.wait_for(SKILL, "stale-path")
-                # The path changes with the name, so each keystroke has a new question for git.
-                edit = Edit(SKILL, NEVER_THERE[0], "src/typed.py` \u200b`", SKILL, "hidden-text")
+                # The path changes too, so each keystroke has a new question for git.
+                edit = Edit(SKILL, NEVER_THERE[0], "src/typed.py` [a](references/none.md) `b", SKILL, "missing-file")
                 bench.row(f"a keystroke, {what}", spread(editor.toggle(edit, 20, 0.05)))
 
             shutil.rmtree(subject.root / ".git")

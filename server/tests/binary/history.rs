@@ -210,3 +210,44 @@ fn a_folder_is_followed_before_its_move_is_staged() {
 
     assert!(matches!(&findings(&scratch)[..], [only] if only.contains("moved to `src/sea/`")));
 }
+
+/// The messages about a skill with this body, after some steps of git.
+fn told_after(body: &str, steps: &[&str]) -> String {
+    let scratch = project();
+    scratch.write(FILE, &skill("tides", body));
+    scratch.write("src/tides/ports.py", "PORTS = 2\n");
+    scratch.write("plans/.gitkeep", "");
+    scratch.write("lib/sea.py", "SEA = 3\n");
+
+    for step in ["add -A", "commit -m name"].iter().chain(steps) {
+        git(&scratch, step);
+    }
+    findings(&scratch).join("\n")
+}
+
+#[test]
+fn a_path_is_followed_through_its_later_moves_to_its_end() {
+    let (body, first) = ("Read `src/tides/*.py`.\n", ["mv src/tides src/sea", "commit -m one"]);
+    let after = |steps: &[&str]| told_after(body, &[&first, steps].concat());
+
+    assert!(after(&["mv src/sea src/ocean", "commit -m two"]).contains("moved to `src/ocean/` in commit"));
+    assert!(after(&["mv src/sea src/ocean"]).contains("moved to `src/ocean/` since the last commit"));
+    assert!(after(&["rm -r src/sea", "commit -m two"]).contains("was deleted in commit"));
+}
+
+#[test]
+fn a_folder_has_not_moved_to_where_one_file_of_many_or_an_empty_one_went() {
+    let steps = ["mv src/tides/ports.py lib", "rm -r src/tides", "commit -m clear"];
+    assert!(told_after("Read `src/tides/`.\n", &steps).contains("was deleted"));
+    assert!(
+        told_after("Read `plans/`.\n", &["mv plans/.gitkeep lib", "clean -fd", "commit -m clear"]).contains("was deleted")
+    );
+}
+
+#[test]
+fn a_sparse_checkout_and_a_command_that_looks_elsewhere_make_nothing_stale() {
+    assert_eq!(told_after("Read `src/tides/ports.py`.\n", &["sparse-checkout set .claude"]), "");
+
+    let body = "Run `cd ../other && cat src/tides/ports.py` and `git log -- src/tides/ports.py`.\n";
+    assert_eq!(told_after(body, &["rm -r src"]), "");
+}

@@ -20,4 +20,8 @@ crate::define_cues! {
     /// In a comment near the top, says that a tool writes the whole file.
     GENERATED = r"(?i-u)generated (?:from|by)|auto-?generated|do not edit",
         as in "<!-- Auto-generated. Do not edit. -->";
+
+    /// The start of a command whose paths lead from another folder, or into the past.
+    ANOTHER_PLACE = r"(?-u:\b)(?:cd [a-zA-Z0-9_.~/-]+ ?(?:&&|;)|git (?:log|show|blame) )[^`]*$",
+        as in "cd ../other && cat ";
 }

@@ -66,7 +66,15 @@ fn is_a_note(cx: &Context, entity: &Entity) -> bool {
     let is_included = || {
         let instructions =
             ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].map(|name| entity.owner.child(name));
-        let has_its_name = |reader: &WorkspacePath| view.text(reader).is_some_and(|text| text.contains(name));
+        // `reports/taster.md` is what it writes, and not the file itself.
+        let is_elsewhere = |before: &str| {
+            let folder = before.strip_suffix('/').filter(|it| it.ends_with(char::is_alphanumeric));
+            folder.is_some_and(|folder| !folder.ends_with(file.parent().file_name()))
+        };
+        let has_its_name = |reader: &WorkspacePath| {
+            view.text(reader)
+                .is_some_and(|text| text.match_indices(name).any(|(at, _)| !is_elsewhere(&text[..at])))
+        };
         let others = view.entities().all().chain(view.skills()).filter(|&id| id != entity.id);
         let readers =
             others.map(|id| view.path(id)).filter(|it| it.is_within(entity.owner) && !sources::is_index(it));

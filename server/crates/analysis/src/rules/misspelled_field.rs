@@ -12,8 +12,7 @@ pub const RULE: Rule = Rule {
     summary: "A key is a near miss of a known one.",
     explanation: "\
 Hosts ignore keys that they do not know, so the setting silently does nothing. Plurals and real words
-(`authors`, `mode`) are left alone, as is any key that is not close to a known one. It is info where the value is what hosts
-assume anyway, as in `user_invocable: true`.",
+(`authors`, `mode`) are left alone, as is any key that is not close to a known one.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -35,8 +34,6 @@ allowed-tools: Read
     check: Check::Skill(check),
 };
 
-const DEFAULTS: [(&str, bool); 2] = [("user-invocable", true), ("disable-model-invocation", false)];
-
 fn check(cx: &mut Context, skill: &Skill) {
     for field in skill.frontmatter.fields.iter().filter(|_| skill.has_frontmatter()) {
         if let Some(meant) =
@@ -46,13 +43,11 @@ fn check(cx: &mut Context, skill: &Skill) {
             let alike =
                 skill.frontmatter.fields.iter().filter(|other| fields::intended(&other.key) == Some(meant));
             let is_only = alike.count() == 1;
-            let is_default = field.value.boolean().is_some_and(|value| DEFAULTS.contains(&(meant, value)));
 
             cx.report(
                 field.key_span,
                 format!("Hosts do not know {} and ignore it. Write `{meant}`.", code(&field.key)),
             )
-            .at_level(if is_default { Severity::Info } else { RULE.severity })
             .with_fix(is_only.then(|| FixHint::Respell(meant.into())));
         }
     }

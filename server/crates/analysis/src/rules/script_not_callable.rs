@@ -126,17 +126,18 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
     let (view, id) = (cx.view, cx.id);
     let mut calls = BTreeMap::<_, Vec<_>>::new();
     for call in view.scripts().calls(id) {
-        calls.entry(call.script).or_default().push(call.words);
+        calls.entry(call.script).or_default().push((call.span, call.words));
     }
 
     for (file, calls) in calls {
         let Some(interface) = view.scripts().interface(&file) else { continue };
 
-        let mut refused = BTreeMap::<_, (Vec<Span>, Option<&str>)>::new();
-        for words in calls {
+        let mut refused = BTreeMap::<_, (Span, Vec<Span>, Option<&str>)>::new();
+        for (call, words) in calls {
             for refusal in interface.refusals(&words.iter().map(|(word, _)| &**word).collect::<Vec<_>>()) {
                 let (name, start) = (refusal.name, words[refusal.at].1.start());
-                let (places, likely) = refused.entry((name, refusal.after)).or_default();
+                let (_, places, likely) =
+                    refused.entry((name, refusal.after)).or_insert((call, Vec::new(), None));
                 places.push(Span::new(start, start + name.len()));
 
                 // Any short flag is one letter away from every other.
@@ -144,7 +145,7 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
             }
         }
 
-        for ((name, after), (places, likely)) in refused {
+        for ((name, after), (call, places, likely)) in refused {
             let message = format!(
                 "{} takes no {} {}{}, so the agent's call fails. {}",
                 code(file.below(view.path(skill).parent()).unwrap_or(&file)),
@@ -159,7 +160,8 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
             cx.report(places[0], message)
                 .because(file.file_name())
                 .with_fix(likely.map(|it| FixHint::Suggest(it.into())))
-                .also(places[1..].iter().map(|&place| (id, place)), "also here");
+                .also(places[1..].iter().map(|&place| (id, place)), "also here")
+                .see(id, call, "the call");
         }
     }
 }

@@ -131,3 +131,13 @@ fn each_fault_of_a_subagent_is_one_finding() {
     }
     check("-- .claude/agents/rules.md --\nBe brief.\n-- CLAUDE.md --\n@.claude/agents/rules.md\n", &[]);
 }
+
+#[test]
+fn a_report_with_a_subagents_name_does_not_make_a_note_of_it() {
+    let tree = |line: &str| {
+        let files =
+            format!("-- .claude/agents/taster.md --\nTaste it.\n-- .claude/skills/steep/ --\n---\n{line}\n");
+        crate::testing::Tree::new(&files).findings().len()
+    };
+    assert_eq!([tree("It writes `reports/taster.md`."), tree("Follow `.claude/agents/taster.md`.")], [1, 0]);
+}

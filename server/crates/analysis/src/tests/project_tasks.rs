@@ -33,8 +33,8 @@ fn stale(folder: &str, files: &str, body: &str, names: &[&str]) {
 
 #[test]
 fn each_runner_is_held_to_its_file() {
-    let body = "```sh\nCI=1 npm run lint\nyarn tides:check\nmake -j2 charts fog V=1\njust galley\n```";
-    stale(".claude/skills/tides", PROJECT, body, &["lint", "tides:check", "fog", "galley"]);
+    let body = "```sh\nCI=1 npm run lint\nyarn tides:check\nmake -j2 charts fog V=1\njust galley\npnpm typecheck\n```";
+    stale(".claude/skills/tides", PROJECT, body, &["lint", "tides:check", "fog", "galley", "typecheck"]);
     stale("plugin/skills/tides", PROJECT, body, &[]);
 }
 

@@ -94,22 +94,6 @@ fn many_dark_scripts_are_one_finding_and_a_caller_lights_one() {
 }
 
 #[test]
-fn a_misspelt_switch_matters_only_when_it_would_change_something() {
-    check(
-        "
--- skills/agenda/ --
-user_invocable: true
--- skills/lunch/ --
-user_invocable: false
-",
-        &[
-            "info misspelled-field skills/agenda/SKILL.md: user_invocable",
-            "warning misspelled-field skills/lunch/SKILL.md: user_invocable",
-        ],
-    );
-}
-
-#[test]
 fn a_subagent_that_the_manual_places_in_the_users_home_is_not_missing() {
     check(
         "

@@ -8,6 +8,7 @@ use super::offer::{Offer, Rest};
 use super::relocate::{Move, SideEffect, edits_for, link_edits, with_paths};
 use super::{Fix, Safety, Site, baseline, copies, yaml};
 use crate::mentions::{self, Mention};
+use analysis::facts::Kind;
 use analysis::facts::fields::{InvalidName, name_fault, require_valid_name};
 use analysis::index::{FileId, View};
 use analysis::rules::RuleId;
@@ -103,6 +104,19 @@ fn moves_for(workspace: &Workspace, id: FileId, new: &str) -> Result<Vec<Move>, 
 pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     let view = workspace.view();
     let mut operations = edits_for(workspace, moves);
+
+    // Code that names other code is for its own language's tools to follow, and they may be doing so.
+    let is_ours = |file: &WorkspacePath| {
+        view.document_at(file).is_some_and(|id| view.document(id).is_some_and(|it| it.kind != Kind::Script))
+            || view.skill_around(file).is_some()
+    };
+    let holds_ours = |from: &WorkspacePath| {
+        is_ours(from) || view.skills().chain(view.entities().all()).any(|id| view.path(id).is_within(from))
+    };
+    if !moves.iter().any(|(from, _)| holds_ours(from)) {
+        operations.retain(|it| matches!(it, Operation::Edit { file, .. } if is_ours(file)));
+    }
+
     for (id, new) in moves.iter().filter_map(|each| entity::renamed_by(&view, each)) {
         operations.extend(name_edits(workspace, id, &[view.entities().word(id)], new));
     }

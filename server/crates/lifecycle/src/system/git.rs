@@ -3,6 +3,7 @@
 mod command;
 pub(crate) mod download;
 mod history;
+mod line;
 mod moves;
 mod objects;
 mod past;

@@ -2,9 +2,9 @@
 
 use super::paths::{is_a_label, word_around};
 use super::{Form, Reference, References, tasks};
-use crate::hosts;
+use crate::{cues, hosts};
 use syntax::parse::markdown::Markdown;
-use syntax::text::{Span, WorkspacePath, path, pattern};
+use syntax::text::{WorkspacePath, path, pattern};
 
 /// Each is looked for on the disk.
 const MAX_PATHS: usize = 500;
@@ -46,19 +46,26 @@ fn path_in(word: &str, text: &str) -> Option<Reference> {
     let word =
         word.trim_start_matches(['*', '[', '@']).split(['#', ':']).next()?.trim_end_matches(['.', '*', ']']);
     let word = word.trim_start_matches("$CLAUDE_PROJECT_DIR/").trim_start_matches("${CLAUDE_PROJECT_DIR}/");
+
+    // Of `src/api/*.ts`, the folder can be looked for.
+    let word = word.find(['*', '{', '<']).map_or(Some(word), |at| Some(&word[..=word[..at].rfind('/')?]))?;
     let reference = Reference::new(word, text, Form::Project);
+    let above =
+        &text[text.ceil_char_boundary(reference.span.start().saturating_sub(200))..reference.span.start()];
+    let before = above.rsplit('\n').next()?;
 
     let is_plain =
         pattern!(r"^(?:\./)?\.?[\w-][\w.@+-]*/[\w./@+-]*$").is_match(word) && !path::is_placeholder(word);
     let is_shaped = path::extension(word).is_some()
         || word.ends_with('/')
-        || text[..reference.span.start()].ends_with('`');
-    (is_plain && is_shaped && !is_a_label(text, reference.span) && !is_a_branch(text, reference.span))
-        .then_some(reference)
+        || before.ends_with('`')
+        || before.ends_with("cd ");
+    let is_from_the_project = || !is_a_branch(before) && !cues::paths::ANOTHER_PLACE.is_match(before);
+    (is_plain && is_shaped && !is_a_label(text, reference.span) && is_from_the_project()).then_some(reference)
 }
 
 /// In a drawn tree, a name leads from the folder above it and not from the project.
-fn is_a_branch(text: &str, span: Span) -> bool {
-    let before = text[..span.start()].trim_end_matches(' ');
+fn is_a_branch(before: &str) -> bool {
+    let before = before.trim_end_matches(' ');
     before.ends_with('─') || ["|--", "`--", "+--"].iter().any(|twig| before.ends_with(twig))
 }

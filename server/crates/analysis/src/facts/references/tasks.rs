@@ -75,8 +75,10 @@ fn called<'a>(runner: &str, words: &[&'a str], wanted: Wanted) -> Vec<(Form, &'a
     let plain: Vec<&str> = own.filter(|word| !word.starts_with('-') && !word.contains('=')).collect();
     match (runner, &plain[..]) {
         ("npm" | "pnpm", ["run" | "run-script", name, ..]) => vec![(Form::PackageScript, name)],
-        // These run a package's program by its name too, but none has a colon.
-        ("yarn" | "bun" | "pnpm", ["run", name, ..] | [name, ..]) if name.contains(':') => {
+        // These run a package's program by its name too.
+        ("yarn" | "bun" | "pnpm", ["run", name, ..] | [name, ..])
+            if is_no_program(name) && !is_the_runners_own(runner, plain[0]) =>
+        {
             vec![(Form::PackageScript, name)]
         }
         ("npm", [name @ ("test" | "start" | "stop" | "restart"), ..])
@@ -89,6 +91,11 @@ fn called<'a>(runner: &str, words: &[&'a str], wanted: Wanted) -> Vec<(Form, &'a
         ("just", [name, ..]) if words.first() == Some(name) => vec![(Form::JustRecipe, name)],
         _ => Vec::new(),
     }
+}
+
+fn is_no_program(name: &str) -> bool {
+    let usual = ["build", "dev", "e2e", "format", "generate", "lint", "test", "type-check", "typecheck"];
+    name.contains(':') || usual.contains(&name)
 }
 
 /// Commands that a script of the same name does not replace.

@@ -2,7 +2,7 @@
 
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
 use crate::disk::Presence;
-use crate::disk::history::{Gone, Question};
+use crate::disk::history::Question;
 use crate::facts::references::wording::{Excuse, Ground};
 use crate::facts::references::{Form, Reference, References, project};
 use crate::facts::task_files::{self, Task};
@@ -16,6 +16,8 @@ const MAX_INCLUDES: usize = 20;
 const MAX_OTHERS: usize = 200;
 /// Folders that discovery passes over, and that often have tasks of their own.
 const UNDISCOVERED: [&str; 3] = ["tests", "test", "build"];
+/// Make needs no rule for a file that is there, or that it can build from one of these.
+const MADE_FROM: [&str; 6] = ["", ".c", ".cc", ".cpp", ".o", ".sh"];
 
 impl<'a> Referrer<'_, 'a> {
     pub(super) fn in_the_project(&self, written: &str) -> Location {
@@ -48,7 +50,7 @@ impl<'a> Referrer<'_, 'a> {
             (Some(gone), _) => {
                 match self.excuse(reference).filter(|it| reference.form.is_name() || outweighs_history(it)) {
                     Some(excuse) => Verdict::Excused(excuse),
-                    None => Verdict::Missing(Evidence::Gone(Box::new(self.today(gone, &question.path)))),
+                    None => Verdict::Missing(Evidence::Gone(Box::new(gone.clone()))),
                 }
             }
         }
@@ -65,20 +67,6 @@ impl<'a> Referrer<'_, 'a> {
         let home = self.file.ancestors().find(|folder| ["agents", "commands"].contains(&folder.file_name()));
         let catalog = own.map(WorkspacePathBuf::from).or_else(|| Some(home?.parent().child("skills")))?;
         Some(catalog.child(&reference.text).child("SKILL.md"))
-    }
-
-    /// Git does not see a move that is not staged, and a file may have moved again. One namesake shows where it is.
-    fn today(&self, gone: &Gone, old: &WorkspacePath) -> Gone {
-        let is_telling = old.extension().is_some() && !old.file_name().starts_with(['_', 'R', 'S']);
-        let namesake = || {
-            let all = self.files_named(&[old.file_name()]);
-            let is_new =
-                |file: &&WorkspacePath| gone.to.is_some() || !self.view.index.disk.ignores().is_tracked(file);
-            (all.len() == 1).then(|| all[0]).filter(is_new).map(WorkspacePathBuf::from)
-        };
-
-        let to = gone.to.clone().filter(|to| self.view.exists(to));
-        Gone { commit: gone.commit.clone(), to: to.or_else(|| is_telling.then(namesake)?) }
     }
 
     fn files_named(&self, names: &[&str]) -> Vec<&'a WorkspacePath> {
@@ -107,7 +95,7 @@ impl<'a> Referrer<'_, 'a> {
             return Some(Verdict::Found(Target::Task(file)));
         }
 
-        // The prose may have sent the agent to another package, and make has a rule for a file that is there.
+        // The prose may have sent the agent to another package.
         let has_it = |other: &WorkspacePath| {
             self.tasks_in(other, call.form).is_none_or(|all| all.iter().any(|it| it == name))
         };
@@ -118,7 +106,8 @@ impl<'a> Referrer<'_, 'a> {
             self.files_named(file_names).into_iter().map(WorkspacePathBuf::from).chain(undiscovered);
 
         if others.any(|other| view.exists(&other) && has_it(&other))
-            || (call.form == Form::MakeTarget && view.exists(&folder.child(name)))
+            || (call.form == Form::MakeTarget
+                && MADE_FROM.iter().any(|ending| view.exists(&folder.child(&format!("{name}{ending}")))))
         {
             return None;
         }

@@ -1,13 +1,14 @@
 //! What became of paths that are missing. It bisects the main line of commits, because reading a long log takes
 //! seconds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
 use anyhow::ensure;
 
 use super::command::Reader;
+use super::line::Line;
 use super::moves::Moves;
 use super::objects::Objects;
 use super::past::Past;
@@ -15,17 +16,19 @@ use analysis::disk::history::{Gone, Question};
 
 /// Each takes a run of git to find its renames.
 const MAX_COMMITS: usize = 50;
+/// How often one path is followed to a new place.
+const MAX_MOVES: usize = 5;
 const SHORT_HASH: usize = 9;
 
 /// A commit's hash, or `None` for the changes since the last one.
 type Change = Option<String>;
 
-/// A commit and its first parents.
-struct Line {
-    /// Those that are known so far, by their distance from the first.
-    commits: BTreeMap<usize, String>,
-    /// The commit that merged this line, unless it is the main one.
-    merge: Change,
+/// What has been read of one repository, for all the questions to share.
+struct History<'a> {
+    root: &'a Path,
+    past: Past,
+    head: String,
+    moves: BTreeMap<Change, Moves>,
 }
 
 pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTreeMap<Question, Gone>> {
@@ -34,24 +37,60 @@ pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTre
     ensure!(git.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "false", "the clone is shallow");
 
     let Some(head) = past.id("HEAD".into())? else { return Ok(BTreeMap::new()) };
-    let mut gone = Vec::new();
-    for question in questions {
-        gone.extend(removal(&mut past, &head, question)?.map(|change| (question, change)));
+    let mut history = History { root, past, head, moves: BTreeMap::new() };
+
+    let answers = questions.iter().map(|it| Ok(history.fate(it)?.map(|gone| (it.clone(), gone))));
+    answers.filter_map(Result::transpose).collect()
+}
+
+impl History<'_> {
+    fn fate(&mut self, question: &Question) -> anyhow::Result<Option<Gone>> {
+        let Some(mut change) = removal(&mut self.past, &self.head, question)? else { return Ok(None) };
+
+        // A sparse checkout leaves files out, and has changed nothing.
+        if change.is_none() && !self.moves(&change).is_some_and(|moves| moves.took(&question.path)) {
+            return Ok(None);
+        }
+
+        // It may have moved again since, or been deleted there.
+        let (root, mut to) = (self.root, self.moves(&change).and_then(|it| it.new_place(&question.path)));
+        for _ in 0..MAX_MOVES {
+            let Some(place) = to.take_if(|place| !root.join(place.as_str()).exists()) else { break };
+            let lacks_it = |past: &mut Past, commit: &str| Ok(!past.has(commit, &place)?);
+
+            let Some(later) = change.as_deref().map(|since| self.loss(since, lacks_it)).transpose()? else {
+                break;
+            };
+            to = self.moves(&later).and_then(|moves| moves.new_place(&place));
+            change = later;
+        }
+
+        let commit = change.as_ref().and_then(|hash| hash.get(..SHORT_HASH)).map(Box::from);
+        Ok(Some(Gone { commit, to: to.filter(|place| root.join(place.as_str()).exists()) }))
     }
 
-    let changes: BTreeSet<&Change> = gone.iter().map(|(_, change)| change).collect();
-    let moves: BTreeMap<_, _> = changes
-        .into_iter()
-        .take(MAX_COMMITS)
-        .map(|it| (it, Moves::of(root, it.as_deref(), &mut past)))
-        .collect();
+    /// The change that took away what was there after the commit `since`.
+    fn loss(
+        &mut self,
+        since: &str,
+        lacks_it: impl Fn(&mut Past, &str) -> io::Result<bool> + Copy,
+    ) -> anyhow::Result<Change> {
+        let range = format!("{since}..{}", self.head);
+        let distance =
+            Reader::of_objects(self.root).text(&["rev-list", "--count", "--first-parent", &range])?;
 
-    let describe = |(question, change): &(&Question, Change)| {
-        let to = moves.get(change).and_then(|moves| moves.new_place(&question.path));
-        let commit = change.as_ref().and_then(|hash| hash.get(..SHORT_HASH)).map(Box::from);
-        ((*question).clone(), Gone { commit, to })
-    };
-    Ok(gone.iter().map(describe).collect())
+        let mut line = Line::starting_at(self.head.clone());
+        let gone = line.oldest(&mut self.past, distance.trim().parse()?, lacks_it)?;
+        Ok(gone.map(|gone| author(&mut self.past, line.commits[&gone].clone(), lacks_it)).transpose()?)
+    }
+
+    fn moves(&mut self, change: &Change) -> Option<&Moves> {
+        if !self.moves.contains_key(change) && (self.moves.len() < MAX_COMMITS || change.is_none()) {
+            let moves = Moves::of(self.root, change.as_deref(), &mut self.past).unwrap_or_default();
+            self.moves.insert(change.clone(), moves);
+        }
+        self.moves.get(change)
+    }
 }
 
 /// The change that took the path away, if it was there while the file named it.
@@ -103,45 +142,4 @@ fn author(
         }
     }
     Ok(commit)
-}
-
-impl Line {
-    fn starting_at(commit: String) -> Line {
-        Line { commits: BTreeMap::from([(0, commit)]), merge: None }
-    }
-
-    fn merged_by(past: &mut Past, merge: &str) -> io::Result<Option<Line>> {
-        let start = past.id(format!("{merge}^2"))?;
-        Ok(start.map(|start| Line { merge: Some(merge.into()), ..Line::starting_at(start) }))
-    }
-
-    /// `None` before the first commit.
-    fn commit(&mut self, past: &mut Past, distance: usize) -> io::Result<Option<&str>> {
-        let Some((&known, hash)) = self.commits.range(..=distance).next_back() else { return Ok(None) };
-        if known < distance {
-            let found = past.id(format!("{hash}~{}", distance - known))?;
-            self.commits.extend(found.map(|hash| (distance, hash)));
-        }
-        Ok(self.commits.get(&distance).map(String::as_str))
-    }
-
-    /// How far back something has held, if it holds at the start. It is known not to hold at `limit`.
-    fn oldest(
-        &mut self,
-        past: &mut Past,
-        mut limit: usize,
-        holds: impl Fn(&mut Past, &str) -> io::Result<bool>,
-    ) -> io::Result<Option<usize>> {
-        let (mut oldest, mut next) = (None, 0);
-
-        // The steps double until one goes too far, and then they halve.
-        while next < limit {
-            match self.commit(past, next)?.map(|commit| holds(past, commit)).transpose()? {
-                Some(true) => oldest = Some(next),
-                _ => limit = next,
-            }
-            next = oldest.map_or(limit, |held| held + (limit - held).div_ceil(2).min(held + 1));
-        }
-        Ok(oldest)
-    }
 }

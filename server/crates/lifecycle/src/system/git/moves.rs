@@ -1,48 +1,73 @@
 //! Where one change moved files to.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::command::Reader;
 use super::past::Past;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
-const OPTIONS: [&str; 4] = ["-M", "-z", "--name-status", "--relative"];
+const OPTIONS: [&str; 5] = ["-M", "-z", "--name-status", "--relative", "--diff-filter=RD"];
 
-/// Each file's old path and its new one.
-pub(super) struct Moves(Vec<(String, String)>);
+/// Each file that left its place, and where it went unless it was deleted.
+#[derive(Default)]
+pub(super) struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
     /// Of a commit, or else of the changes since the last one. A partial clone may lack the texts to compare, and
     /// then knows of none.
-    pub fn of(root: &Path, commit: Option<&str>, past: &mut Past) -> Moves {
-        let moves = match commit {
-            Some(hash) => staged(&Reader::of_objects(root), &["diff-tree", "-r", "--no-commit-id", hash]),
-            None => Reader::of_work_tree(root).and_then(|git| {
-                Ok([staged(&git, &["diff-index", "HEAD"])?, unstaged(&git, root, past)?].concat())
-            }),
+    pub fn of(root: &Path, commit: Option<&str>, past: &mut Past) -> anyhow::Result<Moves> {
+        let mut moves = match commit {
+            Some(hash) => {
+                Moves::listed(&Reader::of_objects(root), &["diff-tree", "-r", &format!("{hash}^"), hash])?
+            }
+            None => {
+                let git = Reader::of_work_tree(root)?;
+                let mut moves = Moves::listed(&git, &["diff-index", "HEAD"])?;
+                moves.0.extend(unstaged(&git, root, past)?.into_iter().map(|(old, new)| (old, Some(new))));
+                moves
+            }
         };
-        Moves(moves.unwrap_or_default())
+
+        // Any two empty files look alike.
+        let is_empty = |new: &mut String| root.join(new).metadata().is_ok_and(|file| file.len() == 0);
+        moves.0.values_mut().for_each(|new| _ = new.take_if(is_empty));
+        Ok(moves)
     }
 
-    /// A folder has moved if all that left it went to one other.
+    fn listed(git: &Reader, command: &[&str]) -> anyhow::Result<Moves> {
+        let mut records = git.records(&[command, &OPTIONS].concat())?.into_iter();
+        let next = || {
+            let (status, old) = records.next().zip(records.next())?;
+            Some((old, status.starts_with('R').then(|| records.next()).flatten()))
+        };
+        Ok(Moves(std::iter::from_fn(next).collect()))
+    }
+
+    pub fn took(&self, old: &WorkspacePath) -> bool {
+        self.0.keys().any(|file| path::below(file, old).is_some())
+    }
+
+    /// A folder has moved if at least half of its files went to one other, and none went elsewhere.
     pub fn new_place(&self, old: &WorkspacePath) -> Option<WorkspacePathBuf> {
-        let mut places = self.0.iter().filter_map(|(from, to)| {
-            let inside = path::below(from, old)?;
-            Some(if inside.is_empty() {
-                Some(&**to)
-            } else {
-                to.strip_suffix(inside).and_then(|it| it.strip_suffix('/'))
-            })
-        });
+        let files: Vec<_> =
+            self.0.iter().filter_map(|(from, to)| Some((path::below(from, old)?, to))).collect();
+        let place = |&(inside, to): &(&str, &Option<String>)| {
+            let to = to.as_deref()?;
+            Some(
+                if inside.is_empty() {
+                    Some(to)
+                } else {
+                    to.strip_suffix(inside).and_then(|it| it.strip_suffix('/'))
+                }
+                .map(String::from),
+            )
+        };
+        let places: Vec<Option<String>> = files.iter().filter_map(place).collect();
 
-        let first = places.next()??;
-        places.all(|other| other == Some(first)).then(|| WorkspacePath::new(first).into())
+        let is_agreed = places.iter().all(|place| *place == places[0]) && 2 * places.len() >= files.len();
+        places.first()?.as_deref().filter(|_| is_agreed).map(|place| WorkspacePath::new(place).into())
     }
-}
-
-fn staged(git: &Reader, command: &[&str]) -> anyhow::Result<Vec<(String, String)>> {
-    let records = git.records(&[command, &OPTIONS, &["--diff-filter=R"]].concat())?;
-    Ok(records.chunks_exact(3).map(|record| (record[1].clone(), record[2].clone())).collect())
 }
 
 /// Git sees only a deleted file and an untracked one. They are one if they have the same name and bytes.
