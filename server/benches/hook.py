@@ -1,4 +1,4 @@
-"""What an agent waits for after each edit."""
+"""What an agent waits for after each edit, beside a cold check of the same tree."""
 
 import json
 import os
@@ -23,23 +23,36 @@ def hook(bench: Bench) -> None:
             table = (root / RESOLVER).read_text()
             write(root / "src/main.py", "print(1)\n")
 
-            def call(session: str, file: str, is_broken: bool) -> float:
-                write(root / RESOLVER, table.replace(path_of(1), path_of(ORPHAN)) if is_broken else table)
-                event = json.dumps({"session_id": session, "cwd": str(root), "tool_input": {"file_path": file}})
+            def run(arguments: list[str], event: str = "") -> tuple[str, float]:
                 environment = os.environ | {"HOME": scratch, "TMPDIR": scratch}
-
                 began = time.perf_counter()
-                done = subprocess.run([bench.binary, "hook"], input=event, env=environment, capture_output=True, text=True)
-                if done.stderr or (is_broken and ("new problem" in done.stdout) != (file == RESOLVER)):
-                    raise Failure(f"the hook said {done.stdout[:200]!r} {done.stderr[:200]!r}")
-                return (time.perf_counter() - began) * 1000
+                done = subprocess.run([bench.binary, *arguments], input=event, cwd=root, env=environment, capture_output=True, text=True)
+                if done.stderr:
+                    raise Failure(f"{arguments[0]} said {done.stderr[:200]!r}")
+                return done.stdout, (time.perf_counter() - began) * 1000
+
+            def call(session: str, tool_input: dict[str, str], has_news: bool | None) -> float:
+                reply, took = run(["hook"], json.dumps({"session_id": session, "cwd": str(root), "tool_input": tool_input}))
+                if has_news is not None and ("new problem" in reply) != has_news:
+                    raise Failure(f"the hook said {reply[:200]!r}")
+                return took
+
+            def edit(session: str, is_broken: bool, has_news: bool | None) -> float:
+                write(root / RESOLVER, table.replace(path_of(1), path_of(ORPHAN)) if is_broken else table)
+                return call(session, {"file_path": RESOLVER}, has_news)
+
+            cold = statistics.median(run(["check", "--format", "json"])[1] for _ in range(RUNS))
+            bench.row(f"a cold check, {count:,} skills", f"{cold:.0f} ms")
 
             for what, times in {
-                "a conversation's first call": [call(f"first-{run}", RESOLVER, True) for run in range(RUNS)],
-                "a later call": [call("first-0", RESOLVER, run % 2 == 1) for run in range(RUNS)],
-                "an unrelated edit": [call("other", "src/main.py", True) for _ in range(RUNS)],
+                "a conversation's first call": [edit(f"first-{turn}", True, True) for turn in range(RUNS)],
+                "a later call": [edit("first-0", turn % 2 == 1, turn % 2 == 1 or None) for turn in range(RUNS)],
+                "a command that changed nothing": [call("first-0", {"command": "ls"}, False) for _ in range(RUNS)],
+                "a file saved as it was": [edit("first-0", RUNS % 2 == 0, False) for _ in range(RUNS)],
+                "an unrelated edit": [call("other", {"file_path": "src/main.py"}, False) for _ in range(RUNS)],
             }.items():
-                bench.row(f"{what}, {count:,} skills", f"{statistics.median(times):.0f} ms")
+                took = statistics.median(times)
+                bench.row(f"{what}, {count:,} skills", f"{took:.0f} ms, {took / cold:.0%} of a cold check")
 
 
 def committed_copy(source: Path, scratch: Path) -> Path:

@@ -12,13 +12,12 @@ use super::{baseline, fix, github, hosts, json, recover, sarif, terminal, watch}
 use analysis::disk::Disk;
 use analysis::personal::{self, WithPersonal};
 use analysis::rules::{Finding, RuleId};
-use analysis::settings::{self, Severity};
+use analysis::settings::Severity;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::save::{WriteError, Writer};
 use lifecycle::system::git::Revision;
-use lifecycle::system::{self, root};
-use syntax::text::lines::Unit;
+use lifecycle::system::{self, require_settings, root};
 use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
@@ -241,13 +240,6 @@ pub fn writer(root: &Path) -> Result<Writer, WriteError> {
         super::note(&recovery.to_string());
     }
     Ok(writer)
-}
-
-pub fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
-    let Some((error, source)) = workspace.settings_error() else { return Ok(()) };
-    let (line, column) = source.position(error.span.start(), Unit::Chars);
-    let file = workspace.root().join(settings::FILE);
-    bail!("{}:{}:{}: {}", file.display(), line + 1, column + 1, error.message)
 }
 
 /// The root that the paths share, and each of them relative to it.

@@ -240,7 +240,8 @@ fn a_folder_has_not_moved_to_where_one_file_of_many_or_an_empty_one_went() {
     let steps = ["mv src/tides/ports.py lib", "rm -r src/tides", "commit -m clear"];
     assert!(told_after("Read `src/tides/`.\n", &steps).contains("was deleted"));
     assert!(
-        told_after("Read `plans/`.\n", &["mv plans/.gitkeep lib", "clean -fd", "commit -m clear"]).contains("was deleted")
+        told_after("Read `plans/`.\n", &["mv plans/.gitkeep lib", "clean -fd", "commit -m clear"])
+            .contains("was deleted")
     );
 }
 

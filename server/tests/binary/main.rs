@@ -19,6 +19,8 @@ mod git;
 mod history;
 #[cfg(unix)]
 mod hook;
+#[cfg(unix)]
+mod hook_shortcut;
 mod hosts;
 mod layout;
 mod life;

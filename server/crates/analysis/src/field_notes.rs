@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use syntax::text::WorkspacePathBuf;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct FieldNotes {
     /// Those that nobody has decided on yet.
     pub proposals: Vec<Proposal>,
@@ -17,6 +17,7 @@ pub struct FieldNotes {
 }
 
 /// How often agents have loaded a skill.
+#[derive(Debug)]
 pub struct Loads {
     pub count: usize,
     pub last_date: Option<String>,

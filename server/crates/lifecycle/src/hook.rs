@@ -2,7 +2,10 @@
 
 pub mod event;
 pub mod install;
-pub mod memory;
+mod memory;
+pub mod news;
+mod scratch;
+mod seen;
 
 use serde_json::{Value, json};
 

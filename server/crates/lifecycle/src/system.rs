@@ -11,7 +11,10 @@ use std::sync::Arc;
 
 use analysis::disk::{Disk, FileSystem, ReadError};
 use analysis::listing::{Machine, User};
+use analysis::settings;
+use analysis::workspace::Workspace;
 use syntax::text::decode::Encoding;
+use syntax::text::lines::Unit;
 
 pub use real_files::RealFiles;
 
@@ -32,6 +35,14 @@ pub fn machine(folder: PathBuf, is_personal: bool) -> Machine {
     let user =
         home.map(|home| User { home: root::resolve(&home), variable: |name| std::env::var_os(name), system });
     Machine { files: Arc::new(RealFiles), folder, user, trial: None }
+}
+
+/// Fails with the place of the fault if the workspace's settings are broken.
+pub fn require_settings(workspace: &Workspace) -> anyhow::Result<()> {
+    let Some((error, source)) = workspace.settings_error() else { return Ok(()) };
+    let (line, column) = source.position(error.span.start(), Unit::Chars);
+    let file = workspace.root().join(settings::FILE);
+    anyhow::bail!("{}:{}:{}: {}", file.display(), line + 1, column + 1, error.message)
 }
 
 pub fn read_text(file: &Path) -> Result<(String, Encoding), ReadError> {

@@ -9,7 +9,7 @@ use syntax::text::decode::{Encoding, decode};
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EntryKind {
     File,
     Folder,
@@ -18,7 +18,7 @@ pub enum EntryKind {
     Special,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Metadata {
     pub kind: EntryKind,
     /// Never on systems that have no such bit.
@@ -26,7 +26,7 @@ pub struct Metadata {
 }
 
 /// Each message completes "cannot be checked: …".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum ReadError {
     #[error("it is larger than 8 MiB")]
     TooLarge,

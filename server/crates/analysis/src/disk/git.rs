@@ -23,7 +23,7 @@ pub trait Git: Send + Sync {
     fn history(&self, root: &Path, questions: &[Question]) -> Answers;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Settings {
     /// The global ignore file and `info/exclude`. The later outranks the earlier.
     pub ignore_files: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Settings {
 }
 
 /// What the index holds, by paths from the top.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Tracked {
     sorted: Vec<String>,
     pub submodules: Vec<String>,

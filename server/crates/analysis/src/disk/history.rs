@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use syntax::text::WorkspacePathBuf;
 
 /// Was `path` once there, at a time when `file` held `text`?
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Question {
     pub file: WorkspacePathBuf,
     pub text: Box<str>,
@@ -13,7 +13,7 @@ pub struct Question {
 }
 
 /// It was, and has gone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Gone {
     /// Its short hash. `None` until the change is committed.
     pub commit: Option<Box<str>>,

@@ -1,13 +1,12 @@
-//! The findings that a conversation has met so far, kept as a baseline in the temporary folder. That leaves
-//! nothing in the user's tree, and losing the file only means comparing with the last commit again.
+//! The findings that a conversation has met so far, kept as a baseline. Losing the file only means comparing with
+//! the last commit again.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::event::Conversation;
-use crate::system::atomic::{self, Access};
+use super::scratch;
 use crate::system::read_text;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
@@ -31,10 +30,7 @@ impl Memory {
     }
 
     fn open(root: &Path, conversation: &Conversation, topic: &str) -> Memory {
-        let file_of = |listener: &str| {
-            let digest = xxh3_128(format!("{}\0{listener}{topic}", root.display()).as_bytes());
-            std::env::temp_dir().join(format!("skillsight-hook-{digest:032x}.json"))
-        };
+        let file_of = |listener: &str| scratch::file(root, &format!("{listener}{topic}"), "json");
         let read = |file: &Path| read_text(file).ok().map(|(text, _)| text);
 
         let Conversation { session, subagent } = conversation;
@@ -50,7 +46,7 @@ impl Memory {
         let heard = Memory::open(root, conversation, &format!("\0{notice}"));
         heard.saved.is_none() && {
             // At worst it is told again.
-            _ = atomic::replace(&heard.file, b"", Access::OwnerOnly);
+            _ = scratch::write(&heard.file, b"");
             true
         }
     }
@@ -60,13 +56,18 @@ impl Memory {
         baseline::parse(self.saved.as_ref().or(self.inherited.as_ref())?).ok()
     }
 
-    pub fn keep(&self, known: &Known) -> anyhow::Result<()> {
-        let text = baseline::render(known);
-        if self.saved.as_ref() == Some(&text) {
-            return Ok(());
-        }
+    /// The text of its own file.
+    pub fn saved(&self) -> Option<&str> {
+        self.saved.as_deref()
+    }
 
-        atomic::replace(&self.file, text.as_bytes(), Access::OwnerOnly)
-            .with_context(|| format!("cannot write `{}`", self.file.display()))
+    /// Returns the text that is now saved.
+    pub fn keep(&mut self, known: &Known) -> anyhow::Result<&str> {
+        let text = baseline::render(known);
+        if self.saved.as_ref() != Some(&text) {
+            scratch::write(&self.file, text.as_bytes())
+                .with_context(|| format!("cannot write `{}`", self.file.display()))?;
+        }
+        Ok(self.saved.insert(text))
     }
 }

@@ -18,6 +18,7 @@ use anyhow::{Context, bail};
 use analysis::disk::Disk;
 use command::Reader;
 pub(super) use repository::RealGit;
+pub(crate) use repository::state_files;
 pub use revision::Revision;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 

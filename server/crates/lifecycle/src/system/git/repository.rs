@@ -60,6 +60,18 @@ impl Git for RealGit {
     }
 }
 
+/// The files, there or not, of which one changes whenever the index, the last commit or its history does.
+pub fn state_files(folder: &Path) -> Option<Vec<PathBuf>> {
+    const MAX_SYMBOLIC_REFS: usize = 5;
+    let Folders { own, common } = folder.ancestors().find_map(Folders::of)?;
+
+    let named_by =
+        |file: &PathBuf| Some(common.join(RealFiles.read_text(file).ok()?.0.strip_prefix("ref:")?.trim()));
+    let head = std::iter::successors(Some(own.join("HEAD")), named_by).take(MAX_SYMBOLIC_REFS + 1);
+    let shared = ["packed-refs", "reftable", "shallow", "refs/replace"].map(|name| common.join(name));
+    Some(head.chain(shared).chain([own.join("index"), own.join("reftable")]).collect())
+}
+
 /// Where git keeps a work tree's own state, and what all work trees of the repository share.
 struct Folders {
     own: PathBuf,
