@@ -18,7 +18,7 @@ use dashmap::{DashMap, DashSet};
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use ignores::Ignores;
-use syntax::text::decode::Encoding;
+use syntax::text::decode::{Encoding, decode, is_binary};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +86,20 @@ impl Disk {
             Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
             None => self.files.read_text(&self.root.join(file)),
         }
+    }
+
+    /// [`Disk::read`] for a file that may well be no text. Of such a one, only the start is read.
+    pub fn text(&self, file: &WorkspacePath) -> Option<String> {
+        const START: usize = 64 << 10;
+
+        if !self.assumed.contains_key(file) {
+            let full = Some(self.root.join(file)).filter(|full| self.files.is_file(full))?;
+            let start = self.files.read_start(&full, START).ok()?;
+            if start.len() < START || is_binary(&start) {
+                return decode(&start).map(|(text, _)| text);
+            }
+        }
+        self.read(file).ok().map(|(text, _)| text)
     }
 
     /// Answers are kept until [`Disk::forget`].

@@ -24,6 +24,7 @@ pub mod readers;
 pub mod references;
 mod reports;
 pub mod script_calls;
+mod script_mentions;
 pub mod scripts;
 pub mod shared_scripts;
 pub mod similarity;

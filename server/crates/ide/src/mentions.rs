@@ -10,7 +10,7 @@ use analysis::index::references::Followed;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, accents, pattern};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, accents, path, pattern};
 
 /// A reference that leads somewhere.
 pub struct Mention {
@@ -62,7 +62,9 @@ pub fn everywhere(
         let document = index.id(file).and_then(|id| index.document(id));
         let is_searched = match document {
             Some(document) => document.kind != Kind::LockFile,
-            None => !is_media(file) && !is_record(file) && index.settings.baseline.as_ref() != Some(file),
+            None => {
+                !path::is_media(file) && !is_record(file) && index.settings.baseline.as_ref() != Some(file)
+            }
         };
         let text = is_searched.then(|| workspace.text_at_real_path(file).ok())??;
 
@@ -102,14 +104,6 @@ fn is_record(file: &WorkspacePath) -> bool {
     // Directly under `skills`, such a word is a skill's name.
     let mut folders = file.parent().ancestors().filter(|above| above.parent().file_name() != "skills");
     name.is_match(file.file_name()) || folders.any(|above| folder.is_match(above.file_name()))
-}
-
-/// These are not worth opening to learn that they are no text.
-fn is_media(file: &WorkspacePath) -> bool {
-    pattern!(
-        r"(?i-u)\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|xz|mp[34]|mov|wav|[ot]tf|woff2?|(?:doc|ppt|xls)x)$"
-    )
-    .is_match(file)
 }
 
 fn lines_with(text: &str, words: &[&str]) -> Vec<Span> {

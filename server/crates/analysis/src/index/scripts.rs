@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::groups::Scripts;
 use super::key::Topic;
+use super::script_mentions::Mentions;
 use super::{FileId, View};
 use crate::disk::Presence;
 use crate::facts::{Kind, scripts, test_files};
@@ -28,7 +29,7 @@ impl<'a> View<'a> {
 
         // This gets its folder watched, even one that discovery passes over.
         self.index.disk.probe(&real);
-        self.index.buffers.get(&real).cloned().or_else(|| Some(self.index.disk.read(file).ok()?.0.into()))
+        self.index.buffers.get(&real).cloned().or_else(|| Some(self.index.disk.text(file)?.into()))
     }
 
     /// The first few hundred files in a skill's folder.
@@ -130,9 +131,10 @@ impl<'a> Scripts<'a> {
         while let Some(file) = queue.pop().filter(|_| !unreached.is_empty()) {
             let text = self.text(file)?;
             let text = composed(&text);
+            let (mentions, is_code) = (Mentions::of(&text), !is_document(file));
             queue.extend(unreached.extract_if(.., |script| {
                 *script != file
-                    && mentions(&text, &composed(script.below(folder).unwrap_or(script)), !is_document(file))
+                    && mentions.include(&composed(script.below(folder).unwrap_or(script)), is_code)
             }));
         }
         Some(())
@@ -175,38 +177,4 @@ pub(super) fn is_entry(file: &str) -> bool {
     let is_implied =
         pattern!(r"^(?:__\w+__|conftest|setup)\.py$|\.config\.|example").is_match(path::file_name(file));
     is_placed && !is_sample && !is_implied && test_files::role(file).is_none()
-}
-
-pub(super) fn mentions(text: &str, script: &str, is_code: bool) -> bool {
-    let name = path::file_name(script);
-    let stem = name.split('.').next().unwrap_or(name);
-    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    let is_named = text.match_indices(stem).any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + stem.len()..]);
-
-        // In prose, a plain word such as `run` is the script only with its extension or its folder.
-        let is_marked = text[at..].starts_with(name) && name != stem
-            || before.ends_with(['/', '.', '`'])
-            || before.ends_with("import ")
-            || before.ends_with("from ");
-
-        !before.ends_with(is_part)
-            && !after.starts_with(is_part)
-            && (is_code || is_marked || stem.contains(['_', '-']))
-    });
-
-    // `scripts/check_*.py`, `scripts/<name>.sh` and a package's `index.js` stand for it too.
-    let covers = |found: regex::Captures| {
-        let lead = found[1].rsplit_once("scripts/").map_or(&found[1], |(_, lead)| lead);
-        script.strip_prefix("scripts/").unwrap_or(script).starts_with(lead)
-            || (!lead.is_empty() && name.starts_with(lead))
-    };
-
-    let patterns = pattern!(r"(scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)");
-    let holder = path::file_name(path::parent(script));
-    let is_swept = !holder.is_empty() && text.contains(&format!("{holder}/*"));
-    is_named
-        || is_swept
-        || patterns.captures_iter(text).any(covers)
-        || (stem == "index" && text.contains(path::file_name(path::parent(script))))
 }

@@ -1,16 +1,22 @@
 //! The `scripts/` folder beside a catalog, which its skills share, and what leads to each script in it.
 
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+
 use super::groups::Scripts;
 use super::key::Topic;
 use super::references::Location;
-use super::scripts::{MAX_FILES, is_entry, mentions};
+use super::script_mentions::Mentions;
+use super::scripts::{MAX_FILES, is_entry};
 use super::{FileId, catalog};
 use crate::cues;
 use crate::facts::references::sources;
 use crate::facts::scripts::{self, ANY_STEM, stem_of};
 use crate::facts::{Kind, test_files};
 use crate::hosts;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// A name that so many files use is taken to be reached.
 const MAX_MENTIONS: usize = 50;
@@ -57,8 +63,22 @@ impl<'a> Scripts<'a> {
 
         let files: Vec<&WorkspacePath> =
             self.index.files_within(&folder).take(MAX_FILES).map(|file| &**file).collect();
-        let is_run = |file: &&WorkspacePath| scripts::is_script(file) && !test_files::is_test(file);
-        if files.len() == MAX_FILES { Vec::new() } else { files.into_iter().filter(is_run).collect() }
+        if files.len() == MAX_FILES {
+            Vec::new()
+        } else {
+            files.into_iter().filter(|it| is_run(it)).collect()
+        }
+    }
+
+    /// Whether none of the scripts of `home/scripts/` comes before this one.
+    pub fn is_first_shared(&self, home: &WorkspacePath, script: &WorkspacePath) -> bool {
+        let folder = home.child("scripts");
+        self.read(Topic::Listing, &*folder);
+        self.index
+            .files_within(&folder)
+            .take(MAX_FILES)
+            .find(|it| is_run(it))
+            .is_some_and(|it| **it == *script)
     }
 
     /// Nothing, unless the skills use the folder.
@@ -70,7 +90,10 @@ impl<'a> Scripts<'a> {
         let mut all = self.shared_files(home);
         all.retain(|file| self.at(file).is_some());
 
-        let callers = Vec::from_iter(all.iter().map(|script| self.callers_of_shared(script, home)));
+        let texts = self.texts_with_patterns();
+        let patterns = Vec::from_iter(texts.iter().map(|(file, text)| (*file, Mentions::of(text))));
+        let callers =
+            Vec::from_iter(all.iter().map(|script| self.callers_of_shared(script, home, &patterns)));
         callers.iter().flatten().find(|&&file| self.owner(file).is_some())?;
 
         let is_an_agents = |&file: &FileId| {
@@ -94,9 +117,12 @@ impl<'a> Scripts<'a> {
         queue.extend(resolvers.chain(instructions).chain(directives).map(|file| self.path(file)));
         self.follow_mentions(queue, &mut left, home)?;
 
-        let others = if left.is_empty() { Vec::new() } else { self.other_callers(home, &left)? };
-        let is_automatic = |file: &&WorkspacePath| cues::paths::RUNS_BY_ITSELF.is_match(file);
-        self.follow_mentions(others.iter().copied().filter(is_automatic).collect(), &mut left, home)?;
+        // The rest of the project is read as late as possible, and only while a script is left to find.
+        let others = if left.is_empty() { Vec::new() } else { self.other_files(home)? };
+        let (automatic, others) =
+            others.into_iter().partition(|file| cues::paths::RUNS_BY_ITSELF.is_match(file));
+        let sought = left.clone();
+        self.follow_mentions(self.naming(automatic, &sought), &mut left, home)?;
 
         let reached =
             Vec::from_iter(all.iter().filter(|script| !left.contains(script)).filter_map(|it| self.at(it)));
@@ -110,17 +136,16 @@ impl<'a> Scripts<'a> {
         let mut queue = having(&|_| true);
         queue.extend(left.iter().filter(|file| !is_entry(file.below(home).unwrap_or(file))));
         left.retain(|script| !queue.contains(script));
-        self.follow_mentions([queue, others].concat(), &mut left, home)?;
+        self.follow_mentions(queue, &mut left, home)?;
+        if !left.is_empty() {
+            self.follow_mentions(self.naming(others, &sought), &mut left, home)?;
+        }
 
         Some(SharedScripts { reached, dark: left.into_iter().filter_map(|file| self.at(file)).collect() })
     }
 
-    /// The files that the index does not read, and that name one of the scripts. `None` if there are too many.
-    fn other_callers(
-        &self,
-        home: &WorkspacePath,
-        scripts: &[&WorkspacePath],
-    ) -> Option<Vec<&'a WorkspacePath>> {
+    /// The files that the index does not read, other than tests and media. `None` if there are too many.
+    fn other_files(&self, home: &WorkspacePath) -> Option<Vec<&'a WorkspacePath>> {
         self.read(Topic::Listing, home);
         let files = self.index.files_within(home).map(|file| &**file);
         let is_other =
@@ -129,15 +154,46 @@ impl<'a> Scripts<'a> {
         let mut files: Vec<&WorkspacePath> = files.filter(is_other).take(MAX_OTHERS + 1).collect();
         (files.len() <= MAX_OTHERS).then_some(())?;
 
-        let names_one = |text: &str| scripts.iter().any(|script| text.contains(script.file_name()));
-        files.retain(|file| {
-            !test_files::is_test(file) && self.text(file).is_some_and(|text| names_one(&text))
-        });
+        files.retain(|file| !path::is_media(file) && !test_files::is_test(file));
         Some(files)
     }
 
+    /// Those of the files that hold the name of one of the scripts.
+    fn naming(
+        &self,
+        mut files: Vec<&'a WorkspacePath>,
+        scripts: &[&WorkspacePath],
+    ) -> Vec<&'a WorkspacePath> {
+        let names = Vec::from_iter(scripts.iter().map(|script| Finder::new(script.file_name())));
+        let names_one = |text: &str| names.iter().any(|name| name.find(text.as_bytes()).is_some());
+
+        // Where a link leads costs more to learn than the text, and matters only to a buffer or a later check.
+        if !self.is_recording() && self.index.buffers.is_empty() {
+            let disk = &self.index.disk;
+            files = files
+                .into_par_iter()
+                .filter(|file| disk.text(file).is_some_and(|it| names_one(&it)))
+                .collect();
+        }
+
+        files.retain(|file| self.text(file).is_some_and(|text| names_one(&text)));
+        files
+    }
+
+    /// The files with a pattern such as `scripts/*.py`. In a skill with scripts of its own, it means those.
+    fn texts_with_patterns(&self) -> Vec<(FileId, Arc<str>)> {
+        let files = self.subjects(Topic::ScriptMentions, ANY_STEM).take(MAX_MENTIONS);
+        let files = files.filter(|&file| self.owner(file).is_none_or(|skill| self.entries(skill).is_empty()));
+        files.filter_map(|file| Some((file, self.text(self.path(file))?))).collect()
+    }
+
     /// The files that name a script, other than tests and its fellows. A skill with a script of that name means its own.
-    fn callers_of_shared(&self, script: &WorkspacePath, home: &WorkspacePath) -> Vec<FileId> {
+    fn callers_of_shared(
+        &self,
+        script: &WorkspacePath,
+        home: &WorkspacePath,
+        patterns: &[(FileId, Mentions)],
+    ) -> Vec<FileId> {
         let (stem, folder) = (stem_of(script), home.child("scripts"));
         let is_outside = |&file: &FileId| {
             let path = self.path(file);
@@ -150,12 +206,8 @@ impl<'a> Scripts<'a> {
         let by_name =
             by_name.filter(|&(at, file)| at == MAX_MENTIONS || !self.owner(file).is_some_and(has_own));
 
-        let covers = |&file: &FileId| {
-            let inside = script.below(home).unwrap_or(script);
-            self.owner(file).is_none_or(|skill| self.entries(skill).is_empty())
-                && self.text(self.path(file)).is_some_and(|text| mentions(&text, inside, false))
-        };
-        let by_pattern = self.subjects(Topic::ScriptMentions, ANY_STEM).take(MAX_MENTIONS).filter(covers);
+        let inside = script.below(home).unwrap_or(script);
+        let by_pattern = patterns.iter().filter(|(_, it)| it.include(inside, false)).map(|(file, _)| *file);
 
         by_name.map(|(_, file)| file).chain(by_pattern).filter(is_outside).collect()
     }
@@ -171,4 +223,8 @@ impl<'a> Scripts<'a> {
             .map(|root| home.child(root))
             .filter(|catalog| self.members(catalog).next().is_some())
     }
+}
+
+fn is_run(file: &WorkspacePath) -> bool {
+    scripts::is_script(file) && !test_files::is_test(file)
 }

@@ -241,6 +241,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether what is read is noted, so that a change can start the check again.
+    pub(super) fn is_recording(&self) -> bool {
+        self.reads.is_some()
+    }
+
     pub(super) fn read(&self, topic: Topic, subject: impl Subject) {
         if self.reads.is_some() {
             self.key_read(topic, subject);

@@ -130,11 +130,14 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
     }
 
     for (file, calls) in calls {
-        let Some(interface) = view.scripts().interface(&file) else { continue };
+        let lines: Vec<Vec<&str>> =
+            calls.iter().map(|(_, words)| words.iter().map(|it| &*it.0).collect()).collect();
+        let script = view.scripts().code(&file).filter(|script| script.may_refuse(&lines));
+        let Some(interface) = script.and_then(|script| script.interface()) else { continue };
 
         let mut refused = BTreeMap::<_, (Span, Vec<Span>, Option<&str>)>::new();
-        for (call, words) in calls {
-            for refusal in interface.refusals(&words.iter().map(|(word, _)| &**word).collect::<Vec<_>>()) {
+        for (&(call, words), line) in calls.iter().zip(&lines) {
+            for refusal in interface.refusals(line) {
                 let (name, start) = (refusal.name, words[refusal.at].1.start());
                 let (_, places, likely) =
                     refused.entry((name, refusal.after)).or_insert((call, Vec::new(), None));
@@ -221,7 +224,7 @@ fn check_name(cx: &mut Context, skill: FileId, found: &Use, name: &str) -> Optio
         return (is_listed && is_absent).then(|| _ = cx.report(found.span, message).because("no script"));
     };
 
-    let script = view.scripts().code(&file).filter(|it| !it.exports().may_include(name))?;
+    let script = view.scripts().code(&file).filter(|it| !it.may_provide(name))?;
     let likely = near_miss(name, script.exports().functions.iter().map(String::as_str));
     let message = format!(
         "{} does not provide {}, so the agent's call fails. {}",

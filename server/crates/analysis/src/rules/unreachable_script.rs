@@ -54,7 +54,7 @@ fn check(cx: &mut Context) {
 fn check_shared(cx: &mut Context) {
     let (view, file) = (cx.view, cx.view.path(cx.id));
     let Some(home) = view.scripts().home_of_shared(file) else { return };
-    if view.scripts().shared_files(home).first() != Some(&file) {
+    if !view.scripts().is_first_shared(home, file) {
         return;
     }
 

@@ -213,3 +213,29 @@ fn a_command_and_a_page_are_held_to_the_scripts_that_they_call() {
         ],
     );
 }
+
+#[test]
+fn a_shared_script_is_sought_in_each_text_of_the_project_but_not_in_its_pictures() {
+    let long = format!("{}\nscripts/spare.py", "x".repeat(100_000));
+    let wide = Vec::from_iter("\u{feff}scripts/spare.py".encode_utf16().flat_map(u16::to_le_bytes));
+
+    for (file, bytes, is_named) in [
+        ("tools/run.rb", long.as_bytes(), true),
+        ("tools/run.ps1", &wide, true),
+        (".githooks/pre-push", b"scripts/spare.py", true),
+        ("tools/run.bin", b"\0scripts/spare.py", false),
+        ("tools/run.PNG", b"scripts/spare.py", false),
+    ] {
+        let tree = Tree::new(
+            "-- skills/a/ --\n---\nRun `python3 scripts/tides.py`.\n-- scripts/tides.py --\n1\n-- scripts/spare.py --\n1\n",
+        );
+        tree.write(file, bytes);
+
+        for mode in [Mode::Once, Mode::Live] {
+            let workspace = tree.open(mode);
+            let dark = workspace.view().scripts().shared(syntax::text::WorkspacePath::ROOT).dark;
+            assert_eq!(dark.len(), usize::from(!is_named), "{file}");
+            assert_eq!(workspace.findings().len(), dark.len(), "{file}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod exports;
 mod grammar;
 pub mod interface;
+mod outline;
 pub mod shell;
 
 use std::sync::{Arc, OnceLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 pub use exports::Exports;
 use grammar::Parsed;
 use interface::Interface;
+use outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -19,42 +21,59 @@ pub enum Language {
     Shell,
 }
 
-/// Parsed when first asked about, and only once.
+/// Parsed when first asked about, and no further than the question needs.
 pub struct Script {
     language: Language,
     text: Arc<str>,
-    offer: OnceLock<Offer>,
-}
-
-struct Offer {
-    exports: Exports,
-    interface: Option<Arc<Interface>>,
+    exports: OnceLock<Exports>,
+    interface: OnceLock<Option<Arc<Interface>>>,
+    outline: OnceLock<Option<Outline>>,
 }
 
 impl Script {
     pub fn new(language: Language, text: Arc<str>) -> Self {
-        Script { language, text, offer: OnceLock::new() }
+        Script {
+            language,
+            text,
+            exports: OnceLock::new(),
+            interface: OnceLock::new(),
+            outline: OnceLock::new(),
+        }
     }
 
     pub fn exports(&self) -> &Exports {
-        &self.offer().exports
+        self.exports.get_or_init(|| Exports::read(self.language, self.parse().as_ref()))
     }
 
     /// `None` unless the script has one parser, and it is understood.
     pub fn interface(&self) -> Option<Arc<Interface>> {
-        Interface::may_be_in(self.language, &self.text).then(|| self.offer().interface.clone())?
+        let read = || {
+            let parsed = Interface::may_be_in(self.language, &self.text).then(|| self.parse())?;
+            Interface::read(self.language, parsed.filter(Parsed::is_whole)?.root()).map(Arc::new)
+        };
+        self.interface.get_or_init(read).clone()
     }
 
-    fn offer(&self) -> &Offer {
-        self.offer.get_or_init(|| {
-            let parsed = Parsed::new(self.language, &self.text);
-            let whole =
-                parsed.as_ref().filter(|it| it.is_whole() && Interface::may_be_in(self.language, &self.text));
-            Offer {
-                exports: Exports::read(self.language, parsed.as_ref()),
-                interface: whole.and_then(|it| Interface::read(self.language, it.root())).map(Arc::new),
-            }
-        })
+    /// As [`Exports::may_include`], which the outline can often answer.
+    pub fn may_provide(&self, name: &str) -> bool {
+        self.outline().is_some_and(|it| it.exports().may_include(name)) || self.exports().may_include(name)
+    }
+
+    /// False if the script is sure to take each of the calls. Only [`Script::interface`] tells what it refuses.
+    pub fn may_refuse(&self, calls: &[Vec<&str>]) -> bool {
+        let refuses = |it: &Interface| calls.iter().any(|words| !it.refusals(words).is_empty());
+        Interface::may_be_in(self.language, &self.text)
+            && self.outline().is_none_or(|it| it.interface().is_some_and(refuses))
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        self.outline
+            .get_or_init(|| (self.language == Language::Python).then(|| Outline::of(&self.text))?)
+            .as_ref()
+    }
+
+    fn parse(&self) -> Option<Parsed> {
+        Parsed::new(self.language, &self.text)
     }
 }
 

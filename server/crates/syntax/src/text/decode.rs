@@ -17,6 +17,10 @@ pub enum Encoding {
 
 /// The text without its byte order mark, or `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
+    if is_binary(bytes) {
+        return None;
+    }
+
     let (text, codec, is_lossy) = UTF_8.decode(bytes);
 
     let encoding = match () {
@@ -25,7 +29,15 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
         _ if text.len() < bytes.len() => Encoding::Utf8Bom,
         _ => Encoding::Utf8,
     };
-    memchr::memchr(0, text.as_bytes()).is_none().then(|| (text.into_owned(), encoding))
+    Some((text.into_owned(), encoding))
+}
+
+/// Whether a file that starts with these bytes holds a NUL character.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] | [0xfe, 0xff, rest @ ..] => rest.chunks(2).any(|unit| unit == [0, 0]),
+        _ => memchr::memchr(0, bytes).is_some(),
+    }
 }
 
 /// Whether some of a text was lost in reading, so that it cannot be compared with another.

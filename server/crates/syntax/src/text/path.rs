@@ -68,3 +68,9 @@ pub fn for_link(file: &str) -> String {
     let escape = |c: char| if "% ()|#?<>".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };
     file.chars().map(escape).collect()
 }
+
+/// Pictures, sounds, fonts and archives, which are not worth opening to learn that they are no text.
+pub fn is_media(file: &str) -> bool {
+    const MEDIA: &str = "png jpg jpeg gif webp avif ico icns pdf zip gz xz mp3 mp4 mov webm wav otf ttf woff woff2 docx pptx xlsx";
+    extension(file).is_some_and(|it| MEDIA.split(' ').any(|known| it.eq_ignore_ascii_case(known)))
+}

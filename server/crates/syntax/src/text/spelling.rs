@@ -4,11 +4,20 @@
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let allowed = if word.len() >= 10 { 2 } else { 1 };
     let word = folded(word);
+    let (letters, mut other) = (Vec::from_iter(word.chars()), Vec::new());
+
+    let distance = |candidate: &'a str| {
+        other.clear();
+        match candidate.is_ascii() {
+            true => other.extend(candidate.bytes().map(|it| dashed(it.to_ascii_lowercase().into()))),
+            false => other.extend(folded(candidate).chars()),
+        }
+        Some((slips(&letters, &other, allowed)?, candidate))
+    };
     let mut near: Vec<(usize, &str)> = candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&word, &folded(candidate)), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter_map(distance)
         .collect();
 
     near.sort_unstable();
@@ -19,6 +28,20 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     }
 }
 
+/// How many letters must be added, dropped, changed or swapped to make one word of the other, if `allowed` will do.
+fn slips(one: &[char], other: &[char], allowed: usize) -> Option<usize> {
+    let same = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let (one, other) = (&one[same..], &other[same..]);
+    if one.is_empty() || other.is_empty() {
+        return Some(one.len() + other.len()).filter(|&rest| rest <= allowed);
+    }
+
+    let allowed = allowed.checked_sub(1)?;
+    let is_swapped = one.get(1) == other.first() && one.first() == other.get(1);
+    let steps = [(1, 1), (1, 0), (0, 1)].into_iter().chain(is_swapped.then_some((2, 2)));
+    steps.filter_map(|(a, b)| slips(&one[a..], &other[b..], allowed)).min().map(|rest| rest + 1)
+}
+
 /// The closest candidate, however far.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = folded(&word[..word.floor_char_boundary(200)]);
@@ -27,5 +50,30 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 fn folded(word: &str) -> String {
-    word.to_lowercase().replace(['_', ' '], "-")
+    word.to_lowercase().chars().map(dashed).collect()
+}
+
+fn dashed(c: char) -> char {
+    if matches!(c, '_' | ' ') { '-' } else { c }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn slips_are_the_edit_distance() {
+        // Each word of up to five letters, out of three.
+        let word = |number: usize| -> Vec<char> {
+            let rests = std::iter::successors(Some(number), |rest| Some(rest.checked_sub(1)? / 3));
+            rests.take_while(|&rest| rest > 0).map(|rest| ['a', 'b', 'é'][rest % 3]).collect()
+        };
+
+        for (one, other) in (0..364).flat_map(|a| (0..=a).map(move |b| (word(a), word(b)))) {
+            let distance = strsim::osa_distance(&String::from_iter(&one), &String::from_iter(&other));
+            assert_eq!(
+                super::slips(&one, &other, 2),
+                (distance <= 2).then_some(distance),
+                "{one:?} {other:?}"
+            );
+        }
+    }
 }

@@ -5,7 +5,7 @@ use tree_sitter::{Parser, Tree};
 use super::Language;
 use crate::text::{Span, one_line, pattern, without_bom};
 
-const MAX_BYTES: usize = 512 * 1024;
+pub(super) const MAX_BYTES: usize = 512 * 1024;
 
 /// Finding a node's parent takes a walk down from the root.
 const MAX_DEPTH: usize = 200;
@@ -63,7 +63,8 @@ impl Parsed {
 fn is_shallow(tree: &Tree) -> bool {
     let (mut cursor, mut depth) = (tree.walk(), 0);
     while depth <= MAX_DEPTH {
-        if cursor.goto_first_child() {
+        // A node has no more levels below it than nodes.
+        if depth + cursor.node().descendant_count() > MAX_DEPTH && cursor.goto_first_child() {
             depth += 1;
             continue;
         }
@@ -149,12 +150,30 @@ impl<'a> Node<'a> {
 
     /// This node and those below it that are of one of the kinds, in source order.
     pub fn all(self, kinds: &[&str]) -> Vec<Self> {
+        self.all_within(kinds, |_| true)
+    }
+
+    /// Those of [`Node::all`] in which a word starts. The rest of the tree is not walked.
+    pub fn all_with(self, word: &str, kinds: &[&str]) -> Vec<Self> {
+        let places = memchr::memmem::find_iter(self.text().as_bytes(), word);
+        let places: Vec<usize> = places.map(|at| self.node.start_byte() + at).collect();
+        self.all_within(kinds, |node| {
+            let start = node.start_byte();
+            places.get(places.partition_point(|&at| at < start)).is_some_and(|&at| at < node.end_byte())
+        })
+    }
+
+    fn all_within(self, kinds: &[&str], enters: impl Fn(tree_sitter::Node) -> bool) -> Vec<Self> {
         let (mut cursor, mut found) = (self.node.walk(), Vec::new());
         loop {
             let node = cursor.node();
-            found.extend((node.is_named() && kinds.contains(&node.kind())).then_some(Node { node, ..self }));
-            if cursor.goto_first_child() {
-                continue;
+            if enters(node) {
+                found.extend(
+                    (node.is_named() && kinds.contains(&node.kind())).then_some(Node { node, ..self }),
+                );
+                if cursor.goto_first_child() {
+                    continue;
+                }
             }
 
             while !cursor.goto_next_sibling() {

@@ -69,9 +69,16 @@ impl Interface {
     /// A quick test, which spares most scripts from being parsed.
     pub(super) fn may_be_in(language: Language, text: &str) -> bool {
         match language {
-            Language::Python => pattern!(r"ArgumentParser|(?:import|from) (?:click|typer)").is_match(text),
-            Language::Shell => text.contains("esac"),
-            _ => pattern!(r"parseArgs|commander|yargs").is_match(text),
+            Language::Python if text.contains("ArgumentParser") => text.contains("parse_args"),
+            Language::Python => ["import click", "from click", "import typer", "from typer"]
+                .iter()
+                .any(|it| text.contains(it)),
+            Language::Shell => text.contains("esac") && text.contains("exit"),
+            _ => {
+                let imports =
+                    |module: &str| ['"', '\''].iter().any(|quote| text.contains(&format!("{module}{quote}")));
+                imports("commander") || imports("yargs") || (text.contains("parseArgs") && imports("util"))
+            }
         }
     }
 
@@ -168,6 +175,7 @@ fn reads_argv_itself(root: Node) -> bool {
             || parent.parent().is_some_and(|call| call.callee() == "len")
             || (parent.text() == "sys.argv[1:]" && ["main", "parse_args"].contains(&call))
     };
-    root.text().contains("sys.argv")
-        && root.all(&["attribute"]).into_iter().any(|it| it.text() == "sys.argv" && !is_harmless(it))
+    root.all_with("sys.argv", &["attribute"])
+        .into_iter()
+        .any(|it| it.text() == "sys.argv" && !is_harmless(it))
 }

@@ -23,7 +23,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(root: Node) -> Option<Vec<Command>> {
-    let calls = root.all(&["call"]);
+    let calls = root.all_with("parse_", &["call"]);
     let parsers =
         calls.iter().filter(|it| it.callee().starts_with("parse_") && it.callee().ends_with("_args"));
     let parse = *only(parsers.filter(|it| it.receiver().is_some() && !is_given_a_list(**it)))?;
@@ -31,8 +31,11 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
 
     // A list that is worked on first may no longer be the command line.
     let is_untouched = |list: Node| {
-        let uses =
-            home.unwrap_or(root).all(&["identifier"]).into_iter().filter(|it| it.text() == list.text());
+        let uses = home
+            .unwrap_or(root)
+            .all_with(list.text(), &["identifier"])
+            .into_iter()
+            .filter(|it| it.text() == list.text());
         list.text() == "sys.argv[1:]"
             || (home.is_some_and(|it| it.text_of("parameters").contains(list.text())) && uses.count() <= 3)
     };
@@ -40,7 +43,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
         return None;
     }
 
-    let functions = root.all(&["function_definition"]).into_iter();
+    let functions = root.all_with("def", &["function_definition"]).into_iter();
     let functions = functions.filter(|it| it.ancestors().all(|around| around.kind() != "class_definition"));
     let functions = functions.map(|it| (it.text_of("name"), it)).collect();
     let (mut reader, mut scope) = (Reader { functions, ..Reader::default() }, Scope::new());
@@ -52,6 +55,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
         reader.follow(home.field("body")?, &mut scope)?;
     }
 
+    let calls = root.all_with("add_", &["call"]);
     let mut additions = calls.iter().filter(|it| ["add_argument", "add_parser"].contains(&it.callee()));
     let first = reader.parsed.filter(|_| additions.all(|it| reader.followed.contains(&it.id())))?;
     let mut commands = reader.commands;

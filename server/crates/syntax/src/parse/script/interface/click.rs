@@ -16,7 +16,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     }
 
     let mut functions = Vec::new();
-    for decorated in root.all(&["decorated_definition"]) {
+    for decorated in root.all_with("@", &["decorated_definition"]) {
         let decorators = decorated.children().into_iter().filter(|it| it.kind() == "decorator");
         let decorators: Vec<Node> = decorators.flat_map(Node::children).collect();
         let is_maker = |it: &&Node| pattern!(r"^(?:\w+\.)?(?:command|group|callback)\b").is_match(it.text());
@@ -76,7 +76,7 @@ impl<'a> Function<'a> {
 /// Code elsewhere may add to a group that it is handed.
 fn is_passed_on(root: Node, name: &str) -> bool {
     let is_it = |it: &Node| it.field("value").unwrap_or(*it).text() == name;
-    let mut lists = root.all(&["argument_list"]).into_iter();
+    let mut lists = root.all_with(name, &["argument_list"]).into_iter();
     lists.any(|list| {
         list.children().iter().any(is_it) && list.parent().is_some_and(|call| !JOINS.contains(&call.callee()))
     })

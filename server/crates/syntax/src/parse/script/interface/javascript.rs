@@ -25,7 +25,10 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     } else if modules.iter().any(|it| ["yargs", "yargs/yargs"].contains(it)) {
         super::yargs::read(&calls)
     } else if modules.iter().any(|it| ["util", "node:util"].contains(it)) {
-        let is_own = root.all(&["function_declaration"]).iter().any(|it| it.text_of("name") == "parseArgs");
+        let is_own = root
+            .all_with("parseArgs", &["function_declaration"])
+            .iter()
+            .any(|it| it.text_of("name") == "parseArgs");
         parse_args(root, *only(calls.iter().filter(|it| it.callee() == "parseArgs" && !is_own))?)
     } else {
         None
@@ -92,8 +95,11 @@ pub(super) fn chain(start: Node) -> Vec<Node> {
 }
 
 fn commander(root: Node, calls: &[Node]) -> Option<Vec<Command>> {
-    let made: Vec<Node> =
-        root.all(&["new_expression"]).into_iter().filter(|it| it.callee() == "Command").collect();
+    let made: Vec<Node> = root
+        .all_with("Command", &["new_expression"])
+        .into_iter()
+        .filter(|it| it.callee() == "Command")
+        .collect();
     let mut held: HashMap<&str, usize> = made.is_empty().then_some(("program", 0)).into_iter().collect();
     let (mut commands, mut options, mut is_parsed) = (vec![Command::default()], 0, false);
 

@@ -25,7 +25,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
         };
         commands.iter().any(|it| it.text() == call && is_sure(it))
     };
-    let cases = root.all(&["case_statement"]).into_iter().filter(reads_words);
+    let cases = root.all_with("esac", &["case_statement"]).into_iter().filter(reads_words);
     let (case, source) = only(cases.filter_map(|case| Some((case, source_of(case)?))))?;
 
     // Under a condition, it may be the parser of only some calls.
