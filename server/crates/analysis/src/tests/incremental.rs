@@ -48,8 +48,13 @@ fn verdicts(workspace: &Workspace) -> BTreeMap<String, Vec<String>> {
     workspace.index().documents().map(of_file).collect()
 }
 
+/// Each step of a session takes a cold check, which is slow in a debug build. `tests/run` asks for more sessions.
+fn sessions() -> u32 {
+    std::env::var("SKILLSIGHT_TEST_SESSIONS").map_or(6, |count| count.parse().expect("a number of sessions"))
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: sessions(), rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn edits_end_where_a_cold_check_does(steps in prop::collection::vec(step(), 1..30), has_hosts: bool) {
