@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::io;
 use std::pin::Pin;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Sender, SyncSender};
 use std::task::{Context, Poll};
 
 use futures::channel::mpsc::{Receiver, channel};
@@ -25,11 +25,16 @@ const UNSENT_MESSAGES: usize = 64;
 const READ_AHEAD_BYTES: usize = 4 << 20;
 /// Roughly what even the shortest message takes once it is parsed.
 const MESSAGE_OVERHEAD_BYTES: usize = 1 << 10;
+/// Parsed messages that tower-lsp has yet to take.
+const UNCLAIMED_MESSAGES: usize = 16;
+/// tower-lsp takes only bytes, and would parse a message again. So it reads this in the place of each one.
+const TICKET: &[u8] = b"Content-Length: 33\r\n\r\n{\"jsonrpc\":\"2.0\",\"method\":\"next\"}";
 
 pub fn serve() -> anyhow::Result<ExitCode> {
     let (outgoing, to_client) = channel(UNSENT_MESSAGES);
     let (inbox, messages) = mpsc::channel();
-    let (repaired, input) = tokio::io::duplex(1 << 16);
+    let (tickets, input) = tokio::io::duplex(1 << 16);
+    let (parsed, unclaimed) = mpsc::sync_channel(UNCLAIMED_MESSAGES);
     let peer = Peer::new(outgoing);
     let server = Server::new(peer.clone(), inbox.clone());
     std::thread::Builder::new()
@@ -38,8 +43,10 @@ pub fn serve() -> anyhow::Result<ExitCode> {
         .spawn(move || server.run(&messages))?;
 
     let markers = inbox.clone();
-    std::thread::Builder::new().name("stdin".into()).spawn(move || read_stdin(repaired, &peer, &markers))?;
-    let service = Forwarder { inbox, is_shut_down: false };
+    std::thread::Builder::new()
+        .name("stdin".into())
+        .spawn(move || read_stdin(tickets, &parsed, &peer, &markers))?;
+    let service = Forwarder { unclaimed, inbox, is_shut_down: false };
     let transport = tower_lsp::Server::new(input, Output(tokio::io::stdout()), Outgoing(to_client))
         .concurrency_level(PENDING_REQUESTS);
     tokio::runtime::Builder::new_current_thread().build()?.block_on(transport.serve(service));
@@ -55,7 +62,7 @@ pub fn wait_for_server(inbox: &Sender<Message>) {
     _ = futures::executor::block_on(reached);
 }
 
-fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) {
+fn read_stdin(mut tickets: DuplexStream, parsed: &SyncSender<Request>, peer: &Peer, inbox: &Sender<Message>) {
     let mut ahead = 0;
     let mut stdin = std::io::stdin().lock();
     while let Some(body) = framing::next_body(&mut stdin) {
@@ -65,12 +72,11 @@ fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) 
         }
 
         ahead += body.len() + MESSAGE_OVERHEAD_BYTES;
-        match framing::parse(&body)
-            .map(|request| request.and_then(|request| serde_json::to_string(&request).ok()))
-        {
-            Ok(Some(body)) => {
-                let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-                if futures::executor::block_on(repaired.write_all(framed.as_bytes())).is_err() {
+        match framing::parse(&body) {
+            Ok(Some(request)) => {
+                if parsed.send(request).is_err()
+                    || futures::executor::block_on(tickets.write_all(TICKET)).is_err()
+                {
                     return;
                 }
             }
@@ -81,7 +87,7 @@ fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) 
         }
     }
 
-    drop(repaired);
+    drop(tickets);
 
     // Replies to a client that has stopped reading would keep the process alive for ever.
     std::thread::sleep(std::time::Duration::from_secs(5));
@@ -90,6 +96,8 @@ fn read_stdin(mut repaired: DuplexStream, peer: &Peer, inbox: &Sender<Message>) 
 
 /// Enqueues each message before any await, which is what keeps edits in order.
 struct Forwarder {
+    /// Each is here before its ticket is.
+    unclaimed: mpsc::Receiver<Request>,
     inbox: Sender<Message>,
     is_shut_down: bool,
 }
@@ -103,7 +111,8 @@ impl tower_service::Service<Request> for Forwarder {
         Poll::Ready(Ok(()))
     }
 
-    fn call(&mut self, request: Request) -> Self::Future {
+    fn call(&mut self, _ticket: Request) -> Self::Future {
+        let Ok(request) = self.unclaimed.try_recv() else { return futures::future::ok(None).boxed() };
         let (method, id, params) = request.into_parts();
         if method == "exit" {
             std::process::exit(i32::from(!self.is_shut_down));
