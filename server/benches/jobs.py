@@ -1,5 +1,6 @@
 """The parts whose work could grow faster than the tree. Each runs at a usual size and at ten times that."""
 
+import hashlib
 import tempfile
 import time
 from pathlib import Path
@@ -68,6 +69,58 @@ def fixes(bench: Bench) -> None:
                 report(repeated(editor, "codeAction", actions_at(at), "quickfix"))
 
 
+def word(number: int) -> str:
+    """A made-up word. No two are a slip of the keyboard apart."""
+    return "".join(chr(ord("a") + byte % 26) for byte in hashlib.sha256(str(number).encode()).digest()[:12])
+
+
+def skill(root: Path, name: str, head: str = "", body: str = "") -> None:
+    write(root / "skills" / name / "SKILL.md", f"---\nname: {name}\ndescription: Handles {name} matters.\n{head}---\n{body}")
+
+
+def orphans(root: Path, count: int) -> Tree:
+    """Four skills have a route for each that has none. The resolver has many sections to choose from."""
+    rows = ""
+    for n in range(count * 5):
+        skill(root, word(n), f"triggers: [do {word(n)}]\n")
+        rows += f"\n## Part {n}\n\n| Trigger | Skill |\n|---|---|\n" * (n % 50 == 0)
+        rows += f'| "do {word(n)}" | `skills/{word(n)}/SKILL.md` |\n' * (n % 5 != 0)
+
+    write(root / RESOLVER, rows)
+    return Tree(root, {"orphan-skill": count})
+
+
+def anchors(root: Path, count: int) -> Tree:
+    skill(root, "guide", body="".join(f"## {word(n)}\n\nSee [this](#{word(n)}s).\n\n" for n in range(count)))
+    return Tree(root, {"dead-anchor": 1})
+
+
+def paths(root: Path, count: int) -> Tree:
+    for n in range(count):
+        write(root / f"skills/guide/references/{word(n)}.md", "A note.\n")
+
+    skill(root, "guide", body="".join(f"See [this](references/{word(n)}s.md).\n\n" for n in range(count)))
+    return Tree(root, {"missing-file": count})
+
+
+def bulk(bench: Bench) -> None:
+    for count in (100, 1000):
+        for make, what in ((orphans, "orphans"), (anchors, "dead anchors in a file"), (paths, "misspelt paths in a file")):
+            with tempfile.TemporaryDirectory() as scratch, bench.attempt(f"--unsafe-fixes --diff, {count:,} {what}") as report:
+                Path(scratch, ".git").mkdir()
+                subject = make(Path(scratch).resolve(), count)
+                report(timed([bench.binary, "check", "--unsafe-fixes", "--diff"], subject, bench.limit))
+
+    for count in (400, 4000):
+        with tempfile.TemporaryDirectory() as scratch, bench.attempt(f"code actions, {count:,} triggers") as report:
+            root = Path(scratch).resolve()
+            (root / ".git").mkdir()
+            skill(root, "guide", "triggers:\n" + "".join(f"  - show {word(n)}\n" for n in range(count)))
+            with bench.editor(Tree(root, {})) as editor:
+                at = place(editor, "skills/guide/SKILL.md", "name")
+                report(repeated(editor, "codeAction", actions_at(at), "title"))
+
+
 def cases(bench: Bench) -> None:
     for count in sizes(bench):
         subject, size = tree("fixtures-spread", count, count * 3), f"{count:,} skills, {count * 3:,} cases"
@@ -102,4 +155,4 @@ def requests(bench: Bench) -> None:
                 bench.row(f"{what}, {count:,} skills", repeated(editor, method, params, wanted))
 
 
-PARTS = {part.__name__: part for part in (fixes, cases, requests)}
+PARTS = {part.__name__: part for part in (fixes, bulk, cases, requests)}

@@ -80,6 +80,7 @@ use crate::routing::verdict::{self, Verdict};
 pub use crate::rule_id::RuleId;
 use crate::settings::Severity;
 use context::Context;
+pub use context::MAX_RELATED;
 pub use context::{Finding, FixHint};
 pub use faults::{Fault, Place};
 use syntax::text::Span;

@@ -1,5 +1,6 @@
 //! Turns a finding's hint, or a request, into edits. Whoever asked for them applies them.
 
+mod anchors;
 mod baseline;
 pub mod bulk;
 mod conflicts;

@@ -125,6 +125,12 @@ impl<'a> Referrer<'_, 'a> {
         self.stored().map_or(Vec::new(), |references| self.follow_paths(references))
     }
 
+    /// The mentions of one path, given without a leading `./`.
+    pub fn followed_mentions_of(&self, plain: &str) -> Vec<Followed<'a>> {
+        self.stored()
+            .map_or(Vec::new(), |references| self.follow_some_paths(references, |it| it.plain() == plain))
+    }
+
     pub fn followed_names(&self) -> Vec<Followed<'a>> {
         self.stored().map_or(Vec::new(), |references| self.follow_names(references))
     }

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::edit::{Conversion, Operation, edited};
 use super::rename::RenameError;
-use super::{Fix, Safety, is_ever_automatic, offers, route};
-use analysis::rules::{Finding, FixHint};
+use super::{Fix, Offer, Safety, anchors, is_ever_automatic, offers, route};
+use analysis::rules::{Finding, FixHint, RuleId};
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -62,13 +62,12 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
             workspace.findings().into_iter().filter(|finding| (policy.is_wanted)(workspace, finding));
         let (orphans, others): (Vec<_>, Vec<_>) =
             findings.partition(|finding| matches!(finding.fix_hint, Some(FixHint::AddRoute)));
-        let mut next = |findings: Vec<&Finding>| {
-            let mut fixes = best_fixes(workspace, findings, policy.up_to);
+        let mut next = |mut fixes: Vec<Fix>| {
             fixes.retain(|fix| !plan.has_done(fix) && plan.allows(fix, policy));
             compatible(fixes)
         };
 
-        let mut fixes = next(others);
+        let mut fixes = next(best_fixes(workspace, others, policy.up_to));
 
         // Routes come last: a repaired key or row may reach the skill, or hold its triggers. Orphans at
         // info level are in a catalog that the resolver was never meant to list.
@@ -86,8 +85,11 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
                     .into_iter()
                     .all(|phrase| taken.insert((view.catalog_of(skill), phrase)))
             };
+            let skills =
+                worded.into_iter().filter_map(|orphan| orphan.skill).filter(|&skill| is_first(skill));
+            let routes = route::for_orphans(workspace, skills).into_iter();
             fixes =
-                next(worded.into_iter().filter(|orphan| orphan.skill.is_some_and(&mut is_first)).collect());
+                next(routes.filter_map(|fix| Offer::from(fix).spread(workspace)?.build(workspace)).collect());
 
             plan.unrouted = wordless.into_iter().map(|orphan| view.path(orphan.file).into()).collect();
         }
@@ -129,16 +131,16 @@ pub fn safe_edits(workspace: &Workspace, file: &WorkspacePath) -> Vec<Operation>
 
 fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> Vec<Fix> {
     let best = |finding: &Finding| {
-        // No route is ever a safe fix.
-        let is_route = matches!(finding.fix_hint, Some(FixHint::AddRoute));
-        if !is_ever_automatic(finding) || (is_route && up_to == Safety::Safe) {
+        // Routes are written together, and none is a safe fix.
+        if !is_ever_automatic(finding) || matches!(finding.fix_hint, Some(FixHint::AddRoute)) {
             return None;
         }
-        offers(workspace, finding)
-            .into_iter()
-            .next()
-            .filter(|offer| offer.safety() <= up_to)?
-            .build(workspace)
+
+        let offers = match finding.rule.id {
+            RuleId::DeadAnchor if up_to > Safety::Safe => anchors::respell_leading(workspace, finding),
+            _ => offers(workspace, finding),
+        };
+        offers.into_iter().next().filter(|offer| offer.safety() <= up_to)?.build(workspace)
     };
     findings.into_par_iter().filter_map(best).collect()
 }

@@ -8,12 +8,9 @@ use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path, pattern};
 
 pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     let (referrer, plain) = (site.view.referrer(site.finding.file), written.trim_start_matches("./"));
-    let all = referrer.followed_paths();
-    let mentions: Vec<&Reference> = all
-        .iter()
-        .filter(|it| it.is_missing() && it.reference.plain() == plain)
-        .map(|it| &*it.reference)
-        .collect();
+    let all = referrer.followed_mentions_of(plain);
+    let mentions: Vec<&Reference> =
+        all.iter().filter(|it| it.is_missing()).map(|it| &*it.reference).collect();
     let Some(&first) = mentions.iter().find(|mention| mention.span == site.finding.span) else {
         return Vec::new();
     };

@@ -6,6 +6,9 @@ mod markdown;
 mod placement;
 pub mod planned;
 mod target;
+mod vocabulary;
+
+use rustc_hash::FxHashMap;
 
 use super::edit::Operation;
 use super::offer::{Offer, Rest};
@@ -18,6 +21,8 @@ use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use entry::Entry;
+use markdown::Tables;
+use placement::Placement;
 use syntax::text::phrase::normalize;
 use syntax::text::{Span, WorkspacePath, counted, excerpt, pattern};
 
@@ -26,6 +31,7 @@ struct Place<'a> {
     view: &'a View<'a>,
     resolver: &'a Document,
     text: &'a str,
+    tables: &'a Tables<'a>,
     group: &'a Group,
     /// With the outcomes of its targets. An empty table has none.
     model: Option<(&'a Route, &'a [Outcome])>,
@@ -63,6 +69,18 @@ pub fn for_orphan(workspace: &Workspace, skill: FileId) -> Option<Fix> {
     })
 }
 
+/// The routes of those skills that have words of their own, in order.
+pub(super) fn for_orphans(workspace: &Workspace, skills: impl Iterator<Item = FileId>) -> Vec<Fix> {
+    let view = workspace.view();
+    let worded = skills.filter_map(|skill| {
+        let mut entry = Entry::of(&view, skill)?;
+        entry.find_words(&view, skill).then_some((skill, entry))
+    });
+
+    let worded: Vec<_> = worded.collect();
+    write_all(workspace, &Vec::from_iter(worded.iter().map(|(skill, entry)| (*skill, entry))), None)
+}
+
 /// For a skill that is being added, and must not start out unrouted. With no `triggers`, the route takes the
 /// skill's own words, or at worst the start of its description.
 pub fn add(workspace: &Workspace, skill: FileId, triggers: &[String]) -> Option<Fix> {
@@ -95,23 +113,51 @@ fn entry_with<'a>(view: &View<'a>, skill: FileId, triggers: &[String]) -> Option
 }
 
 fn write(workspace: &Workspace, skill: FileId, entry: &Entry, always_on: Option<&str>) -> Option<Fix> {
-    let view = workspace.view();
+    write_all(workspace, &[(skill, entry)], always_on).pop()
+}
 
-    // No route can name such a path.
-    if entry.skill.path.contains(['\n', '\r']) {
-        return None;
+/// Each catalog's groups are weighed once, and each resolver is parsed once, however many routes they get.
+fn write_all(workspace: &Workspace, entries: &[(FileId, &Entry)], always_on: Option<&str>) -> Vec<Fix> {
+    let view = workspace.view();
+    let mut placements = FxHashMap::default();
+    let mut by_resolver: FxHashMap<FileId, Vec<_>> = FxHashMap::default();
+    let mut fixes = Vec::from_iter(entries.iter().map(|_| None));
+
+    for (at, &(skill, entry)) in entries.iter().enumerate() {
+        // No route can name such a path.
+        if entry.skill.path.contains(['\n', '\r']) {
+            continue;
+        }
+
+        let catalog = view.catalog_of(skill);
+        let placement =
+            placements.entry(catalog).or_insert_with(|| Placement::new(&view, catalog, always_on.is_some()));
+        match placement.choose(&view, skill) {
+            Some((id, group, model)) => by_resolver.entry(id).or_default().push((at, group, model)),
+            None => fixes[at] = add_section(workspace, skill, entry, always_on.unwrap_or("Skills")),
+        }
     }
 
-    let Some((id, group, model)) = placement::choose(&view, skill, always_on.is_some()) else {
-        return add_section(workspace, skill, entry, always_on.unwrap_or("Skills"));
-    };
+    for (id, chosen) in by_resolver {
+        let Some(resolver) = view.document(id) else { continue };
+        let Some(source) = workspace.source(&resolver.path) else { continue };
+        let prose = syntax::parse::markdown::scan(&source.text, 0).prose(&source.text, 0);
+        let tables = Tables::of(&prose);
 
-    let resolver = view.document(id)?;
-    let source = workspace.source(&resolver.path)?;
-    let place = Place { view: &view, resolver, text: &source.text, group, model };
+        for (at, group, model) in chosen {
+            let place = Place { view: &view, resolver, text: &source.text, tables: &tables, group, model };
+            fixes[at] = write_at(&place, entries[at].1);
+        }
+    }
+
+    fixes.into_iter().flatten().collect()
+}
+
+fn write_at(place: &Place, entry: &Entry) -> Option<Fix> {
+    let Place { resolver, group, model, .. } = *place;
     let (span, text) = match group.dialect {
-        Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(&place, entry),
-        _ => markdown::write(&place, entry),
+        Dialect::YamlList | Dialect::YamlMap | Dialect::SkillRules => data::write(place, entry),
+        _ => markdown::write(place, entry),
     }?;
 
     let section = if group.heading.is_empty() {
@@ -121,7 +167,7 @@ fn write(workspace: &Workspace, skill: FileId, entry: &Entry, always_on: Option<
     };
 
     let title = format!("Add {} to the resolver{section}", entry.skill.folder_name);
-    let edit = Operation::edit(&resolver.path, &source.text, span, &text);
+    let edit = Operation::edit(&resolver.path, place.text, span, &text);
 
     // The first entry of a list, and one with a number, depend on what is there before them.
     let is_numbered = pattern!(r"^[\s>]*\d+[.)] |\|\s*\d+\s*\|").is_match(&text);

@@ -1,5 +1,7 @@
 //! "Scaffold tests": gives the templates what the index knows of a skill.
 
+use rustc_hash::FxHashSet;
+
 use super::edit::Operation;
 use super::{Fix, Safety};
 use crate::scaffold::{Subject, missing_tests};
@@ -26,9 +28,11 @@ pub(super) fn with_subject<T>(
     let view = workspace.view();
     let (document, skill) = view.skill(id).filter(|(document, _)| !document.is_outside())?;
     let mut triggers: Vec<String> = Vec::new();
+    let mut taken = FxHashSet::default();
 
     for (_, trigger) in view.triggers().of(id).into_iter().filter(|(_, trigger)| !trigger.origin.is_loose()) {
-        if !triggers.iter().any(|taken| *normalize(taken) == *trigger.normal) {
+        if !taken.contains(&*trigger.normal) {
+            taken.insert(normalize(&trigger.text));
             triggers.push(trigger.text.to_string());
         }
     }

@@ -316,6 +316,22 @@ fn bulk_fixing_reaches_every_copy_and_leaves_choices_alone() {
 }
 
 #[test]
+fn dead_anchors_are_fixed_together_up_to_the_first_that_is_no_slip() {
+    let page = |end: &str| {
+        let sections = (0..150).map(|n| format!("## Berth {n} fees\n\n[Fees](#berth-{n}-fees{end})\n\n"));
+        format!(
+            "{}[A](#elsewhere) [B](#berth-149-fees{end}) [C](#berth-7-feesx)\n",
+            String::from_iter(sections)
+        )
+    };
+
+    let tree = Tree::new(&format!("-- skills/a/ --\n---\n{}", page("s")));
+    let policy = Policy { up_to: Safety::Unsafe, is_wanted: &|_, _| true, is_restorable: &|_| true };
+    let plan = bulk::plan(&mut tree.open(Mode::Live), &policy);
+    assert_eq!(plan.files[WorkspacePath::new(SKILL)].after, tree.read(SKILL).replace(&page("s"), &page("")));
+}
+
+#[test]
 fn a_fix_that_would_do_more_than_it_says_is_not_applied() {
     for keys in [
         &b"name: a\ndescription: \"Plans\"\nsome stray line"[..],

@@ -8,7 +8,7 @@ use crate::facts::resolver::lists::item_text;
 use syntax::parse::markdown;
 use syntax::text::lines::line_at;
 use syntax::text::spelling::{near_miss, nearest};
-use syntax::text::{path, pattern};
+use syntax::text::{Span, path, pattern};
 
 /// Each page is read from the disk.
 const MAX_PAGES: usize = 50;
@@ -22,16 +22,50 @@ impl<'a> Referrer<'_, 'a> {
     }
 
     pub(super) fn follow_anchors<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
-        let mut anchors: Vec<&Reference> =
-            references.all.iter().filter(|it| it.form == Form::Anchor).collect();
-        anchors.sort_by_key(|anchor| (&anchor.qualifier, anchor.span));
+        let follow = |links: &[&'r Reference]| {
+            let mut guesses = 0..MAX_GUESSES;
+            self.follow_into_page(links, |part, known| guesses.next().and_then(|_| guess(part, known)))
+        };
 
-        let pages = anchors.chunk_by(|a, b| a.qualifier == b.qualifier).take(MAX_PAGES);
-        pages.flat_map(|links| self.follow_into_page(links).unwrap_or_default()).collect()
+        let anchors = by_page(references);
+        anchors
+            .chunk_by(|a, b| a.qualifier == b.qualifier)
+            .take(MAX_PAGES)
+            .filter_map(follow)
+            .flatten()
+            .collect()
+    }
+
+    /// The dead links into the page that the one at `span` leads to. Each has the heading that it is a slip for,
+    /// up to the first that is none.
+    pub fn anchor_slips(&self, span: Span) -> Vec<(Span, Option<Box<str>>)> {
+        let anchors = self.stored().map_or(Vec::new(), by_page);
+        let mut pages = anchors.chunk_by(|a, b| a.qualifier == b.qualifier);
+        let Some(links) = pages.find(|links| links.iter().any(|link| link.span == span)) else {
+            return Vec::new();
+        };
+
+        let mut are_slips = true;
+        let followed = self.follow_into_page(links, |part, known| {
+            let slip = are_slips.then(|| near_miss(part, known.iter().map(String::as_str)))?;
+            are_slips = slip.is_some();
+            Some(Evidence::NearHeading(slip?.into(), true))
+        });
+
+        let dead = followed.into_iter().flatten().filter_map(|link| match link.verdict {
+            Verdict::Missing(Evidence::NearHeading(anchor, _)) => Some((link.reference.span, Some(anchor))),
+            Verdict::Missing(_) => Some((link.reference.span, None)),
+            _ => None,
+        });
+        dead.collect()
     }
 
     /// `None` if the page is not there, which its own reference says.
-    fn follow_into_page<'r>(&self, links: &[&'r Reference]) -> Option<Vec<Followed<'r>>> {
+    fn follow_into_page<'r>(
+        &self,
+        links: &[&'r Reference],
+        mut guess: impl FnMut(&str, &[String]) -> Option<Evidence>,
+    ) -> Option<Vec<Followed<'r>>> {
         let page = match &links[0].qualifier {
             Some(written) => self.view.as_stored(&self.file.parent().join(written)?).into_owned(),
             None => self.file.to_owned(),
@@ -50,20 +84,23 @@ impl<'a> Referrer<'_, 'a> {
             && page == *self.file
             && (2 * dead.len() > links.len() || !dead.iter().all(is_in_contents));
 
-        let mut guesses = 0..MAX_GUESSES;
         let follow = |link: &&'r Reference| {
             let verdict = match is_dead(link) {
                 false => Verdict::Found(Target::Heading),
                 true if self.owner().is_none() => Verdict::Unknown(Doubt::Project),
                 true if is_copied => Verdict::Unknown(Doubt::CopiedPage),
-                true => Verdict::Missing(
-                    guesses.next().and_then(|_| guess(&link.text, &known)).unwrap_or(Evidence::Form),
-                ),
+                true => Verdict::Missing(guess(&link.text, &known).unwrap_or(Evidence::Form)),
             };
             Followed::new(link, verdict)
         };
         Some(links.iter().map(follow).collect())
     }
+}
+
+fn by_page(references: &References) -> Vec<&Reference> {
+    let mut anchors: Vec<&Reference> = references.all.iter().filter(|it| it.form == Form::Anchor).collect();
+    anchors.sort_by_key(|anchor| (&anchor.qualifier, anchor.span));
+    anchors
 }
 
 fn guess(part: &str, known: &[String]) -> Option<Evidence> {

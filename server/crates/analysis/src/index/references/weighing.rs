@@ -1,5 +1,7 @@
 //! Whether a path that leads nowhere was meant to lead somewhere: the evidence in the tree, against the wording.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
@@ -12,14 +14,26 @@ use syntax::text::pattern;
 /// How many of a page's links show whether it was written for this tree.
 const SAMPLED_LINKS: usize = 40;
 
-/// A file's paths, each with where it leads.
-type Located<'r> = [(&'r Reference, Location)];
+/// A file's paths, each with where it leads, once that has been asked.
+type Located<'r> = [(&'r Reference, OnceCell<Location>)];
 
 impl Referrer<'_, '_> {
     pub(super) fn follow_paths<'r>(&self, references: &'r References) -> Vec<Followed<'r>> {
-        let all: Vec<_> = references.paths().map(|reference| (reference, self.locate(reference))).collect();
+        self.follow_some_paths(references, |_| true)
+    }
+
+    /// `is_wanted` must treat all mentions of one path alike.
+    pub(super) fn follow_some_paths<'r>(
+        &self,
+        references: &'r References,
+        is_wanted: impl Fn(&Reference) -> bool,
+    ) -> Vec<Followed<'r>> {
+        let all: Vec<_> = references.paths().map(|reference| (reference, OnceCell::new())).collect();
+        let wanted = all.iter().filter(|(reference, _)| is_wanted(reference));
+        let wanted: Vec<_> = wanted.map(|path| (path.0, self.location(path))).collect();
+
         let is_absent = |location: &Location| matches!(location, Location::Absent | Location::OtherCase(_));
-        let excuses: Vec<_> = all
+        let excuses: Vec<_> = wanted
             .iter()
             .map(|(reference, location)| is_absent(location).then(|| self.excuse(reference))?)
             .collect();
@@ -27,11 +41,11 @@ impl Referrer<'_, '_> {
         // What the skill makes or tests for is not there until the skill is used, on whichever line it is read.
         let is_made =
             |excuse: &Excuse| !excuse.is_vague && matches!(excuse.ground, Ground::Written | Ground::Tested);
-        let made = all.iter().zip(&excuses).filter(|(_, excuse)| excuse.as_ref().is_some_and(is_made));
+        let made = wanted.iter().zip(&excuses).filter(|(_, excuse)| excuse.as_ref().is_some_and(is_made));
         let made: FxHashSet<&str> = made.map(|((reference, _), _)| reference.plain()).collect();
 
-        let follow = |((reference, location), excuse): (&(&'r Reference, Location), Option<Excuse>)| {
-            let verdict = match (location.clone(), excuse) {
+        let follow = |((reference, location), excuse): (&(&'r Reference, &Location), Option<Excuse>)| {
+            let verdict = match ((*location).clone(), excuse) {
                 (Location::At { base, file }, _) => Verdict::Found(Target::Path { base, file }),
                 (Location::Unknown(doubt), _) => Verdict::Unknown(doubt),
                 (_, Some(excuse)) if !excuse.is_vague => Verdict::Excused(excuse),
@@ -41,7 +55,11 @@ impl Referrer<'_, '_> {
             };
             Followed::new(reference, self.with_history(reference, verdict))
         };
-        all.iter().zip(excuses).map(follow).collect()
+        wanted.iter().zip(excuses).map(follow).collect()
+    }
+
+    fn location<'p>(&self, (reference, location): &'p (&Reference, OnceCell<Location>)) -> &'p Location {
+        location.get_or_init(|| self.locate(reference))
     }
 
     fn weigh(&self, reference: &Reference, excuse: Option<Excuse>, is_made: bool, all: &Located) -> Verdict {
@@ -100,8 +118,8 @@ impl Referrer<'_, '_> {
 
         let from = all.partition_point(|(other, _)| other.span.start() < list.start());
         let mut listed = all[from..].iter().take_while(|(other, _)| other.span.start() < list.end());
-        listed.any(|(other, location)| {
-            matches!(location, Location::At { base: from, .. } if Some(&**from) == base)
+        listed.any(|path @ (other, _)| {
+            matches!(self.location(path), Location::At { base: from, .. } if Some(&**from) == base)
                 && other.form == reference.form
                 && top_folder(other) == top
         })
@@ -126,7 +144,7 @@ impl Referrer<'_, '_> {
                 let is_ours = top_folder(reference).is_none_or(|top| {
                     top == ".." || has_folder(top) || view.exists(&self.file.parent().child(top))
                 });
-                if is_ours && !most_links_lead_somewhere(all) {
+                if is_ours && !self.most_links_lead_somewhere(all) {
                     return Some(Doubt::CopiedPage);
                 }
                 is_ours
@@ -137,6 +155,14 @@ impl Referrer<'_, '_> {
             _ => true,
         };
         (!is_meant).then_some(Doubt::Project)
+    }
+
+    /// A page that was copied from some product's manual brings along links that were never meant to work here.
+    fn most_links_lead_somewhere(&self, all: &Located) -> bool {
+        let links = all.iter().filter(|(link, _)| link.form == Form::Link).take(SAMPLED_LINKS);
+        let (absent, others): (Vec<_>, Vec<_>) =
+            links.partition(|path| *self.location(path) == Location::Absent);
+        absent.len() <= others.len()
     }
 
     /// Such a skill is full of paths that are only illustrations.
@@ -163,11 +189,4 @@ fn is_built(reference: &Reference) -> bool {
     pattern!(r"^(?:outputs?|out|build|te?mp|reports?)/|(?:^|/)(?:dist|node_modules|\.?venv)/|^scripts/(?:build|out)/")
         .is_match(reference.plain())
         || (reference.form == Form::Hook && pattern!(r"(?:^|/)(?:vendor|target|[._]?build|out|obj|\.tox|\.bin)/").is_match(reference.plain()))
-}
-
-/// A page that was copied from some product's manual brings along links that were never meant to work here.
-fn most_links_lead_somewhere(all: &Located) -> bool {
-    let links = all.iter().filter(|(link, _)| link.form == Form::Link).take(SAMPLED_LINKS);
-    let (absent, others): (Vec<_>, Vec<_>) = links.partition(|(_, location)| *location == Location::Absent);
-    absent.len() <= others.len()
 }

@@ -5,9 +5,26 @@ use super::{Entry, Place};
 use analysis::cues;
 use analysis::facts::resolver::columns::{self, Column};
 use analysis::facts::resolver::{Dialect, Route, lists, sections};
-use syntax::parse::{markdown, table};
+use syntax::parse::table;
 use syntax::text::lines::{line_end, line_start, lines};
 use syntax::text::{Span, WorkspacePath, pattern, phrase};
+
+/// A resolver's tables, in order.
+pub(super) struct Tables<'a> {
+    prose: &'a str,
+    /// Each with its columns and their widths.
+    all: Vec<(table::Table<'a>, Vec<Column>, Vec<usize>)>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn of(prose: &'a str) -> Tables<'a> {
+        let all = table::tables(prose).into_iter().filter_map(|table| {
+            let (columns, widths) = (columns::layout(&table)?.columns, aligned_widths(&table));
+            Some((table, columns, widths))
+        });
+        Tables { prose, all: all.collect() }
+    }
+}
 
 /// The place to insert at, and the text.
 pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
@@ -49,19 +66,18 @@ pub(super) fn new_table(entries: &[Entry], resolver_folder: &WorkspacePath) -> S
 }
 
 fn row(place: &Place, entry: &Entry) -> Option<String> {
-    let prose = markdown::scan(place.text, 0).prose(place.text, 0);
-    let table =
-        table::tables(&prose).into_iter().find(|table| table.span(&prose).end() == place.group.span.end())?;
-    let layout = columns::layout(&table)?;
-    let model = place
-        .model
-        .and_then(|(route, _)| table.rows.iter().find(|row| Span::of(row.line, &prose) == route.span));
+    let Tables { prose, all } = place.tables;
+    let at = all.binary_search_by_key(&place.group.span.end(), |(table, ..)| table.span(prose).end()).ok()?;
+    let (table, columns, widths) = &all[at];
+    let model = place.model.and_then(|(route, _)| {
+        let at = table.rows.binary_search_by_key(&route.span, |row| Span::of(row.line, prose)).ok()?;
+        Some(&table.rows[at])
+    });
 
     let like = model.unwrap_or(&table.header);
-    let widths = aligned_widths(&table);
     let mut cells = Vec::new();
 
-    for (position, column) in layout.columns.iter().enumerate() {
+    for (position, column) in columns.iter().enumerate() {
         let cell = match column {
             Column::Trigger => phrases(entry, table.column(position), ", "),
             Column::Regex => regex(entry),
@@ -73,8 +89,7 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
                 table.column(position).last(),
             ),
             Column::Target => {
-                let written =
-                    model.and_then(|row| row.cells.get(position)).map(|cell| Span::of(cell, &prose));
+                let written = model.and_then(|row| row.cells.get(position)).map(|cell| Span::of(cell, prose));
                 written
                     .and_then(|cell| place.target_like(cell, entry))
                     .unwrap_or_else(|| place.plain_target(entry))
@@ -84,8 +99,8 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
     }
 
     let gap = if like.line.contains(" |") { " " } else { "" };
-    let start = Span::of(like.line, &prose).start();
-    let prefix = place.text[line_start(&prose, start)..start].trim_start_matches('\u{feff}');
+    let start = Span::of(like.line, prose).start();
+    let prefix = place.text[line_start(prose, start)..start].trim_start_matches('\u{feff}');
     let open = if like.line.starts_with('|') { format!("|{gap}") } else { String::new() };
     let close = if like.line.ends_with('|') { format!("{gap}|") } else { String::new() };
     Some(format!("{prefix}{open}{}{close}", cells.join(&format!("{gap}|{gap}"))).trim_end().to_owned())

@@ -1,13 +1,11 @@
 //! Picks the table or list whose skills are most like the new one.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::vocabulary::Vocabulary;
 use analysis::cues;
 use analysis::facts::resolver::{Dialect, Group, Route};
 use analysis::index::link::Outcome;
 use analysis::index::{FileId, View};
 use syntax::text::WorkspacePath;
-use syntax::text::phrase::normalize;
 
 type Model<'a> = Option<(&'a Route, &'a [Outcome])>;
 
@@ -19,31 +17,45 @@ struct Candidate<'a> {
     model: Model<'a>,
     members: Vec<FileId>,
     has_triggers: bool,
+    is_catch_all: bool,
 }
 
-pub(super) fn choose<'a>(
-    view: &View<'a>,
-    skill: FileId,
-    always_on: bool,
-) -> Option<(FileId, &'a Group, Model<'a>)> {
-    let catalog = view.catalog_of(skill);
-    let resolvers = view.routes().resolvers_of(catalog).into_iter().enumerate();
-    let candidates = resolvers.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog));
-    let candidates: Vec<Candidate> = candidates.filter(|candidate| is_open(candidate, always_on)).collect();
-    let fitness = |candidate: &Candidate| {
-        (candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
-    };
+/// Where a route goes: the resolver, its group, and the route to imitate.
+pub(super) type Choice<'a> = (FileId, &'a Group, Model<'a>);
 
-    let best = candidates.iter().map(fitness).max()?;
-    let fit: Vec<&Candidate> = candidates.iter().filter(|candidate| fitness(candidate) == best).collect();
-    let scores = if fit.len() > 1 { similarity(view, skill, &fit) } else { vec![0.0] };
-    let is_catch_all = |candidate: &Candidate| cues::routes::MISCELLANY.is_match(&candidate.group.heading);
-    let (chosen, _) = fit.into_iter().zip(scores).max_by(|(a, one), (b, other)| {
-        one.total_cmp(other)
-            .then(is_catch_all(a).cmp(&is_catch_all(b)))
-            .then(a.members.len().cmp(&b.members.len()))
-    })?;
-    Some((chosen.resolver, chosen.group, chosen.model))
+/// The groups that are fittest for a catalog's new routes. It is worked out once for all of them.
+pub(super) struct Placement<'a> {
+    fit: Vec<Candidate<'a>>,
+    /// Empty unless there is a choice to make.
+    vocabulary: Vocabulary,
+}
+
+impl<'a> Placement<'a> {
+    pub fn new(view: &View<'a>, catalog: &WorkspacePath, always_on: bool) -> Placement<'a> {
+        let resolvers = view.routes().resolvers_of(catalog).into_iter().enumerate();
+        let candidates = resolvers.flat_map(|(rank, id)| candidates_in(view, id, rank, catalog));
+        let mut fit: Vec<Candidate> = candidates.filter(|candidate| is_open(candidate, always_on)).collect();
+        let fitness = |candidate: &Candidate| {
+            (candidate.has_triggers, candidate.model.is_some(), std::cmp::Reverse(candidate.rank))
+        };
+
+        let best = fit.iter().map(fitness).max();
+        fit.retain(|candidate| Some(fitness(candidate)) == best);
+
+        let groups = fit.iter().map(|candidate| (&*candidate.group.heading, &*candidate.members));
+        let vocabulary = if fit.len() > 1 { Vocabulary::new(view, groups) } else { Vocabulary::default() };
+        Placement { fit, vocabulary }
+    }
+
+    pub fn choose(&self, view: &View, skill: FileId) -> Option<Choice<'a>> {
+        let scores = if self.fit.len() > 1 { self.vocabulary.similarity(view, skill) } else { vec![0.0] };
+        let (chosen, _) = self.fit.iter().zip(scores).max_by(|(a, one), (b, other)| {
+            one.total_cmp(other)
+                .then(a.is_catch_all.cmp(&b.is_catch_all))
+                .then(a.members.len().cmp(&b.members.len()))
+        })?;
+        Some((chosen.resolver, chosen.group, chosen.model))
+    }
 }
 
 fn candidates_in<'a>(
@@ -66,6 +78,7 @@ fn candidates_in<'a>(
         model: None,
         members: Vec::new(),
         has_triggers: group.declares_routing,
+        is_catch_all: cues::routes::MISCELLANY.is_match(&group.heading),
     };
 
     let mut candidates: Vec<Candidate> = resolver.groups.iter().map(blank).collect();
@@ -104,57 +117,4 @@ fn is_open(candidate: &Candidate, always_on: bool) -> bool {
 
     let is_gate = cues::routes::FOR_EVERY_REQUEST.is_match(&group.heading);
     is_fit && group.always_on == always_on && (always_on || !is_gate) && !is_commentary
-}
-
-/// For each group: the rare words that the skill shares with its heading and its three nearest members.
-fn similarity(view: &View, skill: FileId, candidates: &[&Candidate]) -> Vec<f64> {
-    let own = words_of(view, skill);
-    let mut shared: FxHashMap<FileId, Vec<&str>> = FxHashMap::default();
-    let mut spread: FxHashMap<&str, usize> = FxHashMap::default();
-
-    for &member in candidates.iter().flat_map(|candidate| &candidate.members) {
-        shared.entry(member).or_insert_with(|| {
-            let mut common: Vec<&str> =
-                words_of(view, member).iter().filter_map(|word| Some(own.get(word)?.as_str())).collect();
-            common.sort_unstable();
-            common.iter().for_each(|word| *spread.entry(word).or_default() += 1);
-            common
-        });
-    }
-
-    let weight =
-        |word: &str| ((shared.len() + 1) as f64 / spread.get(word).copied().unwrap_or(1) as f64).ln().powi(2);
-    let score = |candidate: &&Candidate| {
-        let members: FxHashSet<&FileId> = candidate.members.iter().collect();
-        let mut scores: Vec<f64> =
-            members.into_iter().map(|member| shared[member].iter().map(|word| weight(word)).sum()).collect();
-        scores.sort_by(|a, b| b.total_cmp(a));
-        let heading: f64 =
-            words(&candidate.group.heading).filter(|word| own.contains(word)).map(|word| weight(&word)).sum();
-        heading + scores.iter().zip([1.0, 0.5, 0.25]).map(|(score, share)| score * share).sum::<f64>()
-    };
-    candidates.iter().map(score).collect()
-}
-
-fn words_of(view: &View, id: FileId) -> FxHashSet<String> {
-    let Some((document, skill)) = view.skill(id) else { return FxHashSet::default() };
-    let folders = document.folder().below(document.catalog()).unwrap_or("");
-    let triggers = skill.triggers.iter().map(|trigger| &*trigger.normal);
-    [folders, skill.description()].into_iter().chain(triggers).flat_map(words).collect()
-}
-
-/// Cut to five characters, which is stemming enough to choose a section.
-fn words(text: &str) -> impl Iterator<Item = String> + use<> {
-    let normal = normalize(text);
-    let is_filler = |word: &&str| {
-        word.is_ascii()
-            && (word.len() < 3
-                || "the and for use when with that this from you".split(' ').any(|filler| filler == *word))
-    };
-
-    let stems = normal
-        .split(' ')
-        .filter(|word| !is_filler(word))
-        .map(|word| word.trim_end_matches('s').chars().take(5).collect());
-    stems.collect::<Vec<String>>().into_iter()
 }
