@@ -11,7 +11,7 @@ use analysis::index::FileId;
 use analysis::rules::Finding;
 use analysis::settings::Severity;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, counted, pattern, secrets, without_line_breaks};
+use syntax::text::{Captures, Span, counted, pattern, secrets, without_line_breaks};
 
 const MAX_RELATED_SHOWN: usize = 3;
 /// An excerpt costs as much as its line up to the finding, and one line can hold thousands of findings.
@@ -73,7 +73,7 @@ pub fn harmless(text: &str) -> String {
 
 /// JSON lets these stand raw in a string. Other output has lost them to [`harmless`] by now.
 pub fn escape_for_json(text: &str) -> Cow<'_, str> {
-    pattern!(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]").replace_all(text, |found: &regex::Captures| {
+    pattern!(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]").rewrite(text, |found: &Captures| {
         found[0].chars().map(|c| format!("\\u{:04x}", u32::from(c))).collect::<String>()
     })
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Id, Request};
 
-use syntax::text::pattern;
+use syntax::text::{Captures, pattern};
 
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 const MAX_BODY_BYTES: u64 = 128 << 20;
@@ -52,8 +52,8 @@ pub fn parse(body: &[u8]) -> serde_json::Result<Option<Request>> {
 /// Half an emoji becomes U+FFFD, which is one UTF-16 unit too, so columns still agree.
 fn without_lone_surrogates(json: &str) -> String {
     let escapes = pattern!(r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})");
-    let repair = |found: &regex::Captures| {
+    let repair = |found: &Captures| {
         if found.get(1).is_some() { r"\ufffd".to_owned() } else { found[0].to_owned() }
     };
-    escapes.replace_all(json, repair).into_owned()
+    escapes.rewrite(json, repair).into_owned()
 }

@@ -20,8 +20,7 @@ macro_rules! define_cues {
     ($($(#[$about:meta])* $name:ident = $pattern:literal, as in $example:literal;)*) => {
         $(
             $(#[$about])*
-            pub static $name: std::sync::LazyLock<regex::Regex> =
-                std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
+            pub static $name: syntax::text::Pattern = syntax::text::Pattern::new($pattern);
         )*
 
         #[test]

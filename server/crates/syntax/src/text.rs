@@ -6,6 +6,7 @@ pub mod commands;
 pub mod decode;
 pub mod lines;
 pub mod path;
+mod patterns;
 pub mod phrase;
 pub mod secrets;
 pub mod spelling;
@@ -15,6 +16,7 @@ mod workspace_path;
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub use patterns::{Captures, Match, Pattern};
 pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
 
 /// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
@@ -53,6 +55,7 @@ impl Span {
     }
 
     /// Empty when the span does not fit, as happens if a file changes between two reads.
+    #[inline]
     pub fn slice(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or(&text[..0])
     }
@@ -61,6 +64,7 @@ impl Span {
         Self::new(self.start() + by, self.end() + by)
     }
 
+    #[inline]
     pub fn contains(self, offset: usize) -> bool {
         self.range().contains(&offset)
     }
@@ -112,9 +116,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 #[macro_export]
 macro_rules! pattern {
     ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
-        &*PATTERN
+        static PATTERN: $crate::text::Pattern = $crate::text::Pattern::new($source);
+        &PATTERN
     }};
 }
 pub use pattern;

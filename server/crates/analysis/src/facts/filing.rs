@@ -136,9 +136,9 @@ pub fn from_tables(prose: &str) -> FilingRules {
 }
 
 pub fn page_writes(prose: &str, body: &Markdown) -> Vec<PageWrite> {
-    let order = &*cues::filing::ORDER;
-    let negation = &*cues::filing::NEGATION;
-    let working = &*cues::filing::WORKING_FILE;
+    let order = &cues::filing::ORDER;
+    let negation = &cues::filing::NEGATION;
+    let working = &cues::filing::WORKING_FILE;
     let mut writes = Vec::new();
 
     for line in lines(prose).filter(|line| line.contains('/')) {

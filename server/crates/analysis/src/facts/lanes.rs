@@ -1,6 +1,6 @@
 //! What a skill owns: `blocks` in its frontmatter, and the rows of lane matrices.
 
-use regex::Captures;
+use syntax::text::Captures;
 
 use super::resolver::targets::{self, Form};
 use crate::cues;
@@ -39,13 +39,12 @@ impl Lane {
     /// Two lanes that share one of these differ only in number, abbreviation, word order or spelling.
     pub fn likenesses(&self) -> [String; 2] {
         let long = abbreviations::written_out(&self.normal);
-        let american =
-            pattern!(r"(\w{3})our|(\w{3})is(e|ation|ing)").replace_all(&long, |found: &Captures| {
-                found.get(1).map_or_else(
-                    || format!("{}iz{}", &found[2], &found[3]),
-                    |stem| format!("{}or", stem.as_str()),
-                )
-            });
+        let american = pattern!(r"(\w{3})our|(\w{3})is(e|ation|ing)").rewrite(&long, |found: &Captures| {
+            found.get(1).map_or_else(
+                || format!("{}iz{}", &found[2], &found[3]),
+                |stem| format!("{}or", stem.as_str()),
+            )
+        });
 
         let mut stems: Vec<u32> = american.split(' ').map(stem_digest).collect();
         // `staging-to-prod` is not `prod-to-staging`.

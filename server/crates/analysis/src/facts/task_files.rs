@@ -1,6 +1,6 @@
 //! The tasks that a `package.json`, a Makefile or a justfile defines.
 
-use regex::Captures;
+use syntax::text::Captures;
 
 use super::references::Form;
 use syntax::parse::yaml::{self, Node};
@@ -75,7 +75,7 @@ fn scripts(text: &str) -> Option<Defined> {
 
 fn targets(text: &str) -> Defined {
     // Spaces of the same length keep each name in its place.
-    let joined = pattern!(r"\\\r?\n").replace_all(text, |found: &Captures| " ".repeat(found[0].len()));
+    let joined = pattern!(r"\\\r?\n").rewrite(text, |found: &Captures| " ".repeat(found[0].len()));
     let mut defined = Defined::default();
 
     let statements = lines(without_bom(&joined)).filter(|line| !line.starts_with('\t'));

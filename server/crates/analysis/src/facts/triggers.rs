@@ -96,15 +96,15 @@ pub fn unquoted(text: &str) -> &str {
 
 /// A list of short phrases, and not a sentence with commas in it.
 fn is_comma_list(value: &str) -> bool {
-    let sentence = &*cues::descriptions::SENTENCE;
+    let sentence = &cues::descriptions::SENTENCE;
     let (parts, words) = (value.split(SEPARATORS).count(), value.split_whitespace().count());
     words <= parts * 5 && !sentence.is_match(value)
 }
 
 /// The clauses of a description that say what the skill is not for, or point to another skill.
 pub fn exclusions(description: &str) -> Vec<Span> {
-    let cue = &*cues::descriptions::EXCLUSION;
-    let referral = &*cues::descriptions::REFERRAL;
+    let cue = &cues::descriptions::EXCLUSION;
+    let referral = &cues::descriptions::REFERRAL;
     let clause = |sentence: &str| {
         let found = cue.find(sentence).map(|cue| &sentence[cue.start()..]);
         // "For X, see other-skill" excludes X; "Use when X, see notes" does not.

@@ -3,6 +3,7 @@
 use super::context::{Context, code};
 use super::shared_cause;
 use super::{Check, Example, FixHint, Rule, RuleId};
+use crate::facts::references::Reference;
 use crate::facts::skill::Skill;
 use crate::index::references::{Evidence, Verdict};
 use crate::settings::Severity;
@@ -45,9 +46,20 @@ status: deprecated
     check: Check::File(check),
 };
 
+const MAX_NAMESAKES: usize = 64;
+
 fn check(cx: &mut Context) {
     if let Some(skill) = cx.document.skill() {
         check_routes(cx, skill);
+    }
+
+    // Most files name no archived skill, and are spared following their names once more.
+    let may_be_archived = |name: &Reference| {
+        name.qualifier.is_some()
+            || cx.view.named(&name.text).take(MAX_NAMESAKES).any(|id| cx.view.is_archived(id))
+    };
+    if !cx.document.facts.references.names().any(may_be_archived) {
+        return;
     }
 
     let archived = |verdict: &Verdict| match verdict {

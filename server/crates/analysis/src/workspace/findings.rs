@@ -10,6 +10,9 @@ use crate::index::readers::Readers;
 use crate::index::{Changes, FileId, Index, PARALLEL_FROM, View};
 use crate::rules::{self, Finding};
 
+/// A keystroke seldom makes more checks stale, and is spared waking the other threads.
+const CHECKED_ALONE: usize = 12;
+
 #[derive(Default)]
 pub struct Findings {
     /// By the file whose check made them. A skill's check may report in a resolver's row.
@@ -70,7 +73,7 @@ impl Findings {
             (id, rules::check(&view, id), view.take_questions(), view.into_reads())
         };
 
-        let checked: Vec<_> = if stale.len() < PARALLEL_FROM {
+        let checked: Vec<_> = if stale.len() < CHECKED_ALONE {
             stale.iter().map(check).collect()
         } else {
             stale.par_iter().map(check).collect()

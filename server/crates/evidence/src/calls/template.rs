@@ -6,14 +6,14 @@ use std::process::Command;
 use anyhow::Context;
 
 use lifecycle::system::process;
-use syntax::text::{excerpt, pattern};
+use syntax::text::{Captures, excerpt, pattern};
 
 pub fn command(template: &str, values: &[(&str, &str)]) -> anyhow::Result<Command> {
     let words = split(template)?;
-    let fill = |slot: &regex::Captures| {
+    let fill = |slot: &Captures| {
         values.iter().find(|(name, _)| **name == slot[1]).map_or(&slot[0], |(_, value)| value).to_owned()
     };
-    let mut words = words.iter().map(|word| pattern!(r"\{(\w+)\}").replace_all(word, fill).into_owned());
+    let mut words = words.iter().map(|word| pattern!(r"\{(\w+)\}").rewrite(word, fill).into_owned());
 
     let mut command = process::command(&words.next().context("the command is empty")?);
     command.args(words);

@@ -306,7 +306,7 @@ fn identity(part: &Conversation) -> String {
 fn is_complaint(text: &str, answers_a_question: bool) -> bool {
     let opening = &text[..text.floor_char_boundary(300)];
     let swears = cues::conversation::SWEARING.is_match(opening);
-    let corrects = &*cues::conversation::CORRECTION;
+    let corrects = &cues::conversation::CORRECTION;
     let refuses =
         cues::conversation::REFUSAL.is_match(opening) && !cues::conversation::CONTENT.is_match(opening);
     swears

@@ -2,6 +2,7 @@
 
 use analysis::cues;
 use syntax::parse::{frontmatter, markdown};
+use syntax::text::Pattern;
 
 /// Each with what belongs in it.
 pub const REQUIRED: [(&str, &str); 3] = [
@@ -13,7 +14,7 @@ pub const REQUIRED: [(&str, &str); 3] = [
 /// The titles of those that are not there, or have nothing under them.
 pub fn absent(text: &str) -> Vec<&'static str> {
     let body = markdown::scan(text, frontmatter::parse(text).body_start);
-    let spellings = [&*cues::sections::CONTRACT, &*cues::sections::STEPS, &*cues::sections::OUTPUT];
+    let spellings = [&cues::sections::CONTRACT, &cues::sections::STEPS, &cues::sections::OUTPUT];
     let is_filled = |at: usize| {
         let (heading, later) = (&body.headings[at], &body.headings[at + 1..]);
         let end = later
@@ -23,7 +24,7 @@ pub fn absent(text: &str) -> Vec<&'static str> {
         text[heading.title.end()..end].contains(char::is_alphanumeric)
     };
 
-    let is_there = |spelling: &regex::Regex| {
+    let is_there = |spelling: &'static Pattern| {
         (0..body.headings.len())
             .any(|at| spelling.is_match(body.headings[at].title.slice(text)) && is_filled(at))
     };

@@ -55,8 +55,10 @@ impl FileSystem for RealFiles {
             return Err(ReadError::NotRegular);
         }
 
+        // Stopping at its size spares a call that only finds the end. Some systems' own files claim to have none.
+        let wanted = if found.len() == 0 { limit as u64 } else { found.len().min(limit as u64) };
         let mut bytes = Vec::with_capacity(limit.min(found.len() as usize + 1));
-        opened.take(limit as u64).read_to_end(&mut bytes)?;
+        opened.take(wanted).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

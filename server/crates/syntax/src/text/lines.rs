@@ -113,6 +113,7 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset.min(text.len())]).map_or(0, |at| at + 1)
 }
 
+#[inline]
 pub fn line_end(text: &str, offset: usize) -> usize {
     let offset = offset.min(text.len());
     memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
@@ -123,6 +124,7 @@ pub fn next_line(text: &str, offset: usize) -> usize {
     past_ending(text, line_end(text, offset))
 }
 
+#[inline]
 fn past_ending(text: &str, end: usize) -> usize {
     (end + if text.as_bytes()[end..].starts_with(b"\r\n") { 2 } else { 1 }).min(text.len())
 }

@@ -1,21 +1,25 @@
 //! Paths with forward slashes, as authors and archives write them. A place in the workspace is a
 //! [`WorkspacePath`](super::WorkspacePath).
 
+#[inline]
 pub fn parent(path: &str) -> &str {
     last_slash(path).map_or("", |at| &path[..at])
 }
 
+#[inline]
 pub fn file_name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
 /// Names are too short for `rfind` to repay its set-up.
+#[inline]
 fn last_slash(path: &str) -> Option<usize> {
     path.bytes().rposition(|byte| byte == b'/')
 }
 
 pub fn extension(path: &str) -> Option<&str> {
-    file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    let name = file_name(path);
+    name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..])
 }
 
 pub fn child(folder: &str, name: &str) -> String {
@@ -23,11 +27,13 @@ pub fn child(folder: &str, name: &str) -> String {
 }
 
 /// What is left of `path` below `folder`; empty for the folder itself.
+#[inline]
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
+#[inline]
 pub fn is_within(path: &str, folder: &str) -> bool {
     below(path, folder).is_some()
 }

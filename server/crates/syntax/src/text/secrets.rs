@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use super::decode::decode;
 use super::{Span, one_line, pattern};
+use crate::text::Captures;
 
 const MASK: &str = "[masked]";
 
@@ -55,10 +56,10 @@ pub fn without_passwords(text: &str) -> String {
 
 /// For a piece of a private conversation. It also hides whatever looks random.
 pub fn masked(text: &str) -> String {
-    let hide_random = |run: &regex::Captures| {
+    let hide_random = |run: &Captures| {
         if values::mixes_letters_and_digits(&run[0]) { MASK.to_owned() } else { run[0].to_owned() }
     };
-    pattern!(r"[A-Za-z0-9+]{28,}=*").replace_all(&hide(text, Text::Private), hide_random).into_owned()
+    pattern!(r"[A-Za-z0-9+]{28,}=*").rewrite(&hide(text, Text::Private), hide_random).into_owned()
 }
 
 /// Masked, on one line, and cut at a word.

@@ -39,10 +39,12 @@ impl WorkspacePath {
         &self.0
     }
 
+    #[inline]
     pub fn parent(&self) -> &WorkspacePath {
         WorkspacePath::new(path::parent(self))
     }
 
+    #[inline]
     pub fn file_name(&self) -> &str {
         path::file_name(self)
     }
@@ -79,10 +81,12 @@ impl WorkspacePath {
     }
 
     /// What is left of the path below `folder`; empty for the folder itself.
+    #[inline]
     pub fn below(&self, folder: &WorkspacePath) -> Option<&str> {
         path::below(self, folder)
     }
 
+    #[inline]
     pub fn is_within(&self, folder: &WorkspacePath) -> bool {
         self.below(folder).is_some()
     }

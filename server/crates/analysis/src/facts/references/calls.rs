@@ -2,7 +2,7 @@
 
 use super::{Form, Reference, subagents};
 use syntax::parse::markdown::Markdown;
-use syntax::text::{Span, finder, path, pattern};
+use syntax::text::{Captures, Span, finder, path, pattern};
 
 /// No list starts at these offsets. A file's explicit calls count as one list, and its other names as another.
 const CALLS: u32 = u32::MAX;
@@ -52,7 +52,7 @@ fn skill_calls(text: &str, start: usize) -> Vec<Reference> {
     let call = pattern!(
         r#"(?-u)\bSkill\(\s*\{?\s*(?:"?(?:skill|name|command)"?\s*[:=]\s*)?["'`]?/?(?:([\w-]+):)?([a-z0-9][\w-]*)["'`), ]"#
     );
-    let reference = |call: regex::Captures| {
+    let reference = |call: Captures| {
         let name = Reference::new(call.get(2)?.as_str(), text, Form::Call);
         Some(name.qualified(call.get(1).map(|plugin| plugin.as_str())))
     };

@@ -21,7 +21,8 @@ impl Searched<'_> {
         let (text, mut found, mut from) = (&self.text[..region.end()], Vec::new(), region.start());
 
         while let Some(sign) = pattern!(r"/|\]\(").find_at(text, from) {
-            let word = word_around(text, from.max(sign.end() * usize::from(sign.len() == 2)), sign.end());
+            let word =
+                word_around(text, from.max(sign.end() * usize::from(sign.as_str().len() == 2)), sign.end());
             from = word.end().max(sign.end());
 
             let word = trimmed(word.slice(text));

@@ -7,8 +7,8 @@ use crate::cues;
 use crate::facts::resolver::lists::item_text;
 use crate::facts::resolver::targets::{self, Mention};
 use syntax::parse::markdown::Markdown;
-use syntax::text::Span;
 use syntax::text::lines::lines;
+use syntax::text::{Pattern, Span};
 
 /// With no title to go by, a shorter list cannot show that it is one of skills.
 const LEAST_UNTITLED: usize = 4;
@@ -102,8 +102,9 @@ impl<'a> List<'a> {
 
         let heading =
             body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
-        let is_titled_as =
-            |cue: &regex::Regex| [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title));
+        let is_titled_as = |cue: &'static Pattern| {
+            [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title))
+        };
         let form = match is_titled_as(&cues::mentions::SKILLS_TITLE) {
             true => Form::TitledItem,
             false if is_titled_as(&cues::mentions::RELATED_TITLE) => Form::Related,

@@ -3,14 +3,12 @@
 
 mod surroundings;
 
-use regex::Regex;
-
 use super::paths::is_in_a_usual_folder;
 use super::{Form, Reference};
 use crate::cues::{self, excuses as cue};
 use surroundings::Clause;
 use syntax::parse::markdown::Markdown;
-use syntax::text::Span;
+use syntax::text::{Pattern, Span};
 
 pub const SHELLS: [&str; 8] = ["", "bash", "sh", "shell", "zsh", "console", "powershell", "!"];
 
@@ -79,7 +77,7 @@ impl<'a> Wording<'a> {
 
     fn of_path(&self, clause: &Clause) -> Option<Excuse> {
         let Clause { before, after } = *clause;
-        let governing = |cue: &Regex, ground| {
+        let governing = |cue: &Pattern, ground| {
             let found = cue.find_iter(before).last()?;
             (!cue::POINTS.is_match(&before[found.end()..])).then(|| self.sure(ground, found.as_str()))
         };
@@ -229,7 +227,7 @@ impl<'a> Wording<'a> {
             .find_map(|cue| self.in_heading(span, cue, Ground::Example))
     }
 
-    fn in_heading(&self, span: Span, cue: &Regex, ground: Ground) -> Option<Excuse> {
+    fn in_heading(&self, span: Span, cue: &Pattern, ground: Ground) -> Option<Excuse> {
         let sections = self.body.headings_over(span.start()).filter(|heading| heading.level > 1);
         let title =
             sections.map(|heading| heading.title.slice(self.text)).find(|title| cue.is_match(title))?;
@@ -237,7 +235,7 @@ impl<'a> Wording<'a> {
     }
 
     /// `part` must be a slice of the text.
-    fn found(&self, cue: &Regex, part: &str, ground: Ground) -> Option<Excuse> {
+    fn found(&self, cue: &Pattern, part: &str, ground: Ground) -> Option<Excuse> {
         cue.find(part).map(|found| self.sure(ground, found.as_str()))
     }
 

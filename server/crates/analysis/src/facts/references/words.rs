@@ -4,7 +4,7 @@ use super::{Form, Reference, subagents};
 use crate::settings;
 use syntax::text::lines::line_at;
 use syntax::text::phrase::is_unspaced;
-use syntax::text::{Span, WorkspacePath, pattern};
+use syntax::text::{Pattern, Span, WorkspacePath, pattern};
 
 /// The keys of settings, fixtures and manifests whose values name skills.
 const NAMING_KEYS: &str = "always-on allow-overlap expected_skill expectedSkill expected ambiguous_with \
@@ -67,7 +67,7 @@ impl Searched<'_> {
     fn is_a_value(&self, span: Span, before: &str, after: &str) -> bool {
         let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
         let above = &self.text[..span.start()];
-        let is_under_a_naming_key = |keys: &regex::Regex| {
+        let is_under_a_naming_key = |keys: &'static Pattern| {
             let key = keys
                 .captures_iter(&above[above.ceil_char_boundary(above.len().saturating_sub(8000))..])
                 .last();

@@ -143,13 +143,13 @@ fn sample<'a>(table: &Table<'a>, column: usize) -> impl Iterator<Item = &'a str>
 fn classify(cell: &str) -> Header {
     let header = cell.trim_matches(['*', '`', '_', ' ']).to_lowercase();
     let tests = [
-        (&*cues::columns::OLD_NAMES, Header::Migration),
-        (&*cues::columns::PATTERNS, Header::Regex),
-        (&*cues::columns::UNRELATED, Header::Unrelated),
-        (&*cues::columns::SKILLS, Header::Skill),
-        (&*cues::columns::TRIGGERS, Header::Trigger),
-        (&*cues::columns::POINTERS, Header::Pointer),
-        (&*cues::columns::DESCRIPTIONS, Header::Description),
+        (&cues::columns::OLD_NAMES, Header::Migration),
+        (&cues::columns::PATTERNS, Header::Regex),
+        (&cues::columns::UNRELATED, Header::Unrelated),
+        (&cues::columns::SKILLS, Header::Skill),
+        (&cues::columns::TRIGGERS, Header::Trigger),
+        (&cues::columns::POINTERS, Header::Pointer),
+        (&cues::columns::DESCRIPTIONS, Header::Description),
     ];
     tests.into_iter().find(|(test, _)| test.is_match(&header)).map_or(Header::Unknown, |(_, header)| header)
 }

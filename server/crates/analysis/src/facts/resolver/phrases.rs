@@ -68,7 +68,7 @@ fn unquoted_items(cell: &str) -> impl Iterator<Item = &str> {
 /// Judges a quotation by the text up to its opening quote: not in `grep "x"`, nor after "not".
 fn is_asked_for(before: &str) -> bool {
     let in_code = !before.matches('`').count().is_multiple_of(2) && !before.ends_with("`\"");
-    let negation = &*cues::routes::NEGATED_QUOTE;
+    let negation = &cues::routes::NEGATED_QUOTE;
     !in_code && !negation.is_match(before)
 }
 

@@ -77,7 +77,7 @@ pub fn leading(text: &str) -> Leading<'_> {
         return found;
     }
 
-    let verb = &*cues::routes::LEADING_VERB;
+    let verb = &cues::routes::LEADING_VERB;
     let is_marked = text.starts_with(['`', '[']);
     let mut rest = if is_marked { text } else { verb.find(text).map_or(text, |verb| &text[verb.end()..]) };
     let after_verb = rest.len() < text.len();
@@ -97,7 +97,7 @@ pub fn leading(text: &str) -> Leading<'_> {
             break;
         }
 
-        let connector = &*cues::routes::CONNECTOR;
+        let connector = &cues::routes::CONNECTOR;
         let Some(connector) = connector.find(after) else { break };
         rest = &after[connector.end()..];
     }
@@ -142,7 +142,7 @@ pub fn explicit(text: &str) -> impl Iterator<Item = Mention<'_>> {
     let found = pattern!(r"\[skill:[^\]\s]+\]|[^\s`'\x22(\[|,*]*/SKILL\.md").find_iter(text);
     let is_label = |end: usize| text[end..].trim_start_matches('`').starts_with("](");
     found.filter(move |found| !is_label(found.end())).filter_map(|found| {
-        let mention = first(found.as_str()).filter(|mention| mention.outer.len() == found.len())?;
+        let mention = first(found.as_str()).filter(|mention| mention.outer.len() == found.as_str().len())?;
         let is_glob = text[..found.start()].ends_with('*') && mention.text.starts_with('/');
         (!is_glob).then_some(mention)
     })

@@ -9,7 +9,7 @@ use analysis::index::document::Document;
 use analysis::workspace::Workspace;
 use syntax::parse::frontmatter;
 use syntax::text::accents::are_same;
-use syntax::text::pattern;
+use syntax::text::{Match, pattern};
 
 const LFS_POINTER: &str = "version https://git-lfs.";
 
@@ -64,7 +64,7 @@ fn keeps_name(text: &str, old: &[&str]) -> bool {
     };
 
     // An alias has no word of its own to change.
-    let is_old = |word: regex::Match| old.iter().any(|old| are_same(old, word.as_str()));
+    let is_old = |word: Match| old.iter().any(|old| are_same(old, word.as_str()));
     key.captures_iter(lines).any(|found| found.get(2).is_none_or(is_old))
 }
 

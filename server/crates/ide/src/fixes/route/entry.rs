@@ -6,7 +6,7 @@ use analysis::facts::triggers::{Origin, Trigger};
 use analysis::index::document::Document;
 use analysis::index::{FileId, View};
 use syntax::text::phrase::normalize;
-use syntax::text::{one_line, pattern, stems};
+use syntax::text::{Pattern, one_line, pattern, stems};
 
 const MAX_TRIGGERS: usize = 6;
 /// With more words than this, a phrase is a sentence, which no user would repeat.
@@ -83,7 +83,7 @@ impl<'a> Entry<'a> {
 fn is_quoted_request(description: &str, trigger: &Trigger) -> bool {
     let is_announced = |at: usize| {
         let sentence = description[..at].rsplit(". ").next().unwrap_or("");
-        let last = |cue: &regex::Regex| cue.find_iter(sentence).last().map(|found| found.end());
+        let last = |cue: &'static Pattern| cue.find_iter(sentence).last().map(|found| found.end());
         last(&cues::descriptions::ANNOUNCES_REQUESTS) > last(&cues::descriptions::AGENT_SPEAKS)
     };
     trigger.normal.contains(' ') && description.find(&*trigger.text).is_none_or(is_announced)

@@ -45,7 +45,7 @@ pub(super) fn write(place: &Place, entry: &Entry) -> Option<(Span, String)> {
 
     // Resolvers are read from the top, so nothing after a catch-all is reached.
     let last = line_start(text, end);
-    let catch_all = &*cues::routes::CATCH_ALL;
+    let catch_all = &cues::routes::CATCH_ALL;
     if place.group.dialect != Dialect::Sections && catch_all.is_match(&text[last..end]) {
         return Some((Span::at(last), format!("{added}\n")));
     }

@@ -2,11 +2,11 @@
 
 use super::names::{self, Label};
 use super::{Found, Text, labels};
-use crate::text::pattern;
+use crate::text::{Match, pattern};
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     let names = pattern!(r"(?i-u)[\w-]*(?:key|token|secret|pass|pw|cred|auth|cookie|_pat|sess|sid)[\w-]*");
-    let judge = |name: regex::Match| {
+    let judge = |name: Match| {
         let (before, after) = (&text[..name.start()], &text[name.end()..]);
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(80))..];
         let after = &after[..after.floor_char_boundary(200)];

@@ -1,7 +1,7 @@
 //! Secrets that show by their own form.
 
 use super::{Found, Text, values};
-use crate::text::{Span, pattern};
+use crate::text::{Match, Span, pattern};
 
 pub(super) fn find(text: &str, kind: Text) -> Vec<Found> {
     let mut found = private_keys(text, kind);
@@ -51,7 +51,7 @@ fn private_keys(text: &str, kind: Text) -> Vec<Found> {
     let starts = pattern!(
         r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-[0-9]:|LS0tLS1CRUdJTi[A-Za-z0-9+/]{0,16}(?:UFJJVkFURS|BSSVZBVEUg|QUklWQVRF)"
     );
-    let key = |start: regex::Match| {
+    let key = |start: Match| {
         let rest = &text[start.end()..];
         let near = &rest[..rest.floor_char_boundary(400)];
         let near = near.split("-----END").next().unwrap_or(near);

@@ -3,7 +3,7 @@
 use super::super::grammar::{Node, only};
 use super::javascript::{chain, entries, key_of};
 use super::{Command, Takes, Term};
-use crate::text::pattern;
+use crate::text::{Captures, pattern};
 
 const MAX_COMMANDS: usize = 200;
 
@@ -159,7 +159,7 @@ fn help_in<'a>(entries: &std::collections::HashMap<&str, Node<'a>>) -> Option<No
 /// In each way that yargs lets it be spelled.
 fn add_flag(command: &mut Command, flag: &Term) {
     let dashed = pattern!(r"[A-Z]").replace_all(&flag.name, "-$0").to_lowercase();
-    let camel = pattern!(r"-([a-z])").replace_all(&flag.name, |it: &regex::Captures| it[1].to_uppercase());
+    let camel = pattern!(r"-([a-z])").rewrite(&flag.name, |it: &Captures| it[1].to_uppercase());
     for spelling in [&*flag.name, &dashed, &camel] {
         let leads: &[&str] = if spelling.len() == 1 { &["-", "--", "--no-"] } else { &["--", "--no-"] };
         leads.iter().for_each(|lead| command.add(flag.spelled(format!("{lead}{spelling}")), Takes::Unknown));
