@@ -113,8 +113,12 @@ impl<'a> Entities<'a> {
 
     /// The last part of its name, which is what a reference spells and a rename changes.
     pub fn word(&self, id: FileId) -> &'a str {
-        let declared = self.of(id).and_then(|entity| entity.name_span.and(entity.frontmatter.text("name")));
-        last_part(declared.unwrap_or_else(|| stem(self.path(id))))
+        self.of(id).map_or_else(|| last_part(stem(self.path(id))), |entity| self.word_of(&entity))
+    }
+
+    pub fn word_of(&self, entity: &Entity<'a>) -> &'a str {
+        let declared = entity.name_span.and(entity.frontmatter.text("name"));
+        last_part(declared.unwrap_or_else(|| stem(self.path(entity.id))))
     }
 
     /// Itself, the links to it, and what its project has under the same name for other hosts.
@@ -133,6 +137,11 @@ impl<'a> Entities<'a> {
 
     pub fn all(&self) -> impl Iterator<Item = FileId> {
         self.subjects(Topic::Entities, ()).filter(|&id| self.of(id).is_some())
+    }
+
+    /// The same, each with what it is.
+    pub fn each(&self) -> impl Iterator<Item = Entity<'a>> {
+        self.subjects(Topic::Entities, ()).filter_map(|id| self.of(id))
     }
 
     /// Whether a file has this name that is, or could be installed as, a subagent, a command, a workflow or a

@@ -122,7 +122,21 @@ impl<'a> Referrer<'_, 'a> {
 
     /// The same for those of some forms.
     pub fn followed_paths(&self) -> Vec<Followed<'a>> {
-        self.stored().map_or(Vec::new(), |references| self.follow_paths(references))
+        let Some((id, document)) = self.indexed else { return Vec::new() };
+        let references = &document.facts.references;
+
+        if let Some((_, verdicts)) = self.view.last_followed.borrow().as_ref().filter(|(last, _)| *last == id)
+        {
+            return references
+                .paths()
+                .zip(verdicts)
+                .map(|(path, it)| Followed::new(path, it.clone()))
+                .collect();
+        }
+
+        let followed = self.follow_paths(references);
+        self.view.last_followed.replace(Some((id, followed.iter().map(|it| it.verdict.clone()).collect())));
+        followed
     }
 
     /// The mentions of one path, given without a leading `./`.

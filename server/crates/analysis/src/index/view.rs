@@ -9,6 +9,7 @@ use super::catalog::Catalog;
 use super::document::{Document, LinkTarget};
 use super::key::{Key, Subject, Topic};
 use super::postings::Posting;
+use super::references::Verdict;
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::disk::history::{Gone, Question};
@@ -23,16 +24,23 @@ pub struct View<'a> {
     pub(super) index: &'a Index,
     reads: Option<RefCell<Vec<Key>>>,
     questions: RefCell<Vec<Question>>,
+    /// The verdicts on the paths of the last file that was asked about. Several rules ask in turn.
+    pub(super) last_followed: RefCell<Option<(FileId, Vec<Verdict>)>>,
 }
 
 impl<'a> View<'a> {
     pub fn new(index: &'a Index) -> Self {
-        View { index, reads: Some(RefCell::default()), questions: RefCell::default() }
+        View {
+            index,
+            reads: Some(RefCell::default()),
+            questions: RefCell::default(),
+            last_followed: RefCell::default(),
+        }
     }
 
     /// For an answer that will not be kept up to date.
     pub fn untracked(index: &'a Index) -> Self {
-        View { index, reads: None, questions: RefCell::default() }
+        View { index, reads: None, questions: RefCell::default(), last_followed: RefCell::default() }
     }
 
     /// What git has said of a missing path. Until it has been asked, that is nothing.

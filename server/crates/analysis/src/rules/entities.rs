@@ -56,10 +56,9 @@ fn is_a_note(cx: &Context, entity: &Entity) -> bool {
         || name.starts_with(['_', '.'])
         || name.to_lowercase().contains("template")
         || !name.trim_end_matches(".md").contains(char::is_lowercase);
-    let entities = || view.entities().all().filter_map(|id| view.entities().of(id));
     let is_among_subagents = || {
         file.parent().file_name() == "agents"
-            || entities().any(|it| {
+            || view.entities().each().any(|it| {
                 view.path(it.id).parent() == file.parent() && it.frontmatter.text("description").is_some()
             })
     };

@@ -13,7 +13,7 @@ use regex_automata::{Input, meta};
 pub use found::{Captures, Match};
 
 /// How many bytes a pattern searches before the next engine is worth building.
-const WARM: usize = 1 << 10;
+const WARM: usize = 1 << 11;
 const HOT: usize = 1 << 21;
 /// A call costs about as much as searching this many bytes.
 const CALL: usize = 24;
@@ -28,6 +28,7 @@ pub struct Pattern {
     lite: OnceLock<Option<regex_lite::Regex>>,
     plain: OnceLock<meta::Regex>,
     full: OnceLock<meta::Regex>,
+    is_wide: OnceLock<bool>,
     names: OnceLock<Vec<Option<Box<str>>>>,
 }
 
@@ -45,6 +46,7 @@ impl Pattern {
             lite: OnceLock::new(),
             plain: OnceLock::new(),
             full: OnceLock::new(),
+            is_wide: OnceLock::new(),
             names: OnceLock::new(),
         }
     }
@@ -123,19 +125,34 @@ impl Pattern {
     }
 
     fn engine(&self, text: &str) -> Engine<'_> {
-        let is_small = || self.searched.load(Ordering::Relaxed) < HOT && text.len() <= MAX_PLAIN_BYTES;
-        if self.full.get().is_some() || !is_small() || !is_plain(text) {
-            return Engine::Automata(
+        let full = || {
+            Engine::Automata(
                 self.full.get_or_init(|| meta::Regex::new(self.source).expect("a valid pattern")),
-            );
+            )
+        };
+        if self.full.get().is_some() {
+            return full();
         }
 
         let searched = self.searched.fetch_add(CALL + text.len(), Ordering::Relaxed) + text.len();
+        let is_plain = || text.len() <= MAX_PLAIN_BYTES && is_plain(text);
         let lite = || self.lite.get_or_init(|| regex_lite::Regex::new(self.source).ok()).as_ref();
-        match (searched < WARM).then(lite).flatten() {
+
+        match (searched < WARM && is_plain()).then(lite).flatten() {
             Some(regex) => Engine::Lite(regex),
-            None => Engine::Automata(self.plain.get_or_init(|| for_plain_text(self.source))),
+            None if searched < HOT && (!self.has_wide_classes() || is_plain()) => {
+                Engine::Automata(self.plain.get_or_init(|| for_plain_text(self.source)))
+            }
+            None => full(),
         }
+    }
+
+    /// Whether [`for_plain_text`] changes what it means.
+    fn has_wide_classes(&self) -> bool {
+        let holds = |parts: &[&str]| parts.iter().any(|part| self.source.contains(part));
+        let is_ascii =
+            || ["(?-u)", "(?i-u)"].iter().any(|flags| self.source.starts_with(flags)) && !holds(&["(?u"]);
+        *self.is_wide.get_or_init(|| holds(&[r"\w", r"\d", r"\b"]) && !is_ascii())
     }
 }
 
@@ -220,7 +237,9 @@ mod tests {
 
     use super::*;
 
-    const SOURCES: [&str; 8] = [
+    const SOURCES: [&str; 10] = [
+        r"(?i-u)\b\w+(?u:\w)",
+        r"(?i-u)\bk\w*\b",
         r"(?i)\b(?<verb>seek|use)s?\b\s*(\w+)?",
         r"[\w.-]+(\d)|\W",
         r"(?mR)^\s*(\S*)$",

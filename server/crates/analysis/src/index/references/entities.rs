@@ -43,7 +43,7 @@ impl<'a> Referrer<'_, 'a> {
     /// The one whose name is a slip of the keyboard away. A short word is that near to many.
     pub(super) fn entity_misspelt_as(&self, reference: &Reference) -> Option<FileId> {
         let name = Some(&*reference.text).filter(|name| name.len() > 6 || is_a_call(reference.form))?;
-        let word = |entity: &Entity| self.view.entities().word(entity.id);
+        let word = |entity: &Entity<'a>| self.view.entities().word_of(entity);
         let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
 
         let fitting = || self.all_entities().iter().filter(|entity| fits(entity, reference.form));
@@ -207,8 +207,7 @@ impl<'a> Referrer<'_, 'a> {
 
     fn all_entities(&self) -> &[Entity<'a>] {
         let entities = self.view.entities();
-        self.entities
-            .get_or_init(|| entities.all().take(MAX_COMPARED).filter_map(|id| entities.of(id)).collect())
+        self.entities.get_or_init(|| entities.each().take(MAX_COMPARED).collect())
     }
 }
 

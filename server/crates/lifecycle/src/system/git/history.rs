@@ -1,11 +1,11 @@
 //! What became of paths that are missing. It bisects the main line of commits, because reading a long log takes
 //! seconds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use anyhow::ensure;
+use rayon::prelude::*;
 
 use super::command::Reader;
 use super::line::Line;
@@ -29,24 +29,34 @@ struct History<'a> {
     past: Past,
     head: String,
     moves: BTreeMap<Change, Moves>,
+    /// How many commits of the main line came after each.
+    ages: BTreeMap<String, usize>,
 }
 
 pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTreeMap<Question, Gone>> {
-    let git = Reader::of_objects(root);
-    let mut past = Past::new(Objects::open(&git)?);
-    ensure!(git.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "false", "the clone is shallow");
-
+    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
     let Some(head) = past.id("HEAD".into())? else { return Ok(BTreeMap::new()) };
-    let mut history = History { root, past, head, moves: BTreeMap::new() };
 
-    let answers = questions.iter().map(|it| Ok(history.fate(it)?.map(|gone| (it.clone(), gone))));
+    let mut removed = Vec::new();
+    for question in questions {
+        removed.extend(removal(&mut past, &head, question)?.map(|change| (question, change)));
+    }
+
+    let commits: BTreeSet<&String> = removed.iter().filter_map(|(_, change)| change.as_ref()).collect();
+    let commits: Vec<&String> = commits.into_iter().take(MAX_COMMITS).collect();
+    let moves = commits
+        .into_par_iter()
+        .map(|it| (Some(it.clone()), Moves::of(root, it).unwrap_or_default()))
+        .collect();
+    let mut history = History { root, past, head, moves, ages: BTreeMap::new() };
+
+    let answers =
+        removed.into_iter().map(|(it, change)| Ok(history.fate(it, change)?.map(|gone| (it.clone(), gone))));
     answers.filter_map(Result::transpose).collect()
 }
 
 impl History<'_> {
-    fn fate(&mut self, question: &Question) -> anyhow::Result<Option<Gone>> {
-        let Some(mut change) = removal(&mut self.past, &self.head, question)? else { return Ok(None) };
-
+    fn fate(&mut self, question: &Question, mut change: Change) -> anyhow::Result<Option<Gone>> {
         // A sparse checkout leaves files out, and has changed nothing.
         if change.is_none() && !self.moves(&change).is_some_and(|moves| moves.took(&question.path)) {
             return Ok(None);
@@ -75,19 +85,23 @@ impl History<'_> {
         since: &str,
         lacks_it: impl Fn(&mut Past, &str) -> io::Result<bool> + Copy,
     ) -> anyhow::Result<Change> {
-        let range = format!("{since}..{}", self.head);
-        let distance =
-            Reader::of_objects(self.root).text(&["rev-list", "--count", "--first-parent", &range])?;
+        if !self.ages.contains_key(since) {
+            let count = ["rev-list", "--count", "--first-parent", &format!("{since}..{}", self.head)];
+            self.ages.insert(since.into(), Reader::of_objects(self.root).text(&count)?.trim().parse()?);
+        }
 
         let mut line = Line::starting_at(self.head.clone());
-        let gone = line.oldest(&mut self.past, distance.trim().parse()?, lacks_it)?;
+        let gone = line.oldest(&mut self.past, self.ages[since], lacks_it)?;
         Ok(gone.map(|gone| author(&mut self.past, line.commits[&gone].clone(), lacks_it)).transpose()?)
     }
 
     fn moves(&mut self, change: &Change) -> Option<&Moves> {
         if !self.moves.contains_key(change) && (self.moves.len() < MAX_COMMITS || change.is_none()) {
-            let moves = Moves::of(self.root, change.as_deref(), &mut self.past).unwrap_or_default();
-            self.moves.insert(change.clone(), moves);
+            let moves = match change {
+                Some(commit) => Moves::of(self.root, commit),
+                None => Moves::uncommitted(self.root, &mut self.past),
+            };
+            self.moves.insert(change.clone(), moves.unwrap_or_default());
         }
         self.moves.get(change)
     }

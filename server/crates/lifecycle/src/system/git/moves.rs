@@ -14,25 +14,24 @@ const OPTIONS: [&str; 5] = ["-M", "-z", "--name-status", "--relative", "--diff-f
 pub(super) struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
-    /// Of a commit, or else of the changes since the last one. A partial clone may lack the texts to compare, and
-    /// then knows of none.
-    pub fn of(root: &Path, commit: Option<&str>, past: &mut Past) -> anyhow::Result<Moves> {
-        let mut moves = match commit {
-            Some(hash) => {
-                Moves::listed(&Reader::of_objects(root), &["diff-tree", "-r", &format!("{hash}^"), hash])?
-            }
-            None => {
-                let git = Reader::of_work_tree(root)?;
-                let mut moves = Moves::listed(&git, &["diff-index", "HEAD"])?;
-                moves.0.extend(unstaged(&git, root, past)?.into_iter().map(|(old, new)| (old, Some(new))));
-                moves
-            }
-        };
+    /// A partial clone may lack the texts to compare, and then knows of none.
+    pub fn of(root: &Path, commit: &str) -> anyhow::Result<Moves> {
+        let command = ["diff-tree", "-r", &format!("{commit}^"), commit];
+        Ok(Moves::listed(&Reader::of_objects(root), &command)?.without_empty_files(root))
+    }
 
-        // Any two empty files look alike.
+    pub fn uncommitted(root: &Path, past: &mut Past) -> anyhow::Result<Moves> {
+        let git = Reader::of_work_tree(root)?;
+        let mut moves = Moves::listed(&git, &["diff-index", "HEAD"])?;
+        moves.0.extend(unstaged(&git, root, past)?.into_iter().map(|(old, new)| (old, Some(new))));
+        Ok(moves.without_empty_files(root))
+    }
+
+    /// Any two of those look alike.
+    fn without_empty_files(mut self, root: &Path) -> Moves {
         let is_empty = |new: &mut String| root.join(new).metadata().is_ok_and(|file| file.len() == 0);
-        moves.0.values_mut().for_each(|new| _ = new.take_if(is_empty));
-        Ok(moves)
+        self.0.values_mut().for_each(|new| _ = new.take_if(is_empty));
+        self
     }
 
     fn listed(git: &Reader, command: &[&str]) -> anyhow::Result<Moves> {

@@ -17,9 +17,8 @@ pub struct RealGit;
 
 impl Git for RealGit {
     fn history(&self, root: &Path, questions: &[Question]) -> history::Answers {
-        root.ancestors()
-            .any(|folder| self.is_top(folder))
-            .then(|| super::history::answer(root, questions).ok())?
+        let folders = root.ancestors().find_map(Folders::of)?;
+        (!folders.common.join("shallow").exists()).then(|| super::history::answer(root, questions).ok())?
     }
 
     fn is_top(&self, folder: &Path) -> bool {
