@@ -50,6 +50,8 @@ pub struct Facts {
     pub stubs: Vec<Span>,
     /// See [`scripts::stems_named`].
     pub script_stems: Vec<Box<str>>,
+    /// A script with no sign of a parser of arguments, which need not be read again for one.
+    pub lacks_parser: bool,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,

@@ -6,6 +6,8 @@ use super::skill::Skill;
 use super::writing::{self, Writing};
 use super::{Facts, Kind, Particulars};
 use super::{conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks, toml_page};
+use syntax::parse::script::Language;
+use syntax::parse::script::interface::Interface;
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
 use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, path};
@@ -45,6 +47,8 @@ impl Facts {
             Kind::Script => Facts {
                 stubs: scripts::stubs(text, None),
                 writing: Writing::of_script(text),
+                lacks_parser: Language::from_file_name(file)
+                    .is_some_and(|it| !Interface::may_be_in(it, text)),
                 references: References { homes: homes::in_script(text), ..References::default() },
                 ..data(scripts::crlf_line(file, text).map(Particulars::CrlfScript).unwrap_or_default())
             },

@@ -139,7 +139,13 @@ impl<'a> Entities<'a> {
         self.subjects(Topic::Entities, ()).filter(|&id| self.of(id).is_some())
     }
 
-    /// The same, each with what it is.
+    /// Each word that one of them may be called by, and some more. This is far cheaper than [`Self::each`].
+    pub fn possible_words(&self) -> impl Iterator<Item = &'a str> {
+        let documents = self.subjects(Topic::Entities, ()).filter_map(|id| self.document(id));
+        documents.flat_map(|document| names_in(document).chain([last_part(stem(&document.path))]))
+    }
+
+    /// All of them, each with what it is.
     pub fn each(&self) -> impl Iterator<Item = Entity<'a>> {
         self.subjects(Topic::Entities, ()).filter_map(|id| self.of(id))
     }

@@ -12,7 +12,9 @@ mod verdict;
 mod weighing;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::document::Document;
@@ -24,7 +26,7 @@ use crate::facts::references::wording::{Excuse, Wording};
 use crate::facts::references::{Reference, References, sources};
 use syntax::parse::frontmatter;
 use syntax::parse::markdown::{self, Markdown};
-use syntax::text::{Span, WorkspacePath};
+use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 pub use paths::Location;
 pub use verdict::{Doubt, Evidence, Target, Verdict};
@@ -46,6 +48,8 @@ pub struct Referrer<'v, 'a> {
     body: OnceCell<Markdown>,
     /// Gathered only once a name has proved to be absent.
     entities: OnceCell<Vec<Entity<'a>>>,
+    /// What each Makefile or the like defines, if all of that can be known.
+    tasks: RefCell<BTreeMap<WorkspacePathBuf, Option<Rc<[String]>>>>,
 }
 
 impl<'a> View<'a> {
@@ -58,6 +62,7 @@ impl<'a> View<'a> {
             text: OnceCell::new(),
             body: OnceCell::new(),
             entities: OnceCell::new(),
+            tasks: RefCell::default(),
         }
     }
 
@@ -71,6 +76,7 @@ impl<'a> View<'a> {
             text: Some(text).into(),
             body: OnceCell::new(),
             entities: OnceCell::new(),
+            tasks: RefCell::default(),
         }
     }
 

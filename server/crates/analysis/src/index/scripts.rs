@@ -144,7 +144,7 @@ impl<'a> Scripts<'a> {
     pub fn schedule_of(&self, skill: FileId, script: FileId) -> Option<(FileId, usize)> {
         let (folder, file) = (self.path(skill).parent(), self.path(script));
         self.subjects(Topic::Schedules, ()).find_map(|schedule| {
-            let text = self.text(self.path(schedule))?;
+            let text = self.text(self.path(schedule)).filter(|text| text.contains(file.file_name()))?;
             let is_timed = !self.path(schedule).contains(".github/")
                 || pattern!(r"(?m)^\s*schedule\s*:").is_match(&text);
             let is_ours = self.path(schedule).is_within(folder) || text.contains(self.label(skill));

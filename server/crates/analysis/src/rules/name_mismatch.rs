@@ -9,6 +9,7 @@ use crate::facts::skill::Skill;
 use crate::index::{FileId, View};
 use crate::settings::Severity;
 use syntax::text::WorkspacePath;
+use syntax::text::lines::line_at;
 use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
@@ -39,6 +40,8 @@ description: Lists the day's meetings.
     }),
     check: Check::Skill(check),
 };
+
+const MAX_MENTIONS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Difference {
@@ -102,7 +105,11 @@ fn is_documented_command(view: &View, id: FileId, name: &str) -> bool {
     let manuals = file.parent().ancestors().flat_map(|folder| MANUALS.map(|manual| folder.child(manual)));
     let mut texts = [file.into()].into_iter().chain(manuals).filter_map(|file| view.text(&file));
     texts.any(|text| {
-        let words = text.split(|c: char| !c.is_alphanumeric() && !"/:-_.~}".contains(c));
+        let lines =
+            memchr::memmem::find_iter(text.as_bytes(), name).map(|at| line_at(&text, at).slice(&text));
+        let words = lines
+            .take(MAX_MENTIONS)
+            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"/:-_.~}".contains(c)));
         let mut commands = words.filter_map(|word| word.trim_end_matches(['.', ':']).strip_prefix('/'));
         commands.any(|command| command.rsplit(':').next() == Some(name))
     })

@@ -55,8 +55,8 @@ fn check(cx: &mut Context) {
 
     // Most files name no archived skill, and are spared following their names once more.
     let may_be_archived = |name: &Reference| {
-        name.qualifier.is_some()
-            || cx.view.named(&name.text).take(MAX_NAMESAKES).any(|id| cx.view.is_archived(id))
+        let prefixed = name.qualifier.iter().flat_map(|it| cx.view.named(&format!("{it}:{}", name.text)));
+        cx.view.named(&name.text).chain(prefixed).take(MAX_NAMESAKES).any(|id| cx.view.is_archived(id))
     };
     if !cx.document.facts.references.names().any(may_be_archived) {
         return;

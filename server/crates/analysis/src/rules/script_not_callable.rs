@@ -130,6 +130,10 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
     }
 
     for (file, calls) in calls {
+        if view.document_at(&file).and_then(|id| view.document(id)).is_some_and(|it| it.facts.lacks_parser) {
+            continue;
+        }
+
         let lines: Vec<Vec<&str>> =
             calls.iter().map(|(_, words)| words.iter().map(|it| &*it.0).collect()).collect();
         let script = view.scripts().code(&file).filter(|script| script.may_refuse(&lines));

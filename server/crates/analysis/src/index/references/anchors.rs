@@ -122,8 +122,8 @@ fn anchors_in(text: &str) -> Vec<String> {
     };
 
     let headings =
-        markdown::scan(text, 0).headings.into_iter().map(|heading| slug(heading.title.slice(text)));
-    let written = pattern!(r#"\b(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#).captures_iter(text);
+        markdown::skim(text, 0, false).headings.into_iter().map(|heading| slug(heading.title.slice(text)));
+    let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#).captures_iter(text);
     headings
         .chain(written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned())))
         .collect()

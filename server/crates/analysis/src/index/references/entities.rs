@@ -43,6 +43,10 @@ impl<'a> Referrer<'_, 'a> {
     /// The one whose name is a slip of the keyboard away. A short word is that near to many.
     pub(super) fn entity_misspelt_as(&self, reference: &Reference) -> Option<FileId> {
         let name = Some(&*reference.text).filter(|name| name.len() > 6 || is_a_call(reference.form))?;
+        let entities = self.view.entities();
+        let mut words = entities.possible_words().take(3 * MAX_COMPARED);
+        words.find(|word| word.len().abs_diff(name.len()) <= 2 && near_miss(name, [*word]).is_some())?;
+
         let word = |entity: &Entity<'a>| self.view.entities().word_of(entity);
         let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
 

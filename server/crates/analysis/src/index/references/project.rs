@@ -1,5 +1,7 @@
 //! Holds a reference to the project round it: to what git says has gone, and to the tasks that it defines.
 
+use std::rc::Rc;
+
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
 use crate::disk::Presence;
 use crate::disk::history::Question;
@@ -154,11 +156,15 @@ impl<'a> Referrer<'_, 'a> {
     }
 
     /// Their names. `None` where they cannot all be known.
-    fn tasks_in(&self, file: &WorkspacePath, form: Form) -> Option<Vec<String>> {
-        let (tasks, is_whole) = self.read_tasks(file, form);
-        let implied = task_files::IMPLIED_SCRIPTS.into_iter().filter(|_| form == Form::PackageScript);
-        is_whole
-            .then(|| tasks.into_iter().map(|(_, task)| task.name).chain(implied.map(String::from)).collect())
+    fn tasks_in(&self, file: &WorkspacePath, form: Form) -> Option<Rc<[String]>> {
+        let read = || {
+            let (tasks, is_whole) = self.read_tasks(file, form);
+            let implied = task_files::IMPLIED_SCRIPTS.into_iter().filter(|_| form == Form::PackageScript);
+            is_whole.then(|| {
+                tasks.into_iter().map(|(_, task)| task.name).chain(implied.map(String::from)).collect()
+            })
+        };
+        self.tasks.borrow_mut().entry(file.into()).or_insert_with(read).clone()
     }
 
     /// With those of the files that it includes, and whether that is all of them.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use rayon::prelude::*;
+use anyhow::Context;
 
 use super::command::Reader;
 use super::line::Line;
@@ -18,6 +18,8 @@ use analysis::disk::history::{Gone, Question};
 const MAX_COMMITS: usize = 50;
 /// How often one path is followed to a new place.
 const MAX_MOVES: usize = 5;
+/// Fewer questions than this do not repay a second git.
+const LEAST_SHARE: usize = 100;
 const SHORT_HASH: usize = 9;
 
 /// A commit's hash, or `None` for the changes since the last one.
@@ -34,20 +36,19 @@ struct History<'a> {
 }
 
 pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTreeMap<Question, Gone>> {
-    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
-    let Some(head) = past.id("HEAD".into())? else { return Ok(BTreeMap::new()) };
-
-    let mut removed = Vec::new();
-    for question in questions {
-        removed.extend(removal(&mut past, &head, question)?.map(|change| (question, change)));
+    let removed = shared_out(questions, LEAST_SHARE, |part| removals(root, part))?;
+    if removed.is_empty() {
+        return Ok(BTreeMap::new());
     }
+
+    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
+    let head = past.id("HEAD".into())?.context("the last commit has gone")?;
 
     let commits: BTreeSet<&String> = removed.iter().filter_map(|(_, change)| change.as_ref()).collect();
     let commits: Vec<&String> = commits.into_iter().take(MAX_COMMITS).collect();
-    let moves = commits
-        .into_par_iter()
-        .map(|it| (Some(it.clone()), Moves::of(root, it).unwrap_or_default()))
-        .collect();
+    let moves_of = |commit: &&String| (Some((*commit).clone()), Moves::of(root, commit).unwrap_or_default());
+    let moves =
+        shared_out(&commits, 1, |part| Ok(part.iter().map(moves_of).collect()))?.into_iter().collect();
     let mut history = History { root, past, head, moves, ages: BTreeMap::new() };
 
     let answers =
@@ -105,6 +106,32 @@ impl History<'_> {
         }
         self.moves.get(change)
     }
+}
+
+/// On threads of their own, since a keystroke's checks must not wait behind git in the common pool.
+fn shared_out<'a, T: Sync, R: Send>(
+    all: &'a [T],
+    least: usize,
+    work: impl Fn(&'a [T]) -> io::Result<Vec<R>> + Sync,
+) -> io::Result<Vec<R>> {
+    let share = all.len().div_ceil(rayon::current_num_threads()).max(least);
+
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = all.chunks(share).map(|part| scope.spawn(|| work(part))).collect();
+        let mut done = Vec::new();
+        for thread in threads {
+            done.append(&mut thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(done)
+    })
+}
+
+fn removals<'q>(root: &Path, questions: &'q [Question]) -> io::Result<Vec<(&'q Question, Change)>> {
+    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
+    let Some(head) = past.id("HEAD".into())? else { return Ok(Vec::new()) };
+
+    let removals = questions.iter().map(|it| Ok(removal(&mut past, &head, it)?.map(|change| (it, change))));
+    removals.filter_map(Result::transpose).collect()
 }
 
 /// The change that took the path away, if it was there while the file named it.

@@ -67,7 +67,7 @@ pub struct Refusal<'a> {
 
 impl Interface {
     /// A quick test, which spares most scripts from being parsed.
-    pub(super) fn may_be_in(language: Language, text: &str) -> bool {
+    pub fn may_be_in(language: Language, text: &str) -> bool {
         match language {
             Language::Python if text.contains("ArgumentParser") => text.contains("parse_args"),
             Language::Python => ["import click", "from click", "import typer", "from typer"]
