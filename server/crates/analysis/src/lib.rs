@@ -5,6 +5,7 @@
 //! Files are read through [`disk::FileSystem`] alone. Nothing here writes, prints, starts a process or
 //! opens a connection.
 
+pub mod capabilities;
 pub mod cues;
 pub mod disk;
 pub mod facts;

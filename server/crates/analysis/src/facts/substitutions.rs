@@ -70,6 +70,16 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
     }
 }
 
+/// Every command that runs as the body loads, whether or not it was meant to.
+pub fn commands(body: &str) -> Vec<&str> {
+    let marks = finder!("!`").find_iter(body.as_bytes()).filter(|&at| opens_a_command(body, at));
+    let inline = marks.filter_map(|at| Some(body[at + 2..].split_once('`')?.0));
+
+    let fences = finder!("```!").find_iter(body.as_bytes());
+    let fenced = fences.filter_map(|at| Some(body[at + 4..].split_once("```")?.0));
+    inline.chain(fenced).filter(|command| !command.trim().is_empty()).collect()
+}
+
 /// Claude Code leaves `$10`, `$1.50`, `$1,000`, `$1k`, `US$1` and `\$1` alone.
 fn is_replaced(text: &str, at: usize) -> bool {
     text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit)
@@ -130,14 +140,15 @@ fn is_uncheckable(command: &str) -> bool {
 }
 
 fn inline_command(text: &str, at: usize) -> Option<Span> {
-    let (line, start) = (line_at(text, at), line_start(text, at));
-    let before = &text[start..at];
-    let length = text[at + 2..line.end()].find('`').filter(|&length| length > 0)?;
+    let length = text[at + 2..line_at(text, at).end()].find('`').filter(|&length| length > 0)?;
+    opens_a_command(text, at).then(|| Span::new(at, at + length + 3))
+}
 
-    // It runs after a space or at the start of a line, unless a single backtick has opened a code span.
-    let in_single_span = before.replace("``", "").matches('`').count() % 2 == 1;
-    let runs = !in_single_span && !before.ends_with(|last: char| !last.is_whitespace());
-    runs.then(|| Span::new(at, at + length + 3))
+/// It runs after a space or at the start of a line, unless a single backtick has opened a code span.
+fn opens_a_command(text: &str, at: usize) -> bool {
+    let before = &text[line_start(text, at)..at];
+    !before.ends_with(|last: char| !last.is_whitespace())
+        && before.replace("``", "").matches('`').count().is_multiple_of(2)
 }
 
 fn is_example(text: &str, body: &Markdown, at: usize) -> bool {

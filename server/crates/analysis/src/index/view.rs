@@ -124,6 +124,17 @@ impl<'a> View<'a> {
         self.subjects(Topic::Skills, ())
     }
 
+    /// Every file that is read. This is for answers that are not kept up to date.
+    pub fn documents(&self) -> impl Iterator<Item = FileId> + use<'a> {
+        self.index.documents().map(|(id, _)| id)
+    }
+
+    /// Every file that is listed in a folder or below it, however many there are.
+    pub fn files_within(&self, folder: &WorkspacePath) -> Vec<&'a WorkspacePath> {
+        self.read(Topic::Listing, folder);
+        self.index.files_within(folder).map(|file| &**file).collect()
+    }
+
     pub fn members(&self, catalog: &WorkspacePath) -> impl Iterator<Item = FileId> + use<'a> {
         self.subjects(Topic::Member, catalog)
     }

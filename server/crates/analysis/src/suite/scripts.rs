@@ -28,13 +28,6 @@ impl Script {
 
 /// The scripts in any language, relative to `folder`.
 pub fn paths(disk: &Disk, folder: &WorkspacePath) -> Vec<String> {
-    let enter = |path: &str| {
-        // A skill at the root shares its folder with the rest of the repository.
-        let is_own =
-            !folder.is_empty() || path.split('/').next().is_some_and(|top| CODE_FOLDERS.contains(&top));
-        is_own && !SAMPLE_FOLDERS.contains(&file_name(path)) && !is_test_folder(file_name(path))
-    };
-
     let is_script = |path: &String| {
         let full = folder.child(path);
         if file_name(path).contains('.') {
@@ -44,8 +37,16 @@ pub fn paths(disk: &Disk, folder: &WorkspacePath) -> Vec<String> {
         }
     };
 
-    let paths = disk.walk(folder, enter).into_iter();
+    let paths = disk.walk(folder, |path| may_hold_scripts(folder, path)).into_iter();
     paths.filter(|path| !is_test(path) && !is_support(file_name(path))).filter(is_script).collect()
+}
+
+/// For a subfolder of a skill's `folder`, whose parents may.
+pub fn may_hold_scripts(folder: &WorkspacePath, subfolder: &str) -> bool {
+    // A skill at the root shares its folder with the rest of the repository.
+    let is_own =
+        !folder.is_empty() || subfolder.split('/').next().is_some_and(|top| CODE_FOLDERS.contains(&top));
+    is_own && !SAMPLE_FOLDERS.contains(&file_name(subfolder)) && !is_test_folder(file_name(subfolder))
 }
 
 /// The scripts in the languages that skillsight can read.
