@@ -15,8 +15,8 @@ inputs:
     description: Also write the findings to this file, as SARIF
     default: ""
   against:
-    description: A commit to compare routing with. The job fails if a known request has left its skill
-    default: ""
+    description: Review only what has changed since this commit. Give an empty text to check everything
+    default: ${{ github.event.pull_request.base.sha }}
   working-directory:
     description: The folder to run in, to which the other paths are relative
     default: .
@@ -37,10 +37,15 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         GIT_TERMINAL_PROMPT: "0"
+        INPUT_AGAINST: ${{ inputs.against }}
       run: |
         if [ "$(git rev-parse --is-shallow-repository 2> /dev/null)" = true ]; then
           git fetch --quiet --no-tags --no-recurse-submodules --unshallow origin "$(git rev-parse HEAD)" ||
             echo "::warning::The history could not be fetched, so stale paths go unseen. Check out with fetch-depth: 0."
+        fi
+        # A checkout of a pull request's own head lacks the commits that its base has gained since.
+        if [[ "$INPUT_AGAINST" =~ ^[0-9a-f]{40,}$ ]] && ! git cat-file -e "$INPUT_AGAINST" 2> /dev/null; then
+          git fetch --quiet --no-tags --no-recurse-submodules origin "$INPUT_AGAINST" || true
         fi
 
     - name: Check skills
@@ -52,6 +57,7 @@ runs:
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_AGAINST: ${{ inputs.against }}
       run: |
         skillsight="$RUNNER_TEMP/skillsight/bin/skillsight"
         arguments=()
@@ -66,17 +72,9 @@ runs:
           if [ -n "$path" ]; then arguments+=("$path"); fi
         done <<< "$INPUT_PATHS"
         if [ -n "$INPUT_SARIF_FILE" ]; then
-          # Findings fail the step below, once they are annotated.
+          # It has the old findings too, or their alerts would close. Findings fail the step below.
           "$skillsight" check --format sarif "${arguments[@]}" > "$INPUT_SARIF_FILE" || [ $? -eq 1 ] || exit 2
         fi
+        if [ -n "$INPUT_AGAINST" ]; then arguments=("--against=$INPUT_AGAINST" "${arguments[@]}"); fi
+        "$skillsight" check --format markdown "${arguments[@]}" >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ] || exit 2
         "$skillsight" check --format github "${arguments[@]}"
-
-    - name: Compare routing
-      if: ${{ !cancelled() && inputs.against != '' }}
-      shell: bash
-      working-directory: ${{ inputs.working-directory }}
-      env:
-        INPUT_AGAINST: ${{ inputs.against }}
-      run: |
-        "$RUNNER_TEMP/skillsight/bin/skillsight" route "--against=$INPUT_AGAINST" --format markdown |
-          tee -a "$GITHUB_STEP_SUMMARY"

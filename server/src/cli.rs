@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, everything else to stderr.
 
 mod add;
+mod against;
 mod audit;
 mod baseline;
 mod calls;
@@ -16,6 +17,7 @@ mod init;
 mod json;
 mod list;
 mod log;
+mod markdown;
 mod new;
 mod optimize;
 mod pack;

@@ -70,19 +70,17 @@ def commit_with_hook(machine, site, revision, hook="skillsight"):
     return machine.run("git", "commit", "--allow-empty", "--message", "Try", cwd=tree, status=1)
 
 
-def run_action(machine, site, revision, status, repository="owner/skillsight", **inputs):
-    """Runs the action's steps as a runner would. `status` is that of the last step that runs."""
+def run_action(machine, site, revision, status, repository="owner/skillsight", base="", **inputs):
+    """Runs the action's steps as a runner would. `base` is a pull request's, and `status` the last step's."""
     action = yaml.safe_load((REPOSITORY / "action.yml").read_text())
     context = {f"inputs.{name}": inputs.get(name, input["default"]) for name, input in action["inputs"].items()}
+    context["inputs.against"] = context["inputs.against"].replace("${{ github.event.pull_request.base.sha }}", base)
     context |= {"github.server_url": site.url, "github.action_repository": repository, "github.action_ref": revision}
     runner = {"GITHUB_ACTION_PATH": str(REPOSITORY), "RUNNER_TEMP": str(machine.home)}
     runner["GITHUB_STEP_SUMMARY"] = str(machine.home / "summary.md")
 
     output = ""
     for step in action["runs"]["steps"]:
-        if "inputs.against" in step.get("if", "") and not context["inputs.against"]:
-            continue
-
         env = {
             name: re.sub(r"\$\{\{ (\S+) }}", lambda found: context[found[1]], text)
             for name, text in step["env"].items()
@@ -142,7 +140,7 @@ def test_the_action_downloads_a_release_and_needs_no_rust(machine, site, origin,
     assert len(json.loads((machine.demo / "found.sarif").read_text())["runs"][0]["results"]) == 2
 
 
-def test_the_action_compares_routing_with_a_commit(machine, site, origin):
+def test_the_action_reviews_a_pull_request_in_its_summary(machine, site, origin):
     fixture = {"intent": "what is on my plate for today", "expected_skill": "daily-agenda"}
     (machine.demo / "skills/daily-agenda/routing-eval.jsonl").write_text(json.dumps(fixture))
     (machine.demo / "skills/plates").mkdir()
@@ -151,9 +149,10 @@ def test_the_action_compares_routing_with_a_commit(machine, site, origin):
 
     skill = "---\nname: plates\ndescription: Counts dishes.\ntriggers: [on my plate]\n---\n"
     (machine.demo / "skills/plates/SKILL.md").write_text(skill)
-    run_action(machine, site, TAG, 1, paths="skills/find-time", against="HEAD")
+    output = run_action(machine, site, TAG, 1, base=machine.run("git", "rev-parse", "HEAD").strip())
 
-    assert "| regressed | `what is on my plate for today` |" in (machine.home / "summary.md").read_text()
+    assert "**regressed** `what is on my plate for today`" in (machine.home / "summary.md").read_text()
+    assert "skills/plates/SKILL.md" in output and "skills/rollback" not in output
 
 
 def test_the_action_fetches_the_history_of_a_shallow_checkout(machine, site, origin):

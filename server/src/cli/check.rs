@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, ValueEnum};
+use serde_json::Value;
 
 use super::shown::{Report, Selection};
-use super::{baseline, fix, github, hosts, json, recover, sarif, terminal, watch};
+use super::{against, baseline, fix, github, hosts, json, markdown, recover, sarif, terminal, watch};
 use analysis::disk::Disk;
 use analysis::personal::{self, WithPersonal};
 use analysis::rules::{Finding, RuleId};
 use analysis::settings::Severity;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
+use lifecycle::change::Base;
 use lifecycle::save::{WriteError, Writer};
 use lifecycle::system::git::Revision;
 use lifecycle::system::{self, require_settings, root};
@@ -33,6 +35,9 @@ pub struct Options {
     /// List each reference in this file, with its verdict and the reason for it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "watch", "write_baseline", "fix", "unsafe_fixes", "diff"])]
     explain: Option<PathBuf>,
+    /// Show only what has changed since this branch left a commit: findings, routing, rivals and capabilities
+    #[arg(long, value_name = "GIT_REF", conflicts_with_all = ["explain", "personal", "watch", "write_baseline", "fix", "unsafe_fixes", "diff"])]
+    against: Option<String>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -68,6 +73,7 @@ enum Format {
     Json,
     Sarif,
     Github,
+    Markdown,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
@@ -104,6 +110,10 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
+    if let Some(name) = &options.against {
+        return review(options, name, root, &shown, given);
+    }
+
     let mut is_written = true;
     if options.fixing.is_wanted() {
         let writer = (!options.fixing.diff).then(|| writer(&root)).transpose()?;
@@ -138,6 +148,58 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
     // Freeing a large index takes longer than the process has left to live.
     std::mem::forget(workspace);
     Ok(ExitCode::from(if is_written { u8::from(failed) } else { 2 }))
+}
+
+fn review(
+    options: &Options,
+    name: &str,
+    root: PathBuf,
+    shown: &Selection,
+    given: Option<Known>,
+) -> anyhow::Result<ExitCode> {
+    // Each scan spends part of its time waiting for git.
+    let (base, workspace) = std::thread::scope(|scope| {
+        let with_notes =
+            |disk, mode| Workspace::new(disk, mode).with_field_notes(evidence::ledger::field_notes);
+        let root = &root;
+        let base = std::thread::Builder::new()
+            .stack_size(8 << 20)
+            .spawn_scoped(scope, move || Base::open(root, name, with_notes));
+        let workspace =
+            if options.tracked { open_tracked(root.clone()) } else { open(root.clone(), Mode::Once) };
+        anyhow::Ok((base?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, workspace?))
+    })?;
+
+    let (mut review, report) = (base.review(&workspace)?, Report::new(&workspace, shown));
+    against::narrow(&mut review, &report, shown);
+
+    // What the change has added to a baseline, its author has accepted.
+    let accepted = options.or_that_of(&workspace, given)?.unwrap_or_default();
+    let known = review.known.counts().chain(accepted.counts()).map(|(entry, count)| (entry.clone(), count));
+
+    let failed = baseline::without(Some(Known::from_counts(known)), report, shown, |report| {
+        let report = &Report { findings: report.findings.clone(), baseline: None, ..*report };
+        let page = against::Page {
+            name,
+            commit: &base.commit,
+            review: &review,
+            report,
+            verbose: options.is_verbose(),
+        };
+
+        super::print(&match options.format {
+            Format::Text => page.text(false),
+            Format::Concise => page.text(true),
+            Format::Json => json::render(report, page.json()),
+            Format::Sarif => sarif::render(report),
+            Format::Github => page.github(),
+            Format::Markdown => page.markdown(),
+        })?;
+        anyhow::Ok(options.is_failed_by(report) || review.moved.iter().any(|it| it.fails_a_test()))
+    })?;
+
+    std::mem::forget((base, workspace));
+    Ok(ExitCode::from(u8::from(failed)))
 }
 
 fn open_tracked(root: PathBuf) -> anyhow::Result<Workspace> {
@@ -196,7 +258,11 @@ impl Options {
             (Format::Concise, _) => super::note(&terminal::summary(report, self.is_verbose())),
             _ => {}
         }
-        Ok(report.count(Severity::Error) > 0 || (self.strict && report.count(Severity::Warning) > 0))
+        Ok(self.is_failed_by(report))
+    }
+
+    fn is_failed_by(&self, report: &Report) -> bool {
+        report.count(Severity::Error) > 0 || (self.strict && report.count(Severity::Warning) > 0)
     }
 
     fn render(&self, report: &Report) -> String {
@@ -204,7 +270,8 @@ impl Options {
         match self.format {
             Format::Text => terminal::render(report, verbose),
             Format::Concise => terminal::concise(report, verbose),
-            Format::Json => json::render(report),
+            Format::Json => json::render(report, Value::Null),
+            Format::Markdown => markdown::render(report, verbose),
             Format::Sarif => sarif::render(report),
             Format::Github => github::render(report, verbose),
         }
@@ -214,7 +281,7 @@ impl Options {
     fn defuse(&self, error: anyhow::Error) -> anyhow::Error {
         match self.format {
             Format::Github | Format::Sarif => anyhow!(github::plain(&format!("{error:#}"))),
-            Format::Text | Format::Concise | Format::Json => error,
+            Format::Text | Format::Concise | Format::Json | Format::Markdown => error,
         }
     }
 }

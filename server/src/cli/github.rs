@@ -7,10 +7,13 @@ use analysis::settings::Severity;
 use syntax::text::WorkspacePath;
 
 pub fn render(report: &Report, verbose: bool) -> String {
+    annotations(report, verbose) + &plain(&terminal::summary(report, verbose).replace('\n', ". ")) + "\n"
+}
+
+pub fn annotations(report: &Report, verbose: bool) -> String {
     let root = checkout::path_to(report.workspace.root());
     let shown = report.findings.iter().filter(|finding| verbose || finding.severity > Severity::Info);
-    let page: String = shown.map(|finding| annotation(report, &root, finding)).collect();
-    page + &plain(&terminal::summary(report, verbose).replace('\n', ". ")) + "\n"
+    shown.map(|finding| annotation(report, &root, finding)).collect()
 }
 
 /// For the rest of a line that is no command. The runner also obeys the older `##[name]`, anywhere in one.

@@ -8,7 +8,8 @@ use analysis::rules::Finding;
 use analysis::settings::Severity;
 use ide::fixes;
 
-pub fn render(report: &Report) -> String {
+/// The keys of `more` follow the findings.
+pub fn render(report: &Report, more: Value) -> String {
     let mut whole = json!({
         "version": 1,
         "root": report.workspace.root().to_string_lossy(),
@@ -23,6 +24,10 @@ pub fn render(report: &Report) -> String {
 
     if let Some(effect) = report.baseline {
         whole["baseline"] = json!(effect);
+    }
+
+    for (key, value) in more.as_object().into_iter().flatten() {
+        whole[key] = value.clone();
     }
 
     let (whole, key) = (format!("{whole:#}\n"), "\n  \"findings\": [");

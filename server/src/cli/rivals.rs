@@ -82,7 +82,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(confirmations.iter().any(|it| it.taken > 0))))
 }
 
-fn describe(view: &View, pair: &Pair, confirmation: Option<&Confirmation>) -> String {
+pub fn describe(view: &View, pair: &Pair, confirmation: Option<&Confirmation>) -> String {
     let [one, other] = pair.skills.map(|id| view.title(id));
     let mut page =
         format!("{one} and {other}  {:.2}{}\n", pair.strength, if pair.is_weak() { " (weak)" } else { "" });
@@ -100,7 +100,7 @@ fn describe(view: &View, pair: &Pair, confirmation: Option<&Confirmation>) -> St
     page + "\n"
 }
 
-fn to_json(view: &View, pair: &Pair, confirmation: Option<&Confirmation>) -> Value {
+pub fn to_json(view: &View, pair: &Pair, confirmation: Option<&Confirmation>) -> Value {
     let rounded = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
     let evidence = pair.evidence.iter().map(|challenge| {
         json!({

@@ -86,8 +86,8 @@ pub fn summary(report: &Report, verbose: bool) -> String {
     }
 }
 
-fn totals(report: &Report, verbose: bool) -> String {
-    let root = report.workspace.root().display();
+/// Such as "1 error, 2 warnings".
+pub fn counts(report: &Report, verbose: bool) -> String {
     let [errors, warnings, infos] =
         [Severity::Error, Severity::Warning, Severity::Info].map(|level| report.count(level));
     let mut counts = Vec::new();
@@ -98,11 +98,15 @@ fn totals(report: &Report, verbose: bool) -> String {
         (infos > 0).then(|| format!("{infos} info{}", if verbose { "" } else { " (--verbose shows them)" })),
     );
 
-    let verdict = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    if counts.is_empty() { "no findings".into() } else { counts.join(", ") }
+}
+
+fn totals(report: &Report, verbose: bool) -> String {
+    let (root, verdict) = (report.workspace.root().display(), counts(report, verbose));
     let skills = counted(report.skills, "skill");
     match (report.skills, report.skills_shown) {
-        (0, _) if counts.is_empty() => format!("No skills found in {root}. {SKIPPED}"),
-        (_, 0) if counts.is_empty() => format!(
+        (0, _) if report.findings.is_empty() => format!("No skills found in {root}. {SKIPPED}"),
+        (_, 0) if report.findings.is_empty() => format!(
             "Checked {skills} in {root}; none is under the given paths, and those have no findings. {SKIPPED}"
         ),
         (all, shown) if all == shown => format!("Checked {skills} in {root}: {verdict}"),

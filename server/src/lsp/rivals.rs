@@ -37,6 +37,6 @@ fn rivals_at(at: &At, place: Span) -> Option<(FileId, Span, Vec<Pair>)> {
     let span = document.skill()?.frontmatter.get("description")?.span;
 
     let workspace = &at.project.workspace;
-    let find = || rivals::of_one(workspace.index(), &scope_around(&workspace.view(), id), id);
+    let find = || rivals::of_some(workspace.index(), &scope_around(&workspace.view(), id), &[id]);
     span.touches(place).then(|| (id, span, find()))
 }

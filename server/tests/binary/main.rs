@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod add_sources;
+mod against;
 mod baseline;
 mod bundle;
 mod calls;

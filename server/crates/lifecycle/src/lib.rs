@@ -6,6 +6,7 @@
 
 pub mod audit;
 pub mod bundle;
+pub mod change;
 pub mod hook;
 pub mod report;
 pub mod save;

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::{Format, Place};
 use crate::cli::terminal::harmless;
-use crate::cli::{note, print};
+use crate::cli::{markdown, note, print};
 use analysis::disk::Disk;
 use analysis::routing::moves::{self, Comparison, Edit, Effect, Move};
 use analysis::routing::requests::{self, NONE_KNOWN};
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::system::git::{self, Revision};
-use syntax::text::{counted, excerpt, one_line};
+use syntax::text::{counted, excerpt};
 
 /// A comment on a pull request holds about 65,000 characters.
 const MAX_ROWS: usize = 100;
@@ -34,7 +34,7 @@ pub(super) fn run(place: &Place, name: &str, format: Format) -> anyhow::Result<E
 
     print(&match format {
         Format::Text => harmless(&format!("{}{}\n", describe(&comparison.moves), summary(&comparison, name))),
-        Format::Markdown => harmless(&markdown(&comparison, name)),
+        Format::Markdown => harmless(&table(&comparison, name)),
         Format::Json => {
             let moved: Value = comparison.moves.iter().map(to_json).collect();
             format!(
@@ -49,7 +49,7 @@ pub(super) fn run(place: &Place, name: &str, format: Format) -> anyhow::Result<E
 /// A paragraph for the requests that went the same way.
 pub fn describe(moves: &[Move]) -> String {
     let mut page = String::new();
-    for same in moves.chunk_by(|a, b| (a.effect, &a.before, &a.after) == (b.effect, &b.before, &b.after)) {
+    for same in groups(moves) {
         let first = &same[0];
         let [before, after] = [&first.before, &first.after].map(|name| name.as_deref().unwrap_or("no skill"));
         page += &format!("{}: from {before} to {after}, because {}\n", first.effect.name(), cause(first));
@@ -59,7 +59,11 @@ pub fn describe(moves: &[Move]) -> String {
     page
 }
 
-fn cause(moved: &Move) -> String {
+pub fn groups(moves: &[Move]) -> impl Iterator<Item = &[Move]> {
+    moves.chunk_by(|a, b| (a.effect, &a.before, &a.after) == (b.effect, &b.before, &b.after))
+}
+
+pub fn cause(moved: &Move) -> String {
     match &moved.edits[..] {
         [] => "edits to other skills tipped a near tie".into(),
         edits => edits.iter().map(Edit::describe).collect::<Vec<_>>().join(", and "),
@@ -75,10 +79,9 @@ fn summary(comparison: &Comparison, name: &str) -> String {
     format!("Since {name}, {moved} of {known} moved, and {} regressed.", regressions(comparison))
 }
 
-fn markdown(comparison: &Comparison, name: &str) -> String {
-    // In a code span nothing becomes a link, a mention or a tag.
-    let code =
-        |text: &str| format!("`{}`", one_line(text).replace('`', "'").replace('\\', "/").replace('|', "\\|"));
+fn table(comparison: &Comparison, name: &str) -> String {
+    // In a table, a backslash before a bar would end the cell.
+    let code = |text: &str| markdown::code(&text.replace('\\', "/")).replace('|', "\\|");
     let skill = |name: &Option<String>| name.as_deref().map_or("no skill".into(), code);
 
     let mut page = format!("### Skill routing\n\n{}\n", summary(comparison, &code(name)));
@@ -103,7 +106,7 @@ fn markdown(comparison: &Comparison, name: &str) -> String {
     page
 }
 
-fn to_json(moved: &Move) -> Value {
+pub fn to_json(moved: &Move) -> Value {
     let edit = |edit: &Edit| json!({ "skill": edit.skill, "path": edit.file, "changes": edit.changes });
     json!({
         "intent": moved.intent,

@@ -124,6 +124,13 @@ impl<'a> Hosts<'a> {
             .then(|| (&*entry.name, entry.description.clone()))
     }
 
+    /// The room that this copy takes in a host's listing; `None` if the host does not list it.
+    pub fn characters(&self, host: &Host, id: FileId) -> Option<usize> {
+        let ((name, text), listing) = self.listed(host, id).zip(host.listing)?;
+        let path = if listing.has_paths { self.path(id).chars().count() } else { 0 };
+        Some(listing.overhead + name.chars().count() + text.chars().count() + path)
+    }
+
     /// The root around a skill that is some host's own, and so no source folder.
     fn agent_root(&self, id: FileId) -> Option<&'a WorkspacePath> {
         hosts::ALL.iter().filter_map(|host| host.root_of(self.path(id))).find(|root| root.contains('/'))

@@ -1,5 +1,7 @@
 //! The known requests that go to another skill after a change to the tree.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::answer::{Router, scope};
@@ -58,6 +60,13 @@ impl Effect {
     }
 }
 
+impl Move {
+    /// A skill's own words may go elsewhere on purpose, but a test may not.
+    pub fn fails_a_test(&self) -> bool {
+        self.effect == Effect::Regressed && !self.source.is_own_text()
+    }
+}
+
 impl Edit {
     /// Such as "the description of `tides` changed".
     pub fn describe(&self) -> String {
@@ -79,6 +88,29 @@ struct Side<'a> {
 
 /// Among the skills that `route` would choose from at `folder`.
 pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
+    let mut comparison = among(old, new, folder);
+
+    // A skill that was elsewhere in the tree is no news to the whole, but it is to the catalog that it has joined.
+    let (was, is) = (View::untracked(old), View::untracked(new));
+    let has_joined = |&id: &FileId| {
+        let (name, catalog) = (is.label(id), is.catalog_of(id));
+        was.named(name).next().is_some()
+            && was.named_in(catalog, name).next().is_none()
+            && was.members(catalog).next().is_some()
+    };
+    let joined: BTreeSet<_> = is.skills().filter(has_joined).map(|id| is.catalog_of(id)).collect();
+
+    for catalog in joined.into_iter().filter(|catalog| *catalog != folder && catalog.is_within(folder)) {
+        let mut moves = among(old, new, catalog).moves;
+        moves.retain(|it| comparison.moves.iter().all(|known| known.intent != it.intent));
+        comparison.moves.append(&mut moves);
+    }
+
+    comparison.moves.sort_by(|a, b| (a.effect, &a.before, &a.after).cmp(&(b.effect, &b.before, &b.after)));
+    comparison
+}
+
+fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     let [mut old, new] = [old, new].map(|index| Side::new(index, folder));
     old.renamed = renames(&old, &new);
 
@@ -123,7 +155,6 @@ pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
         moves.push(Move { intent, expected, before, after, effect, source, file, edits });
     }
 
-    moves.sort_by(|a, b| (a.effect, &a.before, &a.after).cmp(&(b.effect, &b.before, &b.after)));
     Comparison { known, moves }
 }
 

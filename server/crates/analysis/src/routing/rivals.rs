@@ -85,18 +85,21 @@ pub fn among(index: &Index, skills: &[FileId]) -> Rivalries {
     field.rivalries(&field.skills)
 }
 
-/// Quick enough for an editor, since only the skills with the nearest descriptions are asked for their requests.
-pub fn of_one(index: &Index, skills: &[FileId], id: FileId) -> Vec<Pair> {
+/// The pairs that one of `wanted` is in. This is quick enough for an editor, since only the skills with the nearest
+/// descriptions are asked for their requests.
+pub fn of_some(index: &Index, skills: &[FileId], wanted: &[FileId]) -> Vec<Pair> {
     let (field, view) = (Field::new(index, skills), View::untracked(index));
-    let Some((_, skill)) = view.skill(id).filter(|_| field.positions.contains_key(&id)) else {
-        return Vec::new();
+    let around = |&id: &FileId| {
+        let (_, skill) = view.skill(id).filter(|_| field.positions.contains_key(&id))?;
+        let nearest = field.ranker.first(NEIGHBOURS, &format!("{} {}", view.label(id), skill.description()));
+        Some(nearest.into_iter().map(|ranked| ranked.skill).filter(move |&other| other != id).chain([id]))
     };
 
-    let nearest = field.ranker.first(NEIGHBOURS, &format!("{} {}", view.label(id), skill.description()));
-    let others = nearest.into_iter().map(|ranked| ranked.skill).filter(|&other| other != id);
+    let mut seen = FxHashSet::default();
+    let owners = Vec::from_iter(wanted.iter().filter_map(around).flatten().filter(|&id| seen.insert(id)));
 
-    let mut pairs = field.rivalries(&Vec::from_iter(others.chain([id]))).pairs;
-    pairs.retain(|pair| pair.skills.contains(&id));
+    let mut pairs = field.rivalries(&owners).pairs;
+    pairs.retain(|pair| pair.skills.iter().any(|id| wanted.contains(id)));
     pairs
 }
 

@@ -3,8 +3,8 @@
 use super::context::{Context, code};
 use super::{Check, Rule, RuleId};
 use crate::facts::skill::Skill;
-use crate::hosts::{Host, Listing};
-use crate::index::{FileId, View};
+use crate::hosts::Listing;
+use crate::index::FileId;
 use crate::settings::Severity;
 use syntax::text::counted;
 
@@ -35,7 +35,8 @@ fn check(cx: &mut Context, skill: &Skill) {
         let opened = copies.filter(|&copy| view.members(view.catalog_of(copy)).next() == Some(copy));
 
         for catalog in opened.map(|copy| view.catalog_of(copy)) {
-            let entries = view.members(catalog).filter_map(|id| Some((cost(view, host, listing, id)?, id)));
+            let entries =
+                view.members(catalog).filter_map(|id| Some((view.hosts().characters(host, id)?, id)));
             let mut entries: Vec<(usize, FileId)> = entries.collect();
             let total: usize = entries.iter().map(|(cost, _)| cost).sum();
             let Some(room) = exceeded(listing, total, entries.len()) else { continue };
@@ -71,13 +72,6 @@ fn check(cx: &mut Context, skill: &Skill) {
         let span = skill.frontmatter.field("description").map_or(skill.anchor, |field| field.key_span);
         finding.see(id, span, format!("takes about {cost} characters"));
     }
-}
-
-/// `None` if the host does not list this copy.
-fn cost(view: &View, host: &Host, listing: Listing, id: FileId) -> Option<usize> {
-    let (name, text) = view.hosts().listed(host, id)?;
-    let path = if listing.has_paths { view.path(id).chars().count() } else { 0 };
-    Some(listing.overhead + name.chars().count() + text.chars().count() + path)
 }
 
 /// The limit that is passed, in words.

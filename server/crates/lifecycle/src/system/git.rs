@@ -49,6 +49,23 @@ pub fn commit_named(root: &Path, name: &str) -> anyhow::Result<String> {
     }
 }
 
+/// The last commit that the present branch shares with the one that a user named.
+pub fn merge_base(root: &Path, name: &str) -> anyhow::Result<String> {
+    let commit = commit_named(root, name)?;
+    match Reader::of_objects(root).text(&["merge-base", &commit, "HEAD"]) {
+        Ok(hash) => Ok(hash.trim().into()),
+        Err(_) => bail!(
+            "this clone has no commit that `{name}` and `HEAD` share. If it is shallow, run `git fetch --unshallow`"
+        ),
+    }
+}
+
+/// Each tracked file that has moved since a commit, with its new path.
+pub fn renames_since(root: &Path, commit: &str) -> Vec<(WorkspacePathBuf, WorkspacePathBuf)> {
+    let pairs = moves::Moves::since(root, commit).unwrap_or_default().into_pairs();
+    pairs.map(|(old, new)| (WorkspacePath::new(&old).into(), WorkspacePath::new(&new).into())).collect()
+}
+
 /// The files below `root` that git tracks and holds the current text of.
 pub fn restorable(root: &Path) -> anyhow::Result<BTreeSet<String>> {
     let git = Reader::of_work_tree(root)?;

@@ -27,6 +27,15 @@ impl Moves {
         Ok(moves.without_empty_files(root))
     }
 
+    /// Between a commit and the files as they are.
+    pub fn since(root: &Path, commit: &str) -> anyhow::Result<Moves> {
+        Moves::listed(&Reader::of_work_tree(root)?, &["diff-index", commit])
+    }
+
+    pub fn into_pairs(self) -> impl Iterator<Item = (String, String)> {
+        self.0.into_iter().filter_map(|(old, new)| Some((old, new?)))
+    }
+
     /// Any two of those look alike.
     fn without_empty_files(mut self, root: &Path) -> Moves {
         let is_empty = |new: &mut String| root.join(new).metadata().is_ok_and(|file| file.len() == 0);

@@ -1,6 +1,6 @@
 //! A workspace's files as they were at a commit. Only what differs comes from git, and nothing is checked out.
 //!
-//! Ignored files, submodules, and links that were changed or removed since, all stay as they are on disk.
+//! Ignored files and submodules stay as they are on disk.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -21,12 +21,17 @@ use analysis::disk::history::{Answers, Question};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 use syntax::text::WorkspacePath;
 
+/// Links may lead in a circle.
+const MAX_LINKS: usize = 8;
+
 pub struct Revision {
     commit: String,
     /// The files that had another content, or are gone now.
     blobs: BTreeMap<PathBuf, Blob>,
     /// The files and folders that were not there.
     added: BTreeSet<PathBuf>,
+    /// Whether one of `blobs` was a link.
+    has_links: bool,
     is_past: AtomicBool,
     /// Each folder with its links resolved, since asking the system for each file would double a scan's calls.
     folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
@@ -38,6 +43,8 @@ pub struct Revision {
 struct Blob {
     id: String,
     is_executable: bool,
+    /// Where it led, if it was a link.
+    target: Option<PathBuf>,
 }
 
 enum Then<'a> {
@@ -74,8 +81,15 @@ impl Revision {
         for [change, file] in differences.as_chunks().0 {
             match change.split(' ').collect::<Vec<_>>()[..] {
                 [":000000", ..] => _ = added.insert(root.join(file)),
+                [":120000", _, id, ..] => {
+                    let target = Some(git.text(&["cat-file", "blob", id])?.into());
+                    blobs.insert(root.join(file), Blob { id: id.into(), is_executable: false, target });
+                }
                 [mode @ (":100644" | ":100755"), _, id, ..] => {
-                    blobs.insert(root.join(file), Blob { id: id.into(), is_executable: mode == ":100755" });
+                    blobs.insert(
+                        root.join(file),
+                        Blob { id: id.into(), is_executable: mode == ":100755", target: None },
+                    );
                 }
                 _ => {}
             }
@@ -100,6 +114,7 @@ impl Revision {
         Ok(Revision {
             commit: commit.into(),
             missing: OnceLock::new(),
+            has_links: blobs.values().any(|blob| blob.target.is_some()),
             blobs,
             added,
             is_past: true.into(),
@@ -127,7 +142,12 @@ impl Revision {
     /// From now on it shows the disk as it is. Returns the paths that may then differ.
     pub fn catch_up(&self) -> Vec<PathBuf> {
         self.is_past.store(false, Ordering::Relaxed);
-        self.blobs.keys().chain(&self.added).cloned().collect()
+        self.changed().cloned().collect()
+    }
+
+    /// The files and folders that differ from those on disk.
+    pub fn changed(&self) -> impl Iterator<Item = &PathBuf> {
+        self.blobs.keys().chain(&self.added)
     }
 
     /// `real` is `path` with its links resolved.
@@ -150,26 +170,50 @@ impl Revision {
         self.then(path, || self.resolved(path))
     }
 
-    /// A link that is new may stand where a folder was, so it is not followed.
     fn resolved(&self, path: &Path) -> PathBuf {
-        let place = self.place_of(path);
-        if path.is_symlink() && !self.added.contains(&place) { RealFiles.resolve(path) } else { place }
+        self.resolved_within(path, MAX_LINKS)
+    }
+
+    /// A link that is new may stand where a folder or a file was, so it is not followed.
+    fn resolved_within(&self, path: &Path, links: usize) -> PathBuf {
+        let place = self.place_within(path, links);
+        let target = match self.blobs.get(&place) {
+            Some(blob) => blob.target.clone(),
+            None => std::fs::read_link(&place).ok().filter(|_| !self.added.contains(&place)),
+        };
+
+        match target.zip(place.parent()).filter(|_| links > 0) {
+            Some((target, folder)) => self.resolved_within(&folder.join(target), links - 1),
+            None => place,
+        }
     }
 
     /// With the links above it resolved. What is at the path itself is not followed.
     fn place_of(&self, path: &Path) -> PathBuf {
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else {
-            return RealFiles.resolve(path);
-        };
+        self.place_within(path, MAX_LINKS)
+    }
+
+    fn place_within(&self, path: &Path, links: usize) -> PathBuf {
+        let Some(folder) = path.parent() else { return RealFiles.resolve(path) };
         let folders = || self.folders.lock().unwrap_or_else(PoisonError::into_inner);
 
         let known = folders().get(folder).cloned();
-        let real = known.unwrap_or_else(|| {
-            let real = self.resolved(folder);
+        let mut real = known.unwrap_or_else(|| {
+            let real = self.resolved_within(folder, links);
             folders().insert(folder.into(), real.clone());
             real
         });
-        real.join(name)
+
+        match path.file_name() {
+            Some(name) => real.push(name),
+            None => _ = real.pop(),
+        }
+        real
+    }
+
+    /// Where the disk has what has not changed. The way there may have.
+    fn on_disk(&self, path: &Path, real: impl FnOnce() -> PathBuf) -> PathBuf {
+        if self.has_links && self.is_past.load(Ordering::Relaxed) { real() } else { path.into() }
     }
 
     fn blobs_within(&self, path: &Path) -> impl Iterator<Item = (&PathBuf, &Blob)> {
@@ -182,9 +226,15 @@ impl Revision {
     }
 }
 
+impl Blob {
+    fn kind(&self) -> EntryKind {
+        if self.target.is_some() { EntryKind::Link } else { EntryKind::File }
+    }
+}
+
 impl FileSystem for Revision {
     fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
-        let now = RealFiles.entries(folder);
+        let now = RealFiles.entries(&self.on_disk(folder, || self.resolved(folder)));
         if !self.is_past.load(Ordering::Relaxed) {
             return now;
         }
@@ -197,20 +247,20 @@ impl FileSystem for Revision {
         };
 
         entries.retain(|name, _| !matches!(self.then(&folder.join(name), || real.join(name)), Then::Absent));
-        for (file, _) in self.blobs_within(&real) {
+        for (file, blob) in self.blobs_within(&real) {
             let mut below = file.iter().skip(real.iter().count());
             let name = below.next().unwrap_or_default().to_owned();
-            entries.insert(name, if below.next().is_some() { EntryKind::Folder } else { EntryKind::File });
+            entries.insert(name, if below.next().is_some() { EntryKind::Folder } else { blob.kind() });
         }
         Ok(entries.into_iter().collect())
     }
 
     fn kind_at(&self, path: &Path) -> Option<EntryKind> {
         match self.then(path, || self.place_of(path)) {
-            Then::File(_) => Some(EntryKind::File),
+            Then::File(blob) => Some(blob.kind()),
             Then::Folder => Some(EntryKind::Folder),
             Then::Absent => None,
-            Then::AsNow => RealFiles.kind_at(path),
+            Then::AsNow => RealFiles.kind_at(&self.on_disk(path, || self.place_of(path))),
         }
     }
 
@@ -221,7 +271,7 @@ impl FileSystem for Revision {
             }
             Then::Folder => Ok(Metadata { kind: EntryKind::Folder, lacks_execute_bit: false }),
             Then::Absent => Err(ErrorKind::NotFound.into()),
-            Then::AsNow => RealFiles.metadata(path),
+            Then::AsNow => RealFiles.metadata(&self.on_disk(path, || self.resolved(path))),
         }
     }
 
@@ -229,12 +279,16 @@ impl FileSystem for Revision {
         match self.followed(path) {
             Then::File(_) | Then::Folder => Ok(self.resolved(path)),
             Then::Absent => Err(ErrorKind::NotFound.into()),
-            Then::AsNow => RealFiles.canonicalize(path),
+            Then::AsNow => RealFiles.canonicalize(&self.on_disk(path, || self.resolved(path))),
         }
     }
 
     fn read_link(&self, link: &Path) -> io::Result<PathBuf> {
-        RealFiles.read_link(link)
+        match self.then(link, || self.place_of(link)) {
+            Then::File(blob) => blob.target.clone().ok_or(ErrorKind::InvalidInput.into()),
+            Then::Folder | Then::Absent => Err(ErrorKind::InvalidInput.into()),
+            Then::AsNow => RealFiles.read_link(&self.on_disk(link, || self.place_of(link))),
+        }
     }
 
     fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
@@ -244,7 +298,7 @@ impl FileSystem for Revision {
             }
             Then::Folder => Err(ReadError::NotRegular),
             Then::Absent => Err(ReadError::Failed(ErrorKind::NotFound)),
-            Then::AsNow => RealFiles.read_start(file, limit),
+            Then::AsNow => RealFiles.read_start(&self.on_disk(file, || self.resolved(file)), limit),
         }
     }
 
