@@ -252,3 +252,17 @@ fn a_sparse_checkout_and_a_command_that_looks_elsewhere_make_nothing_stale() {
     let body = "Run `cd ../other && cat src/tides/ports.py` and `git log -- src/tides/ports.py`.\n";
     assert_eq!(told_after(body, &["rm -r src"]), "");
 }
+
+#[test]
+fn an_ignored_folder_and_a_subprojects_path_are_not_stale() {
+    let scratch = project();
+    scratch.write(FILE, &skill("tides", "Look in `src/`. In the app, read `src/tides/solver.py`.\n"));
+    scratch.write("app/src/tides/solver.py", "OTHER = 1\n");
+    let scratch = committed(scratch);
+
+    git(&scratch, "rm -r src");
+    assert!(matches!(&findings(&scratch)[..], [only] if only.contains("`src/`")));
+
+    scratch.write(".gitignore", "/src/\n");
+    assert_eq!(findings(&scratch), [""; 0]);
+}

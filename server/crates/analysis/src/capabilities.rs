@@ -108,11 +108,7 @@ struct Found<'v, 'a> {
 
 impl Found<'_, '_> {
     fn add(&mut self, kind: Kind, text: &str, file: &WorkspacePath) {
-        self.all.push(Capability {
-            kind,
-            text: one_line(&secrets::without_keys(text)),
-            file: file.into(),
-        });
+        self.all.push(Capability { kind, text: one_line(&secrets::without_keys(text)), file: file.into() });
     }
 
     /// Something that runs by itself, and the hosts that it names.

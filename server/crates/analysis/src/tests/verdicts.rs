@@ -44,6 +44,7 @@ fn an_excuse_must_govern_the_reference() {
         ("excused", "the past", "```\nskills/tide-book/ → skills/\n```\n`skills/tide-book/` → `a/b`"),
         ("excused", "example", "- Bad: \"Now edit the file skills/tide-book/SKILL.md\""),
         ("excused", "vorhanden", "Lies `references/local.md`, falls vorhanden."),
+        ("excused", "Planned", "Planned: `Skill(tide-watch)`, `Skill(wave-watch)`"),
         ("excused", "Optional", "| File | Need |\n|---|---|\n| `references/local.md` | Optional |"),
         ("missing", "nothing beside it", "If it fails, read `references/local.md`."),
         ("missing", "nothing beside it", "For tidal ports (e.g. Dover), read `references/local.md`."),

@@ -134,11 +134,16 @@ impl<'a> Wording<'a> {
         let opening = clause.before.rfind("\"Skill(").filter(|_| is_code && reference.form == Form::Call);
         let rule = opening.map(|at| vague(self.sure(Ground::Shown, &clause.before[at..])));
 
+        // "Planned: `/steep`, `/pour`"
+        let label = self.line_before(reference.span).split_once(':').map(|(label, _)| label);
+        let label = label.filter(|label| label.len() < 20);
+
         self.of_the_past(clause)
             .or_else(|| self.found(&cue::NOT_CALLED, clause.before, Ground::Forbidden))
             .or_else(|| self.found(&cue::THEIRS_BEFORE, clause.before, Ground::Elsewhere))
             .or_else(|| self.found(&cue::OPTIONAL_BEFORE, clause.before, Ground::Optional))
             .or_else(|| self.as_example(clause.before))
+            .or_else(|| self.found(&cues::absence::IN_TITLE, label?, Ground::Elsewhere))
             .or(rule)
     }
 

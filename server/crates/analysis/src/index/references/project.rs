@@ -48,7 +48,8 @@ impl<'a> Referrer<'_, 'a> {
                 Verdict::Unknown(Doubt::NoHistory)
             }
             (None, verdict) => verdict,
-            _ if self.view.is_ignored(&question.path) => Verdict::Unknown(Doubt::Ignored),
+            _ if self.is_ignored_as_file_or_folder(&question.path) => Verdict::Unknown(Doubt::Ignored),
+            (Some(gone), verdict) if gone.to.is_none() && self.is_in_a_subproject(reference) => verdict,
             (Some(gone), _) => {
                 match self.excuse(reference).filter(|it| reference.form.is_name() || outweighs_history(it)) {
                     Some(excuse) => Verdict::Excused(excuse),
@@ -69,6 +70,23 @@ impl<'a> Referrer<'_, 'a> {
         let home = self.file.ancestors().find(|folder| ["agents", "commands"].contains(&folder.file_name()));
         let catalog = own.map(WorkspacePathBuf::from).or_else(|| Some(home?.parent().child("skills")))?;
         Some(catalog.child(&reference.text).child("SKILL.md"))
+    }
+
+    /// Some rules are for folders alone, and what is missing may have been one.
+    fn is_ignored_as_file_or_folder(&self, path: &WorkspacePath) -> bool {
+        self.view.is_ignored(path) || self.view.index.disk.ignores().is_ignored(path, true)
+    }
+
+    /// In a repository of several projects, a path may lead from one of those.
+    fn is_in_a_subproject(&self, reference: &Reference) -> bool {
+        let end = format!("/{}", reference.plain().trim_end_matches('/'));
+        let has_it = |file: &WorkspacePathBuf| {
+            file.match_indices(&end)
+                .any(|(at, _)| matches!(file.as_bytes().get(at + end.len()), None | Some(b'/')))
+        };
+
+        self.view.read(Topic::Listing, WorkspacePath::ROOT);
+        end.matches('/').count() > 1 && self.view.index.files_within(WorkspacePath::ROOT).any(has_it)
     }
 
     fn files_named(&self, names: &[&str]) -> Vec<&'a WorkspacePath> {
