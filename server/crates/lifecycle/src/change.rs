@@ -17,7 +17,7 @@ use analysis::hosts::CLAUDE_CODE;
 use analysis::index::{FileId, View};
 use analysis::routing::answer::scope;
 use analysis::routing::moves::{self, Move};
-use analysis::routing::rivals::{self, Pair};
+use analysis::routing::rivals::{self, Challenge, Pair};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use successors::Successors;
@@ -97,7 +97,8 @@ impl Base {
         }
 
         let mut pairs = rivals::of_some(now.index(), &after, &reworded);
-        pairs.retain(|pair| !pair.is_weak());
+        let takes_a_test = |it: &Challenge| it.share > 1.0 && !it.request.source.is_own_text();
+        pairs.retain(|pair| !pair.is_weak() || pair.evidence.iter().any(takes_a_test));
 
         let names = |ids: [FileId; 2]| BTreeSet::from(ids.map(|id| old.label(id)));
         let former = |pair: &Pair| Some(names([earlier(pair.skills[0])?, earlier(pair.skills[1])?]));
