@@ -132,7 +132,7 @@ impl Server {
                         text.clone(),
                     ),
                 ),
-                Operation::Convert { .. } => return None,
+                Operation::Convert { .. } | Operation::Remove { .. } => return None,
                 // No editor can make a link, so `links` does that once the folder has moved.
                 Operation::Relink { .. } => continue,
                 Operation::Move { .. } if !self.client.moves_files => return None,

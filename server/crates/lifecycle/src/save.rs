@@ -84,7 +84,7 @@ pub enum Cause {
     HardLinked,
     #[error("it exists, or something is in its way")]
     Taken,
-    #[error("it was written since, and names something that would move")]
+    #[error("it was written since, and names something that would move or go")]
     NewReferrer,
     #[error("it cannot be written ({0})")]
     Unwritable(#[from] io::Error),
@@ -195,7 +195,7 @@ fn stage_operations(
                     change.convert(*to);
                 }
             }
-            Operation::Move { .. } | Operation::Relink { .. } => {}
+            Operation::Move { .. } | Operation::Relink { .. } | Operation::Remove { .. } => {}
         }
     }
     changes.values().try_for_each(|(file, change)| staging.replace(file, change))?;
@@ -207,8 +207,10 @@ fn stage_operations(
         }
     }
     for operation in operations {
-        if let Operation::Move { file, to } = operation {
-            staging.relocate(file, to)?;
+        match operation {
+            Operation::Move { file, to } => staging.relocate(file, to)?,
+            Operation::Remove { file } => staging.remove(file)?,
+            _ => {}
         }
     }
     Ok(())

@@ -209,7 +209,10 @@ impl Plan {
                 match operation {
                     Operation::Convert { to, .. } => change.convert(*to),
                     Operation::Move { to, .. } => change.moved_to = Some(to.clone()),
-                    Operation::Edit { .. } | Operation::Create { .. } | Operation::Relink { .. } => {}
+                    Operation::Edit { .. }
+                    | Operation::Create { .. }
+                    | Operation::Relink { .. }
+                    | Operation::Remove { .. } => {}
                 }
             }
 

@@ -20,9 +20,9 @@ pub fn spread(workspace: &Workspace, operations: Vec<Operation>) -> Option<Vec<O
             Operation::Create { text, .. } => Operation::Create { file, text },
             Operation::Edit { file: original, span, text } => in_copy(workspace, &original, file, span, text),
             Operation::Convert { to, .. } => Operation::Convert { file, to },
-            placed @ (Operation::Move { .. } | Operation::Relink { .. }) => placed,
+            placed @ (Operation::Move { .. } | Operation::Relink { .. } | Operation::Remove { .. }) => placed,
         };
-        if matches!(operation, Operation::Move { .. } | Operation::Relink { .. }) {
+        if matches!(operation, Operation::Move { .. } | Operation::Relink { .. } | Operation::Remove { .. }) {
             disk.real_path(operation.file().parent())?;
             spread.insert(operation);
             continue;

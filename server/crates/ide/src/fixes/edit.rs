@@ -33,6 +33,10 @@ pub enum Operation {
         to: WorkspacePathBuf,
         target: PathBuf,
     },
+    /// Of a file, a link, or a folder with all that it holds. The caller makes sure that nothing is lost.
+    Remove {
+        file: WorkspacePathBuf,
+    },
 }
 
 /// A change to how a file is saved, which an editor's text edits cannot make.
@@ -79,7 +83,8 @@ impl Operation {
         | Operation::Edit { file, .. }
         | Operation::Convert { file, .. }
         | Operation::Move { file, .. }
-        | Operation::Relink { file, .. }) = self;
+        | Operation::Relink { file, .. }
+        | Operation::Remove { file }) = self;
         file
     }
 }

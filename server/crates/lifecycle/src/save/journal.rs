@@ -14,7 +14,8 @@ use crate::system::read_bytes;
 
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
-const VERSION: u32 = 1;
+/// Version 2 added the step `remove`.
+const VERSION: u32 = 2;
 
 pub struct Journal {
     pub steps: Vec<Step>,
@@ -55,6 +56,11 @@ pub enum Step {
         path: WorkspacePathBuf,
         draft: usize,
     },
+    /// What it takes away waits as the draft's backup, until the whole plan is in place.
+    Remove {
+        path: WorkspacePathBuf,
+        draft: usize,
+    },
     MakeExecutable {
         path: WorkspacePathBuf,
     },
@@ -70,7 +76,8 @@ impl Journal {
         let journal = Journal::new(root);
         let saved: Saved<_> = serde_json::from_slice(&read_bytes(&journal.folder.journal()).ok()?).ok()?;
 
-        let is_ours = saved.version == VERSION && saved.birthmark == journal.folder.birthmark().ok()?;
+        let is_ours =
+            (1..=VERSION).contains(&saved.version) && saved.birthmark == journal.folder.birthmark().ok()?;
         is_ours.then_some(Journal { steps: saved.steps, ..journal })
     }
 
@@ -133,7 +140,7 @@ impl Journal {
         match step {
             Step::Add { draft, .. } | Step::Replace { draft, .. } => !is_there(&self.draft(*draft)),
             Step::Move { path, .. } => !is_listed(&self.root.join(path)),
-            Step::RemoveLink { draft, .. } => is_there(&self.backup(*draft)),
+            Step::RemoveLink { draft, .. } | Step::Remove { draft, .. } => is_there(&self.backup(*draft)),
             Step::MakeExecutable { path } => !is_there(&self.root.join(path)),
         }
     }
@@ -151,7 +158,9 @@ impl Journal {
             Step::Move { to, .. } if is_listed(&self.root.join(to)) => return Err(Cause::Taken),
             Step::Move { to, .. } => rename(&real, &self.root.join(to))?,
             Step::RemoveLink { .. } if !real.is_symlink() => return Err(Cause::Changed),
-            Step::RemoveLink { draft, .. } => rename(&real, &self.backup(*draft))?,
+            Step::RemoveLink { draft, .. } | Step::Remove { draft, .. } => {
+                rename(&real, &self.backup(*draft))?
+            }
             Step::MakeExecutable { .. } => make_executable(&real)?,
         }
 
@@ -171,7 +180,9 @@ impl Journal {
                 rename(&self.backup(*draft), &real)
             }
             Step::Move { to, .. } => rename(&self.root.join(to), &real),
-            Step::RemoveLink { draft, .. } => rename(&self.backup(*draft), &real),
+            Step::RemoveLink { draft, .. } | Step::Remove { draft, .. } => {
+                rename(&self.backup(*draft), &real)
+            }
             Step::MakeExecutable { .. } => mode.map_or(Ok(()), |mode| fs::set_permissions(real, mode)),
         }
     }
@@ -183,6 +194,7 @@ impl Step {
         | Step::Replace { path, .. }
         | Step::Move { path, .. }
         | Step::RemoveLink { path, .. }
+        | Step::Remove { path, .. }
         | Step::MakeExecutable { path }) = self;
         path
     }
@@ -214,7 +226,13 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
     }
 }
 
+/// Nothing is taken away until all of it has been copied.
 fn carry_over(from: &Path, to: &Path) -> io::Result<()> {
+    copy(from, to)?;
+    if from.is_dir() { fs::remove_dir_all(from) } else { fs::remove_file(from) }
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = from.symlink_metadata()?;
     if metadata.is_symlink() {
         return Err(ErrorKind::CrossesDevices.into());
@@ -222,15 +240,13 @@ fn carry_over(from: &Path, to: &Path) -> io::Result<()> {
 
     if metadata.is_dir() {
         fs::create_dir(to)?;
-        from.read_dir()?.try_for_each(|entry| {
-            entry.and_then(|entry| carry_over(&entry.path(), &to.join(entry.file_name())))
-        })?;
-        return fs::remove_dir(from);
+        return from
+            .read_dir()?
+            .try_for_each(|entry| entry.and_then(|entry| copy(&entry.path(), &to.join(entry.file_name()))));
     }
 
     atomic::replace(to, &fs::read(from)?, Access::Usual)?;
-    fs::set_permissions(to, metadata.permissions())?;
-    fs::remove_file(from)
+    fs::set_permissions(to, metadata.permissions())
 }
 
 /// For whoever may read it.

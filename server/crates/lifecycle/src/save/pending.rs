@@ -137,6 +137,7 @@ impl Pending {
             },
             Step::Move { to, .. } => is_listed(&journal.root.join(to)),
             Step::RemoveLink { .. } => journal.is_done(step) && !real.is_symlink(),
+            Step::Remove { .. } => journal.is_done(step) && !is_there(&real),
             // The journal does not hold the old mode.
             Step::MakeExecutable { .. } => false,
         }
@@ -149,7 +150,7 @@ impl Pending {
         match step {
             Step::Add { .. } => is_there(&real) && !self.has_newer(&real),
             Step::Replace { after, .. } => read_bytes(&real).is_ok_and(|found| digest(&found) == *after),
-            Step::Move { .. } | Step::RemoveLink { .. } => {
+            Step::Move { .. } | Step::RemoveLink { .. } | Step::Remove { .. } => {
                 !is_listed(&real) && real.parent().is_some_and(Path::is_dir)
             }
             Step::MakeExecutable { .. } => false,
@@ -183,15 +184,19 @@ impl Pending {
             }
             Step::Move { to, .. } => is_listed(&journal.root.join(to)) == is_done,
             Step::RemoveLink { .. } => is_done || real.is_symlink(),
+            Step::Remove { .. } if is_done => !is_there(&real),
+            Step::Remove { .. } => !self.has_newer(&real),
             Step::MakeExecutable { .. } => true,
         };
         if is_as_left { Ok(()) } else { Err(Cause::Changed) }
     }
 
-    /// A file that the plan did not know of, and that names something which has yet to move.
+    /// A file that the plan did not know of, and that names something which has yet to move or go.
     fn new_referrer(&self) -> Option<WorkspacePathBuf> {
         let Journal { steps, root, .. } = &self.journal;
-        let moving = steps.iter().filter(|it| matches!(it, Step::Move { .. }) && !self.journal.is_done(it));
+        let moving = steps
+            .iter()
+            .filter(|it| matches!(it, Step::Move { .. } | Step::Remove { .. }) && !self.journal.is_done(it));
         let names: Vec<&str> = moving.map(|step| step.path().file_name()).collect();
         if names.is_empty() {
             return None;
@@ -235,17 +240,18 @@ impl Pending {
     }
 }
 
-/// The moves come first, since they tell most about the command.
+/// The moves and removals come first, since they tell most about the command.
 impl fmt::Display for Pending {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut steps: Vec<&Step> = self.journal.steps.iter().collect();
-        steps.sort_by_key(|step| !matches!(step, Step::Move { .. }));
+        steps.sort_by_key(|step| !matches!(step, Step::Move { .. } | Step::Remove { .. }));
 
         let named = steps.iter().take(MAX_NAMED).map(|step| match step {
             Step::Move { path, to } => format!("move {path} to {to}"),
             Step::Add { path, .. } => format!("add {path}"),
             Step::Replace { path, .. } => format!("edit {path}"),
             Step::RemoveLink { path, .. } => format!("remove the link {path}"),
+            Step::Remove { path, .. } => format!("remove {path}"),
             Step::MakeExecutable { path } => format!("make {path} executable"),
         });
         let others = steps.len().saturating_sub(MAX_NAMED);

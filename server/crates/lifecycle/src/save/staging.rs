@@ -138,6 +138,17 @@ impl<'a> Staging<'a> {
         })
     }
 
+    pub fn remove(&mut self, file: &WorkspacePath) -> Result<(), Failure> {
+        about(file, || {
+            let path = self.place_of(file)?;
+            self.disk.kind_at(&path).ok_or(Cause::Changed)?;
+
+            let draft = self.journal.next_draft()?;
+            self.journal.steps.push(Step::Remove { path, draft });
+            Ok(())
+        })
+    }
+
     /// With the links above it resolved. What is at the path itself is not followed.
     fn place_of(&self, file: &WorkspacePath) -> Result<WorkspacePathBuf, Cause> {
         let is_plain = !file.split('/').any(|part| ["", ".", ".."].contains(&part));

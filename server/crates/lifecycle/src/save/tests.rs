@@ -12,7 +12,7 @@ use super::{Recovery, Remedy, notice, recover};
 use crate::tests::Folder;
 use analysis::workspace::Mode;
 use ide::fixes::bulk::Change;
-use ide::fixes::edit::{Conversion, NewFile};
+use ide::fixes::edit::{Conversion, NewFile, Operation};
 use ide::fixes::rename;
 use syntax::text::WorkspacePath;
 
@@ -43,10 +43,11 @@ const TREE: &str = "
 |---|---|
 | \"high water\" | `skills/tides/SKILL.md` |
 -- skills/tides/ --
+-- skills/fog/ --
 -- .claude/skills/tides -> ../../skills/tides --
 ";
 
-/// Renames a skill and adds another, which takes every kind of step.
+/// Renames a skill, adds one and removes one, which takes every kind of step.
 fn write_plan(tree: &Folder) -> Result<(), WriteError> {
     let (writer, workspace) = (Writer::wait_for(&tree.root, || ())?, tree.open(Mode::Once));
     let skill = workspace.view().skill_in(WorkspacePath::new("skills/tides")).unwrap();
@@ -57,7 +58,9 @@ fn write_plan(tree: &Folder) -> Result<(), WriteError> {
     };
 
     let files = ["skills/knots/SKILL.md", "skills/knots/scripts/tie.py", "NOTES.md"].map(new);
-    writer.apply(&workspace, &files, &rename::plan(&workspace, skill, "currents").unwrap())
+    let mut operations = rename::plan(&workspace, skill, "currents").unwrap();
+    operations.push(Operation::Remove { file: WorkspacePath::new("skills/fog").into() });
+    writer.apply(&workspace, &files, &operations)
 }
 
 /// Each file's text and each link's target.
