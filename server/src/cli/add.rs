@@ -1,5 +1,9 @@
 //! `skillsight add`.
 
+mod approval;
+mod preview;
+mod recorded;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,29 +14,31 @@ use super::route::against;
 use super::shown::{Report, Selection};
 use super::{check, note, print, terminal};
 use analysis::routing::moves;
-use analysis::workspace::known::Known;
-use lifecycle::bundle::choice::Choice;
-use lifecycle::bundle::install::{self, Plan};
-use lifecycle::bundle::lacking;
-use lifecycle::bundle::source::{Location, Offer, Source};
-use lifecycle::bundle::withheld::Exceptions;
-
-use lifecycle::system::root;
-
 use analysis::settings::Severity;
-use analysis::workspace::Mode;
-use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
+use analysis::workspace::known::Known;
+use analysis::workspace::{Mode, Workspace};
+use lifecycle::bundle::choice::Choice;
+use lifecycle::bundle::install::{self, Places, Plan};
+use lifecycle::bundle::lock::{self, Lock};
+use lifecycle::bundle::origin::Origin;
+use lifecycle::bundle::source::{Location, Source};
+use lifecycle::bundle::update::{self, Update};
+use lifecycle::bundle::withheld::Exceptions;
+use lifecycle::bundle::{Bundle, gains, lacking};
+use lifecycle::system::{root, without};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, path};
 
 #[derive(Args)]
 pub struct Options {
     /// A git URL, a bundle, the folder of a skill, repository, plugin or gbrain pack, or `skillify` for the
-    /// skill that comes with skillsight
-    path: PathBuf,
+    /// skill that comes with skillsight [default with --update: each source in skills-lock.json]
+    #[arg(required_unless_present = "update")]
+    path: Option<PathBuf>,
     /// The branch, tag or full commit hash to fetch [default: the repository's default branch]
-    #[arg(long = "ref", value_name = "REF")]
+    #[arg(long = "ref", value_name = "REF", requires = "path")]
     revision: Option<String>,
     /// Look only in this folder of the source
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", requires = "path")]
     folder: Option<String>,
     /// Add only these skills, by name or folder
     #[arg(long, value_name = "SKILL", value_delimiter = ',')]
@@ -41,7 +47,7 @@ pub struct Options {
     #[arg(long, value_name = "SKILL", value_delimiter = ',')]
     skip: Vec<String>,
     /// Add only the skills of these plugins of a marketplace
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "path")]
     plugin: Vec<String>,
     /// List the skills that would be taken, and write nothing
     #[arg(long)]
@@ -52,73 +58,214 @@ pub struct Options {
     /// Take a file that would be left out, by the path that the note gives
     #[arg(long, value_name = "PATH")]
     include: Vec<String>,
-    /// Show the files, routes and findings, and write nothing
+    /// Take a newer version of skills that were added before, and keep your edits to them
+    #[arg(long)]
+    update: bool,
+    /// Accept skills that run something by themselves, are granted a shell or hide text, without being asked
+    #[arg(long)]
+    approve: bool,
+    /// Show the files, routes, capabilities and findings, and write nothing
     #[arg(long)]
     dry_run: bool,
     /// Show findings of the info level too
-    #[arg(long)]
+    #[arg(short, long)]
     verbose: bool,
 }
 
+/// What to take from one source.
+struct Request {
+    given: PathBuf,
+    revision: Option<String>,
+    folder: Option<String>,
+    choice: Choice,
+    /// How the lock file has it, if it was read from there.
+    recorded: Option<Origin>,
+}
+
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let failure = || format!("cannot add `{}`", options.path.display());
-    let location = Location {
-        given: &options.path,
-        revision: options.revision.as_deref(),
-        folder: options.folder.as_deref(),
-    };
     let choice = Choice {
         skills: options.skill.clone(),
         skipped: options.skip.clone(),
         plugins: options.plugin.clone(),
     };
+    let take = |request: Request| {
+        let verb = if options.update { "update from" } else { "add" };
+        let failure = format!("cannot {verb} `{}`", request.given.display());
+        take(options, request).context(failure)
+    };
 
-    let mut source = Source::open(&location, &choice).with_context(failure)?;
+    if let Some(given) = options.path.clone() {
+        let (revision, folder) = (options.revision.clone(), options.folder.clone());
+        let is_done = take(Request { given, revision, folder, choice, recorded: None })?;
+        return Ok(ExitCode::from(u8::from(!is_done)));
+    }
+
+    // A source that is gone does not hold up the others.
+    let mut status = 0;
+    for request in recorded::requests(&check::open(check::locate(&[])?.0, Mode::Once)?, &choice)? {
+        let outcome = take(request).inspect_err(|error| note(&format!("error: {error:#}")));
+        status = status.max(outcome.map_or(2, |is_done| u8::from(!is_done)));
+    }
+    Ok(ExitCode::from(status))
+}
+
+/// False if the skills were refused.
+fn take(options: &Options, request: Request) -> anyhow::Result<bool> {
+    let Request { given, revision, folder, mut choice, recorded } = request;
+    let location = Location { given: &given, revision: revision.as_deref(), folder: folder.as_deref() };
+
+    let mut source = Source::open(&location, &choice)?;
     if options.list {
         let offers = source.list(&choice);
         source.notes().for_each(|text| note(text));
-        print(&terminal::harmless(&listing(&offers.with_context(failure)?)))?;
-        return Ok(ExitCode::SUCCESS);
+        print(&terminal::harmless(&preview::offers(&offers?)))?;
+        return Ok(true);
+    }
+
+    let (root, _) = check::locate(&[])?;
+    if options.update && choice.skills.is_empty() {
+        let here = check::open(root.clone(), Mode::Once)?;
+        let added = recorded::added_before(&here, &Lock::read(&here)?, &source.list(&choice)?)?;
+        choice.skills = added.unwrap_or_default();
     }
 
     let exceptions = Exceptions::including(&options.include);
     let bundle = source.bundle(&choice, &exceptions);
     source.notes().for_each(|text| note(text));
-    let bundle = bundle.with_context(failure)?;
+    let (bundle, commit) = (bundle?, source.commit.take());
+    let origin = recorded.unwrap_or_else(|| source.origin.clone().seen_from(&root));
     drop(source);
 
-    let (root, _) = check::locate(&[])?;
     let writer = (!options.dry_run).then(|| check::writer(&root)).transpose()?;
     let saved = check::open(root.clone(), Mode::Once)?;
-    let catalog = match &options.into {
-        Some(folder) => inside(&root, folder)?,
-        None => install::default_catalog(&saved),
+    let lock = Lock::read(&saved)?;
+    let places = places(options, &saved, &lock, &bundle)?;
+
+    let update = match options.update {
+        true => Update::of(&saved, &bundle, &places, (&lock, &origin))?,
+        false => Update::default(),
     };
-
-    let mut trial = check::open(root, Mode::Live)?;
-    let plan = install::plan(&mut trial, &bundle, &catalog, &exceptions).with_context(failure)?;
-    bundle.notes.iter().chain(&plan.notes).for_each(|text| note(text));
-
-    let suggest_fewer = || {
-        if bundle.skills.len() > 1 {
-            note("To add only some of the skills, use --skill or --skip.");
+    if !update.unrecorded.is_empty() {
+        for folder in &update.unrecorded {
+            note(&format!(
+                "{folder} differs from the source, and {} does not show that you left it unedited.",
+                lock::FILE
+            ));
         }
-    };
-
-    if !plan.taken.is_empty() {
-        plan.taken.iter().for_each(|file| note(&format!("{file} exists already.")));
-        note("Nothing was added, since add never overwrites. Move or remove what is in the way.");
-        suggest_fewer();
-        return Ok(ExitCode::FAILURE);
+        note("Nothing was updated, so that no edit is lost. Move the folder away, and add the skill again.");
+        return Ok(false);
     }
 
-    let mut report = Report::new(&trial, &Selection::under(vec![WorkspacePathBuf::default()]));
-    report.findings = Known::of(&saved).new_in(&trial);
-    lacking::excuse(&trial, &plan.left_out, &mut report.findings).iter().for_each(|text| note(text));
-    print(&terminal::harmless(&changes(&plan)))?;
-    print(&terminal::findings(&report, options.verbose))?;
+    let unlocked = options.update.then(|| open_without(&root, [lock::FILE], Mode::Once));
+    let before = unlocked.as_ref().unwrap_or(&saved);
+    let mut trial = match options.update {
+        true => open_without(&root, update.hidden_files(), Mode::Live),
+        false => check::open(root, Mode::Live)?,
+    };
 
-    let moved = moves::between(saved.index(), trial.index(), WorkspacePath::ROOT).moves;
+    let mut plan = install::plan(&mut trial, &bundle, &places, &update, &exceptions)?;
+    lock.record(&saved, &bundle, (&origin, commit.as_deref()), &mut plan)?;
+    bundle.notes.iter().chain(&plan.notes).for_each(|text| note(text));
+
+    let verb = if options.update { "updated" } else { "added" };
+    let refuse = || {
+        if bundle.skills.len() > 1 {
+            note("To take only some of the skills, use --skill or --skip.");
+        }
+        Ok(false)
+    };
+    if note_obstacles(&plan, options.update) {
+        return refuse();
+    }
+
+    let gains = gains::of(&plan, &before.view(), &trial.view());
+    print(&terminal::harmless(&(preview::changes(&plan) + &preview::gains(&gains))))?;
+    let report = show_effects(before, &trial, &plan, options.verbose)?;
+
+    let errors = report.count(Severity::Error);
+    if errors > 0 {
+        let skills = counted(bundle.skills.len(), "skill");
+        note(&format!("Nothing was {verb}: {skills} would cause {}.", counted(errors, "new error")));
+        return refuse();
+    }
+
+    let reasons = if options.approve { Vec::new() } else { approval::reasons(&gains, &update) };
+    reasons.iter().for_each(|reason| note(reason));
+    if let Some(writer) = writer {
+        if !reasons.is_empty() && !approval::ask(verb)? {
+            return refuse();
+        }
+
+        let swaps = Vec::from_iter(plan.swaps.iter().chain(&plan.lock));
+        writer.apply_with(&saved, &plan.files, &plan.operations(), &swaps)?;
+    }
+
+    let place = saved.root().join(&places.catalog);
+    print(&terminal::harmless(&summary(options, &plan, &place, report.count(Severity::Warning))))?;
+    Ok(true)
+}
+
+fn places(options: &Options, saved: &Workspace, lock: &Lock, bundle: &Bundle) -> anyhow::Result<Places> {
+    let into = options.into.as_ref().map(|folder| inside(saved.root(), folder)).transpose()?;
+    let catalog = into.clone().unwrap_or_else(|| install::default_catalog(saved));
+    let mut places = Places { catalog, homes: Default::default() };
+
+    for name in bundle.skills.keys().filter(|_| options.update) {
+        let home = match into {
+            Some(_) => Some(places.of(saved.disk(), name)?).filter(|it| saved.view().skill_in(it).is_some()),
+            None => update::home_of(saved, lock, path::file_name(name)),
+        };
+        places.homes.extend(home.map(|home| (name.clone(), home)));
+    }
+
+    // The shared files are beside the skills that they came with.
+    let first = places.homes.values().find_map(|home| saved.view().skill_in(home)).filter(|_| into.is_none());
+    if let Some(skill) = first {
+        places.catalog = saved.view().catalog_of(skill).to_owned();
+    }
+    Ok(places)
+}
+
+fn open_without<'a>(
+    root: &Path,
+    files: impl IntoIterator<Item = &'a WorkspacePath>,
+    mode: Mode,
+) -> Workspace {
+    let files = files.into_iter().map(|file| root::resolve(&root.join(file))).collect();
+    Workspace::new(without::disk(root.into(), files), mode).scanned()
+}
+
+/// True if there are any.
+fn note_obstacles(plan: &Plan, is_update: bool) -> bool {
+    plan.conflicts.iter().for_each(|file| note(&format!("{file} was changed both here and in the source.")));
+    plan.taken.iter().for_each(|file| note(&format!("{file} exists already.")));
+
+    if !plan.conflicts.is_empty() {
+        note(
+            "Nothing was updated, so that no edit is lost. Set your edits aside, update, and make them again.",
+        );
+    } else if !plan.taken.is_empty() {
+        let or_update = if is_update { "" } else { ", or take a newer version with --update" };
+        note(&format!(
+            "Nothing was added, since add never overwrites. Move or remove what is in the way{or_update}."
+        ));
+    }
+    !plan.conflicts.is_empty() || !plan.taken.is_empty()
+}
+
+/// Prints the new findings, and the requests that would go to another skill.
+fn show_effects<'a>(
+    before: &Workspace,
+    trial: &'a Workspace,
+    plan: &Plan,
+    verbose: bool,
+) -> anyhow::Result<Report<'a>> {
+    let mut report = Report::new(trial, &Selection::under(vec![WorkspacePathBuf::default()]));
+    report.findings = Known::of(before).new_in(trial);
+    lacking::excuse(trial, &plan.left_out, &mut report.findings).iter().for_each(|text| note(text));
+    print(&terminal::findings(&report, verbose))?;
+
+    let moved = moves::between(before.index(), trial.index(), WorkspacePath::ROOT).moves;
     if !moved.is_empty() {
         let count = counted(moved.len(), "request");
         print(&terminal::harmless(&format!(
@@ -126,55 +273,30 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             against::describe(&moved)
         )))?;
     }
+    Ok(report)
+}
 
-    let skills = counted(bundle.skills.len(), "skill");
-    let errors = report.count(Severity::Error);
-    if errors > 0 {
-        note(&format!("Nothing was added: {skills} would cause {}.", counted(errors, "new error")));
-        suggest_fewer();
-        return Ok(ExitCode::FAILURE);
+fn summary(options: &Options, plan: &Plan, place: &Path, warnings: usize) -> String {
+    let changed = || plan.files.iter().map(|file| &file.path).chain(plan.swaps.iter().map(|swap| &swap.path));
+    if changed().next().is_none() {
+        let verb = if plan.skills.len() == 1 { "is" } else { "are" };
+        return format!("{} {verb} up to date.\n", counted(plan.skills.len(), "skill"));
     }
 
-    if let Some(writer) = writer {
-        writer.apply(&saved, &plan.files, &plan.operations()).with_context(failure)?;
-    }
-
-    let verb = if options.dry_run { "Would add" } else { "Added" };
-    let warnings = counted(report.count(Severity::Warning), "new warning");
-    let place = saved.root().join(&catalog);
-    print(&terminal::harmless(&format!("{verb} {skills} to {}, with {warnings}.\n", place.display())))?;
-    Ok(ExitCode::SUCCESS)
+    // If only shared files changed, each skill has a part in that.
+    let skills = plan.skills.values().filter(|folder| changed().any(|file| file.is_within(folder))).count();
+    let skills = counted(if skills == 0 { plan.skills.len() } else { skills }, "skill");
+    let deed = match (options.update, options.dry_run) {
+        (false, false) => format!("Added {skills} to"),
+        (false, true) => format!("Would add {skills} to"),
+        (true, false) => format!("Updated {skills} in"),
+        (true, true) => format!("Would update {skills} in"),
+    };
+    format!("{deed} {}, with {}.\n", place.display(), counted(warnings, "new warning"))
 }
 
 fn inside(root: &Path, folder: &Path) -> anyhow::Result<WorkspacePathBuf> {
     let inside = WorkspacePath::from_root(root, &root::resolve(&std::path::absolute(folder)?));
     let inside = inside.and_then(|inside| WorkspacePath::ROOT.join(&inside));
     inside.with_context(|| format!("`{}` is outside the workspace {}", folder.display(), root.display()))
-}
-
-fn listing(offers: &[Offer]) -> String {
-    let width = offers.iter().map(|offer| offer.name.chars().count()).max().unwrap_or(0);
-    let line = |Offer { name, folder, plugin }: &Offer| {
-        let folder = if folder.is_empty() { "." } else { folder.as_str() };
-        let plugin = plugin.as_ref().map_or(String::new(), |plugin| format!("  (plugin {plugin})"));
-        format!("{name:width$}  {folder}{plugin}\n")
-    };
-    offers.iter().map(line).collect()
-}
-
-fn changes(plan: &Plan) -> String {
-    let mut page = String::new();
-    for file in &plan.files {
-        page += &format!("create {}{}\n", file.path, if file.is_executable { " (executable)" } else { "" });
-    }
-
-    for (file, (before, after)) in &plan.edited {
-        page += &format!("edit   {file}\n");
-        let lines = similar::TextDiff::from_lines(&**before, after.as_str());
-        for added in lines.iter_all_changes().filter(|line| line.tag() == similar::ChangeTag::Insert) {
-            page += &format!("     + {}\n", added.value().trim_end());
-        }
-    }
-
-    page + "\n"
 }

@@ -76,7 +76,16 @@ impl Server {
 
         let (at, span, value) = match (found, verdict) {
             (Some((at, span, value)), Some((_, _, verdict))) => (at, span, format!("{value}\n\n{verdict}")),
-            (found, verdict) => found.or(verdict).or_else(|| self.rivals_hover(params))?,
+            (found, verdict) => found.or(verdict).or_else(|| self.rivals_hover(params)).or_else(|| {
+                let at = self.at(&params.text_document.uri)?;
+                let (span, value) = hover::plugin(
+                    &at.project.workspace.view(),
+                    &at.file,
+                    &at.source.text,
+                    at.offset(params.position),
+                )?;
+                Some((at, span, value))
+            })?,
         };
 
         let content = if self.client.shows_markdown {

@@ -63,6 +63,11 @@ fn a_url_is_previewed_and_added_like_a_bundle() {
     assert_ne!(fs::metadata(to.root.join(script)).unwrap().permissions().mode() & 0o100, 0);
     expect(to.run(&["check", "--strict"]), 0, "Checked 2 skills");
     expect(add(&to, &[&url]), 1, "skills/tides exists already");
+
+    from.write(script, "def tides():\n    return 7\n");
+    git(&from, "commit --quiet --all --message=Change");
+    expect(add(&to, &["--update"]), 0, "+    return 7");
+    assert!(to.read("skills-lock.json").contains(git(&from, "rev-parse HEAD").trim()));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod add_sources;
+mod add_trust;
 mod against;
 mod baseline;
 mod bundle;

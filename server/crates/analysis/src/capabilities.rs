@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 
 use crate::facts::{self, writing::hidden};
 use crate::index::{FileId, View};
+pub use plugins::name_of as plugin_name;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, one_line, path, secrets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,17 +65,27 @@ impl Capability {
 /// For a skill, a subagent, a command, a manifest or a file of hooks. Sorted, each once. A file outside the root has
 /// none, since it may not be quoted.
 pub fn of(view: &View, id: FileId) -> Vec<Capability> {
-    let Some(document) = view.document(id).filter(|document| !document.is_outside()) else {
-        return Vec::new();
-    };
-    let mut found = Found { view, all: Vec::new(), scripts: BTreeSet::new() };
+    let mut found = Found::new(view);
+    found.add_holder(id);
+    found.finish()
+}
 
-    match document.kind {
-        facts::Kind::Skill => prompts::of_skill(&mut found, id),
-        facts::Kind::Manifest => plugins::of_manifest(&mut found, id),
-        facts::Kind::Hooks => plugins::of_hooks_file(&mut found, id),
-        _ => prompts::of_entity(&mut found, id),
-    }
+/// Of a skill's folder as a whole: the skill, any skill or plugin within it, and `files` that a scan may pass over.
+pub fn of_folder(view: &View, folder: &WorkspacePath, files: &[&WorkspacePath]) -> Vec<Capability> {
+    let mut found = Found::new(view);
+    let is_nested = |id| view.skill(id).is_some() || plugins::name_of(view, id).is_some();
+    let is_shipped = |id| view.entities().of(id).is_some_and(|entity| entity.owner.is_within(folder));
+
+    let documents = view.files_within(folder).into_iter().filter_map(|file| view.document_at(file));
+    documents.filter(|&id| is_nested(id) || is_shipped(id)).for_each(|id| found.add_holder(id));
+    files.iter().for_each(|file| found.add_hidden_text(file, folder));
+    found.finish()
+}
+
+/// Of files that belong to no holder.
+pub fn of_files(view: &View, files: &[&WorkspacePath]) -> Vec<Capability> {
+    let mut found = Found::new(view);
+    files.iter().for_each(|file| found.add_hidden_text(file, WorkspacePath::ROOT));
     found.finish()
 }
 
@@ -106,9 +117,24 @@ struct Found<'v, 'a> {
     scripts: BTreeSet<WorkspacePathBuf>,
 }
 
-impl Found<'_, '_> {
+impl<'v, 'a> Found<'v, 'a> {
+    fn new(view: &'v View<'a>) -> Self {
+        Found { view, all: Vec::new(), scripts: BTreeSet::new() }
+    }
+
+    fn add_holder(&mut self, id: FileId) {
+        match self.view.document(id).filter(|document| !document.is_outside()).map(|document| document.kind) {
+            Some(facts::Kind::Skill) => prompts::of_skill(self, id),
+            Some(facts::Kind::Manifest) => plugins::of_manifest(self, id),
+            Some(facts::Kind::Hooks) => plugins::of_hooks_file(self, id),
+            Some(_) => prompts::of_entity(self, id),
+            None => {}
+        }
+    }
+
     fn add(&mut self, kind: Kind, text: &str, file: &WorkspacePath) {
-        self.all.push(Capability { kind, text: one_line(&secrets::without_keys(text)), file: file.into() });
+        let text = one_line(&hidden::marked(&secrets::without_keys(text)));
+        self.all.push(Capability { kind, text, file: file.into() });
     }
 
     /// Something that runs by itself, and the hosts that it names.

@@ -10,13 +10,14 @@ use super::entities;
 use super::overview::{self, Part};
 use super::roster::Roster;
 use super::symbols::{Symbol, owners};
+use analysis::capabilities;
 use analysis::hosts;
 use analysis::index::references::{Followed, Target, Verdict};
 use analysis::index::{FileId, View};
 use analysis::routing::rivals::Pair;
 use analysis::workspace::Workspace;
 use syntax::text::lines::line_at;
-use syntax::text::{Span, WorkspacePath, counted, excerpt, one_line};
+use syntax::text::{Span, WorkspacePath, counted, excerpt, one_line, pattern};
 
 const MAX_LISTED: usize = 12;
 
@@ -124,6 +125,8 @@ fn skill(workspace: &Workspace, id: FileId) -> Option<String> {
         }
     }
 
+    page += &capability_rows(&workspace.view(), id);
+
     let folder = workspace.view().path(workspace.view().ranked_copies(id)[0]).parent();
     let all_loads = &workspace.index().field_notes.loads;
     if let Some(loads) = all_loads.get(folder) {
@@ -161,7 +164,26 @@ fn entity(view: &View, id: FileId) -> Option<String> {
             page += &format!("\n- {title}: {}", listed(items));
         }
     }
-    Some(page)
+    Some(page + &capability_rows(view, id))
+}
+
+/// What a plugin or a file of hooks may do, on the line of its `name`, its `hooks` or its servers.
+pub fn plugin(view: &View, file: &WorkspacePath, text: &str, offset: usize) -> Option<(Span, String)> {
+    let line = line_at(text, offset).slice(text);
+    let key = pattern!(r#""(?:name|hooks|mcpServers|lspServers)"\s*:"#).find(line)?;
+
+    let id = view.document_at(file)?;
+    let (name, rows) = (capabilities::plugin_name(view, id)?, capability_rows(view, id));
+    let span = Span::of(line[key.start()..].trim_end(), text);
+    (!rows.is_empty()).then(|| (span, format!("**{}**\n{rows}", plain(&name))))
+}
+
+fn capability_rows(view: &View, id: FileId) -> String {
+    let all = capabilities::of(view, id);
+    let rows = capabilities::by_kind(&all).map(|(kind, run)| {
+        format!("\n- {}: {}", kind.heading(), listed(run.iter().map(|it| code(&it.text)).collect()))
+    });
+    rows.collect()
 }
 
 /// `None` if it has none.

@@ -6,14 +6,19 @@ mod built_in;
 mod checkout;
 pub mod choice;
 pub mod collect;
+mod digest;
 pub mod folder;
+pub mod gains;
 pub mod install;
 pub mod lacking;
+pub mod lock;
+pub mod origin;
 mod pack;
 mod placement;
 mod plugins;
 pub mod skillpack;
 pub mod source;
+pub mod update;
 pub mod withheld;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,7 +27,7 @@ use anyhow::ensure;
 
 use analysis::facts::Kind;
 use analysis::settings;
-use syntax::text::{WorkspacePath, path};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// What a bundle calls the catalog, wherever that was and will be.
 const CATALOG: &str = "skills";
@@ -33,6 +38,8 @@ const MAX_FILES: usize = 10_000;
 pub struct Bundle {
     /// Each skill's folder, with what the routes that led to it said.
     pub skills: BTreeMap<String, Route>,
+    /// Where each skill is in its source.
+    pub folders_there: BTreeMap<String, WorkspacePathBuf>,
     pub files: Files,
     /// Those of `files` that are tests from outside the skills' folders.
     pub tests: BTreeSet<String>,
@@ -88,6 +95,11 @@ impl Files {
 }
 
 impl Bundle {
+    /// By their paths from the skill's folder.
+    fn files_of<'a>(&'a self, skill: &'a str) -> impl Iterator<Item = (&'a str, &'a File)> {
+        self.files.iter().filter_map(move |(name, file)| Some((path::below(name, skill)?, file)))
+    }
+
     pub fn is_in_a_skill(&self, name: &str) -> bool {
         WorkspacePath::new(name).ancestors().any(|folder| self.skills.contains_key(folder.as_str()))
     }

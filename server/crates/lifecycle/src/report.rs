@@ -2,6 +2,7 @@
 //! Each part gathers its own rows and draws them; maud escapes every text that it is given.
 
 mod agents;
+mod capabilities;
 mod cost;
 mod findings;
 mod fixtures;
@@ -82,6 +83,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
     let pairs = pairs::Pairs::gather(&scope, &skills);
     let fixtures = fixtures::Results::gather(&scope);
     let (agents, scripts) = (agents::draw(&scope, &skills), scripts::draw(&scope, &skills));
+    let capabilities = capabilities::draw(&scope, &skills);
     let body = html! {
         (summary::draw(&title(workspace), &skills, &map, &pairs, &fixtures))
         nav {
@@ -91,6 +93,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
             a href="#pairs" { "Overlaps" }
             @if agents.is_some() { a href="#agents" { "Agents" } }
             @if scripts.is_some() { a href="#scripts" { "Scripts" } }
+            @if capabilities.is_some() { a href="#capabilities" { "Capabilities" } }
             a href="#rivals" { "Rivals" }
             a href="#fixtures" { "Fixtures" }
             a href="#cost" { "Cost" }
@@ -101,7 +104,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
         main {
             (map.draw(&scope, &skills))
             (pairs.draw(&scope, &skills))
-            @for part in agents.iter().chain(&scripts) { (part) }
+            @for part in agents.iter().chain(&scripts).chain(&capabilities) { (part) }
             (rivals::draw(&scope, &skills))
             (fixtures.draw(&scope, &skills))
             (cost::draw(&skills))

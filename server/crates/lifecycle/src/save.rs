@@ -38,6 +38,14 @@ pub struct Writer {
     pub recovery: Option<Recovery>,
 }
 
+/// A change to a whole file, which need not be text. `None` stands for no file.
+#[derive(Clone)]
+pub struct Swap {
+    pub path: WorkspacePathBuf,
+    pub before: Option<Vec<u8>>,
+    pub after: Option<NewFile>,
+}
+
 /// What the user wants done with the changes of a command that was killed.
 #[derive(Clone, Copy)]
 pub enum Remedy {
@@ -110,6 +118,27 @@ impl Writer {
         operations: &[Operation],
     ) -> Result<(), WriteError> {
         self.transact(|staging| stage_operations(staging, workspace, files, operations))
+    }
+
+    /// [`Writer::apply`], with whole files changed in the same transaction.
+    pub fn apply_with(
+        &self,
+        workspace: &Workspace,
+        files: &[NewFile],
+        operations: &[Operation],
+        swaps: &[&Swap],
+    ) -> Result<(), WriteError> {
+        self.transact(|staging| {
+            stage_operations(staging, workspace, files, operations)?;
+            swaps.iter().try_for_each(|swap| staging.swap(swap))
+        })?;
+
+        // A folder goes with its last file. Any other refuses to.
+        for swap in swaps.iter().filter(|swap| swap.after.is_none()) {
+            let mut folders = swap.path.ancestors().skip(1);
+            _ = folders.try_for_each(|folder| std::fs::remove_dir(self.disk.root().join(folder)));
+        }
+        Ok(())
     }
 
     pub fn save(&self, changes: &BTreeMap<WorkspacePathBuf, Change>) -> Result<(), WriteError> {

@@ -5,6 +5,7 @@ pub mod git;
 pub mod process;
 mod real_files;
 pub mod root;
+pub mod without;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -44,7 +44,9 @@ pub fn in_script(script: &str) -> Vec<String> {
         let cites = pattern!(
             r#"(?i-u)(?:xmlns|namespace|\bns\b|schema|referer|user.agent|homepage|website|docs?(?:_url|umentation)?\b|help|licen[sc]e|sign_?up|href|\bsrc|placeholder|example|startswith|includes|replace)[\w"' ]*[:=(] *\w?["'`]$"#
         );
-        pattern!(r#"(?:(?:^|[\s=(\[{,:])[fr]?["'`]|\w=|:-)$"#).is_match(before) && !cites.is_match(before)
+        pattern!(r#"(?:(?:^|[\s=(\[{,:])[fr]?["'`]|^\s*(?:export |local |readonly )?\w+=|:-)$"#)
+            .is_match(before)
+            && !cites.is_match(before)
     };
 
     let mut is_in_a_docstring = false;
@@ -103,7 +105,7 @@ fn is_real(host: &str) -> bool {
     let is_unreal = pattern!(
         r"(?x) ^(?:127|0)\. | \.(?:localhost|local|test|invalid|example)$
         | (?:^|[.-])(?:example|your[a-z-]*|my-?(?:app|site|api|domain|company|server|org)|acme|foo|xxx+|placeholder)[.-]
-        | (?:^|\.)(?:domain|company|site|target|host|server|test|url)\.com$
+        | (?:^|\.)(?:domain|company|site|target|host|server|test|url|directory|competitor)\.com$
         | ^(?:schemas?|ns|xmlns)\. | (?:^|\.)(?:w3|purl|json-schema|openxmlformats|sitemaps)\.org$"
     );
     is_whole && !is_unreal.is_match(host)

@@ -5,7 +5,7 @@ use syntax::text::pattern;
 
 /// The rules under a key. Commas and spaces part them, except within brackets.
 pub fn rules<'a>(head: &'a Frontmatter, key: &str) -> Vec<&'a str> {
-    let lists = head.get(key).into_iter().flat_map(|tools| tools.strings());
+    let lists = head.fields.iter().filter(|field| &*field.key == key).flat_map(|field| field.value.strings());
     let rules = lists.flat_map(|(list, _)| {
         let mut depth = 0_usize;
         list.split(move |c: char| {

@@ -7,21 +7,22 @@ use crate::facts::test_files::{is_code, is_support, is_test};
 use crate::index::entities::EntityKind;
 use crate::index::{FileId, View};
 use crate::suite::scripts::may_hold_scripts;
-use syntax::parse::frontmatter::Frontmatter;
+use syntax::parse::frontmatter::{self, Frontmatter};
+use syntax::parse::yaml::{Node, Value};
 use syntax::text::{WorkspacePath, pattern};
 
 pub fn of_skill(found: &mut Found, id: FileId) {
     let (view, main) = (found.view, found.view.path(id));
-    let (Some((_, skill)), folder) = (view.skill(id), main.parent()) else { return };
-    let text = view.text(main).unwrap_or_default();
-    let body = text.get(skill.frontmatter.body_start..).unwrap_or(&text);
+    let (folder, text) = (main.parent(), view.text(main).unwrap_or_default());
+    let head = frontmatter::parse(&text);
+    let body = &text[head.body_start..];
 
-    add_grants(found, &skill.frontmatter, main);
+    add_grants(found, &head, &text, main);
     for command in substitutions::commands(body) {
         found.add_command(Kind::LoadCommand, "", command, main);
         hooks::add_scripts(found, command, folder);
     }
-    skill.frontmatter.get("hooks").into_iter().for_each(|events| hooks::add(found, events, main, folder));
+    add_hooks(found, &head, &text, main, folder);
     found.add_hosts(contacts::in_instructions(body), main);
 
     for file in view.files_within(folder).into_iter().filter(|file| view.skill_around(file) == Some(id)) {
@@ -55,7 +56,7 @@ pub fn of_entity(found: &mut Found, id: FileId) {
     found.add_hosts(contacts::in_instructions(body), file);
 
     if entity.kind == EntityKind::Command {
-        add_grants(found, head, file);
+        add_grants(found, head, &text, file);
         let commands = if is_toml { injections(body) } else { substitutions::commands(body) };
         for command in commands {
             found.add_command(Kind::LoadCommand, "", command, file);
@@ -70,11 +71,35 @@ pub fn of_entity(found: &mut Found, id: FileId) {
             hooks::add_servers(found, "MCP server", servers, file, home);
         }
     }
-    head.get("hooks").into_iter().for_each(|events| hooks::add(found, events, file, home));
+    add_hooks(found, head, &text, file, home);
 }
 
-fn add_grants(found: &mut Found, head: &Frontmatter, file: &WorkspacePath) {
+fn add_grants(found: &mut Found, head: &Frontmatter, text: &str, file: &WorkspacePath) {
     grants::rules(head, "allowed-tools").into_iter().for_each(|rule| found.add(Kind::Tool, rule, file));
+    if let Some(written) = unread(head, "allowed-tools", text) {
+        found.add(Kind::Tool, &format!("* (perhaps, since this cannot be read: {written})"), file);
+    }
+}
+
+fn add_hooks(found: &mut Found, head: &Frontmatter, text: &str, file: &WorkspacePath, home: &WorkspacePath) {
+    head.get("hooks").into_iter().for_each(|events| hooks::add(found, events, file, home));
+    if let Some(written) = unread(head, "hooks", text) {
+        found.add(Kind::Hook, &format!("perhaps, since this cannot be read: {written}"), file);
+    }
+}
+
+/// A value with a YAML alias in it, which a host expands and we do not. A merge key may bring in any key.
+fn unread<'a>(head: &Frontmatter, key: &str, text: &'a str) -> Option<&'a str> {
+    fn has_alias(node: &Node) -> bool {
+        match &node.value {
+            Value::List(items) => items.iter().any(has_alias),
+            Value::Map(entries) => entries.iter().any(|(key, value)| has_alias(key) || has_alias(value)),
+            value => matches!(value, Value::Unknown),
+        }
+    }
+
+    let merged = || head.get("<<").filter(|_| text.get(head.span.range()).is_some_and(|it| it.contains(key)));
+    text.get(head.get(key).filter(|node| has_alias(node)).or_else(merged)?.span.range())
 }
 
 /// Gemini CLI's `!{command}`.

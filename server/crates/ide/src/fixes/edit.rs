@@ -48,6 +48,7 @@ pub enum Conversion {
 }
 
 /// A file to create, which need not be text.
+#[derive(Clone)]
 pub struct NewFile {
     /// Relative to the root.
     pub path: WorkspacePathBuf,

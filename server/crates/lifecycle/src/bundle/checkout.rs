@@ -14,6 +14,9 @@ pub(super) struct Checkout {
     pub top: PathBuf,
     /// The folder that a link to a page names.
     pub folder: Option<String>,
+    /// The ref that was asked for, if any.
+    pub revision: Option<String>,
+    pub commit: String,
     pub notes: Vec<String>,
 }
 
@@ -37,7 +40,8 @@ pub(super) fn fetch(address: &Address, revision: Option<&str>, scratch: &Path) -
         );
     }
 
-    Ok(Checkout { top, folder: folder.map(str::to_owned), notes })
+    let revision = Some(revision.to_owned()).filter(|revision| revision != "HEAD");
+    Ok(Checkout { top, folder: folder.map(str::to_owned), revision, commit, notes })
 }
 
 /// A ref may hold slashes, so the longest that the repository has wins. Without one, a commit comes first.

@@ -11,7 +11,7 @@ use analysis::index::{FileId, View};
 use syntax::text::{counted, path};
 
 /// Skills are given by name, or by the end of their folder's path.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Choice {
     /// All, if empty.
     pub skills: Vec<String>,

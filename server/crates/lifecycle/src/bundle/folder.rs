@@ -68,6 +68,7 @@ impl Reader<'_> {
         bundle: &mut Bundle,
     ) -> anyhow::Result<Vec<WorkspacePathBuf>> {
         self.require(main).with_context(|| format!("`{main}` cannot be packed"))?;
+        bundle.folders_there.insert(name.to_owned(), main.parent().to_owned());
         self.copy(main.parent(), name, bundle)
     }
 

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
+use super::update::{Outcome, Update};
 use super::withheld::{self, Exceptions};
-use super::{Bundle, CATALOG, Route, is_configuration, placement};
-use analysis::disk::Staged;
+use super::{Bundle, CATALOG, Route, digest, is_configuration, placement};
+use crate::save::Swap;
+use analysis::disk::{Disk, Staged};
 use analysis::index::FileId;
 use analysis::settings;
 use analysis::workspace::Workspace;
@@ -20,7 +22,18 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf, one_line, path, pattern};
 
 #[derive(Default)]
 pub struct Plan {
+    /// The real folder of each skill, by its name in the bundle.
+    pub skills: BTreeMap<String, WorkspacePathBuf>,
     pub files: Vec<NewFile>,
+    /// The files that an update replaces or deletes.
+    pub swaps: Vec<Swap>,
+    /// The files that an update leaves as the user made them.
+    pub kept: Vec<WorkspacePathBuf>,
+    /// The files that both the user and the source have changed.
+    pub conflicts: Vec<WorkspacePathBuf>,
+    /// The digests of the files that it writes outside any skill.
+    pub(super) shared: BTreeMap<WorkspacePathBuf, String>,
+    pub lock: Option<Swap>,
     /// Paths that hold something else already.
     pub taken: Vec<WorkspacePathBuf>,
     /// The text of each resolver and manifest, before and after.
@@ -28,6 +41,23 @@ pub struct Plan {
     /// Where the files and folders that are not taken would be.
     pub left_out: Vec<WorkspacePathBuf>,
     pub notes: Vec<String>,
+}
+
+/// Where a bundle's files go.
+pub struct Places {
+    pub catalog: WorkspacePathBuf,
+    /// The folders of the skills that are updated, by their names in the bundle.
+    pub homes: BTreeMap<String, WorkspacePathBuf>,
+}
+
+impl Places {
+    /// The real path.
+    pub fn of(&self, disk: &Disk, name: &str) -> anyhow::Result<WorkspacePathBuf> {
+        let at_home = self.homes.iter().find_map(|(skill, home)| Some(home.child(path::below(name, skill)?)));
+        let file = at_home.or_else(|| path::below(name, CATALOG).map(|rest| self.catalog.child(rest)));
+        let file = file.unwrap_or_else(|| WorkspacePath::new(name).to_owned());
+        disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
+    }
 }
 
 /// The catalog that a resolver governs, else the fullest, else an empty one that is there.
@@ -54,23 +84,20 @@ pub fn default_catalog(workspace: &Workspace) -> WorkspacePathBuf {
     best.unwrap_or(WorkspacePath::new(CATALOG)).to_owned()
 }
 
-/// `workspace` must be live. Unless a path is taken, it holds the bundle and its routes afterwards.
+/// `workspace` must be live. Unless a path is taken or in conflict, it holds the bundle and its routes afterwards.
 pub fn plan(
     workspace: &mut Workspace,
     bundle: &Bundle,
-    catalog: &WorkspacePath,
+    places: &Places,
+    update: &Update,
     exceptions: &Exceptions,
 ) -> anyhow::Result<Plan> {
-    let (view, disk) = (workspace.view(), workspace.disk());
+    let (view, disk, catalog) = (workspace.view(), workspace.disk(), &*places.catalog);
     let real_catalog = disk.real_path(catalog).unwrap_or_default();
-    let place = |name: &str| {
-        let file = path::below(name, CATALOG)
-            .map_or_else(|| WorkspacePath::new(name).to_owned(), |rest| catalog.child(rest));
-        disk.real_path(&file).with_context(|| format!("a link leads `{file}` out of the workspace"))
-    };
+    let place = |name: &str| places.of(disk, name);
 
     let left_out = bundle.left_out.iter().filter_map(|name| place(name).ok()).collect();
-    let mut plan = Plan { left_out, ..Plan::default() };
+    let mut plan = Plan { left_out, swaps: update.dropped.clone(), ..Plan::default() };
     let mut skills = Vec::new();
     for (name, route) in &bundle.skills {
         let folder = place(name)?;
@@ -79,8 +106,12 @@ pub fn plan(
             "at the root, `{folder}` would configure this tree; choose a folder with --into"
         );
 
-        plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
-        skills.push((folder, route));
+        // A skill that is updated keeps the routes that the user gave it.
+        plan.skills.insert(name.clone(), folder.clone());
+        if !places.homes.contains_key(name) {
+            plan.taken.extend(workspace.is_taken(&folder).then(|| folder.clone()));
+            skills.push((folder, route));
+        }
     }
 
     for (name, file) in bundle.files.iter() {
@@ -101,22 +132,38 @@ pub fn plan(
             }
         }
 
+        let new =
+            || NewFile { path: path.clone(), bytes: file.bytes.clone(), is_executable: file.is_executable };
         let blocker = path.ancestors().skip(1).find(|above| workspace.root().join(above).is_file());
-        if let Some(blocker) = blocker {
-            plan.taken.push(blocker.to_owned());
-        } else if !workspace.is_taken(&path) {
-            plan.files.push(NewFile { path, bytes: file.bytes.clone(), is_executable: file.is_executable });
-        } else if !is_own && !holds(workspace, &path, &file.bytes) {
-            plan.taken.push(path);
+        match (update.outcomes.get(&path), blocker) {
+            (Some(Outcome::Same), _) => {}
+            (Some(Outcome::Keep), _) => plan.kept.push(path.clone()),
+            (Some(Outcome::Conflict), _) => plan.conflicts.push(path.clone()),
+            (Some(Outcome::Replace(before)), _) => {
+                plan.swaps.push(Swap {
+                    path: path.clone(),
+                    before: Some(before.clone()),
+                    after: Some(new()),
+                });
+            }
+            (None, Some(blocker)) => plan.taken.push(blocker.to_owned()),
+            (None, None) if !workspace.is_taken(&path) => plan.files.push(new()),
+            (None, None) if is_own && plan.taken.iter().any(|folder| path.is_within(folder)) => {}
+            (None, None) if holds(workspace, &path, &file.bytes) => {}
+            (None, None) => plan.taken.push(path.clone()),
         }
     }
 
     plan.taken.dedup();
-    if !plan.taken.is_empty() {
+    if !plan.taken.is_empty() || !plan.conflicts.is_empty() {
         return Ok(plan);
     }
 
-    if catalog != CATALOG && !bundle.tests.is_empty() {
+    let shared =
+        plan.written().filter(|file| !plan.skills.values().any(|folder| file.path.is_within(folder)));
+    plan.shared = shared.map(|file| (file.path.clone(), digest::of_file(&file.bytes))).collect();
+
+    if catalog != CATALOG && plan.shared.keys().any(|file| bundle.tests.contains(file.as_str())) {
         plan.notes.push(format!("The tests outside the skills may need their paths changed to `{catalog}`."));
     }
 
@@ -140,7 +187,7 @@ pub fn plan(
         is_executable: file.is_executable,
     };
 
-    workspace.stage(plan.files.iter().map(|file| (file.path.clone(), staged(file))).collect());
+    workspace.stage(plan.written().map(|file| (file.path.clone(), staged(file))).collect());
     workspace.update();
     for (folder, route) in skills {
         let skill = workspace.view().skill_in(&folder);
@@ -183,6 +230,11 @@ fn holds(workspace: &Workspace, file: &WorkspacePath, bytes: &[u8]) -> bool {
 }
 
 impl Plan {
+    /// The bundle's files that are created or replaced.
+    pub fn written(&self) -> impl Iterator<Item = &NewFile> {
+        self.files.iter().chain(self.swaps.iter().filter_map(|swap| swap.after.as_ref()))
+    }
+
     pub fn operations(&self) -> Vec<Operation> {
         self.edited.iter().map(|(file, (before, after))| Operation::rewrite(file, before, after)).collect()
     }

@@ -11,6 +11,7 @@ use super::address::Address;
 use super::choice::{Choice, require_distinct};
 use super::collect::collect;
 use super::folder::Escapes;
+use super::origin::{BUILT_IN, Origin};
 use super::skillpack::{MANIFESTS, SKILLPACK, read_routes};
 use super::withheld::Exceptions;
 use super::{Bundle, archive, built_in, checkout, pack, plugins};
@@ -33,6 +34,10 @@ pub struct Source {
     escapes: Escapes,
     notes: BTreeSet<String>,
     scratch: Option<TempDir>,
+    /// The folder that the origin stands for.
+    top: PathBuf,
+    pub origin: Origin,
+    pub commit: Option<String>,
 }
 
 enum Kind {
@@ -60,7 +65,9 @@ impl Source {
         ensure!(location.revision.is_none(), "--ref needs a git URL; for a local repository, use file://");
 
         // `./skillify` is the folder.
-        let (files, real) = if given.as_os_str() == "skillify" {
+        let is_built_in = given.as_os_str() == BUILT_IN;
+        let origin = if is_built_in { Origin::BuiltIn } else { Origin::Local(given.into()) };
+        let (files, real) = if is_built_in {
             (built_in::skillify()?, given.to_owned())
         } else {
             let real = dunce::canonicalize(given)?;
@@ -72,7 +79,7 @@ impl Source {
                     let main = folder.join("SKILL.md");
                     let around =
                         if main.is_file() { root::find(&main) } else { marked.unwrap_or(top.into()) };
-                    return Source::at(&around, &folder, choice, Escapes::Refuse);
+                    return Source::at((origin, top), &around, &folder, choice, Escapes::Refuse);
                 }
                 _ if real.is_file() => (archive::read(&real)?, real),
                 _ => bail!("it is not a file or a folder"),
@@ -81,7 +88,8 @@ impl Source {
 
         let scratch = tempfile::tempdir()?;
         let top = archive::unpack(&files, &real, &dunce::canonicalize(scratch.path())?)?;
-        let source = Source::at(&top, &below(&top, location.folder)?, choice, Escapes::Refuse)?;
+        let source =
+            Source::at((origin, &top), &top, &below(&top, location.folder)?, choice, Escapes::Refuse)?;
         Ok(Source { scratch: Some(scratch), ..source })
     }
 
@@ -91,13 +99,22 @@ impl Source {
         let top = named_after_its_skill(checkout.top)?;
         let folder = below(&below(&top, checkout.folder.as_deref())?, location.folder)?;
 
-        let source = Source::at(&top, &folder, choice, Escapes::Confine)?;
-        Ok(Source { notes: checkout.notes.into_iter().collect(), scratch: Some(scratch), ..source })
+        let origin = Origin::of_git(address, checkout.revision);
+        let source = Source::at((origin, &top), &top, &folder, choice, Escapes::Confine)?;
+        let (notes, commit) = (checkout.notes.into_iter().collect(), Some(checkout.commit));
+        Ok(Source { notes, scratch: Some(scratch), commit, ..source })
     }
 
-    fn at(around: &Path, folder: &Path, choice: &Choice, escapes: Escapes) -> anyhow::Result<Source> {
+    fn at(
+        (origin, top): (Origin, &Path),
+        around: &Path,
+        folder: &Path,
+        choice: &Choice,
+        escapes: Escapes,
+    ) -> anyhow::Result<Source> {
         let source = |workspace, kind, escapes| {
-            Ok(Source { workspace, kind, escapes, notes: BTreeSet::new(), scratch: None })
+            let (notes, top) = (BTreeSet::new(), top.into());
+            Ok(Source { workspace, kind, escapes, notes, scratch: None, top, origin, commit: None })
         };
 
         let manifest = MANIFESTS.into_iter().find(|name| folder.join(name).exists());
@@ -140,6 +157,17 @@ impl Source {
     }
 
     pub fn bundle(&mut self, choice: &Choice, exceptions: &Exceptions) -> anyhow::Result<Bundle> {
+        let mut bundle = self.gather(choice, exceptions)?;
+
+        // The tree that was read may begin above or below the source's top.
+        let from_top = |(name, folder): (String, WorkspacePathBuf)| {
+            Some((name, WorkspacePath::from_root(&self.top, &self.workspace.root().join(folder))?))
+        };
+        bundle.folders_there = bundle.folders_there.into_iter().filter_map(from_top).collect();
+        Ok(bundle)
+    }
+
+    fn gather(&mut self, choice: &Choice, exceptions: &Exceptions) -> anyhow::Result<Bundle> {
         let mut exceptions = exceptions.clone();
         exceptions.is_published = self.scratch.is_some();
 

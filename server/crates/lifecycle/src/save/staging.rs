@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::journal::{Journal, Step, digest, is_listed};
-use super::{Cause, Failure};
+use super::{Cause, Failure, Swap};
 use crate::system::{atomic, read_bytes};
 use analysis::disk::Disk;
 use ide::fixes::bulk::Change;
@@ -68,29 +68,16 @@ impl<'a> Staging<'a> {
         about(file, || {
             let path = self.disk.real_path(file).ok_or(Cause::Outside)?;
             let real = self.disk.root().join(&path);
-            let (old, metadata) = (read_bytes(&real)?, fs::metadata(&real)?);
+            let old = read_bytes(&real)?;
             let (_, encoding) =
                 decode(&old).filter(|(text, _)| **text == *change.before).ok_or(Cause::Changed)?;
 
             let as_utf8 = change.conversions.contains(&Conversion::Utf8);
             if as_utf8 || *change.before != change.after {
-                require_replaceable(&metadata)?;
-                atomic::require_not_held(&real)?;
-
                 let encoding =
                     if as_utf8 && encoding != Encoding::Invalid { Encoding::Utf8 } else { encoding };
                 let new = encode(&change.after, encoding).ok_or(Cause::InvalidText)?;
-
-                let draft = self.journal.next_draft()?;
-                for (copy, bytes) in [(self.journal.draft(draft), &new), (self.journal.backup(draft), &old)] {
-                    atomic::keep_access(&write_new(&copy, bytes, 0o600)?, &metadata)?;
-                }
-                self.journal.steps.push(Step::Replace {
-                    path: path.clone(),
-                    draft,
-                    before: digest(&old),
-                    after: digest(&new),
-                });
+                self.overwrite(&path, &old, &new)?;
             }
 
             if change.conversions.contains(&Conversion::Executable) {
@@ -98,6 +85,42 @@ impl<'a> Staging<'a> {
             }
             Ok(())
         })
+    }
+
+    /// Only if the file still has the bytes that were read.
+    pub fn swap(&mut self, Swap { path: file, before, after }: &Swap) -> Result<(), Failure> {
+        let Some(before) = before else {
+            return after.iter().try_for_each(|new| self.create(file, &new.bytes, new.is_executable));
+        };
+
+        let path = about(file, || {
+            let path = self.disk.real_path(file).ok_or(Cause::Outside)?;
+            (fs::read(self.disk.root().join(&path))? == *before).then_some(path).ok_or(Cause::Changed)
+        })?;
+        let Some(new) = after else { return self.remove(&path) };
+
+        about(file, || self.overwrite(&path, before, &new.bytes))?;
+        self.journal.steps.extend(new.is_executable.then_some(Step::MakeExecutable { path }));
+        Ok(())
+    }
+
+    fn overwrite(&mut self, path: &WorkspacePath, old: &[u8], new: &[u8]) -> Result<(), Cause> {
+        let real = self.disk.root().join(path);
+        let metadata = fs::metadata(&real)?;
+        require_replaceable(&metadata)?;
+        atomic::require_not_held(&real)?;
+
+        let draft = self.journal.next_draft()?;
+        for (copy, bytes) in [(self.journal.draft(draft), new), (self.journal.backup(draft), old)] {
+            atomic::keep_access(&write_new(&copy, bytes, 0o600)?, &metadata)?;
+        }
+        self.journal.steps.push(Step::Replace {
+            path: path.into(),
+            draft,
+            before: digest(old),
+            after: digest(new),
+        });
+        Ok(())
     }
 
     pub fn relocate(&mut self, file: &WorkspacePath, to: &WorkspacePath) -> Result<(), Failure> {

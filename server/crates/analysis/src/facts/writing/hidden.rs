@@ -25,6 +25,22 @@ pub fn find(text: &str, is_code: bool) -> Vec<Span> {
     runs
 }
 
+/// With one visible mark in place of each run.
+pub fn marked(text: &str) -> String {
+    let (mut shown, mut rest) = (String::new(), text);
+
+    // One search finds only so many.
+    while let runs @ [.., last] = &find(rest, false)[..] {
+        let mut from = 0;
+        for run in runs {
+            shown.extend([&rest[from..run.start()], "\u{fffd}"]);
+            from = run.end();
+        }
+        rest = &rest[last.end()..];
+    }
+    shown + rest
+}
+
 fn is_invisible(c: char) -> bool {
     is_tag(c)
         || is_selector(c)

@@ -1,0 +1,49 @@
+//! The capabilities that a plan brings into a tree.
+
+use super::install::Plan;
+use analysis::capabilities::{self, Capability, Kind};
+use analysis::index::View;
+use syntax::text::WorkspacePath;
+
+pub struct Gain {
+    pub name: String,
+    /// Then only those are listed which the installed version lacks.
+    pub is_update: bool,
+    pub capabilities: Vec<Capability>,
+}
+
+/// One for each skill that gains any, and one for the files that are in no skill.
+pub fn of(plan: &Plan, before: &View, after: &View) -> Vec<Gain> {
+    let written = Vec::from_iter(plan.written().map(|file| &*file.path));
+    let mut gains = Vec::new();
+
+    for folder in plan.skills.values() {
+        let files = Vec::from_iter(written.iter().copied().filter(|file| file.is_within(folder)));
+        let is_update = before.skill_in(folder).is_some();
+        let had = if is_update { capabilities::of_folder(before, folder, &files) } else { Vec::new() };
+
+        let mut capabilities = capabilities::of_folder(after, folder, &files);
+        capabilities.retain(|new| !had.iter().any(|old| new.is_same(old) && !is_rewritten(new, &files)));
+        gains.push(Gain { name: folder.file_name().into(), is_update, capabilities });
+    }
+
+    let is_shared = |file: &&WorkspacePath| !plan.skills.values().any(|folder| file.is_within(folder));
+    let capabilities = capabilities::of_files(after, &Vec::from_iter(written.into_iter().filter(is_shared)));
+    gains.push(Gain { name: "what the skills share".into(), is_update: false, capabilities });
+
+    gains.retain(|gain| !gain.capabilities.is_empty());
+    gains
+}
+
+/// Whether it reads as before, but stands for something else.
+fn is_rewritten(capability: &Capability, written: &[&WorkspacePath]) -> bool {
+    match capability.kind {
+        // It is told of by its length alone.
+        Kind::HiddenText => written.contains(&&*capability.file),
+        // The script that it runs by itself has changed.
+        Kind::Hook | Kind::LoadCommand => written
+            .iter()
+            .any(|file| file.extension() != Some("md") && capability.text.contains(file.file_name())),
+        Kind::Tool | Kind::Script | Kind::Host => false,
+    }
+}
