@@ -195,7 +195,7 @@ fn review(
             Format::Github => page.github(),
             Format::Markdown => page.markdown(),
         })?;
-        anyhow::Ok(options.is_failed_by(report) || review.moved.iter().any(|it| it.fails_a_test()))
+        anyhow::Ok(options.is_failed_by(report) || review.moved.iter().any(|it| it.fails_a_fixture()))
     })?;
 
     std::mem::forget((base, workspace));

@@ -104,7 +104,9 @@ fn a_new_rival_is_told_once_and_the_fixture_that_it_takes_fails() {
     add(&scratch, "mooring-fees", THIEF);
 
     let report = review(&scratch, "HEAD", 1);
-    assert_eq!(report["moved"][0]["effect"], "regressed");
+    assert!(
+        matches!(&all(&report["moved"], "effect")[..], [first, rest @ ..] if first == "regressed" && !rest.contains(&"gained".into()))
+    );
     assert_eq!(report["rivals"][0]["skills"], serde_json::json!(["berths", "mooring-fees"]));
     assert!(report["listing"]["after"].as_u64() > report["listing"]["before"].as_u64());
 

@@ -64,7 +64,7 @@ impl Base {
         let renames = changed.iter().any(has_gone).then(|| git::renames_since(now.root(), &self.commit));
         let successors = Successors::find(&old, &new, renames.unwrap_or_default());
 
-        let review = Review {
+        let mut review = Review {
             known: successors.carry_findings_of(&self.workspace),
             moved: match bears_on_routing(&old, &new, &changed) {
                 true => moves::between(self.workspace.index(), now.index(), WorkspacePath::ROOT).moves,
@@ -75,6 +75,7 @@ impl Base {
             listing: [&old, &new].map(listing_size),
         };
 
+        review.moved.retain(Move::is_news);
         self.files.require_complete()?;
         Ok(review)
     }

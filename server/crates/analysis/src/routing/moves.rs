@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::{Router, scope};
 use super::rank::{Profiles, rows};
@@ -30,6 +30,8 @@ pub enum Effect {
 /// Skills are given by name, since they belong to two trees.
 pub struct Move {
     pub intent: String,
+    /// The change has brought the request itself.
+    pub is_new: bool,
     pub expected: Option<String>,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -40,6 +42,7 @@ pub struct Move {
     pub edits: Vec<Edit>,
 }
 
+#[derive(Clone)]
 pub struct Edit {
     pub skill: String,
     pub file: WorkspacePathBuf,
@@ -61,9 +64,14 @@ impl Effect {
 }
 
 impl Move {
-    /// A skill's own words may go elsewhere on purpose, but a test may not.
-    pub fn fails_a_test(&self) -> bool {
-        self.effect == Effect::Regressed && !self.source.is_own_text()
+    /// Only a fixture says where a request must go. The others are guesses from a skill's words and evals.
+    pub fn fails_a_fixture(&self) -> bool {
+        self.effect == Effect::Regressed && self.source == Source::Fixture
+    }
+
+    /// A reviewer need not hear that a new request goes where it should, or that one goes astray as it did before.
+    pub fn is_news(&self) -> bool {
+        self.effect != Effect::Moved && !(self.effect == Effect::Gained && self.is_new)
     }
 }
 
@@ -111,12 +119,14 @@ pub fn between(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
 }
 
 fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
-    let [mut old, new] = [old, new].map(|index| Side::new(index, folder));
+    let profiles = Profiles::default();
+    let [mut old, new] = [old, new].map(|index| Side::new(index, folder, &profiles));
     old.renamed = renames(&old, &new);
 
     let mut current = new.requests();
     let mut seen: FxHashSet<String> = current.iter().map(|(request, _)| normalize(&request.intent)).collect();
     let mut withdrawn = old.requests();
+    let earlier: FxHashSet<String> = withdrawn.iter().map(|(request, _)| request.intent.clone()).collect();
     withdrawn.retain(|(request, _)| seen.insert(normalize(&request.intent)));
 
     // A skill that is gone takes its requests with it, unless a fixture is left that still expects it.
@@ -135,7 +145,7 @@ fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
         side.router.winners(&asked.collect::<Vec<_>>())
     });
 
-    let mut moves = Vec::new();
+    let (mut moves, mut edited) = (Vec::new(), FxHashMap::default());
     for (at, &(request, expected)) in all.iter().enumerate() {
         let (before, after) = (before[at].map(|id| old.label(id)), after[at].map(|id| new.label(id)));
         let effect = match [before, after].map(|winner| is_right(request, *expected, winner)) {
@@ -150,9 +160,12 @@ fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
         };
 
         let [expected, before, after] = [*expected, before, after].map(|name| name.map(String::from));
-        let edits = after.iter().chain(&before).filter_map(|name| edit(&old, &new, name)).collect();
+        let edit_of =
+            |name: &String| edited.entry(name.clone()).or_insert_with(|| edit(&old, &new, name)).clone();
+        let edits = after.iter().chain(&before).filter_map(edit_of).collect();
         let (intent, source, file) = (request.intent.clone(), request.source, request.file.clone());
-        moves.push(Move { intent, expected, before, after, effect, source, file, edits });
+        let is_new = !earlier.contains(&intent);
+        moves.push(Move { intent, is_new, expected, before, after, effect, source, file, edits });
     }
 
     Comparison { known, moves }
@@ -168,15 +181,10 @@ pub fn is_right(request: &Request, expected: Option<&str>, winner: Option<&str>)
 }
 
 impl<'a> Side<'a> {
-    fn new(index: &'a Index, folder: &WorkspacePath) -> Side<'a> {
+    fn new(index: &'a Index, folder: &WorkspacePath, profiles: &Profiles) -> Side<'a> {
         let skills = scope(&View::untracked(index), folder);
         let in_scope = skills.iter().copied().collect();
-        Side {
-            index,
-            router: Router::new(index, skills, None, &Profiles::default()),
-            in_scope,
-            renamed: Vec::new(),
-        }
+        Side { index, router: Router::new(index, skills, None, profiles), in_scope, renamed: Vec::new() }
     }
 
     /// Each with the name of its skill.

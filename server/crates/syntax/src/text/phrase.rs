@@ -1,14 +1,22 @@
 //! The form in which triggers and lanes are compared.
 
 use caseless::Caseless;
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Case-folded NFKC words joined by single spaces. In scripts written without spaces each character is
 /// a word, so that whole-word matching needs no second path for them.
 pub fn normalize(text: &str) -> String {
     if text.is_ascii() {
         return join_words(text.len(), text.bytes().map(|byte| byte.to_ascii_lowercase() as char));
+    }
+
+    // Most other text has only dashes, quotes and arrows beside its ASCII, which nothing below would change.
+    let is_inert = |c: char| {
+        !c.is_alphanumeric() && !is_combining_mark(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
+    };
+    if text.chars().all(|c| c.is_ascii() || is_inert(c)) {
+        return join_words(text.len(), text.chars().map(|c| c.to_ascii_lowercase()));
     }
 
     // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.

@@ -11,6 +11,9 @@ use crate::facts::triggers::Origin;
 use crate::index::digest::hash;
 use crate::index::{FileId, Index, View};
 
+/// So many are read sooner than all the others are looked through.
+const FEW_STALE: usize = 8;
+
 /// Each skill's profile, with a hash of what it was read from. Only a request renews these, so an edit
 /// costs nothing here.
 #[derive(Default)]
@@ -22,13 +25,18 @@ impl Profiles {
         let (view, mut kept) = (View::untracked(index), self.0.borrow_mut());
         let stale = skills.iter().filter_map(|&id| {
             let (document, rows) = (index.document(id)?, rows(&view, id));
-            let stamp = hash((document.copy_hash, &rows));
+            let stamp = hash((document.copy_hash, &document.folder_name, &rows));
             kept.get(&id).is_none_or(|(old, _)| *old != stamp).then_some((id, stamp, document, rows))
         });
 
         let (stale, disk): (Vec<_>, _) = (stale.collect(), &index.disk);
+
+        // Another state of the tree has most of the same skills, under other ids.
+        let others = kept.values().filter(|_| stale.len() > FEW_STALE);
+        let by_stamp: FxHashMap<u64, Arc<Profile>> = others.cloned().collect();
         kept.par_extend(stale.into_par_iter().map(|(id, stamp, document, rows)| {
-            (id, (stamp, Arc::new(Profile::read(document, &rows, Some(disk)))))
+            let read = || Arc::new(Profile::read(document, &rows, Some(disk)));
+            (id, (stamp, by_stamp.get(&stamp).cloned().unwrap_or_else(read)))
         }));
     }
 
