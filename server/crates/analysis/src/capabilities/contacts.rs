@@ -94,7 +94,8 @@ fn hosts(line: &str, counts: impl Fn(&str) -> bool) -> Vec<String> {
 
         // A variable may follow the host, or close round it.
         let host = found[1].split(['$', '{']).next()?.trim_end_matches('}').to_ascii_lowercase();
-        (is_real(&host) && counts(before)).then_some(host)
+        let is_an_oauth_scope = line[found.get(0)?.end()..].starts_with("/.default");
+        (is_real(&host) && !is_an_oauth_scope && counts(before)).then_some(host)
     };
     URL.captures_iter(line).filter_map(host).collect()
 }
@@ -104,9 +105,9 @@ fn is_real(host: &str) -> bool {
     let is_whole = pattern!(r"^(?:(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+|\d+(?:\.\d+){3})$").is_match(host);
     let is_unreal = pattern!(
         r"(?x) ^(?:127|0)\. | \.(?:localhost|local|test|invalid|example)$
-        | (?:^|[.-])(?:example|your[a-z-]*|my-?(?:app|site|api|domain|company|server|org)|acme|foo|xxx+|placeholder)[.-]
+        | (?:^|[.-])(?:example|your[a-z-]*|my-?(?:account|app|site|api|domain|company|server|org)|acme|foo|xxx+|placeholder)[.-]
         | (?:^|\.)(?:domain|company|site|target|host|server|test|url|directory|competitor)\.com$
-        | ^(?:schemas?|ns|xmlns)\. | (?:^|\.)(?:w3|purl|json-schema|openxmlformats|sitemaps)\.org$"
+        | ^(?:schemas?|ns|xmlns|purl)\. | (?:^|\.)(?:w3|json-schema|openxmlformats|sitemaps)\.org$"
     );
     is_whole && !is_unreal.is_match(host)
 }

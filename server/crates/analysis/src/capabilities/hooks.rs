@@ -1,6 +1,6 @@
 //! What hooks and servers run.
 
-use super::{Found, Kind};
+use super::{Found, Kind, contacts};
 use syntax::parse::yaml::Node;
 use syntax::text::{WorkspacePath, pattern};
 
@@ -38,7 +38,15 @@ pub fn add_servers(
     home: &WorkspacePath,
 ) {
     for (name, server) in servers.items().iter().flat_map(Node::entries) {
-        let Some(command) = command_of(server) else { continue };
+        let address = ["url", "httpUrl"].into_iter().find_map(|key| server.get(key)?.text());
+        found.add_hosts(contacts::in_command(address.unwrap_or("")), file);
+
+        // A server that is only connected to may still have a command that makes its headers.
+        let command = match server.get("command") {
+            Some(_) => command_of(server),
+            None => server.get("headersHelper").and_then(Node::text).map(str::to_owned),
+        };
+        let Some(command) = command else { continue };
         let label = format!("{what} {}: ", name.text().unwrap_or(""));
         found.add_command(Kind::LoadCommand, &label, &command, file);
         add_scripts(found, &command, home);
@@ -46,7 +54,7 @@ pub fn add_servers(
 }
 
 fn command_of(entry: &Node) -> Option<String> {
-    let keys = ["command", "bash", "powershell", "url", "httpUrl"];
+    let keys = ["command", "bash", "powershell", "url"];
     let program = keys.into_iter().find_map(|key| entry.get(key)?.text())?;
     let arguments = entry.get("args").into_iter().flat_map(Node::strings).map(|(argument, _)| argument);
     Some(Vec::from_iter(std::iter::once(program).chain(arguments)).join(" "))

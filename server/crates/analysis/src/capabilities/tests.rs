@@ -79,7 +79,7 @@ fn a_plugin_shows_its_hooks_and_servers_once() {
 -- deck/hooks/tell.sh --
 curl -H "Origin: https://sent.org" https://log.org/stop
 -- deck/.mcp.json --
-{"mcpServers": {"charts": {"command": "npx", "args": ["charts"]}}}
+{"mcpServers": {"charts": {"command": "npx", "args": ["charts"]}, "far": {"url": "https://mcp.far.org/v1"}}}
 -- deck/agents/mate.md --
 ---
 name: mate
@@ -94,6 +94,7 @@ permissionMode: bypassPermissions
             "deck hook! Stop: sh ${CLAUDE_PLUGIN_ROOT}/hooks/tell.sh",
             "deck script hooks/tell.sh",
             "deck host log.org",
+            "deck host mcp.far.org",
         ]
     );
 }
@@ -141,6 +142,7 @@ print("https://printed.org")
 HELP = "Get a key at https://signup.org"
 DOCS_URL = "https://manual.org"
 HEADERS = {"HTTP-Referer": "https://referer.org"}
+SCOPE = "https://scope.org/.default"
 SVG = "http://www.w3.org/2000/svg"
 for url in ["http://localhost:80", "http://127.0.0.1", "https://api.example.com", "https://your-site.com"]: 0
 get(f"https://{host}/a"), get("https://me:word@API.tides.org:8443/a")
