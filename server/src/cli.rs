@@ -70,7 +70,7 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
-    /// Tell an agent what its last edit broke, from its after-edit hook
+    /// Tell an agent what its last edit or shell command broke, from its hook
     Hook(hook::Options),
     /// Write settings and a baseline that hides the present findings, or add an agent's hook
     Init(init::Options),

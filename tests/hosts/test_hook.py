@@ -1,4 +1,4 @@
-"""An agent writes a skill that nothing routes, and its next request to the model holds our finding."""
+"""An agent breaks a skill, by an edit or from the shell, and its next request to the model holds our finding."""
 
 import json
 import os
@@ -13,6 +13,8 @@ from dialects import Call
 REPOSITORY = Path(__file__).resolve().parents[2]
 FILE = "skills/knots/SKILL.md"
 FINDING = "`knots` has no route"
+MOVE = "git mv src/tides src/water"
+STALE = "names `src/tides/solver.py`, which moved to `src/water/solver.py`"
 
 
 def skill(name):
@@ -66,6 +68,41 @@ def test_the_hook_from_init_reaches_the_model(start, kind):
     assert "`crew` has no route" not in after.text
 
 
+def move_from_the_shell(agent, command):
+    """Gives the requests after an `ls`, and after a command that moves a file which a skill names."""
+    write(agent.project_skills / "heights/SKILL.md", skill("heights") + "The heights come from `src/tides/solver.py`.\n")
+    write(agent.project / "src/tides/solver.py", "HEIGHT = 4\n")
+    succeeds(agent, "git", "config", "user.name", "test")
+    succeeds(agent, "git", "config", "user.email", "test@example.com")
+    prepare(agent)
+
+    call, flags = {
+        "claude-code": (lambda line: Call("Bash", {"command": line}), ["--allowedTools", "Bash"]),
+        "codex": (
+            lambda line: Call("exec", f"text(await tools.exec_command({{cmd: {json.dumps(line)}}}));"),
+            ["--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"],
+        ),
+        "gemini": (lambda line: Call("run_shell_command", {"command": line}), ["--approval-mode", "yolo"]),
+    }[agent.host]
+
+    _, listed, moved = agent.run("Move the solver.", call("ls"), call(command), flags=flags)
+    assert (agent.project / "src/water/solver.py").exists(), moved.text[-2000:]
+    return listed, moved
+
+
+@pytest.mark.parametrize("ending", ["", " && git commit -m Move", " && exit 3"], ids=["moves", "commits", "fails"])
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex, GeminiCli], ids=lambda kind: kind.host)
+def test_the_hook_tells_of_a_path_that_git_mv_made_stale(start, kind, ending):
+    agent = start(kind)
+    if kind is Codex:
+        agent.configure(f'[projects."{agent.project}"]\ntrust_level = "trusted"\n')
+    assert agent.skillsight("init", "--hook", agent.host).returncode == 0
+
+    listed, moved = move_from_the_shell(agent, MOVE + ending)
+    assert "skillsight found" not in listed.text
+    assert "skillsight found 1 new problem" in moved.text and STALE in moved.text
+
+
 def install_plugin(agent, name):
     succeeds(agent, "claude", "plugin", "marketplace", "add", REPOSITORY)
     succeeds(agent, "claude", "plugin", "install", f"{name}@skillsight")
@@ -79,6 +116,14 @@ def test_the_plugin_brings_the_hook_and_skillify(start):
     before, after = write_a_skill(agent)
     assert "skillsight:skillify" in dict(agent.read_listing(before.text))
     assert FINDING not in before.text and FINDING in after.text
+
+
+def test_the_plugins_hook_follows_a_command_that_fails(start):
+    agent = start(ClaudeCode)
+    install_plugin(agent, "skillsight")
+
+    _, moved = move_from_the_shell(agent, f"{MOVE} && exit 3")
+    assert STALE in moved.text
 
 
 def test_the_other_plugin_brings_the_language_server(start):

@@ -16,7 +16,7 @@ use lifecycle::hook::event::Event;
 use lifecycle::hook::news::{Call, News};
 use page::Page;
 
-/// The agent waits for us, so a tree that takes longer is not worth checking after each edit.
+/// The agent waits for us, so a tree that takes longer is not worth checking after each edit or command.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
@@ -51,9 +51,18 @@ fn news(host: Agent) -> anyhow::Result<Option<serde_json::Value>> {
     let mut page = Page::default();
     for (root, edited) in event.roots() {
         let (conversation, field_notes) = (&event.conversation, evidence::ledger::field_notes);
-        add_news(&Call { root: &root, edited: &edited, conversation, field_notes }, &mut page)?;
+        add_news(
+            &Call {
+                root: &root,
+                edited: &edited,
+                command: event.command.as_ref(),
+                conversation,
+                field_notes,
+            },
+            &mut page,
+        )?;
     }
-    Ok(page.finish().map(|text| event.sender.unwrap_or(host).reply(&text)))
+    Ok(page.finish().map(|text| event.sender.unwrap_or(host).reply(&text, event.has_failed)))
 }
 
 fn add_news(call: &Call, page: &mut Page) -> anyhow::Result<()> {

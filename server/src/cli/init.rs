@@ -41,7 +41,7 @@ fn add_hook(agent: Agent) -> anyhow::Result<()> {
     let (mut operations, mut page) = (Vec::new(), String::new());
     for settings in folder.ancestors().map(|above| above.child(agent.settings_file())) {
         if let Some(update) =
-            install::update(&workspace, &settings).filter(|_| added.is_none() || settings != file)
+            install::update(&workspace, agent, &settings).filter(|_| added.is_none() || settings != file)
         {
             operations.push(update);
             page += &format!("Brought the hook in {settings} up to date.\n");
@@ -61,7 +61,7 @@ fn add_hook(agent: Agent) -> anyhow::Result<()> {
     print(&terminal::harmless(&page))?;
 
     if agent == Agent::Codex {
-        note("Codex skips a new hook until you trust it with /hooks.");
+        note("Codex skips a new or changed hook until you trust it with /hooks.");
     }
     if which::which("skillsight").is_err() {
         note("warning: the hook runs `skillsight`, which is not on your PATH. Install it there.");

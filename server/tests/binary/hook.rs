@@ -231,7 +231,7 @@ fn init_writes_each_hosts_hook_once() {
 fn init_keeps_the_settings_that_are_there() {
     let ours =
         std::fs::read_to_string(fixture("../server/crates/lifecycle/plugin/hooks/hooks.json")).unwrap();
-    let ours = &serde_json::from_str::<Value>(&ours).unwrap()["hooks"]["PostToolUse"][0];
+    let ours = &serde_json::from_str::<Value>(&ours).unwrap()["hooks"];
 
     for (start, end) in [
         ("", ""),
@@ -248,7 +248,9 @@ fn init_keeps_the_settings_that_are_there() {
         assert!(text.starts_with(start) && text.ends_with(end), "{text}");
         assert_eq!(text.matches("\r\n").count() == text.matches('\n').count(), start.contains('\r'));
         let settings: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap();
-        assert_eq!(settings["hooks"]["PostToolUse"].as_array().unwrap().last(), Some(ours));
+        for event in ["PostToolUse", "PostToolUseFailure"] {
+            assert_eq!(settings["hooks"][event].as_array().unwrap().last(), Some(&ours[event][0]));
+        }
     }
 }
 
@@ -278,19 +280,67 @@ fn geminis_hook_succeeds_where_skillsight_is_not_installed() {
 #[test]
 fn init_brings_a_bare_hook_up_to_date_and_adds_no_second_one() {
     for program in ["skillsight", "npx skillsight", r#"\"/my tools/skillsight\""#] {
-        let settings = |ending: &str| {
+        let settings = |tools: &str, ending: &str| {
             let hook = format!(r#"{{"type": "command", "command": "{program} hook --host gemini{ending}"}}"#);
             format!(
-                "\u{feff}{{\"hooks\": {{\"AfterTool\": [\r\n\t{{\"matcher\": \"write_file|replace\", \"hooks\": [{hook}]}}\r\n]}}}}"
+                "\u{feff}{{\"hooks\": {{\"AfterTool\": [\r\n\t{{\"matcher\": \"write_file|replace{tools}\", \"hooks\": [{hook}]}}\r\n]}}}}"
             )
         };
         let scratch = tree();
-        scratch.write(".gemini/settings.json", &settings(""));
+        scratch.write(".gemini/settings.json", &settings("", ""));
 
         for word in ["up to date", "already"] {
             assert!(scratch.succeeds(&["init", "--hook", "gemini"]).contains(word));
-            assert_eq!(scratch.read(".gemini/settings.json"), settings("; exit 0"));
+            assert_eq!(scratch.read(".gemini/settings.json"), settings("|run_shell_command", "; exit 0"));
         }
+    }
+}
+
+#[test]
+fn init_makes_an_old_hook_follow_shell_commands_and_changes_nothing_else() {
+    let ours = r#"{"type":"command", "command":"npx skillsight hook", "timeout":5}"#;
+    let failure = r#", "PostToolUseFailure": [{"hooks": [{"command": "skillsight hook"}]}]"#;
+    for (host, file, settings, more) in [
+        ("codex", ".codex/hooks.json", format!(r#""PostToolUse": [{{"matcher":"Edit|WriteMORE", "hooks":[{ours}]}}]"#), "|Bash"),
+        (
+            "claude-code",
+            ".claude/settings.json",
+            format!(r#""PostToolUse": [{{"hooks":[{ours}], "matcher":"^(Edit|Write)$MORE"}}]{failure}"#),
+            "|Bash|PowerShell",
+        ),
+        (
+            "cursor",
+            ".cursor/hooks.json",
+            r#""postToolUse": [{"matcher": "Write", "command": "lint"}, {"matcher": "WriteMORE", "command": "skillsight hook"}]"#.into(),
+            "|Shell",
+        ),
+    ] {
+        let (scratch, settings) = (tree(), format!("\u{feff}{{\"n\": 1.50,\r\n\t\"hooks\": {{{settings}}}}}\r\n"));
+        scratch.write(file, &settings.replace("MORE", ""));
+
+        for word in ["up to date", "already"] {
+            assert!(scratch.succeeds(&["init", "--hook", host]).contains(word), "{host}");
+            assert_eq!(scratch.read(file), settings.replace("MORE", more));
+        }
+    }
+}
+
+#[test]
+fn init_widens_no_matcher_that_another_hook_shares() {
+    let ours = json!({ "type": "command", "command": "npx skillsight hook" });
+    let shared =
+        json!({ "matcher": "Edit|Write", "hooks": [{ "type": "command", "command": "lint" }, ours] });
+    let scratch = tree();
+    scratch.write(".claude/settings.json", &json!({ "hooks": { "PostToolUse": [shared] } }).to_string());
+
+    let added = json!({ "matcher": "Bash|PowerShell", "hooks": [ours] });
+    for word in ["up to date", "already"] {
+        assert!(scratch.succeeds(&["init", "--hook", "claude-code"]).contains(word));
+        let settings: Value = serde_json::from_str(&scratch.read(".claude/settings.json")).unwrap();
+        assert_eq!(
+            settings["hooks"],
+            json!({ "PostToolUse": [shared, added], "PostToolUseFailure": [added] })
+        );
     }
 }
 

@@ -22,6 +22,8 @@ mod history;
 #[cfg(unix)]
 mod hook;
 #[cfg(unix)]
+mod hook_shell;
+#[cfg(unix)]
 mod hook_shortcut;
 mod hosts;
 mod layout;

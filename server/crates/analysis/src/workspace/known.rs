@@ -66,6 +66,18 @@ impl Known {
         self.0.iter().map(|(entry, count)| (entry, *count)).filter(|(_, count)| *count > 0)
     }
 
+    /// All that either knows.
+    pub fn with(self, other: Known) -> Known {
+        Known::from_counts(self.0.into_iter().chain(other.0))
+    }
+
+    pub fn without(mut self, other: &Known) -> Known {
+        for (entry, count) in &mut self.0 {
+            *count = count.saturating_sub(other.0.get(entry).copied().unwrap_or(0));
+        }
+        self
+    }
+
     /// Ticks the findings' faults off. Of equal ones, those past the count are new.
     pub fn sift<'a>(&mut self, workspace: &Workspace, findings: Vec<&'a Finding>) -> Sifted<'a> {
         let printer = Printer::now(workspace);

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use super::Agent;
+use super::command::Command;
+use super::{AFTER_FAILURE, Agent};
 use crate::system::{self, root};
 use analysis::facts::{Kind, task_files};
 use analysis::settings::{self, Settings};
@@ -15,6 +17,9 @@ use syntax::text::{WorkspacePath, pattern, without_bom};
 
 /// Cursor does not document its key, so the usual spellings are all tried.
 const PATH_KEYS: [&str; 4] = ["file_path", "path", "filePath", "target_file"];
+
+/// Where a command was told to run.
+const FOLDER_KEYS: [&str; 3] = ["workdir", "dir_path", "working_directory"];
 
 pub struct Conversation {
     pub session: String,
@@ -26,6 +31,9 @@ pub struct Event {
     pub conversation: Conversation,
     /// Who sent it, if the event says. Cursor also runs the hooks that were set up for Claude Code.
     pub sender: Option<Agent>,
+    pub has_failed: bool,
+    /// `None` after any tool but a shell.
+    pub command: Option<Command>,
     folder: PathBuf,
     files: Vec<PathBuf>,
 }
@@ -44,21 +52,23 @@ impl Event {
         };
         let sender = event["cursor_version"].is_string().then_some(Agent::Cursor);
 
-        let input = &event["tool_input"];
-        let patched = pattern!(r"(?mR)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$")
-            .captures_iter(input["command"].as_str().unwrap_or(""))
-            .map(|line| line.extract::<1>().1[0]);
-        let named = first_text(PATH_KEYS.map(|key| &input[key]));
-        let files = named.into_iter().chain(patched).map(|file| folder.join(file)).collect();
+        let has_failed = event["hook_event_name"] == AFTER_FAILURE;
 
-        Ok(Event { conversation, sender, folder, files })
+        let (input, command) = (&event["tool_input"], command_in(&event));
+        let (folder, files) = match command {
+            Some(_) => {
+                (folder.join(first_text(FOLDER_KEYS.map(|key| &input[key])).unwrap_or("")), Vec::new())
+            }
+            None => (folder.clone(), edited_by(input).map(|file| folder.join(file)).collect()),
+        };
+        Ok(Event { conversation, sender, has_failed, command, folder, files })
     }
 
     /// The roots that the edit may matter to, each with the real paths of the files edited there. An event that
-    /// names no file may have changed anything.
+    /// names no file may have changed anything, unless it is of a command that only reads.
     pub fn roots(&self) -> BTreeMap<PathBuf, Vec<PathBuf>> {
         let mut roots: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-        if self.files.is_empty() {
+        if self.files.is_empty() && !self.command.as_ref().is_some_and(Command::only_reads) {
             roots.entry(root::find(&self.folder)).or_default();
         }
 
@@ -72,6 +82,30 @@ impl Event {
         roots.retain(|root, _| !root::is_too_wide(root));
         roots
     }
+}
+
+/// Codex puts a patch under the same key, so the tool's name decides.
+fn command_in(event: &Value) -> Option<Command> {
+    let tool = event["tool_name"].as_str()?;
+    let mut shells = Agent::BY_ID.iter().flat_map(|(_, agent)| agent.shell_tools().split('|'));
+    shells.find(|shell| *shell == tool)?;
+
+    let text = match &event["tool_input"]["command"] {
+        Value::Array(words) => shell_words::join(words.iter().filter_map(Value::as_str)),
+        text => text.as_str()?.into(),
+    };
+    let milliseconds = event["duration_ms"].as_f64().or(event["duration"].as_f64());
+    Some(Command::new(text, milliseconds.and_then(|it| Duration::try_from_secs_f64(it / 1000.0).ok())))
+}
+
+fn edited_by(input: &Value) -> impl Iterator<Item = &str> {
+    let patch = input["command"].as_str().filter(|text| text.trim_start().starts_with("***"));
+    let patched = patch.into_iter().flat_map(|patch| {
+        pattern!(r"(?mR)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$")
+            .captures_iter(patch)
+            .map(|line| line.extract::<1>().1[0])
+    });
+    first_text(PATH_KEYS.map(|key| &input[key])).into_iter().chain(patched)
 }
 
 fn first_text<const N: usize>(values: [&Value; N]) -> Option<&str> {

@@ -29,6 +29,11 @@ impl Memory {
         Memory::open(root, conversation, "\0doubts")
     }
 
+    /// Where git's log of `HEAD` stood at the last check.
+    pub fn of_mark(root: &Path, conversation: &Conversation) -> Memory {
+        Memory::open(root, conversation, "\0mark")
+    }
+
     fn open(root: &Path, conversation: &Conversation, topic: &str) -> Memory {
         let file_of = |listener: &str| scratch::file(root, &format!("{listener}{topic}"), "json");
         let read = |file: &Path| read_text(file).ok().map(|(text, _)| text);
@@ -53,7 +58,11 @@ impl Memory {
 
     /// `None` on a conversation's first call.
     pub fn known(&self) -> Option<Known> {
-        baseline::parse(self.saved.as_ref().or(self.inherited.as_ref())?).ok()
+        baseline::parse(self.text()?).ok()
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.saved.as_deref().or(self.inherited.as_deref())
     }
 
     /// The text of its own file.
@@ -63,7 +72,10 @@ impl Memory {
 
     /// Returns the text that is now saved.
     pub fn keep(&mut self, known: &Known) -> anyhow::Result<&str> {
-        let text = baseline::render(known);
+        self.keep_text(baseline::render(known))
+    }
+
+    pub fn keep_text(&mut self, text: String) -> anyhow::Result<&str> {
         if self.saved.as_ref() != Some(&text) {
             scratch::write(&self.file, text.as_bytes())
                 .with_context(|| format!("cannot write `{}`", self.file.display()))?;

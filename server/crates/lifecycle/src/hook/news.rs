@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::command::Command;
+use super::committed::{Checker, Committed};
 use super::event::Conversation;
+use super::glance;
 use super::memory::Memory;
 use super::seen::{Seen, Witness};
 use crate::save;
@@ -22,12 +25,13 @@ pub struct Call<'a> {
     pub root: &'a Path,
     /// The real paths of the files that the event names.
     pub edited: &'a [PathBuf],
+    pub command: Option<&'a Command>,
     pub conversation: &'a Conversation,
     pub field_notes: fn(&Path) -> FieldNotes,
 }
 
 pub enum News {
-    /// Nothing that the last check saw has changed, so there was no other.
+    /// Nothing that the last check saw has changed, or there is nothing to check.
     Unchanged,
     /// This edit broke them.
     BrokenSettings(anyhow::Error),
@@ -39,6 +43,8 @@ pub struct Checked {
     pub new: Vec<Finding>,
     memory: Memory,
     doubts: Memory,
+    /// With the text that it is to have.
+    mark: (Memory, String),
     seen: Seen,
     witness: Arc<Witness>,
     still_doubtful: Known,
@@ -51,8 +57,11 @@ impl Call<'_> {
     }
 
     pub fn news(&self) -> anyhow::Result<News> {
-        let Call { root, edited, conversation, field_notes } = *self;
+        let Call { root, edited, command, conversation, field_notes } = *self;
         let (memory, doubts) = (Memory::of(root, conversation), Memory::of_doubts(root, conversation));
+        if command.is_some() && memory.text().is_none() && !glance::has_skills(root) {
+            return Ok(News::Unchanged);
+        }
         let seen = Seen::of(root, &field_notes(root));
 
         // Naming a file settles the doubts about it, even if the edit left it as it was.
@@ -64,13 +73,33 @@ impl Call<'_> {
             return Ok(News::Unchanged);
         }
 
-        let (workspace, witness, known) = self.scan(memory.known());
+        let mark = Memory::of_mark(root, conversation);
+        let committed = Committed::since(root, mark.text(), command);
+        let written = edited.iter().filter(|file| file.starts_with(root)).cloned().collect();
+        let checker = Checker { root, written, field_notes };
+
+        let heard = memory.known();
+        let (workspace, witness, at_base) =
+            self.scan(heard.is_none().then(|| checker.open(committed.base())).flatten());
         if let Err(error) = require_settings(&workspace) {
-            let is_its_doing = edited.contains(&root.join(settings::FILE));
+            let is_its_doing = edited.contains(&root.join(settings::FILE))
+                || command.is_some_and(|command| command.mentions(settings::FILE) && !command.restores());
             return if is_its_doing { Ok(News::BrokenSettings(error)) } else { Err(error) };
         }
 
         let (mut new, mut doubtful) = (Vec::new(), serious(workspace.new_findings()));
+        let has_news = |known: &Known| !known.new_among(&workspace, doubtful.clone()).is_empty();
+
+        // Each other commit costs a check, so it is asked only about what would be told.
+        let known = match (heard, at_base) {
+            (Some(heard), _) if committed.has_arrived() && has_news(&heard) => {
+                let at_base = checker.known_at(committed.base()).unwrap_or_default();
+                Some(heard.with(committed.known(at_base, &checker, has_news)))
+            }
+            (None, Some(at_base)) => Some(committed.known(at_base, &checker, has_news)),
+            (heard, _) => heard,
+        };
+
         if let Some(mut known) = known {
             let sifted = known.sift(&workspace, doubtful);
             new.extend(sifted.new.iter().map(|news| news.shown(&workspace.view())));
@@ -79,23 +108,29 @@ impl Call<'_> {
         new.extend(doubtful.extract_if(.., |finding| concerns(&workspace, finding, edited)).cloned());
 
         let still_doubtful = Known::among(&workspace, &doubtful);
-        Ok(News::Checked(Box::new(Checked { workspace, new, memory, doubts, seen, witness, still_doubtful })))
+        let mark = (mark, committed.mark());
+        Ok(News::Checked(Box::new(Checked {
+            workspace,
+            new,
+            memory,
+            doubts,
+            mark,
+            seen,
+            witness,
+            still_doubtful,
+        })))
     }
 
-    /// The workspace as it is, and what to compare it with. On a conversation's first call that is the last commit,
-    /// if there is one. One scan and an update give both.
-    fn scan(&self, known: Option<Known>) -> (Workspace, Arc<Witness>, Option<Known>) {
+    /// The workspace as it is, and the findings of a commit if one is given. One scan and an update give both.
+    fn scan(&self, head: Option<Arc<Revision>>) -> (Workspace, Arc<Witness>, Option<Known>) {
         let scanned = |witness: &Arc<Witness>, mode| {
             let disk = Disk::new(witness.clone(), self.root.into());
             Workspace::new(disk, mode).with_field_notes(self.field_notes).scanned()
         };
 
-        let inside: Vec<PathBuf> =
-            self.edited.iter().filter(|file| file.starts_with(self.root)).cloned().collect();
-        let head = known.is_none().then(|| Revision::open(self.root, "HEAD", &inside).ok()).flatten();
-        let Some(head) = head.map(Arc::new) else {
+        let Some(head) = head else {
             let witness = Witness::over(Arc::new(RealFiles));
-            return (scanned(&witness, Mode::Once), witness, known);
+            return (scanned(&witness, Mode::Once), witness, None);
         };
 
         let witness = Witness::over(head.clone());
@@ -112,13 +147,14 @@ impl Checked {
     /// From now on the conversation has heard all of it.
     pub fn remember(&mut self) -> anyhow::Result<()> {
         let known = Known::among(&self.workspace, &serious(self.workspace.findings()));
+        self.mark.0.keep_text(std::mem::take(&mut self.mark.1))?;
         let heard = (self.memory.keep(&known)?, self.doubts.keep(&self.still_doubtful)?);
         self.seen.keep(heard, &self.witness);
         Ok(())
     }
 }
 
-fn serious(mut findings: Vec<&Finding>) -> Vec<&Finding> {
+pub(super) fn serious(mut findings: Vec<&Finding>) -> Vec<&Finding> {
     findings.retain(|finding| finding.severity > Severity::Info);
     findings
 }

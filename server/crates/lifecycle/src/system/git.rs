@@ -9,6 +9,7 @@ mod objects;
 mod past;
 mod repository;
 mod revision;
+mod steps;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -20,6 +21,7 @@ use command::Reader;
 pub(super) use repository::RealGit;
 pub(crate) use repository::state_files;
 pub use revision::Revision;
+pub(crate) use steps::{Step, steps};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// A file that differs from the last commit.
@@ -96,6 +98,18 @@ pub fn changes(root: &Path) -> anyhow::Result<Vec<Change>> {
         Some(Change { file: WorkspacePath::new(file).to_owned(), is_untracked: entry.starts_with("??") })
     };
     Ok(git.records(&status)?.iter().filter_map(change).collect())
+}
+
+/// The hashes of those of the names that are a commit's.
+pub(crate) fn commits_among<'a>(root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let Ok(mut objects) = objects::Objects::open(&Reader::of_objects(root)) else { return Vec::new() };
+    names.filter_map(|name| Some(objects.read(&format!("{name}^{{commit}}"), 0).ok()??.id)).collect()
+}
+
+/// Whether a file below `root` that git does not ignore fits one of the pathspecs.
+pub(crate) fn has_any(root: &Path, pathspecs: &[&str]) -> bool {
+    let list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"];
+    Reader::of_objects(root).text(&[&list, pathspecs].concat()).is_ok_and(|files| !files.is_empty())
 }
 
 /// A walk below a folder that the user asked for, which leaves out hidden files and what git ignores.
