@@ -136,7 +136,7 @@ impl Index {
     }
 
     pub fn document(&self, id: FileId) -> Option<&Document> {
-        self.documents[id.0 as usize].as_deref()
+        self.documents.get(id.0 as usize)?.as_deref()
     }
 
     pub fn documents(&self) -> impl Iterator<Item = (FileId, &Document)> {
