@@ -23,6 +23,7 @@ mod optimize;
 mod pack;
 mod recover;
 mod reflect;
+mod remove;
 mod rename;
 mod report;
 mod review;
@@ -76,6 +77,8 @@ enum Command {
     Init(init::Options),
     /// Rename a skill, a subagent or a command, and every reference to it
     Rename(rename::Options),
+    /// Remove a skill, a subagent or a command, or hand its routes and references to another
+    Remove(remove::Options),
     /// Finish or undo the changes of a command that was killed
     Recover(recover::Options),
     /// Create a skill with its script, tests and route
@@ -141,6 +144,7 @@ pub fn main() -> ExitCode {
         Command::Hook(options) => Ok(hook::run(&options)),
         Command::Init(options) => init::run(&options),
         Command::Rename(options) => rename::run(&options),
+        Command::Remove(options) => remove::run(&options),
         Command::Recover(options) => recover::run(&options),
         Command::New(options) => new::run(&options),
         Command::Report(options) => report::run(&options),

@@ -22,6 +22,7 @@ mod peer;
 mod pending;
 mod projects;
 mod refusal;
+mod remove;
 mod rename;
 mod requests;
 mod rivals;

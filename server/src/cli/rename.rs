@@ -72,7 +72,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 /// A skill comes before a subagent or a command of the same name, which its path still picks.
-fn choose(workspace: &Workspace, word: &str) -> anyhow::Result<FileId> {
+pub fn choose(workspace: &Workspace, word: &str) -> anyhow::Result<FileId> {
     let view = workspace.view();
     let given = [std::path::absolute(Path::new(word)).unwrap_or_default(), workspace.root().join(word)];
     let given = given.iter().find(|file| file.is_file()).map(|file| root::resolve(file));
@@ -115,7 +115,7 @@ fn left_alone(workspace: &Workspace, loose: &[Operation], operations: &[Operatio
     )
 }
 
-fn edits_by_file(workspace: &Workspace, operations: &[Operation]) -> BTreeMap<WorkspacePathBuf, Change> {
+pub fn edits_by_file(workspace: &Workspace, operations: &[Operation]) -> BTreeMap<WorkspacePathBuf, Change> {
     let edits = operations.iter().filter(|operation| matches!(operation, Operation::Edit { .. }));
     let mut files: Vec<_> = edits.map(Operation::file).collect();
     files.dedup();

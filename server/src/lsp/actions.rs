@@ -8,11 +8,11 @@ use super::commands::{APPLY_EDIT, DECIDE, EXPLAIN_SKILL, SELECT, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
-use super::{audit, convert, rivals};
+use super::{audit, convert, remove, rivals};
 use analysis::rules::FixHint;
 use evidence::ledger::Decision;
 use ide::fixes::edit::{Operation, edited};
-use ide::fixes::{self, Fix, Offer, Safety, bulk, route};
+use ide::fixes::{self, Fix, Offer, Safety, bulk, description, route};
 use syntax::text::Span;
 use syntax::text::lines::{Source, line_at};
 
@@ -109,6 +109,8 @@ impl Server {
         // A route takes its words from the frontmatter, so that is mended first.
         findings.sort_by_key(|finding| matches!(finding.fix_hint, Some(FixHint::AddRoute)));
 
+        let mut merges: Vec<_> = findings.iter().flat_map(|finding| remove::pairs_in(finding)).collect();
+
         for finding in findings {
             let quick_fix = |fix: Offer, is_preferred| {
                 let diagnostics = Some(vec![self.diagnostic(project, finding)]);
@@ -150,7 +152,11 @@ impl Server {
         if let Some((id, document)) = at.document()
             && document.skill().is_some_and(|skill| lines.start() < skill.frontmatter.body_start)
         {
-            let mut general = Vec::from_iter(rivals::fixes(&at, lines).into_iter().map(Offer::from));
+            let pairs = rivals::closest(&at, lines);
+            merges.extend(pairs.iter().map(|pair| (id, pair.other_than(id))));
+
+            let clauses = pairs.iter().filter_map(|pair| description::not_for(workspace, id, pair));
+            let mut general = Vec::from_iter(clauses.map(Offer::from));
             general.extend(lifecycle::audit::actions::for_missing_items(
                 workspace,
                 &audit::auditor(workspace),
@@ -166,6 +172,8 @@ impl Server {
 
             actions.push(explain_skill(&origin.uri));
         }
+
+        actions.extend(remove::actions(project, merges));
 
         let template = at.document().and_then(|(id, _)| fixes::new_skill::fill_blank(workspace, id));
         actions.extend(template.and_then(|fix| action(fix.into(), CodeActionKind::REFACTOR)));

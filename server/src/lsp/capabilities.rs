@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
 use super::commands::{
-    APPLY_EDIT, CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, SELECT, SHOW_ROUTES, USE_LINE_FEEDS,
+    APPLY_EDIT, CONVERT_TO_UTF8, DECIDE, EXPLAIN_SKILL, MAKE_EXECUTABLE, REMOVE, SELECT, SHOW_ROUTES,
+    USE_LINE_FEEDS,
 };
 use syntax::text::lines::Unit;
 
@@ -110,7 +111,7 @@ impl Client {
                 "documentFormattingProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
-                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL, SELECT, APPLY_EDIT] },
+                "executeCommandProvider": { "commands": [CONVERT_TO_UTF8, DECIDE, SHOW_ROUTES, MAKE_EXECUTABLE, USE_LINE_FEEDS, EXPLAIN_SKILL, SELECT, APPLY_EDIT, REMOVE] },
                 "foldingRangeProvider": true,
                 "hoverProvider": true,
                 "inlayHintProvider": true,

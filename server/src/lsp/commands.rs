@@ -27,6 +27,9 @@ pub const APPLY_EDIT: &str = "skillsight.applyEdit";
 /// Takes the URI of a skill, the id of a proposal, and `accept`, `defer` or `drop`.
 pub const DECIDE: &str = "skillsight.decide";
 
+/// Takes the URI of a skill, a subagent or a command, and perhaps that of the one which is to take its place.
+pub const REMOVE: &str = "skillsight.remove";
+
 pub fn command_for(conversion: Conversion) -> &'static str {
     match conversion {
         Conversion::Utf8 => CONVERT_TO_UTF8,
@@ -63,6 +66,10 @@ impl Server {
 
         let uris: Vec<Url> = serde_json::from_value(params.arguments.into())
             .map_err(|_| Refusal::Because("The arguments must be URIs"))?;
+        if params.command == REMOVE {
+            return self.remove(&uris).map(|()| Value::Null);
+        }
+
         for uri in &uris {
             match params.command.as_str() {
                 CONVERT_TO_UTF8 => self.convert(uri, Conversion::Utf8)?,

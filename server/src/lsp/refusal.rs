@@ -28,6 +28,8 @@ pub enum Refusal {
     Settings(SettingsError),
     #[error("Cannot rename: {0}")]
     Rename(#[from] RenameError),
+    #[error("Cannot remove it: {0:#}")]
+    Remove(anyhow::Error),
     #[error(transparent)]
     NewSkill(#[from] NewSkillError),
     #[error(transparent)]

@@ -7,7 +7,6 @@ use super::server::Server;
 use analysis::index::FileId;
 use analysis::routing::answer::scope_around;
 use analysis::routing::rivals::{self, Pair};
-use ide::fixes::{Fix, description};
 use ide::hover;
 use syntax::text::Span;
 
@@ -22,13 +21,9 @@ impl Server {
     }
 }
 
-pub(super) fn fixes(at: &At, lines: Span) -> Vec<Fix> {
-    let Some((id, _, pairs)) = rivals_at(at, lines) else { return Vec::new() };
-    pairs
-        .iter()
-        .take(MAX_ACTIONS)
-        .filter_map(|pair| description::not_for(&at.project.workspace, id, pair))
-        .collect()
+/// The few that get code actions.
+pub(super) fn closest(at: &At, lines: Span) -> Vec<Pair> {
+    rivals_at(at, lines).into_iter().flat_map(|(.., pairs)| pairs).take(MAX_ACTIONS).collect()
 }
 
 /// With the description's span.

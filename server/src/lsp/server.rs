@@ -69,6 +69,8 @@ pub struct Server {
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
     pub(super) renamed_links: RefCell<Vec<RenamedLinks>>,
+    /// The files and folders that the server has removed.
+    pub(super) removed: Vec<PathBuf>,
     /// The roots with the changes of a killed command, of which the user has heard.
     pub(super) told_of_pending: BTreeSet<PathBuf>,
     pub(super) inbox: Sender<Message>,
@@ -100,6 +102,7 @@ impl Server {
             published: FxHashMap::default(),
             own_moves: RefCell::default(),
             renamed_links: RefCell::default(),
+            removed: Vec::new(),
             told_of_pending: BTreeSet::new(),
             is_asking_git: false,
             batch_started: SystemTime::now(),

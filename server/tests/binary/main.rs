@@ -42,6 +42,8 @@ mod portable;
 mod recover;
 mod reflect;
 mod release;
+#[cfg(unix)]
+mod remove;
 mod rename;
 mod report;
 mod review;

@@ -19,6 +19,7 @@ mod offer;
 mod proof;
 mod quote;
 pub mod relocate;
+pub mod remove;
 pub mod rename;
 pub mod route;
 mod scaffold_tests;

@@ -67,7 +67,7 @@ impl Editor for Tree {
                     self.files.remove(&self.root.join(to.parent().child(file.file_name())));
                     self.files.link(&self.root.join(to), target);
                 }
-                Operation::Remove { file } => _ = self.files.remove(&self.root.join(file)),
+                Operation::Remove { file } => self.files.remove(&self.root.join(file)),
                 Operation::Edit { .. } | Operation::Convert { .. } => {}
             }
         }

@@ -8,6 +8,7 @@ pub mod audit;
 pub mod bundle;
 pub mod change;
 pub mod hook;
+pub mod removal;
 pub mod report;
 pub mod save;
 pub mod store;

@@ -122,7 +122,18 @@ fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     let profiles = Profiles::default();
     let [mut old, new] = [old, new].map(|index| Side::new(index, folder, &profiles));
     old.renamed = renames(&old, &new);
+    compare(&old, &new)
+}
 
+/// Where the skills `merged` of the old tree are gone, and `heir` of the new one is to take their requests.
+pub fn after_merging(old: &Index, new: &Index, merged: &[FileId], heir: &str) -> Comparison {
+    let profiles = Profiles::default();
+    let [mut old, new] = [old, new].map(|index| Side::new(index, WorkspacePath::ROOT, &profiles));
+    old.renamed = merged.iter().filter(|id| old.in_scope.contains(id)).map(|&id| (id, heir)).collect();
+    compare(&old, &new)
+}
+
+fn compare<'a>(old: &Side<'a>, new: &Side<'a>) -> Comparison {
     let mut current = new.requests();
     let mut seen: FxHashSet<String> = current.iter().map(|(request, _)| normalize(&request.intent)).collect();
     let mut withdrawn = old.requests();
@@ -134,13 +145,13 @@ fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
     withdrawn.retain(|(_, expected)| new.named(*expected).is_some());
 
     let known = current.len() + withdrawn.len();
-    let (then, now) = (old.within_reach(&new), new.within_reach(&old));
+    let (then, now) = (old.within_reach(new), new.within_reach(old));
     for requests in [&mut current, &mut withdrawn] {
         requests.retain(|(request, expected)| then(request, *expected) || now(request, *expected));
     }
 
     let all: Vec<_> = current.iter().chain(&withdrawn).collect();
-    let [before, after] = [&old, &new].map(|side| {
+    let [before, after] = [old, new].map(|side| {
         let asked = all.iter().map(|(request, expected)| (&*request.intent, side.named(*expected)));
         side.router.winners(&asked.collect::<Vec<_>>())
     });
@@ -161,7 +172,7 @@ fn among(old: &Index, new: &Index, folder: &WorkspacePath) -> Comparison {
 
         let [expected, before, after] = [*expected, before, after].map(|name| name.map(String::from));
         let edit_of =
-            |name: &String| edited.entry(name.clone()).or_insert_with(|| edit(&old, &new, name)).clone();
+            |name: &String| edited.entry(name.clone()).or_insert_with(|| edit(old, new, name)).clone();
         let edits = after.iter().chain(&before).filter_map(edit_of).collect();
         let (intent, source, file) = (request.intent.clone(), request.source, request.file.clone());
         let is_new = !earlier.contains(&intent);

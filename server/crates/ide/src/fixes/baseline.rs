@@ -1,7 +1,10 @@
 //! Carries a baseline's entries along when files move and names are rewritten.
 
+use std::collections::BTreeMap;
+
 use super::edit::Operation;
 use analysis::workspace::fingerprint::{Change, NoChange};
+use analysis::workspace::known::{Entry, Known};
 use analysis::workspace::{Workspace, baseline};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
@@ -18,14 +21,47 @@ pub(super) fn carried(
     });
     let moves = own_moves.chain(moves.iter().map(|(from, to)| (&**from, &**to))).collect();
 
-    if let Some(edit) = edit(workspace, &Planned { operations: &operations, moves }) {
+    let planned = Planned { operations: &operations, moves };
+    if let Some(edit) = edit(workspace, |known| known.carried(workspace, &planned)) {
         operations.retain(|other| !matches!(other, Operation::Edit { file, .. } if **file == *edit.file()));
         operations.insert(0, edit);
     }
     operations
 }
 
-fn edit(workspace: &Workspace, planned: &Planned) -> Option<Operation> {
+/// The edit that also drops the entries which a removal leaves with nothing to hide. `after` is the tree by then.
+pub(super) fn pruned(
+    workspace: &Workspace,
+    after: &Workspace,
+    operations: &[Operation],
+) -> Option<Operation> {
+    let unused = |known: &Known, tree: &Workspace| -> BTreeMap<Entry, usize> {
+        let mut known = known.clone();
+        known.sift(tree, tree.findings());
+        known.counts().map(|(entry, count)| (entry.clone(), count)).collect()
+    };
+    let goes = |path: &WorkspacePath| workspace.is_taken(path) && !after.is_taken(path);
+
+    edit(workspace, |known| {
+        let idle = unused(&known, workspace);
+        let known = after_edits(workspace, known, operations);
+        let spare = unused(&known, after);
+
+        // One that hides nothing here may do so on a teammate's machine.
+        let staying = known.counts().filter(|(entry, _)| !goes(&entry.fingerprint.path));
+        Known::from_counts(staying.map(|(entry, count)| {
+            let [idle, spare] = [&idle, &spare].map(|counts| counts.get(entry).copied().unwrap_or(0));
+            (entry.clone(), count - spare.saturating_sub(idle))
+        }))
+    })
+}
+
+/// What will know the same findings once the text edits among `operations` are made.
+pub(super) fn after_edits(workspace: &Workspace, known: Known, operations: &[Operation]) -> Known {
+    known.carried(workspace, &Planned { operations, moves: Vec::new() })
+}
+
+fn edit(workspace: &Workspace, change: impl FnOnce(Known) -> Known) -> Option<Operation> {
     // A team that hides findings only in CI keeps the file without naming it in the settings.
     let file = workspace.index().settings.baseline.as_deref().unwrap_or(WorkspacePath::new(baseline::FILE));
     let file = workspace.disk().real_path(file)?;
@@ -33,7 +69,7 @@ fn edit(workspace: &Workspace, planned: &Planned) -> Option<Operation> {
 
     let known = baseline::parse(&text).ok()?;
     let before = baseline::render(&known.clone().carried(workspace, &NoChange));
-    let after = baseline::render(&known.carried(workspace, planned));
+    let after = baseline::render(&change(known));
     let after = (after != before).then(|| after.replace('\n', syntax::text::lines::line_ending(&text)))?;
     Some(Operation::rewrite(&file, &text, &after))
 }

@@ -112,8 +112,24 @@ fn create(site: &Site, route: &Route, target: &Target, catalog: Option<&Workspac
 }
 
 fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<Fix> {
-    let text = site.text;
     let has_others = route.targets.iter().any(|other| other.name() != target.name() && !other.is_aside);
+    let title = match has_others {
+        true => format!("Remove `{}` from the route", target.name()),
+        false => "Remove this route".into(),
+    };
+
+    let span = cut(site.text, group, route, target, has_others)?;
+    Some(Fix::new(title, Safety::Manual, vec![site.edit(span, "")]))
+}
+
+/// What to delete to take a target out of its route: the whole route, unless it `has_others`.
+pub(super) fn cut(
+    text: &str,
+    group: &Group,
+    route: &Route,
+    target: &Target,
+    has_others: bool,
+) -> Option<Span> {
     if target.is_aside {
         return None;
     }
@@ -134,13 +150,7 @@ fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<
 
         let is_quoted =
             text[..span.start()].ends_with(['"', '\'']) || text[span.end()..].starts_with(['"', '\'']);
-        return (!is_quoted).then(|| {
-            Fix::new(
-                format!("Remove `{}` from the route", target.name()),
-                Safety::Manual,
-                vec![site.edit(span, "")],
-            )
-        });
+        return (!is_quoted).then_some(span);
     }
 
     let lines = whole_lines(text, route.span);
@@ -160,5 +170,5 @@ fn remove(site: &Site, group: &Group, route: &Route, target: &Target) -> Option<
         _ if is_alone => lines,
         _ => with_separator(text, route.span).unwrap_or(route.span),
     };
-    Some(Fix::new("Remove this route", Safety::Manual, vec![site.edit(span, "")]))
+    Some(span)
 }

@@ -127,7 +127,7 @@ fn path_edits(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
 }
 
 /// `None` if it is no path, or as written will still lead to the same file.
-fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]) -> Option<String> {
+pub(super) fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]) -> Option<String> {
     let Verdict::Found(Target::Path { base, file }) = &mention.found.verdict else { return None };
     let (written, span) = (&*mention.found.reference.text, mention.found.reference.span);
 

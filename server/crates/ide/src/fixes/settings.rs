@@ -32,7 +32,10 @@ pub(super) fn turn_off(workspace: &Workspace, rule: &str, file: &WorkspacePath) 
     })
 }
 
-fn change(workspace: &Workspace, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Option<Operation> {
+pub(super) fn change(
+    workspace: &Workspace,
+    edit: impl FnOnce(&mut DocumentMut) -> Option<()>,
+) -> Option<Operation> {
     let source = if workspace.is_taken(WorkspacePath::new(FILE)) {
         Some(workspace.source(WorkspacePath::new(FILE))?)
     } else {

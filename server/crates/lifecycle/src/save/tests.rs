@@ -233,6 +233,21 @@ fn a_journal_from_a_clone_is_not_followed() {
     assert!(!tree.root.join("planted").exists());
 }
 
+#[test]
+fn a_journal_of_version_1_is_finished() {
+    let tree = Folder::new("-- a.md --\nold");
+    let mut folder = super::PendingFolder::of(&tree.root);
+    folder.make().unwrap();
+
+    let steps = serde_json::json!([{ "step": "move", "path": "a.md", "to": "b.md" }]);
+    let journal =
+        serde_json::json!({ "version": 1, "birthmark": folder.birthmark().unwrap(), "steps": steps });
+    fs::write(folder.journal(), journal.to_string()).unwrap();
+
+    super::recover(&tree.root, super::Remedy::Finish, || ()).unwrap();
+    assert_eq!(tree.read("b.md"), "old\n");
+}
+
 fn save_one(tree: &Folder, change: Change) -> Result<(), WriteError> {
     Writer::wait_for(&tree.root, || ())?.save(&[(WorkspacePath::new("a.md").into(), change)].into())
 }

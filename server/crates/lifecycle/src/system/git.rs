@@ -79,6 +79,11 @@ pub fn restorable(root: &Path) -> anyhow::Result<BTreeSet<String>> {
     Ok(watched.filter(|file| !modified.contains(*file)).map(String::from).collect())
 }
 
+/// A file's text in the last commit.
+pub fn committed_text(root: &Path, file: &WorkspacePath) -> anyhow::Result<String> {
+    Reader::of_objects(root).text(&["cat-file", "blob", &format!("HEAD:./{file}")])
+}
+
 /// What is not committed below `root`, outside submodules.
 pub fn changes(root: &Path) -> anyhow::Result<Vec<Change>> {
     let git = Reader::of_work_tree(root)?;
