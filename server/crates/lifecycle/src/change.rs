@@ -169,6 +169,6 @@ fn bears_on_routing(old: &View, new: &View, changed: &BTreeSet<WorkspacePathBuf>
 fn listing_size(view: &View) -> usize {
     let mut seen = FxHashSet::default();
     let live = view.skills().filter(|&id| !view.is_archived(id));
-    let listed = live.filter_map(|id| Some((view.label(id), view.hosts().characters(&CLAUDE_CODE, id)?)));
+    let listed = live.filter_map(|id| Some((view.label(id), view.hosts().characters(CLAUDE_CODE, id)?)));
     listed.filter(|(name, _)| seen.insert(*name)).map(|(_, size)| size).sum()
 }
