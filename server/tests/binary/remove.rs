@@ -284,3 +284,15 @@ fn a_code_action_removes_a_duplicate() {
     client.clears(OLD, "duplicate-name");
     assert_eq!(git(&scratch, "status --porcelain"), format!(" D {twin}\n"));
 }
+
+#[test]
+fn uncommitted_words_on_a_last_line_with_no_ending_are_not_cut() {
+    let (scratch, entry) = (Scratch::empty(), "- [tides](skills/tides/SKILL.md) gives the tides");
+    scratch.write("skills/tides/SKILL.md", "---\nname: tides\ndescription: Tides.\n---\n");
+    scratch.write("README.md", entry);
+    let scratch = committed(scratch);
+
+    scratch.write("README.md", &format!("{entry}, and my words"));
+    assert_eq!(scratch.run(&["remove", "tides"]).code, 2);
+    assert!(scratch.read("README.md").ends_with("my words"));
+}

@@ -12,7 +12,7 @@ use analysis::workspace::Workspace;
 use ide::fixes::edit::Operation;
 use ide::fixes::remove::{self, Removal};
 use ide::mentions;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
 
 const MAX_NAMED: usize = 5;
 
@@ -57,9 +57,10 @@ fn require_restorable(workspace: &Workspace, operations: &[Operation]) -> anyhow
                 let (cut, committed) =
                     (span.slice(&source.text), git::committed_text(root, file).unwrap_or_default());
 
-                // Within a line, only the name goes.
+                // A name that goes from within a line is no loss.
+                let is_a_name = !cut.contains('\n') && pattern!(r"^\W*[\w:/.-]*\W*$").is_match(cut);
                 let is_committed = |line: &str| committed.contains(line.trim().trim_matches(','));
-                if cut.contains('\n') && !cut.lines().all(is_committed) {
+                if !is_a_name && !cut.lines().all(is_committed) {
                     lost.insert(file.clone());
                 }
             }
