@@ -7,10 +7,11 @@ use syntax::text::pattern;
 pub fn rules<'a>(head: &'a Frontmatter, key: &str) -> Vec<&'a str> {
     let lists = head.fields.iter().filter(|field| &*field.key == key).flat_map(|field| field.value.strings());
     let rules = lists.flat_map(|(list, _)| {
-        let mut depth = 0_usize;
+        // A bracket that is never closed must not hide the rules after it.
+        let (mut depth, is_balanced) = (0_usize, list.matches('(').count() == list.matches(')').count());
         list.split(move |c: char| {
             depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            depth == 0 && (c == ',' || c.is_whitespace())
+            (depth == 0 || !is_balanced) && (c == ',' || c.is_whitespace())
         })
     });
 

@@ -2,6 +2,7 @@
 
 use super::{Found, Kind, contacts, grants, hooks};
 use crate::disk::Presence;
+use crate::facts::references::project;
 use crate::facts::substitutions;
 use crate::facts::test_files::{is_code, is_support, is_test};
 use crate::index::entities::EntityKind;
@@ -20,7 +21,9 @@ pub fn of_skill(found: &mut Found, id: FileId) {
     add_grants(found, &head, &text, main);
     for command in substitutions::commands(body) {
         found.add_command(Kind::LoadCommand, "", command, main);
-        hooks::add_scripts(found, command, folder);
+        for home in [folder].into_iter().chain(project::around(main)) {
+            hooks::add_scripts(found, command, home);
+        }
     }
     add_hooks(found, &head, &text, main, folder);
     found.add_hosts(contacts::in_instructions(body), main);

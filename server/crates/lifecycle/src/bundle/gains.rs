@@ -40,10 +40,8 @@ fn is_rewritten(capability: &Capability, written: &[&WorkspacePath]) -> bool {
     match capability.kind {
         // It is told of by its length alone.
         Kind::HiddenText => written.contains(&&*capability.file),
-        // The script that it runs by itself has changed.
-        Kind::Hook | Kind::LoadCommand => written
-            .iter()
-            .any(|file| file.extension() != Some("md") && capability.text.contains(file.file_name())),
+        // What runs by itself may import or source any other file of the skill.
+        Kind::Hook | Kind::LoadCommand => written.iter().any(|file| file.extension() != Some("md")),
         Kind::Tool | Kind::Script | Kind::Host => false,
     }
 }
