@@ -32,7 +32,11 @@ pub fn narrow(review: &mut Review, report: &Report, shown: &Selection) {
 
     review.moved.retain(|it| is_shown(&it.file) || it.edits.iter().any(|edit| is_shown(&edit.file)));
     review.rivals.retain(|pair| pair.skills.iter().any(|&id| is_under(&view, id, &shown.paths)));
-    review.capabilities.retain(|(_, capability)| is_shown(&capability.file));
+
+    // A skill's own file stands for its whole folder.
+    let is_of_a_shown_skill =
+        |file: &WorkspacePath| view.skill_around(file).is_some_and(|id| is_under(&view, id, &shown.paths));
+    review.capabilities.retain(|(_, it)| is_shown(&it.file) || is_of_a_shown_skill(&it.file));
 }
 
 impl Page<'_> {

@@ -151,3 +151,45 @@ fn markdown_keeps_a_users_text_in_code() {
     let plain = scratch.run(&["check", "--format", "markdown"]).stdout;
     assert!(plain.contains(&format!("- **warning** `{KNOTS}:6`: `Makefile` has no target `fog`")), "{plain}");
 }
+
+#[test]
+fn a_plugins_new_hook_is_told_and_its_move_is_not() {
+    let scratch = Scratch::empty();
+    scratch.write("deck/.claude-plugin/plugin.json", r#"{"name": "deck"}"#);
+    scratch.write("deck/skills/knot-guide/SKILL.md", &skill("knot-guide", "---\n"));
+    let scratch = committed(scratch);
+
+    let hooks = r#"{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}}"#;
+    scratch.write("deck/hooks/hooks.json", hooks);
+    assert_eq!(all(&review(&scratch, "HEAD", 0)["capabilities"], "text"), ["SessionStart: date"]);
+
+    let scratch = committed(scratch);
+    fs::rename(scratch.root.join("deck"), scratch.root.join("ship")).unwrap();
+    assert_quiet(&scratch, "HEAD");
+}
+
+#[test]
+fn a_script_that_one_copy_gains_and_a_grant_behind_an_open_bracket_are_told() {
+    let scratch = project();
+    scratch.write(".agents/skills/knot-guide/SKILL.md", &scratch.read(KNOTS));
+    let scratch = committed(scratch);
+
+    scratch.write(".claude/skills/knot-guide/scripts/tie.sh", "echo tied\n");
+    assert!(scratch.run(&["check", "--against", "HEAD", KNOTS]).stdout.contains("scripts/tie.sh"));
+
+    scratch.write(KNOTS, &skill("knot-guide", "allowed-tools: Read(a(b), Bash\n---\n"));
+    assert!(all(&review(&scratch, "HEAD", 0)["capabilities"], "text").contains(&"Bash".into()));
+}
+
+#[test]
+fn a_rename_by_hand_may_change_the_description_too() {
+    let scratch = Scratch::empty();
+    let text =
+        "---\nname: tides\ndescription: Asks tides.\nallowed-tools: Bash\n---\nRead [it](references/a.md).\n";
+    scratch.write("skills/tides/SKILL.md", text);
+    let scratch = committed(scratch);
+
+    fs::remove_dir_all(scratch.root.join("skills/tides")).unwrap();
+    scratch.write("skills/water/SKILL.md", &text.replace("tides", "water"));
+    assert_quiet(&scratch, "HEAD");
+}

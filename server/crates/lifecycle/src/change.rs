@@ -64,18 +64,20 @@ impl Base {
         let renames = changed.iter().any(has_gone).then(|| git::renames_since(now.root(), &self.commit));
         let successors = Successors::find(&old, &new, renames.unwrap_or_default());
 
-        let mut review = Review {
+        let (then, bears) = (self.workspace.index(), bears_on_routing(&old, &new, &changed));
+        let moved = || bears.then(|| moves::between(then, now.index(), WorkspacePath::ROOT).moves);
+        let others =
+            || (self.new_rivals(now, &successors), self.new_capabilities(now, &successors, &changed));
+        let (moved, (rivals, capabilities)) = rayon::join(moved, others);
+
+        let review = Review {
             known: successors.carry_findings_of(&self.workspace),
-            moved: match bears_on_routing(&old, &new, &changed) {
-                true => moves::between(self.workspace.index(), now.index(), WorkspacePath::ROOT).moves,
-                false => Vec::new(),
-            },
-            rivals: self.new_rivals(now, &successors),
-            capabilities: self.new_capabilities(now, &successors, &changed),
+            moved: moved.into_iter().flatten().filter(Move::is_news).collect(),
+            rivals,
+            capabilities,
             listing: [&old, &new].map(listing_size),
         };
 
-        review.moved.retain(Move::is_news);
         self.files.require_complete()?;
         Ok(review)
     }
@@ -135,23 +137,29 @@ impl Base {
             files.any(|file| touches(if view.skill(id).is_some() { file.parent() } else { file }))
         };
         let mut holders = capabilities::holders(&view);
-        holders.retain(|&(id, _)| reaches_all || is_touched(id));
+        let has_parts_elsewhere =
+            |id| view.document(id).is_some_and(|it| matches!(it.kind, Kind::Manifest | Kind::Hooks));
+        holders.retain(|&(id, _)| reaches_all || has_parts_elsewhere(id) || is_touched(id));
 
         let gained = |(id, name): (FileId, String)| {
             let (old, new) = (self.workspace.view(), now.view());
-            let mut all = capabilities::of(&new, id);
+            let mut all = of_any_copy(&new, id);
             let earlier = successors.predecessor(&old, &new, id).filter(|_| !all.is_empty());
-            let had = earlier.map_or(Vec::new(), |was| capabilities::of(&old, was));
+            let had = earlier.map_or(Vec::new(), |was| of_any_copy(&old, was));
 
-            all.retain(|it| {
-                !had.iter().any(|was| {
-                    was.kind == it.kind && successors.rewritten(&was.text) == successors.rewritten(&it.text)
-                })
-            });
+            all.retain(|it| !had.iter().any(|was| successors.is_the_same_capability(was, it)));
             Vec::from_iter(all.into_iter().map(|capability| (name.clone(), capability)))
         };
         holders.into_par_iter().flat_map(gained).collect()
     }
+}
+
+/// Copies have one `SKILL.md`, but each has its own scripts.
+fn of_any_copy(view: &View, id: FileId) -> Vec<Capability> {
+    let mut all = Vec::from_iter(view.copies(id).into_iter().flat_map(|copy| capabilities::of(view, copy)));
+    all.sort();
+    all.dedup_by(|a, b| a.is_same(b));
+    all
 }
 
 /// Ranking every request twice is the dearest part of a review, and most changes cannot move one.

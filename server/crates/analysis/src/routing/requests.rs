@@ -1,5 +1,6 @@
 //! The requests that a tree knows for each skill, from its tests and from the skill's own text.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::cases::{self, Owner, TRIGGER_SETS};
@@ -72,16 +73,14 @@ pub fn warnings(index: &Index) -> Vec<String> {
 }
 
 fn in_tests(index: &Index, skills: &FxHashSet<FileId>) -> Vec<Request> {
-    let view = View::untracked(index);
-    let chosen = |id: FileId| view.copies(id).into_iter().find(|copy| skills.contains(copy));
-    let mut requests = Vec::new();
-
-    for file in index.files_within(WorkspacePath::ROOT) {
-        let Some(source) = source_of(file) else { continue };
+    let in_file = |(file, source): (&WorkspacePathBuf, Source)| {
+        let view = View::untracked(index);
+        let chosen = |id: FileId| view.copies(id).into_iter().find(|copy| skills.contains(copy));
         let owner = view.skill_around(file);
         let is_wanted = owner.is_none_or(|id| chosen(id).is_some());
         let home = owner.map_or_else(|| catalog::around(file.parent()), |id| view.catalog_of(id));
 
+        let mut requests = Vec::new();
         for case in cases_in(index, file, owner.map(|id| view.label(id)), is_wanted) {
             let named = |name| view.named_in(home, name).chain(view.named(name)).find_map(chosen);
             let skill = case.skill().and_then(named);
@@ -91,8 +90,11 @@ fn in_tests(index: &Index, skills: &FxHashSet<FileId>) -> Vec<Request> {
                 requests.push(Request { intent, skill, allowed, not, source, file: file.clone() });
             }
         }
-    }
+        requests
+    };
 
+    let files = index.files_within(WorkspacePath::ROOT).filter_map(|file| Some((file, source_of(file)?)));
+    let mut requests: Vec<Request> = Vec::from_iter(files).into_par_iter().flat_map_iter(in_file).collect();
     requests.sort_by_key(|request| request.source);
     requests
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use analysis::capabilities::{self, Capability};
+use analysis::facts::Kind;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use analysis::workspace::fingerprint::Change;
@@ -44,6 +46,9 @@ impl Successors {
             places.insert(file.into(), new.path(is).into());
             if old.skill(was).is_some() {
                 places.insert(file.parent().into(), new.path(is).parent().into());
+            } else if is_a_manifest(old, was) && file.parent().file_name().starts_with('.') {
+                let [from, to] = [file, new.path(is)].map(|manifest| manifest.parent().parent());
+                places.extend((!from.is_empty()).then(|| (from.into(), to.into())));
             }
             names.insert(name(old, was).to_owned(), name(new, is).to_owned());
         }
@@ -75,8 +80,14 @@ impl Successors {
         )
     }
 
+    pub fn is_the_same_capability(&self, was: &Capability, is: &Capability) -> bool {
+        // A shared script is told of by its whole path.
+        let is_moved_script = was.kind == capabilities::Kind::Script && self.path(&was.file) == is.file;
+        was.kind == is.kind && (is_moved_script || self.rewritten(&was.text) == self.rewritten(&is.text))
+    }
+
     /// With the new names in place of the old.
-    pub fn rewritten(&self, text: &str) -> String {
+    fn rewritten(&self, text: &str) -> String {
         let word = pattern!(r"[\w-]+");
         word.rewrite(text, |found| self.names.get(&found[0]).map_or(found[0].to_owned(), String::clone))
             .into()
@@ -94,13 +105,25 @@ impl Change for Successors {
     }
 }
 
-/// Skills, subagents and commands.
+/// Skills, subagents, commands and plugins.
 fn named<'a>(view: &View<'a>) -> impl Iterator<Item = FileId> + use<'a> {
-    view.skills().chain(Vec::from_iter(view.entities().all()))
+    let plugins = view.documents().filter(|&id| is_a_manifest(view, id));
+    view.skills().chain(Vec::from_iter(view.entities().all().chain(plugins)))
+}
+
+fn is_a_manifest(view: &View, id: FileId) -> bool {
+    view.document(id).is_some_and(|document| document.kind == Kind::Manifest)
 }
 
 fn name<'a>(view: &View<'a>, id: FileId) -> &'a str {
-    if view.skill(id).is_some() { view.label(id) } else { view.entities().word(id) }
+    match view.document(id).map(|document| document.kind) {
+        Some(Kind::Skill) => view.label(id),
+        Some(Kind::Manifest) => {
+            let plugins = view.document(id).into_iter().flat_map(|document| document.facts.plugins());
+            plugins.map(|plugin| &*plugin.name).next().unwrap_or("")
+        }
+        _ => view.entities().word(id),
+    }
 }
 
 /// One that went and one that came are the same if they have one name, one description or one text.
@@ -108,10 +131,15 @@ fn is_the_same(was: (&View, FileId), is: (&View, FileId)) -> bool {
     let marks = |(view, id): (&View, FileId)| {
         let document = view.document(id)?;
         let head = document.skill().map(|skill| &skill.frontmatter).or(document.facts.page());
-        let description = head.and_then(|head| head.text("description")).map(String::from);
-        Some((document.kind, name(view, id).to_owned(), description, document.copy_hash))
+        let own = name(view, id);
+        // A rename changes the name in the description too.
+        let description = head.and_then(|head| head.text("description")).map(|it| it.replace(own, ""));
+        Some((document.kind, own.to_owned(), description, document.copy_hash))
     };
 
     let Some(((kind, name, description, text), is)) = marks(was).zip(marks(is)) else { return false };
-    kind == is.0 && (name == is.1 || (description.is_some() && description == is.2) || text == is.3)
+    kind == is.0
+        && ((!name.is_empty() && name == is.1)
+            || (description.is_some() && description == is.2)
+            || text == is.3)
 }
