@@ -115,7 +115,6 @@ fn a_new_rival_is_told_once_and_the_fixture_that_it_takes_fails() {
     assert_quiet(&scratch, "HEAD");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_that_is_added_or_taken_away_changes_its_catalog() {
     let scratch = harbour();

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod add_sources;
 mod add_trust;
+#[cfg(unix)]
 mod against;
 mod baseline;
 mod bundle;
