@@ -43,8 +43,11 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
 
     let entered = document.folder().join(typed).and_then(|file| cursor.view.skill_around(&file.child("x")));
     let bundlers = std::iter::once(id).chain(entered.filter(|&other| other != id && typed.starts_with("..")));
+
+    // Where case does not matter, the skill's own file is also found in small letters.
     let own = bundlers
         .flat_map(|skill| bundled_files(cursor.workspace, skill))
+        .filter(|file| file.file_name() != "skill.md")
         .filter_map(spelled)
         .map(|file| Item::new(Kind::File, &file, ""));
 
