@@ -159,12 +159,10 @@ fn review(
 ) -> anyhow::Result<ExitCode> {
     // Each scan spends part of its time waiting for git.
     let (base, workspace) = std::thread::scope(|scope| {
-        let with_notes =
-            |disk, mode| Workspace::new(disk, mode).with_field_notes(evidence::ledger::field_notes);
         let root = &root;
         let base = std::thread::Builder::new()
             .stack_size(8 << 20)
-            .spawn_scoped(scope, move || Base::open(root, name, with_notes));
+            .spawn_scoped(scope, move || Base::open(root, name, evidence::ledger::field_notes));
         let workspace =
             if options.tracked { open_tracked(root.clone()) } else { open(root.clone(), Mode::Once) };
         anyhow::Ok((base?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, workspace?))
@@ -175,9 +173,9 @@ fn review(
 
     // What the change has added to a baseline, its author has accepted.
     let accepted = options.or_that_of(&workspace, given)?.unwrap_or_default();
-    let known = review.known.counts().chain(accepted.counts()).map(|(entry, count)| (entry.clone(), count));
+    let known = accepted.with(std::mem::take(&mut review.known));
 
-    let failed = baseline::without(Some(Known::from_counts(known)), report, shown, |report| {
+    let failed = baseline::without(Some(known), report, shown, |report| {
         let report = &Report { findings: report.findings.clone(), baseline: None, ..*report };
         let page = against::Page {
             name,

@@ -13,6 +13,7 @@ use crate::system::git::{self, Revision};
 use analysis::capabilities::{self, Capability};
 use analysis::disk::{Disk, Presence};
 use analysis::facts::Kind;
+use analysis::field_notes::FieldNotes;
 use analysis::hosts::CLAUDE_CODE;
 use analysis::index::{FileId, View};
 use analysis::routing::answer::scope;
@@ -42,15 +43,12 @@ pub struct Review {
 }
 
 impl Base {
-    /// `workspace` makes one on the disk that it is given, with only its settings read.
-    pub fn open(
-        root: &Path,
-        name: &str,
-        workspace: impl FnOnce(Disk, Mode) -> Workspace,
-    ) -> anyhow::Result<Base> {
+    pub fn open(root: &Path, name: &str, field_notes: fn(&Path) -> FieldNotes) -> anyhow::Result<Base> {
         let commit = git::merge_base(root, name)?;
         let files = Arc::new(Revision::open(root, &commit, &[])?);
-        let workspace = workspace(Disk::new(files.clone(), root.into()), Mode::Once).scanned();
+        let workspace = Workspace::new(Disk::new(files.clone(), root.into()), Mode::Once)
+            .with_field_notes(field_notes)
+            .scanned();
         Ok(Base { commit, files, workspace })
     }
 

@@ -74,10 +74,7 @@ impl Successors {
         }
 
         let left = Successors { places: self.places.clone(), ..Successors::default() };
-        let carried = [self, &left].map(|change| known.clone().carried(old, change));
-        Known::from_counts(
-            carried.iter().flat_map(Known::counts).map(|(entry, count)| (entry.clone(), count)),
-        )
+        known.clone().carried(old, self).with(known.carried(old, &left))
     }
 
     pub fn is_the_same_capability(&self, was: &Capability, is: &Capability) -> bool {
