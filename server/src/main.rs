@@ -21,5 +21,5 @@ fn main() -> std::process::ExitCode {
 
 /// A workspace on the real disk, at a canonical root. Only its settings have been read.
 fn workspace_at(root: PathBuf, mode: Mode) -> Workspace {
-    Workspace::new(lifecycle::system::disk(root), mode).with_field_notes(evidence::ledger::field_notes)
+    Workspace::new(system::disk(root), mode).with_field_notes(evidence::ledger::field_notes)
 }

@@ -25,8 +25,8 @@ use lifecycle::bundle::source::{Location, Source};
 use lifecycle::bundle::update::{self, Update};
 use lifecycle::bundle::withheld::Exceptions;
 use lifecycle::bundle::{Bundle, gains, lacking};
-use lifecycle::system::{root, without};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, path};
+use system::{root, without};
 
 #[derive(Args)]
 pub struct Options {

@@ -12,8 +12,8 @@ use analysis::rules::Finding;
 use analysis::workspace::Workspace;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
-use lifecycle::system::atomic;
 use syntax::text::counted;
+use system::atomic;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Effect {

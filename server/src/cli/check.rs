@@ -17,11 +17,11 @@ use analysis::settings::Severity;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use lifecycle::change::Base;
-use lifecycle::save::{WriteError, Writer};
-use lifecycle::system::git::Revision;
-use lifecycle::system::{self, require_settings, root};
 use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
+use system::git::Revision;
+use system::save::{WriteError, Writer};
+use system::{require_settings, root};
 
 #[derive(Args)]
 pub struct Options {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use lifecycle::system::root;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use system::root;
 
 /// The root, from the top of the repository being worked in; with no repository, from the working folder.
 pub fn path_to(root: &Path) -> WorkspacePathBuf {

@@ -11,9 +11,9 @@ use analysis::workspace::Workspace;
 use ide::fixes::Safety;
 use ide::fixes::bulk::{self, Change, Plan, Policy};
 use ide::fixes::edit::Conversion;
-use lifecycle::save::Writer;
-use lifecycle::system::git;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
+use system::git;
+use system::save::Writer;
 
 #[derive(Args)]
 #[group(id = "fixing")]

@@ -12,8 +12,8 @@ use analysis::hosts::{self, Host};
 use analysis::listing::{Machine, Shipped};
 use analysis::why;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::{self, root};
 use syntax::text::excerpt;
+use system::root;
 
 #[derive(Args)]
 pub struct HostOption {

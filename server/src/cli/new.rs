@@ -15,8 +15,8 @@ use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::edited;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
 
-use lifecycle::system::root;
 use syntax::text::WorkspacePath;
+use system::root;
 
 #[derive(Args)]
 pub struct Options {

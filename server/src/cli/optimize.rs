@@ -18,9 +18,9 @@ use evidence::optimize::measure::{Bench, Summary, mean};
 use evidence::optimize::{Optimizer, is_failure, manual};
 use ide::fixes::bulk::{Change, Plan};
 
-use lifecycle::system::read_text;
 use syntax::text::lines::{line_ending, lines};
 use syntax::text::{WorkspacePath, excerpt, without_bom};
+use system::read_text;
 
 #[derive(Args)]
 pub struct Options {

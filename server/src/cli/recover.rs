@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::check::locate;
 use super::{note, print, terminal};
-use lifecycle::save::{self, Remedy};
+use system::save::{self, Remedy};
 
 #[derive(Args)]
 pub struct Options {

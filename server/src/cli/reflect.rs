@@ -16,7 +16,7 @@ use analysis::workspace::{Mode, Workspace};
 use evidence::ledger::{self, Decision, Ledger};
 use evidence::reflect::{self, Limits, Reflection, page};
 use evidence::transcripts::{self, Tally};
-use lifecycle::system::root;
+use system::root;
 
 const DAY: i64 = 24 * 3600;
 
@@ -168,7 +168,7 @@ fn read(
 
 /// A skill's file that differs from the last commit. Outside git there is nothing to differ from.
 fn uncommitted(workspace: &Workspace) -> Option<String> {
-    let (changes, view) = (lifecycle::system::git::changes(workspace.root()).ok()?, workspace.view());
+    let (changes, view) = (system::git::changes(workspace.root()).ok()?, workspace.view());
 
     let changed = changes.into_iter().find(|change| {
         if change.is_untracked {

@@ -16,7 +16,7 @@ use ide::entities;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Operation, edited};
 use ide::fixes::rename;
-use lifecycle::system::root;
+use system::root;
 
 use syntax::text::{WorkspacePathBuf, counted};
 

@@ -11,8 +11,8 @@ use clap::Args;
 use super::check;
 use analysis::workspace::Mode;
 use lifecycle::report;
-use lifecycle::system::{atomic, root};
 use syntax::text::without_bom;
+use system::{atomic, root};
 
 const DEFAULT_FILE: &str = "skillsight-report.html";
 

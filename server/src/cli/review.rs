@@ -19,8 +19,8 @@ use evidence::review::scores::{Slot, Verdict};
 use evidence::review::{self, page};
 use lifecycle::audit::receipts::hash;
 use lifecycle::bundle::folder::{Escapes, Reader};
-use lifecycle::system::read_text;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, secrets, without_bom};
+use system::read_text;
 
 const MIN_TOKENS: usize = 200;
 

@@ -21,8 +21,8 @@ use analysis::routing::outcome::Outcome;
 use analysis::routing::rank::Profiles;
 use analysis::why;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::{self, read_text, root};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, phrase};
+use system::{read_text, root};
 
 #[derive(Args)]
 pub struct Options {

@@ -6,10 +6,10 @@ use anyhow::{bail, ensure};
 
 use analysis::index::FileId;
 use analysis::workspace::Workspace;
-use lifecycle::system::root;
 use syntax::text::accents::composed;
 use syntax::text::spelling::nearest;
 use syntax::text::{WorkspacePath, excerpt, path};
+use system::root;
 
 /// Each word is a name, a path in a skill, or a folder of skills; no words mean all. Copies count once.
 pub fn choose(workspace: &Workspace, words: &[String]) -> anyhow::Result<Vec<FileId>> {

@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let kinds: Vec<Kind> = Kind::ALL.into_iter().filter(|kind| options.kind.contains(kind)).collect();
     let mut runs = run::prepare(&workspace, &skills, &kinds);
     finish(&mut runs, options);
-    if lifecycle::system::process::was_interrupted() {
+    if system::process::was_interrupted() {
         super::note("Interrupted; no result was recorded.");
         return Ok(ExitCode::from(INTERRUPTED));
     }
@@ -83,8 +83,7 @@ pub(super) fn root(words: &[String]) -> anyhow::Result<PathBuf> {
     let (here, _) = locate(&[])?;
     let paths: Vec<PathBuf> = words.iter().map(PathBuf::from).filter(|path| path.exists()).collect();
     let (there, _) = locate(&paths)?;
-    let is_its_own =
-        lifecycle::system::root::find_marked(&there) == Some(&there) || !there.starts_with(&here);
+    let is_its_own = system::root::find_marked(&there) == Some(&there) || !there.starts_with(&here);
     Ok(if is_its_own { there } else { here })
 }
 
@@ -97,7 +96,7 @@ fn finish(runs: &mut [Run], options: &Options) {
     std::thread::scope(|scope| {
         for _ in 0..jobs.min(total) {
             scope.spawn(|| {
-                while let Some(run) = next().filter(|_| !lifecycle::system::process::was_interrupted()) {
+                while let Some(run) = next().filter(|_| !system::process::was_interrupted()) {
                     run.finish(Duration::from_secs(options.timeout));
                     let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                     super::note(&format!(

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::watcher::{Event, Watcher};
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::root;
+use system::root;
 
 const LOOK_FOR_READER: Duration = Duration::from_millis(500);
 

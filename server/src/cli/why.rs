@@ -13,8 +13,8 @@ use super::{Format, skills};
 use analysis::listing::{Machine, Stage};
 use analysis::routing::rank::Profiles;
 use analysis::why::{self, Explanation, Question, Subject};
-use lifecycle::system::root;
 use syntax::text::{one_line, phrase};
+use system::root;
 
 #[derive(Args)]
 pub struct Options {

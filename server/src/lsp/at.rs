@@ -9,10 +9,10 @@ use super::projects::Project;
 use super::server::Server;
 use analysis::index::FileId;
 use analysis::index::document::Document;
-use lifecycle::system::root;
 use syntax::parse::tree::BlockTree;
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
+use system::root;
 
 pub struct At<'a> {
     pub project: &'a Project,

@@ -10,10 +10,10 @@ use ropey::Rope;
 
 use super::convert;
 use analysis::workspace::Workspace;
-use lifecycle::system::root;
 use syntax::parse::tree::{BlockTree, Mark};
 use syntax::text::lines::Unit;
 use syntax::text::{WorkspacePath, without_bom};
+use system::root;
 
 pub struct Buffer {
     /// As the client spells it.

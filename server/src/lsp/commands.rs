@@ -45,7 +45,7 @@ impl Server {
                 .map_err(|_| Refusal::Because("Give a URI, an id and a decision"))?;
             let root = self.at(&uri).ok_or(Refusal::NotASkill)?.project.workspace.root().to_owned();
             evidence::reflect::decide(&root, &[(id, decision)]).map_err(Refusal::Ledger)?;
-            self.refresh(&[root.join(lifecycle::store::FOLDER)]);
+            self.refresh(&[root.join(system::store::FOLDER)]);
             return Ok(Value::Null);
         }
 

@@ -14,7 +14,6 @@ use super::server::Server;
 use analysis::hosts::{self, Host};
 use analysis::listing::{self, Spot};
 use analysis::why::{self, Explanation, Question, Subject};
-use lifecycle::system;
 use syntax::text::{WorkspacePath, one_line};
 
 #[derive(Deserialize)]

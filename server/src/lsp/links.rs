@@ -7,8 +7,8 @@ use lsp_types::MessageType;
 use super::projects::Project;
 use super::server::Server;
 use ide::fixes::edit::Operation;
-use lifecycle::save::WriteError;
 use syntax::text::WorkspacePath;
+use system::save::WriteError;
 
 /// The links of one rename that was handed to the editor.
 pub struct RenamedLinks {

@@ -12,8 +12,8 @@ use super::server::Server;
 use analysis::index::catalog;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::new_skill::{self, Request};
-use lifecycle::system::root;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use system::root;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -7,7 +7,7 @@ use serde_json::{Value, from_value};
 
 use super::convert;
 use super::server::{Phase, Server};
-use lifecycle::system::root;
+use system::root;
 
 impl Server {
     pub(super) fn take_notice(&mut self, method: &str, params: Value) -> serde_json::Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use lsp_types::MessageType;
 
 use super::server::Server;
-use lifecycle::save::{self, WriteError, Writer};
+use system::save::{self, WriteError, Writer};
 
 impl Server {
     /// Once for each kill.

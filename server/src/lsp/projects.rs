@@ -12,8 +12,8 @@ use analysis::index::FileId;
 use analysis::routing::rank::Profiles;
 use analysis::settings;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::root;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use system::root;
 
 pub struct Project {
     pub workspace: Workspace,

@@ -4,7 +4,7 @@ use analysis::disk::ReadError;
 use analysis::settings::{self, SettingsError};
 use ide::fixes::new_skill::NewSkillError;
 use ide::fixes::rename::RenameError;
-use lifecycle::save::WriteError;
+use system::save::WriteError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {

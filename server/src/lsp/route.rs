@@ -12,7 +12,6 @@ use analysis::index::FileId;
 use analysis::routing::answer::{self, Router, SHOWN};
 use analysis::why;
 use ide::hover::plain;
-use lifecycle::system;
 use syntax::text::{Span, WorkspacePath, phrase};
 
 #[derive(Deserialize)]

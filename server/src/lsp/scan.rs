@@ -15,8 +15,8 @@ use analysis::rules::Finding;
 use analysis::rules::RuleId;
 use analysis::settings::Severity;
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::root;
 use syntax::text::counted;
+use system::root;
 
 /// A tree that is read in this time shows all its findings at once.
 const PATIENCE: Duration = Duration::from_millis(25);

@@ -251,7 +251,7 @@ impl Caller {
             self.options.user.tell(&format!("[resumed] {shown}"));
             return Ok(answer);
         }
-        if lifecycle::system::process::was_interrupted() {
+        if system::process::was_interrupted() {
             return Err(Failure::Interrupted);
         }
 

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use analysis::field_notes::{FieldNotes, Loads, Proposal, Signal};
-use lifecycle::store;
 use syntax::text::lines::lines;
 use syntax::text::{WorkspacePathBuf, pattern};
+use system::store;
 
 pub const VERSION: u64 = 1;
 pub const DIGEST: &str = "digest.json";

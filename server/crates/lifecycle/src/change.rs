@@ -9,7 +9,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::system::git::{self, Revision};
 use analysis::capabilities::{self, Capability};
 use analysis::disk::{Disk, Presence};
 use analysis::facts::Kind;
@@ -23,6 +22,7 @@ use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use successors::Successors;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use system::git::{self, Revision};
 
 /// A tree as it was where the present branch left another.
 pub struct Base {

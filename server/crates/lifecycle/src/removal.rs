@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, bail};
 
-use crate::system::git;
 use analysis::disk::{Disk, EntryKind};
 use analysis::index::FileId;
 use analysis::routing::moves::{self, Effect, Move};
@@ -13,6 +12,7 @@ use ide::fixes::edit::Operation;
 use ide::fixes::remove::{self, Removal};
 use ide::mentions;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
+use system::git;
 
 const MAX_NAMED: usize = 5;
 

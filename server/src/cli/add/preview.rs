@@ -5,8 +5,8 @@ use analysis::facts::writing::hidden;
 use lifecycle::bundle::gains::Gain;
 use lifecycle::bundle::install::Plan;
 use lifecycle::bundle::source::Offer;
-use lifecycle::save::Swap;
 use syntax::text::decode::decode;
+use system::save::Swap;
 
 /// The files have just been listed, so a long list of scripts would say little.
 const MAX_SCRIPTS: usize = 8;

@@ -12,8 +12,8 @@ use analysis::disk::Disk;
 use analysis::routing::moves::{self, Comparison, Edit, Effect, Move};
 use analysis::routing::requests::{self, NONE_KNOWN};
 use analysis::workspace::{Mode, Workspace};
-use lifecycle::system::git::{self, Revision};
 use syntax::text::{counted, excerpt};
+use system::git::{self, Revision};
 
 /// A comment on a pull request holds about 65,000 characters.
 const MAX_ROWS: usize = 100;

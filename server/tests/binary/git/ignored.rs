@@ -112,7 +112,7 @@ fn a_submodule_has_its_own_rules_and_is_known_from_a_root_below_the_top() {
     assert_eq!(packed(&tree, "", &[]), "outer.txt");
 
     let within = |folder: &str| {
-        let disk = lifecycle::system::disk(tree.root.join("deck"));
+        let disk = system::disk(tree.root.join("deck"));
         let found = disk.ignores().submodules_within(WorkspacePath::new(folder));
         found.iter().map(ToString::to_string).collect::<String>()
     };

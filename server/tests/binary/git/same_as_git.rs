@@ -89,7 +89,7 @@ proptest! {
 
         // A root that is ignored as a whole is the one exception, and has its own test.
         let root = if is_shut_out(&scratch, root) { WorkspacePath::ROOT } else { root };
-        let disk = lifecycle::system::disk(scratch.root.join(root).components().collect());
+        let disk = system::disk(scratch.root.join(root).components().collect());
 
         let paths = files.iter().flat_map(|(file, _)| WorkspacePath::new(file).ancestors());
         let paths = paths.filter(|path| path.is_within(root) && *path != root).map(WorkspacePath::as_str).collect();

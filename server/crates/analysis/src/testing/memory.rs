@@ -1,4 +1,4 @@
-//! The file system's twin in memory. A test in the `lifecycle` crate holds it to the real one.
+//! The file system's twin in memory. A test in the `system` crate holds it to the real one.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

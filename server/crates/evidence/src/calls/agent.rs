@@ -14,9 +14,9 @@ use super::presets::{PRESETS, Preset};
 use super::staging::{self, Delivery};
 use super::{Failure, cause, reply, template};
 use crate::transcripts::{self, Conversation, Event, EventKind, Tally};
-use lifecycle::system::process::{self, End};
-use lifecycle::system::read_text;
 use syntax::text::secrets::quotable;
+use system::process::{self, End};
+use system::read_text;
 
 pub struct Agent {
     template: String,

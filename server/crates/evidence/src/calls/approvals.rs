@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::User;
 use super::journal::digest;
-use lifecycle::system::atomic::{self, Access};
-use lifecycle::system::read_text;
-use lifecycle::system::root::resolve;
+use system::atomic::{self, Access};
+use system::read_text;
+use system::root::resolve;
 
 const VERSION: u32 = 1;
 

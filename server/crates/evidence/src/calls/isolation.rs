@@ -8,8 +8,8 @@ use anyhow::{Context, ensure};
 use serde_json::{Map, Value, json};
 
 use crate::homes;
-use lifecycle::system::read_text;
 use syntax::text::{pattern, without_bom};
+use system::read_text;
 
 pub(super) type Isolate = fn(&mut Command, &Scene) -> anyhow::Result<()>;
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::ledger;
-use lifecycle::store;
+use system::store;
 
 const VERSION: u64 = 1;
 const FOLDER: &str = "calls";

@@ -230,7 +230,7 @@ impl Pause {
         };
 
         while is_paused() {
-            if lifecycle::system::process::was_interrupted() {
+            if system::process::was_interrupted() {
                 return Err(Failure::Interrupted);
             }
             std::thread::sleep(Duration::from_millis(25));

@@ -88,7 +88,7 @@ impl Delivery {
         hasher.update(self.text.as_bytes());
         for file in self.files.iter().map(|(file, _)| file).chain(job.files) {
             hasher.update(file.as_os_str().as_encoded_bytes());
-            hasher.update(&lifecycle::system::read_bytes(file).unwrap_or_default());
+            hasher.update(&system::read_bytes(file).unwrap_or_default());
         }
         hasher.digest128()
     }

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Context;
 
-use lifecycle::system::process;
 use syntax::text::{Captures, excerpt, pattern};
+use system::process;
 
 pub fn command(template: &str, values: &[(&str, &str)]) -> anyhow::Result<Command> {
     let words = split(template)?;

@@ -11,9 +11,9 @@ use super::measure::Summary;
 use super::report;
 use analysis::disk::Disk;
 use analysis::facts::tasks::{self, Scorer, Task};
-use lifecycle::system::atomic::{self, Access};
 use syntax::text::lines::{Source, Unit};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, excerpt, one_line, path, without_bom};
+use system::atomic::{self, Access};
 
 pub const RUNS: &str = "skillopt_runs";
 const VERSION: u64 = 1;

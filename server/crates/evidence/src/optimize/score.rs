@@ -11,9 +11,9 @@ use serde_json::json;
 use crate::calls::{Ask, Caller, Failure, Model, Rollout, json_in};
 use crate::transcripts::{EventKind, Outcome};
 use analysis::facts::tasks::{Check, Scorer, Task};
-use lifecycle::system::process::{self, End};
 use syntax::text::secrets::without_passwords;
 use syntax::text::{excerpt, one_line, pattern};
+use system::process::{self, End};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(300);
 const SLOTS: [&str; 4] = ["{output_path}", "{expected}", "{task_id}", "{skill_path}"];

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::DIMENSIONS;
 use super::scores::{Aggregate, Slot, Verdict, aggregate};
 use lifecycle::audit::receipts::{self, Receipts};
-use lifecycle::store;
+use system::store;
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {

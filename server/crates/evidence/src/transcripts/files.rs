@@ -31,7 +31,7 @@ fn read_file(file: &Path, out: &mut Recorder) -> anyhow::Result<()> {
         start if start.starts_with(b"SQLite format 3\0") => database::read(file, out),
         [0x28, 0xb5, 0x2f, 0xfd, ..] => lines(&mut BufReader::new(Frames::new(input)), out),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            let (text, _) = lifecycle::system::read_text(file)?;
+            let (text, _) = system::read_text(file)?;
             lines(&mut text.as_bytes(), out)
         }
         _ => lines(&mut input, out),

@@ -47,7 +47,7 @@ pub fn record(record: &Object, out: &mut Recorder) -> bool {
 
 /// The project whose sessions a folder under `.gemini/tmp` holds.
 pub fn project_of(folder: &Path) -> Option<PathBuf> {
-    let (text, _) = lifecycle::system::read_text(&folder.join(".project_root")).ok()?;
+    let (text, _) = system::read_text(&folder.join(".project_root")).ok()?;
     Some(without_bom(&text).trim().into())
 }
 

@@ -74,7 +74,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
     }
 
     if let Some(data) = home("XDG_DATA_HOME", ".local/share")
-        && let Ok((text, _)) = lifecycle::system::read_text(&data.join("crush/projects.json"))
+        && let Ok((text, _)) = system::read_text(&data.join("crush/projects.json"))
     {
         for project in super::json::Json(syntax::text::without_bom(&text)).object().get("projects").items() {
             let project = project.object();
@@ -99,7 +99,7 @@ fn gemini_chats(root: &Path) -> Vec<PathBuf> {
         Sha256::digest(&*root.to_string_lossy()).iter().map(|byte| format!("{byte:02x}")).collect();
 
     let is_ours = |folder: &PathBuf| match super::gemini::project_of(folder) {
-        Some(project) => lifecycle::system::root::resolve(&project).starts_with(root),
+        Some(project) => system::root::resolve(&project).starts_with(root),
         None => folder.ends_with(&hash),
     };
     children(&gemini.join("tmp")).filter(is_ours).map(|folder| folder.join("chats")).collect()

@@ -7,10 +7,10 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::{Judgement, Status};
-use crate::system::read_text;
 use analysis::facts::skill::Skill;
 use analysis::index::document::Document;
 use syntax::text::{excerpt, pattern, without_bom};
+use system::read_text;
 
 /// From the root.
 pub const FOLDER: &str = ".skillsight/receipts";

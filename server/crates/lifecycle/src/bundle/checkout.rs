@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::address::Address;
-use crate::system::git::download::{Download, Kind};
-use crate::system::root;
 use syntax::text::path;
+use system::git::download::{Download, Kind};
+use system::root;
 
 pub(super) struct Checkout {
     pub top: PathBuf,

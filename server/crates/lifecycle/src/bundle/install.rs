@@ -9,7 +9,6 @@ use anyhow::{Context, ensure};
 use super::update::{Outcome, Update};
 use super::withheld::{self, Exceptions};
 use super::{Bundle, CATALOG, Route, digest, is_configuration, placement};
-use crate::save::Swap;
 use analysis::disk::{Disk, Staged};
 use analysis::index::FileId;
 use analysis::settings;
@@ -19,6 +18,7 @@ use ide::fixes::edit::{Operation, edited};
 use ide::fixes::{manifest, route};
 use syntax::text::decode::decode;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, one_line, path, pattern};
+use system::save::Swap;
 
 #[derive(Default)]
 pub struct Plan {

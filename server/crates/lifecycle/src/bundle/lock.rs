@@ -10,13 +10,12 @@ use serde_json::{Map, Value, json};
 use super::install::Plan;
 use super::origin::Origin;
 use super::{Bundle, digest};
-use crate::save::Swap;
-use crate::system;
 use analysis::workspace::Workspace;
 use ide::fixes::edit::NewFile;
 use syntax::text::decode::{Encoding, decode, encode};
 use syntax::text::lines::line_ending;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path, pattern, without_bom};
+use system::save::Swap;
 
 pub const FILE: &WorkspacePath = WorkspacePath::new("skills-lock.json");
 const VERSION: u64 = 1;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::address::Address;
-use crate::system::root;
 use syntax::text::{WorkspacePath, pattern};
+use system::root;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {

@@ -104,7 +104,7 @@ fn matching(disk: &Disk, glob: &str) -> anyhow::Result<Vec<WorkspacePathBuf>> {
         return Ok(vec![WorkspacePath::new(glob).to_owned()]);
     }
     let glob = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
-    let walk = crate::system::git::visible(disk, WorkspacePath::ROOT).build();
+    let walk = system::git::visible(disk, WorkspacePath::ROOT).build();
     let files = walk.flatten().filter_map(|entry| WorkspacePath::from_root(root, entry.path()));
     Ok(files.filter(|file| glob.is_match(file)).collect())
 }

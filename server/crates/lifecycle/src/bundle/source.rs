@@ -15,10 +15,10 @@ use super::origin::{BUILT_IN, Origin};
 use super::skillpack::{MANIFESTS, SKILLPACK, read_routes};
 use super::withheld::Exceptions;
 use super::{Bundle, archive, built_in, checkout, pack, plugins};
-use crate::system::root;
 use analysis::index::{FileId, View};
 use analysis::workspace::{Mode, Workspace};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, pattern};
+use system::root;
 
 pub struct Location<'a> {
     pub given: &'a Path,
@@ -274,5 +274,5 @@ fn named_after_its_skill(top: PathBuf) -> anyhow::Result<PathBuf> {
 }
 
 fn open(root: &Path) -> Workspace {
-    Workspace::new(crate::system::disk(root.to_owned()), Mode::Once).scanned()
+    Workspace::new(system::disk(root.to_owned()), Mode::Once).scanned()
 }

@@ -10,9 +10,9 @@ use super::lock::{self, Entry, Lock};
 use super::origin::Origin;
 use super::withheld::is_cache;
 use super::{Bundle, File, digest};
-use crate::save::Swap;
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
+use system::save::Swap;
 
 #[derive(Default)]
 pub struct Update {

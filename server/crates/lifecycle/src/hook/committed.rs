@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::command::Command;
 use super::news::serious;
-use crate::system::git::{self, Revision, Step};
 use analysis::disk::Disk;
 use analysis::field_notes::FieldNotes;
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
+use system::git::{self, Revision, Step};
 
 /// Two steps can be alike, so a place in the log is known by several.
 const STEPS_IN_A_MARK: usize = 4;

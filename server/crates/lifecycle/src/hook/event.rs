@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use super::command::Command;
 use super::{AFTER_FAILURE, Agent};
-use crate::system::{self, root};
 use analysis::facts::{Kind, task_files};
 use analysis::settings::{self, Settings};
 use syntax::parse::script::{Language, Script};
 use syntax::text::{WorkspacePath, pattern, without_bom};
+use system::root;
 
 /// Cursor does not document its key, so the usual spellings are all tried.
 const PATH_KEYS: [&str; 4] = ["file_path", "path", "filePath", "target_file"];

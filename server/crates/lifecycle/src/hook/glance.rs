@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::system::git;
 use analysis::disk::folders::is_agents_own;
 use analysis::settings;
+use system::git;
 
 const AT_THE_TOP: [&str; 5] =
     ["SKILL.md", "skills", settings::FILE, ".claude-plugin", "gemini-extension.json"];

@@ -7,9 +7,9 @@ use anyhow::Context;
 
 use super::event::Conversation;
 use super::scratch;
-use crate::system::read_text;
 use analysis::workspace::baseline;
 use analysis::workspace::known::Known;
+use system::read_text;
 
 pub struct Memory {
     file: PathBuf,

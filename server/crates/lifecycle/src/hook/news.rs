@@ -9,9 +9,6 @@ use super::event::Conversation;
 use super::glance;
 use super::memory::Memory;
 use super::seen::{Seen, Witness};
-use crate::save;
-use crate::system::git::Revision;
-use crate::system::{RealFiles, require_settings};
 use analysis::disk::Disk;
 use analysis::field_notes::FieldNotes;
 use analysis::index::FileId;
@@ -19,6 +16,9 @@ use analysis::rules::Finding;
 use analysis::settings::{self, Severity};
 use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
+use system::git::Revision;
+use system::save;
+use system::{RealFiles, require_settings};
 
 /// One call of the hook, for one canonical root.
 pub struct Call<'a> {

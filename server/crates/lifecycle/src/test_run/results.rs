@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::store::{self, FOLDER};
 use analysis::disk::MAX_FILE_BYTES;
 use analysis::index::FileId;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use system::store::{self, FOLDER};
 
 const FILE: &str = "test-results.json";
 const VERSION: u32 = 1;

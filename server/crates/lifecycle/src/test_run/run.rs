@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::plan::{Call, Planner, StartError};
 use super::results;
-use crate::system::process::{self, End};
 use analysis::facts::fixtures::Case;
 use analysis::index::FileId;
 use analysis::routing::answer::{Answer, Router};
@@ -17,6 +16,7 @@ use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, secrets};
+use system::process::{self, End};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,10 @@
 //! The checklist, and the actions for its missing items.
 
-use super::Folder;
 use crate::audit::actions::for_missing_items;
 use crate::audit::{Audit, Auditor, Requirement, Status, receipts};
 use analysis::workspace::Mode;
 use syntax::text::WorkspacePath;
+use system::testing::Folder;
 
 const WHOLE: &str = r#"
 -- skills/a/ --

@@ -1,12 +1,12 @@
 //! Creating a skill, all or nothing.
 
-use super::Folder;
-use crate::save::Writer;
 use analysis::rules::RuleId;
 use analysis::workspace::Mode;
 use ide::fixes::new_skill::{self, Lang, Plan, Request};
 use syntax::text::WorkspacePath;
 use syntax::text::decode::{Encoding, encode};
+use system::save::Writer;
+use system::testing::Folder;
 
 const TIDES: &str = "-- skills/tides/ --\ndescription: Predicts high and low water.\nblocks: [tide-times]\n";
 const TABLE: &str = "| Trigger | Skill |\n|---|---|\n| \"high water\" | `skills/tides/SKILL.md` |\n";

@@ -1,11 +1,11 @@
 //! Finding a skill's tests, and remembering their results.
 
-use super::Folder;
 use crate::test_run::results::{self, Entry, Last};
 use analysis::index::FileId;
 use analysis::suite::{Kind, find};
 use analysis::workspace::{Mode, Workspace};
 use syntax::text::WorkspacePath;
+use system::testing::Folder;
 
 fn tree(files: &[&str]) -> (Folder, Workspace, FileId) {
     let folder = Folder::new("-- skills/tide-table/ --");

@@ -11,10 +11,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::digest;
 use super::stamp::{self, Stamp};
-use crate::system::{RealFiles, git};
 use analysis::disk::history::Question;
 use analysis::disk::{EntryKind, FileSystem, ReadError};
 use syntax::text::WorkspacePath;
+use system::{RealFiles, git};
 
 /// A method of `FileSystem` or of `Git`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

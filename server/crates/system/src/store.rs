@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
-use crate::system::atomic::{self, Access};
-use crate::system::{self, read_text};
+use crate::atomic::{self, Access};
+use crate::read_text;
 use syntax::text::{WorkspacePath, without_bom};
 
 pub use analysis::workspace::STATE_FOLDER as FOLDER;
@@ -49,7 +49,7 @@ pub fn save(root: &Path, name: &str, content: &str) -> anyhow::Result<()> {
         let folder = file.parent().unwrap_or(root);
         let inside = WorkspacePath::new(FOLDER).child(name).parent().to_owned();
         ensure!(
-            system::disk(root.to_owned()).real_path(&inside).is_some(),
+            crate::disk(root.to_owned()).real_path(&inside).is_some(),
             "`{inside}` is not a folder inside the workspace"
         );
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::RealFiles;
+use crate::RealFiles;
 use analysis::disk::FileSystem;
 use analysis::disk::folders::is_agents_own;
 use analysis::settings;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::PendingFolder;
 use super::{Cause, PENDING_FOLDER, WriteError};
-use crate::system::atomic::{self, Access};
-use crate::system::read_bytes;
+use crate::atomic::{self, Access};
+use crate::read_bytes;
 
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 

@@ -16,7 +16,6 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::system;
 use analysis::disk::{Disk, ReadError};
 use analysis::workspace::Workspace;
 use folder::PendingFolder;
@@ -104,7 +103,7 @@ type Failure = (String, Cause);
 impl Writer {
     /// Waits for any other writer, calling `on_wait` first if there is one. Then settles what a killed one left.
     pub fn wait_for(root: &Path, on_wait: impl FnOnce()) -> Result<Writer, WriteError> {
-        let (_lock, disk) = (lock::Lock::take(root, on_wait), system::disk(root.into()));
+        let (_lock, disk) = (lock::Lock::take(root, on_wait), crate::disk(root.into()));
 
         Ok(Writer { recovery: take_up(root, Pending::settle)?, disk, _lock })
     }

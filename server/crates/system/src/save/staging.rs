@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::journal::{Journal, Step, digest, is_listed};
 use super::{Cause, Failure, Swap};
-use crate::system::{atomic, read_bytes};
+use crate::{atomic, read_bytes};
 use analysis::disk::Disk;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::Conversion;

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::Folder;
+use crate::testing::Folder;
 use analysis::disk::Disk;
 use analysis::testing::Tree;
 

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::PENDING_FOLDER;
-use crate::system::read_bytes;
+use crate::read_bytes;
 use syntax::text::pattern;
 
 const JOURNAL: &str = "journal.json";

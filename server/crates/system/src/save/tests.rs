@@ -9,7 +9,7 @@ use std::{fs, io};
 use super::{Cause, PENDING_FOLDER, WriteError, Writer};
 #[cfg(unix)]
 use super::{Recovery, Remedy, notice, recover};
-use crate::tests::Folder;
+use crate::testing::Folder;
 use analysis::workspace::Mode;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Conversion, NewFile, Operation};

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::RealGit;
 use super::command::Reader;
 use super::objects::Objects;
-use crate::system::RealFiles;
+use crate::RealFiles;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{Answers, Question};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};

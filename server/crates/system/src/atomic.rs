@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::root;
+use crate::root;
 
 /// Who may read a file that did not exist before.
 #[derive(Clone, Copy, PartialEq, Eq)]

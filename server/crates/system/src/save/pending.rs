@@ -8,7 +8,7 @@ use super::folder::PendingFolder;
 use super::journal::{Journal, Step, digest, is_listed, is_there};
 use super::lock::Lock;
 use super::{Cause, Failure, PENDING_FOLDER, WriteError};
-use crate::system::{self, read_bytes};
+use crate::read_bytes;
 use analysis::workspace::{Mode, Workspace};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted};
 
@@ -202,7 +202,7 @@ impl Pending {
             return None;
         }
 
-        let workspace = Workspace::new(system::disk(root.clone()), Mode::Once).scanned();
+        let workspace = Workspace::new(crate::disk(root.clone()), Mode::Once).scanned();
         let is_planned = |file: &WorkspacePath| steps.iter().any(|step| *self.place_of(step) == *file);
         let refers = |file: &WorkspacePath| {
             workspace.disk().text_inside(file).is_some_and(|text| names.iter().any(|it| text.contains(it)))

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::git::RealGit;
+use crate::git::RealGit;
 use analysis::disk::git::Git;
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 
@@ -88,3 +88,6 @@ mod tests {
         assert_eq!(RealFiles.read_listed_text(&file), Err(ReadError::NotRegular));
     }
 }
+
+#[cfg(test)]
+mod twin_tests;

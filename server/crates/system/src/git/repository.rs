@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use super::command::Reader;
-use crate::system::RealFiles;
+use crate::RealFiles;
 use analysis::disk::FileSystem;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{self, Question};

@@ -1,7 +1,7 @@
 //! Every use of git. Other code asks its question here, and neither starts git nor reads its output.
 
 mod command;
-pub(crate) mod download;
+pub mod download;
 mod history;
 mod line;
 mod moves;
@@ -19,9 +19,9 @@ use anyhow::{Context, bail};
 use analysis::disk::Disk;
 use command::Reader;
 pub(super) use repository::RealGit;
-pub(crate) use repository::state_files;
+pub use repository::state_files;
 pub use revision::Revision;
-pub(crate) use steps::{Step, steps};
+pub use steps::{Step, steps};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// A file that differs from the last commit.
@@ -106,13 +106,13 @@ pub fn changes(root: &Path) -> anyhow::Result<Vec<Change>> {
 }
 
 /// The hashes of those of the names that are a commit's.
-pub(crate) fn commits_among<'a>(root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+pub fn commits_among<'a>(root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let Ok(mut objects) = objects::Objects::open(&Reader::of_objects(root)) else { return Vec::new() };
     names.filter_map(|name| Some(objects.read(&format!("{name}^{{commit}}"), 0).ok()??.id)).collect()
 }
 
 /// Whether a file below `root` that git does not ignore fits one of the pathspecs.
-pub(crate) fn has_any(root: &Path, pathspecs: &[&str]) -> bool {
+pub fn has_any(root: &Path, pathspecs: &[&str]) -> bool {
     let list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"];
     Reader::of_objects(root).text(&[&list, pathspecs].concat()).is_ok_and(|files| !files.is_empty())
 }

@@ -1,10 +1,16 @@
-//! The machine itself: its disk, and the processes that a user's command starts.
+//! What skillsight does to the machine: it reads the real disk, asks git, starts processes and writes files whole.
+//!
+//! This is the lowest crate that touches any of them, and it knows nothing of a skill's life.
 
 pub mod atomic;
 pub mod git;
 pub mod process;
 mod real_files;
 pub mod root;
+pub mod save;
+pub mod store;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 pub mod without;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::RealFiles;
+use crate::RealFiles;
 use analysis::disk::git::Git;
 use analysis::disk::{Disk, EntryKind, FileSystem, Metadata, ReadError};
 
