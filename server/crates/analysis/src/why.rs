@@ -1,5 +1,6 @@
 //! Whether a skill fires, stage by stage: the one answer that the command line and the editors give.
 
+mod briefing;
 mod contest;
 mod finding;
 mod plugins;
@@ -21,6 +22,7 @@ use resolvers::Resolvers;
 use syntax::text::Span;
 use syntax::text::lines::Unit;
 
+pub use briefing::briefing;
 pub use contest::warnings_about;
 pub use plugins::shipped;
 

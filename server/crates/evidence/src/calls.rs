@@ -8,6 +8,7 @@ mod journal;
 mod model;
 mod presets;
 mod reply;
+mod shape;
 mod staging;
 pub mod template;
 
@@ -32,9 +33,10 @@ use lifecycle::bundle::folder::{Escapes, Reader};
 use lifecycle::bundle::withheld::Exceptions;
 pub use model::{Ask, Model};
 pub use presets::preset_names;
+pub use shape::Shape;
 use staging::Delivery;
-use syntax::text::excerpt;
 use syntax::text::secrets::{hide_in, without_keys, without_passwords};
+use syntax::text::{WorkspacePath, excerpt};
 
 /// The person who started the command.
 pub trait User: Send + Sync {
@@ -199,6 +201,13 @@ impl Caller {
             delivery.digest(job)
         );
         self.call(&request, &shown, |_| true, || agent.run(job, &delivery, self.options.timeout))
+    }
+
+    /// Whether a file may leave the machine. If it may not, the user is told why.
+    pub fn may_send(&self, file: &WorkspacePath) -> bool {
+        let reader =
+            Reader { disk: &self.disk, escapes: Escapes::LeaveOut, exceptions: &self.options.exceptions };
+        reader.require(file).inspect_err(|cause| self.tell_once(&format!("{cause:#}"))).is_ok()
     }
 
     /// Every text for a model or an agent passes through here.

@@ -2,6 +2,7 @@
 
 mod assertions;
 pub mod behaviour;
+mod briefing;
 mod graders;
 pub(crate) mod listing;
 pub(crate) mod picker;

@@ -2,8 +2,10 @@
 
 pub mod page;
 pub mod receipt;
+pub mod run;
 pub mod scores;
 
+use crate::calls::Shape;
 use lifecycle::audit::receipts::hash;
 
 /// gbrain's keys, and what each asks.
@@ -15,10 +17,10 @@ pub const DIMENSIONS: [(&str, &str); 5] = [
     ("USEFULNESS", "Could its reader act on it as it stands?"),
 ];
 
-pub const SKILL_TASK: &str = "Instruct an AI agent that has no other context, so that it knows when to use \
+const SKILL_TASK: &str = "Instruct an AI agent that has no other context, so that it knows when to use \
     this skill and reliably does what the skill's description promises.";
 
-pub fn instructions() -> String {
+fn instructions() -> String {
     let questions = DIMENSIONS.map(|(key, question)| format!("- {key}: {question}")).join("\n");
     let shape = DIMENSIONS.map(|(key, _)| format!(r#""{key}": {{"score": N, "feedback": "why"}}"#));
     format!(
@@ -31,8 +33,16 @@ pub fn instructions() -> String {
     )
 }
 
+fn shape() -> Shape {
+    let score = Shape::object([("score", Shape::number(1..=10)), ("feedback", Shape::remark())]);
+    Shape::object([
+        ("scores", Shape::object(DIMENSIONS.map(|(key, _)| (key, score.clone())))),
+        ("improvements", Shape::list(Shape::remark(), scores::MAX_IMPROVEMENTS)),
+    ])
+}
+
 /// The markers hold the text's hash, so the text cannot close them.
-pub fn question(task: &str, text: &str) -> String {
+fn question(task: &str, text: &str) -> String {
     let mark = hash(text);
     format!(
         "Task: {task}\n\n<text-{mark}>\n{text}\n</text-{mark}>\n\n\

@@ -13,11 +13,17 @@ use crate::workspace::Workspace;
 use syntax::text::pattern;
 
 /// A model may go from its instructions to an index, and from there to a resolver or two, but not much further.
-const MAX_STEPS: usize = 4;
+pub const MAX_STEPS: usize = 4;
 
 pub struct Resolvers {
     /// In the order of their paths.
     all: Vec<Resolver>,
+}
+
+/// A file that another sends the model on to.
+pub struct Lead {
+    pub file: PathBuf,
+    pub is_import: bool,
 }
 
 struct Resolver {
@@ -54,7 +60,7 @@ impl Resolvers {
 
             if steps < MAX_STEPS && seen.insert(real) {
                 let next = resolvers.leads_from(&file, workspace.root(), machine);
-                queue.extend(next.into_iter().map(|next| (next, steps + 1)));
+                queue.extend(next.into_iter().map(|next| (next.file, steps + 1)));
             }
         }
         resolvers
@@ -62,6 +68,10 @@ impl Resolvers {
 
     pub fn is_read(&self, id: FileId) -> bool {
         self.all.iter().any(|resolver| resolver.id == id && resolver.is_read)
+    }
+
+    pub fn is_resolver(&self, real_file: &Path) -> bool {
+        self.all.iter().any(|resolver| resolver.real_file == real_file)
     }
 
     pub fn unread(&self) -> impl Iterator<Item = FileId> {
@@ -79,7 +89,7 @@ impl Resolvers {
     }
 
     /// Naming a file that only routes is enough. Any other must be imported, or the model told to read it.
-    fn leads_from(&self, file: &Path, root: &Path, machine: &Machine) -> Vec<PathBuf> {
+    pub fn leads_from(&self, file: &Path, root: &Path, machine: &Machine) -> Vec<Lead> {
         let Ok((text, _)) = machine.files.read_text(file) else { return Vec::new() };
         let text = pattern!(r"(?s)<!--.*?-->").replace_all(&text, "");
         let bases = [file.parent().unwrap_or(root), &machine.folder, root];
@@ -101,10 +111,11 @@ impl Resolvers {
                     resolver.is_for_any_host
                         && real.as_ref().map_or(file.ends_with(written), |real| real == file)
                 });
-                leads.extend(named.map(|resolver| resolver.real_file.clone()));
+                let lead = |file: PathBuf| Lead { file, is_import: !import.is_empty() };
+                leads.extend(named.map(|resolver| lead(resolver.real_file.clone())));
 
                 let is_order = !import.is_empty() || READ_ELSEWHERE.is_match(line) || text.trim() == written;
-                leads.extend(exact.filter(|_| is_order && written.ends_with(".md")));
+                leads.extend(exact.filter(|_| is_order && written.ends_with(".md")).map(lead));
             }
         }
         leads

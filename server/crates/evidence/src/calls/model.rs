@@ -1,22 +1,26 @@
 //! An OpenAI-compatible or Anthropic endpoint.
 
+mod terms;
+mod trust;
+
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use serde_json::json;
 use url::Url;
 
-use super::Failure;
 use super::reply::{self, Fault};
+use super::{Failure, Shape};
 use syntax::text::pattern;
 use syntax::text::secrets::{quotable, without_keys};
+use terms::{Api, Terms};
 
 const ATTEMPTS: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// What Ollama gives a model on most machines, whatever the model could take.
 const OLLAMA_CONTEXT: usize = 4096;
+const CHAT_ROUTE: &str = "chat/completions";
 const PROVIDERS: [(&str, &str); 6] = [
     ("openai", "https://api.openai.com/v1"),
     ("anthropic", "https://api.anthropic.com/v1"),
@@ -34,6 +38,8 @@ pub struct Model {
     pub host: String,
     url: Url,
     needs_key: bool,
+    /// Those of the last call that was answered.
+    terms: Arc<Mutex<Terms>>,
 }
 
 pub struct Ask<'a> {
@@ -41,6 +47,7 @@ pub struct Ask<'a> {
     pub label: &'a str,
     pub system: &'a str,
     pub user: &'a str,
+    pub shape: &'a Shape,
     /// Tells equal calls apart.
     pub repeat: usize,
 }
@@ -54,6 +61,8 @@ enum CallError {
     /// With the wait that the host asks for.
     Passing(String, Option<Duration>),
     TimedOut,
+    /// Worth asking again at once, on these terms.
+    Unsuited(Terms),
 }
 
 impl Model {
@@ -69,7 +78,8 @@ impl Model {
             .or(known)
             .with_context(|| format!("add @URL: the address of `{provider}` is not known"))?;
 
-        let route = if provider == "anthropic" { "messages" } else { "chat/completions" };
+        let (api, route) =
+            if provider == "anthropic" { (Api::Anthropic, "messages") } else { (Api::Chat, CHAT_ROUTE) };
         let mut url =
             Url::parse(base).with_context(|| format!("the address of `{provider}` is not a URL"))?;
         ensure!(
@@ -84,7 +94,8 @@ impl Model {
 
         url.set_path(&path);
         let needs_key = parts.get(3).is_none() && url.scheme() == "https";
-        Ok(Model { provider, name: parts[2].into(), host: url.authority().into(), url, needs_key })
+        let terms = Arc::new(Mutex::new(Terms::new(api)));
+        Ok(Model { provider, name: parts[2].into(), host: url.authority().into(), url, needs_key, terms })
     }
 
     /// What calling it gives away, and to whom.
@@ -116,24 +127,34 @@ impl Model {
     }
 
     pub(super) fn ask(&self, ask: &Ask, timeout: Duration, pause: &Pause) -> Result<String, Failure> {
-        let (mut attempt, mut has_timed_out) = (0, false);
+        let (mut attempt, mut has_timed_out) = (1, false);
+        let mut terms = *self.terms();
         loop {
             pause.wait(&self.host)?;
-            attempt += 1;
-            let (cause, wait) = match self.post(ask, timeout) {
-                Ok(text) => return Ok(text),
+            let (cause, wait) = match self.post(ask, terms, timeout) {
+                Ok(text) => {
+                    *self.terms() = terms;
+                    return Ok(text);
+                }
+                Err(CallError::Unsuited(other)) => {
+                    terms = other;
+                    continue;
+                }
                 Err(CallError::Final(cause)) => (cause, None),
                 // Waiting out the limit twice is enough.
                 Err(CallError::TimedOut) => (
                     format!("no answer in {} s", timeout.as_secs()),
                     (!std::mem::replace(&mut has_timed_out, true)).then_some(Duration::ZERO),
                 ),
+                Err(CallError::Passing(cause, Some(wait))) if wait > LONGEST_WAIT => {
+                    (format!("it asks for a wait of {} s: {cause}", wait.as_secs()), None)
+                }
                 Err(CallError::Passing(cause, wait)) => {
                     (cause, Some(wait.unwrap_or(Duration::from_millis(250 << attempt))))
                 }
             };
 
-            match wait.filter(|wait| attempt < ATTEMPTS && *wait <= LONGEST_WAIT) {
+            match wait.filter(|_| attempt < ATTEMPTS) {
                 Some(wait) => pause.extend(&self.host, wait),
                 None => {
                     return Err(Failure::Error(format!(
@@ -142,61 +163,69 @@ impl Model {
                     )));
                 }
             }
+            attempt += 1;
         }
     }
 
-    fn post(&self, ask: &Ask, timeout: Duration) -> Result<String, CallError> {
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but builds far faster than aws-lc"
-        )]
-        let provider = std::sync::Arc::new(rustls::crypto::ring::default_provider());
-        let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+    fn post(&self, ask: &Ask, terms: Terms, timeout: Duration) -> Result<String, CallError> {
+        let setback = |error| match (trust::refusal(&error), error) {
+            (Some(cause), _) => CallError::Final(cause),
+            (None, ureq::Error::Timeout(_)) => CallError::TimedOut,
+            (None, other) => CallError::Passing(other.to_string(), None),
+        };
 
+        let body = terms.body(self, ask).to_string();
+        let mut response = self.request(terms.api, timeout).send(body).map_err(setback)?;
+        let (status, text) =
+            (response.status().as_u16(), response.body_mut().read_to_string().map_err(setback)?);
+        tracing::debug!(model = %self, status, "a model replied");
+
+        let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        let wait = reply::wait_in(header, &text);
+
+        match reply::answer_in(status.into(), &text) {
+            Ok(answer) => Ok(without_keys(&self.without_key(&answer))),
+            Err(Fault::Final(cause)) => Err(CallError::Final(cause)),
+            Err(Fault::Passing(cause)) => Err(CallError::Passing(cause, wait)),
+            Err(Fault::Cut { cause, answer }) => {
+                Err(terms.after_cut(ask, &answer).map_or(CallError::Final(cause), CallError::Unsuited))
+            }
+            Err(Fault::Status { cause, status }) => Err(match terms.after_refusal(ask, status, &text) {
+                Some(other) => CallError::Unsuited(other),
+                None if reply::may_pass(status, &text) => CallError::Passing(cause, wait),
+                None => CallError::Final(cause),
+            }),
+        }
+    }
+
+    fn request(&self, api: Api, timeout: Duration) -> ureq::RequestBuilder<ureq::typestate::WithBody> {
         // A redirect would take the key to a host that nobody approved.
         let config = ureq::Agent::config_builder()
             .timeout_global(Some(timeout))
             .http_status_as_error(false)
             .max_redirects(0)
-            .tls_config(tls.build());
+            .tls_config(trust::TLS.clone());
         let config = if self.is_local() { config.proxy(None) } else { config };
-        let mut request = config.build().new_agent().post(self.url.as_str()).content_type("application/json");
-        let (user, is_anthropic) =
-            (json!({ "role": "user", "content": ask.user }), self.provider == "anthropic");
-        let body = if is_anthropic {
+
+        let mut url = self.url.clone();
+        if api == Api::Responses {
+            url.set_path(&format!("{}responses", self.url.path().trim_end_matches(CHAT_ROUTE)));
+        }
+
+        let mut request = config.build().new_agent().post(url.as_str()).content_type("application/json");
+        if api == Api::Anthropic {
             request = request.header("anthropic-version", "2023-06-01");
-            json!({ "model": self.name, "max_tokens": 8192, "system": ask.system, "messages": [user] })
-        } else {
-            json!({ "model": self.name, "messages": [{ "role": "system", "content": ask.system }, user] })
-        };
-        if let Some(key) = self.key() {
-            request = if is_anthropic {
-                request.header("x-api-key", key)
-            } else {
-                request.header("authorization", format!("Bearer {key}"))
-            };
         }
-        let setback = |error| match error {
-            ureq::Error::Timeout(_) => CallError::TimedOut,
-            other => CallError::Passing(other.to_string(), None),
-        };
-        let mut response = request.send(body.to_string()).map_err(setback)?;
-        let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
-        let wait = header.and_then(|seconds| Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok());
-        let (status, text) =
-            (response.status().as_u16(), response.body_mut().read_to_string().map_err(setback)?);
-        tracing::debug!(model = %self, status, "a model replied");
-        match status {
-            200..=299 => match reply::answer_in(&text) {
-                Ok(answer) => Ok(without_keys(&self.without_key(&answer))),
-                Err(Fault::Final(cause)) => Err(CallError::Final(cause)),
-                Err(Fault::Passing(cause)) => Err(CallError::Passing(cause, wait)),
-            },
-            _ if reply::may_pass(status.into(), &text) => {
-                Err(CallError::Passing(format!("status {status}: {text}"), wait))
-            }
-            _ => Err(CallError::Final(format!("status {status}: {text}"))),
+
+        match self.key() {
+            Some(key) if api == Api::Anthropic => request.header("x-api-key", key),
+            Some(key) => request.header("authorization", format!("Bearer {key}")),
+            None => request,
         }
+    }
+
+    fn terms(&self) -> MutexGuard<'_, Terms> {
+        self.terms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn variable(&self) -> String {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Status;
-use crate::calls::{self, Ask, Caller, Failure, Model, Rollout};
+use crate::calls::{self, Ask, Caller, Failure, Model, Rollout, Shape};
 use crate::transcripts::{Call, EventKind, Outcome};
 use analysis::facts::evals::Test;
 use syntax::text::commands::invocations;
@@ -76,7 +76,8 @@ impl Subject<'_> {
             "rubric": rubric, "prompt": self.prompt, "commands": commands,
             "answer": without_passwords(&self.rollout.output),
         });
-        let ask = Ask { label: self.label, system: JUDGE, user: &format!("{user:#}"), repeat: 0 };
+        let shape = &Shape::object([("passed", Shape::boolean()), ("reason", Shape::remark())]);
+        let ask = Ask { label: self.label, system: JUDGE, user: &format!("{user:#}"), shape, repeat: 0 };
 
         let reply = caller.ask(model, &ask)?;
         let verdict = calls::json_in(&reply).unwrap_or_default();

@@ -1,14 +1,17 @@
-//! The skills as a host would show them to a model.
+//! The skills as a host would show them to a model, with the instructions that go with them.
 
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::briefing;
+use crate::calls::Caller;
 use analysis::hosts::{self, Host};
 use analysis::index::hosting::Hosting;
 use analysis::index::{FileId, View};
 use analysis::listing::{self, Entry, Origin};
-use syntax::text::one_line;
+use analysis::workspace::Workspace;
+use syntax::text::{WorkspacePathBuf, one_line};
 
 #[derive(Default, Serialize)]
 pub struct Listing {
@@ -20,6 +23,16 @@ pub struct Listing {
     /// Shown by name alone, for lack of room.
     pub without_description: Vec<String>,
     pub left_out: Vec<String>,
+    /// The instructions and resolvers that the model is shown.
+    pub instructions: Vec<WorkspacePathBuf>,
+    /// Not shown, but one of those resolvers leads to them.
+    pub routed: Vec<String>,
+    /// The text of the instructions.
+    #[serde(skip)]
+    pub briefing: String,
+    /// Each name with its skill's folder, which is what a resolver has.
+    #[serde(skip)]
+    pub folders: Vec<(String, WorkspacePathBuf)>,
 }
 
 /// The one that the user named, else the first in the settings, else Claude Code.
@@ -45,8 +58,44 @@ pub fn described(view: &View, id: FileId) -> Option<Value> {
     Some(json!({ "name": view.label(id), "description": skill.description() }))
 }
 
-/// Of some skills as if they were installed, and of what the project has in the host's own roots.
-pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>) -> Listing {
+/// Of some skills as if they were installed, and of what the project has in the host's own roots. `wanted` is the
+/// host that the user named.
+pub fn of(
+    workspace: &Workspace,
+    caller: &Caller,
+    wanted: Option<&str>,
+    skills: &[FileId],
+) -> anyhow::Result<Listing> {
+    let view = workspace.view();
+    let host = host(&view, wanted)?;
+    let mut listing = of_descriptions(&view, host, skills.iter().copied());
+
+    for (file, text) in briefing::of(workspace, caller, (host, wanted.is_some()), skills)? {
+        listing.briefing +=
+            &format!("<instructions file={}>\n{}\n</instructions>\n\n", json!(file), text.trim());
+        listing.instructions.push(file);
+    }
+
+    let is_shown = |resolver: FileId| {
+        let real = workspace.disk().real_path(view.path(resolver));
+        real.is_some_and(|real| listing.instructions.contains(&real))
+    };
+
+    for id in view.skills().filter(|&id| described(&view, id).is_some()) {
+        let name = name_in(&view, host, id);
+        let is_offered = listing.shown.contains(&name) || listing.routed.contains(&name);
+
+        if !is_offered && view.routes().to(id).iter().any(|route| is_shown(route.resolver)) {
+            listing.routed.push(name.clone());
+        }
+        listing.folders.push((name, view.path(id).parent().to_owned()));
+    }
+
+    listing.routed.sort();
+    Ok(listing)
+}
+
+fn of_descriptions(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>) -> Listing {
     let is_installed =
         |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
     let loaded = skills.chain(view.skills().filter(is_installed)).filter_map(|id| {
@@ -77,6 +126,15 @@ pub fn of(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>
 }
 
 impl Listing {
+    /// The names that a model may pick.
+    pub fn choices(&self) -> impl Iterator<Item = &String> {
+        self.shown.iter().chain(&self.routed)
+    }
+
+    pub fn offers(&self, name: &str) -> bool {
+        self.choices().any(|choice| choice == name)
+    }
+
     fn add(&mut self, entry: Entry) {
         if !entry.is_listed() {
             return self.left_out.push(entry.name);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::listing::Listing;
-use crate::calls::{self, Agent, Ask, Caller, Failure, Job, Model};
+use crate::calls::{self, Agent, Ask, Caller, Failure, Job, Model, Shape};
 
 const INSTRUCTION: &str = "Pick the one skill that you would load for the user's request, if any fits. Do not \
 carry out the request. Reply with only {\"skill\": \"its name\"}, or {\"skill\": null} for none.";
@@ -29,9 +29,14 @@ impl Picker {
         label: &str,
         repeat: usize,
     ) -> Result<String, Failure> {
-        let system = format!("These skills are available:\n\n{}\n{INSTRUCTION}", listing.text);
+        let Listing { briefing, text, .. } = listing;
+        let system = format!("{briefing}These skills are available:\n\n{text}\n{INSTRUCTION}");
+
         match self {
-            Picker::Model(model) => caller.ask(model, &Ask { label, system: &system, user: intent, repeat }),
+            Picker::Model(model) => {
+                let shape = &Shape::object([("skill", Shape::word_or_null(listing.choices()))]);
+                caller.ask(model, &Ask { label, system: &system, user: intent, shape, repeat })
+            }
             Picker::Agent(agent) => {
                 let prompt = &format!("{system}\n\nThe request: {intent}");
                 let job = Job { name: "routing", skill: None, prompt, task_id: label, repeat, files: &[] };
@@ -61,8 +66,14 @@ pub fn pick(reply: &str, listing: &Listing) -> Option<Option<String>> {
     };
 
     let name = name.trim_matches(|c: char| c.is_whitespace() || "`\"'*./$".contains(c));
-    match listing.shown.iter().find(|shown| shown.eq_ignore_ascii_case(name)) {
-        Some(shown) => Some(Some(shown.clone())),
+    let by_path = || {
+        let written = name.trim_end_matches("/SKILL.md");
+        let is_meant = |folder: &str| format!("/{folder}").ends_with(&format!("/{written}"));
+        listing.folders.iter().find(|(name, folder)| is_meant(folder) && listing.offers(name)).map(|it| &it.0)
+    };
+
+    match listing.choices().find(|choice| choice.eq_ignore_ascii_case(name)).or_else(by_path) {
+        Some(choice) => Some(Some(choice.clone())),
         None => ["none", "null"].iter().any(|word| name.eq_ignore_ascii_case(word)).then_some(None),
     }
 }

@@ -36,7 +36,7 @@ pub fn confirm(
     let picker =
         if options.given.agent.is_some() { Picker::Agent(caller.agent()?) } else { Picker::model(&caller)? };
     let host = listing::host(&view, None)?;
-    let listing = listing::of(&view, host, skills.iter().copied());
+    let listing = listing::of(workspace, &caller, None, skills)?;
 
     let mut asks = Vec::new();
     for (at, pair) in pairs.iter().enumerate() {
@@ -73,7 +73,7 @@ pub fn confirm(
 
     for (pair, confirmation) in pairs.iter().zip(&mut confirmations) {
         let mut names = pair.skills.iter().map(|&id| listing::name_in(&view, host, id));
-        if let Some(name) = names.find(|name| !listing.shown.contains(name)) {
+        if let Some(name) = names.find(|name| !listing.offers(name)) {
             confirmation.error = Some(format!("{} would not list `{name}`", host.name));
         } else if confirmation.picks == 0 {
             confirmation.error.get_or_insert_with(|| "no reply was readable".into());

@@ -1,6 +1,6 @@
 //! Asks a model which skill it would pick for each routing fixture.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{anyhow, ensure};
 use serde::Serialize;
@@ -40,14 +40,22 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
 
     let fixtures = find(workspace, skills, !options.are_skills_named)?;
     ensure!(!fixtures.is_empty(), "there are no routing fixtures; add a `{}` beside a skill", fixtures::FILE);
-    let mut listings = BTreeMap::new();
-    for Fixture { file, catalog, .. } in &fixtures {
-        let listing =
-            listings.entry(*catalog).or_insert_with(|| listing::of(&view, host, view.members(catalog)));
-        ensure!(!listing.shown.is_empty(), "{} would list none of the skills around `{file}`", host.name);
-    }
 
     let caller = Caller::new(workspace, &options.calls)?;
+    let mut listings = BTreeMap::new();
+    for Fixture { file, catalog, .. } in &fixtures {
+        if !listings.contains_key(catalog) {
+            let members = Vec::from_iter(view.members(catalog));
+            let listing = listing::of(workspace, &caller, options.host.as_deref(), &members)?;
+            ensure!(
+                listing.choices().count() > 0,
+                "{} would list none of the skills around `{file}`",
+                host.name
+            );
+            listings.insert(*catalog, listing);
+        }
+    }
+
     let picker = Picker::model(&caller)?;
     let repeats = usize::from(options.repeats);
     let asks: Vec<_> =
@@ -143,6 +151,11 @@ fn report(
     model: &str,
 ) -> Report {
     let mut text = format!("{model}, picking from the listing of {}.\n", host.name);
+    let files = BTreeSet::from_iter(listings.values().flat_map(|it| &it.instructions).map(|it| it.as_str()));
+    if !files.is_empty() {
+        text += &format!("It was also shown {}.\n", Vec::from_iter(files).join(", "));
+    }
+
     for listing in listings.values() {
         for (names, fate) in [
             (&listing.shortened, "the whole description of"),
@@ -169,7 +182,7 @@ fn report(
             text.extend(errors.first().map(|error| format!("  {error}\n")));
             text.extend(unreadable.first().map(|reply| format!("  a reply was: {reply}\n")));
 
-            let unlisted = case.expected.iter().filter(|name| !listings[catalog].shown.contains(name));
+            let unlisted = case.expected.iter().filter(|name| !listings[catalog].offers(name));
             text.extend(unlisted.map(|name| format!("  `{name}` is not in the listing\n")));
         }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
 use super::listing::described;
-use crate::calls::{Ask, Caller, json_in};
+use crate::calls::{Ask, Caller, Shape, json_in};
 use analysis::facts::fixtures::Case;
 use analysis::index::FileId;
 use analysis::routing::answer::Router;
@@ -42,8 +42,10 @@ pub fn fixtures(
         "neighbours": router.neighbours(id).into_iter().filter_map(|other| described(&view, other)).collect::<Value>(),
     });
 
+    let shape = &shape(router, id);
     for repeat in 0..TRIES {
-        let ask = Ask { label: "suggest fixtures", system: SYSTEM, user: &format!("{user:#}"), repeat };
+        let ask =
+            Ask { label: "suggest fixtures", system: SYSTEM, user: &format!("{user:#}"), shape, repeat };
         let reply = json_in(&caller.ask(&model, &ask)?).unwrap_or_default();
 
         let mut seen: HashSet<String> = known.iter().map(|request| normalize(&request.intent)).collect();
@@ -57,6 +59,18 @@ pub fn fixtures(
     bail!(
         "{model} gave no new, readable request in {TRIES} tries; use another model, or --fresh to ask again"
     )
+}
+
+fn shape(router: &Router, id: FileId) -> Shape {
+    let neighbours =
+        router.neighbours(id).into_iter().filter(|&other| described(&router.view, other).is_some());
+    let names = neighbours.map(|other| router.view.label(other));
+    let near_miss = Shape::object([("intent", Shape::text()), ("skill", Shape::word_or_null(names))]);
+
+    Shape::object([
+        ("paraphrases", Shape::list(Shape::text(), MAX_OF_A_KIND)),
+        ("near_misses", Shape::list(near_miss, MAX_OF_A_KIND)),
+    ])
 }
 
 fn cases_in(reply: &Value, router: &Router, id: FileId) -> Vec<Case> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::folder::digest;
 use super::trial::{Trial, try_text};
-use crate::calls::{Ask, Caller, Model, json_in};
+use crate::calls::{Ask, Caller, Model, Shape, json_in};
 use crate::eval::listing::described;
 use analysis::index::FileId;
 use analysis::routing::answer::Router;
@@ -226,9 +226,15 @@ impl<'a> Search<'a> {
             "rejected": self.rejected,
         });
 
+        let shape = &Shape::object([("description", Shape::text())]);
         for repeat in round * TRIES..(round + 1) * TRIES {
-            let ask =
-                Ask { label: "propose a description", system: SYSTEM, user: &format!("{user:#}"), repeat };
+            let ask = Ask {
+                label: "propose a description",
+                system: SYSTEM,
+                user: &format!("{user:#}"),
+                shape,
+                repeat,
+            };
             let reply = json_in(&self.caller.ask(&self.model, &ask)?).unwrap_or_default();
             if let Some(description) = reply["description"].as_str().map(one_line).filter(|it| !it.is_empty())
             {

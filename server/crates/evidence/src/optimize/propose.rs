@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::edit;
 use super::folder::Attempt;
 use super::measure::{Scores, mean};
-use crate::calls::{Ask, Caller, Model, json_in};
+use crate::calls::{Ask, Caller, Model, Shape, json_in};
 use analysis::facts::tasks::Task;
 use syntax::text::one_line;
 use syntax::text::secrets::masked;
@@ -75,10 +75,10 @@ pub fn ask(
         "rejected_edits": rejected.collect::<Vec<_>>(),
     });
 
-    let user = format!("{user:#}");
+    let (user, shape) = (format!("{user:#}"), &shape());
     for repeat in 0..TRIES {
-        let reply =
-            caller.ask(model, &Ask { label: "propose an edit", system: SYSTEM, user: &user, repeat })?;
+        let reply = caller
+            .ask(model, &Ask { label: "propose an edit", system: SYSTEM, user: &user, shape, repeat })?;
         if let Some(reply) = json_in(&reply).filter(|reply| reply["edit"].is_object()) {
             let summary = one_line(reply["summary"].as_str().unwrap_or("An edit"));
             return Ok(Proposal {
@@ -92,6 +92,28 @@ pub fn ask(
     anyhow::bail!(
         "{model} gave no readable edit in {TRIES} tries; use another model, or --fresh to ask again"
     )
+}
+
+fn shape() -> Shape {
+    let edit = |op: &str, keys: &[&'static str]| {
+        Shape::object(
+            [("op", Shape::word([op]))].into_iter().chain(keys.iter().map(|&key| (key, Shape::text()))),
+        )
+    };
+    let edits = [
+        edit("add", &["anchor", "content"]),
+        edit("delete", &["target"]),
+        edit("replace", &["target", "content"]),
+        edit("reorder", &["target", "anchor"]),
+    ];
+
+    let failure = Shape::object([("id", Shape::remark()), ("cause", Shape::word(CAUSES))]);
+    Shape::object([
+        ("failures", Shape::list(failure, SHOWN_FAILURES)),
+        ("shared", Shape::remark()),
+        ("summary", Shape::remark()),
+        ("edit", Shape::any_of(edits)),
+    ])
 }
 
 fn analysis(reply: &Value) -> String {

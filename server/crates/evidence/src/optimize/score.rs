@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use serde_json::json;
 
-use crate::calls::{Ask, Caller, Failure, Model, Rollout, json_in};
+use crate::calls::{Ask, Caller, Failure, Model, Rollout, Shape, json_in};
 use crate::transcripts::{EventKind, Outcome};
 use analysis::facts::tasks::{Check, Scorer, Task};
 use syntax::text::secrets::without_passwords;
@@ -94,7 +94,10 @@ impl Judge<'_> {
     ) -> anyhow::Result<f64> {
         let user =
             json!({ "rubric": rubric, "task": task.prompt, "answer": without_passwords(output) }).to_string();
-        let reply = self.caller.ask(model, &Ask { label: "judge", system: JUDGE, user: &user, repeat })?;
+        let shape =
+            &Shape::object([("score", Shape::number((0..=10).map(|tenths| f64::from(tenths) / 10.0)))]);
+        let reply =
+            self.caller.ask(model, &Ask { label: "judge", system: JUDGE, user: &user, shape, repeat })?;
         let score = json_in(&reply).and_then(|reply| reply["score"].as_f64());
         let score = score.filter(|score| (0.0..=1.0).contains(score));
         score.with_context(|| format!("{model} gave no score from 0 to 1; --fresh asks again"))

@@ -9,7 +9,7 @@ use super::scores::{Aggregate, Slot, Verdict, aggregate};
 use lifecycle::audit::receipts::{self, Receipts};
 use system::store;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Receipt {
     version: u32,
     schema_version: u32,

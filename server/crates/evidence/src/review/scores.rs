@@ -10,10 +10,10 @@ use super::DIMENSIONS;
 use crate::calls::{Failure, json_in};
 use syntax::text::{excerpt, one_line, pattern};
 
-const MAX_IMPROVEMENTS: usize = 10;
+pub(super) const MAX_IMPROVEMENTS: usize = 10;
 
 /// One model's part in a review.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Slot {
     pub id: String,
     pub model: String,
@@ -24,14 +24,14 @@ pub struct Slot {
     pub parsed: Option<Opinion>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Opinion {
     pub scores: BTreeMap<String, Score>,
     pub overall: f64,
     pub improvements: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Score {
     pub score: f64,
     pub feedback: String,
@@ -45,7 +45,7 @@ pub enum Verdict {
     Inconclusive,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Aggregate {
     pub verdict: Verdict,
@@ -59,7 +59,7 @@ pub struct Aggregate {
     pub verdict_message: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Dimension {
     pub mean: f64,

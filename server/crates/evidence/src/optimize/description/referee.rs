@@ -50,9 +50,9 @@ impl<'a> Referee<'a> {
         };
 
         let host = listing::host(&view, None)?;
-        let listing = listing::of(&view, host, scope_around(&view, id).into_iter());
+        let listing = listing::of(workspace, self.caller, None, &scope_around(&view, id))?;
         let name = listing::name_in(&view, host, id);
-        ensure!(listing.shown.contains(&name), "{} would not list `{name}`", host.name);
+        ensure!(listing.offers(&name), "{} would not list `{name}`", host.name);
 
         let asks =
             Vec::from_iter(requests.iter().flat_map(|it| (0..self.repeats).map(move |repeat| (it, repeat))));
