@@ -94,7 +94,7 @@ pub fn is_dry_run(error: &anyhow::Error) -> bool {
     error.downcast_ref() == Some(&calls::Failure::DryRun)
 }
 
-struct Terminal;
+pub struct Terminal;
 
 impl User for Terminal {
     fn tell(&self, progress: &str) {

@@ -20,9 +20,12 @@ pub struct Options {
     /// Names or paths of skills; all if none is given
     #[arg(value_name = "SKILL")]
     skills: Vec<String>,
-    /// Judge this recorded run of one skill, with no agent or model
+    /// Judge this recorded run of one skill, with no agent; rubrics need --model
     #[arg(long, value_name = "FILE", conflicts_with_all = ["routing", "without_skill"])]
     transcript: Option<PathBuf>,
+    /// Run the cases or tasks in this file, in place of the skill's own
+    #[arg(long, value_name = "FILE", conflicts_with = "routing")]
+    cases: Option<PathBuf>,
     /// Only each skill's Nth behaviour case, from 1
     #[arg(long, value_name = "N", conflicts_with = "routing")]
     case: Option<NonZeroUsize>,
@@ -70,6 +73,7 @@ impl Options {
         eval::Options {
             are_skills_named: !self.skills.is_empty(),
             transcript: self.transcript.clone(),
+            cases: self.cases.clone(),
             case: self.case,
             without_skill: self.without_skill,
             host: self.host.clone(),

@@ -213,8 +213,8 @@ fn the_checklist_comes_from_the_flag_or_the_settings() {
 fn an_eval_that_would_be_refused_never_passes() {
     let scratch = factory();
     assert_eq!(
-        ["test-gate", "secret-gate"].map(|it| item(&scratch, it, "llm-evals")["status"].clone()),
-        ["pass"; 2]
+        ["test-gate", "secret-gate"].map(|it| item(&scratch, it, "llm-evals")["state"].clone()),
+        ["not run"; 2]
     );
 
     for refused in
@@ -222,7 +222,8 @@ fn an_eval_that_would_be_refused_never_passes() {
     {
         scratch.write("skills/test-gate/evals/more.yaml", refused);
         assert_eq!(scratch.run(&["eval", "test-gate", "--agent", "codex", "--dry-run"]).code, 2);
-        assert_eq!(item(&scratch, "test-gate", "llm-evals")["status"], "fail");
+        let item = item(&scratch, "test-gate", "llm-evals");
+        assert!(item["status"] == "fail" && item["evidence"].to_string().contains("cannot run"), "{item}");
     }
 
     let refused = scratch.run(&["eval", "--routing", "--host", "claude-ai"]);

@@ -63,12 +63,17 @@ fn live(language: &str, (script_file, script): (&str, &str), test: &str) {
         assert!(home.run(&["audit", "tide-table"]).stdout.contains("no test ran"));
     }
     tests.iter().for_each(|file| std::fs::write(file, test).unwrap());
+    home.write(
+        &in_skill("evals/tide-table.yaml"),
+        "cases:\n  - prompt: High water?\n    output_contains: Noon\n",
+    );
+    succeeds(&home, &["eval", "tide-table", "--agent-command", "echo Noon"]);
     succeeds(&home, &["test", "--kind", "routing,unit,integration,e2e"]);
     let audit = succeeds(&home, &["audit", "tide-table"]);
-    assert!(audit.contains("9/9: properly skilled") && audit.matches("passed: ").count() == 4, "{audit}");
+    assert!(audit.contains("9/9: properly skilled") && audit.matches("passed: ").count() == 5, "{audit}");
 
     home.write(&in_skill(script_file), &script.replace("+ 1", "- 1"));
-    assert!(succeeds(&home, &["audit", "tide-table"]).contains("not run: "));
+    assert!(home.run(&["audit", "tide-table"]).stdout.contains("not run: "));
     assert_eq!(home.run(&["test"]).code, 1);
     assert!(home.run(&["audit"]).stdout.contains("close — create: Unit tests"));
     home.write(&in_skill(script_file), script);

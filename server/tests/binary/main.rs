@@ -8,6 +8,8 @@ mod against;
 mod baseline;
 mod bundle;
 mod calls;
+#[cfg(unix)]
+mod cases;
 mod check;
 mod eval;
 mod explain;

@@ -1,7 +1,8 @@
 //! Finds a skill's scripts and tests, and the runner that the repository uses for them.
 
+pub mod cases;
 pub mod existing;
-pub mod plugin_evals;
+mod plugin_evals;
 pub mod runner;
 pub mod scripts;
 

@@ -1,9 +1,8 @@
 //! Tests skills against a real agent or model: by behaviour cases, or by asking which skill it would pick.
 
-mod assertions;
+pub(crate) mod assertions;
 pub mod behaviour;
 mod briefing;
-mod graders;
 pub(crate) mod listing;
 pub(crate) mod picker;
 pub mod rivals;
@@ -15,19 +14,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::calls;
 use analysis::workspace::Workspace;
+pub use lifecycle::test_run::results::evals::Status;
 use syntax::text::WorkspacePath;
-use syntax::text::lines::lines;
 
 pub struct Options {
     /// Whether the user named the skills, and so expects each to have cases.
     pub are_skills_named: bool,
     /// A recorded run to judge, in place of a new one.
     pub transcript: Option<PathBuf>,
+    /// A file of cases to run, in place of the skill's own.
+    pub cases: Option<PathBuf>,
     /// Only each skill's nth behaviour case.
     pub case: Option<NonZeroUsize>,
     pub without_skill: bool,
@@ -35,29 +35,6 @@ pub struct Options {
     pub host: Option<String>,
     pub repeats: u16,
     pub calls: calls::Options,
-}
-
-/// In the order in which they decide the whole.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Skipped,
-    Passed,
-    Inconclusive,
-    Failed,
-    Error,
-}
-
-impl Status {
-    fn name(self) -> &'static str {
-        match self {
-            Status::Skipped => "skipped",
-            Status::Passed => "passed",
-            Status::Inconclusive => "inconclusive",
-            Status::Failed => "failed",
-            Status::Error => "error",
-        }
-    }
 }
 
 pub struct Report {
@@ -76,10 +53,6 @@ fn inside(workspace: &Workspace, file: &WorkspacePath) -> anyhow::Result<PathBuf
 fn read(workspace: &Workspace, file: &WorkspacePath) -> anyhow::Result<Arc<str>> {
     inside(workspace, file)?;
     workspace.current_text(file).map_err(|cause| anyhow!("cannot read `{file}`: {cause}"))
-}
-
-fn line_of(text: &str, offset: usize) -> usize {
-    lines(text).take_while(|line| syntax::text::Span::of(line, text).start() <= offset).count().max(1)
 }
 
 /// Such as "2 passed, 1 failed".

@@ -4,11 +4,13 @@ pub mod description;
 mod edit;
 pub mod folder;
 mod gate;
-pub mod manual;
+pub mod install;
+mod manual;
 pub mod measure;
 mod propose;
 mod report;
-mod score;
+pub mod steps;
+mod tasks;
 mod trial;
 
 use anyhow::ensure;
@@ -20,8 +22,8 @@ use measure::Bench;
 
 const FLAT_ROUNDS: usize = 2;
 
-pub fn is_failure(error: &anyhow::Error, wanted: fn(&Failure) -> bool) -> bool {
-    error.downcast_ref().is_some_and(wanted)
+fn is_failure(error: &anyhow::Error, wanted: Failure) -> bool {
+    error.downcast_ref() == Some(&wanted)
 }
 
 pub struct Optimizer<'a> {
@@ -34,7 +36,7 @@ pub struct Optimizer<'a> {
 
 impl Optimizer<'_> {
     /// Holds a candidate to the best text so far, which it replaces if it passes.
-    pub fn gate(&mut self, candidate: &str, summary: String, analysis: String) -> anyhow::Result<Attempt> {
+    fn gate(&mut self, candidate: &str, summary: String, analysis: String) -> anyhow::Result<Attempt> {
         let best = self.run.best()?;
         let mut attempt =
             Attempt { summary, analysis, diff: edit::diff(&best, candidate), ..Attempt::default() };
@@ -60,19 +62,14 @@ impl Optimizer<'_> {
     }
 
     /// Runs rounds until they stop gaining, then scores the outcome on every split.
-    pub fn auto(&mut self, rounds: usize, on_round: impl Fn(&Attempt)) -> anyhow::Result<()> {
-        ensure!(
-            !self.run.tasks(Split::Train).is_empty(),
-            "{} has no tasks",
-            self.run.tasks_file(Split::Train)
-        );
+    fn search(&mut self, rounds: usize, on_round: impl Fn(&Attempt)) -> anyhow::Result<()> {
+        ensure!(!self.run.tasks(Split::Train).is_empty(), self.run.lack_of_tasks(Split::Train));
 
         let model = self.caller.models()?.remove(0);
 
         // Before anything is paid for.
         for split in [Split::Train, Split::Val, Split::Holdout] {
-            self.bench.approve_commands(&self.run.tasks(split))?;
-            self.bench.judges(&self.run.tasks(split))?;
+            self.bench.evaluator(&self.run, &self.run.tasks(split))?;
         }
 
         let source = self.run.source.clone();
@@ -121,7 +118,7 @@ impl Optimizer<'_> {
         self.stop(stop)
     }
 
-    pub fn stop(&mut self, reason: &str) -> anyhow::Result<()> {
+    fn stop(&mut self, reason: &str) -> anyhow::Result<()> {
         self.run.state.stopped = Some(reason.into());
         if self.bench.is_dry { Ok(()) } else { self.run.save() }
     }

@@ -51,7 +51,7 @@ pub enum Status {
 #[derive(Debug)]
 pub struct Judgement {
     pub status: Status,
-    /// Of a review, or of the last test run.
+    /// Of a review, or of the last run of tests or evals.
     pub state: Option<&'static str>,
     pub evidence: String,
     /// It fails by something that is there and wrong, and not by something that is missing.

@@ -1,58 +1,29 @@
-//! A skill's behaviour cases: `evals/*.yaml`, and skill-creator's `evals/evals.json`.
+//! Reads a skill's behaviour cases: `evals/*.yaml`, and skill-creator's `evals/evals.json`.
 
+use super::cases::{Action, Answer, Assertion, Case, Want};
 use syntax::parse::yaml::{self, Node, Value};
 use syntax::text::lines::line_at;
 use syntax::text::spelling::near_miss;
 use syntax::text::{Span, WorkspacePath, excerpt, pattern};
 
-const ASSERTIONS: [(&str, Test); 5] = [
-    ("must_invoke_script", Test::Invokes),
-    ("must_not_invoke_script", Test::AvoidsScript),
-    ("output_contains", Test::Contains),
-    ("output_not_contains", Test::Omits),
-    ("rubric", Test::Rubric),
+/// A key, and what each of its values asks for.
+type Key = (&'static str, fn(String) -> Want);
+
+const ASSERTIONS: [Key; 5] = [
+    ("must_invoke_script", |script| Want::Action(Action::Runs(script))),
+    ("must_not_invoke_script", |script| Want::Action(Action::NeverRuns(script))),
+    ("output_contains", |words| Want::Answer(Answer::Says(words))),
+    ("output_not_contains", |words| Want::Answer(Answer::Omits(words))),
+    RUBRIC,
 ];
-const JSON_ASSERTIONS: [(&str, Test); 2] = [("expectations", Test::Rubric), ("assertions", Test::Rubric)];
+const RUBRIC: Key = ("rubric", Want::rubric);
+const JSON_ASSERTIONS: [Key; 2] = [("expectations", Want::rubric), ("assertions", Want::rubric)];
 const OTHER_KEYS: [&str; 5] = ["prompt", "files", "id", "name", "agent"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Test {
-    Invokes,
-    AvoidsScript,
-    Contains,
-    Omits,
-    Rubric,
-}
-
-impl Test {
-    pub fn key(self) -> &'static str {
-        ASSERTIONS.iter().find(|(_, test)| *test == self).map_or("", |(key, _)| key)
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Evals {
     pub cases: Vec<Case>,
     pub faults: Vec<(Span, String)>,
-}
-
-#[derive(Debug, Default)]
-pub struct Case {
-    pub prompt: String,
-    /// Which of the tree's agents it is about. It is only a label.
-    pub agent: Option<String>,
-    pub span: Span,
-    pub assertions: Vec<(Test, String, Span)>,
-    pub files: Vec<(String, Span)>,
-}
-
-impl Case {
-    /// What the case needs to be there, relative to the skill. A forbidden script may well be gone.
-    pub fn paths(&self) -> impl Iterator<Item = (&str, Span)> {
-        let scripts = self.assertions.iter().filter(|(test, ..)| *test == Test::Invokes);
-        let files = self.files.iter().map(|(file, span)| (&**file, *span));
-        scripts.map(|(_, script, span)| (&**script, *span)).chain(files)
-    }
 }
 
 pub fn is_file(file: &WorkspacePath) -> bool {
@@ -66,9 +37,16 @@ pub fn is_file_of(file: &WorkspacePath, folder: &WorkspacePath) -> bool {
     is_file(file) && file.parent().parent() == folder
 }
 
+pub fn is_json(file: &WorkspacePath) -> bool {
+    file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"))
+}
+
 /// A file in another tool's format has neither cases nor faults.
 pub fn read(file: &WorkspacePath, text: &str) -> Evals {
-    let is_json = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    read_as(is_json(file), text)
+}
+
+pub fn read_as(is_json: bool, text: &str) -> Evals {
     let mut evals = Evals::default();
     match if is_json { yaml::parse_json(text) } else { yaml::parse(text, Span::new(0, text.len())) } {
         Ok(root) if is_json => evals.read_json(&root),
@@ -81,6 +59,10 @@ pub fn read(file: &WorkspacePath, text: &str) -> Evals {
     }
 
     evals
+}
+
+fn assertion((key, want): Key, text: &str, span: Span) -> Assertion {
+    Assertion { key, value: text.into(), span, want: want(text.into()) }
 }
 
 fn keys(node: &Node) -> impl Iterator<Item = &str> {
@@ -124,7 +106,7 @@ impl Evals {
     }
 
     /// In JSON, other graders add keys and structured assertions of their own.
-    fn case(&mut self, node: &Node, assertions: &[(&'static str, Test)], is_json: bool) {
+    fn case(&mut self, node: &Node, assertions: &[Key], is_json: bool) {
         let span = node.entries().first().map_or(node.span, |(key, _)| key.span);
         let agent = node.get("agent").and_then(Node::text).map(String::from);
         let mut case = Case { span, agent, ..Case::default() };
@@ -133,14 +115,17 @@ impl Evals {
 
         for (key, value) in node.entries() {
             let name = key.text().unwrap_or_default();
-            let test = assertions.iter().find(|(key, _)| *key == name).map(|(_, test)| *test);
+            let test = assertions
+                .iter()
+                .find(|(key, _)| *key == name)
+                .map(|key| if is_json { RUBRIC } else { *key });
             if test.is_some() || name == "files" {
                 for item in value.items() {
                     let worded = || ["text", "description"].iter().find_map(|key| item.get(key)?.text());
                     let text = item.text().or_else(|| worded().filter(|_| is_json));
                     match (text.filter(|text| !text.trim().is_empty()), test) {
                         (Some(text), Some(test)) => {
-                            case.assertions.push((test, text.trim().into(), item.inner()))
+                            case.assertions.push(assertion(test, text.trim(), item.inner()))
                         }
                         (Some(text), None) => case.files.push((text.trim().into(), item.inner())),
                         (None, _) => self
@@ -171,7 +156,7 @@ impl Evals {
         if let Some((text, span)) = node.get("expected_output").and_then(|node| node.strings().next())
             && case.assertions.is_empty()
         {
-            case.assertions.push((Test::Rubric, text.into(), span));
+            case.assertions.push(assertion(RUBRIC, text, span));
         }
 
         match node.get("prompt").and_then(Node::text).map(str::trim).filter(|text| !text.is_empty()) {

@@ -52,7 +52,7 @@ impl Kind {
             Some(Kind::FilingRules)
         } else if evals::is_file(file) {
             Some(Kind::Evals)
-        } else if is("skillopt-benchmark.jsonl") || tasks::is_task_file(file) {
+        } else if tasks::is_benchmark(file) || tasks::is_task_file(file) {
             Some(Kind::Tasks)
         } else if scripts::is_schedule(file) {
             Some(Kind::Schedule)

@@ -1,10 +1,11 @@
-//! Scored tasks for `optimize`, one to a line, in SkillOpt's format or gbrain's.
+//! Reads cases that are written as tasks, one to a line, in SkillOpt's format or gbrain's.
 
 use std::collections::HashSet;
 
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
+use super::cases::{Action, Answer, Assertion, Case, Want};
 use syntax::parse::json::{self, NotJson};
 use syntax::text::lines::lines;
 use syntax::text::{Span, WorkspacePath, without_bom};
@@ -15,9 +16,13 @@ pub fn is_task_file(file: &WorkspacePath) -> bool {
         && syntax::text::pattern!(r"(?:^|/)skillopt_runs/[^/]+/tasks/[^/]+$").is_match(file)
 }
 
+pub fn is_benchmark(file: &WorkspacePath) -> bool {
+    file.file_name().eq_ignore_ascii_case("skillopt-benchmark.jsonl")
+}
+
 #[derive(Debug, Default)]
 pub struct Tasks {
-    pub tasks: Vec<Task>,
+    pub cases: Vec<Case>,
     /// Each line that is no task, and why.
     pub faults: Vec<(Span, TaskFault)>,
 }
@@ -42,53 +47,6 @@ pub enum TaskFault {
     BadPattern { key: String, cause: String },
 }
 
-#[derive(Clone, Debug)]
-pub struct Task {
-    pub id: String,
-    pub prompt: String,
-    pub scorer: Scorer,
-    /// Whether an edit that breaks this task is refused, whatever else it gains.
-    pub critical: bool,
-    /// The whole line.
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Scorer {
-    Exact(String),
-    /// All or nothing.
-    Contains(Vec<String>),
-    Regex(Regex),
-    Command {
-        command: String,
-        expected: String,
-        cwd: Option<String>,
-    },
-    Manual,
-    /// The share of checks passed.
-    Rules(Vec<Check>),
-    Rubric {
-        rubric: String,
-        /// The task's own judge.
-        model: Option<String>,
-    },
-    Ranking {
-        slugs: Vec<String>,
-        depth: usize,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Check {
-    Contains(String),
-    Regex(Regex),
-    Section(String),
-    MaxChars(usize),
-    MinCitations(usize),
-    ToolCalled(String),
-    ToolNotCalled(String),
-}
-
 pub fn read(text: &str) -> Tasks {
     let mut found = Tasks::default();
     let mut ids = HashSet::new();
@@ -98,8 +56,8 @@ pub fn read(text: &str) -> Tasks {
             found.faults.push((span, TaskFault::Unreviewed));
         } else if !line.starts_with("//") && !line.starts_with('#') {
             match task(line, span) {
-                Ok(task) if ids.insert(task.id.clone()) => found.tasks.push(task),
-                Ok(task) => found.faults.push((span, TaskFault::RepeatedId(task.id))),
+                Ok(task) if ids.insert(task.id.clone()) => found.cases.push(task),
+                Ok(task) => found.faults.push((span, TaskFault::RepeatedId(task.id.unwrap_or_default()))),
                 Err(cause) => found.faults.push((span, cause)),
             }
         }
@@ -108,36 +66,37 @@ pub fn read(text: &str) -> Tasks {
     found
 }
 
-fn task(line: &str, span: Span) -> Result<Task, TaskFault> {
+fn task(line: &str, span: Span) -> Result<Case, TaskFault> {
     let value = json::line(line)?;
     let id = words(&value, "id").or_else(|cause| words(&value, "task_id").or(Err(cause)))?;
     let prompt = words(&value, "prompt").or_else(|cause| words(&value, "task").or(Err(cause)))?;
-    let scorer = match (value.get("scorer"), value.get("judge")) {
-        (Some(given), _) => scorer(given)?,
-        (_, Some(given)) => judge(given)?,
+    let assertions = match (value.get("scorer"), value.get("judge")) {
+        (Some(given), _) => vec![scorer(given, span)?],
+        (_, Some(given)) => judge(given, span)?,
         _ => return Err(TaskFault::Lacks("a `scorer` or a `judge`")),
     };
 
     let critical = value.get("critical").map_or(Some(true), Value::as_bool);
     let critical = critical.ok_or(TaskFault::WrongValue { key: "critical", wanted: "true or false" })?;
-    Ok(Task { id: id.trim().into(), prompt, scorer, critical, span })
+    let id = Some(id.trim().into());
+    Ok(Case { id, prompt, assertions, may_regress: !critical, span, ..Case::default() })
 }
 
-fn scorer(value: &Value) -> Result<Scorer, TaskFault> {
-    Ok(match words(value, "type")?.trim().to_lowercase().as_str() {
-        "exact" => Scorer::Exact(words(value, "expected")?),
-        "contains" => Scorer::Contains(list(value, "expected")?),
-        "regex" => Scorer::Regex(regex(value, "pattern")?),
-        "command" => Scorer::Command {
-            command: words(value, "command")?,
-            expected: match &value["expected"] {
+fn scorer(value: &Value, span: Span) -> Result<Assertion, TaskFault> {
+    let (key, shown, want) = match words(value, "type")?.trim().to_lowercase().as_str() {
+        "exact" => ("exact", "expected", Want::Answer(Answer::Is(words(value, "expected")?))),
+        "contains" => ("contains", "expected", Want::Answer(Answer::Quotes(list(value, "expected")?))),
+        "regex" => ("regex", "pattern", matches(value, "pattern")?),
+        "command" => {
+            let expected = match &value["expected"] {
                 Value::Null => String::new(),
                 Value::String(text) => text.clone(),
                 other => other.to_string(),
-            },
-            cwd: words(value, "cwd").ok(),
-        },
-        "manual" => Scorer::Manual,
+            };
+            let (command, cwd) = (words(value, "command")?, words(value, "cwd").ok());
+            ("command", "command", Want::Command { command, expected, cwd })
+        }
+        "manual" => ("manual", "expected", Want::Manual),
         other => {
             return Err(TaskFault::Unknown {
                 given: other.into(),
@@ -145,20 +104,27 @@ fn scorer(value: &Value) -> Result<Scorer, TaskFault> {
                 choices: "exact, contains, regex, command or manual",
             });
         }
-    })
+    };
+    Ok(Assertion { key, value: as_written(value, shown), span, want })
 }
 
-fn judge(value: &Value) -> Result<Scorer, TaskFault> {
-    Ok(match words(value, "kind")?.trim().to_lowercase().as_str() {
+fn judge(value: &Value, span: Span) -> Result<Vec<Assertion>, TaskFault> {
+    let (key, shown, want) = match words(value, "kind")?.trim().to_lowercase().as_str() {
         "rule" => {
             let checks = value["checks"].as_array().filter(|checks| !checks.is_empty());
             let checks = checks.ok_or(TaskFault::Lacks("a list of `checks`"))?;
-            Scorer::Rules(checks.iter().map(check).collect::<Result<_, _>>()?)
+            return checks.iter().map(|it| check(it, span)).collect();
         }
-        "llm" => Scorer::Rubric { rubric: words(value, "rubric")?, model: words(value, "model").ok() },
+        "llm" => {
+            let (text, model) = (words(value, "rubric")?, words(value, "model").ok());
+            ("llm", "rubric", Want::Rubric { text, is_graded: true, model })
+        }
         "qrels" => match count(value, "k")? {
             0 => return Err(TaskFault::WrongValue { key: "k", wanted: "at least 1" }),
-            depth => Scorer::Ranking { slugs: list(value, "expected_slugs")?, depth },
+            depth => {
+                let slugs = list(value, "expected_slugs")?;
+                ("qrels", "expected_slugs", Want::Answer(Answer::Ranks(slugs, depth)))
+            }
         },
         other => {
             return Err(TaskFault::Unknown {
@@ -167,24 +133,35 @@ fn judge(value: &Value) -> Result<Scorer, TaskFault> {
                 choices: "rule, llm or qrels",
             });
         }
-    })
+    };
+    Ok(vec![Assertion { key, value: as_written(value, shown), span, want }])
 }
 
-fn check(value: &Value) -> Result<Check, TaskFault> {
-    Ok(match words(value, "op")?.trim().to_lowercase().as_str() {
-        "contains" => Check::Contains(words(value, "arg")?),
-        "regex" => Check::Regex(regex(value, "arg")?),
-        "section_present" => Check::Section(words(value, "arg")?),
-        "max_chars" => Check::MaxChars(count(value, "arg")?),
-        "min_citations" => Check::MinCitations(count(value, "arg")?),
-        "tool_called" => Check::ToolCalled(words(value, "arg")?),
-        "tool_not_called" => Check::ToolNotCalled(words(value, "arg")?),
+fn check(value: &Value, span: Span) -> Result<Assertion, TaskFault> {
+    let (text, number) = (|| words(value, "arg"), || count(value, "arg"));
+    let (key, want) = match words(value, "op")?.trim().to_lowercase().as_str() {
+        "contains" => ("contains", Want::Answer(Answer::Quotes(vec![text()?]))),
+        "regex" => ("regex", matches(value, "arg")?),
+        "section_present" => ("section_present", Want::Answer(Answer::HasSection(text()?))),
+        "max_chars" => ("max_chars", Want::Answer(Answer::MaxChars(number()?))),
+        "min_citations" => ("min_citations", Want::Answer(Answer::MinCitations(number()?))),
+        "tool_called" => ("tool_called", Want::Action(Action::Calls(text()?))),
+        "tool_not_called" => ("tool_not_called", Want::Action(Action::NeverCalls(text()?))),
         other => {
             let choices =
                 "contains, regex, section_present, max_chars, min_citations, tool_called or tool_not_called";
             return Err(TaskFault::Unknown { given: other.into(), noun: "check", choices });
         }
-    })
+    };
+    Ok(Assertion { key, value: as_written(value, "arg"), span, want })
+}
+
+fn as_written(value: &Value, key: &str) -> String {
+    list(value, key).unwrap_or_default().join(", ")
+}
+
+fn matches(value: &Value, key: &str) -> Result<Want, TaskFault> {
+    Ok(Want::Answer(Answer::Matches(regex(value, key)?, 1..=usize::MAX)))
 }
 
 fn text_of(value: &Value) -> Option<String> {

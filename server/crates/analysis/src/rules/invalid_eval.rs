@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 In `evals/*.yaml` or `evals/evals.json`, the file does not parse, a case has no `prompt`, a key is unknown
 or misspelt, or a required script or input file is not there. Files in other tools' formats are left
-alone. See [evals](../guides/evals.md#write-cases).",
+alone. See [cases](cases.md).",
     example: Some(Example {
         bad: r#"
 -- skills/agenda/SKILL.md --

@@ -1,37 +1,19 @@
-//! The cases of `claude plugin eval`: folders under `evals/` with a `prompt.md`, a `case.yaml` or both.
+//! Reads the cases of `claude plugin eval`: folders under `evals/` with a `prompt.md`, a `case.yaml` or both.
 
 mod grader;
 
 use std::collections::BTreeSet;
 
+use super::cases::Fault;
+use crate::facts::cases::Case;
 use crate::index::FileId;
 use crate::workspace::Workspace;
-pub use grader::{Grader, Tool, Want};
 use syntax::parse::frontmatter;
 use syntax::parse::yaml::{self, Node};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
-pub struct PluginCase {
-    /// The one that has the prompt.
-    pub file: WorkspacePathBuf,
-    pub prompt: String,
-    pub graders: Vec<Grader>,
-    /// A key that sets the scene in a way that only Claude Code can.
-    pub needs: Option<&'static str>,
-}
-
-impl PluginCase {
-    pub fn can_be_judged(&self) -> bool {
-        self.needs.is_none() && self.graders.iter().any(|grader| !matches!(grader.want, Want::Unsupported(_)))
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{file}: {cause}")]
-pub struct Fault {
-    file: WorkspacePathBuf,
-    cause: String,
-}
+/// With the file that has its prompt.
+type PluginCase = (WorkspacePathBuf, Case);
 
 /// Those in the skill's own `evals/`, and those of its plugin that are about it.
 pub fn find(workspace: &Workspace, id: FileId) -> Result<Vec<PluginCase>, Fault> {
@@ -73,7 +55,7 @@ fn folders_in(workspace: &Workspace, evals: &WorkspacePath) -> BTreeSet<Workspac
 /// With its tags and the words of its graders' skills, any of which may be a skill's name.
 fn read(workspace: &Workspace, folder: &WorkspacePath) -> Result<(PluginCase, Vec<String>), Fault> {
     let disk = workspace.disk();
-    let fault = |file: &WorkspacePath, cause: String| Fault { file: file.into(), cause };
+    let fault = |file: &WorkspacePath, cause: String| Fault { place: file.to_string(), cause };
     let [page_file, data_file] = ["prompt.md", "case.yaml"].map(|name| folder.child(name));
 
     let data = disk.text_inside(&data_file).map(|text| yaml::parse(&text, Span::new(0, text.len())));
@@ -113,9 +95,12 @@ fn read(workspace: &Workspace, folder: &WorkspacePath) -> Result<(PluginCase, Ve
 
     let tags =
         head.get("tags").or(under("tags")).into_iter().flat_map(Node::strings).map(|(tag, _)| tag.into());
-    let words = tags.chain(graders.iter().flat_map(Grader::skill_words)).collect();
+    let words = tags.chain(graders.iter().flat_map(grader::skill_words)).collect();
 
     let is_set = |key: &&str| under("context").is_some_and(|context| context.get(key).is_some());
     let needs = ["scaffold_script", "history_file", "add_dirs"].into_iter().find(is_set);
-    Ok((PluginCase { file, prompt: prompt.replace("\r\n", "\n"), graders, needs }, words))
+    let obstacle = needs.map(|key| format!("only `claude plugin eval` can set up its `{key}`"));
+    let case =
+        Case { prompt: prompt.replace("\r\n", "\n"), assertions: graders, obstacle, ..Case::default() };
+    Ok(((file, case), words))
 }

@@ -3,36 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use super::assertions::{Check, Subject};
-use super::{Options, Report, Status, graders, inside, line_of, read, tally};
-use crate::calls::{Caller, Failure, Job, Model, Rollout, Staged, User};
+use super::assertions::{self, Check, Evaluator, Subject};
+use super::{Options, Report, Status, inside, read, tally};
+use crate::calls::{Caller, Failure, Job, Rollout, Staged};
 use crate::transcripts::EventKind;
-use analysis::facts::evals::{self, Case, Test};
-use analysis::facts::scripts::is_stub;
 use analysis::index::FileId;
-use analysis::suite::plugin_evals::{self, Grader, PluginCase, Want};
+use analysis::suite::cases::{self, Cases, Located};
 use analysis::workspace::Workspace;
+use lifecycle::test_run::results::evals::{self as results, Statuses};
 use syntax::text::secrets::{without_keys, without_passwords};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, phrase};
+use syntax::text::{WorkspacePathBuf, counted, excerpt, phrase};
 
 struct Planned {
+    id: FileId,
     skill: String,
     folder: PathBuf,
     text: Arc<str>,
-    file: WorkspacePathBuf,
-    line: usize,
-    /// Among the skill's cases, from 1.
-    number: usize,
-    case: Case,
-    /// For a plugin's case, in place of assertions.
-    graders: Vec<Grader>,
-    /// Why it cannot be run here.
-    obstacle: Option<String>,
-    inputs: Vec<PathBuf>,
+    located: Located,
 }
 
 #[derive(Serialize)]
@@ -49,105 +40,92 @@ type Judged<'a> = (&'a Planned, Trial, Option<Trial>);
 
 pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyhow::Result<Report> {
     ensure!(options.transcript.is_none() || skills.len() == 1, "--transcript needs one skill; name it");
-    let (mut plan, mut skeletons) = (Vec::new(), Vec::new());
+    ensure!(options.cases.is_none() || skills.len() == 1, "--cases needs one skill; name it");
+
+    // Only a real run of a skill's own cases says anything of the skill as it now is.
+    let counts = options.transcript.is_none() && options.cases.is_none() && !options.calls.is_dry_run;
+    let (mut plan, mut skeletons, mut digests) = (Vec::new(), Vec::new(), Vec::new());
     for &id in skills {
-        let (mut cases, mut unwritten) = prepare(workspace, id, &*options.calls.user)?;
-        cases.retain(|planned| options.case.is_none_or(|number| number.get() == planned.number));
-        if cases.is_empty() && (options.are_skills_named || skills.len() == 1) {
-            let cause = match (unwritten.first(), options.case) {
+        let mut cases = cases_of(workspace, id, options)?;
+        let mut chosen = prepare(workspace, id, &cases, options)?;
+        if chosen.is_empty() && (options.are_skills_named || skills.len() == 1) {
+            let cause = match (cases.skeletons.first(), options.case) {
                 (Some(file), _) => format!("`{file}` is still a skeleton"),
                 (_, Some(number)) => format!("it has no case {number}"),
+                _ if options.cases.is_some() => "that file has no cases".into(),
                 _ => "it has no cases in `evals/*.yaml` or `evals/evals.json`".into(),
             };
             bail!("nothing to run for `{}`: {cause}", workspace.view().label(id));
         }
 
-        plan.append(&mut cases);
-        skeletons.append(&mut unwritten);
+        if counts && !chosen.is_empty() {
+            digests.push((id, results::digest(workspace, id, &cases.all)));
+        }
+        plan.append(&mut chosen);
+        skeletons.append(&mut cases.skeletons);
     }
 
     let judged = match &options.transcript {
         _ if plan.is_empty() => Vec::new(),
-        Some(file) => vec![replay(&plan, file)?],
+        Some(file) => vec![replay(workspace, &plan, file, options)?],
         None => perform(workspace, &plan, options)?,
     };
+
+    if !digests.is_empty()
+        && let Err(error) = remember(workspace, digests, &judged)
+    {
+        options.calls.user.tell(&format!("warning: `audit` will not know of this run: {error:#}"));
+    }
     Ok(report(&judged, &skeletons))
 }
 
-/// A skill's cases, and its files that are still skeletons.
+fn cases_of(workspace: &Workspace, id: FileId, options: &Options) -> anyhow::Result<Cases> {
+    let Some(file) = &options.cases else { return Ok(cases::of_skill(workspace, id)?) };
+
+    let (view, name) = (workspace.view(), file.display().to_string());
+    let (text, _) = system::read_text(file).map_err(|cause| anyhow!("cannot read `{name}`: {cause}"))?;
+    let all = cases::in_text(workspace, view.path(id).parent(), view.label(id), (&name, &text))?;
+    Ok(Cases { all, ..Cases::default() })
+}
+
 fn prepare(
     workspace: &Workspace,
     id: FileId,
-    user: &dyn User,
-) -> anyhow::Result<(Vec<Planned>, Vec<String>)> {
-    let view = workspace.view();
-    let folder = view.path(id).parent();
-    let name = view.skill(id).and_then(|(_, skill)| skill.checked_name()).unwrap_or(view.label(id));
-    let (mut plan, mut skeletons) = (Vec::new(), Vec::new());
-    let files = workspace.index().files_within(folder);
+    cases: &Cases,
+    options: &Options,
+) -> anyhow::Result<Vec<Planned>> {
+    for file in &cases.unknown {
+        options.calls.user.tell(&format!("warning: `{file}` holds no behaviour cases in a known format"));
+    }
 
-    let planned = |file: &WorkspacePath, case: Case, before: usize| {
-        anyhow::Ok(Planned {
-            skill: name.into(),
-            folder: inside(workspace, folder)?,
-            text: read(workspace, view.path(id))?,
-            file: file.to_owned(),
-            line: 1,
-            number: before + 1,
-            case,
-            graders: Vec::new(),
-            obstacle: None,
-            inputs: Vec::new(),
-        })
+    let view = workspace.view();
+    let name = view.skill(id).and_then(|(_, skill)| skill.checked_name()).unwrap_or(view.label(id));
+    let planned = |located: &Located| {
+        let (folder, text) = (inside(workspace, view.path(id).parent())?, read(workspace, view.path(id))?);
+        Ok(Planned { id, skill: name.into(), folder, text, located: located.clone() })
     };
 
-    for file in files.filter(|file| evals::is_file_of(file, folder)) {
-        let text = read(workspace, file)?;
-        if is_stub(&text) && !file.ends_with(".json") {
-            skeletons.push(file.to_string());
-            continue;
-        }
-
-        let found = evals::read(file, &text);
-        if let Some((span, cause)) = found.faults.first() {
-            bail!("{file}:{}: {cause}", line_of(&text, span.start()));
-        }
-
-        if found.cases.is_empty() {
-            user.tell(&format!("warning: `{file}` holds no behaviour cases in a known format"));
-        }
-
-        for case in found.cases {
-            let line = line_of(&text, case.span.start());
-            let locate = |written: &str| {
-                let found = folder.join(written).filter(|found| view.exists(found));
-                let found =
-                    found.with_context(|| format!("{file}:{line}: `{}` is not there", excerpt(written)));
-                inside(workspace, &found?)
-            };
-
-            case.paths().try_for_each(|(written, _)| locate(written).map(drop))?;
-            let inputs = case.files.iter().map(|(file, _)| locate(file)).collect::<Result<_, _>>()?;
-            plan.push(Planned { line, inputs, ..planned(file, case, plan.len())? });
-        }
-    }
-
-    for PluginCase { file, prompt, graders, needs } in plugin_evals::find(workspace, id)? {
-        let obstacle = needs.map(|key| format!("only `claude plugin eval` can set up its `{key}`"));
-        plan.push(Planned {
-            graders,
-            obstacle,
-            ..planned(&file, Case { prompt, ..Case::default() }, plan.len())?
-        });
-    }
-
-    Ok((plan, skeletons))
+    let chosen = cases.all.iter().filter(|it| options.case.is_none_or(|number| number.get() == it.number));
+    chosen.map(planned).collect()
 }
 
-fn replay<'a>(plan: &'a [Planned], file: &Path) -> anyhow::Result<Judged<'a>> {
+fn remember(workspace: &Workspace, digests: Vec<(FileId, String)>, judged: &[Judged]) -> anyhow::Result<()> {
+    let statuses = |id: FileId| -> Statuses {
+        let own = judged.iter().filter(|(planned, ..)| planned.id == id);
+        own.map(|(planned, with, _)| (planned.located.number, with.status)).collect()
+    };
+    results::record(workspace, digests.into_iter().map(|(id, digest)| (id, digest, statuses(id))).collect())
+}
+
+fn replay<'a>(
+    workspace: &Workspace,
+    plan: &'a [Planned],
+    file: &Path,
+    options: &Options,
+) -> anyhow::Result<Judged<'a>> {
     let rollout = Rollout::recorded(file, &plan[0].skill)?;
     let is_asked = |planned: &&Planned| {
-        let prompt = phrase::normalize(&planned.case.prompt);
+        let prompt = phrase::normalize(&planned.located.case.prompt);
         let mut events = rollout.events.iter().flatten();
         events.any(|event| matches!(&event.kind, EventKind::User(said) if phrase::normalize(said) == prompt))
     };
@@ -162,7 +140,18 @@ fn replay<'a>(plan: &'a [Planned], file: &Path) -> anyhow::Result<Judged<'a>> {
         )
     };
 
-    Ok((planned, planned.judge(&rollout, None), None))
+    // A model is called only if the command line names one.
+    let (caller, cases) = (Caller::new(workspace, &options.calls)?, [&planned.located]);
+    let mut evaluator = Evaluator::new(&caller, workspace.root().into(), options.calls.is_dry_run, &cases)?;
+    if !options.calls.given.models.is_empty() {
+        evaluator = evaluator.with_judges(&cases)?;
+    }
+
+    let trial = planned.judge(&rollout, &evaluator);
+    if !options.calls.given.models.is_empty() {
+        caller.finish();
+    }
+    Ok((planned, trial, None))
 }
 
 fn perform<'a>(
@@ -172,36 +161,32 @@ fn perform<'a>(
 ) -> anyhow::Result<Vec<Judged<'a>>> {
     let caller = Caller::new(workspace, &options.calls)?;
     let agent = caller.agent()?;
-    let mut assertions = plan.iter().flat_map(|planned| &planned.case.assertions);
-    let mut graders = plan.iter().flat_map(|planned| &planned.graders);
-    let has_rubric = assertions.any(|(test, ..)| *test == Test::Rubric)
-        || graders.any(|it| matches!(it.want, Want::Rubric(_)));
-    let models =
-        if has_rubric { caller.models().context("a rubric needs a model to judge it")? } else { Vec::new() };
+    let due = Vec::from_iter(plan.iter().map(|it| &it.located).filter(|it| it.case.why_skipped().is_none()));
+    let evaluator = Evaluator::new(&caller, workspace.root().into(), options.calls.is_dry_run, &due)?
+        .with_judges(&due)?;
 
-    let judge = models.first().map(|model| (&caller, model));
     let attempt = |planned: &Planned, has_skill: bool| {
-        if let Some(obstacle) = &planned.obstacle {
-            return Trial::unjudged(Status::Skipped, obstacle.clone());
-        }
-        if planned.case.assertions.is_empty() && planned.graders.is_empty() {
-            return Trial::unjudged(Status::Skipped, "the case asserts nothing".into());
+        let Located { id, case, inputs, .. } = &planned.located;
+        if let Some(cause) = case.why_skipped() {
+            return Trial::unjudged(Status::Skipped, cause.into());
         }
 
         let job = Job {
             name: &planned.skill,
             skill: has_skill.then(|| Staged { folder: &planned.folder, text: &planned.text }),
-            prompt: &planned.case.prompt,
-            task_id: &planned.label(),
+            prompt: &case.prompt,
+            task_id: id,
             repeat: 0,
-            files: &planned.inputs,
+            files: inputs,
         };
 
         match caller.run(&agent, &job) {
-            Ok(rollout) => planned.judge(&rollout, judge),
+            Ok(rollout) => planned.judge(&rollout, &evaluator),
             // So that the judge's calls are listed too.
-            Err(Failure::DryRun) => planned
-                .judge(&Rollout { output: "(the agent's answer)".into(), events: None, loaded: None }, judge),
+            Err(Failure::DryRun) => planned.judge(
+                &Rollout { output: "(the agent's answer)".into(), events: None, loaded: None },
+                &evaluator,
+            ),
             Err(failure) => Trial::unjudged(Status::Error, failure.to_string()),
         }
     };
@@ -226,22 +211,11 @@ fn has_error(judged: &[Judged]) -> bool {
 }
 
 impl Planned {
-    fn label(&self) -> String {
-        format!("{}-{}", self.skill, self.number)
-    }
-
-    fn judge(&self, rollout: &Rollout, judge: Option<(&Caller, &Model)>) -> Trial {
-        let subject = Subject { label: &self.label(), prompt: &self.case.prompt, rollout, judge };
-        let asserted = self.case.assertions.iter().map(|(test, value, _)| subject.check(*test, value));
-        let mut checks: Vec<Check> =
-            asserted.chain(self.graders.iter().map(|it| graders::check(&subject, it))).collect();
-        for check in &mut checks {
-            (check.value, check.reason) = (without_keys(&check.value), without_keys(&check.reason));
-        }
-
-        let status = checks.iter().map(|check| check.status).max().unwrap_or(Status::Skipped);
+    fn judge(&self, rollout: &Rollout, evaluator: &Evaluator) -> Trial {
+        let checks =
+            evaluator.checks(&Subject { case: &self.located, rollout, skill: &self.text, repeat: 0 });
         Trial {
-            status,
+            status: assertions::status(&checks),
             reason: None,
             loaded: rollout.loaded,
             output: Some(without_passwords(&rollout.output)),
@@ -256,23 +230,23 @@ impl Trial {
     }
 
     fn details(&self, indent: &str) -> String {
-        let open = self.checks.iter().filter(|check| check.status != Status::Passed).map(|check| {
+        let open = self.checks.iter().filter(|check| check.verdict.status != Status::Passed).map(|check| {
             format!(
                 "{}: {} \"{}\": {}",
-                check.status.name(),
+                check.verdict.status.name(),
                 check.assertion,
                 excerpt(&check.value),
-                check.reason
+                check.verdict.reason
             )
         });
         self.reason.iter().cloned().chain(open).map(|line| format!("{indent}{line}\n")).collect()
     }
 }
 
-fn report(judged: &[Judged], skeletons: &[String]) -> Report {
+fn report(judged: &[Judged], skeletons: &[WorkspacePathBuf]) -> Report {
     let (mut text, mut cases) = (String::new(), Vec::new());
     for (planned, with, without) in judged {
-        let Planned { skill, file, line, number, case, .. } = planned;
+        let Planned { skill, located: Located { file, line, number, case, .. }, .. } = planned;
         let prompt = without_keys(&case.prompt);
         text += &format!("{file}:{line}: {}: \"{}\"\n", with.status.name(), excerpt(&prompt));
         text += &with.details("  ");

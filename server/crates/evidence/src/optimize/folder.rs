@@ -1,18 +1,19 @@
 //! A run's folder. `run.json` is the record; the Markdown files beside it are written from it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::measure::Summary;
 use super::report;
+use super::tasks::{TaskFile, Tasks};
 use analysis::disk::Disk;
-use analysis::facts::tasks::{self, Scorer, Task};
-use syntax::text::lines::{Source, Unit};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, excerpt, one_line, path, without_bom};
+use analysis::suite::cases::{Format, Located};
+use analysis::workspace::Workspace;
+use syntax::text::{WorkspacePath, WorkspacePathBuf, path, without_bom};
 use system::atomic::{self, Access};
 
 pub const RUNS: &str = "skillopt_runs";
@@ -82,25 +83,33 @@ pub struct Run {
     pub folder: WorkspacePathBuf,
     pub state: State,
     pub source: String,
-    tasks: BTreeMap<Split, Vec<Task>>,
+    pub(super) tasks: Tasks,
 }
 
 impl Run {
     /// Writes nothing until [`Run::create`].
     pub fn new(disk: Disk, folder: WorkspacePathBuf, skill: &WorkspacePath, name: &str, source: &str) -> Run {
         let state = State { version: VERSION, skill: skill.into(), name: name.into(), ..State::default() };
-        Run { disk, folder, state, source: source.into(), tasks: BTreeMap::new() }
+        Run { disk, folder, state, source: source.into(), tasks: Tasks::default() }
     }
 
-    /// `given` holds each split's file, as its name and text.
-    pub fn create(&mut self, given: &[(Split, String, String)]) -> anyhow::Result<()> {
+    pub(super) fn create(&mut self, workspace: &Workspace, given: &[TaskFile]) -> anyhow::Result<()> {
         ensure!(!self.has("run.json"), "`{}` holds a run already; name another with --name", self.folder);
-        self.take_tasks(given)?;
-        for (split, _, text) in given {
-            let file = format!("tasks/{}.jsonl", split.name());
-            ensure!(text.is_empty() || !self.has(&file), "{} exists already", self.tasks_file(*split));
-            if !self.has(&file) {
-                self.write(&file, text)?;
+        if !given.is_empty() {
+            self.tasks = Tasks::gather(workspace, &self.state.skill, given)?;
+        } else {
+            self.load_tasks(workspace)?;
+        }
+
+        for TaskFile { split, .. } in given {
+            ensure!(self.stored_tasks(*split).is_none(), "{} exists already", self.tasks_file(*split));
+        }
+        for TaskFile { split, name, text } in given {
+            self.write(&tasks_name(*split, Format::of(name, text)), text)?;
+        }
+        for split in [Split::Train, Split::Val] {
+            if self.stored_tasks(split).is_none() {
+                self.write(&tasks_name(split, Format::Tasks), "")?;
             }
         }
 
@@ -129,56 +138,48 @@ impl Run {
         Ok(run)
     }
 
-    pub fn load_tasks(&mut self) -> anyhow::Result<()> {
+    pub(super) fn load_tasks(&mut self, workspace: &Workspace) -> anyhow::Result<()> {
         let mut files = Vec::new();
         for split in Split::ALL {
-            let file = format!("tasks/{}.jsonl", split.name());
-            if self.has(&file) {
-                files.push((split, self.folder.child(&file).to_string(), self.read(&file)?));
+            for file in Format::ALL.map(|format| tasks_name(split, format)).iter().filter(|it| self.has(it)) {
+                files.push(TaskFile {
+                    split,
+                    name: self.folder.child(file).to_string(),
+                    text: self.read(file)?,
+                });
             }
         }
 
-        self.take_tasks(&files)
-    }
-
-    fn take_tasks(&mut self, files: &[(Split, String, String)]) -> anyhow::Result<()> {
-        let mut homes = HashMap::new();
-        for (split, file, text) in files {
-            let (read, source) = (tasks::read(text), Source::new(text.as_str().into()));
-            let at = |offset| format!("{file}:{}", source.position(offset, Unit::Chars).0 + 1);
-            if let Some((span, cause)) = read.faults.first() {
-                bail!("{}: {cause}", at(span.start()));
-            }
-
-            for task in &read.tasks {
-                for (part, value) in [("id", &task.id), ("prompt", &task.prompt)] {
-                    let home = homes.entry((part, one_line(value).to_lowercase())).or_insert((split, file));
-                    ensure!(
-                        home.0 == split,
-                        "{}: `{}` is in two splits: a task in {} has the same {part}",
-                        at(task.span.start()),
-                        excerpt(&task.id),
-                        home.1
-                    );
-                }
-            }
-
-            self.tasks.insert(*split, read.tasks);
-        }
-
+        self.tasks = Tasks::gather(workspace, &self.state.skill, &files)?;
         Ok(())
     }
 
-    pub fn tasks(&self, split: Split) -> Vec<Task> {
-        self.tasks.get(&split).cloned().unwrap_or_default()
+    pub fn tasks(&self, split: Split) -> Vec<Located> {
+        self.tasks.by_split.get(&split).cloned().unwrap_or_default()
     }
 
     pub fn has_scored(&self, split: Split) -> bool {
-        self.tasks.get(&split).into_iter().flatten().any(|task| !matches!(task.scorer, Scorer::Manual))
+        self.tasks.by_split.get(&split).into_iter().flatten().any(|task| !task.case.is_manual())
+    }
+
+    fn stored_tasks(&self, split: Split) -> Option<String> {
+        Format::ALL.into_iter().map(|format| tasks_name(split, format)).find(|file| self.has(file))
     }
 
     pub fn tasks_file(&self, split: Split) -> String {
-        format!("`{}/tasks/{}.jsonl`", self.folder, split.name())
+        let file = self.stored_tasks(split).unwrap_or_else(|| tasks_name(split, Format::Tasks));
+        format!("`{}/{file}`", self.folder)
+    }
+
+    pub fn lack_of_tasks(&self, split: Split) -> String {
+        if self.tasks.are_evals && split != Split::Holdout {
+            format!(
+                "`{}` needs two eval cases that can be scored: one to learn from, and one to validate",
+                self.state.name
+            )
+        } else {
+            format!("{} has no task that can be scored", self.tasks_file(split))
+        }
     }
 
     pub fn disk(&self) -> &Disk {
@@ -240,6 +241,10 @@ impl Run {
         };
         write().with_context(|| format!("cannot write `{}/{name}`", self.folder))
     }
+}
+
+fn tasks_name(split: Split, format: Format) -> String {
+    format!("tasks/{}.{}", split.name(), format.extension())
 }
 
 /// Where a text's answers to a task are kept, inside the run's folder.

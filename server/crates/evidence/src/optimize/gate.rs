@@ -7,8 +7,9 @@ use anyhow::ensure;
 use super::folder::{Attempt, Run, Split};
 use super::measure::{EPSILON, Scores};
 use super::trial::Trial;
-use analysis::facts::tasks::{Check, Scorer, Task};
+use analysis::facts::cases::{Answer, Want};
 use analysis::facts::triggers;
+use analysis::suite::cases::Located;
 use analysis::workspace::Workspace;
 use syntax::parse::frontmatter;
 use syntax::text::phrase::normalize;
@@ -49,7 +50,7 @@ pub fn read(
     Ok(())
 }
 
-pub fn compare(tasks: &[Task], before: &Scores, after: &Scores, attempt: &mut Attempt) {
+pub fn compare(tasks: &[Located], before: &Scores, after: &Scores, attempt: &mut Attempt) {
     let pair = [before.summary(), after.summary()];
     attempt.scores = Some(pair);
     if pair[1].mean - pair[0].mean < LEAST_GAIN - EPSILON {
@@ -59,8 +60,8 @@ pub fn compare(tasks: &[Task], before: &Scores, after: &Scores, attempt: &mut At
     let mut has_regressed = false;
     for (task, (old, new)) in tasks.iter().zip(before.results.iter().zip(&after.results)) {
         if old.passes() && !new.passes() {
-            has_regressed |= task.critical;
-            let excuse = if task.critical { "" } else { ", but is not critical" };
+            has_regressed |= !task.case.may_regress;
+            let excuse = if task.case.may_regress { ", but is not critical" } else { "" };
             attempt.details.push(format!("`{}` went from pass to fail{excuse}", excerpt(&task.id)));
         }
     }
@@ -91,28 +92,25 @@ fn leaks(run: &Run, candidate: &str) -> Vec<String> {
             && !public.iter().any(|it| it.contains(&secret))
     };
 
-    let leak = |task: &Task| {
+    let leak = |task: &Located| {
         let secret = secrets(task).into_iter().find(is_leaked)?;
         Some(format!("\"{}\" is from `{}`", excerpt(&secret), excerpt(&task.id)))
     };
     run.tasks(Split::Val).iter().filter_map(leak).collect()
 }
 
-fn secrets(task: &Task) -> Vec<String> {
-    let mut secrets = match &task.scorer {
-        Scorer::Exact(expected) | Scorer::Command { expected, .. } => vec![expected.clone()],
-        Scorer::Contains(parts) | Scorer::Ranking { slugs: parts, .. } => parts.clone(),
-        Scorer::Regex(pattern) => Vec::from_iter(literal(pattern.as_str())),
-        Scorer::Rules(checks) => Vec::from_iter(checks.iter().filter_map(|check| match check {
-            Check::Contains(part) => Some(part.clone()),
-            Check::Regex(pattern) => literal(pattern.as_str()),
-            _ => None,
-        })),
-        Scorer::Manual | Scorer::Rubric { .. } => Vec::new(),
-    };
-
-    secrets.push(task.prompt.clone());
-    secrets
+fn secrets(task: &Located) -> Vec<String> {
+    let answers = task.case.wants().flat_map(|want| match want {
+        Want::Answer(Answer::Is(text) | Answer::Says(text)) | Want::Command { expected: text, .. } => {
+            vec![text.clone()]
+        }
+        Want::Answer(Answer::Quotes(parts) | Answer::Ranks(parts, _)) => parts.clone(),
+        Want::Answer(Answer::Matches(pattern, count)) if *count.start() > 0 => {
+            Vec::from_iter(literal(pattern.as_str()))
+        }
+        _ => Vec::new(),
+    });
+    answers.chain([task.case.prompt.clone()]).collect()
 }
 
 /// The words of a pattern that spells out one answer; none for one that describes a shape.

@@ -6,7 +6,6 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Run, Split, digest, rollout_file};
-use analysis::facts::tasks::Scorer;
 use syntax::text::{excerpt, without_bom};
 
 const FILE: &str = "manual_scores.json";
@@ -46,7 +45,7 @@ pub fn record(run: &Run, text: &str, id: &str, score: f64) -> anyhow::Result<()>
     let (split, task) = tasks
         .find(|(_, task)| task.id == id)
         .with_context(|| format!("this run has no task `{}`", excerpt(id)))?;
-    ensure!(matches!(task.scorer, Scorer::Manual), "`{}` is not a manual task", excerpt(id));
+    ensure!(task.case.is_manual(), "`{}` is not a manual task", excerpt(id));
     ensure!(
         run.has(&rollout_file(text, split, id)),
         "this text has not answered `{}` yet; score it with `optimize run --split {}` first",

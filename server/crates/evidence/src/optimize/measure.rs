@@ -1,6 +1,6 @@
 //! Rolls a text out on a split's tasks, and keeps what came back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
@@ -8,14 +8,12 @@ use serde_json::json;
 
 use super::folder::{Run, Split, digest, rollout_file};
 use super::manual::ManualScores;
-use super::score::Judge;
-use crate::calls::{Caller, Job, Model, Staged};
-use analysis::facts::tasks::{Scorer, Task};
+use crate::calls::{Caller, Job, Staged};
+pub use crate::eval::assertions::EPSILON;
+use crate::eval::assertions::{self, Evaluator, Subject};
+use analysis::suite::cases::Located;
 use syntax::text::excerpt;
 use syntax::text::secrets::without_passwords;
-
-/// Sums of thirds must not decide a gate.
-pub const EPSILON: f64 = 1e-9;
 
 #[derive(Clone)]
 pub struct Scores {
@@ -124,33 +122,31 @@ impl<'a> Bench<'a> {
         if let Some(scores) = self.known.get(&key) {
             return Ok(scores.clone());
         }
-        ensure!(!run.tasks(split).is_empty(), "{} has no task that can be scored", run.tasks_file(split));
+        ensure!(!run.tasks(split).is_empty(), run.lack_of_tasks(split));
 
         let (caller, tasks, root) = (self.caller, run.tasks(split), run.disk().root());
         let agent = caller.agent()?;
-        self.approve_commands(&tasks)?;
-
-        let judge = Judge { caller, models: self.judges(&tasks)?, root, skill: text };
+        let evaluator = self.evaluator(run, &tasks)?;
         let (name, folder) = (&run.state.name, root.join(run.state.skill.parent()));
 
         // A person's score is of the answer that they read, so that task is not run again.
         let manual = ManualScores::of(run)?;
-        let recorded =
-            |task: &Task| manual.get(text, &task.id).filter(|_| matches!(task.scorer, Scorer::Manual));
+        let recorded = |task: &Located| manual.get(text, &task.id).filter(|_| task.case.is_manual());
         let open = tasks.iter().filter(|task| recorded(task).is_none());
-        let jobs: Vec<(&Task, usize)> =
+        let jobs: Vec<(&Located, usize)> =
             open.flat_map(|task| (0..self.repeats).map(move |repeat| (task, repeat))).collect();
 
         let done = caller.each(&jobs, |&(task, repeat)| {
             let attempt = || {
                 let skill = Some(Staged { folder: &folder, text });
-                let job = Job { name, skill, prompt: &task.prompt, task_id: &task.id, repeat, files: &[] };
-                let rollout = caller.run(&agent, &job)?;
-                anyhow::Ok((
-                    judge.score(task, &rollout, repeat)?,
-                    without_passwords(&rollout.output),
-                    rollout.loaded,
-                ))
+                let (prompt, files) = (&*task.case.prompt, &*task.inputs);
+                let rollout =
+                    caller.run(&agent, &Job { name, skill, prompt, task_id: &task.id, repeat, files })?;
+
+                let checks =
+                    evaluator.checks(&Subject { case: task, rollout: &rollout, skill: text, repeat });
+                let score = if task.case.is_manual() { None } else { Some(assertions::score(&checks)?) };
+                anyhow::Ok((score, without_passwords(&rollout.output), rollout.loaded))
             };
             attempt().with_context(|| format!("task `{}` has no score", excerpt(&task.id)))
         });
@@ -182,31 +178,8 @@ impl<'a> Bench<'a> {
         Ok(self.known.entry(key).or_insert(Scores { results }).clone())
     }
 
-    pub fn judges(&self, tasks: &[Task]) -> anyhow::Result<BTreeMap<Option<String>, Model>> {
-        let named = tasks.iter().filter_map(|task| match &task.scorer {
-            Scorer::Rubric { model, .. } => Some(model.clone()),
-            _ => None,
-        });
-
-        let ready = |name: Option<String>| Ok((name.clone(), self.caller.judge(name.as_deref())?));
-        named.collect::<BTreeSet<_>>().into_iter().map(ready).collect()
-    }
-
-    /// With the values that they are given, since a command may run one of those.
-    pub fn approve_commands(&self, tasks: &[Task]) -> anyhow::Result<()> {
-        let listed = tasks.iter().filter_map(|task| {
-            let Scorer::Command { command, expected, cwd } = &task.scorer else { return None };
-            let values = [("{expected}", expected), ("{task_id}", &task.id)];
-            let used = values.iter().filter(|(slot, _)| command.contains(slot));
-            let values: String = used.map(|(slot, value)| format!(", {slot} = {value:?}")).collect();
-            Some(format!("{command:?} in {:?}{values}", cwd.as_deref().unwrap_or(".")))
-        });
-
-        let commands = Vec::from_iter(listed.collect::<BTreeSet<_>>());
-        if commands.is_empty() {
-            Ok(())
-        } else {
-            self.caller.approve("a task file wants to run", &commands.join("\n"))
-        }
+    pub(super) fn evaluator(&self, run: &Run, tasks: &[Located]) -> anyhow::Result<Evaluator<'a>> {
+        let tasks = Vec::from_iter(tasks);
+        Evaluator::new(self.caller, run.disk().root().into(), self.is_dry, &tasks)?.with_judges(&tasks)
     }
 }

@@ -6,7 +6,7 @@ use super::edit;
 use super::folder::Attempt;
 use super::measure::{Scores, mean};
 use crate::calls::{Ask, Caller, Model, Shape, json_in};
-use analysis::facts::tasks::Task;
+use analysis::suite::cases::Located;
 use syntax::text::one_line;
 use syntax::text::secrets::masked;
 
@@ -42,7 +42,7 @@ pub fn ask(
     caller: &Caller,
     model: &Model,
     skill: &str,
-    train: &[Task],
+    train: &[Located],
     scores: &Scores,
     history: &[Attempt],
 ) -> anyhow::Result<Proposal> {
@@ -57,7 +57,7 @@ pub fn ask(
 
     let failures = failed.iter().take(SHOWN_FAILURES).map(|(task, result)| {
         json!({
-            "id": task.id, "prompt": shown(&task.prompt), "scorer": shown(&format!("{:?}", task.scorer)),
+            "id": task.id, "prompt": shown(&task.case.prompt), "scorer": shown(&task.case.wanted()),
             "score": mean(&result.scores), "answer": shown(&result.worst_output),
         })
     });
@@ -68,7 +68,7 @@ pub fn ask(
         json!({ "summary": summary, "diff": diff, "why": attempt.objections })
     });
 
-    let passing = passed.iter().take(SHOWN_FAILURES).map(|(task, _)| shown(&task.prompt));
+    let passing = passed.iter().take(SHOWN_FAILURES).map(|(task, _)| shown(&task.case.prompt));
     let user = json!({
         "skill": skill, "line_limit": edit::line_limit(skill), "causes": CAUSES,
         "failures": failures.collect::<Vec<_>>(), "passing": passing.collect::<Vec<_>>(),

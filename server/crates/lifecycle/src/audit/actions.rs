@@ -11,12 +11,13 @@ use syntax::text::Span;
 pub fn for_missing_items(workspace: &Workspace, auditor: &Auditor, id: FileId) -> Vec<Offer> {
     let mut fixes = Vec::from_iter(scaffold_tests(workspace, id).map(Offer::from));
     let items = auditor.audit(id).map(|audit| audit.items).unwrap_or_default();
-    for (link, _) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
+    for (link, item) in items.into_iter().filter(|(_, item)| item.status == Status::Fail) {
         let fix = match link {
             Requirement::SkillFile => add_sections(workspace, id, |_| true),
             Requirement::Contract => add_sections(workspace, id, |title| *title == "Contract"),
             Requirement::Review => waive_review(workspace, id),
-            Requirement::LlmEvals => add_eval(workspace, id),
+            // One that has a state has cases, and lacks only a pass.
+            Requirement::LlmEvals if item.state.is_none() => add_eval(workspace, id),
             Requirement::Route => route::for_orphan(workspace, id),
             _ => None,
         };

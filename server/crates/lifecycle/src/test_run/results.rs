@@ -1,12 +1,15 @@
 //! The last result of each skill's tests, which holds only while their files stay the same.
 
+pub mod evals;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use analysis::disk::MAX_FILE_BYTES;
+use analysis::disk::{Disk, MAX_FILE_BYTES};
 use analysis::index::FileId;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
@@ -25,12 +28,14 @@ pub enum Last {
     NotRun,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Stored {
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
     version: u32,
-    /// By the path of the skill's folder, then by kind.
-    skills: BTreeMap<WorkspacePathBuf, BTreeMap<String, Entry>>,
+    /// By the path of the skill's folder.
+    skills: BTreeMap<WorkspacePathBuf, T>,
 }
+
+type ByKind = BTreeMap<String, Entry>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
@@ -40,7 +45,7 @@ pub struct Entry {
 }
 
 pub fn last(workspace: &Workspace, id: FileId, kind: Kind) -> Last {
-    let stored = load(workspace.root());
+    let stored = Stored::<ByKind>::load(workspace.root(), FILE, VERSION);
     let entry = suite::folder(workspace, id).and_then(|folder| stored.skills.get(folder)?.get(kind.name()));
     match entry.filter(|entry| entry.digest == digest(workspace, id, &suite::find(workspace, id), kind)) {
         Some(Entry { passed: true, .. }) => Last::Passed,
@@ -79,16 +84,14 @@ pub fn digest(workspace: &Workspace, id: FileId, suite: &Suite, kind: Kind) -> S
     let mut hasher = Xxh3::new();
     hasher.update(view.settings().tests.command.join("\0").as_bytes());
     for file in files {
-        let bytes = disk.bytes_inside(&file, MAX_FILE_BYTES).unwrap_or_default();
-        hasher.update(format!("\0{file}\0{}\0", bytes.len()).as_bytes());
-        hasher.update(&bytes);
+        hash_file(&mut hasher, disk, &file, file.as_str());
     }
     format!("{:032x}", hasher.digest128())
 }
 
 /// Replaces the result of each folder and kind; `None` forgets it.
 pub fn record(root: &Path, results: Vec<(&WorkspacePath, Kind, Option<Entry>)>) -> anyhow::Result<()> {
-    let mut stored = Stored { version: VERSION, ..load(root) };
+    let mut stored = Stored::<ByKind>::load(root, FILE, VERSION);
     for (folder, kind, entry) in results {
         let kinds = stored.skills.entry(folder.to_owned()).or_default();
         kinds.remove(kind.name());
@@ -96,14 +99,26 @@ pub fn record(root: &Path, results: Vec<(&WorkspacePath, Kind, Option<Entry>)>) 
     }
 
     stored.skills.retain(|_, kinds| !kinds.is_empty());
-    if stored.skills.is_empty() && !root.join(FOLDER).join(FILE).exists() {
-        return Ok(());
-    }
-
-    store::save_private(root, FILE, &(serde_json::to_string_pretty(&stored)? + "\n"))
+    stored.save(root, FILE)
 }
 
-/// A file that is broken or of another version holds no results: the tests can be run again.
-fn load(root: &Path) -> Stored {
-    store::load(root, FILE, VERSION.into()).unwrap_or_default()
+fn hash_file(hasher: &mut Xxh3, disk: &Disk, file: &WorkspacePath, name: &str) {
+    let bytes = disk.bytes_inside(file, MAX_FILE_BYTES).unwrap_or_default();
+    hasher.update(format!("\0{name}\0{}\0", bytes.len()).as_bytes());
+    hasher.update(&bytes);
+}
+
+impl<T: Serialize + DeserializeOwned> Stored<T> {
+    /// A file that is broken or of another version holds no results: they can be had again.
+    fn load(root: &Path, file: &str, version: u32) -> Self {
+        let stored: Option<Self> = store::load(root, file, version.into()).unwrap_or_default();
+        stored.unwrap_or(Stored { version, skills: BTreeMap::new() })
+    }
+
+    fn save(&self, root: &Path, file: &str) -> anyhow::Result<()> {
+        if self.skills.is_empty() && !root.join(FOLDER).join(file).exists() {
+            return Ok(());
+        }
+        store::save_private(root, file, &(serde_json::to_string_pretty(self)? + "\n"))
+    }
 }

@@ -2,6 +2,8 @@
 
 use crate::audit::actions::for_missing_items;
 use crate::audit::{Audit, Auditor, Requirement, Status, receipts};
+use crate::test_run::results::evals;
+use analysis::suite::cases;
 use analysis::workspace::Mode;
 use syntax::text::WorkspacePath;
 use system::testing::Folder;
@@ -19,13 +21,17 @@ A list.
 -- skills/a/routing-eval.jsonl --
 {"intent": "show my day", "expected_skill": "a"}
 -- skills/a/evals/a.yaml --
-cases: [prompt: Show my day]
+cases: [{prompt: Show my day, output_contains: Standup}]
 -- tests/e2e/a.test.js --
 "#;
 
+/// After an eval that passed.
 fn audit(tree: &Folder) -> Audit {
     let workspace = tree.open(Mode::Once);
     let id = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
+    let digest = evals::digest(&workspace, id, &cases::of_skill(&workspace, id).unwrap().all);
+    evals::record(&workspace, vec![(id, digest, [(1, evals::Status::Passed)].into())]).unwrap();
+
     Auditor::new(&workspace, Some(tree.root.join("home"))).audit(id).unwrap()
 }
 

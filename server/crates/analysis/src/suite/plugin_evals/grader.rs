@@ -1,33 +1,10 @@
-//! One grader of a plugin's eval case.
-
-use std::ops::RangeInclusive;
+//! Reads one grader of a plugin's eval case.
 
 use regex::{Regex, RegexBuilder};
 
+use crate::facts::cases::{Action, Answer, Assertion, Tool, Want};
 use syntax::parse::yaml::Node;
-use syntax::text::{excerpt, pattern};
-
-pub struct Grader {
-    pub name: String,
-    pub want: Want,
-}
-
-pub enum Want {
-    /// So many matches in the answer.
-    Matches(Regex, RangeInclusive<usize>),
-    /// So many calls.
-    Uses(Tool, RangeInclusive<usize>),
-    /// The first is called before the second.
-    Order([Tool; 2]),
-    Rubric(String),
-    /// Why skillsight cannot judge it.
-    Unsupported(String),
-}
-
-pub struct Tool {
-    pub name: String,
-    pub input: Option<Regex>,
-}
+use syntax::text::{Span, excerpt, pattern};
 
 enum GraderError {
     Fault(String),
@@ -36,25 +13,25 @@ enum GraderError {
 
 type Keys<'a> = dyn Fn(&str) -> Option<&'a Node> + 'a;
 
-impl Grader {
-    /// The words of its pattern, if it wants a skill to be loaded.
-    pub(super) fn skill_words(&self) -> Vec<String> {
-        let Want::Uses(Tool { name, input: Some(input) }, count) = &self.want else { return Vec::new() };
-        let written = input.as_str().replace("\\-", "-");
+/// The words of its pattern, if it wants a skill to be loaded.
+pub(super) fn skill_words(grader: &Assertion) -> Vec<String> {
+    let Want::Action(Action::Uses(Tool { name, input: Some(input) }, count)) = &grader.want else {
+        return Vec::new();
+    };
+    let written = input.as_str().replace("\\-", "-");
 
-        let words = pattern!(r"[\w-]+").find_iter(&written).map(|word| word.as_str().to_owned());
-        words.filter(|_| name == "Skill" && *count.start() > 0).collect()
-    }
+    let words = pattern!(r"[\w-]+").find_iter(&written).map(|word| word.as_str().to_owned());
+    words.filter(|_| name == "Skill" && *count.start() > 0).collect()
 }
 
 /// `body` is what follows the frontmatter of a grader that has a file of its own.
-pub(super) fn read<'a>(name: &str, keys: &Keys<'a>, body: &str) -> Result<Grader, String> {
+pub(super) fn read<'a>(name: &str, keys: &Keys<'a>, body: &str) -> Result<Assertion, String> {
     let want = match want(keys, body) {
         Ok(want) => want,
         Err(GraderError::Unsupported(cause)) => Want::Unsupported(cause),
         Err(GraderError::Fault(cause)) => return Err(format!("the grader `{}` {cause}", excerpt(name))),
     };
-    Ok(Grader { name: name.into(), want })
+    Ok(Assertion { key: "grader", value: name.into(), span: Span::default(), want })
 }
 
 fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, GraderError> {
@@ -79,15 +56,13 @@ fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, GraderError> {
                 other => number("count", other.strip_prefix("count:"))?
                     .map_or(1..=usize::MAX, |count| count..=count),
             };
-            Want::Matches(
-                regex(text("pattern").ok_or(needs("pattern"))?, text("flags").unwrap_or(""))?,
-                count,
-            )
+            let pattern = regex(text("pattern").ok_or(needs("pattern"))?, text("flags").unwrap_or(""))?;
+            Want::Answer(Answer::Matches(pattern, count))
         }
         "tool_used" => {
             let count =
                 number("min", text("min"))?.unwrap_or(1)..=number("max", text("max"))?.unwrap_or(usize::MAX);
-            Want::Uses(tool(text("tool").ok_or(needs("tool"))?, text("input_match"))?, count)
+            Want::Action(Action::Uses(tool(text("tool").ok_or(needs("tool"))?, text("input_match"))?, count))
         }
         "tool_order" => {
             let side = |key: &str| {
@@ -95,11 +70,11 @@ fn want<'a>(keys: &Keys<'a>, body: &str) -> Result<Want, GraderError> {
                 let inner = |key: &str| node.get(key).and_then(Node::text);
                 tool(node.text().or(inner("tool")).ok_or(needs("tool"))?, inner("input_match"))
             };
-            Want::Order([side("before")?, side("after")?])
+            Want::Action(Action::Order(Box::new([side("before")?, side("after")?])))
         }
         "llm" => match text("criteria").unwrap_or(body).trim() {
             "" => return Err(needs("criteria")),
-            criteria => Want::Rubric(criteria.into()),
+            criteria => Want::rubric(criteria.into()),
         },
         other @ ("file_exists" | "baseline") => {
             return Err(GraderError::Unsupported(format!("a `{other}` grader is not supported")));
