@@ -171,7 +171,7 @@ impl Cases {
         format: Format,
     ) -> Result<(), Fault> {
         let source = Source::new(text.into());
-        let line = |span: Span| source.position(span.start(), Unit::Chars).0 as usize + 1;
+        let line = |span: Span| source.position(span.start(), Unit::Chars).0 + 1;
         let fault = |span: Span, cause: String| Fault { place: format!("{file}:{}", line(span)), cause };
 
         let (cases, first_fault) = format.read(text);
