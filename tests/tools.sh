@@ -36,6 +36,8 @@ provide() {
     pytest) install_from_conda pytest pytest || install_from_apt python3-pytest ;;
     node | npm) install_from_conda node nodejs && install_from_conda npm nodejs ;;
     hx) install_from_conda hx helix ;;
+    llama-server) install_from_conda llama-server llama.cpp ;;
+    openssl) install_from_conda openssl openssl ;;
     emacs) install_from_apt emacs-nox elpa-eglot elpa-markdown-mode --no-install-recommends ;;
     go) install_from_apt golang-go --no-install-recommends ;;
     rspec) install_from_apt ruby ruby-minitest ruby-rspec --no-install-recommends ;;

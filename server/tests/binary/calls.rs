@@ -1,5 +1,7 @@
 //! What every command that calls an agent or a model relies on.
 
+mod briefing;
+mod endpoints;
 #[cfg(unix)]
 mod presets;
 
@@ -108,11 +110,12 @@ fn a_reply_that_is_no_answer_is_explained_and_not_stored() {
     let openai = |stop| json!({ "choices": [{ "message": { "content": "tides" }, "finish_reason": stop }] });
 
     for (body, cause, attempts) in [
-        (claude("max_tokens"), "cut off at the limit", 1),
+        (claude("max_tokens"), "cut off at the limit", 2),
         (claude("model_context_window_exceeded"), "context is full", 1),
         (claude("refusal"), "the model refused", 1),
-        (openai("length"), "cut off at the limit", 1),
+        (openai("length"), "cut off at the limit", 2),
         (openai("content_filter"), "the model refused", 1),
+        (openai("content_filter: PROHIBITED_CONTENT"), "the model refused", 1),
         (openai("error"), "failed while it wrote", 4),
         (
             json!({ "choices": [{ "message": { "content": null, "refusal": "Not that" } }] }),

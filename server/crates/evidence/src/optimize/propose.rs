@@ -80,7 +80,8 @@ pub fn ask(
         let reply = caller
             .ask(model, &Ask { label: "propose an edit", system: SYSTEM, user: &user, shape, repeat })?;
         if let Some(reply) = json_in(&reply).filter(|reply| reply["edit"].is_object()) {
-            let summary = one_line(reply["summary"].as_str().unwrap_or("An edit"));
+            let summary =
+                one_line(reply["summary"].as_str().filter(|it| !it.trim().is_empty()).unwrap_or("An edit"));
             return Ok(Proposal {
                 summary,
                 analysis: analysis(&reply),
