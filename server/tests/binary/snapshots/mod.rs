@@ -4,6 +4,7 @@
 
 mod built;
 mod encoding;
+mod prompts;
 mod refactors;
 mod rename;
 mod rules;
