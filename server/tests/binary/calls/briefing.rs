@@ -33,6 +33,7 @@ fn each_host_gets_its_own_instructions_and_the_resolvers_that_they_lead_to() {
     let scratch = tree(&[
         ("CLAUDE.md", "@docs/style.md\n\nSee docs/history.md.\n"),
         (".claude/rules/always.md", "Be brief.\n"),
+        (".claude/rules/chart.png", "\0"),
         (".claude/rules/rust.md", "---\npaths: ['**/*.rs']\n---\nNo panics.\n"),
         ("AGENTS.md", "Read docs/index.md first.\n"),
         ("docs/style.md", "Use metres.\n"),

@@ -20,7 +20,7 @@ pub fn first(machine: &Machine, folders: &[&Path], names: &[&str]) -> Vec<PathBu
     found.find(|files| !files.is_empty()).unwrap_or_default()
 }
 
-/// The files in a folder of rules, and in its subfolders.
+/// The Markdown files in a folder of rules, and in its subfolders.
 pub fn rules(machine: &Machine, folder: &Path) -> Vec<PathBuf> {
     let inside = |folder: &Path| -> Vec<PathBuf> {
         machine.files.entries(folder).into_iter().flatten().map(|(name, _)| folder.join(name)).collect()
@@ -28,7 +28,9 @@ pub fn rules(machine: &Machine, folder: &Path) -> Vec<PathBuf> {
 
     let mut files: Vec<PathBuf> =
         inside(folder).into_iter().flat_map(|path| [inside(&path), vec![path]].concat()).collect();
-    files.retain(|file| machine.files.is_file(file));
+    files.retain(|file| {
+        file.extension().is_some_and(|it| it == "md" || it == "mdc") && machine.files.is_file(file)
+    });
     files.sort();
     files
 }

@@ -38,10 +38,9 @@ pub fn of(
     // As in `why`, a routed tree that belongs to no host may be written for an agent that is set up elsewhere.
     let hostless = skills.iter().filter(|&&id| !is_host_named && view.hosts().of(id).is_empty());
     let governing = hostless.flat_map(|&id| view.routes().resolvers_of(view.catalog_of(id)));
-    let told = governing.filter_map(|id| view.document(id)).filter_map(|document| {
-        (document.facts.resolver()?.role != Role::Instructions)
-            .then(|| workspace.disk().resolve(&document.path))
-    });
+    let told = (governing.filter_map(|id| view.document(id)))
+        .filter(|document| document.facts.resolver().is_some_and(|it| it.role != Role::Instructions))
+        .map(|document| workspace.disk().resolve(&document.path));
 
     let sendable = |real: &Path| WorkspacePath::from_root(root, real).filter(|file| caller.may_send(file));
     let files = why::briefing(workspace, &machine, &listing, told.collect());
