@@ -210,6 +210,13 @@ impl Caller {
         reader.require(file).inspect_err(|cause| self.tell_once(&format!("{cause:#}"))).is_ok()
     }
 
+    /// Whether git ignores a file, and the user has not asked for it all the same.
+    pub fn is_private(&self, file: &WorkspacePath) -> bool {
+        let is_ignored =
+            self.disk.real_path(file).is_some_and(|real| self.disk.ignores().is_ignored(&real, false));
+        is_ignored && !self.options.exceptions.covers(file)
+    }
+
     /// Every text for a model or an agent passes through here.
     fn sendable(&self, text: &str) -> String {
         let sent = match serde_json::from_str(text) {

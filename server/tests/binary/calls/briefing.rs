@@ -73,7 +73,8 @@ fn a_project_in_a_subfolder_has_its_own_instructions() {
 fn what_is_ignored_secret_or_outside_is_not_sent() {
     let scratch = tree(&[
         (".git/HEAD", "ref: refs/heads/main\n"),
-        (".gitignore", "CLAUDE.local.md\n"),
+        (".gitignore", "CLAUDE.local.md\n.claude/\n"),
+        (".claude/skills/diary/SKILL.md", "---\nname: diary\ndescription: Keeps my diary.\n---\n"),
         ("CLAUDE.md", "@../notes.md\n@docs/access.md\n"),
         ("CLAUDE.local.md", "Mine.\n"),
         ("../notes.md", "Outside.\n"),
@@ -83,10 +84,27 @@ fn what_is_ignored_secret_or_outside_is_not_sent() {
 
     let (files, said) = shown(&scratch, &[]);
     assert_eq!(files, ["CLAUDE.md"]);
+    assert!(said.contains("Left out `diary`"), "{said}");
     assert!(
         said.contains("CLAUDE.local.md: git ignores it") && said.contains("Left out docs/access.md"),
         "{said}"
     );
+}
+
+#[test]
+fn an_ignored_skill_is_listed_only_on_request() {
+    let diary = "---\nname: diary\ndescription: Keeps my diary.\n---\n";
+    let scratch = tree(&[
+        (".git/HEAD", "ref: refs/heads/main\n"),
+        (".gitignore", ".claude/\n"),
+        (".claude/skills/diary/SKILL.md", diary),
+    ]);
+
+    for (more, is_sent) in [(&[][..], false), (&["--include", ".claude/skills/diary"], true)] {
+        let model = Model::start(|_, _| pick());
+        route(&scratch, &[&["--model", &model.spec("acme", "m")], more].concat());
+        assert_eq!(model.requests()[0].to_string().contains("diary"), is_sent);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The skills as a host would show them to a model, with the instructions that go with them.
 
+use std::collections::BTreeSet;
+
 use anyhow::Context;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -23,6 +25,8 @@ pub struct Listing {
     /// Shown by name alone, for lack of room.
     pub without_description: Vec<String>,
     pub left_out: Vec<String>,
+    /// Kept from the model, because git ignores them.
+    pub ignored: BTreeSet<String>,
     /// The instructions and resolvers that the model is shown.
     pub instructions: Vec<WorkspacePathBuf>,
     /// Not shown, but one of those resolvers leads to them.
@@ -58,6 +62,17 @@ pub fn described(view: &View, id: FileId) -> Option<Value> {
     Some(json!({ "name": view.label(id), "description": skill.description() }))
 }
 
+/// Whether a model may be told of a skill. One that git ignores stays private, unless all that were `asked` about are so.
+pub fn may_tell<'a>(
+    view: &'a View,
+    caller: &'a Caller,
+    asked: &[FileId],
+) -> impl Fn(FileId) -> bool + use<'a> {
+    let is_private = |id: FileId| caller.is_private(view.path(id));
+    let are_all_private = asked.iter().all(|&id| is_private(id));
+    move |id| are_all_private || !is_private(id)
+}
+
 /// Of some skills as if they were installed, and of what the project has in the host's own roots. `wanted` is the
 /// host that the user named.
 pub fn of(
@@ -68,7 +83,16 @@ pub fn of(
 ) -> anyhow::Result<Listing> {
     let view = workspace.view();
     let host = host(&view, wanted)?;
-    let mut listing = of_descriptions(&view, host, skills.iter().copied());
+    let may_tell = may_tell(&view, caller, skills);
+    let is_installed =
+        |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
+    let (told, private): (Vec<_>, Vec<_>) =
+        skills.iter().copied().chain(view.skills().filter(is_installed)).partition(|&id| may_tell(id));
+
+    let mut listing = of_descriptions(&view, host, &told);
+    let private =
+        private.into_iter().map(|id| view.label(id).to_owned()).filter(|name| !listing.offers(name));
+    listing.ignored = private.collect();
 
     for (file, text) in briefing::of(workspace, caller, (host, wanted.is_some()), skills)? {
         listing.briefing +=
@@ -81,7 +105,7 @@ pub fn of(
         real.is_some_and(|real| listing.instructions.contains(&real))
     };
 
-    for id in view.skills().filter(|&id| described(&view, id).is_some()) {
+    for id in view.skills().filter(|&id| may_tell(id) && described(&view, id).is_some()) {
         let name = name_in(&view, host, id);
         let is_offered = listing.shown.contains(&name) || listing.routed.contains(&name);
 
@@ -95,10 +119,8 @@ pub fn of(
     Ok(listing)
 }
 
-fn of_descriptions(view: &View, host: &'static Host, skills: impl Iterator<Item = FileId>) -> Listing {
-    let is_installed =
-        |id: &FileId| host.root_of(view.path(*id)).is_some_and(|root| host.roots.contains(&root.as_str()));
-    let loaded = skills.chain(view.skills().filter(is_installed)).filter_map(|id| {
+fn of_descriptions(view: &View, host: &'static Host, skills: &[FileId]) -> Listing {
+    let loaded = skills.iter().filter_map(|&id| {
         let Hosting::Loads(copy) = view.hosts().hosting(host, id) else { return None };
         Some((view.hosts().listed(host, copy)?, view.path(copy), view.document(copy)?.is_outside()))
     });

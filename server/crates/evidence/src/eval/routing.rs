@@ -156,6 +156,11 @@ fn report(
         text += &format!("It was also shown {}.\n", Vec::from_iter(files).join(", "));
     }
 
+    for name in BTreeSet::from_iter(listings.values().flat_map(|listing| &listing.ignored)) {
+        text +=
+            &format!("Left out `{name}`: git ignores it. To show it anyway, pass its folder to --include.\n");
+    }
+
     for listing in listings.values() {
         for (names, fate) in [
             (&listing.shortened, "the whole description of"),

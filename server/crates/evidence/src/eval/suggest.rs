@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
-use super::listing::described;
+use super::listing::{described, may_tell};
 use crate::calls::{Ask, Caller, Shape, json_in};
 use analysis::facts::fixtures::Case;
 use analysis::index::FileId;
@@ -34,15 +34,19 @@ pub fn fixtures(
     let skill =
         described(&view, id).with_context(|| format!("`{}` is outside the workspace", view.path(id)))?;
 
+    let may_tell = may_tell(&view, caller, &[id]);
+    let neighbours = router.neighbours(id).into_iter().filter(|&other| may_tell(other));
+    let neighbours = Vec::from_iter(neighbours.filter_map(|other| described(&view, other)));
+
     let known = requests::of(workspace.index(), &router.skills);
     let own = known.iter().filter(|request| request.skill == Some(id)).map(|request| &request.intent);
     let user = json!({
         "skill": skill,
         "known_requests": own.take(SHOWN_REQUESTS).collect::<Vec<_>>(),
-        "neighbours": router.neighbours(id).into_iter().filter_map(|other| described(&view, other)).collect::<Value>(),
+        "neighbours": neighbours,
     });
 
-    let shape = &shape(router, id);
+    let shape = &shape(&neighbours);
     for repeat in 0..TRIES {
         let ask =
             Ask { label: "suggest fixtures", system: SYSTEM, user: &format!("{user:#}"), shape, repeat };
@@ -61,10 +65,8 @@ pub fn fixtures(
     )
 }
 
-fn shape(router: &Router, id: FileId) -> Shape {
-    let neighbours =
-        router.neighbours(id).into_iter().filter(|&other| described(&router.view, other).is_some());
-    let names = neighbours.map(|other| router.view.label(other));
+fn shape(neighbours: &[Value]) -> Shape {
+    let names = neighbours.iter().filter_map(|neighbour| neighbour["name"].as_str());
     let near_miss = Shape::object([("intent", Shape::text()), ("skill", Shape::word_or_null(names))]);
 
     Shape::object([

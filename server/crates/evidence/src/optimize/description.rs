@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::folder::digest;
 use super::trial::{Trial, try_text};
 use crate::calls::{Ask, Caller, Model, Shape, json_in};
-use crate::eval::listing::described;
+use crate::eval::listing::{described, may_tell};
 use analysis::index::FileId;
 use analysis::routing::answer::Router;
 use analysis::routing::rank::Profiles;
@@ -118,7 +118,10 @@ impl<'a> Search<'a> {
         );
 
         let router = Router::around(workspace.index(), id, &profiles);
-        let (known, neighbours) = (requests::of(workspace.index(), &router.skills), router.neighbours(id));
+        let (known, mut neighbours) =
+            (requests::of(workspace.index(), &router.skills), router.neighbours(id));
+        neighbours.retain(|&other| may_tell(&view, caller, &[id])(other));
+
         let of = |skill: FileId| known.iter().filter(move |request| request.skill == Some(skill));
 
         // The skill's own words would pass with any description that keeps them.
