@@ -43,6 +43,12 @@ pub struct Options {
     /// The failure that it answers; adds a regression test
     #[arg(long, value_name = "TEXT")]
     incident: Option<String>,
+    /// What a user has asked, for its routing fixtures; repeat it for more. The first is the eval's prompt
+    #[arg(long = "request", value_name = "TEXT", allow_hyphen_values = true)]
+    requests: Vec<String>,
+    /// What a good answer to the first request holds; with it, the eval is ready to run
+    #[arg(long, value_name = "TEXT", requires = "requests")]
+    rubric: Option<String>,
     /// The folder to make it in [default: the catalog around here, else the main one]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -126,6 +132,8 @@ impl Options {
             applies_to: self.applies_to.clone(),
             writes_to: self.writes_to.clone(),
             incident: self.incident.clone(),
+            requests: self.requests.clone(),
+            rubric: self.rubric.clone(),
             lang: self.lang,
         }
     }

@@ -279,33 +279,16 @@ fn a_planned_route_with_notes_is_neither_lost_nor_repeated() {
     assert_eq!(scratch.read(RESOLVER), before);
 }
 
-/// The guide's own commands and files, in its order.
-#[cfg(unix)]
 #[test]
-fn the_guide_turns_a_failure_into_a_routed_tested_gated_skill() {
-    crate::support::tools::require("pytest");
+fn a_new_gate_warns_until_its_agent_is_told() {
     let scratch = factory();
-    let guide = std::fs::read_to_string(fixture("../docs/guides/failure-to-skill.md")).unwrap();
+    let gate =
+        ["--description", "Checks a migration.", "--applies-to", "builder", "--blocks", "no-data-loss"];
+    let run = scratch.run(&[&["new", "migration-gate"][..], &gate].concat());
+    assert!(run.code == 0 && run.stderr.contains("warning[unwired-gate]"), "{}", run.stderr);
 
-    let blocks = regex::Regex::new(r"(?s)(?:as `([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```").unwrap();
-    let mut printed = String::new();
-    for block in blocks.captures_iter(&guide) {
-        match (block.get(1), &block[2]) {
-            (Some(file), _) => scratch.write(file.as_str(), &block[3]),
-            (None, "sh") => {
-                let program = std::path::Path::new(env!("CARGO_BIN_EXE_skillsight")).parent().unwrap();
-                let path = format!("{}:{}", program.display(), std::env::var("PATH").unwrap());
-
-                let mut shell = std::process::Command::new("sh");
-                shell.args(["-ec", &block[3]]).current_dir(&scratch.root).env("HOME", scratch.home.path());
-                let run = crate::support::Run::of(shell.env("PATH", path));
-                assert_eq!(run.code, 0, "{}{}{}", &block[3], run.stdout, run.stderr);
-                printed = run.stdout + &run.stderr;
-            }
-            (None, _) => assert!(printed.contains(&block[3]), "{printed}"),
-        }
-    }
-
+    let directives = "agents/builder/DIRECTIVES.md";
+    scratch.write(directives, &(scratch.read(directives) + "- `skills/migration-gate/SKILL.md`\n"));
     let gates = json_of(&scratch, &["list", "--agent", "builder"])["gates"].clone();
     assert_eq!((&gates[0]["name"], &gates[0]["unwired"]), (&json!("migration-gate"), &json!(false)));
 }

@@ -14,6 +14,8 @@ mod check;
 mod eval;
 mod explain;
 mod factory;
+#[cfg(unix)]
+mod failure_to_skill;
 #[cfg(target_os = "linux")]
 mod faults;
 mod fix;

@@ -96,7 +96,7 @@ pub struct Change {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Goal {
-    /// No line of the target's file has `stale` beside `program`.
+    /// No line of the target's file has `stale` beside `program`, and one has the change's replacement.
     Gone {
         program: String,
         stale: String,
@@ -106,7 +106,11 @@ pub enum Goal {
         program: String,
         flag: String,
     },
-    /// The target's line, or else the file that it speaks of, is no longer as it was.
+    /// The script is executable, or the target's file names its interpreter.
+    Runnable {
+        file: WorkspacePathBuf,
+    },
+    /// The file is there and still named. The target's line, or else the file, is no longer as it was.
     Changed {
         file: WorkspacePathBuf,
         digest: String,
@@ -119,5 +123,9 @@ pub enum Goal {
     },
     Incident {
         program: String,
+    },
+    /// Some skill with no stub left is reached by `prompt`, and has a case for it.
+    Skill {
+        prompt: String,
     },
 }

@@ -12,6 +12,7 @@ pub mod digest;
 pub mod document;
 pub mod entities;
 pub mod firing;
+mod goals;
 mod groups;
 pub mod hosting;
 pub mod key;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use analysis::field_notes::{FieldNotes, Loads, Proposal, Signal};
+use analysis::field_notes::{Evidence, FieldNotes, Loads, Proposal, Signal};
 use syntax::text::lines::lines;
 use syntax::text::{WorkspacePathBuf, pattern};
 use system::store;
@@ -38,6 +38,18 @@ pub struct Digest {
     /// By the skill's folder, over all runs.
     pub usage: BTreeMap<WorkspacePathBuf, Usage>,
     pub never_fired: Vec<WorkspacePathBuf>,
+    /// Kept over all runs, since a failure may take weeks to recur.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<Correction>,
+}
+
+/// The user set the agent right while no skill was at work. Both texts are short, and have keys masked.
+#[derive(Serialize, Deserialize)]
+pub struct Correction {
+    pub request: String,
+    pub complaint: String,
+    pub time: Option<i64>,
+    pub evidence: Evidence,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,8 +1,10 @@
 //! From conversations to proposals. It reads skills, and never edits one.
 
 mod blame;
+mod corrections;
 mod cues;
 mod manual;
+mod new_skill;
 pub mod page;
 mod proposals;
 mod signals;
@@ -15,9 +17,11 @@ use std::path::Path;
 
 use crate::ledger::{Decision, Ledger, SetAside};
 use crate::transcripts::Conversation;
-use analysis::field_notes::{Change, Goal, Proposal, Signal, Target};
+use analysis::field_notes::{Change, Goal, Proposal, Signal, SignalKind, Target, Weight};
 use analysis::index::View;
+use corrections::Failure;
 use signals::Reading;
+use syntax::text::secrets::quotable;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 const MAX_SET_ASIDE: usize = 20;
@@ -68,15 +72,16 @@ impl<'a> Reflection<'a> {
         }
     }
 
-    /// Updates the digest. Returns false, and leaves it, if no conversation touched a skill.
+    /// Updates the digest. Returns false, and leaves it, if no conversation touched a skill or lacked one.
     pub fn conclude(mut self, ledger: &mut Ledger, limits: &Limits) -> bool {
         self.close_last();
-        if !self.readings.iter().any(|reading| reading.touched_a_skill) {
+        if !self.readings.iter().any(|reading| reading.touched_a_skill || !reading.corrections.is_empty()) {
             return false;
         }
 
         self.count_loads(ledger);
         ledger.digest.conversations = self.readings.len();
+        let recurring = self.recurring_failures(ledger);
         let is_dropped =
             |judged: &Judged| judged.id().is_some_and(|id| ledger.decision(&id) == Some(Decision::Drop));
         self.readings.iter_mut().for_each(|reading| reading.signals.retain(|judged| !is_dropped(judged)));
@@ -86,7 +91,7 @@ impl<'a> Reflection<'a> {
         let (mut proposals, mut set_aside) = (std::mem::take(&mut ledger.digest.proposals), Vec::new());
         let mut awaiting = Vec::new();
 
-        for judged in judged {
+        for judged in recurring.into_iter().chain(judged) {
             let (id, Judged { signal, verdict }) = (judged.id().unwrap_or_default(), judged);
             match (verdict, proposals.iter_mut().find(|proposal| proposal.id == id)) {
                 (Err(reason), _) => set_aside.push(SetAside { signal, reason: reason.into() }),
@@ -116,7 +121,10 @@ impl<'a> Reflection<'a> {
         proposals.retain(|proposal| ledger.decision(&proposal.id) != Some(Decision::Drop));
         let done = &mut ledger.digest.done;
         done.retain(|old| proposals.iter().all(|proposal| proposal.id != old.id));
-        done.extend(proposals.extract_if(.., |proposal| self.view.reports().is_done(proposal)));
+        done.extend(proposals.extract_if(.., |proposal| {
+            let is_moot = proposal.signal.skill.as_deref().is_some_and(|it| self.view.skill_in(it).is_none());
+            is_moot || self.view.reports().is_done(proposal)
+        }));
         done.drain(..done.len().saturating_sub(MAX_DONE));
         proposals.sort_by_key(|proposal| {
             (
@@ -130,6 +138,52 @@ impl<'a> Reflection<'a> {
         set_aside.truncate(MAX_SET_ASIDE);
         (ledger.digest.proposals, ledger.digest.set_aside) = (proposals, set_aside);
         true
+    }
+
+    /// Adds the new corrections to those that are kept, and judges each failure that has recurred.
+    fn recurring_failures(&mut self, ledger: &mut Ledger) -> Vec<Judged> {
+        let heard = self.readings.iter_mut().flat_map(|reading| std::mem::take(&mut reading.corrections));
+        let failures =
+            corrections::group(std::mem::take(&mut ledger.digest.corrections).into_iter().chain(heard));
+        let recurring = || failures.iter().filter(|failure| failure.recurs());
+
+        // These turns have their proposal. Read again, they say nothing of the skill that was made of them.
+        for correction in recurring().flat_map(|failure| &failure.corrections) {
+            let said = [correction.evidence.excerpt.clone(), quotable(&correction.request, signals::EXCERPT)];
+            let is_of_it = |signal: &Signal| {
+                matches!(signal.kind, SignalKind::UserCorrection | SignalKind::SkillNotLoaded)
+                    && signal.evidence.iter().any(|it| {
+                        it.conversation == correction.evidence.conversation && said.contains(&it.excerpt)
+                    })
+            };
+            self.readings.iter_mut().for_each(|reading| reading.signals.retain(|it| !is_of_it(&it.signal)));
+        }
+
+        let judged = recurring().filter_map(|failure| self.judge(failure, ledger)).collect();
+        ledger.digest.corrections = failures.into_iter().flat_map(|failure| failure.corrections).collect();
+        judged
+    }
+
+    /// A new skill, or a case for the skill that should have been loaded. `None` once the user has seen to it.
+    fn judge(&self, failure: &Failure, ledger: &Ledger) -> Option<Judged> {
+        let first = &failure.corrections[0];
+        let judged = |skill, gap| {
+            let evidence = failure.corrections.iter().map(|it| it.evidence.clone()).collect();
+            let signal = Signal { kind: SignalKind::UserCorrection, severity: Weight::High, skill, evidence };
+            Judged { signal, verdict: Ok(gap) }
+        };
+
+        let new = judged(None, new_skill::for_corrections(&self.skills, &failure.corrections));
+        let asked_for = self.skills.asked_for(&first.request).first().copied();
+        let Some(skill) = asked_for.or_else(|| failure.described_by(self.view)) else { return Some(new) };
+
+        let (id, digest) = (new.id()?, &ledger.digest);
+        let was_proposed = ledger.decision(&id).is_some()
+            || digest.proposals.iter().chain(&digest.done).any(|it| it.id == id);
+        (!was_proposed).then(|| {
+            let case = proposals::eval_case(&self.skills, skill, &first.request, Some(&first.complaint));
+            judged(Some(self.view.path(skill).parent().into()), case)
+        })
     }
 
     fn close_last(&mut self) {
@@ -176,7 +230,8 @@ fn merge(proposal: &mut Proposal, signal: Signal, gap: Gap) {
     }
 
     proposal.target = gap.target;
-    if proposal.change.replacement.is_none() && gap.change.replacement.is_some() {
+    let has_more_requests = matches!(gap.goal, Goal::Skill { .. });
+    if has_more_requests || (proposal.change.replacement.is_none() && gap.change.replacement.is_some()) {
         proposal.change = gap.change;
     }
 }

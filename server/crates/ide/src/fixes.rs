@@ -133,8 +133,9 @@ pub fn offers(workspace: &Workspace, finding: &Finding) -> Vec<Offer> {
             FixHint::Decide(proposal) => {
                 let is_here =
                     proposal.target.as_ref().is_some_and(|target| *target.path == *site.document.path);
+                let is_at_the_word = is_here && site.view.reports().place_of(proposal).is_some();
                 let replacement =
-                    proposal.change.replacement.as_ref().filter(|new| is_here && !new.is_empty());
+                    proposal.change.replacement.as_ref().filter(|new| is_at_the_word && !new.is_empty());
                 one(replacement.map(|new| site.replace(new, Safety::Manual)))
             }
             FixHint::DeclareFolders => filing::declare(site),

@@ -27,6 +27,8 @@ pub struct Subject<'a> {
     pub description: &'a str,
     /// As written; may be empty.
     pub triggers: &'a [String],
+    /// What users have really asked. With none, the fixtures are made up from the triggers.
+    pub requests: &'a [String],
     /// Whether a root-relative path exists, on disk or as an open buffer.
     pub is_taken: &'a dyn Fn(&WorkspacePath) -> bool,
     /// Whether a file outside the skill has this name.

@@ -1,4 +1,4 @@
-//! Holds `reflect`'s proposals to the files as they are now: where each points, and whether it is done.
+//! Holds `reflect`'s proposals to the files as they are now, to tell where each points.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -7,9 +7,8 @@ use super::key::Topic;
 use super::{FileId, Index};
 use crate::facts::patterns::Fit;
 use crate::field_notes::{FieldNotes, Goal, Proposal};
-use syntax::text::commands::{given, logical_lines, word_in};
+use syntax::text::commands::{given, logical_lines};
 use syntax::text::lines::lines;
-use syntax::text::phrase::normalize;
 use syntax::text::{Span, WorkspacePath};
 
 impl Index {
@@ -53,45 +52,6 @@ impl<'a> Reports<'a> {
             _ => line,
         };
         Some(Span::of(found?, &text))
-    }
-
-    pub fn is_done(&self, proposal: &Proposal) -> bool {
-        let folder = proposal.signal.skill.as_deref().unwrap_or(WorkspacePath::ROOT);
-        let skill = self.skill_in(folder);
-        let any_file_has = |inside: &str, words: &str| {
-            let (place, words) = (folder.child(inside), normalize(words));
-            self.read(Topic::Listing, folder);
-            self.index
-                .files_within(&place)
-                .filter_map(|file| self.text(file))
-                .any(|text| normalize(&text).contains(&words))
-        };
-
-        match &proposal.goal {
-            Goal::Incident { program } => self.skills().filter_map(|id| self.skill(id)).any(|(_, skill)| {
-                skill
-                    .frontmatter
-                    .text("incident-source")
-                    .is_some_and(|source| word_in(source, program).is_some())
-            }),
-            _ if skill.is_none() => true,
-            Goal::Gone { .. } => self.place_of(proposal).is_none(),
-            Goal::Gains { program, flag } => {
-                let text = proposal.target.as_ref().and_then(|target| self.text(&target.path));
-                text.is_none_or(|text| {
-                    word_in(&text, program).is_none()
-                        || logical_lines(&text).any(|line| given(line, program, flag).is_some())
-                })
-            }
-            Goal::Changed { file, digest } => {
-                self.place_of(proposal).is_none() || self.state_of(file) != *digest
-            }
-            Goal::Eval { prompt } => any_file_has("evals", prompt),
-            Goal::Trigger { intent } => {
-                skill.is_some_and(|skill| self.triggers().fires(skill, &normalize(intent)).is_some())
-                    && any_file_has(crate::facts::fixtures::FILE, intent)
-            }
-        }
     }
 
     /// Differs once a file is edited, created or made executable. Line endings do not count.

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::cues;
 use super::manual::Manual;
-use super::{Gap, proposals};
+use super::{Gap, new_skill, proposals};
 use crate::transcripts::{Call, Event, EventKind, Outcome};
+use analysis::field_notes::Goal;
 use analysis::index::{FileId, View};
 use syntax::text::commands::{Invocation, given, invocations, word_in};
 use syntax::text::{Span, WorkspacePath, path, pattern};
@@ -90,8 +91,9 @@ impl<'a> Skills<'a> {
             documented.map(|(skill, stage)| (Some(skill), self.judge(skill, stage, call, &successes)));
         let verdict = verdicts.min_by_key(|(_, verdict)| verdict.is_err());
 
-        let undocumented =
-            || Some((None, Ok(proposals::incident(stages.first()?.name(), error_line(&call.output)))));
+        let undocumented = || {
+            Some((None, Ok(new_skill::for_command(self, stages.first()?.name(), error_line(&call.output)))))
+        };
         verdict.or_else(|| undocumented().filter(|_| call.command.is_some()))
     }
 
@@ -296,7 +298,8 @@ impl<'a> Skills<'a> {
         } else {
             "crashes when run as this line says. Mend the script or the line"
         };
-        Ok(proposals::broken(self.view, manual.target(page, command), &file, advice))
+        let gap = proposals::broken(self.view, manual.target(page, command), &file, advice);
+        Ok(if is_denied { Gap { goal: Goal::Runnable { file }, ..gap } } else { gap })
     }
 }
 

@@ -13,9 +13,15 @@ use syntax::text::phrase::normalize;
 use syntax::text::secrets::{masked, quotable};
 use syntax::text::{WorkspacePath, path, stems};
 
-const PROMPT: usize = 240;
+pub(super) const PROMPT: usize = 240;
 
-fn gap(key: String, target: Option<Target>, summary: String, snippet: Option<String>, goal: Goal) -> Gap {
+pub(super) fn gap(
+    key: String,
+    target: Option<Target>,
+    summary: String,
+    snippet: Option<String>,
+    goal: Goal,
+) -> Gap {
     Gap { key, target, change: Change { summary, replacement: None, snippet }, goal, must_recur: None }
 }
 
@@ -82,10 +88,7 @@ pub(super) fn question(skills: &Skills, skill: FileId, question: &str) -> Gap {
 pub(super) fn eval_case(skills: &Skills, skill: FileId, request: &str, complaint: Option<&str>) -> Gap {
     let (view, prompt) = (skills.view, quotable(request, PROMPT));
     let check = match (complaint, skills.manual(skill).scripts.first()) {
-        (Some(complaint), _) => format!(
-            "rubric: {}",
-            scalar(&format!("Gives no cause for this reply: {}", quotable(complaint, PROMPT)))
-        ),
+        (Some(complaint), _) => format!("rubric: {}", scalar(&rubric(complaint))),
         (None, Some(script)) => format!("must_invoke_script: {}", scalar(script)),
         (None, None) => format!("rubric: {}", scalar(&format!("Follows the {} skill.", view.label(skill)))),
     };
@@ -135,32 +138,8 @@ pub(super) fn trigger(skills: &Skills, skill: FileId, request: &str) -> Option<G
     ))
 }
 
-pub(super) fn incident(program: &str, error: &str) -> Gap {
-    let (program, error) = (quotable(program, 60), quotable(error, 120));
-    let name = normalize(&program)
-        .replace(['+', '#'], "")
-        .split(' ')
-        .take(4)
-        .chain(["recovery"])
-        .collect::<Vec<_>>()
-        .join("-");
-
-    let command = shell_words::join([
-        "skillsight",
-        "new",
-        name.trim_start_matches('-'),
-        "--description",
-        &format!("Runs {program} the way that works here."),
-        "--incident",
-        &format!("Running {program} fails: {error}"),
-    ]);
-
-    let summary = format!("{} keeps failing, and no skill covers it. Make one that does.", code(&program));
-    let key = format!("incident {program} {}", error.replace(|c: char| c.is_ascii_digit(), ""));
-    Gap {
-        must_recur: Some("no loaded skill documents this command"),
-        ..gap(key, None, summary, Some(command), Goal::Incident { program })
-    }
+pub(super) fn rubric(complaint: &str) -> String {
+    format!("Gives no cause for this reply: {}", quotable(complaint, PROMPT))
 }
 
 /// The line of the trigger that a request has, if that is in the skill; else of its name.

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 use super::blame::Skills;
 use super::cues;
 use super::{Gap, Judged, proposals};
+use crate::ledger::Correction;
 use crate::transcripts::{Call, Conversation, Event, EventKind, Outcome};
 use analysis::field_notes::{Evidence, Signal, SignalKind, Weight};
 use analysis::index::FileId;
 use syntax::text::secrets::quotable;
 
-const EXCERPT: usize = 160;
+pub(super) const EXCERPT: usize = 160;
 /// A conversation with more has said all that it has to say.
 const MAX_SIGNALS: usize = 100;
 const MAX_CALLS_IN_A_TURN: usize = 10_000;
@@ -23,6 +24,7 @@ pub(super) struct Reading {
     /// With no line or excerpt.
     pub origin: Evidence,
     pub signals: Vec<Judged>,
+    pub corrections: Vec<Correction>,
     pub loads: BTreeMap<FileId, (usize, Option<i64>)>,
     pub touched_a_skill: bool,
     pub is_recent: bool,
@@ -46,6 +48,9 @@ struct Turn {
     newly_loaded: Vec<FileId>,
     /// The skill that was loaded or run in it.
     worker: Option<FileId>,
+    /// Whether any skill was loaded in it, even one that the workspace does not have.
+    has_load: bool,
+    has_call: bool,
     reply: Option<(u64, String)>,
     calls: FxHashMap<u64, usize>,
 }
@@ -64,6 +69,7 @@ impl Reading {
         Reading {
             origin,
             signals,
+            corrections: Vec::new(),
             loads,
             touched_a_skill: false,
             is_recent: false,
@@ -100,6 +106,7 @@ impl Reading {
                     self.turn.reply = Some((event.line, text.trim_end().lines().last().unwrap_or("").into()))
                 }
                 EventKind::Load(name) => {
+                    self.turn.has_load = true;
                     skills.named(name).into_iter().for_each(|skill| self.load(skill, is_recent))
                 }
                 EventKind::Call(call) => self.call(skills, call, event.line, &events[at + 1..], is_recent),
@@ -135,7 +142,7 @@ impl Reading {
 
     fn hear(&mut self, skills: &Skills, text: &str, line: u64, is_recent: bool) {
         let answers_a_question = self.turn.reply.as_ref().is_some_and(|(_, reply)| reply.ends_with('?'));
-        let follows_work = self.turn.reply.is_some() || self.turn.worker.is_some();
+        let follows_work = self.turn.reply.is_some() || self.turn.worker.is_some() || self.turn.has_call;
         let is_complaint = follows_work && is_complaint(text, answers_a_question);
 
         if is_complaint && is_recent {
@@ -150,6 +157,10 @@ impl Reading {
                 (line, text),
                 gap.ok_or("no skill was at work in that turn"),
             );
+
+            if suspect.is_none() {
+                self.keep_correction(text, line);
+            }
         }
 
         self.end_turn(skills, is_complaint);
@@ -158,6 +169,20 @@ impl Reading {
         self.touched_a_skill |= is_recent && !asked_for.is_empty();
         self.turn =
             Turn { request: text.into(), line, is_recent, is_complaint, asked_for, ..Turn::default() };
+    }
+
+    /// A complaint about the answer to a complaint or to a command has no request to make a skill for.
+    fn keep_correction(&mut self, text: &str, line: u64) {
+        let turn = &self.turn;
+        let is_request = !turn.is_complaint && !turn.request.starts_with(['/', '$', '<']);
+        if is_request && !turn.has_load && self.corrections.len() < MAX_SIGNALS {
+            self.corrections.push(Correction {
+                request: quotable(&turn.request, proposals::PROMPT),
+                complaint: quotable(text, proposals::PROMPT),
+                time: self.last_time,
+                evidence: Evidence { line, excerpt: quotable(text, EXCERPT), ..self.origin.clone() },
+            });
+        }
     }
 
     fn load(&mut self, skill: FileId, is_recent: bool) {
@@ -174,6 +199,7 @@ impl Reading {
     }
 
     fn call(&mut self, skills: &Skills, call: &Call, line: u64, later: &[Event], is_recent: bool) {
+        self.turn.has_call = true;
         let Some(written) = call.command.as_deref().or(call.path.as_deref()) else { return };
         let by_path = skills.named_by_path(written);
         let suspects: Vec<FileId> = by_path.into_iter().chain(self.loaded.iter().copied().take(8)).collect();

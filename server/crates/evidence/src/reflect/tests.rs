@@ -143,7 +143,7 @@ fn each_gap_has_its_change() {
     has(&[&["> Is the tide at Dover out?", "+ tides", RUN, "< Yes."]], "Add the trigger `tide at dover`");
 
     let outside = asked(&[RUN, "$ deploy ! 1 error: it's $(gone)"]);
-    has(&[&outside, &outside], "--incident 'Running deploy fails: error: it'\\''s $(gone)'");
+    has(&[&outside, &outside], r#"--incident 'Running deploy fails: error: it'"'"'s $(gone)'"#);
     let (again, question) = (asked(&[RUN, RUN, RUN]), ["> When is high water?", "+ tides", "< Which port?"]);
     has(&[&again, &again], "again and again");
     has(&[&question, &question], "keeps having to ask");
@@ -163,4 +163,109 @@ fn a_gap_seen_twice_ranks_first_and_keys_are_masked() {
     let page = page::render(&ledger);
     assert!(!page.contains("hunter22") && !page.contains("sk-abc") && page.contains("<b>'`"), "{page}");
     assert!(page.ends_with("## Never fired\n\n`knots`\n"));
+}
+
+#[test]
+fn only_a_correction_that_recurs_proposes_a_skill() {
+    let watch = ["> How long until my next watch starts?", "< Soon.", "> Wrong, you guessed the timezone"];
+    for (request, complaint, expected) in [
+        ("> When is the next watch?", "> No, use the ship's timezone", "new next-watch "),
+        ("> How long until my next watch starts", "> wtf", "--request 'How long until"),
+        (
+            "> Book the pilot boat",
+            "> That's wrong, the timezone was guessed",
+            "--request 'Book the pilot boat'",
+        ),
+        ("> Book the pilot boat", "> Wrong, you forgot the fee", ""),
+        ("> Who has the next watch?", "> No, Ana is ashore", ""),
+        ("> yes, go ahead", "> Wrong, you guessed the timezone", ""),
+        ("> /watch next", "> Wrong, you guessed the timezone", ""),
+    ] {
+        let found = changes(&[&watch, &[request, "< Soon.", complaint]]);
+        assert_eq!(found.len(), usize::from(!expected.is_empty()), "{request}: {found:?}");
+        assert!(found.concat().contains(expected), "{found:?}");
+    }
+
+    let vague = ["> Fix the error in this file", "< Done.", "> That's wrong, it still doesn't work"];
+    let personal = [watch[0], "+ not-in-this-tree", watch[1], watch[2]];
+    for conversations in [[&vague[..], &vague], [&personal, &personal], [&[watch, watch].concat(), &[]]] {
+        assert_eq!(changes(&conversations), [""; 0]);
+    }
+
+    let described = ["> Predict the tide for Dover", "< Soon.", "> Wrong, you guessed"];
+    let found = changes(&[&described, &described]);
+    assert!(found.len() == 1 && found[0].contains("skills/tides/evals/tides.yaml"), "{found:?}");
+}
+
+#[test]
+fn a_check_passes_only_for_what_worked() {
+    let holds = |steps: &[&str], trees: &[(String, bool)]| {
+        let ledger = reflect(&Tree::new(TREE), &[steps]);
+        let [proposal] = &ledger.digest.proposals[..] else { panic!("{steps:?}") };
+        for (tree, expected) in trees {
+            let is_done = Tree::new(tree).open(Mode::Once).view().reports().is_done(proposal);
+            assert_eq!(is_done, *expected, "{}\n{tree}", proposal.change.summary);
+        }
+    };
+    let flag = |new: &str| TREE.replace("--day DAY", new);
+    let with = |file: &str, text: &str| format!("{TREE}-- skills/tides/{file} --\n{text}\n");
+    let (unsaid, removed) =
+        (TREE.replace("python3 scripts/tides.py", "true"), "-- skills/knots/ --\n".to_owned());
+
+    let refused = format!("{RUN} ! 2 unknown flag --day");
+    holds(
+        &asked(&[&refused, "$ python3 scripts/tides.py --date fri"]),
+        &[
+            (flag("--date DAY"), true),
+            (flag("--port PORT --date FRIDAY"), true),
+            (flag("--banana DAY"), false),
+            (flag("--banana DAY\nscripts/tides.py --date today"), false),
+            (unsaid.clone(), false),
+            (removed, false),
+        ],
+    );
+    holds(
+        &asked(&[&refused, "$ python3 scripts/tides.py fri"]),
+        &[(flag("DAY"), true), (flag("--banana DAY"), false), (unsaid.clone(), false)],
+    );
+
+    let taking = |tree: String| tree.replace("tides.py --\n", "tides.py --\nadd_argument('--date')\n");
+    holds(&asked(&[&refused]), &[(taking(flag("--date DAY")), true), (taking(flag("--banana DAY")), false)]);
+    holds(
+        &asked(&[&format!("{RUN} ! 2 error: --port is required"), &format!("{RUN} --port x")]),
+        &[(flag("--day DAY --port PORT"), true), (unsaid.clone(), false)],
+    );
+    holds(
+        &asked(&[&format!("{RUN} ! 1 Traceback KeyError")]),
+        &[(taking(TREE.into()), true), (taking(unsaid), false)],
+    );
+
+    let missing = "@ /w/skills/tides/references/ports.md ! - ports.md: No such file";
+    let moved = |to: &str| with("data/ports.md", "Dover").replace("references/ports.md", to);
+    for steps in [&[RUN, missing][..], &[RUN, missing, "@ /w/skills/tides/data/ports.md"]] {
+        holds(
+            &asked(steps),
+            &[(moved("data/ports.md"), true), (moved("docs/ports.md"), false), (moved("x"), false)],
+        );
+    }
+    holds(&asked(&[RUN, missing]), &[(with("references/ports.md", "Dover"), true)]);
+
+    let case = "cases:\n  - prompt: When is high water?";
+    holds(
+        &asked(&[]),
+        &[
+            (with("evals/a.yaml", &format!("{case}\n    output_contains: six")), true),
+            (with("evals/a.yaml", case), false),
+            (with("evals/notes.md", "When is high water?"), false),
+        ],
+    );
+
+    let routed = |skill: &str| {
+        let fixture = format!(r#"{{"intent": "Is the tide at Dover out?", "expected_skill": "{skill}"}}"#);
+        with("routing-eval.jsonl", &fixture).replace("[high water]", "[tide at dover]")
+    };
+    holds(
+        &["> Is the tide at Dover out?", "+ tides", RUN, "< Yes."],
+        &[(routed("tides"), true), (routed("knots"), false)],
+    );
 }

@@ -103,7 +103,8 @@ pub fn plan(
     let request = request.tidied()?;
     require_free_name(workspace, home, &request.name)?;
     let known = Known::of(workspace);
-    let requests: Vec<&String> = request.triggers.iter().chain([&request.description]).collect();
+    let requests: Vec<&String> =
+        request.triggers.iter().chain([&request.description]).chain(&request.requests).collect();
     let near = preview::near(workspace, home, &requests);
     let mut plan = Plan { files: Vec::new(), edits: Vec::new(), findings: Vec::new(), near };
 
@@ -121,7 +122,7 @@ pub fn plan(
     plan.create(
         workspace,
         inside(&format!("evals/{}.yaml", request.name)),
-        pages::eval(request.triggers.first().map(String::as_str), &request.description, script),
+        pages::first_eval(&request, script),
         false,
     );
     workspace.update();
@@ -139,7 +140,13 @@ pub fn plan(
     }
     workspace.update();
     let incident = request.incident.as_deref();
-    let tests = with_subject(workspace, id, |subject| scaffold::first_tests(subject, script, incident));
+    let tests = with_subject(workspace, id, |subject| {
+        scaffold::first_tests(
+            &scaffold::Subject { requests: &request.requests, ..*subject },
+            script,
+            incident,
+        )
+    });
     for test in tests.into_iter().flatten() {
         plan.create(workspace, test.path, test.text, false);
     }

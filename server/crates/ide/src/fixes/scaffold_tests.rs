@@ -48,6 +48,7 @@ pub(super) fn with_subject<T>(
         name: &document.folder_name,
         description: skill.description(),
         triggers: &triggers,
+        requests: &[],
         is_taken: &|file| workspace.is_taken(file) || workspace.disk().real_path(file).is_none(),
         is_used_elsewhere: &|name| {
             let mut files = workspace.index().files_within(WorkspacePath::ROOT);

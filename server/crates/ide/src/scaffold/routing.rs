@@ -49,15 +49,7 @@ static EXCLUSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\b(?:not|never|don't|instead|see)\b|不要|不适用").unwrap());
 
 pub(super) fn cases(subject: &Subject) -> String {
-    let mut phrases: Vec<_> = subject.triggers.iter().filter(|it| !words(it).is_empty()).cloned().collect();
-    if phrases.is_empty() {
-        phrases = requests(subject);
-    }
-    let mut intents = Vec::new();
-    // Each phrase once, and a lone one twice, in different words.
-    for (turn, phrase) in phrases.iter().cycle().take(phrases.len().clamp(2, POSITIVE_CASES)).enumerate() {
-        intents.extend(intent(subject, phrase, turn).filter(|intent| !intents.contains(intent)));
-    }
+    let intents = if subject.requests.is_empty() { made_up(subject) } else { subject.requests.to_vec() };
 
     let mut text = String::new();
     for intent in intents {
@@ -76,6 +68,20 @@ pub(super) fn cases(subject: &Subject) -> String {
         text += &format!("{{\"intent\": {}, \"expected_skill\": null}}\n", string_literal(intent));
     }
     text
+}
+
+fn made_up(subject: &Subject) -> Vec<String> {
+    let mut phrases: Vec<_> = subject.triggers.iter().filter(|it| !words(it).is_empty()).cloned().collect();
+    if phrases.is_empty() {
+        phrases = requests(subject);
+    }
+    let mut intents = Vec::new();
+    // Each phrase once, and a lone one twice, in different words.
+    for (turn, phrase) in phrases.iter().cycle().take(phrases.len().clamp(2, POSITIVE_CASES)).enumerate() {
+        intents.extend(intent(subject, phrase, turn).filter(|intent| !intents.contains(intent)));
+    }
+
+    intents
 }
 
 /// The phrase inside the filler that wakes the fewest other skills.

@@ -37,6 +37,7 @@ impl Tree {
             name: "tide",
             description: "Use when the user asks to look up the tides. Not for weather.",
             triggers: &triggers.iter().map(|it| it.to_string()).collect::<Vec<_>>(),
+            requests: &[],
             is_taken: &|path| self.0.has(path),
             is_used_elsewhere: &|name| {
                 let others = ["", "skills/tide/", "a/skills/tide/"]

@@ -20,4 +20,8 @@ analysis::define_cues! {
     /// Shows that such a refusal is only polite.
     CONTENT = r"(?i)\b(?:thanks|thank you|that['’]s (?:all|fine|ok))",
         as in "No, thanks";
+
+    /// A normalized word that any request or complaint may have, whatever it is about.
+    EVERYDAY_WORD = r"^(?:wrong|incorrect|correct|right|nope|yes|ok|okay|go|ahead|continue|thanks|sorry|masked|thats|youre|ive|isnt|didnt|doesnt|cant|wont|said|say|told|tell|meant|mean|forgot|missed|ignored|still|broken|fail(?:s|ed|ing)?|work(?:s|ed|ing)?|stop|doing|done|try|instead|actually|really|completely|totally|already|never|always|only|way|one|thing|things|something|anything|hell|damn|here|same|first|last|new|old|time|times|read|look|see|check|think|know|make|made|write|wrote|add|fix|change|changed|update|create|show|give|put|let|lets|answer|question|result|output|error|bug|file|files|code|function|line|不|对|错)$",
+        as in "wrong";
 }

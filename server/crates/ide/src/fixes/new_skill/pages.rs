@@ -40,12 +40,24 @@ pub fn skill(request: &Request, script: Option<&Starter>) -> String {
     )
 }
 
+/// A skeleton, unless both the prompt and the rubric were given.
+pub fn first_eval(request: &Request, script: Option<&Starter>) -> String {
+    let rubric = request.rubric.as_ref().unwrap_or(&request.description);
+    match request.requests.first() {
+        Some(prompt) if request.rubric.is_some() => case(prompt, rubric, script),
+        prompt => eval(prompt.or(request.triggers.first()).map(String::as_str), rubric, script),
+    }
+}
+
 pub fn eval(trigger: Option<&str>, description: &str, script: Option<&Starter>) -> String {
-    let mut text = format!(
-        "# {MARKER} put the prompt as a user would, and say in the rubric what a good answer holds.\n\
-         cases:\n  - prompt: {}\n",
-        scalar(trigger.unwrap_or(description))
-    );
+    format!(
+        "# {MARKER} put the prompt as a user would, and say in the rubric what a good answer holds.\n{}",
+        case(trigger.unwrap_or(description), description, script)
+    )
+}
+
+fn case(prompt: &str, rubric: &str, script: Option<&Starter>) -> String {
+    let mut text = format!("cases:\n  - prompt: {}\n", scalar(prompt));
     text.extend(script.map(|script| format!("    must_invoke_script: {}\n", scalar(&script.path))));
-    text + &format!("    rubric: {}\n", scalar(description))
+    text + &format!("    rubric: {}\n", scalar(rubric))
 }

@@ -16,6 +16,10 @@ pub struct Request {
     pub applies_to: Vec<String>,
     pub writes_to: Vec<String>,
     pub incident: Option<String>,
+    /// What users have really asked. The first is also the prompt of the eval case.
+    pub requests: Vec<String>,
+    /// What a good answer to the first request holds.
+    pub rubric: Option<String>,
     /// Unset means the language that the repository tests in.
     pub lang: Option<Lang>,
 }
@@ -81,6 +85,7 @@ impl Request {
         }
 
         let incident = self.incident.as_deref().map(|text| line("the incident", text)).transpose()?;
+        let rubric = self.rubric.as_deref().map(|text| line("the rubric", text)).transpose()?;
         Ok(Request {
             name: self.name.clone(),
             description,
@@ -89,6 +94,8 @@ impl Request {
             applies_to: list("the agent", &self.applies_to)?,
             writes_to: writes_to.iter().map(|folder| format!("{}/", folder.trim_end_matches('/'))).collect(),
             incident: incident.filter(|text| !text.is_empty()),
+            requests: list("the request", &self.requests)?,
+            rubric: rubric.filter(|text| !text.is_empty()),
             lang: self.lang,
         })
     }
