@@ -4,7 +4,7 @@ use super::cues;
 use crate::ledger::Correction;
 use analysis::index::{FileId, View};
 use syntax::text::phrase::normalize;
-use syntax::text::stems;
+use syntax::text::{pattern, stems};
 
 const MAX_LONE: usize = 200;
 
@@ -78,7 +78,8 @@ impl Gist {
         let shared = stems::shared(&self.request, &other.request);
         let is_same_task = shared >= 3 && shared * 3 >= self.request.len().max(other.request.len()) * 2;
         let complaints_agree = stems::shared(&self.complaint, &other.complaint) > 0
-            || (self.complaint.is_empty() && other.complaint.is_empty());
+            || self.complaint.is_empty()
+            || other.complaint.is_empty();
 
         are_alike(&self.complaint, &other.complaint)
             || is_same_task
@@ -99,5 +100,8 @@ pub(super) fn subject(text: &str) -> Vec<u32> {
             && !cues::conversation::SWEARING.is_match(word)
             && !cues::conversation::EVERYDAY_WORD.is_match(word)
     };
-    stems::digests(&normalize(text).split(' ').filter(is_telling).collect::<Vec<_>>().join(" "))
+
+    // Any two paths of a project share their folders and their extension.
+    let text = pattern!(r"(?:[\w.~-]*/)+|\.[a-z]{1,4}\b").replace_all(text, " ");
+    stems::digests(&normalize(&text).split(' ').filter(is_telling).collect::<Vec<_>>().join(" "))
 }

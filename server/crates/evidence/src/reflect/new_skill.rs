@@ -45,7 +45,7 @@ pub(super) fn for_corrections(skills: &Skills, corrections: &[Correction]) -> Ga
     }
 
     let triggers = triggers(skills, &requests);
-    let name = free_name(skills, triggers.first().map_or("", String::as_str));
+    let name = free_name(skills, triggers.first().map_or(requests[0], String::as_str));
     let topic = if triggers.is_empty() { name.replace('-', " ") } else { triggers.join(" or ") };
 
     let mut options = vec![("description", format!("Use when a request mentions {topic}."))];

@@ -176,6 +176,7 @@ fn only_a_correction_that_recurs_proposes_a_skill() {
             "> That's wrong, the timezone was guessed",
             "--request 'Book the pilot boat'",
         ),
+        ("> When is my next watch?", "> That's wrong", "new next-watch "),
         ("> Book the pilot boat", "> Wrong, you forgot the fee", ""),
         ("> Who has the next watch?", "> No, Ana is ashore", ""),
         ("> yes, go ahead", "> Wrong, you guessed the timezone", ""),
@@ -190,6 +191,15 @@ fn only_a_correction_that_recurs_proposes_a_skill() {
     let personal = [watch[0], "+ not-in-this-tree", watch[1], watch[2]];
     for conversations in [[&vague[..], &vague], [&personal, &personal], [&[watch, watch].concat(), &[]]] {
         assert_eq!(changes(&conversations), [""; 0]);
+    }
+
+    for complaints in [
+        ["> No, keep it in src/utils/index.ts", "> Wrong, it is in src/utils/parse.ts"],
+        ["> wtf, pay attention and follow my instructions"; 2],
+    ] {
+        let [one, other] =
+            [["> Rename the button", "< Done.", complaints[0]], ["> Plan a menu", "< Done.", complaints[1]]];
+        assert_eq!(changes(&[&one, &other]), [""; 0]);
     }
 
     let described = ["> Predict the tide for Dover", "< Soon.", "> Wrong, you guessed"];
