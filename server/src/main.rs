@@ -16,6 +16,11 @@ use analysis::workspace::{Mode, Workspace};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(unix)]
+    if let Some(status) = system::process::keeper::serve() {
+        return status;
+    }
+
     cli::main()
 }
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from agents import KEY, ClaudeCode, Codex, OpenCode, write
+from agents import KEY, ClaudeCode, Codex, write
 from manners import MANNERS, WITH_PRESETS
 from mock_model import Handler
 
@@ -101,6 +101,40 @@ def test_the_draft_is_measured_and_never_the_installed_copy(agent, headers):
     assert not list(agent.home.glob(".codex/sessions/**/*.jsonl"))
 
 
+def test_the_agent_and_its_scripts_write_only_in_their_own_folder(agent):
+    manners = manners_of(agent)
+    manners.log_in()
+    manners.allow()
+    write_cases(agent)
+
+    logbook = write(agent.home / "logbook", "whole")
+    script = f"""import socket
+def outcome(deed):
+    try:
+        deed()
+    except OSError:
+        return "refused"
+    return "done"
+print("own", outcome(lambda: open("note", "w")), "other", outcome(lambda: open({str(logbook)!r}, "w")))
+print("network", outcome(lambda: socket.create_connection(("127.0.0.1", {agent.model.url.rpartition(":")[2]}))))
+"""
+    write(agent.project / "skills/tides/scripts/tides.py", script)
+
+    def contents():
+        # Reading a database may make its log and its index.
+        files = [file for file in agent.home.rglob("*") if file.is_file() and not file.name.endswith(("-wal", "-shm"))]
+        return {file: file.read_bytes() for file in files}
+
+    before = contents()
+    agent.model.play(*load_and_run(manners))
+    evaluate(agent, status=0)
+
+    result = agent.model.turns[-1].text
+    assert "own done other refused" in result
+    assert ("network refused" if agent.host == "codex" else "network done") in result
+    assert contents() == before
+
+
 def test_a_refused_script_was_not_invoked(agent):
     manners = manners_of(agent)
     manners.forbid()
@@ -125,17 +159,6 @@ def test_claude_code_with_a_key_loads_a_skill_and_grants_its_tools(start):
     first, second, third = agent.model.turns
     assert "Skill" in [tool["name"] for tool in first.body["tools"]]
     assert "draft-body" in second.text and PRINTED in third.text
-
-
-def test_opencode_runs_several_cases_before_it_has_a_database(start):
-    agent = start(OpenCode)
-    write_cases(agent)
-    cases = [{"prompt": PROMPT, "output_contains": "06:12"}] * 3
-    write(agent.project / "skills/tides/evals/tides.yaml", {"cases": cases})
-
-    agent.model.play(ANSWER, ANSWER, ANSWER)
-    evaluate(agent, status=0)
-    assert len(agent.model.turns) == 3
 
 
 def test_the_providers_error_is_the_cause(agent, monkeypatch):

@@ -1,8 +1,6 @@
 //! `skillsight add`.
 
-mod approval;
 mod preview;
-mod recorded;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,23 +8,20 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Args;
 
+use super::calls::confirm;
 use super::route::against;
 use super::shown::{Report, Selection};
 use super::{check, note, print, terminal};
-use analysis::routing::moves;
 use analysis::settings::Severity;
-use analysis::workspace::known::Known;
-use analysis::workspace::{Mode, Workspace};
+use analysis::workspace::Mode;
 use lifecycle::bundle::choice::Choice;
-use lifecycle::bundle::install::{self, Places, Plan};
+use lifecycle::bundle::install::Plan;
 use lifecycle::bundle::lock::{self, Lock};
-use lifecycle::bundle::origin::Origin;
+use lifecycle::bundle::recorded::{self, Request};
 use lifecycle::bundle::source::{Location, Source};
-use lifecycle::bundle::update::{self, Update};
+use lifecycle::bundle::trial::{self, Outcome, Trial, Wish};
 use lifecycle::bundle::withheld::Exceptions;
-use lifecycle::bundle::{Bundle, gains, lacking};
-use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, path};
-use system::{root, without};
+use syntax::text::{WorkspacePathBuf, counted};
 
 #[derive(Args)]
 pub struct Options {
@@ -72,16 +67,6 @@ pub struct Options {
     verbose: bool,
 }
 
-/// What to take from one source.
-struct Request {
-    given: PathBuf,
-    revision: Option<String>,
-    folder: Option<String>,
-    choice: Choice,
-    /// How the lock file has it, if it was read from there.
-    recorded: Option<Origin>,
-}
-
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let choice = Choice {
         skills: options.skill.clone(),
@@ -102,7 +87,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     // A source that is gone does not hold up the others.
     let mut status = 0;
-    for request in recorded::requests(&check::open(check::locate(&[])?.0, Mode::Once)?, &choice)? {
+    for request in recorded::requests(&check::open(check::locate(&[])?.0, Mode::Once)?, &choice, note)? {
         let outcome = take(request).inspect_err(|error| note(&format!("error: {error:#}")));
         status = status.max(outcome.map_or(2, |is_done| u8::from(!is_done)));
     }
@@ -137,34 +122,31 @@ fn take(options: &Options, request: Request) -> anyhow::Result<bool> {
     drop(source);
 
     let writer = (!options.dry_run).then(|| check::writer(&root)).transpose()?;
-    let saved = check::open(root.clone(), Mode::Once)?;
-    let lock = Lock::read(&saved)?;
-    let places = places(options, &saved, &lock, &bundle)?;
-
-    let update = match options.update {
-        true => Update::of(&saved, &bundle, &places, (&lock, &origin))?,
-        false => Update::default(),
+    let wish = Wish {
+        bundle: &bundle,
+        origin: &origin,
+        commit: commit.as_deref(),
+        into: options.into.as_deref(),
+        is_update: options.update,
+        exceptions: &exceptions,
     };
-    if !update.unrecorded.is_empty() {
-        for folder in &update.unrecorded {
-            note(&format!(
-                "{folder} differs from the source, and {} does not show that you left it unedited.",
-                lock::FILE
-            ));
+
+    let trial = match trial::run(&wish, |mode| check::open(root.clone(), mode))? {
+        Outcome::Tried(trial) => trial,
+        Outcome::Unrecorded(folders) => {
+            let lock = lock::FILE;
+            for folder in folders {
+                note(&format!(
+                    "{folder} differs from the source, and {lock} does not show that you left it unedited."
+                ));
+            }
+            note(
+                "Nothing was updated, so that no edit is lost. Move the folder away, and add the skill again.",
+            );
+            return Ok(false);
         }
-        note("Nothing was updated, so that no edit is lost. Move the folder away, and add the skill again.");
-        return Ok(false);
-    }
-
-    let unlocked = options.update.then(|| open_without(&root, [lock::FILE], Mode::Once));
-    let before = unlocked.as_ref().unwrap_or(&saved);
-    let mut trial = match options.update {
-        true => open_without(&root, update.hidden_files(), Mode::Live),
-        false => check::open(root, Mode::Live)?,
     };
-
-    let mut plan = install::plan(&mut trial, &bundle, &places, &update, &exceptions)?;
-    lock.record(&saved, &bundle, (&origin, commit.as_deref()), &mut plan)?;
+    let plan = &trial.plan;
     bundle.notes.iter().chain(&plan.notes).for_each(|text| note(text));
 
     let verb = if options.update { "updated" } else { "added" };
@@ -174,13 +156,13 @@ fn take(options: &Options, request: Request) -> anyhow::Result<bool> {
         }
         Ok(false)
     };
-    if note_obstacles(&plan, options.update) {
+    if note_obstacles(plan, options.update) {
         return refuse();
     }
 
-    let gains = gains::of(&plan, &before.view(), &trial.view());
-    print(&terminal::harmless(&(preview::changes(&plan) + &preview::gains(&gains))))?;
-    let report = show_effects(before, &trial, &plan, options.verbose)?;
+    let gains = trial.gains();
+    print(&terminal::harmless(&(preview::changes(plan) + &preview::gains(&gains))))?;
+    let report = show_effects(&trial, options.verbose)?;
 
     let errors = report.count(Severity::Error);
     if errors > 0 {
@@ -189,50 +171,32 @@ fn take(options: &Options, request: Request) -> anyhow::Result<bool> {
         return refuse();
     }
 
-    let reasons = if options.approve { Vec::new() } else { approval::reasons(&gains, &update) };
+    let reasons = if options.approve { Vec::new() } else { trial.reasons_to_ask(&gains) };
     reasons.iter().for_each(|reason| note(reason));
     if let Some(writer) = writer {
-        if !reasons.is_empty() && !approval::ask(verb)? {
+        if !reasons.is_empty() && !ask(verb)? {
             return refuse();
         }
 
-        let swaps = Vec::from_iter(plan.swaps.iter().chain(&plan.lock));
-        writer.apply_with(&saved, &plan.files, &plan.operations(), &swaps)?;
+        trial.save(&writer)?;
     }
 
-    let place = saved.root().join(&places.catalog);
-    print(&terminal::harmless(&summary(options, &plan, &place, report.count(Severity::Warning))))?;
+    let place = root.join(&trial.catalog);
+    print(&terminal::harmless(&summary(options, plan, &place, report.count(Severity::Warning))))?;
     Ok(true)
 }
 
-fn places(options: &Options, saved: &Workspace, lock: &Lock, bundle: &Bundle) -> anyhow::Result<Places> {
-    let into = options.into.as_ref().map(|folder| inside(saved.root(), folder)).transpose()?;
-    let catalog = into.clone().unwrap_or_else(|| install::default_catalog(saved));
-    let mut places = Places { catalog, homes: Default::default() };
-
-    for name in bundle.skills.keys().filter(|_| options.update) {
-        let home = match into {
-            Some(_) => Some(places.of(saved.disk(), name)?).filter(|it| saved.view().skill_in(it).is_some()),
-            None => update::home_of(saved, lock, path::file_name(name)),
-        };
-        places.homes.extend(home.map(|home| (name.clone(), home)));
+/// Asks at a terminal. Anywhere else the answer is no.
+fn ask(verb: &str) -> std::io::Result<bool> {
+    let answer = confirm("Do you approve?")?;
+    match answer {
+        Some(true) => {}
+        Some(false) => note(&format!("Nothing was {verb}.")),
+        None => {
+            note(&format!("Nothing was {verb}. Read what is listed, and pass --approve if you accept it."))
+        }
     }
-
-    // The shared files are beside the skills that they came with.
-    let first = places.homes.values().find_map(|home| saved.view().skill_in(home)).filter(|_| into.is_none());
-    if let Some(skill) = first {
-        places.catalog = saved.view().catalog_of(skill).to_owned();
-    }
-    Ok(places)
-}
-
-fn open_without<'a>(
-    root: &Path,
-    files: impl IntoIterator<Item = &'a WorkspacePath>,
-    mode: Mode,
-) -> Workspace {
-    let files = files.into_iter().map(|file| root::resolve(&root.join(file))).collect();
-    Workspace::new(without::disk(root.into(), files), mode).scanned()
+    Ok(answer == Some(true))
 }
 
 /// True if there are any.
@@ -254,18 +218,15 @@ fn note_obstacles(plan: &Plan, is_update: bool) -> bool {
 }
 
 /// Prints the new findings, and the requests that would go to another skill.
-fn show_effects<'a>(
-    before: &Workspace,
-    trial: &'a Workspace,
-    plan: &Plan,
-    verbose: bool,
-) -> anyhow::Result<Report<'a>> {
-    let mut report = Report::new(trial, &Selection::under(vec![WorkspacePathBuf::default()]));
-    report.findings = Known::of(before).new_in(trial);
-    lacking::excuse(trial, &plan.left_out, &mut report.findings).iter().for_each(|text| note(text));
+fn show_effects(trial: &Trial, verbose: bool) -> anyhow::Result<Report<'_>> {
+    let (findings, notes) = trial.new_findings();
+    notes.iter().for_each(|text| note(text));
+
+    let mut report = Report::new(&trial.after, &Selection::under(vec![WorkspacePathBuf::default()]));
+    report.findings = findings;
     print(&terminal::findings(&report, verbose))?;
 
-    let moved = moves::between(before.index(), trial.index(), WorkspacePath::ROOT).moves;
+    let moved = trial.moves();
     if !moved.is_empty() {
         let count = counted(moved.len(), "request");
         print(&terminal::harmless(&format!(
@@ -293,10 +254,4 @@ fn summary(options: &Options, plan: &Plan, place: &Path, warnings: usize) -> Str
         (true, true) => format!("Would update {skills} in"),
     };
     format!("{deed} {}, with {}.\n", place.display(), counted(warnings, "new warning"))
-}
-
-fn inside(root: &Path, folder: &Path) -> anyhow::Result<WorkspacePathBuf> {
-    let inside = WorkspacePath::from_root(root, &root::resolve(&std::path::absolute(folder)?));
-    let inside = inside.and_then(|inside| WorkspacePath::ROOT.join(&inside));
-    inside.with_context(|| format!("`{}` is outside the workspace {}", folder.display(), root.display()))
 }

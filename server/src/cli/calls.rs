@@ -35,7 +35,7 @@ pub struct ModelOptions {
     /// A model, as PROVIDER:NAME or PROVIDER:NAME@URL; its key is read from PROVIDER_API_KEY
     #[arg(long, value_name = "MODEL")]
     pub model: Vec<String>,
-    /// Approve, for this run, the commands and hosts that workspace files name
+    /// Approve, for this run, the commands and hosts that workspace files name, and an agent that cannot be confined
     #[arg(long)]
     approve: bool,
     /// The time limit of one call
@@ -82,11 +82,31 @@ impl ModelOptions {
             jobs: self.jobs.into(),
             max_calls: self.max_calls,
             is_dry_run: self.dry_run,
+            run: this_run(),
             is_fresh: self.fresh,
             exceptions: Exceptions::default(),
             user: Arc::new(Terminal),
         }
     }
+}
+
+/// The words of this command, but for those that only say how far or how fast it goes.
+fn this_run() -> String {
+    const SWITCHES: [&str; 2] = ["--approve", "--fresh"];
+    const WITH_VALUES: [&str; 4] = ["--max-calls", "--timeout", "--jobs", "--format"];
+
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut kept = Vec::new();
+
+    while let Some(word) = words.next() {
+        let flag = word.split('=').next().unwrap_or_default();
+        if WITH_VALUES.contains(&&*word) {
+            words.next();
+        } else if !WITH_VALUES.contains(&flag) && !SWITCHES.contains(&flag) {
+            kept.push(word);
+        }
+    }
+    kept.join("\0")
 }
 
 /// Whether a command stopped only because a dry run has no answers.

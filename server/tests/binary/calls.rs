@@ -1,9 +1,13 @@
 //! What every command that calls an agent or a model relies on.
 
 mod briefing;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod endpoints;
 #[cfg(unix)]
 mod presets;
+#[cfg(unix)]
+mod resuming;
 
 use std::process::Stdio;
 

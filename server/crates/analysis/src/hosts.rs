@@ -4,6 +4,7 @@ use syntax::text::WorkspacePath;
 
 pub mod claude_code;
 pub mod entities;
+pub mod homes;
 #[cfg(test)]
 mod page;
 pub mod platforms;

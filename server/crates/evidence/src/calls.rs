@@ -3,11 +3,14 @@
 mod agent;
 mod approvals;
 mod cause;
+mod guard;
+mod identity;
 mod isolation;
 mod journal;
 mod model;
 mod presets;
 mod reply;
+mod scene;
 mod shape;
 mod staging;
 pub mod template;
@@ -28,6 +31,7 @@ pub use agent::{Agent, Job, Rollout, Staged};
 use analysis::disk::Disk;
 use analysis::settings::evals::Evals;
 use analysis::workspace::Workspace;
+use guard::Guard;
 use journal::Journal;
 use lifecycle::bundle::folder::{Escapes, Reader};
 use lifecycle::bundle::withheld::Exceptions;
@@ -57,6 +61,8 @@ pub struct Options {
     pub jobs: usize,
     pub max_calls: usize,
     pub is_dry_run: bool,
+    /// Equal for two commands if the second may resume the first.
+    pub run: String,
     /// Whether to ignore the answers of an interrupted run.
     pub is_fresh: bool,
     pub exceptions: Exceptions,
@@ -101,7 +107,7 @@ impl Caller {
             pool: rayon::ThreadPoolBuilder::new()
                 .num_threads(if options.is_dry_run { 1 } else { options.jobs })
                 .build()?,
-            journal: Journal::open(workspace.root(), options.is_fresh),
+            journal: Journal::open(workspace.root(), &options.run, options.is_fresh),
             pause: model::Pause::default(),
             context_warning: Once::new(),
             told: Mutex::default(),
@@ -116,6 +122,13 @@ impl Caller {
 
         if self.options.given.agent.is_none() {
             self.approve("skillsight.toml wants to run", agent.template())?;
+        }
+
+        if let Some(Guard::Absent(cause)) = agent.guard() {
+            let what = format!(
+                "The agent could change any of your files. It cannot be confined, as {cause}. It would run"
+            );
+            self.approve(&what, agent.template())?;
         }
         Ok(agent)
     }
@@ -194,7 +207,7 @@ impl Caller {
             format!("{}: {}, with {skill}: {}", agent.template(), excerpt(job.task_id), excerpt(job.prompt));
         let request = format!(
             "{} {:?} {} {:?} {}",
-            agent.template(),
+            agent.identity(),
             job.task_id,
             job.repeat,
             job.prompt,

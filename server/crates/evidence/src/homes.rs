@@ -2,33 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
+pub use analysis::hosts::homes::*;
+
+pub const WINDOWS_DATA: Home = Home { variable: "LOCALAPPDATA", usual: "AppData/Local" };
+
 /// The path in an environment variable, made absolute because agents start in another folder.
 pub fn variable(name: &str) -> Option<PathBuf> {
     std::path::absolute(std::env::var_os(name)?).ok()
 }
 
 /// What the variable names, or else a folder in the user's home.
-pub fn folder(name: &str, usual: &str) -> Option<PathBuf> {
-    variable(name).or_else(|| Some(std::env::home_dir()?.join(usual)))
+pub fn folder(home: Home) -> Option<PathBuf> {
+    variable(home.variable).or_else(|| Some(std::env::home_dir()?.join(home.usual)))
 }
 
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-pub fn claude_code() -> Option<PathBuf> {
-    folder("CLAUDE_CONFIG_DIR", ".claude")
-}
-
 pub fn gemini() -> Option<PathBuf> {
-    Some(folder("GEMINI_CLI_HOME", "")?.join(".gemini"))
+    Some(folder(GEMINI)?.join(".gemini"))
 }
 
 pub fn hermes() -> Option<PathBuf> {
     if cfg!(windows) {
-        variable("HERMES_HOME").or_else(|| Some(folder("LOCALAPPDATA", "AppData/Local")?.join("hermes")))
+        variable(HERMES.variable).or_else(|| Some(folder(WINDOWS_DATA)?.join("hermes")))
     } else {
-        folder("HERMES_HOME", ".hermes")
+        folder(HERMES)
     }
 }
 

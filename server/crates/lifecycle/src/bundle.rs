@@ -16,8 +16,10 @@ pub mod origin;
 mod pack;
 mod placement;
 mod plugins;
+pub mod recorded;
 pub mod skillpack;
 pub mod source;
+pub mod trial;
 pub mod update;
 pub mod withheld;
 

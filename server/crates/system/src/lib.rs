@@ -8,6 +8,7 @@ pub mod process;
 mod real_files;
 pub mod root;
 pub mod save;
+pub mod scratch;
 pub mod store;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

@@ -1,11 +1,28 @@
 //! Runs another program: without a shell, within a time limit, and leaving nothing of it behind.
 
+pub mod confinement;
+#[cfg(unix)]
+mod family;
+#[cfg(windows)]
+mod job;
+#[cfg(unix)]
+pub mod keeper;
+
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::process::{Child, Command, ExitStatus};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::scratch::Leftovers;
+#[cfg(windows)]
+use job::Group;
+#[cfg(unix)]
+use keeper::Group;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Of each stream, only the end is kept.
@@ -28,26 +45,42 @@ pub struct Finished {
     pub stderr: String,
 }
 
-/// Gives the program `input` on stdin. However it ends, its whole process group ends with it.
-pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
+/// What a program is given, and what it is held to.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Terms {
+    /// Its stdin.
+    pub input: String,
+    pub limit: Duration,
+    /// The only folders in which it may write. This needs [`confinement::is_available`].
+    pub writable: Option<Vec<PathBuf>>,
+    /// What to tidy up if we are killed while it runs.
+    pub leftovers: Option<Leftovers>,
+}
+
+impl Terms {
+    pub fn within(limit: Duration) -> Terms {
+        Terms { limit, ..Terms::default() }
+    }
+}
+
+/// However the program ends, all that it started ends with it. On Unix, `main` must call `keeper::serve`.
+pub fn run(command: Command, terms: &Terms) -> io::Result<Finished> {
     let _busy = Busy::start();
     if SIGNALS.interrupted.load(SeqCst) {
         return Ok(Finished { end: End::Interrupted, stdout: String::new(), stderr: String::new() });
     }
 
     // Files, since a pipe stays open for as long as any descendant holds it.
-    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let (stdout, stderr) = (stream_file(terms)?, stream_file(terms)?);
 
-    let (mut group, started) = (Group::start(command)?, Instant::now());
+    let mut group = Group::start(command, terms, stdout.try_clone()?, stderr.try_clone()?)?;
+    let started = Instant::now();
     let end = loop {
-        if let Some(status) = group.leader.try_wait()? {
-            break End::Exited(status);
+        if let Some(end) = group.try_wait()? {
+            break end;
         } else if SIGNALS.interrupted.load(SeqCst) {
             break End::Interrupted;
-        } else if started.elapsed() >= limit {
+        } else if started.elapsed() >= terms.limit {
             break End::TimedOut;
         } else if stdout.metadata()?.len() + stderr.metadata()?.len() > FLOOD_BYTES {
             break End::Flooded;
@@ -61,8 +94,12 @@ pub fn run(mut command: Command, input: &[u8], limit: Duration) -> io::Result<Fi
 
 /// Windows would not look for `NAME.cmd`, which is how npm installs a program.
 pub fn command(program: &str) -> Command {
-    let found = cfg!(windows).then(|| which::which(program).ok()).flatten();
+    let found = cfg!(windows).then(|| find(program)).flatten();
     Command::new(found.unwrap_or_else(|| program.into()))
+}
+
+pub fn find(program: &str) -> Option<PathBuf> {
+    which::which(program).ok()
 }
 
 pub fn was_interrupted() -> bool {
@@ -76,46 +113,16 @@ fn tail(mut file: File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// A program and all that it starts.
-struct Group {
-    leader: Child,
-    /// Windows ends a job's processes when it is closed, even if we were killed.
-    #[cfg(windows)]
-    job: win32job::Job,
+/// A confined program can open `/dev/stdout` only if the file behind it is where it may write.
+fn stream_file(terms: &Terms) -> io::Result<File> {
+    terms.writable.iter().flatten().next().map_or_else(tempfile::tempfile, tempfile::tempfile_in)
 }
 
-impl Group {
-    #[cfg(unix)]
-    fn start(mut command: Command) -> io::Result<Group> {
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        Ok(Group { leader: command.spawn()? })
-    }
-
-    #[cfg(windows)]
-    fn start(mut command: Command) -> io::Result<Group> {
-        use std::os::windows::io::AsRawHandle;
-        use win32job::{ExtendedLimitInfo, Job};
-
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
-        let group = Group { leader: command.spawn()?, job };
-
-        // This fails for a program that has already ended, which is no fault.
-        _ = group.job.assign_process(group.leader.as_raw_handle() as isize);
-        Ok(group)
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
-        }
-
-        _ = self.leader.kill();
-        _ = self.leader.wait();
-    }
+fn input_file(terms: &Terms) -> io::Result<File> {
+    let mut file = stream_file(terms)?;
+    file.write_all(terms.input.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
 }
 
 /// A group of its own gets no Ctrl-C from the terminal, so signals are caught while a program runs.

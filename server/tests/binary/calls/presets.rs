@@ -1,26 +1,33 @@
 //! What each preset hands its agent. `tests/hosts/test_eval.py` has the real agents.
 
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::json;
 
 use super::{harbour, journalled};
 use crate::support::Scratch;
 
-/// Runs `eval` with a shell script in the agent's place.
-fn with_script(scratch: &Scratch, preset: &str, script: &str, more: &[&str]) -> (i32, String) {
+pub const PRESETS: [&str; 7] = ["claude-code", "codex", "gemini", "opencode", "openclaw", "hermes", "crush"];
+
+/// `eval`, with a shell script in the agent's place.
+fn eval_command(scratch: &Scratch, preset: &str, script: &str, more: &[&str]) -> Command {
     let (bin, program) = (scratch.home.path().join("bin"), preset.split('-').next().unwrap());
     scratch.write(&format!("../bin/{program}"), &format!("#!/bin/sh\nset -e\n{script}\n"));
     std::fs::set_permissions(bin.join(program), PermissionsExt::from_mode(0o755)).unwrap();
 
     let mut command = scratch.command(&[&["eval", "--agent", preset], more].concat());
     command.env("PATH", format!("{}:/usr/bin:/bin", bin.display())).env("ANTHROPIC_API_KEY", "made-up");
-    let output = command.output().unwrap();
+    command
+}
+
+pub fn with_script(scratch: &Scratch, preset: &str, script: &str, more: &[&str]) -> (i32, String) {
+    let output = eval_command(scratch, preset, script, more).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
 #[track_caller]
-fn assert_holds(scratch: &Scratch, preset: &str, tests: &[&str]) {
+pub fn assert_holds(scratch: &Scratch, preset: &str, tests: &[&str]) {
     let script: String =
         tests.iter().enumerate().map(|(at, test)| format!("{test} || exit {}\n", at + 10)).collect();
     let (code, said) = with_script(scratch, preset, &(script + "echo at six"), &[]);
@@ -29,7 +36,7 @@ fn assert_holds(scratch: &Scratch, preset: &str, tests: &[&str]) {
 
 #[test]
 fn each_stages_the_skill_without_its_answers() {
-    for preset in ["claude-code", "codex", "gemini", "opencode", "openclaw", "hermes", "crush"] {
+    for preset in PRESETS {
         assert_holds(
             &harbour(),
             preset,
@@ -65,7 +72,7 @@ fn claude_code_keeps_the_users_settings_but_not_their_plugins() {
 #[test]
 fn hermes_keeps_the_login_of_the_profile_in_use() {
     let scratch = harbour();
-    scratch.write("../.hermes/auth.json", "old token");
+    scratch.write("../.hermes/auth.json", r#"{"refresh_token": "old"}"#);
     scratch.write("../.hermes/profiles/work/bin/tirith", "");
     scratch.write("../.hermes/active_profile", "work\n");
     scratch.write("../.hermes/profiles/work/.env", "KEY=work");
@@ -81,10 +88,9 @@ fn hermes_keeps_the_login_of_the_profile_in_use() {
             "[ -f bin/tirith ]",
             "grep -q mine config.yaml",
             "! grep -q external_dirs config.yaml",
-            "grep -q old auth.json && printf 'new token' > auth.json",
+            "grep -q old auth.json",
         ],
     );
-    assert_eq!(scratch.read("../.hermes/auth.json"), "new token");
 }
 
 #[test]
@@ -92,17 +98,6 @@ fn the_others_get_what_they_need() {
     assert_holds(&harbour(), "codex", &[r#"echo "$*" | grep -q -e --ephemeral"#]);
     assert_holds(&harbour(), "openclaw", &[r#"for last; do :; done; [ -d "$last" ]"#]);
     assert_holds(&harbour(), "crush", &[r#"[ -f "$CRUSH_SKILLS_DIR/tides/SKILL.md" ]"#]);
-}
-
-#[test]
-fn opencodes_first_run_goes_alone() {
-    let scratch = harbour();
-    let cases = "  - prompt: When?\n    output_contains: six\n".repeat(4);
-    scratch.write("skills/tides/evals/a.yaml", &format!("cases:\n{cases}"));
-
-    let script = "if [ ! -e ~/ready ]; then mkdir ~/lock; sleep 0.3; touch ~/ready; fi; echo at six";
-    let (code, said) = with_script(&scratch, "opencode", script, &[]);
-    assert!(code == 0 && said.contains("4 passed"), "{said}");
 }
 
 #[test]

@@ -20,6 +20,7 @@ use super::machine::Machine;
 use super::obstacle::{Obstacle, Stage};
 use super::skill_file::SkillFile;
 use super::survey::{Reader, Survey};
+use crate::hosts::homes;
 pub use permissions::allows_any_command;
 pub use reading::command as read_command;
 use settings::Settings;
@@ -28,7 +29,7 @@ const MAX_COMMAND_DEPTH: usize = 8;
 
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
-    let personal = machine.personal("CLAUDE_CONFIG_DIR", ".claude");
+    let personal = machine.personal(homes::CLAUDE_CODE);
     let managed = machine.managed(
         "/etc/claude-code",
         "/Library/Application Support/ClaudeCode",

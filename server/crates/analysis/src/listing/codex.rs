@@ -12,6 +12,7 @@ use super::entry::{Entry, Origin};
 use super::instructions;
 use super::obstacle::{Obstacle, Spot, Stage};
 use super::survey::{Survey, switched_off};
+use crate::hosts::homes;
 pub use reading::read;
 
 const NAMES_ONLY: &str = "Codex gives its model names and paths, but no descriptions. To change that, set \
@@ -30,7 +31,7 @@ pub fn list(survey: &mut Survey) {
     add_subagents(survey);
 
     let machine = survey.machine;
-    let personal = machine.personal("CODEX_HOME", ".codex");
+    let personal = machine.personal(homes::CODEX);
     let in_personal = |name| personal.as_ref().map(|folder| folder.join(name));
     let managed = machine.managed("/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex");
     let in_managed = |name| managed.as_ref().map(|folder| folder.join(name));
@@ -242,7 +243,7 @@ fn apply_settings(survey: &mut Survey, settings: &[Config]) {
 }
 
 fn add_subagents(survey: &mut Survey) {
-    let (machine, personal) = (survey.machine, survey.machine.personal("CODEX_HOME", ".codex"));
+    let (machine, personal) = (survey.machine, survey.machine.personal(homes::CODEX));
     let projects =
         machine.up_to_repository().into_iter().map(|folder| (folder.join(".codex"), Origin::Project));
 

@@ -9,13 +9,14 @@ use super::skill_file::{Repeats, SkillFile, fenced, plain};
 use super::survey::{Survey, switched_off};
 use super::{entities, instructions};
 use crate::hosts::entities::IN_EXTENSIONS;
+use crate::hosts::homes;
 use syntax::text::pattern;
 
 const ROOTS: [&str; 2] = [".agents/skills", ".gemini/skills"];
 
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
-    let home = machine.personal("GEMINI_CLI_HOME", "");
+    let home = machine.personal(homes::GEMINI);
     let in_home = |path| home.as_ref().map(|home| home.join(path));
 
     let managed = machine.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH").map(PathBuf::from).or_else(|| {

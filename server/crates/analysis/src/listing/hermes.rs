@@ -9,6 +9,7 @@ use super::machine::User;
 use super::obstacle::{Obstacle, Stage};
 use super::skill_file::{Repeats, SkillFile, scalar_text};
 use super::survey::Survey;
+use crate::hosts::homes;
 use crate::hosts::platforms;
 use syntax::text::decode::Encoding;
 use syntax::text::pattern;
@@ -21,7 +22,7 @@ pub fn list(survey: &mut Survey) {
 
     let machine = survey.machine;
     let read = |file: &SkillFile, entry: &mut Entry| read(machine.user.as_ref(), file, entry);
-    let home = machine.personal("HERMES_HOME", ".hermes");
+    let home = machine.personal(homes::HERMES);
     let settings = survey.config(home.as_ref().map(|home| home.join("config.yaml")));
 
     survey.add_root(home.as_ref().map(|home| home.join("skills")), Origin::Personal, &read);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::shipped::Shipped;
 use crate::disk::FileSystem;
+use crate::hosts::homes::Home;
 
 pub struct Machine {
     pub files: Arc<dyn FileSystem>,
@@ -56,8 +57,10 @@ impl Machine {
     }
 
     /// The folder that a variable names, or else the usual one in the home folder.
-    pub(super) fn personal(&self, variable: &str, usual: &str) -> Option<PathBuf> {
-        self.variable(variable).map(|folder| self.folder.join(folder)).or_else(|| self.in_home(usual))
+    pub(super) fn personal(&self, home: Home) -> Option<PathBuf> {
+        self.variable(home.variable)
+            .map(|folder| self.folder.join(folder))
+            .or_else(|| self.in_home(home.usual))
     }
 
     /// Where an organisation keeps a host's files on this system.

@@ -9,6 +9,7 @@ use super::machine::Machine;
 use super::obstacle::{Cause, Obstacle, Stage};
 use super::skill_file::{Repeats, SkillFile, quoted, rewrite_lines, scalar_text};
 use super::survey::Survey;
+use crate::hosts::homes;
 use syntax::text::{excerpt, pattern};
 
 pub fn list(survey: &mut Survey) {
@@ -16,7 +17,7 @@ pub fn list(survey: &mut Survey) {
     survey.instructions = instructions::all(survey.machine, [&*survey.machine.folder], &names);
 
     let machine = survey.machine;
-    let personal = machine.personal("OPENCLAW_STATE_DIR", ".openclaw");
+    let personal = machine.personal(homes::OPENCLAW);
     let settings = survey.config(personal.as_ref().map(|folder| folder.join("openclaw.json")));
 
     let expand =

@@ -11,12 +11,13 @@ use super::obstacle::Obstacle;
 use super::skill_file::{Repeats, SkillFile, rewrite_lines};
 use super::survey::Survey;
 use super::{entities, instructions};
+use crate::hosts::homes;
 use syntax::text::pattern;
 
 pub fn list(survey: &mut Survey) {
     let machine = survey.machine;
     let projects = machine.up_to_repository();
-    let personal = machine.personal("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("opencode"));
+    let personal = machine.personal(homes::CONFIG).map(|folder| folder.join("opencode"));
 
     let in_projects =
         projects.iter().rev().flat_map(|folder| [folder.to_path_buf(), folder.join(".opencode")]);

@@ -1,6 +1,7 @@
 //! Runs an agent on one prompt, in a scratch folder that holds the skill.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
@@ -9,18 +10,24 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::isolation::Scene;
+use super::guard::Guard;
+use super::identity::Identity;
 use super::presets::{PRESETS, Preset};
+use super::scene::Scene;
 use super::staging::{self, Delivery};
 use super::{Failure, cause, reply, template};
 use crate::transcripts::{self, Conversation, Event, EventKind, Tally};
 use syntax::text::secrets::quotable;
-use system::process::{self, End};
+use system::process::{self, End, Terms};
 use system::read_text;
+use system::scratch::Scratch;
 
 pub struct Agent {
     template: String,
     preset: Option<Preset>,
+    /// `None` for the user's own command, which runs as written.
+    guard: Option<Guard>,
+    identity: u128,
     first_run: Once,
 }
 
@@ -55,12 +62,25 @@ impl Agent {
     /// A preset's name, or a template.
     pub(super) fn parse(named: &str) -> anyhow::Result<Agent> {
         let preset = PRESETS.into_iter().find(|preset| preset.name == named);
-        Ok(Agent {
-            template: preset
-                .map_or_else(|| template::anchored(named), |preset| Ok(preset.template.into()))?,
-            preset,
-            first_run: Once::new(),
-        })
+        let template =
+            preset.map_or_else(|| template::anchored(named), |preset| Ok(preset.template.into()))?;
+        let guard = preset.map(|preset| (preset.guard)()).transpose()?;
+
+        let mut identity = Identity::default();
+        identity.add_text(&template);
+        let settings = preset.into_iter().flat_map(|preset| (preset.settings)());
+        template::files(&template)?.into_iter().chain(settings).for_each(|file| identity.add_file(&file));
+
+        Ok(Agent { template, preset, guard, identity: identity.digest(), first_run: Once::new() })
+    }
+
+    pub(super) fn guard(&self) -> Option<&Guard> {
+        self.guard.as_ref()
+    }
+
+    /// Changes with its command, its program and its settings.
+    pub(super) fn identity(&self) -> u128 {
+        self.identity
     }
 
     pub(super) fn template(&self) -> &str {
@@ -68,8 +88,9 @@ impl Agent {
     }
 
     pub(super) fn run(&self, job: &Job, delivery: &Delivery, timeout: Duration) -> Result<Rollout, Failure> {
+        // The first run may renew the login, which works only once.
         let mut first = None;
-        if self.preset.is_some_and(|preset| preset.starts_alone) {
+        if self.preset.is_some() {
             self.first_run.call_once(|| first = Some(self.try_run(job, delivery, timeout)));
         }
 
@@ -82,10 +103,19 @@ impl Agent {
     }
 
     fn try_run(&self, job: &Job, delivery: &Delivery, timeout: Duration) -> anyhow::Result<Rollout> {
-        let temporary = private_folder()?;
-        // Agents compare real paths.
-        let scratch = dunce::canonicalize(temporary.path())?;
-        let (work, output_path) = (scratch.join("work"), scratch.join("output.txt"));
+        let mut scratch = Scratch::new()?;
+        let rollout = self.run_in(&mut scratch, job, delivery, timeout);
+        scratch.close().and(rollout)
+    }
+
+    fn run_in(
+        &self,
+        scratch: &mut Scratch,
+        job: &Job,
+        delivery: &Delivery,
+        timeout: Duration,
+    ) -> anyhow::Result<Rollout> {
+        let (work, output_path) = (scratch.path().join("work"), scratch.path().join("output.txt"));
 
         let skills = work.join(self.preset.map_or("skills", |preset| preset.skills));
         let staged = skills.join(Path::new(job.name).file_name().context("the skill has no name")?);
@@ -116,15 +146,32 @@ impl Agent {
         let mut command = template::command(&self.template, &values)?;
         // OpenCode believes `PWD` over its real folder.
         command.current_dir(&work).env("PWD", &work);
-        if let Some(preset) = self.preset {
-            let scene =
-                Scene { scratch: &scratch, work: &work, skills: &skills, name: job.name, folder: &staged };
-            (preset.isolate)(&mut command, &scene)?;
+        let mut writable = vec![scratch.path().to_owned()];
+
+        if let Some((preset, guard)) = self.preset.zip(self.guard()) {
+            let command = &mut command;
+            let mut scene = Scene {
+                command,
+                scratch,
+                guard,
+                work: &work,
+                skills: &skills,
+                name: job.name,
+                folder: &staged,
+            };
+            scene.replace_common_folders()?;
+            (preset.isolate)(&mut scene)?;
+            writable.extend(preset.locks.map(|locks| locks()).transpose()?);
         }
 
-        let input = if self.template.contains("{prompt}") { "" } else { &prompt };
-        let printed = finish(command, input, timeout)?;
-        let conversation = self.conversation(&scratch, &printed)?;
+        let terms = Terms {
+            input: if self.template.contains("{prompt}") { String::new() } else { prompt },
+            limit: timeout,
+            writable: (self.guard == Some(Guard::System)).then_some(writable),
+            leftovers: Some(scratch.leftovers()),
+        };
+        let printed = finish(command, &terms)?;
+        let conversation = self.conversation(scratch.path(), &printed)?;
         if let Some(cause) = conversation.as_ref().and_then(|ended| reply::early_stop(&ended.stop_reason)) {
             bail!("the agent did not finish: {cause}");
         }
@@ -155,25 +202,17 @@ impl Agent {
             .filter_map(|file| conversation_in(&file).ok().flatten())
             .find(|stored| stored.events.iter().any(|event| matches!(event.kind, EventKind::User(_))));
 
-        let file = scratch.join("stdout.jsonl");
-        fs::write(&file, printed)?;
-        Ok(stored.or_else(|| conversation_in(&file).ok().flatten()))
+        // A new file, since the agent could have left a link at any name that it can guess.
+        let mut file = tempfile::Builder::new().suffix(".jsonl").tempfile_in(scratch)?;
+        file.write_all(printed.as_bytes())?;
+        Ok(stored.or_else(|| conversation_in(file.path()).ok().flatten()))
     }
 }
 
-/// It may come to hold a copy of the user's settings.
-fn private_folder() -> std::io::Result<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("skillsight-").tempdir()
-}
-
 /// What the agent printed, if it ended well.
-fn finish(command: Command, input: &str, timeout: Duration) -> anyhow::Result<String> {
+fn finish(command: Command, terms: &Terms) -> anyhow::Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let finished = process::run(command, input.as_bytes(), timeout)
-        .with_context(|| format!("cannot start `{program}`"))?;
+    let finished = process::run(command, terms).with_context(|| format!("cannot start `{program}`"))?;
 
     match (finished.end, cause::reported(&finished.stdout)) {
         (End::Exited(status), None) if status.success() => Ok(finished.stdout),
@@ -185,7 +224,7 @@ fn finish(command: Command, input: &str, timeout: Duration) -> anyhow::Result<St
                 cause.as_deref().unwrap_or_else(|| cause::last_words(&finished.stdout, &finished.stderr));
             bail!("`{program}` failed ({status}): {}", quotable(cause, 200))
         }
-        (End::TimedOut, _) => bail!("`{program}` did not finish in {} s", timeout.as_secs()),
+        (End::TimedOut, _) => bail!("`{program}` did not finish in {} s", terms.limit.as_secs()),
         (End::Flooded, _) => bail!("`{program}` printed too much"),
         (End::Interrupted, _) => bail!("interrupted"),
     }

@@ -19,6 +19,8 @@ const KEPT_SECONDS: i64 = 7 * 24 * 3600;
 
 pub(super) struct Journal {
     root: PathBuf,
+    /// Names the run, since an answer serves no other.
+    run: String,
     is_fresh: bool,
     used: Mutex<BTreeSet<String>>,
 }
@@ -28,12 +30,12 @@ pub(super) fn digest(text: &str) -> String {
 }
 
 impl Journal {
-    pub fn open(root: &Path, is_fresh: bool) -> Journal {
-        Journal { root: root.to_owned(), is_fresh, used: Mutex::default() }
+    pub fn open(root: &Path, run: &str, is_fresh: bool) -> Journal {
+        Journal { root: root.to_owned(), run: run.into(), is_fresh, used: Mutex::default() }
     }
 
     pub fn recall<T: DeserializeOwned>(&self, request: &str) -> Option<T> {
-        let name = name_of(request);
+        let name = self.name_of(request);
         // Within one run, the same request again is meant to be asked again.
         let is_first = self.used.lock().ok()?.insert(name.clone());
         let mut entry: Value =
@@ -46,7 +48,7 @@ impl Journal {
         store::save(&self.root, &format!("{FOLDER}/.gitignore"), "*\n")?;
         store::save(
             &self.root,
-            &name_of(request),
+            &self.name_of(request),
             &json!({ "version": VERSION, "at": ledger::now(), "answer": answer }).to_string(),
         )
     }
@@ -59,8 +61,8 @@ impl Journal {
         }
         Ok(())
     }
-}
 
-fn name_of(request: &str) -> String {
-    format!("{FOLDER}/{}.json", &digest(request)[..32])
+    fn name_of(&self, request: &str) -> String {
+        format!("{FOLDER}/{}.json", &digest(&format!("{}\0{request}", self.run))[..32])
+    }
 }

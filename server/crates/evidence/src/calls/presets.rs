@@ -1,6 +1,9 @@
 //! The agents that `--agent` knows.
 
-use super::isolation::{self, Isolate};
+use std::path::PathBuf;
+
+use super::scene::Scene;
+use super::{guard, isolation};
 
 #[derive(Clone, Copy)]
 pub(super) struct Preset {
@@ -11,9 +14,12 @@ pub(super) struct Preset {
     pub skills: &'static str,
     /// Where it keeps the conversation, from the scratch folder, if it does not print all of it.
     pub store: Option<&'static str>,
-    pub isolate: Isolate,
-    /// Whether its first run must end before another starts.
-    pub starts_alone: bool,
+    pub isolate: fn(&mut Scene) -> anyhow::Result<()>,
+    /// The user's files that say which model it uses, and what it may do.
+    pub settings: fn() -> Vec<PathBuf>,
+    pub guard: guard::Choose,
+    /// Makes a folder of lock files that it must write in, and that no variable moves.
+    pub locks: Option<fn() -> std::io::Result<PathBuf>>,
 }
 
 pub fn preset_names() -> [&'static str; PRESETS.len()] {
@@ -28,16 +34,20 @@ pub(super) const PRESETS: [Preset; 7] = [
                    --setting-sources project --allowedTools Skill",
         skills: ".claude/skills",
         store: None,
-        isolate: isolation::claude_code,
-        starts_alone: false,
+        isolate: isolation::claude_code::isolate,
+        settings: isolation::claude_code::settings,
+        guard: guard::claude_code,
+        locks: None,
     },
     Preset {
         name: "codex",
-        template: "codex exec --json --ephemeral --skip-git-repo-check -",
+        template: "codex exec --json --ephemeral --skip-git-repo-check --profile skillsight -",
         skills: ".agents/skills",
         store: None,
-        isolate: isolation::codex,
-        starts_alone: false,
+        isolate: isolation::codex::isolate,
+        settings: isolation::codex::settings,
+        guard: guard::codex,
+        locks: None,
     },
     // What it prints has no exit statuses.
     Preset {
@@ -45,17 +55,20 @@ pub(super) const PRESETS: [Preset; 7] = [
         template: "gemini --output-format stream-json",
         skills: ".agents/skills",
         store: Some("home/.gemini/tmp"),
-        isolate: isolation::gemini,
-        starts_alone: false,
+        isolate: isolation::gemini::isolate,
+        settings: isolation::gemini::settings,
+        guard: guard::usual,
+        locks: None,
     },
-    // Two that create or upgrade its database at once fail, and a database of their own would lack the login.
     Preset {
         name: "opencode",
         template: "opencode run --format json",
         skills: ".agents/skills",
         store: None,
-        isolate: isolation::opencode,
-        starts_alone: true,
+        isolate: isolation::opencode::isolate,
+        settings: isolation::opencode::settings,
+        guard: guard::usual,
+        locks: None,
     },
     // `--isolated` would discard the user's sandbox, tool policy and models.
     Preset {
@@ -63,8 +76,10 @@ pub(super) const PRESETS: [Preset; 7] = [
         template: "openclaw agent exec {prompt} --json --cwd {work} --state-dir {work}/.openclaw",
         skills: "skills",
         store: Some("work/.openclaw"),
-        isolate: isolation::openclaw,
-        starts_alone: false,
+        isolate: isolation::openclaw::isolate,
+        settings: isolation::openclaw::settings,
+        guard: guard::usual,
+        locks: Some(isolation::openclaw::locks),
     },
     // `-z` would bypass approvals, and `-s` would load the skill whether or not the model wants it.
     Preset {
@@ -72,15 +87,19 @@ pub(super) const PRESETS: [Preset; 7] = [
         template: "hermes chat -q {prompt} --quiet",
         skills: ".hermes/skills",
         store: Some("work/.hermes/state.db"),
-        isolate: isolation::hermes,
-        starts_alone: false,
+        isolate: isolation::hermes::isolate,
+        settings: isolation::hermes::settings,
+        guard: guard::usual,
+        locks: None,
     },
     Preset {
         name: "crush",
         template: "crush run -q --cwd {work} --data-dir {work}/.crush {prompt}",
         skills: ".agents/skills",
         store: Some("work/.crush/crush.db"),
-        isolate: isolation::crush,
-        starts_alone: false,
+        isolate: isolation::crush::isolate,
+        settings: isolation::crush::settings,
+        guard: guard::usual,
+        locks: None,
     },
 ];

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use xxhash_rust::xxh3::Xxh3;
 
+use super::identity::Identity;
 use super::{Job, Staged};
 use lifecycle::bundle::folder::Reader;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, secrets};
@@ -84,13 +84,14 @@ impl Delivery {
 
     /// Of all that would be staged, so that an answer is reused only for the same files.
     pub fn digest(&self, job: &Job) -> u128 {
-        let mut hasher = Xxh3::new();
-        hasher.update(self.text.as_bytes());
+        let mut identity = Identity::default();
+        identity.add_text(&self.text);
+
         for file in self.files.iter().map(|(file, _)| file).chain(job.files) {
-            hasher.update(file.as_os_str().as_encoded_bytes());
-            hasher.update(&system::read_bytes(file).unwrap_or_default());
+            identity.add_text(file);
+            identity.add_file(file);
         }
-        hasher.digest128()
+        identity.digest()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Command templates. They are split before they are filled, so a value is always one argument or part of one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Context;
@@ -18,6 +18,18 @@ pub fn command(template: &str, values: &[(&str, &str)]) -> anyhow::Result<Comman
     let mut command = process::command(&words.next().context("the command is empty")?);
     command.args(words);
     Ok(command)
+}
+
+/// The program, and each other file that the command names.
+pub(super) fn files(template: &str) -> anyhow::Result<Vec<PathBuf>> {
+    let words = split(template)?;
+    let program = words.first().and_then(|program| process::find(program));
+    Ok(words
+        .into_iter()
+        .map(PathBuf::from)
+        .filter(|word| word.is_absolute() && word.is_file())
+        .chain(program)
+        .collect())
 }
 
 /// With its relative paths made absolute, for a command that will start in another folder.

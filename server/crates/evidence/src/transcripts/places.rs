@@ -39,7 +39,7 @@ fn is_candidate(file: &Path) -> bool {
 
 pub fn usual_files(root: &Path) -> Vec<PathBuf> {
     let mut places = vec![root.join(".crush/crush.db")];
-    if let Some(claude) = homes::claude_code() {
+    if let Some(claude) = home(homes::CLAUDE_CODE) {
         let project: String = root
             .to_string_lossy()
             .chars()
@@ -51,14 +51,14 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
         }));
     }
 
-    if let Some(codex) = home("CODEX_HOME", ".codex") {
+    if let Some(codex) = home(homes::CODEX) {
         places.extend([codex.join("sessions"), codex.join("archived_sessions")]);
     }
 
     places.extend(gemini_chats(root));
     places.extend(opencode_databases());
 
-    if let Some(openclaw) = home("OPENCLAW_STATE_DIR", ".openclaw") {
+    if let Some(openclaw) = home(homes::OPENCLAW) {
         places.extend(
             children(&openclaw.join("agents"))
                 .flat_map(|agent| [agent.join("agent/openclaw-agent.sqlite"), agent.join("sessions")]),
@@ -73,7 +73,7 @@ pub fn usual_files(root: &Path) -> Vec<PathBuf> {
         }
     }
 
-    if let Some(data) = home("XDG_DATA_HOME", ".local/share")
+    if let Some(data) = home(homes::DATA)
         && let Ok((text, _)) = system::read_text(&data.join("crush/projects.json"))
     {
         for project in super::json::Json(syntax::text::without_bom(&text)).object().get("projects").items() {
@@ -107,7 +107,7 @@ fn gemini_chats(root: &Path) -> Vec<PathBuf> {
 
 /// Each release channel has its own.
 fn opencode_databases() -> Vec<PathBuf> {
-    let Some(data) = home("XDG_DATA_HOME", ".local/share").map(|data| data.join("opencode")) else {
+    let Some(data) = home(homes::DATA).map(|data| data.join("opencode")) else {
         return Vec::new();
     };
 

@@ -1,5 +1,7 @@
 //! The capabilities that a plan brings into a tree.
 
+use std::collections::BTreeSet;
+
 use super::install::Plan;
 use analysis::capabilities::{self, Capability, Kind};
 use analysis::index::View;
@@ -10,6 +12,20 @@ pub struct Gain {
     /// Then only those are listed which the installed version lacks.
     pub is_update: bool,
     pub capabilities: Vec<Capability>,
+}
+
+impl Gain {
+    /// A skill needs the user's yes if it runs something by itself, is granted a shell or hides text.
+    pub(super) fn reason_to_ask(&self) -> Option<String> {
+        let kinds = self.capabilities.iter().filter(|it| it.needs_approval()).map(|it| it.kind);
+        let deeds = Vec::from_iter(BTreeSet::from_iter(kinds).into_iter().map(|kind| match kind {
+            Kind::Tool => "is granted a shell",
+            Kind::Hook => "has hooks",
+            Kind::HiddenText => "hides text",
+            _ => "runs a command as it loads",
+        }));
+        (!deeds.is_empty()).then(|| format!("{} needs approval: it {}.", self.name, deeds.join(", and ")))
+    }
 }
 
 /// One for each skill that gains any, and one for the files that are in no skill.

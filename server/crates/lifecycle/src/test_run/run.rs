@@ -16,7 +16,7 @@ use analysis::routing::rank::Profiles;
 use analysis::suite::{self, Kind, Suite};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, excerpt, secrets};
-use system::process::{self, End};
+use system::process::{self, End, Terms};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -132,7 +132,8 @@ impl Run {
             let program = program.display().to_string();
             tracing::info!(program, skill = self.skill, "starting tests");
 
-            let finished = match process::run(command, b"", limit.saturating_sub(started.elapsed())) {
+            let terms = Terms::within(limit.saturating_sub(started.elapsed()));
+            let finished = match process::run(command, &terms) {
                 Ok(finished) => finished,
                 Err(error) => {
                     faults.push((Status::Error, format!("cannot start `{program}`: {error}")));

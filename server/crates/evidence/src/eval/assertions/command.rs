@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use crate::calls::Failure;
 use syntax::text::excerpt;
 use syntax::text::secrets::without_passwords;
-use system::process::{self, End};
+use system::process::{self, End, Terms};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(300);
 const SLOTS: [&str; 4] = ["{output_path}", "{expected}", "{task_id}", "{skill_path}"];
@@ -28,7 +28,7 @@ pub(super) fn accepts(
     command.args(["-c", &with_parameters(script), "scorer"]).arg(output_path).args([expected, id]);
     command.arg(skill_path).current_dir(folder);
 
-    let finished = process::run(command, b"", COMMAND_LIMIT).context("cannot start its scorer")?;
+    let finished = process::run(command, &Terms::within(COMMAND_LIMIT)).context("cannot start its scorer")?;
     match finished.end {
         // Past 1 with a complaint, the scorer itself is at fault. From 126 up, it could not run or was killed.
         End::Exited(status)

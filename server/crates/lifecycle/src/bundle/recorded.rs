@@ -1,21 +1,30 @@
 //! Which skills `add --update` takes, and from where.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::Request;
-use crate::cli::note;
+use super::choice::Choice;
+use super::lock::{self, Lock};
+use super::origin::Origin;
+use super::source::Offer;
+use super::update::home_of;
 use analysis::workspace::Workspace;
-use lifecycle::bundle::choice::Choice;
-use lifecycle::bundle::lock::{self, Lock};
-use lifecycle::bundle::origin::Origin;
-use lifecycle::bundle::source::Offer;
-use lifecycle::bundle::update::home_of;
 use syntax::text::{WorkspacePath, path};
 
+/// What to take from one source.
+pub struct Request {
+    pub given: PathBuf,
+    pub revision: Option<String>,
+    pub folder: Option<String>,
+    pub choice: Choice,
+    /// How the lock file has it, if it was read from there.
+    pub recorded: Option<Origin>,
+}
+
 /// One for each source in the lock file. Here skills are chosen by the names that it has for them.
-pub fn requests(workspace: &Workspace, choice: &Choice) -> anyhow::Result<Vec<Request>> {
+pub fn requests(workspace: &Workspace, choice: &Choice, note: impl Fn(&str)) -> anyhow::Result<Vec<Request>> {
     let lock = Lock::read(workspace)?;
     for name in choice.skills.iter().chain(&choice.skipped) {
         ensure!(lock.entry(name).is_some(), "`{}` has no skill `{name}`; give its source", lock::FILE);

@@ -1,0 +1,36 @@
+//! Tells whether two calls have the same inputs, so that a saved answer may stand for the second.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+
+use xxhash_rust::xxh3::Xxh3;
+
+/// A program is told by its size and time, since it may be far larger.
+const READ_BYTES: u64 = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Identity(Xxh3);
+
+impl Identity {
+    pub fn add_text(&mut self, text: impl AsRef<OsStr>) {
+        self.0.update(text.as_ref().as_encoded_bytes());
+        self.0.update(&[0]);
+    }
+
+    /// Its real path, its mode and its content.
+    pub fn add_file(&mut self, file: &Path) {
+        self.add_text(system::root::resolve(file));
+        let Ok(found) = fs::metadata(file) else { return };
+        self.add_text(format!("{:?} {}", found.permissions(), found.len()));
+
+        match found.is_file() && found.len() <= READ_BYTES {
+            true => self.0.update(&fs::read(file).unwrap_or_default()),
+            false => self.add_text(format!("{:?}", found.modified().ok())),
+        }
+    }
+
+    pub fn digest(&self) -> u128 {
+        self.0.digest128()
+    }
+}

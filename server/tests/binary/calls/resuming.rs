@@ -1,0 +1,50 @@
+//! A saved answer serves only the same run, on the same inputs.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use super::harbour;
+use super::presets::with_script;
+use crate::support::Scratch;
+
+const AGENT: &str = "echo at six";
+const SCRIPT: &str = "skills/tides/scripts/tides.sh";
+
+/// One of two cases has been answered.
+fn cut_short() -> Scratch {
+    let scratch = harbour();
+    scratch.write(SCRIPT, "echo six");
+    scratch.write("skills/tides/evals/b.yaml", "cases:\n  - prompt: And then?\n    output_contains: six\n");
+
+    assert_eq!(with_script(&scratch, "crush", AGENT, &["--max-calls", "1", "--jobs=1"]).0, 2);
+    scratch
+}
+
+fn resumes(scratch: &Scratch, agent: &str, more: &[&str]) -> bool {
+    let (code, said) = with_script(scratch, "crush", agent, more);
+    assert_eq!(code, 0, "{said}");
+    said.contains("[resumed]")
+}
+
+#[test]
+fn the_same_run_resumes_with_other_limits() {
+    assert!(resumes(&cut_short(), AGENT, &["--timeout", "100", "--format=json"]));
+}
+
+#[test]
+fn another_run_does_not() {
+    assert!(!resumes(&cut_short(), AGENT, &["tides", "--case", "1"]));
+}
+
+#[test]
+fn another_mode_program_or_setting_is_another_input() {
+    let scratch = cut_short();
+    fs::set_permissions(scratch.root.join(SCRIPT), PermissionsExt::from_mode(0o755)).unwrap();
+    assert!(!resumes(&scratch, AGENT, &[]));
+
+    assert!(!resumes(&cut_short(), "echo 'at six'", &[]));
+
+    let scratch = cut_short();
+    scratch.write("../.config/crush/crush.json", "{}");
+    assert!(!resumes(&scratch, AGENT, &[]));
+}
