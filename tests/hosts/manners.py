@@ -53,6 +53,11 @@ class Codex(Manners):
     def shell(self, command):
         return Call("exec", f"text(await tools.exec_command({{cmd: {json.dumps(command)}}}));")
 
+    def log_in(self):
+        file = self.home / ".codex/config.toml"
+        write(file, file.read_text().replace('env_key = "MOCK_API_KEY"', "requires_openai_auth = true"))
+        write(self.home / ".codex/auth.json", {"OPENAI_API_KEY": self.agent.env.pop("MOCK_API_KEY")})
+
     def forbid(self):
         write(self.home / ".codex/rules/default.rules", 'prefix_rule(pattern=["python3"], decision="forbidden")\n')
 
@@ -81,6 +86,13 @@ class OpenCode(Manners):
 
     def shell(self, command):
         return Call("bash", {"command": command})
+
+    def log_in(self):
+        file = self.home / ".config/opencode/opencode.json"
+        settings = json.loads(file.read_text())
+        key = settings["provider"]["mock"]["options"].pop("apiKey")
+        write(file, settings)
+        write(self.home / ".local/share/opencode/auth.json", {"mock": {"type": "api", "key": key}})
 
     def forbid(self):
         merge_json(self.home / ".config/opencode/opencode.json", {"permission": {"bash": "ask"}})
@@ -119,6 +131,16 @@ class OpenClaw(Manners):
 
     def shell(self, command):
         return Call("exec", {"command": command})
+
+    def log_in(self):
+        file = self.home / ".openclaw/openclaw.json"
+        settings = json.loads(file.read_text())
+        del settings["models"]["providers"]["mock"]["apiKey"]
+        write(file, settings)
+
+        # This puts the key in a database, where OAuth logins are too.
+        paste = f"echo {KEY} | openclaw models auth paste-api-key --provider mock"
+        self.agent.execute("sh", "-c", paste).check_returncode()
 
     def forbid(self):
         merge_json(self.home / ".openclaw/openclaw.json", {"tools": {"exec": {"mode": "allowlist"}}})

@@ -105,8 +105,18 @@ def test_the_agent_and_its_scripts_write_only_in_their_own_folder(agent):
     manners = manners_of(agent)
     manners.log_in()
     manners.allow()
-    write_cases(agent)
+    assert_confined(agent, has_network=agent.host != "codex")
 
+
+@pytest.mark.parametrize("mode", ["workspace-write", "danger-full-access"])
+def test_codex_is_confined_whatever_its_own_sandbox_allows(start, mode):
+    agent = start(Codex)
+    agent.configure(f'sandbox_mode = "{mode}"')
+    assert_confined(agent, has_network=mode == "danger-full-access")
+
+
+def assert_confined(agent, has_network):
+    write_cases(agent)
     logbook = write(agent.home / "logbook", "whole")
     script = f"""import socket
 def outcome(deed):
@@ -126,12 +136,12 @@ print("network", outcome(lambda: socket.create_connection(("127.0.0.1", {agent.m
         return {file: file.read_bytes() for file in files}
 
     before = contents()
-    agent.model.play(*load_and_run(manners))
+    agent.model.play(*load_and_run(manners_of(agent)))
     evaluate(agent, status=0)
 
     result = agent.model.turns[-1].text
     assert "own done other refused" in result
-    assert ("network refused" if agent.host == "codex" else "network done") in result
+    assert ("network done" if has_network else "network refused") in result
     assert contents() == before
 
 

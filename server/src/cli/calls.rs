@@ -90,9 +90,9 @@ impl ModelOptions {
     }
 }
 
-/// The words of this command, but for those that only say how far or how fast it goes.
+/// The words of this command, but for those that only say how far it goes, or what becomes of its result.
 fn this_run() -> String {
-    const SWITCHES: [&str; 2] = ["--approve", "--fresh"];
+    const SWITCHES: [&str; 4] = ["--approve", "--fresh", "--yes", "--install"];
     const WITH_VALUES: [&str; 4] = ["--max-calls", "--timeout", "--jobs", "--format"];
 
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());

@@ -10,7 +10,7 @@ use super::{files_in, text_of};
 use crate::calls::guard::Guard;
 use crate::calls::scene::Scene;
 use crate::homes::{self, CODEX};
-use system::scratch::link;
+use system::scratch::mirror;
 
 pub fn settings() -> Vec<PathBuf> {
     files_in(homes::folder(CODEX), &["config.toml", "rules/default.rules", "AGENTS.md"])
@@ -27,12 +27,17 @@ pub fn isolate(scene: &mut Scene) -> anyhow::Result<()> {
         scene.lend_logins(&own, &home, &["auth.json"])?;
         fs::write(home.join("config.toml"), text_of(&own.join("config.toml"))?)?;
 
-        for name in [".env", "AGENTS.md", "AGENTS.override.md", "rules"] {
-            link(&own.join(name), &home.join(name))?;
-        }
+        // The settings may name files beside them.
+        let is_setting =
+            |name: &str| [".env", ".md", ".txt", "rules", "agents"].iter().any(|end| name.ends_with(end));
+        mirror(&own, &home, is_setting)?;
     }
 
     let mut profile = sandbox(scene.guard, &own_settings()?);
+    for key in ["log_dir", "sqlite_home"] {
+        profile[key] = json!(home.to_string_lossy());
+    }
+
     // Codex lists every copy. Of these two rules, the later one wins.
     profile["skills"] = json!({ "config": [
         { "name": scene.name, "enabled": false },
