@@ -7,14 +7,14 @@ use crate::support::{Run, Scratch, tools};
 
 const FILE: &str = "skills/tides/SKILL.md";
 const SKILL: &str = "---\nname: tides\ndescription: Use when asked for tide times.\ntriggers:\n  - tide times\n---\n\n# Tides\n\nRead the table.\n";
-/// Logs each call, and kills its parent once if `kill` lies beside it when a candidate says "briefly".
+/// Logs each call, and kills skillsight, the parent of its keeper, once if `kill` lies beside it when a candidate says "briefly".
 const AGENT: &str = r#"
 import os, sys
 here, path, prompt = os.path.dirname(__file__), sys.argv[1], sys.argv[2]
 skill = open(path + "/SKILL.md" if os.path.isdir(path) else path).read()
 if "briefly" in skill and os.path.exists(here + "/kill"):
     os.remove(here + "/kill")
-    os.kill(os.getppid(), 9)
+    os.kill(int(os.popen(f"ps -o ppid= -p {os.getppid()}").read()), 9)
     sys.exit()
 open(here + "/calls", "a").write(prompt + "\n")
 print("tide", "metres" * ("units" in skill), "UTC" * ("briefly" in skill), "harbour" * ("briefly" not in skill))

@@ -12,7 +12,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::time::Instant;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 
 use super::{Busy, End, POLL, Terms, confinement, family, input_file};
@@ -21,6 +21,7 @@ const FLAG: &str = "--keep-a-program";
 
 #[derive(Serialize, Deserialize)]
 enum Report {
+    Started(i32),
     Ended(i32),
     NotStarted(String),
     TimedOut,
@@ -64,14 +65,18 @@ impl Group {
             return Ok(None);
         }
 
-        let mut report = String::new();
-        _ = BufReader::new(&self.line).read_line(&mut report);
-        match serde_json::from_str(&report) {
-            Ok(Report::Ended(status)) => Ok(Some(End::Exited(ExitStatus::from_raw(status)))),
-            Ok(Report::TimedOut) => Ok(Some(End::TimedOut)),
-            Ok(Report::NotStarted(cause)) => Err(io::Error::other(cause)),
-            Ok(Report::Stopped) | Err(_) => Err(io::Error::other("it was ended from outside")),
+        let reports = serde_json::Deserializer::from_reader(&self.line).into_iter().map_while(Result::ok);
+        match reports.last() {
+            Some(Report::Ended(status)) => return Ok(Some(End::Exited(ExitStatus::from_raw(status)))),
+            Some(Report::TimedOut) => return Ok(Some(End::TimedOut)),
+            Some(Report::NotStarted(cause)) => return Err(io::Error::other(cause)),
+            // The keeper itself was killed.
+            Some(Report::Started(leader)) => {
+                _ = Pid::from_raw(leader).map(|it| kill_process_group(it, Signal::KILL))
+            }
+            Some(Report::Stopped) | None => {}
         }
+        Err(io::Error::other("it was ended from outside"))
     }
 }
 
@@ -100,17 +105,20 @@ fn keep(mut words: impl Iterator<Item = OsString>) -> io::Result<()> {
 
     let mut command = Command::new(words.next().ok_or(io::ErrorKind::InvalidInput)?);
     command.args(words);
-    let mut answer = line.get_ref().try_clone()?;
+    let answer = line.get_ref().try_clone()?;
+    let send = |report: &Report| serde_json::to_writer(&answer, report);
     let hang_up = std::thread::spawn(move || line.read_exact(&mut [0]));
 
     let report = match start(command, &terms) {
-        Ok(leader) => watch(leader, &terms, || hang_up.is_finished()),
+        Ok(leader) => {
+            _ = send(&Report::Started(leader.as_raw_nonzero().get()));
+            watch(leader, &terms, || hang_up.is_finished())
+        }
         Err(error) => Report::NotStarted(error.to_string()),
     };
 
     // If nobody takes the report, nobody else will tidy up.
-    let sent = answer.write_all((serde_json::to_string(&report)? + "\n").as_bytes());
-    if sent.is_err() {
+    if send(&report).is_err() {
         terms.leftovers.iter().for_each(|leftovers| _ = leftovers.tidy());
     }
     Ok(())
