@@ -193,3 +193,34 @@ fn optimize_scores_the_skills_own_cases_or_any_file_of_them() {
     scratch.succeeds(&["optimize", "init", "tides", "--name", "mine", "--val", "mine.yml"]);
     assert_eq!(step(&["run", "mine", "--split", "val"]).stdout, " 1.000  val-1\nval: 1.000\n");
 }
+
+#[test]
+fn a_new_case_moves_no_other_to_another_split() {
+    let scratch = harbour();
+    scratch.succeeds(&["optimize", "init", "tides"]);
+    scratch
+        .write("skills/tides/evals/a.yaml", "cases:\n  - prompt: Neap tide?\n    output_contains: Never\n");
+
+    let run = scratch.run(&["optimize", "run", "tides", "--split", "val", "--agent-command", "echo Noon"]);
+    assert!(run.stderr.contains("Low water?") && !run.stderr.contains("High water?"), "{}", run.stderr);
+}
+
+#[test]
+fn an_included_file_is_part_of_the_skill_that_passed() {
+    let scratch = harbour();
+    scratch.write(".gitignore", "data.csv\n");
+    scratch.write("skills/tides/data.csv", "old");
+    expect(&eval(&scratch, "echo Noon Dusk", &["--include", "skills/tides/data.csv"]), 0, "passed");
+    assert_eq!(state(&scratch), "passed");
+
+    scratch.write("skills/tides/data.csv", "new");
+    assert_eq!(state(&scratch), "stale");
+}
+
+#[test]
+fn cases_that_eval_does_not_find_are_no_pass() {
+    let scratch = harbour();
+    fs::remove_file(scratch.root.join(CASES)).unwrap();
+    scratch.write("skills/tides/evals/more/tides.yaml", TWO_CASES);
+    assert_eq!(state(&scratch), "not run");
+}

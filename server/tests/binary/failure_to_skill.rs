@@ -152,3 +152,47 @@ fn a_script_that_could_not_be_run_must_become_runnable() {
     std::fs::set_permissions(script, PermissionsExt::from_mode(0o755)).unwrap();
     assert_eq!(check(), 0);
 }
+
+/// The command that is proposed for two conversations, each given as the user's messages.
+fn command_for(scratch: &Scratch, conversations: [&[&str]; 2]) -> Option<String> {
+    for (id, messages) in conversations.iter().enumerate() {
+        let record = |role: &str, text: &str| json!({ "type": role, "sessionId": format!("s{id}"), "message": { "content": [{ "type": "text", "text": text }] } });
+        let turns = messages
+            .iter()
+            .map(|text| format!("{}\n{}\n", record("user", text), record("assistant", "Done.")));
+        scratch.write(&format!("../talks/{id}.jsonl"), &turns.collect::<String>());
+    }
+    Some(proposals(scratch, "../talks").first()?["change"]["snippet"].as_str()?.into())
+}
+
+#[test]
+fn a_go_ahead_does_not_hide_the_request_and_a_cut_request_is_no_case() {
+    let complaint = "Wrong, you dropped a column without asking";
+    let long = format!("Migrate the users table to the schema. {}", "Mind the indexes. ".repeat(30));
+    let short = "Migrate the orders table to the schema";
+
+    let scratch = Scratch::demo();
+    let command =
+        command_for(&scratch, [&[&long, "Yes, go ahead", complaint], &[short, "ok do it", complaint]])
+            .unwrap();
+    assert!(command.split("--request ").nth(1).unwrap().contains(short), "{command}");
+
+    // Taking out the stubs' comments writes nothing.
+    shell(
+        &scratch,
+        &format!(
+            "{command}; grep -rl SKILLIFY_STUB skills | xargs sed -i.old /SKILLIFY_STUB/d; find . -name '*.old' -delete"
+        ),
+        "",
+    );
+    let digest: Value = serde_json::from_str(&scratch.read(".skillsight/digest.json")).unwrap();
+    assert_eq!(scratch.run(&["reflect", "--check", digest["proposals"][0]["id"].as_str().unwrap()]).code, 1);
+}
+
+#[test]
+fn one_complaint_about_unrelated_tasks_makes_no_skill() {
+    let complaint = "No, you broke the build";
+    let talks: [&[&str]; 2] =
+        [&["Add a dark mode toggle", complaint], &["Rename the invoice parser", complaint]];
+    assert_eq!(command_for(&Scratch::demo(), talks), None);
+}

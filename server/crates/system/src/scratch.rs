@@ -51,7 +51,7 @@ impl Scratch {
         Ok(())
     }
 
-    /// As dropping it does, but tells of a login that could not be kept.
+    /// As dropping it does, but tells of a login that could not be kept or removed.
     pub fn close(mut self) -> anyhow::Result<()> {
         let outcome = self.leftovers.tidy();
         self.leftovers.logins.clear();
@@ -68,8 +68,30 @@ impl Drop for Scratch {
 impl Leftovers {
     pub(crate) fn tidy(&self) -> anyhow::Result<()> {
         let outcomes = Vec::from_iter(self.logins.iter().map(|login| login.take_back(&self.folder)));
-        _ = fs::remove_dir_all(&self.folder);
-        outcomes.into_iter().collect()
+        outcomes.into_iter().chain([self.remove_folder()]).collect()
+    }
+
+    fn remove_folder(&self) -> anyhow::Result<()> {
+        if fs::remove_dir_all(&self.folder).is_ok() || !self.folder.exists() {
+            return Ok(());
+        }
+
+        // Some tools, such as Go, leave folders that are read-only.
+        #[cfg(unix)]
+        make_writable(&self.folder);
+        fs::remove_dir_all(&self.folder)
+            .with_context(|| format!("cannot remove `{}`, which may hold a login", self.folder.display()))
+    }
+}
+
+#[cfg(unix)]
+fn make_writable(folder: &Path) {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(folder) = waiting.pop() {
+        _ = fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        waiting
+            .extend(entries.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path()));
     }
 }
 

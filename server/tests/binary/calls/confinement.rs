@@ -40,6 +40,15 @@ fn a_link_that_the_agent_leaves_is_not_written_through() {
 }
 
 #[test]
+fn a_read_only_folder_is_removed_too() {
+    let script = "mkdir -p a/b; touch a/b/c; chmod 555 a/b; chmod 0 a; echo at six, $PWD,";
+    let (code, said) = with_script(&harbour(), "crush", script, &["--format", "json"]);
+
+    let folder = said.split("at six, ").nth(1).unwrap().split(',').next().unwrap();
+    assert!(code == 0 && folder.ends_with("/work") && !fs::exists(folder).unwrap(), "{said}");
+}
+
+#[test]
 fn the_users_own_command_runs_as_written() {
     let scratch = harbour();
     scratch.succeeds(&["eval", "--agent-command", "sh -c 'echo at six | tee ~/written'"]);

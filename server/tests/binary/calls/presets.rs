@@ -11,7 +11,7 @@ use crate::support::Scratch;
 pub const PRESETS: [&str; 7] = ["claude-code", "codex", "gemini", "opencode", "openclaw", "hermes", "crush"];
 
 /// `eval`, with a shell script in the agent's place.
-fn eval_command(scratch: &Scratch, preset: &str, script: &str, more: &[&str]) -> Command {
+pub fn eval_command(scratch: &Scratch, preset: &str, script: &str, more: &[&str]) -> Command {
     let (bin, program) = (scratch.home.path().join("bin"), preset.split('-').next().unwrap());
     scratch.write(&format!("../bin/{program}"), &format!("#!/bin/sh\nset -e\n{script}\n"));
     std::fs::set_permissions(bin.join(program), PermissionsExt::from_mode(0o755)).unwrap();
@@ -91,6 +91,17 @@ fn hermes_keeps_the_login_of_the_profile_in_use() {
             "grep -q old auth.json",
         ],
     );
+}
+
+#[test]
+fn two_inputs_of_one_name_both_arrive() {
+    let scratch = harbour();
+    scratch.write("skills/tides/evals/old/d.txt", "old");
+    scratch.write("skills/tides/evals/new/d.txt", "new");
+    let case = "{prompt: Compare, files: [evals/old/d.txt, evals/new/d.txt], output_contains: six}";
+    scratch.write("skills/tides/evals/a.yaml", &format!("cases: [{case}]"));
+
+    assert_holds(&scratch, "crush", &["grep -q old inputs/d.txt", "grep -q new inputs/2/d.txt"]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::harbour;
-use super::presets::with_script;
-use crate::support::Scratch;
+use super::presets::{eval_command, with_script};
+use crate::support::{Run, Scratch};
 
 const AGENT: &str = "echo at six";
 const SCRIPT: &str = "skills/tides/scripts/tides.sh";
@@ -29,6 +29,13 @@ fn resumes(scratch: &Scratch, agent: &str, more: &[&str]) -> bool {
 #[test]
 fn the_same_run_resumes_with_other_limits() {
     assert!(resumes(&cut_short(), AGENT, &["--timeout", "100", "--format=json"]));
+}
+
+#[test]
+fn another_model_does_not() {
+    let scratch = cut_short();
+    let run = Run::of(eval_command(&scratch, "crush", AGENT, &[]).env("ANTHROPIC_MODEL", "other"));
+    assert!(run.code == 0 && !run.stderr.contains("[resumed]"), "{}", run.stderr);
 }
 
 #[test]

@@ -146,7 +146,12 @@ impl<'a> Reports<'a> {
         let scripts = self.path(skill).parent().child("scripts");
         let mut files =
             self.files_within(self.path(skill).parent()).into_iter().filter(|file| file.is_within(&scripts));
-        let is_unwritten = |file: &WorkspacePath| self.text(file).is_some_and(|text| is_stub(&text));
+        let is_unwritten = |file: &WorkspacePath| {
+            self.text(file).is_some_and(|text| {
+                // Deleting a stub's comment leaves the line with which it fails.
+                is_stub(&text) || text.contains("\"not written yet\"")
+            })
+        };
         !is_unwritten(self.path(skill)) && !files.any(is_unwritten)
     }
 }

@@ -68,6 +68,7 @@ impl Agent {
 
         let mut identity = Identity::default();
         identity.add_text(&template);
+        identity.add_choice_of_model();
         let settings = preset.into_iter().flat_map(|preset| (preset.settings)());
         template::files(&template)?.into_iter().chain(settings).for_each(|file| identity.add_file(&file));
 

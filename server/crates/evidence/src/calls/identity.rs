@@ -1,10 +1,13 @@
 //! Tells whether two calls have the same inputs, so that a saved answer may stand for the second.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
+
+use syntax::text::pattern;
 
 /// A program is told by its size and time, since it may be far larger.
 const READ_BYTES: u64 = 1 << 20;
@@ -27,6 +30,19 @@ impl Identity {
         match found.is_file() && found.len() <= READ_BYTES {
             true => self.0.update(&fs::read(file).unwrap_or_default()),
             false => self.add_text(format!("{:?}", found.modified().ok())),
+        }
+    }
+
+    /// Each agent has its own variables for these, and a saved answer from another model would mislead.
+    pub fn add_choice_of_model(&mut self) {
+        let chooses = |name: &OsStr| {
+            pattern!("MODEL|PROVIDER|BASE_URL|ENDPOINT|BEDROCK|VERTEX|OPENCODE_CONFIG")
+                .is_match(&name.to_string_lossy())
+        };
+
+        for (name, value) in BTreeMap::from_iter(std::env::vars_os().filter(|(name, _)| chooses(name))) {
+            self.add_text(name);
+            self.add_text(value);
         }
     }
 

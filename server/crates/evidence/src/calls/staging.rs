@@ -98,8 +98,16 @@ impl Delivery {
 /// Returns their paths from `work`.
 pub(super) fn stage_inputs(files: &[PathBuf], work: &Path) -> std::io::Result<Vec<String>> {
     let copy = |file: &PathBuf| {
-        let inside = format!("{INPUTS}/{}", file.file_name().unwrap_or_default().to_string_lossy());
-        fs::create_dir_all(work.join(INPUTS))?;
+        // A second file of one name gets a numbered folder.
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let mut places = (2..=files.len()).map(|number| format!("{INPUTS}/{number}/{name}"));
+        let mut inside = format!("{INPUTS}/{name}");
+        if work.join(&inside).exists() {
+            inside =
+                places.find(|place| !work.join(place).exists()).ok_or(std::io::ErrorKind::AlreadyExists)?;
+        }
+
+        fs::create_dir_all(work.join(&inside).parent().unwrap_or(work))?;
         fs::copy(file, work.join(&inside)).map(|_| inside)
     };
     files.iter().map(copy).collect()

@@ -44,7 +44,7 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
 
     // Only a real run of a skill's own cases says anything of the skill as it now is.
     let counts = options.transcript.is_none() && options.cases.is_none() && !options.calls.is_dry_run;
-    let (mut plan, mut skeletons, mut digests) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut plan, mut skeletons, mut subjects) = (Vec::new(), Vec::new(), Vec::new());
     for &id in skills {
         let mut cases = cases_of(workspace, id, options)?;
         let mut chosen = prepare(workspace, id, &cases, options)?;
@@ -59,7 +59,8 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
         }
 
         if counts && !chosen.is_empty() {
-            digests.push((id, results::digest(workspace, id, &cases.all)));
+            subjects
+                .push((id, results::subject(workspace, id, &cases.all, options.calls.exceptions.paths())));
         }
         plan.append(&mut chosen);
         skeletons.append(&mut cases.skeletons);
@@ -71,8 +72,8 @@ pub fn run(workspace: &Workspace, skills: &[FileId], options: &Options) -> anyho
         None => perform(workspace, &plan, options)?,
     };
 
-    if !digests.is_empty()
-        && let Err(error) = remember(workspace, digests, &judged)
+    if !subjects.is_empty()
+        && let Err(error) = remember(workspace, subjects, &judged)
     {
         options.calls.user.tell(&format!("warning: `audit` will not know of this run: {error:#}"));
     }
@@ -109,12 +110,19 @@ fn prepare(
     chosen.map(planned).collect()
 }
 
-fn remember(workspace: &Workspace, digests: Vec<(FileId, String)>, judged: &[Judged]) -> anyhow::Result<()> {
+fn remember(
+    workspace: &Workspace,
+    subjects: Vec<(FileId, results::Subject)>,
+    judged: &[Judged],
+) -> anyhow::Result<()> {
     let statuses = |id: FileId| -> Statuses {
         let own = judged.iter().filter(|(planned, ..)| planned.id == id);
         own.map(|(planned, with, _)| (planned.located.number, with.status)).collect()
     };
-    results::record(workspace, digests.into_iter().map(|(id, digest)| (id, digest, statuses(id))).collect())
+    results::record(
+        workspace,
+        subjects.into_iter().map(|(id, subject)| (id, subject, statuses(id))).collect(),
+    )
 }
 
 fn replay<'a>(

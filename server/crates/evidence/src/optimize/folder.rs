@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::measure::Summary;
 use super::report;
-use super::tasks::{TaskFile, Tasks};
+use super::tasks::{Dealt, TaskFile, Tasks};
 use analysis::disk::Disk;
 use analysis::suite::cases::{Format, Located};
 use analysis::workspace::Workspace;
@@ -49,6 +49,8 @@ pub struct State {
     /// How many attempts there were when an `auto` that has not ended began.
     pub unfinished_since: Option<usize>,
     pub stopped: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    dealt: Dealt,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -96,7 +98,7 @@ impl Run {
     pub(super) fn create(&mut self, workspace: &Workspace, given: &[TaskFile]) -> anyhow::Result<()> {
         ensure!(!self.has("run.json"), "`{}` holds a run already; name another with --name", self.folder);
         if !given.is_empty() {
-            self.tasks = Tasks::gather(workspace, &self.state.skill, given)?;
+            self.tasks = Tasks::gather(workspace, &self.state.skill, given, &mut self.state.dealt)?;
         } else {
             self.load_tasks(workspace)?;
         }
@@ -150,7 +152,7 @@ impl Run {
             }
         }
 
-        self.tasks = Tasks::gather(workspace, &self.state.skill, &files)?;
+        self.tasks = Tasks::gather(workspace, &self.state.skill, &files, &mut self.state.dealt)?;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::ensure;
 
-use super::folder::Split;
+use super::folder::{Split, digest};
 use analysis::suite::cases::{self, Located};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, excerpt, one_line};
@@ -16,6 +16,9 @@ pub struct TaskFile {
     pub text: String,
 }
 
+/// The split of each eval case, by a digest of its prompt.
+pub type Dealt = BTreeMap<String, Split>;
+
 #[derive(Default)]
 pub struct Tasks {
     pub by_split: BTreeMap<Split, Vec<Located>>,
@@ -26,7 +29,12 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn gather(workspace: &Workspace, skill: &WorkspacePath, files: &[TaskFile]) -> anyhow::Result<Tasks> {
+    pub fn gather(
+        workspace: &Workspace,
+        skill: &WorkspacePath,
+        files: &[TaskFile],
+        dealt: &mut Dealt,
+    ) -> anyhow::Result<Tasks> {
         let (mut tasks, mut homes) = (Tasks::default(), HashMap::new());
         for TaskFile { split, name, text } in files {
             for task in cases::in_text(workspace, skill.parent(), split.name(), (name, text))? {
@@ -48,19 +56,18 @@ impl Tasks {
         }
 
         match workspace.view().document_at(skill) {
-            Some(id) if homes.is_empty() => Ok(Tasks::dealt(cases::of_skill(workspace, id)?.all)),
+            Some(id) if homes.is_empty() => Ok(Tasks::dealt(cases::of_skill(workspace, id)?.all, dealt)),
             _ => Ok(tasks),
         }
     }
 
-    /// In turn, so that a case added at the end moves no other. Cases with one prompt stay together.
-    fn dealt(cases: Vec<Located>) -> Tasks {
-        let (mut tasks, mut homes) =
-            (Tasks { are_evals: !cases.is_empty(), ..Tasks::default() }, HashMap::new());
+    /// In turn. A prompt keeps its split, or the proposer would come to be validated on what it has seen.
+    fn dealt(cases: Vec<Located>, homes: &mut Dealt) -> Tasks {
+        let mut tasks = Tasks { are_evals: !cases.is_empty(), ..Tasks::default() };
         for case in cases {
             if tasks.can_score(&case) {
                 let next = [Split::Train, Split::Val][homes.len() % 2];
-                let split = *homes.entry(plain(&case.case.prompt)).or_insert(next);
+                let split = *homes.entry(digest(&plain(&case.case.prompt))).or_insert(next);
                 tasks.by_split.entry(split).or_default().push(case);
             }
         }

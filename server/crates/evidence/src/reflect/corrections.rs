@@ -73,7 +73,7 @@ fn is_copy(one: &Correction, other: &Correction) -> bool {
 }
 
 impl Gist {
-    /// The same complaint, the same task, or a like task with complaints that do not differ.
+    /// The same complaint about a related task, the same task, or a like task with complaints that do not differ.
     fn is_like(&self, other: &Gist) -> bool {
         let shared = stems::shared(&self.request, &other.request);
         let is_same_task = shared >= 3 && shared * 3 >= self.request.len().max(other.request.len()) * 2;
@@ -81,7 +81,7 @@ impl Gist {
             || self.complaint.is_empty()
             || other.complaint.is_empty();
 
-        are_alike(&self.complaint, &other.complaint)
+        (are_alike(&self.complaint, &other.complaint) && shared > 0)
             || is_same_task
             || (are_alike(&self.request, &other.request) && complaints_agree)
     }

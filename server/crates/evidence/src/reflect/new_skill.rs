@@ -34,11 +34,18 @@ pub(super) fn for_command(skills: &Skills, program: &str, error: &str) -> Gap {
     }
 }
 
-/// The first correction becomes the eval case.
+/// The first correction whose request was kept whole becomes the eval case.
 pub(super) fn for_corrections(skills: &Skills, corrections: &[Correction]) -> Gap {
-    let first = &corrections[0];
+    let whole = corrections.iter().find(|correction| !correction.request.ends_with('…'));
+    let first = whole.unwrap_or(&corrections[0]);
+    let caveat = if whole.is_some() {
+        ""
+    } else {
+        " The requests were cut short, so write a second case with a whole one."
+    };
+
     let mut requests: Vec<&str> = Vec::new();
-    for Correction { request, .. } in corrections {
+    for Correction { request, .. } in [first].into_iter().chain(corrections) {
         if requests.len() < MAX_REQUESTS && requests.iter().all(|it| normalize(it) != normalize(request)) {
             requests.push(request);
         }
@@ -54,9 +61,12 @@ pub(super) fn for_corrections(skills: &Skills, corrections: &[Correction]) -> Ga
     options.push(("rubric", rubric(&first.complaint)));
 
     gap(
-        format!("skill {}", normalize(&first.request)),
+        format!("skill {}", normalize(&corrections[0].request)),
         None,
-        format!("The agent keeps being corrected on {}, and no skill covers it. {NEXT_STEP}", code(&topic)),
+        format!(
+            "The agent keeps being corrected on {}, and no skill covers it. {NEXT_STEP}{caveat}",
+            code(&topic)
+        ),
         Some(command(&name, options)),
         Goal::Skill { prompt: visible(&first.request) },
     )

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::blame::Skills;
+use super::corrections::subject;
 use super::cues;
 use super::{Gap, Judged, proposals};
 use crate::ledger::Correction;
@@ -41,6 +42,8 @@ pub(super) struct Reading {
 #[derive(Default)]
 struct Turn {
     request: String,
+    /// The last request that had a subject.
+    task: String,
     line: u64,
     is_recent: bool,
     is_complaint: bool,
@@ -163,21 +166,34 @@ impl Reading {
             }
         }
 
+        // A mere "yes, go ahead" goes on with the earlier request.
+        let goes_on = !is_complaint && !self.turn.is_complaint && subject(text).is_empty();
+        let task = if goes_on { self.turn.task.clone() } else { text.into() };
+        let has_load = goes_on && self.turn.has_load;
+
         self.end_turn(skills, is_complaint);
         let is_request = !is_complaint && text.split_whitespace().nth(MAX_REQUEST_WORDS).is_none();
         let asked_for = if is_request { skills.asked_for(text) } else { Vec::new() };
         self.touched_a_skill |= is_recent && !asked_for.is_empty();
-        self.turn =
-            Turn { request: text.into(), line, is_recent, is_complaint, asked_for, ..Turn::default() };
+        self.turn = Turn {
+            request: text.into(),
+            task,
+            has_load,
+            line,
+            is_recent,
+            is_complaint,
+            asked_for,
+            ..Turn::default()
+        };
     }
 
     /// A complaint about the answer to a complaint or to a command has no request to make a skill for.
     fn keep_correction(&mut self, text: &str, line: u64) {
         let turn = &self.turn;
-        let is_request = !turn.is_complaint && !turn.request.starts_with(['/', '$', '<']);
+        let is_request = !turn.is_complaint && !turn.task.starts_with(['/', '$', '<']);
         if is_request && !turn.has_load && self.corrections.len() < MAX_SIGNALS {
             self.corrections.push(Correction {
-                request: quotable(&turn.request, proposals::PROMPT),
+                request: quotable(&turn.task, proposals::PROMPT),
                 complaint: quotable(text, proposals::PROMPT),
                 time: self.last_time,
                 evidence: Evidence { line, excerpt: quotable(text, EXCERPT), ..self.origin.clone() },

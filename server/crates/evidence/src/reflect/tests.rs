@@ -171,11 +171,7 @@ fn only_a_correction_that_recurs_proposes_a_skill() {
     for (request, complaint, expected) in [
         ("> When is the next watch?", "> No, use the ship's timezone", "new next-watch "),
         ("> How long until my next watch starts", "> wtf", "--request 'How long until"),
-        (
-            "> Book the pilot boat",
-            "> That's wrong, the timezone was guessed",
-            "--request 'Book the pilot boat'",
-        ),
+        ("> Book the pilot boat", "> That's wrong, the timezone was guessed", ""),
         ("> When is my next watch?", "> That's wrong", "new next-watch "),
         ("> Book the pilot boat", "> Wrong, you forgot the fee", ""),
         ("> Who has the next watch?", "> No, Ana is ashore", ""),

@@ -7,7 +7,7 @@ use analysis::facts::evals::is_file_of;
 use analysis::facts::scripts::is_stub;
 use analysis::facts::tasks::is_benchmark;
 use analysis::index::FileId;
-use analysis::suite::cases::{self, Cases, Located};
+use analysis::suite::cases::{self, Cases, Format, Located};
 use analysis::suite::{Kind, Suite};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, counted, pattern};
@@ -79,6 +79,10 @@ fn without_cases(workspace: &Workspace, id: FileId, suite: &Suite, cases: &Cases
 
     let (unwritten, foreign): (Vec<_>, Vec<_>) =
         of_other_tools(workspace, id).into_iter().partition(|it| it.1);
+    if let Some((file, _)) = foreign.iter().find(|(file, _)| holds_our_cases(workspace, id, file)) {
+        let advice = "`eval` runs only `evals/*.yaml` and `evals/evals.json` in the skill";
+        return Judgement::in_state(Status::Fail, "not run", format!("move {file}: {advice}"));
+    }
     if !foreign.is_empty() {
         let files = listed(foreign.iter().map(|(file, _)| file));
         return Judgement::new(Status::NotApplicable, format!("another tool runs {files}"));
@@ -93,6 +97,15 @@ fn without_cases(workspace: &Workspace, id: FileId, suite: &Suite, cases: &Cases
         _ => "none found".into(),
     };
     Judgement::new(Status::Fail, evidence)
+}
+
+fn holds_our_cases(workspace: &Workspace, id: FileId, file: &WorkspacePath) -> bool {
+    let folder = workspace.view().path(id).parent();
+    file.is_within(folder)
+        && workspace.current_text(file).is_ok_and(|text| {
+            Format::of(file, &text) != Format::Tasks
+                && cases::in_text(workspace, folder, "", (file, &text)).is_ok()
+        })
 }
 
 /// Each with whether it is a skeleton.

@@ -28,6 +28,10 @@ impl Exceptions {
         }
     }
 
+    pub fn paths(&self) -> &[String] {
+        &self.included
+    }
+
     /// Whether it was named, or lies in a folder that was.
     pub fn covers(&self, file: &str) -> bool {
         self.included.iter().any(|given| path::is_within(file, given))

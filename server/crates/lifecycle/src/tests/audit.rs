@@ -29,8 +29,8 @@ cases: [{prompt: Show my day, output_contains: Standup}]
 fn audit(tree: &Folder) -> Audit {
     let workspace = tree.open(Mode::Once);
     let id = workspace.view().skill_in(WorkspacePath::new("skills/a")).unwrap();
-    let digest = evals::digest(&workspace, id, &cases::of_skill(&workspace, id).unwrap().all);
-    evals::record(&workspace, vec![(id, digest, [(1, evals::Status::Passed)].into())]).unwrap();
+    let subject = evals::subject(&workspace, id, &cases::of_skill(&workspace, id).unwrap().all, &[]);
+    evals::record(&workspace, vec![(id, subject, [(1, evals::Status::Passed)].into())]).unwrap();
 
     Auditor::new(&workspace, Some(tree.root.join("home"))).audit(id).unwrap()
 }

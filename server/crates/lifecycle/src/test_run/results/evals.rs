@@ -39,8 +39,18 @@ pub enum Last {
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    digest: String,
+    #[serde(flatten)]
+    subject: Subject,
     cases: Statuses,
+}
+
+/// The skill as a run was given it.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Subject {
+    digest: String,
+    /// What was passed to `--include`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    included: Vec<String>,
 }
 
 impl Status {
@@ -57,31 +67,33 @@ impl Status {
 
 pub fn last(workspace: &Workspace, id: FileId, cases: &[Located]) -> Last {
     match Stored::<Entry>::load(workspace.root(), FILE, VERSION).skills.remove(key(workspace, id)) {
-        Some(entry) if entry.digest == digest(workspace, id, cases) => Last::Current(entry.cases),
+        Some(entry) if entry.subject == subject(workspace, id, cases, &entry.subject.included) => {
+            Last::Current(entry.cases)
+        }
         Some(_) => Last::Stale,
         None => Last::Never,
     }
 }
 
-/// Each skill comes with its digest from before the run. Cases that did not run keep a result for that digest.
-pub fn record(workspace: &Workspace, results: Vec<(FileId, String, Statuses)>) -> anyhow::Result<()> {
+/// Each skill comes as it was before the run. Cases that did not run keep their result if it was the same then.
+pub fn record(workspace: &Workspace, results: Vec<(FileId, Subject, Statuses)>) -> anyhow::Result<()> {
     let mut stored = Stored::<Entry>::load(workspace.root(), FILE, VERSION);
-    for (id, digest, statuses) in results {
-        let earlier = stored.skills.remove(key(workspace, id)).filter(|entry| entry.digest == digest);
+    for (id, subject, statuses) in results {
+        let earlier = stored.skills.remove(key(workspace, id)).filter(|entry| entry.subject == subject);
         let mut cases = earlier.map(|entry| entry.cases).unwrap_or_default();
         cases.extend(statuses);
-        stored.skills.insert(key(workspace, id).to_owned(), Entry { digest, cases });
+        stored.skills.insert(key(workspace, id).to_owned(), Entry { subject, cases });
     }
     stored.save(workspace.root(), FILE)
 }
 
-/// Of the files that an agent could be given of the skill, with their modes. Also of the shared scripts that it
-/// runs, and of its cases with their inputs.
-pub fn digest(workspace: &Workspace, id: FileId, cases: &[Located]) -> String {
+/// Digests the files that an agent could be given of the skill, with their modes. Also the shared scripts that it
+/// runs, and its cases with their inputs.
+pub fn subject(workspace: &Workspace, id: FileId, cases: &[Located], included: &[String]) -> Subject {
     let (view, disk) = (workspace.view(), workspace.disk());
     let folder = view.path(id).parent();
 
-    let reader = Reader { disk, escapes: Escapes::LeaveOut, exceptions: &Exceptions::default() };
+    let reader = Reader { disk, escapes: Escapes::LeaveOut, exceptions: &Exceptions::including(included) };
     let within = |folder: &WorkspacePath| {
         let is_output = |file: &WorkspacePath| {
             file.below(folder).is_some_and(|it| ["skillopt_runs", "evals/results"].contains(&it))
@@ -109,7 +121,7 @@ pub fn digest(workspace: &Workspace, id: FileId, cases: &[Located]) -> String {
         hash_file(&mut hasher, disk, &file, file.below(folder).unwrap_or(file.as_str()));
         hasher.update(&[u8::from(disk.lacks_execute_bit(&file))]);
     }
-    format!("{:032x}", hasher.digest128())
+    Subject { digest: format!("{:032x}", hasher.digest128()), included: included.into() }
 }
 
 /// Copies of a skill are audited as one.
