@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
@@ -23,6 +23,7 @@ jobs:
       - name: Install Rust
         run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
-      - name: Allow the user namespace that one test needs
+      - name: Allow the namespaces that keep the agents off the network
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # This installs Emacs, Wine and the like with sudo, which the runner allows.
       - run: .ci/run

@@ -11,6 +11,7 @@ mod eval;
 mod explain;
 mod fix;
 mod github;
+mod help;
 mod hook;
 mod hosts;
 mod init;
@@ -43,14 +44,15 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 #[derive(Parser)]
 #[command(
     version,
     about,
-    after_help = "Exit status: 0 fine, 1 findings that fail the check, 2 could not run."
+    after_help = "Start with `skillsight check`. `skillsight help COMMAND` lists a command's options.\n\
+                  Exit status: 0 fine, 1 findings that fail the check, 2 could not run."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -59,13 +61,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check the skills and resolvers of a workspace
+    /// Find the mistakes in your skills, or with --against, review a change
     Check(check::Options),
     /// List the skills that an agent would be told of in this folder
     List(list::Options),
     /// Say why a skill does not fire, and how to fix that
     Why(why::Options),
-    /// Run the language server on stdin and stdout
+    /// Run the language server, for your editor
     Lsp {
         /// Accepted for editors that pass it; there is no other transport
         #[arg(long)]
@@ -75,7 +77,7 @@ enum Command {
     Hook(hook::Options),
     /// Write settings and a baseline that hides the present findings, or add an agent's hook
     Init(init::Options),
-    /// Rename a skill, a subagent or a command, and every reference to it
+    /// Rename a skill, a subagent or a command, and the links, paths and calls that point to it
     Rename(rename::Options),
     /// Remove a skill, a subagent or a command, or hand its routes and references to another
     Remove(remove::Options),
@@ -126,7 +128,8 @@ pub fn main() -> ExitCode {
     prepare_for_faults();
     log::start();
 
-    let arguments = match Arguments::try_parse() {
+    let matches = help::grouped(Arguments::command()).try_get_matches();
+    let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments,
         // A mistake in an agent's settings must not cost it the result of each edit.
         Err(error) if std::env::args_os().nth(1).is_some_and(|command| command == "hook") => {

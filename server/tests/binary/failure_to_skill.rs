@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::model::{Model, Reply};
 use crate::support::{Run, Scratch, fixture, tools};
+use system::process::confinement;
 
 /// It runs the staged skill's script, and tells of that as Claude Code would.
 const AGENT: &str = r#"#!/bin/sh
@@ -71,7 +72,16 @@ fn the_guide_leads_from_two_transcripts_to_a_passing_audit() {
                 if block[3].starts_with("skillsight eval") {
                     assert_eq!(scratch.run(&["audit", "run-migration"]).code, 1);
                 }
-                printed = shell(&scratch, &block[3], &judge.spec("local", "judge")).stdout;
+
+                // Where the agent cannot be confined, the reader would be asked.
+                let eval =
+                    if confinement::is_available() { "skillsight eval" } else { "skillsight eval --approve" };
+                printed = shell(
+                    &scratch,
+                    &block[3].replace("skillsight eval", eval),
+                    &judge.spec("local", "judge"),
+                )
+                .stdout;
             }
             (None, _) => assert!(printed.contains(block[3].trim_end()), "{printed}"),
         }

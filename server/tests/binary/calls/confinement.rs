@@ -8,6 +8,7 @@ use super::harbour;
 use super::presets::{PRESETS, assert_holds, with_script};
 
 #[test]
+#[ignore = "needs Landlock, from Linux 6.2"]
 fn each_preset_writes_only_in_its_own_folders() {
     for preset in PRESETS {
         let scratch = harbour();
@@ -73,6 +74,7 @@ fn only_a_renewed_token_comes_back_and_later_runs_get_it() {
 }
 
 #[test]
+#[ignore = "needs Landlock, from Linux 6.2"]
 fn an_agent_that_cannot_be_confined_needs_approval() {
     for (preset, file, text) in [
         ("claude-code", "../.claude/settings.json", r#"{"sandbox": {"enabled": true}}"#),

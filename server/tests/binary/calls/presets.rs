@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{harbour, journalled};
 use crate::support::Scratch;
+use system::process::confinement;
 
 pub const PRESETS: [&str; 7] = ["claude-code", "codex", "gemini", "opencode", "openclaw", "hermes", "crush"];
 
@@ -16,7 +17,8 @@ pub fn eval_command(scratch: &Scratch, preset: &str, script: &str, more: &[&str]
     scratch.write(&format!("../bin/{program}"), &format!("#!/bin/sh\nset -e\n{script}\n"));
     std::fs::set_permissions(bin.join(program), PermissionsExt::from_mode(0o755)).unwrap();
 
-    let mut command = scratch.command(&[&["eval", "--agent", preset], more].concat());
+    let approval: &[&str] = if confinement::is_available() { &[] } else { &["--approve"] };
+    let mut command = scratch.command(&[&["eval", "--agent", preset], approval, more].concat());
     command.env("PATH", format!("{}:/usr/bin:/bin", bin.display())).env("ANTHROPIC_API_KEY", "made-up");
     command
 }
