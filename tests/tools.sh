@@ -25,11 +25,11 @@ source_of() {
   esac
 }
 
-# conda_create PREFIX PACKAGE...: with a home of its own, where micromamba would otherwise list the environment.
+# conda_create PREFIX PACKAGE...
 conda_create() {
-  mkdir -p "$tool_cache/mamba"
-  CONDARC=${CONDARC:-$HOME/.condarc} HOME=$tool_cache/mamba XDG_CACHE_HOME=$tool_cache/mamba \
-    micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --override-channels --channel conda-forge --prefix "$@"
+  MAMBA_REGISTER_ENVS=false XDG_CACHE_HOME=$tool_cache/mamba \
+    micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --override-channels --channel conda-forge --prefix "$@" ||
+    { echo "micromamba could not install ${*:2}" >&2 && return 1; }
 }
 
 # install_in_cache PROGRAM: does nothing for one that comes from elsewhere.
