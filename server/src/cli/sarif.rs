@@ -1,4 +1,6 @@
 //! `--format sarif`: SARIF 2.1.0, for code scanning services.
+//!
+//! A fingerprint is given as `skillsight/v1`, and as `primaryLocationLineHash`, which is the key that GitHub reads.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;

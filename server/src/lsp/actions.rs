@@ -1,4 +1,7 @@
 //! Code actions.
+//!
+//! Neovim and Helix empty an existing file when they are told to create it. So an action that creates files is worked
+//! out again when it is chosen, if the editor can resolve actions.
 
 use lsp_types::{self as lsp, CodeAction, CodeActionKind, CodeActionOrCommand, Range, Url};
 use serde::{Deserialize, Serialize};

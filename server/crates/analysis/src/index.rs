@@ -3,6 +3,12 @@
 //! Each file contributes postings under keys, and every read goes through a [`View`] that records the
 //! keys it touched. An update reports the keys whose postings changed, so exactly their readers need to
 //! run again. A key that nothing is posted under is a key too: that is how a dead route learns of a new skill.
+//!
+//! A posting never holds a position, so moving text changes none. A check that reads only the first holders of a trigger
+//! or a lane depends on the key's *head*, so a change further down a crowd leaves the crowd's other findings alone.
+//!
+//! Keys are interned, and compared exactly. To save memory, a 64-bit hash stands for a file's whole text, for a word of
+//! a resolver's prose, and for a value that is only compared with its own earlier state.
 
 pub mod agents;
 pub mod catalog;

@@ -1,4 +1,6 @@
 //! The words beside a reference that let its target be absent.
+//!
+//! Prefer new evidence from the tree to a new pattern here, since evidence works in any language.
 
 crate::define_cues! {
     OPTIONAL_BEFORE = r"(?i-u)\b(?:(?:if|when|where) (?:it |one |they |the file )?(?:is |are |'s )?(?:exists?|present|available|installed)|if (?:you have|there is (?:a|one)|the (?:repo|repository|project|user) (?:has|contains))|optionally|(?:falls|wenn) vorhanden)\b|\boptional[)*:\]]|\boptional (?:[\w-]+ )?[`*\[]*$|(?u:如果存在|若存在|如有)",

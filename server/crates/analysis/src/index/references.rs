@@ -1,5 +1,8 @@
 //! Where a file's references lead, and why. Rules, navigation, rename, the report and the agents' grid all read
 //! these verdicts.
+//!
+//! A verdict looks at the tree first, and reads the wording only if the target is absent. None is stored: following a
+//! reference reads through the view, so adding or removing a skill checks its referrers again.
 
 mod anchors;
 mod anywhere;

@@ -1,4 +1,7 @@
 //! Finds similar skills and repeated passages through shared hashes, never by comparing all pairs.
+//!
+//! This is MinHash. A skill is compared with the first twelve under each of its hashes, so in a crowd of near copies
+//! each is reported against the first few. Two passages match if they share about 55% of their runs of four words.
 
 mod buckets;
 

@@ -1,4 +1,9 @@
-//! Ranks skills for a request, by BM25F over words and pairs of words. `docs/internals/ranking.md` has the method.
+//! Ranks skills for a request, by BM25F over words and pairs of words. `docs/internals/ranking.md` says how well.
+//!
+//! Pairs of words up to three apart count half, and so do neighbours that include a function word, such as "set up".
+//! In Chinese, Japanese and Thai, a single character counts a quarter of a pair. A term is worth more when few skills
+//! have it, and a skill that has it only weakly does less to make it common. After a request's first sentence, one that
+//! is no question counts half. A skill gains a quarter if the request has every word of its name.
 
 mod contest;
 mod profile;

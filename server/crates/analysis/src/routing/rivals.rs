@@ -1,5 +1,8 @@
-//! Pairs of skills that compete: one wins, or nearly wins, the other's requests. `docs/internals/ranking.md` has
-//! the method.
+//! Pairs of skills that compete: one wins, or nearly wins, the other's requests. `docs/internals/ranking.md` says
+//! how well they are found.
+//!
+//! A request from the owner's own text is scored by single words, since the owner would always win on their order.
+//! Embeddings would not do better, because they take "deploy" and "roll back" for nearly the same.
 
 mod kin;
 mod strength;

@@ -1,4 +1,7 @@
 //! The findings of each check, and which checks an update makes stale.
+//!
+//! A check belongs to one file, but may report in any other. A skill reports its own overlap at a resolver's row, so
+//! typing in a skill never checks the whole resolver.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,8 @@
 //! Writes receipts in gbrain's format, and counts cycles from the earlier ones.
+//!
+//! Further reviews of one text are saved as `<skill>-<hash>.cycle2.json` and so on, because gbrain names them so. That
+//! number counts reviews of one text, while the `cycle` field counts edits. A review of a `--subject` is filed under
+//! `<skill>-<hash of the task>`, and has its own cycles.
 
 use std::path::Path;
 

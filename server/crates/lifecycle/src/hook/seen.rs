@@ -1,5 +1,12 @@
 //! All that the last check of a root asked of the disk and of git. While each answer stays the same, so do the
 //! findings. The record is only ever a reason to skip a check, so one that cannot be used costs nothing but time.
+//!
+//! So whatever decides a finding must come through `FileSystem` or `Git`, or else be added to `Seen::of`.
+//!
+//! A file is not read again while its inode, size and times hold, unless it changed within the last tick of its clock.
+//! On Windows content is always compared, because a program can put back the times that are to be had there.
+//!
+//! No facts are kept. The steps after reading them are over 40% of a call, so keeping them would save about half at most.
 
 mod look;
 mod stamp;

@@ -1,4 +1,6 @@
 //! What a script offers to its callers, read without running it.
+//!
+//! A script is parsed only when a document calls it or imports from it. Only one that parses whole is faulted.
 
 mod exports;
 mod grammar;

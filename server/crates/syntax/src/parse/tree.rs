@@ -1,5 +1,7 @@
 //! An open buffer's block structure. It is edited with each keystroke but parsed again only when asked,
 //! so diagnostics never wait for it.
+//!
+//! tree-sitter-md misreads some half-typed rows, so facts never come from here.
 
 use tree_sitter::{InputEdit, Node, Parser, Point, Tree};
 

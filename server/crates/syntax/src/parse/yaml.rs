@@ -1,4 +1,6 @@
 //! YAML and JSON as a tree with spans. The only user of the YAML parser; aliases are never expanded.
+//!
+//! granit-parser is used because it has byte spans and a depth limit. serde_yaml only writes values.
 
 mod flat;
 

@@ -1,5 +1,8 @@
 //! What became of paths that are missing. It bisects the main line of commits, because reading a long log takes
 //! seconds.
+//!
+//! It goes back to the commit in which the file came to name the path. It can miss a path that was made later and soon
+//! went again, and it does not follow a skill that has itself been moved since.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;

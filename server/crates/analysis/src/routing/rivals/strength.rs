@@ -1,4 +1,6 @@
 //! How much of each one's requests the other contests, less whatever would tell a model which is meant.
+//!
+//! The shares are averaged over the two, and a lost fixture counts twice.
 
 use rustc_hash::FxHashMap;
 
