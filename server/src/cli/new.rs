@@ -90,6 +90,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     }
 
     let mut plan = new_skill::plan(&mut workspace, &home, &request)?;
+    plan.find_namesakes(&workspace, system::machine(root.clone(), true));
+    for namesake in &plan.namesakes {
+        note(&format!("same name: {}", namesake.message));
+    }
     for near in &plan.near {
         note(&format!("near: {} ({})", near.message, near.path));
     }
@@ -99,7 +103,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     }
 
     if !options.dry_run {
-        let has_doubts = !plan.near.is_empty() || !plan.findings.is_empty();
+        let has_doubts = !plan.namesakes.is_empty() || !plan.near.is_empty() || !plan.findings.is_empty();
         if is_asking && has_doubts && !ask("Create it anyway? [y/N]")?.to_lowercase().starts_with('y') {
             note("Nothing was written.");
             return Ok(ExitCode::FAILURE);
@@ -107,8 +111,9 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
         let writer = early_writer.map_or_else(|| writer(&root), Ok)?;
         if is_asking {
-            workspace = open(root, Mode::Live)?;
+            workspace = open(root.clone(), Mode::Live)?;
             plan = new_skill::plan(&mut workspace, &home, &request)?;
+            plan.find_namesakes(&workspace, system::machine(root, true));
             plan.require_no_clash()?;
         }
         writer.apply(&workspace, &plan.files, &plan.edits)?;

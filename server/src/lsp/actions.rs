@@ -7,11 +7,12 @@ use lsp_types::{self as lsp, CodeAction, CodeActionKind, CodeActionOrCommand, Ra
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::commands::{APPLY_EDIT, DECIDE, EXPLAIN_SKILL, SELECT, command_for};
+use super::commands::{APPLY_EDIT, DECIDE, EXPLAIN_SKILL, NEW_SKILL, SELECT, command_for};
 use super::projects::Project;
 use super::refusal::Refusal;
 use super::server::Server;
 use super::{audit, convert, remove, rivals};
+use analysis::index::View;
 use analysis::rules::FixHint;
 use evidence::ledger::Decision;
 use ide::fixes::edit::{Operation, edited};
@@ -41,6 +42,16 @@ enum Build<'a> {
 fn explain_skill(uri: &Url) -> CodeAction {
     let title = String::from("Explain whether this skill fires");
     let command = Some(lsp::Command::new(title.clone(), EXPLAIN_SKILL.into(), Some(vec![json!(uri)])));
+    CodeAction { title, kind: Some(CodeActionKind::EMPTY), command, ..CodeAction::default() }
+}
+
+fn has_no_skill_to_pick(view: &View) -> bool {
+    view.skills().filter_map(|id| view.skill(id)).all(|(_, skill)| skill.is_unlisted())
+}
+
+fn new_skill() -> CodeAction {
+    let title = String::from("Create a skill…");
+    let command = Some(lsp::Command::new(title.clone(), NEW_SKILL.into(), None));
     CodeAction { title, kind: Some(CodeActionKind::EMPTY), command, ..CodeAction::default() }
 }
 
@@ -174,6 +185,14 @@ impl Server {
             }
 
             actions.push(explain_skill(&origin.uri));
+        }
+
+        let head = at.document().and_then(|(_, document)| document.facts.frontmatter());
+        if self.client.asks_for_new_skill
+            && head.is_some_and(|head| lines.start() < head.body_start)
+            && has_no_skill_to_pick(&workspace.view())
+        {
+            actions.push(new_skill());
         }
 
         actions.extend(remove::actions(project, merges));

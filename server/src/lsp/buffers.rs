@@ -25,6 +25,18 @@ pub struct Buffer {
     pub tree: RefCell<BlockTree>,
     /// Of two buffers of one file, the one typed in last counts.
     pub edited_at: Instant,
+    pub backing: Backing,
+}
+
+/// What the disk has behind a buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Backing {
+    /// Nothing yet: the text is a draft, which counts as a file.
+    Draft,
+    File,
+    /// The file has been deleted or moved. A tab can outlast it, and VS Code keeps a file open for three minutes
+    /// after an extension has shown it. Such a text does not count, until it is typed in.
+    Gone,
 }
 
 /// By path, so that two spellings of one URI are one buffer.
@@ -32,7 +44,7 @@ pub struct Buffer {
 pub struct Buffers(BTreeMap<PathBuf, Buffer>);
 
 impl Buffers {
-    pub fn open(&mut self, uri: Url, version: i32, text: &str) -> Option<&Buffer> {
+    pub fn open(&mut self, uri: Url, version: i32, text: &str, backing: Backing) -> Option<&Buffer> {
         let path = convert::path(&uri)?;
         let buffer = Buffer {
             uri,
@@ -41,6 +53,7 @@ impl Buffers {
             rope: Rope::from_str(text),
             tree: RefCell::default(),
             edited_at: Instant::now(),
+            backing,
         };
         Some(self.0.entry(path).insert_entry(buffer).into_mut())
     }
@@ -55,6 +68,24 @@ impl Buffers {
 
     pub fn all(&self) -> impl Iterator<Item = &Buffer> {
         self.0.values()
+    }
+
+    /// Looks at the disk again, and gives the real paths of the files that have gone or come back.
+    pub fn follow_disk(&mut self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+
+        for buffer in self.0.values_mut() {
+            let backing = match (buffer.backing, buffer.real.exists()) {
+                (_, true) => Backing::File,
+                (Backing::Draft, false) => Backing::Draft,
+                (_, false) => Backing::Gone,
+            };
+            if (backing == Backing::Gone) != (buffer.backing == Backing::Gone) {
+                changed.push(buffer.real.clone());
+            }
+            buffer.backing = backing;
+        }
+        changed
     }
 
     /// More than one if a file is also open through a link.
@@ -84,6 +115,9 @@ impl Buffer {
         self.rope.insert(chars.start, &change.text);
         self.tree.borrow_mut().edit(from, old_end, self.mark(from.0 + change.text.len()));
         self.edited_at = Instant::now();
+        if self.backing == Backing::Gone {
+            self.backing = Backing::Draft;
+        }
     }
 
     fn mark(&self, offset: usize) -> Mark {

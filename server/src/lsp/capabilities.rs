@@ -27,6 +27,8 @@ pub struct Client {
     pub refreshes_hints: bool,
     pub resolves_edits: bool,
     pub wants_change_notices: bool,
+    /// It has a command that asks for the details of a new skill.
+    pub asks_for_new_skill: bool,
     pub shows_documents: bool,
     pub shows_markdown: bool,
     pub nests_symbols: bool,
@@ -82,6 +84,7 @@ impl Client {
             refreshes_lenses: is_set("/workspace/codeLens/refreshSupport"),
             refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
             wants_change_notices: initialize["initializationOptions"]["notifyChanges"] == true,
+            asks_for_new_skill: initialize["initializationOptions"]["asksForNewSkill"] == true,
             resolves_edits,
             shows_documents: is_set("/window/showDocument/support"),
             shows_markdown: listed("/textDocument/hover/contentFormat").any(|format| format == "markdown"),

@@ -30,6 +30,9 @@ pub const DECIDE: &str = "skillsight.decide";
 /// Takes the URI of a skill, a subagent or a command, and perhaps that of the one which is to take its place.
 pub const REMOVE: &str = "skillsight.remove";
 
+/// The client's own command, if it says `asksForNewSkill`.
+pub const NEW_SKILL: &str = "skillsight.new";
+
 pub fn command_for(conversion: Conversion) -> &'static str {
     match conversion {
         Conversion::Utf8 => CONVERT_TO_UTF8,

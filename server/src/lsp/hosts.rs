@@ -2,7 +2,7 @@
 //!
 //! A host reads saved files, so these answers do too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lsp_types::{Location, MessageType, Position, Range, Url};
 use serde::Deserialize;
@@ -26,8 +26,17 @@ pub struct WhyParams {
     skill: Option<String>,
     /// A file, which picks the project, and the skill if none is named.
     uri: Option<Url>,
+    /// In place of `skill`, which namesakes share.
+    entry: Option<ListedEntry>,
     request: Option<String>,
     host: Option<String>,
+}
+
+/// As `skillsight/list` gave it.
+#[derive(Deserialize)]
+struct ListedEntry {
+    name: String,
+    path: Option<PathBuf>,
 }
 
 impl Server {
@@ -45,6 +54,7 @@ impl Server {
                 let listing = listing::of(host, &machine);
                 let mut answer = listing.to_json();
                 answer["label"] = root.file_name().unwrap_or_default().to_string_lossy().into();
+                answer["uri"] = json!(project.uri(WorkspacePath::ROOT));
 
                 for (place, entry) in listing.entries.iter().enumerate() {
                     let cause = entry.obstacle().and_then(|obstacle| obstacle.spot.clone());
@@ -97,7 +107,8 @@ impl Server {
         let project = project.ok_or(Refusal::Because("Open a folder first."))?;
 
         let around = || project.workspace.view().skill_around(&owner.as_ref()?.1).map(Subject::Own);
-        let skill = params.skill.as_deref().map(Subject::Named).or_else(around);
+        let listed = params.entry.as_ref().map(|entry| Subject::Listed(&entry.name, entry.path.as_deref()));
+        let skill = listed.or(params.skill.as_deref().map(Subject::Named)).or_else(around);
 
         let question = Question {
             skill: skill.ok_or(Refusal::Because("Name a skill, or open one of its files."))?,

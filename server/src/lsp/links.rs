@@ -49,17 +49,11 @@ impl Server {
         renames.push(RenamedLinks { root: root.into(), folders, next: forth, back, has_happened: false });
     }
 
-    /// An editor may keep a file open at the path that a rename or a removal has left, where it would count as a skill.
+    /// An editor may keep a file open at the path that a rename has left, where it would count as a skill.
     pub(super) fn is_left_behind(&self, real: &Path) -> bool {
         let has_left =
             |(now, other): &(PathBuf, PathBuf)| real.starts_with(other) && !other.exists() && now.exists();
-        let is_removed = self.removed.iter().any(|gone| real.starts_with(gone) && !gone.exists());
-        is_removed
-            || self
-                .renamed_links
-                .borrow()
-                .iter()
-                .any(|rename| rename.has_happened && has_left(&rename.folders))
+        self.renamed_links.borrow().iter().any(|rename| rename.has_happened && has_left(&rename.folders))
     }
 
     /// Returns the folders that have moved, and the links that it has changed.

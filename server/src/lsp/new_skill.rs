@@ -72,7 +72,8 @@ impl Server {
         saved.refresh(&root);
         saved.update();
         let home = new_skill::home(&saved.view(), file.parent());
-        let plan = new_skill::plan(&mut saved, &home, &params.request)?;
+        let mut plan = new_skill::plan(&mut saved, &home, &params.request)?;
+        plan.find_namesakes(&saved, system::machine(root.clone(), true));
         plan.require_no_clash()?;
         if let Some(open) = plan.files.iter().find(|file| project.workspace.is_taken(&file.path)) {
             return Err(Refusal::AlreadyOpen(open.path.to_string()));

@@ -5,8 +5,10 @@ use std::path::Path;
 use lsp_types::{self as lsp, Url};
 use serde_json::{Value, from_value};
 
+use super::buffers::Backing;
 use super::convert;
 use super::server::{Phase, Server};
+use analysis::settings;
 use system::root;
 
 impl Server {
@@ -58,8 +60,9 @@ impl Server {
         lsp::DidOpenTextDocumentParams { text_document: item }: lsp::DidOpenTextDocumentParams,
     ) {
         let Some(spelled) = convert::path(&item.uri) else { return };
+        let backing = self.backing_of(&root::resolve(&spelled));
         let Some(real) =
-            self.buffers.open(item.uri, item.version, &item.text).map(|buffer| buffer.real.clone())
+            self.buffers.open(item.uri, item.version, &item.text, backing).map(|buffer| buffer.real.clone())
         else {
             return;
         };
@@ -76,6 +79,13 @@ impl Server {
         self.respell(&spelled, &real);
         self.publish_again(&real);
         self.stale.insert(real);
+    }
+
+    /// An editor opens a file to edit it, and may have moved it by the time that we hear of that.
+    fn backing_of(&self, real: &Path) -> Backing {
+        let is_drafted = self.edited.contains(real) || self.buffers.of(real).next().is_some();
+        let was_read = || !is_drafted && !real.ends_with(settings::FILE) && self.project_of(real).is_some();
+        if real.exists() || was_read() { Backing::File } else { Backing::Draft }
     }
 
     fn did_change(&mut self, params: lsp::DidChangeTextDocumentParams) {

@@ -85,9 +85,6 @@ impl Server {
         writer.apply(&workspace, &[], operations)?;
         self.peer.show(MessageType::INFO, &message);
 
-        let gone = operations.iter().filter(|operation| matches!(operation, Operation::Remove { .. }));
-        self.removed.extend(gone.map(|operation| root.join(operation.file())));
-        self.edited.extend(open);
         self.refresh(&[root]);
         Ok(())
     }

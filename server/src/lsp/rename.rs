@@ -4,6 +4,7 @@ use lsp_types::{self as lsp, TextDocumentPositionParams, Url, WorkspaceEdit};
 
 use super::refusal::Refusal;
 use super::server::Server;
+use ide::fixes::edit::Operation;
 use ide::fixes::relocate::{self, Move};
 use ide::fixes::rename;
 use ide::symbols::Symbol;
@@ -105,7 +106,19 @@ impl Server {
         let mut moves: Vec<Move> =
             params.files.iter().filter_map(|file| inside(&file.old_uri).zip(inside(&file.new_uri))).collect();
 
-        moves.retain(|each| !self.own_moves.borrow().contains(each) && !each.0.is_empty());
+        // Each is reported once. After an undo, the user may make the same move by hand.
+        let own: Vec<Move> =
+            self.own_moves.borrow_mut().extract_if(.., |each| moves.contains(each)).collect();
+        moves.retain(|each| !own.contains(each) && !each.0.is_empty());
+
+        for each in &moves {
+            let mut steps = rename::links_to_follow(&project.workspace, each);
+            if !steps.is_empty() {
+                steps.push(Operation::Move { file: each.0.clone(), to: each.1.clone() });
+                self.expect_relinks(project, &steps);
+            }
+        }
+
         let operations =
             if moves.is_empty() { Vec::new() } else { rename::follow(&project.workspace, &moves) };
 

@@ -113,7 +113,7 @@ impl Server {
 
     pub(super) fn with_buffers(&self, mut workspace: Workspace) -> Workspace {
         for buffer in self.buffers.all() {
-            workspace.set_buffer(&buffer.real, Some(buffer.rope.to_string().into()));
+            workspace.set_buffer(&buffer.real, self.open_text(&buffer.real));
         }
         workspace.update_without_git();
         workspace

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Instant, SystemTime};
 
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, Id};
 
-use super::buffers::Buffers;
+use super::buffers::{Backing, Buffers};
 use super::capabilities::Client;
 use super::overview::DidChange;
 use super::peer::Peer;
@@ -69,8 +70,6 @@ pub struct Server {
     /// The moves in the last edit that we handed out.
     pub(super) own_moves: RefCell<Vec<Move>>,
     pub(super) renamed_links: RefCell<Vec<RenamedLinks>>,
-    /// The files and folders that the server has removed.
-    pub(super) removed: Vec<PathBuf>,
     /// The roots with the changes of a killed command, of which the user has heard.
     pub(super) told_of_pending: BTreeSet<PathBuf>,
     pub(super) inbox: Sender<Message>,
@@ -102,7 +101,6 @@ impl Server {
             published: FxHashMap::default(),
             own_moves: RefCell::default(),
             renamed_links: RefCell::default(),
-            removed: Vec::new(),
             told_of_pending: BTreeSet::new(),
             is_asking_git: false,
             batch_started: SystemTime::now(),
@@ -200,16 +198,22 @@ impl Server {
     pub(super) fn refresh(&mut self, paths: &[PathBuf]) {
         let paths = &[paths, &self.follow_renames()].concat();
         tracing::debug!(?paths, "changed on disk");
+        self.edited.extend(self.buffers.follow_disk());
         self.scans.values_mut().for_each(|changed| changed.extend(paths.iter().cloned()));
         self.projects.iter_mut().for_each(|project| project.workspace.refresh_all(paths));
+    }
+
+    /// The text that counts in place of the disk's.
+    pub(super) fn open_text(&self, real: &Path) -> Option<Arc<str>> {
+        let present = self.buffers.of(real).filter(|buffer| buffer.backing != Backing::Gone);
+        let latest = present.max_by_key(|buffer| buffer.edited_at).filter(|_| !self.is_left_behind(real));
+        latest.map(|buffer| String::from(&buffer.rope).into())
     }
 
     /// Hands the edited buffers to the projects.
     pub(super) fn share_edits(&mut self) {
         for real in std::mem::take(&mut self.edited) {
-            let latest = self.buffers.of(&real).max_by_key(|buffer| buffer.edited_at);
-            let latest = latest.filter(|_| !self.is_left_behind(&real));
-            let text = latest.map(|buffer| std::sync::Arc::<str>::from(String::from(&buffer.rope)));
+            let text = self.open_text(&real);
             self.projects.iter_mut().for_each(|project| project.workspace.set_buffer(&real, text.clone()));
         }
     }

@@ -95,6 +95,60 @@ fn an_editor_gets_the_same_answers() {
     assert!(client.ask("skillsight/why", json!({}))["error"].is_object());
 }
 
+#[test]
+fn each_of_several_namesakes_in_a_listing_gets_its_own_answer() {
+    let scratch = shadowed();
+    scratch.write(".claude/commands/release-notes.md", "Write the notes.\n");
+    scratch.write(".claude/skills/init/SKILL.md", "---\ndescription: Starts a service.\n---\n");
+    let mut client = Client::start(&scratch);
+
+    let listing = client.request("skillsight/list", json!({}))[0].take();
+    let entries = listing["skills"].as_array().unwrap().iter();
+    let entries: Vec<_> =
+        entries.filter(|it| it["name"] == "release-notes" || it["name"] == "init").collect();
+    assert_eq!(entries.len(), 5);
+
+    for entry in entries {
+        let answer = client.request("skillsight/why", json!({ "uri": listing["uri"], "entry": entry }));
+        let found = answer["steps"][0]["message"].as_str().unwrap();
+        assert!(found.contains(entry["source"].as_str().unwrap()), "{entry} {answer}");
+        assert_eq!(answer["fires"], entry["state"] == "listed", "{entry} {answer}");
+    }
+}
+
+#[test]
+fn new_says_what_would_hide_what() {
+    let scratch = shadowed();
+    fs::remove_dir_all(scratch.root.join(".claude/skills/release-notes")).unwrap();
+    scratch.write(".claude/commands/ship.md", "Ship it.\n");
+    scratch.write("skills/README.md", "");
+    scratch.write("skillsight.toml", "");
+    scratch.write("deck/.claude-plugin/plugin.json", r#"{"name": "deck"}"#);
+    scratch.write("deck/commands/moor.md", "---\ndescription: Moors.\n---\n");
+    scratch.write("deck/skills/README.md", "");
+
+    let said = |name: &str, root: &str| {
+        let run = scratch.run(&["new", name, "--description", "Bakes bread.", "--dry-run", "--root", root]);
+        assert!(run.code == 0 && !run.stderr.contains("duplicate-name"), "{}", run.stderr);
+        let lines = run.stderr.lines().filter_map(|line| line.split_once("same name: "));
+        Vec::from_iter(lines.map(|(_, message)| message.replace('\\', "/"))).join("\n")
+    };
+    let personal = format!("the personal skill at `~/{NOTES}` would hide the new skill.");
+
+    assert_eq!(said("release-notes", "."), format!("In Claude Code, {personal}"));
+    assert_eq!(
+        said("release-notes", "skills"),
+        format!("Once installed in `.claude/skills` for Claude Code, {personal}")
+    );
+    assert_eq!(
+        said("ship", "."),
+        "In Claude Code, the new skill would hide the project command at `.claude/commands/ship.md`."
+    );
+    assert_eq!(said("init", "."), "In Claude Code, the new skill would hide the bundled skill `init`.");
+    assert!(said("moor", "deck/skills").contains("the plugin command at `deck/commands/moor.md`"));
+    assert_eq!([said("release-notes", "deck/skills"), said("bake", ".")], ["", ""]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_linked_worktree_shares_skills_and_local_settings_with_its_main_checkout() {

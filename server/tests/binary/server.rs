@@ -186,3 +186,23 @@ fn bad_messages_are_survived_and_exit_tells_how_it_ended() {
         assert_eq!(client.process.wait().unwrap().code(), Some(code));
     }
 }
+
+#[test]
+fn an_open_skill_goes_with_its_file_until_it_is_typed_in() {
+    let (scratch, file) = (Scratch::demo(), "skills/rollback/SKILL.md");
+    let mut client = Client::start(&scratch);
+    let count =
+        |client: &mut Client| client.request("skillsight/overview", json!(null))["summary"]["skills"].take();
+
+    client.open(file, &scratch.read(file));
+    client.open("skills/draft/SKILL.md", "---\nname: draft\n---\n");
+    assert_eq!(count(&mut client), 8);
+
+    std::fs::remove_dir_all(scratch.root.join("skills/rollback")).unwrap();
+    let change = json!({ "uri": client.document("skills/rollback")["uri"], "type": 3 });
+    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [change] }));
+    assert_eq!(count(&mut client), 7);
+
+    client.replace(file, 1, [0, 0], "\n");
+    assert_eq!(count(&mut client), 8);
+}

@@ -7,6 +7,7 @@ pub mod git;
 pub mod history;
 pub mod ignores;
 mod inside;
+pub mod planned;
 pub mod walk;
 
 use std::collections::BTreeMap;

@@ -40,6 +40,8 @@ pub enum Subject<'a> {
     Named(&'a str),
     /// A skill's folder or file outside the workspace, or a command. The path is canonical.
     At(&'a Path),
+    /// One entry of the host's listing, by its name and file there. A bundled skill has no file.
+    Listed(&'a str, Option<&'a Path>),
 }
 
 pub struct Explanation {
@@ -84,6 +86,9 @@ pub fn explain(
         Subject::Own(id) => (view.label(id), vec![id]),
         Subject::Named(name) => (name, finding::named(&view, name)),
         Subject::At(path) => (finding::name_at(path), Vec::new()),
+        Subject::Listed(name, file) => {
+            (name, Vec::from_iter(file.and_then(|file| finding::skill_at(workspace, file))))
+        }
     };
 
     let own_host = || {

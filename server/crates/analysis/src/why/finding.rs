@@ -7,9 +7,10 @@ use crate::hosts;
 use crate::index::entities::Entity;
 use crate::index::{FileId, View};
 use crate::listing::{self, Entry, Listing, Obstacle, Origin, Spot, Stage};
+use crate::workspace::Workspace;
 use syntax::text::accents::composed;
-use syntax::text::excerpt;
 use syntax::text::spelling::{near_miss, nearest};
+use syntax::text::{WorkspacePath, excerpt};
 
 /// The workspace's skills of this name, the live ones and the shortest paths first.
 pub fn named(view: &View, name: &str) -> Vec<FileId> {
@@ -26,6 +27,14 @@ pub fn named(view: &View, name: &str) -> Vec<FileId> {
 pub fn entity_named<'a>(view: &View<'a>, name: &str) -> Option<Entity<'a>> {
     let entities = view.entities().named(name.rsplit(':').next()?).filter_map(|id| view.entities().of(id));
     entities.min_by_key(|entity| entity.called() != name)
+}
+
+pub fn skill_at(workspace: &Workspace, file: &Path) -> Option<FileId> {
+    let view = workspace.view();
+    let spellings = [file.to_owned(), workspace.disk().files().resolve(file)];
+
+    let inside = spellings.iter().filter_map(|file| WorkspacePath::from_root(workspace.root(), file));
+    inside.filter_map(|file| view.document_at(&file)).find(|&id| view.skill(id).is_some())
 }
 
 pub fn name_at(path: &Path) -> &str {
@@ -51,6 +60,10 @@ impl<'a> Chain<'a> {
         own: Option<FileId>,
     ) -> Result<Option<&'a Entry>, Obstacle> {
         let entry = match (own, subject) {
+            (_, Subject::Listed(_, file)) => {
+                let is_it = |entry: &&Entry| entry.name == name && entry.file.as_deref() == file;
+                Some(self.listing.all().find(is_it).ok_or_else(|| self.nowhere(name))?)
+            }
             (Some(id), _) => entry_of(self.workspace, self.listing, id),
             (None, Subject::At(path)) => {
                 let reason = format!("{} does not read {}.", self.listing.host.name, self.show(path));

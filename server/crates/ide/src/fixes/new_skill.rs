@@ -1,11 +1,13 @@
 //! A whole new skill. It is tried out in a workspace's buffers, so the usual rules say what it collides with.
 
+mod namesakes;
 pub mod pages;
 mod preview;
 mod request;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -16,10 +18,12 @@ use super::{Fix, Safety, copies, manifest, route};
 use crate::scaffold;
 use analysis::facts::fields::require_valid_name;
 use analysis::index::{FileId, View, catalog};
+use analysis::listing::Machine;
 use analysis::rules::RuleId;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use analysis::workspace::known::Known;
+use namesakes::Namesake;
 use preview::{Near, Notice};
 pub use request::{Lang, Request, RequestError};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -50,6 +54,8 @@ pub struct Plan {
     pub edits: Vec<Operation>,
     pub findings: Vec<Notice>,
     pub near: Vec<Near>,
+    /// Empty until [`Plan::find_namesakes`].
+    pub namesakes: Vec<Namesake>,
 }
 
 /// Where a skill asked for from `folder` belongs: in the catalog around it, else with most of the others.
@@ -106,7 +112,8 @@ pub fn plan(
     let requests: Vec<&String> =
         request.triggers.iter().chain([&request.description]).chain(&request.requests).collect();
     let near = preview::near(workspace, home, &requests);
-    let mut plan = Plan { files: Vec::new(), edits: Vec::new(), findings: Vec::new(), near };
+    let mut plan =
+        Plan { files: Vec::new(), edits: Vec::new(), findings: Vec::new(), near, namesakes: Vec::new() };
 
     let folder = home.child(&request.name);
     let inside = |file: &str| folder.child(file);
@@ -211,6 +218,20 @@ impl Plan {
         self.files.push(NewFile { path, bytes: text.into(), is_executable });
     }
 
+    /// These can lie outside the workspace, where no rule looks.
+    pub fn find_namesakes(&mut self, workspace: &Workspace, machine: Machine) {
+        self.namesakes = namesakes::of(workspace, machine, &self.files[0]);
+
+        // The rule's warning would say the same again, without saying which of the two wins.
+        let told: Vec<&Path> =
+            self.namesakes.iter().filter_map(|it| it.path.as_deref()).map(Path::new).collect();
+        self.findings.retain(|it| {
+            it.rule != RuleId::DuplicateName
+                || it.severity == Severity::Error.name()
+                || !told.contains(&Path::new(it.path.as_str()))
+        });
+    }
+
     pub fn changed(&self) -> BTreeSet<&WorkspacePath> {
         self.edits.iter().map(Operation::file).collect()
     }
@@ -233,6 +254,7 @@ impl Plan {
             "changed": self.changed(),
             "findings": self.findings,
             "near": self.near,
+            "namesakes": self.namesakes,
         })
     }
 }

@@ -143,6 +143,14 @@ pub fn follow(workspace: &Workspace, moves: &[Move]) -> Vec<Operation> {
     baseline::carried(workspace, copies::spread(workspace, operations).unwrap_or_default(), moves)
 }
 
+/// For the links that would dangle once the user has renamed a skill's folder.
+pub fn links_to_follow(workspace: &Workspace, (from, to): &Move) -> Vec<Operation> {
+    if from.parent() != to.parent() || workspace.view().skill_in(from).is_none() {
+        return Vec::new();
+    }
+    super::relocate::link_edits(workspace, &[(from.clone(), to.clone())])
+}
+
 pub fn lane(
     workspace: &Workspace,
     catalog: &WorkspacePath,

@@ -180,14 +180,16 @@ fn write_at(place: &Place, entry: &Entry) -> Option<Fix> {
 pub fn create_resolver(workspace: &Workspace, catalog: &WorkspacePath) -> Option<Offer> {
     let view = workspace.view();
     let file = catalog.child("RESOLVER.md");
-    if !view.routes().resolvers_of(catalog).is_empty()
+    let count = pickable(&view, catalog).count();
+    if count == 0
+        || !view.routes().resolvers_of(catalog).is_empty()
         || workspace.is_taken(&file)
         || workspace.disk().real_path(&file).is_none()
     {
         return None;
     }
 
-    let title = format!("Create a resolver for {}", counted(pickable(&view, catalog).count(), "skill"));
+    let title = format!("Create a resolver for {}", counted(count, "skill"));
     Some(Offer::later(title, Safety::Manual, Rest::NewResolver(catalog.into())))
 }
 
