@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { PATH_SETTING } from "./locate";
 import { askForNewSkill } from "./newSkill";
-import { RenameSaver } from "./renames";
+import { RenameSaver } from "./renameSaver";
 import { withoutRepeats } from "./repeats";
 import { offerReport } from "./report";
 import type { Row } from "./rows";

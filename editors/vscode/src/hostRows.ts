@@ -97,16 +97,10 @@ function skillRow(id: string, skill: ListedSkill, listing: Listing): Row {
     accessibilityInformation: { label: [name, standing, reason].filter(Boolean).join(", ") },
     iconPath: ICONS[state],
     contextValue: "skill",
-    subject: { name, params: { ...identify(skill, listing), host: listing.host } },
+    subject: { name, params: { entry: { name, path: skill.path }, uri: listing.uri, host: listing.host } },
     ...click,
     // The reason has a row of its own, as a side bar is too narrow to show it beside the name.
     collapsibleState: reason ? Expanded : None,
     children: () => (reason ? [{ label: reason, tooltip: advice, ...click }] : []),
   };
-}
-
-/** A project's skill goes by its file, as its name may be shared. For any other, that of a neighbour picks the root. */
-function identify(skill: ListedSkill, { skills }: Listing): { skill?: string; uri: string | undefined } {
-  if (skill.source === "project" && skill.location) return { uri: skill.location.uri };
-  return { skill: skill.name, uri: skills.find(({ source }) => source === "project")?.location?.uri };
 }

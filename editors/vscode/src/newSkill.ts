@@ -21,7 +21,7 @@ export async function askForNewSkill(running: () => Promise<Server>): Promise<vo
 
     const plan = await server.newSkill({ ...request, dryRun: true });
     if (!plan) throw new Error(NOT_RUNNING);
-    const doubts = [...plan.near, ...plan.findings].map(({ message }) => message);
+    const doubts = [...plan.namesakes, ...plan.near, ...plan.findings].map(({ message }) => message);
     const options = { modal: true, detail: doubts.join("\n\n") };
     if (doubts.length > 0 && !(await vscode.window.showWarningMessage("Create it anyway?", options, "Create"))) return;
 

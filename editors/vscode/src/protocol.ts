@@ -94,6 +94,7 @@ export interface Plan {
   uri: string;
   findings: { message: string }[];
   near: { message: string }[];
+  namesakes: { message: string }[];
 }
 
 export interface ListedSkill {
@@ -115,6 +116,8 @@ export interface Listing {
   release: string;
   observed: boolean;
   label: string;
+  /** Of the root. */
+  uri: string;
   note: string | null;
   budget: { used: number; limit: number | null };
   problems: string[];
@@ -123,6 +126,7 @@ export interface Listing {
 
 export interface Question {
   skill?: string;
+  entry?: Pick<ListedSkill, "name" | "path">;
   uri?: string;
   request?: string;
   host?: string;

@@ -1,34 +1,52 @@
-// VS Code saves a rename, but not its undoing. That would leave the folder with one name and its files with the other.
+// VS Code saves the edits of F2, but not their undoing or redoing, nor those that go with a move in the Explorer.
+// That would leave a folder with one name and its files with the other.
 
 import * as vscode from "vscode";
-import type { Middleware } from "vscode-languageclient/node";
+import { type Middleware, RenameFile, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageclient/node";
+import { type Move, Rename } from "./rename";
+
+/** Far more than anyone undoes. */
+const REMEMBERED = 50;
+
+interface Moved {
+  oldUri: string;
+  newUri: string;
+}
 
 export class RenameSaver {
-  /** The files that the last rename edits, at their paths after it. */
-  private edited: vscode.Uri[] = [];
-  /** The new and the old path of each folder or file that it has moved. */
-  private readonly moves = new Map<string, string>();
-  private unsaved = new Set<string>();
+  private renames: Rename[] = [];
 
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.onDidRenameFiles(({ files }) => {
-      for (const { oldUri, newUri } of files) this.follow(oldUri.path, newUri.path);
+      for (const { oldUri, newUri } of files) {
+        for (const rename of this.renames) rename.noteMove({ from: oldUri.path, to: newUri.path });
+      }
+      for (const document of vscode.workspace.textDocuments) this.save(document);
     }),
     vscode.workspace.onDidOpenTextDocument((document) => {
       this.save(document);
     }),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      this.save(document);
+    vscode.workspace.onDidChangeTextDocument((change) => {
+      for (const rename of this.renames) rename.noteChange(change);
+      this.save(change.document);
     }),
   );
 
   readonly middleware: Middleware = {
-    provideRenameEdits: async (document, position, name, token, next) => {
-      const edit = await next(document, position, name, token);
-      this.edited = edit?.entries().map(([uri]) => uri) ?? [];
-      this.moves.clear();
-      this.unsaved.clear();
-      return edit;
+    // Only here can an edit's moves be seen: VS Code's own form of an edit hides them.
+    sendRequest: async (type, params, token, next) => {
+      const answer = await next(type, params, token);
+      const method = typeof type === "string" ? type : type.method;
+
+      if (answer && method === "textDocument/rename") {
+        await this.remember(answer);
+      } else if (answer && method === "workspace/willRenameFiles") {
+        await this.remember(answer, (params as { files: Moved[] }).files);
+      } else if (method === "codeAction/resolve") {
+        const { edit } = answer as { edit?: WorkspaceEdit };
+        if (edit?.documentChanges?.some((step) => RenameFile.is(step))) await this.remember(edit);
+      }
+      return answer;
     },
   };
 
@@ -36,30 +54,22 @@ export class RenameSaver {
     this.listeners.dispose();
   }
 
-  private follow(from: string, to: string): void {
-    const paths = this.edited.map(({ path }) => path);
-    const isUndo = this.moves.get(from) === to;
-    const isRedo = this.moves.get(to) === from;
-    if (!isUndo && !isRedo) {
-      if (paths.some((path) => isWithin(path, to))) this.moves.set(to, from);
-      return;
-    }
+  private async remember({ documentChanges: steps = [] }: WorkspaceEdit, byUser?: Moved[]): Promise<void> {
+    const moves = (byUser ?? steps.filter((step) => RenameFile.is(step))).map(
+      ({ oldUri, newUri }): Move => ({ from: vscode.Uri.parse(oldUri).path, to: vscode.Uri.parse(newUri).path }),
+    );
+    const edited = steps.filter((step) => TextDocumentEdit.is(step));
+    const files = edited.map(({ textDocument }) => vscode.Uri.parse(textDocument.uri));
 
-    const before = (path: string) => {
-      const move = [...this.moves].find(([folder]) => isWithin(path, folder));
-      return move ? move[1] + path.slice(move[0].length) : path;
-    };
-    this.unsaved = new Set(isUndo ? paths.map(before) : paths);
-    for (const document of vscode.workspace.textDocuments) this.save(document);
+    const rename = await Rename.planned(files, moves, byUser !== undefined);
+    this.renames = [...this.renames.filter((earlier) => !earlier.isReplacedBy(rename)), rename].slice(-REMEMBERED);
   }
 
-  /** A file that has moved gets its text back only a moment later. */
+  /** A file that has moved gets its text back only a moment later, so this is tried after every event. */
   private save(document: vscode.TextDocument): void {
-    if (!document.isDirty || !this.unsaved.delete(document.uri.path)) return;
-    if (vscode.workspace.getConfiguration("files").get("refactoring.autoSave")) void document.save();
-  }
-}
+    if (!document.isDirty) return;
 
-function isWithin(path: string, place: string): boolean {
-  return path === place || path.startsWith(`${place}/`);
+    const isDue = this.renames.filter((rename) => rename.takeDue(document)).length > 0;
+    if (isDue && vscode.workspace.getConfiguration("files").get("refactoring.autoSave")) void document.save();
+  }
 }

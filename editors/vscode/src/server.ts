@@ -97,7 +97,7 @@ export class Server {
       { command, args: ["lsp"] },
       {
         documentSelector,
-        initializationOptions: { notifyChanges: true, movesFirst: true },
+        initializationOptions: { notifyChanges: true, movesFirst: true, asksForNewSkill: true },
         middleware: this.middleware,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,

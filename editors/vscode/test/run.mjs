@@ -33,7 +33,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => p
 async function play(name, browser) {
   const { steps, prepare, trusted = true } = await import(`./scenarios/${name}.mjs`);
   codeServer = new CodeServer(path.join(scratch, name));
-  codeServer.install(vsix);
+  fs.cpSync(installed.extensions, codeServer.extensions, { recursive: true });
   const folder = new Folder(path.join(codeServer.home, "demo"));
   fs.cpSync(path.join(extension, "../../fixtures/demo"), folder.root, { recursive: true });
   const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
@@ -67,6 +67,10 @@ execFileSync(process.execPath, [path.join(extension, "scripts/package.mjs"), vsi
   env: { ...process.env, SKILLSIGHT_SERVER: binary, SKILLSIGHT_TARGET: "" },
   stdio: ["ignore", "ignore", "inherit"],
 });
+// Once, as each run of code-server takes seconds.
+const installed = new CodeServer(path.join(scratch, "installed"));
+installed.install(vsix);
+
 const browser = await chromium.launch({
   executablePath: which("chromium"),
   env: { HOME: scratch, PATH: process.env.PATH },

@@ -57,6 +57,24 @@ export const steps = {
     await code.pressInDialog("Cancel");
   },
 
+  async "explains the personal one of two namesakes"({ code }) {
+    await code.chooseFromMenu(code.row(2, /deploy.*listed, personal/), WHY);
+    await code.answer(REQUEST, "");
+    await code.dialog(/`deploy` can fire in Claude Code.*It is a personal skill/s).waitFor();
+    await code.pressInDialog("OK");
+  },
+
+  async "says what would hide a new skill"({ code, folder }) {
+    await code.pressInSkillsView("New Skill");
+    await code.answer("Its name", "diary");
+    await code.answer("What it does", "Logs billable hours.");
+    await code.answer("Phrases that a user", "");
+    await code.pick("none");
+    await code.dialog("the personal skill at `~/.claude/skills/diary/SKILL.md` would hide the new skill").waitFor();
+    await code.pressInDialog("Cancel");
+    assert(!folder.has(".claude/skills/diary"));
+  },
+
   async "does not say that a cut description stops a skill"({ code }) {
     await code.chooseFromMenu(code.row(2, /essay.*cut/), WHY);
     await code.answer(REQUEST, "");

@@ -38,4 +38,41 @@ export const steps = {
     await code.line(`name: ${name}`).waitFor();
     await code.expectStatus(/1 skill, no problems/);
   },
+
+  async "offers a skill, and no resolver, where there is none for an agent to pick"({ code, page }) {
+    await code.goTo(2, 1);
+    await page.keyboard.insertText("disable-model-invocation: true\n");
+    await code.findAction("Create a skill");
+    assert.doesNotMatch(await page.locator(".action-widget").innerText(), /resolver/);
+    await code.command("View: Revert and Close Editor");
+  },
+
+  async "offers a skill where there is only a command"({ code, folder, page }) {
+    fs.rmSync(folder.path("skills"), { recursive: true });
+    folder.write(".claude/commands/ship.md", "---\ndescription: Ships the build.\n---\n\nShip it.\n");
+    await code.expectStatus(/0 skills/);
+    await code.status.click();
+    await page.locator(".welcome-view").getByRole("button", { name: "New Skill" }).waitFor();
+
+    await code.open(".claude/commands/ship.md");
+    await code.applyAction("Create a skill");
+  },
+
+  async "says that a new skill would hide the command"({ code }) {
+    await code.answer("Its name", "ship");
+    await code.answer("What it does", "Ships the build.");
+    await code.answer("Phrases that a user", "");
+    await code.pick("none");
+    await code.dialog("the new skill would hide the project command at `.claude/commands/ship.md`").waitFor();
+    await code.pressInDialog("Create");
+    await code.showing("skills/ship/SKILL.md");
+  },
+
+  async "drops a deleted skill, which VS Code holds open for minutes after its tab has closed"({ code, folder }) {
+    await code.expectStatus(/1 skill/);
+    await code.command("View: Close All Editors");
+    await code.editor.waitFor({ state: "detached" });
+    fs.rmSync(folder.path("skills/ship"), { recursive: true });
+    await code.expectStatus(/0 skills/);
+  },
 };

@@ -1,7 +1,8 @@
-// A plugin in the Skills view, F2 on its subagent, and typing in its manifest.
+// A plugin in the Skills view, renaming its parts, and typing in its manifest.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { until } from "../support/until.mjs";
 
 const SKILL = "skills/tide-table/SKILL.md";
@@ -10,10 +11,11 @@ export function prepare({ folder }) {
   fs.rmSync(folder.root, { recursive: true });
   folder.write(".claude-plugin/plugin.json", '{"name": "deck"}\n');
   folder.write("agents/pilot.md", "---\nname: pilot\ndescription: Brings the ship in.\n---\n\nSteer.\n");
+  folder.write("skills/tide-table/scripts/tide.sh", "#!/bin/sh\n", 0o755);
   folder.write("commands/moor-up.md", 'Call `Task(subagent_type="deck:pilot")`.\n');
   folder.write(
     SKILL,
-    "---\nname: tide-table\ndescription: Predicts high water.\ncontext: fork\nagent: pilot\n---\n\nA pilot boards.\n",
+    "---\nname: tide-table\ndescription: Predicts high water.\ncontext: fork\nagent: pilot\n---\n\nA pilot boards. Run `scripts/tide.sh`, then run `/deck:moor-up`.\n",
   );
 }
 
@@ -41,6 +43,27 @@ export const steps = {
     });
     assert(!folder.has("agents/pilot.md"));
     await code.row(2, "deck:harbour-pilot").waitFor();
+  },
+
+  async "saves what follows from renaming a command or a script in the Explorer"({ code, folder, page }) {
+    const original = folder.read(SKILL);
+    const expectSaved = (file, text) =>
+      until(async () => {
+        assert(folder.has(file));
+        assert.equal(folder.read(SKILL), text);
+        assert.equal(await code.unsavedTabs.count(), 0);
+      });
+
+    for (const [file, from, to] of [["commands/moor-up.md", "moor-up", "tie-up"], ["skills/tide-table/scripts/tide.sh", "tide.sh", "ebb.sh"]]) {
+      await code.renameInExplorer(file, file, path.basename(file).replace(from, to));
+      await code.pressInDialog("OK");
+      await expectSaved(file.replace(from, to), original.replace(from, to));
+
+      await code.command("File: Focus on Files Explorer");
+      await page.keyboard.press("Control+z");
+      await expectSaved(file, original);
+    }
+    await page.locator(".pane-header", { hasText: "demo" }).click();
   },
 
   async "hears of the manifest before it is saved"({ code, page }) {

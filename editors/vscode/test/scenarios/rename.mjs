@@ -1,4 +1,4 @@
-// F2 on a skill that a link leads to, and taking it back.
+// Renaming a skill that a link leads to, with F2 and in the Explorer, taking that back, and deleting it.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -6,6 +6,7 @@ import { until } from "../support/until.mjs";
 
 const files = (name) => [`skills/${name}/SKILL.md`, `skills/${name}/routing-eval.jsonl`, "skills/RESOLVER.md"];
 let original;
+const renamed = (name) => original.map((text) => text.replace(/(?<=name: |skills\/|skill": ")rollback/g, name));
 
 export function prepare({ folder }) {
   folder.write("skills/rollback/routing-eval.jsonl", '{"intent": "please roll back now", "expected_skill": "rollback"}\n');
@@ -14,17 +15,22 @@ export function prepare({ folder }) {
   original = files("rollback").map((file) => folder.read(file));
 }
 
-/** With nothing saved by hand, the disk has the skill under this name alone, and so has the server. */
-async function expectName({ code, folder }, name) {
+/** With nothing saved by hand, the disk has the skill under this name alone. */
+async function expectSaved({ code, folder }, name) {
   await until(async () => {
-    const expected = original.map((text) => text.replace(/(?<=name: |skills\/|skill": ")rollback/g, name));
-    assert.deepEqual(files(name).map((file) => folder.read(file)), expected);
+    assert.deepEqual(files(name).map((file) => folder.read(file)), renamed(name));
     assert.deepEqual(fs.readdirSync(folder.path(".claude/skills")), [name]);
     assert.equal(fs.readlinkSync(folder.path(`.claude/skills/${name}`)), `../../skills/${name}`);
     assert.equal(await code.unsavedTabs.count(), 0);
-    assert.deepEqual(await code.row(2, /rollback|undo-deploy|revert/).locator(".label-name").allInnerTexts(), [name]);
   });
-  await code.expectStatus(/7 skills/);
+}
+
+/** And so has the server. */
+async function expectName(context, name) {
+  const rows = context.code.row(2, /rollback|undo-deploy|revert/).locator(".label-name");
+  await expectSaved(context, name);
+  await until(async () => assert.deepEqual(await rows.allInnerTexts(), [name]));
+  await context.code.expectStatus(/7 skills/);
 }
 
 export const steps = {
@@ -58,6 +64,44 @@ export const steps = {
     await expectName(context, "undo-deploy");
   },
 
+  async "undoes and redoes two renames in a row"(context) {
+    const { code, page } = context;
+    await code.open("skills/undo-deploy/SKILL.md");
+    await code.goTo(2, 9);
+    await code.rename("revert");
+    await expectName(context, "revert");
+
+    for (const name of ["undo-deploy", "rollback"]) {
+      await page.keyboard.press("Control+z");
+      await code.showing(`skills/${name}/SKILL.md`);
+      await expectName(context, name);
+    }
+
+    // VS Code forgets what a file could redo when an undo moves it.
+    await code.open("skills/RESOLVER.md");
+    for (const [key, name] of [["y", "undo-deploy"], ["y", "revert"], ["z", "undo-deploy"]]) {
+      await page.keyboard.press(`Control+${key}`);
+      await expectName(context, name);
+    }
+  },
+
+  async "saves the edits of a move in the Explorer, of its undoing and of its redoing"(context) {
+    const { code, page } = context;
+    await page.locator(".pane-header", { hasText: "demo" }).click();
+    await code.renameInExplorer("skills/undo-deploy/SKILL.md", "skills/undo-deploy", "revert");
+    await code.pressInDialog("OK");
+    await expectSaved(context, "revert");
+
+    for (const [key, name] of [["z", "undo-deploy"], ["y", "revert"], ["z", "undo-deploy"]]) {
+      await code.command("File: Focus on Files Explorer");
+      await page.keyboard.press(`Control+${key}`);
+      await expectSaved(context, name);
+    }
+
+    await page.locator(".pane-header", { hasText: "demo" }).click();
+    await expectName(context, "undo-deploy");
+  },
+
   async "renames from a tab that was opened through the link"(context) {
     await context.code.open(".claude/skills/undo-deploy/SKILL.md");
     await context.code.goTo(2, 9);
@@ -87,5 +131,25 @@ export const steps = {
       assert.match(folder.read("skills/RESOLVER.md"), /skills\/go-back/);
     });
     assert.equal(folder.read("NOTES.md"), "Is `/revert` up?\n");
+  },
+
+  async "does not save the user's typing in a file that was left unticked"({ code, folder, page }) {
+    await code.open("NOTES.md");
+    await page.keyboard.type("Mine. ");
+    await code.open("skills/go-back/SKILL.md");
+    await page.keyboard.press("Control+z");
+
+    await until(async () => {
+      assert.deepEqual(files("revert").map((file) => folder.read(file)), renamed("revert"));
+      assert.deepEqual(await code.unsavedTabs.locator(".label-name").allInnerTexts(), ["NOTES.md"]);
+    });
+    assert.equal(folder.read("NOTES.md"), "Is `/revert` up?\n");
+  },
+
+  async "drops a deleted skill from the view, though its file is still open"({ code, folder }) {
+    fs.rmSync(folder.path("skills/revert"), { recursive: true });
+    await code.expectStatus(/6 skills/);
+    await code.row(2, "revert").waitFor({ state: "detached" });
+    await code.showing("skills/revert/SKILL.md");
   },
 };

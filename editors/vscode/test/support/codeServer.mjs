@@ -10,6 +10,8 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "editor.occurrencesHighlight": "off",
+  "explorer.compactFolders": false,
+  "explorer.confirmUndo": "light",
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",

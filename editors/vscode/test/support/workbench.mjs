@@ -132,6 +132,26 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Selects a file or folder in the Explorer, by way of a file at or below it. */
+  async #selectInExplorer(file, target) {
+    await this.open(file);
+    await this.command("File: Reveal Active File in Explorer View");
+    const focused = this.page.locator(".explorer-folders-view:focus-within .monaco-list-row.focused");
+    await focused.filter({ hasText: path.basename(file) }).waitFor();
+    if (target === file) return;
+
+    await this.page.keyboard.press("ArrowLeft");
+    await focused.filter({ hasText: path.basename(target) }).waitFor();
+  }
+
+  /** `target` is the file or its folder. */
+  async renameInExplorer(file, target, name) {
+    await this.#selectInExplorer(file, target);
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".explorer-folders-view input:focus").fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
   /** The text of the hover at a position, once it holds `expected`. */
   async hover(line, column, expected) {
     return until(async () => {
