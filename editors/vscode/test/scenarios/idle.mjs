@@ -43,7 +43,7 @@ export const steps = {
     await code.goTo(2, 1);
     await page.keyboard.insertText("disable-model-invocation: true\n");
     await code.findAction("Create a skill");
-    assert.doesNotMatch(await page.locator(".action-widget").innerText(), /resolver/);
+    assert.equal(await page.locator(".action-widget .monaco-list-row", { hasText: "resolver" }).count(), 0);
     await code.command("View: Revert and Close Editor");
   },
 
