@@ -1,4 +1,4 @@
-//! Our own requests, which feed the Skills view and the report. `docs/internals/protocol.md` gives their shapes.
+//! Our own requests, which feed the Skills view and the report. `docs/internals/protocol.md` lists them.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Several models score one text. See `docs/guides/review.md`.
+//! Several models score one text. See `docs/guides/improving.md`.
 
 pub mod page;
 pub mod receipt;

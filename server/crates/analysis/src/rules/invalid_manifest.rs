@@ -15,7 +15,7 @@ One value of the wrong type, or a path without `./`, keeps Claude Code from load
 does not exist never runs. This rule reads Claude Code's `plugin.json`, `marketplace.json`, `hooks/hooks.json` and the hooks in
 `.claude/settings.json`, and Gemini CLI's `gemini-extension.json`.
 
-Unknown keys, style, and what the public plugin directory asks for are not reported. See [Checking a plugin](../guides/plugins.md).",
+Unknown keys, style, and what the public plugin directory asks for are not reported. See [Checking a plugin](../guides/checking.md#check-a-plugin).",
     example: Some(Example {
         bad: r#"
 -- .claude-plugin/plugin.json --
