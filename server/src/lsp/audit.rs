@@ -11,7 +11,9 @@ pub(super) fn auditor(workspace: &Workspace) -> Auditor<'_> {
     Auditor::new(workspace, receipts::user_folder())
 }
 
+/// `None` unless the settings choose a checklist. A skill can work well and meet little of the default one.
 pub(super) fn of(workspace: &Workspace, id: FileId) -> Option<Audit> {
+    workspace.view().settings().checklist.as_ref()?;
     workspace.view().skill(id)?;
     auditor(workspace).audit(id)
 }

@@ -63,8 +63,10 @@ impl Server {
         let found = self.intent_hover(params).or_else(|| {
             let (at, span, symbol) = self.symbol_at(params)?;
             let mut value = hover::describe(&at.project.workspace, &symbol)?;
-            if let Symbol::Skill(id) = symbol {
-                value += &super::audit::markdown(&super::audit::of(&at.project.workspace, id)?);
+            if let Symbol::Skill(id) = symbol
+                && let Some(audit) = super::audit::of(&at.project.workspace, id)
+            {
+                value += &super::audit::markdown(&audit);
             }
             Some((at, span, value))
         });

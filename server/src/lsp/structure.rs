@@ -124,7 +124,8 @@ fn own_note(workspace: &Workspace, id: FileId) -> Option<(Span, String)> {
     let Some((span, note)) = annotations::of_skill(&view, id) else {
         return annotations::of_entity(&view, id);
     };
-    Some((span, format!("{note} · {}", audit::headline(&audit::of(workspace, id)?))))
+    let score = audit::of(workspace, id).map(|audit| format!(" · {}", audit::headline(&audit)));
+    Some((span, note + &score.unwrap_or_default()))
 }
 
 fn document_symbol(at: &At, entry: &Entry) -> Value {

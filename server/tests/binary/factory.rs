@@ -59,7 +59,7 @@ fn agents_come_from_folders_subagent_files_and_settings() {
     scratch.write("packages/site/AGENTS.md", "No agent's own.\n");
 
     let unknown = scratch.run(&["list", "--agent", "site"]);
-    let known = "auditor, builder, release-engineer, reviewer, reviwer, scout, writer\n";
+    let known = "auditor, builder, release-engineer, reviewer, scout, writer\n";
     assert!(unknown.code == 2 && unknown.stderr.ends_with(known), "{}", unknown.stderr);
 
     let builder = json_of(&scratch, &["list", "--agent", "Builder"]);
@@ -85,6 +85,27 @@ fn the_report_has_a_grid_with_gaps_and_collisions() {
     {
         assert!(page.contains(part), "{part}");
     }
+}
+
+#[test]
+fn the_grid_has_no_column_for_a_slip_and_counts_unwired_gates_apart() {
+    let scratch = factory();
+    let grid = || {
+        let page = scratch.succeeds(&["report", "--output", "-"]);
+        page.split_once("Who guards").unwrap().1.split_once("</table>").unwrap().0.to_owned()
+    };
+
+    let plain = grid();
+    assert!(plain.contains(">reviewer</th>") && !plain.contains("reviwer"), "{plain}");
+    let gaps = plain.matches(">gap<").count();
+    assert!(plain.contains(&format!(": {gaps} gaps, 1 unwired gate and 0 collisions.")), "{plain}");
+
+    // An agent may live outside the tree, until the settings list them all.
+    let file = "skills/code-review/SKILL.md";
+    scratch.write(file, &scratch.read(file).replace("reviwer", "auditor"));
+    assert!(grid().contains(">auditor</th>"));
+    scratch.write("skillsight.toml", "agents = ['builder', 'release-engineer', 'reviewer']");
+    assert!(!grid().contains("auditor"));
 }
 
 #[test]

@@ -134,7 +134,8 @@ fn the_editor_shows_rivals_and_its_clause_parts_them() {
             let mut client = Client::start(&scratch);
             let line = 2 + value.matches('\n').count() as u32;
             let hover = client.request("textDocument/hover", client.position(BERTHS, [line, 20]));
-            assert!(hover["contents"]["value"].as_str().unwrap().contains("**mooring-fees**"), "{hover}");
+            let page = hover["contents"]["value"].as_str().unwrap();
+            assert!(page.contains("**mooring-fees**") && page.matches("mooring-fees").count() == 1, "{page}");
 
             let actions = client.actions(BERTHS, line);
             let action = actions.iter().find(|it| it["title"].as_str().unwrap().contains("Not for")).unwrap();

@@ -78,9 +78,9 @@ pub struct Settings {
     pub agents: Vec<String>,
     /// Groups of skills that may share triggers.
     pub allow_overlap: Vec<Vec<String>>,
-    /// What `audit` holds a skill to: a preset, or a list of items.
+    /// What `audit` holds a skill to: a preset, or a list of items. Editors show the audit only if this is set.
     #[schemars(schema_with = "schema::checklist")]
-    pub checklist: checklist::Checklist,
+    pub checklist: Option<checklist::Checklist>,
     /// Where a skill's tests are, and what runs them. {skill} and {folder} stand for the skill.
     pub tests: testing::Tests,
     /// What eval, review and optimize call, once you have approved it.
@@ -180,7 +180,7 @@ impl Settings {
                 "allow-overlap" => {
                     settings.allow_overlap = array(value)?.iter().map(strings).collect::<Result<_, _>>()?
                 }
-                "checklist" => settings.checklist = checklist::read(value)?,
+                "checklist" => settings.checklist = Some(checklist::read(value)?),
                 "evals" => settings.evals = evals::read(value)?,
                 "tests" => settings.tests = testing::read(value)?,
                 "rules" => settings.rules = levels(value)?,

@@ -191,12 +191,12 @@ pub fn rivals(workspace: &Workspace, id: FileId, pairs: &[Pair]) -> Option<Strin
     let view = workspace.view();
     let line = |pair: &Pair| {
         let closest = pair.evidence.first()?;
+        let verb = closest.verb();
         Some(format!(
-            "- **{}**{}: {} {} {}, by {}\n",
+            "- **{}**{}{} {}, by {}\n",
             plain(view.title(pair.other_than(id))),
             if pair.is_weak() { " (weak)" } else { "" },
-            code(view.title(closest.rival)),
-            closest.verb(),
+            if closest.rival == id { format!(": this skill {verb} its request") } else { format!(" {verb}") },
             code(&closest.request.intent),
             plain(&closest.words.join(", "))
         ))

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use analysis::facts::skill::is_every_agent;
-use analysis::index::agents::Agent;
+use analysis::index::agents::{Agent, misspelt_as};
 use analysis::index::standing::Standing;
 use analysis::index::{FileId, View};
 use analysis::routing::answer::scope;
 use syntax::text::WorkspacePath;
 
 pub struct Roster<'a> {
-    /// Those of the tree, and any other that an `applies-to` names.
+    /// Those of the tree, and any other that an `applies-to` names and `invalid-field` accepts.
     pub agents: Vec<Agent<'a>>,
     /// Each once, in order of path.
     skills: Vec<FileId>,
@@ -39,10 +39,18 @@ impl<'a> Roster<'a> {
         let (mut agents, mut lanes) = (view.agents().all(), BTreeMap::<&str, Lane>::new());
         let may_quote = |file| view.document(file).is_some_and(|document| !document.is_outside());
 
+        // An agent may live outside the tree, unless the settings list them all.
+        let own = agents.len();
+        let is_another = |name: &str, agents: &[Agent]| {
+            view.settings().agents.is_empty()
+                && !is_every_agent(name)
+                && !agents.iter().any(|agent| agent.name.eq_ignore_ascii_case(name))
+                && misspelt_as(name, &agents[..own]).is_none()
+        };
+
         for &id in skills.iter().filter(|&&id| may_quote(id)) {
             for name in view.skill(id).into_iter().flat_map(|(_, skill)| skill.agents()) {
-                if !is_every_agent(name) && !agents.iter().any(|agent| agent.name.eq_ignore_ascii_case(name))
-                {
+                if is_another(name, &agents) {
                     agents.push(Agent { name, files: Vec::new(), folder: None });
                 }
             }

@@ -2,9 +2,11 @@
 
 mod add_route;
 mod entities;
+mod external;
 mod fixes;
 mod harm;
 mod ide;
+mod index_entry;
 mod namesakes;
 mod properties;
 mod rename;

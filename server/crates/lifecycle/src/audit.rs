@@ -104,7 +104,7 @@ impl<'a> Auditor<'a> {
             findings,
             cases,
             receipts: receipts::Receipts::list(workspace.root(), user_receipts),
-            checklist: view.settings().checklist.clone(),
+            checklist: view.settings().checklist.clone().unwrap_or_default(),
         }
     }
 

@@ -9,8 +9,10 @@ use super::key::Topic;
 use super::references::{Followed, Target, Verdict};
 use crate::cues;
 use crate::facts::references::sources;
+use crate::facts::skill::is_every_agent;
 use syntax::text::lines::line_start;
 use syntax::text::phrase::normalize;
+use syntax::text::spelling::near_miss;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
 /// The standing instructions in an agent's own folder.
@@ -46,6 +48,17 @@ pub(super) fn name_in(document: &Document) -> Option<&str> {
         }
         _ => None,
     }
+}
+
+/// The agent that a name under `applies-to` is a slip for.
+pub fn misspelt_as<'a>(name: &str, agents: &[Agent<'a>]) -> Option<&'a str> {
+    let names = || agents.iter().map(|agent| agent.name);
+    let is_known = is_every_agent(name) || names().any(|known| known.eq_ignore_ascii_case(name));
+    let is_a_host = crate::hosts::IDS.iter().any(|id| id.split('-').next() == Some(name) || *id == name);
+
+    // `qa` and `qe`, or `worker-1` and `worker-2`, are different on purpose.
+    let may_be_a_slip = name.len() > 3 && !name.ends_with(|c: char| c.is_ascii_digit());
+    (may_be_a_slip && !is_known && !is_a_host).then(|| near_miss(name, names())).flatten()
 }
 
 impl<'a> Agents<'a> {

@@ -74,6 +74,8 @@ pub enum FixHint {
     Suggest(Box<str>),
     /// The underlined name, from its list.
     DropName,
+    /// This name may be another pack's. With what else might be done, which comes first.
+    MaybeExternal(Box<str>, Option<Box<FixHint>>),
     ShareOrDropTrigger(Vec<FileId>),
     DropLane,
     FindFile(Box<str>),
@@ -91,8 +93,10 @@ pub enum FixHint {
     DropHidden(Vec<Span>),
     /// The underlined fence and this one, to this length.
     LengthenFences(Span, usize),
-    /// The manifest to list the skill in, and the place of its list.
+    /// The manifest to list the skills in, and the place of its list.
     AddEntry(FileId, Span),
+    /// The README or index to list the skills in.
+    AddToIndex(FileId),
     /// Values of a manifest, each with what to write in its place.
     Mend(Vec<Mend>),
     /// The other copy of the skill.

@@ -5,6 +5,7 @@ use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::fields::{self, Shape};
 use crate::facts::skill::Skill;
 use crate::facts::skill::is_every_agent;
+use crate::index::agents::misspelt_as;
 use crate::settings::Severity;
 use syntax::parse::frontmatter::Field;
 use syntax::parse::yaml::Value;
@@ -139,19 +140,8 @@ fn check_agents(cx: &mut Context, field: &Field) {
 /// An agent may live outside the tree, so without settings only a slip is reported.
 fn check_agents_spelling(cx: &mut Context, field: &Field) {
     let agents = cx.view.agents().all();
-    let names = || agents.iter().map(|agent| agent.name);
-    let is_known = |name: &str| is_every_agent(name) || names().any(|known| known.eq_ignore_ascii_case(name));
-
-    let is_a_host =
-        |name: &str| crate::hosts::IDS.iter().any(|id| id.split('-').next() == Some(name) || *id == name);
-
-    // `qa` and `qe`, or `worker-1` and `worker-2`, are different on purpose.
-    let may_be_a_slip =
-        |name: &str| name.len() > 3 && !name.ends_with(|c: char| c.is_ascii_digit()) && !is_a_host(name);
-    for (name, span) in
-        field.value.comma_separated().filter(|(name, _)| !is_known(name) && may_be_a_slip(name))
-    {
-        let Some(meant) = near_miss(name, names()) else { continue };
+    for (name, span) in field.value.comma_separated() {
+        let Some(meant) = misspelt_as(name, &agents) else { continue };
         let message = format!(
             "No agent here is called {}, so none gets this skill by it. Did you mean {}?",
             code(name),

@@ -22,7 +22,10 @@ A name may also be that of a subagent or a command. The one in `subagent_type`, 
 must be a subagent's. It is reported if it is a near miss or a skill's, or if the project or plugin keeps subagents of its
 own. A list is checked where enough of it resolves, or it is the
 catalog's own index. A name in prose, such as `/agenda`, is reported only where it is a near miss. Run
-`skillsight check --explain FILE` to see why a name is or is not reported.",
+`skillsight check --explain FILE` to see why a name is or is not reported.
+
+If the name belongs to another pack, a quick fix adds it to `external` in the settings. Only you can know that, so
+`check --fix` never does it.",
     example: Some(Example {
         bad: "
 -- skills/agenda/SKILL.md --
@@ -108,10 +111,21 @@ fn check(cx: &mut Context) {
             }
         };
 
+        // What is here under another name or kind is no other pack's.
+        let hint = match &name.verdict {
+            Verdict::Missing(Evidence::OtherPlugin(_) | Evidence::OnlyASkill(_)) => hint,
+            Verdict::Missing(Evidence::Gone(gone)) if gone.to.is_some() => hint,
+            _ => Some(or_external(&reference.text, hint)),
+        };
+
         let message =
             format!("{} names {}, which {cause}, so {effect}. {advice}", cx.source(), code(&reference.text));
         elsewhere.add_to(cx.report(reference.span, message).with_fix(hint));
     }
+}
+
+fn or_external(name: &str, hint: Option<FixHint>) -> FixHint {
+    FixHint::MaybeExternal(name.into(), hint.map(Box::new))
 }
 
 /// An archived skill is a `retired-route`, and a lane matrix has a message of its own.
@@ -148,7 +162,7 @@ fn check_matrix(cx: &mut Context, skill: &Skill) {
                 .referrer(cx.id)
                 .skill_named_like(name)
                 .map(|skill| FixHint::Respell(cx.view.label(skill).into()));
-            cx.report(row.skill_span, message).with_fix(hint);
+            cx.report(row.skill_span, message).with_fix(or_external(name, hint));
         }
     }
 }

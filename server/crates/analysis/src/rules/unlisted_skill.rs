@@ -19,7 +19,10 @@ pub const RULE: Rule = Rule {
     explanation: "\
 For a plugin's manifest, this is reported only where the host then does not ship the skill, and where the manifest lists
 at least two skills in three. For a README or an index it is info, and takes four in five. A skill whose name stands
-anywhere in the file is not reported, and neither is one that is planned or deprecated.",
+anywhere in the file is not reported, and neither is one that is planned or deprecated.
+
+In a README or an index, a quick fix writes the entry in the style of its neighbours, with the first sentence of the skill's
+description. That is prose for you to read over, so `check --fix` never adds it.",
     example: Some(Example {
         bad: r#"
 -- .claude-plugin/marketplace.json --
@@ -106,7 +109,13 @@ fn check_index(cx: &mut Context) {
             view.members(view.catalog_of(listed[0])).filter(|&skill| view.path(skill).is_within(home));
         let left_out = forgotten(cx, members.filter(|skill| listed.binary_search(skill).is_err()).collect());
         if listed.len() >= 4 * left_out.len() {
-            report(cx, &left_out, "so a reader does not learn of", Severity::Info, None);
+            report(
+                cx,
+                &left_out,
+                "so a reader does not learn of",
+                Severity::Info,
+                Some(FixHint::AddToIndex(cx.id)),
+            );
         }
     }
 }

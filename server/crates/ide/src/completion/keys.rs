@@ -7,6 +7,7 @@ use crate::entities;
 use analysis::facts::fields::{self, Shape};
 use analysis::facts::references::takes_skills;
 use analysis::hosts::claude_code;
+use analysis::index::agents::misspelt_as;
 use syntax::parse::tree::Block;
 use syntax::text::lines::{line_end, lines};
 use syntax::text::{pattern, without_bom};
@@ -76,12 +77,14 @@ pub(super) fn complete(cursor: &Cursor) -> Option<Completions> {
 fn agents<'a>(cursor: &Cursor<'a>) -> BTreeSet<&'a str> {
     let listed = &cursor.view.settings().agents;
     if listed.is_empty() {
+        let own = cursor.view.agents().all();
         return cursor
             .skills()
             .into_iter()
             .filter_map(|document| document.skill())
             .flat_map(|skill| skill.agents())
-            .chain(cursor.view.agents().all().into_iter().map(|agent| agent.name))
+            .filter(|name| misspelt_as(name, &own).is_none())
+            .chain(own.iter().map(|agent| agent.name))
             .collect();
     }
 

@@ -2,7 +2,7 @@
 
 use super::edit::{Operation, whole_lines, with_separator};
 use super::new_skill::{Request, pages};
-use super::{Fix, Safety, Site};
+use super::{Fix, Safety, Site, settings};
 use crate::spelling::spelled_like;
 use analysis::facts::fields::name_fault;
 use analysis::facts::resolver::{Dialect, Group, Route, Target};
@@ -54,6 +54,11 @@ pub(super) fn fixes(site: &Site, position: usize, place: usize) -> Vec<Fix> {
     }
 
     fixes.extend(remove(site, &resolver.groups[route.group], route, target));
+
+    // A path says that the skill should be in this tree, and a name does not.
+    if links.outcomes[position][place] == Outcome::Absent && !target.form.is_path() {
+        fixes.extend(settings::add_external(site.workspace, target.name()));
+    }
     fixes
 }
 

@@ -66,17 +66,15 @@ pub(super) fn add_to_plugin(site: &Site, manifest: FileId, list: Span) -> Option
     let text = &site.workspace.source(&document.path)?.text;
 
     let lead = if last.text.starts_with("./") { "./" } else { "" };
-    let place = if last.text.ends_with(".md") { &site.document.path } else { site.document.folder() };
-    let entry = json!(format!("{lead}{}", place.relative_to(&plugin.folder)));
-
     let quoted = Span::new(last.span.start() - 1, last.span.end() + 1);
-    let edit = Operation::edit(
-        &document.path,
-        text,
-        Span::at(quoted.end()),
-        &format!(",{}{entry}", break_before(text, quoted)),
-    );
-    let title = format!("Add {} to {}", site.document.folder_name, document.path.file_name());
+    let entries = site.skills().into_iter().map(|(_, skill)| {
+        let place = if last.text.ends_with(".md") { &skill.path } else { skill.folder() };
+        let entry = json!(format!("{lead}{}", place.relative_to(&plugin.folder)));
+        format!(",{}{entry}", break_before(text, quoted))
+    });
+
+    let edit = Operation::edit(&document.path, text, Span::at(quoted.end()), &entries.collect::<String>());
+    let title = format!("Add {} to {}", site.skills_in_words(), document.path.file_name());
     list.slice(text).starts_with('[').then(|| Fix::new(title, Safety::Unsafe, vec![edit]))
 }
 

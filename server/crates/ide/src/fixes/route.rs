@@ -1,12 +1,12 @@
 //! "Add … to the resolver": a new route, written the way its neighbours are.
 
 mod data;
-mod entry;
-mod markdown;
+pub(super) mod entry;
+pub(super) mod markdown;
 mod placement;
 pub mod planned;
 mod target;
-mod vocabulary;
+pub(super) mod vocabulary;
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,7 @@
 //! A grid of lanes by agents.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 
 use super::Scope;
@@ -30,12 +32,16 @@ pub fn draw(scope: &Scope, skills: &Skills) -> Option<Markup> {
     }
 
     let (mut rows, mut gaps, mut collisions) = (Vec::new(), 0, 0);
+    // A gate that owns several lanes is wired once for each agent.
+    let mut unwired = BTreeSet::new();
+
     for lane in lanes {
         let mut row = vec![chips([excerpt(lane.name)])];
         for (agent, gates) in &agents {
             let guards = roster.guards(view, lane, agent);
             let is_unwired = |id| gates.iter().any(|gate| gate.skill == id && gate.is_unwired);
-            gaps += usize::from(guards.iter().all(|&id| is_unwired(id)));
+            gaps += usize::from(guards.is_empty());
+            unwired.extend(guards.iter().filter(|&&id| is_unwired(id)).map(|&id| (agent.name, id)));
             collisions += usize::from(guards.len() > 1);
 
             row.push(html! {
@@ -51,8 +57,9 @@ pub fn draw(scope: &Scope, skills: &Skills) -> Option<Markup> {
 
     let headings = Vec::from_iter(std::iter::once("Lane").chain(agents.iter().map(|(agent, _)| agent.name)));
     let lead = format!(
-        "Who guards each lane for each agent: {} and {}.",
+        "Who guards each lane for each agent: {}, {} and {}.",
         counted(gaps, "gap"),
+        counted(unwired.len(), "unwired gate"),
         counted(collisions, "collision")
     );
     Some(section("agents", "Agents and gates", &lead, table(&headings, rows)))

@@ -123,7 +123,7 @@ fn takes_summaries(view: &View, id: FileId, description: &str) -> bool {
     sample.iter().filter(fits).count() * 2 > sample.len()
 }
 
-fn first_sentence(description: &str) -> String {
+pub fn first_sentence(description: &str) -> String {
     // Long enough for nearly any sentence, whose end may hold its conditions.
     const LIMIT: usize = 300;
     let end =

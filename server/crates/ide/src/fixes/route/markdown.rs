@@ -95,15 +95,23 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
                     .unwrap_or_else(|| place.plain_target(entry))
             }
         };
-        cells.push(format!("{cell:<0$}", widths.get(position).copied().unwrap_or(0)));
+        cells.push(cell);
     }
 
-    let gap = if like.line.contains(" |") { " " } else { "" };
-    let start = Span::of(like.line, prose).start();
-    let prefix = place.text[line_start(prose, start)..start].trim_start_matches('\u{feff}');
-    let open = if like.line.starts_with('|') { format!("|{gap}") } else { String::new() };
-    let close = if like.line.ends_with('|') { format!("{gap}|") } else { String::new() };
-    Some(format!("{prefix}{open}{}{close}", cells.join(&format!("{gap}|{gap}"))).trim_end().to_owned())
+    Some(laid_out(place.text, Span::of(like.line, prose), &cells, widths))
+}
+
+/// A row with the indent, pipes and padding of the one at `like`.
+pub fn laid_out(text: &str, like: Span, cells: &[String], widths: &[usize]) -> String {
+    let padded = |(position, cell)| format!("{cell:<0$}", widths.get(position).copied().unwrap_or(0));
+    let cells: Vec<String> = cells.iter().enumerate().map(padded).collect();
+
+    let line = like.slice(text);
+    let gap = if line.contains(" |") { " " } else { "" };
+    let prefix = text[line_start(text, like.start())..like.start()].trim_start_matches('\u{feff}');
+    let open = if line.starts_with('|') { format!("|{gap}") } else { String::new() };
+    let close = if line.ends_with('|') { format!("{gap}|") } else { String::new() };
+    format!("{prefix}{open}{}{close}", cells.join(&format!("{gap}|{gap}"))).trim_end().to_owned()
 }
 
 /// Empty, unless the column repeats the skill's name or numbers the rows.
@@ -119,7 +127,7 @@ fn other_cell(place: &Place, entry: &Entry, model: Option<&&str>, last: Option<&
 }
 
 /// The width of each column, if the author pads them all to line up.
-fn aligned_widths(table: &table::Table) -> Vec<usize> {
+pub fn aligned_widths(table: &table::Table) -> Vec<usize> {
     let width = table.delimiter.line.chars().count();
     let is_aligned = !table.rows.is_empty()
         && table.rows.iter().chain([&table.header]).all(|row| row.line.chars().count() == width);
@@ -301,7 +309,7 @@ fn regex(entry: &Entry) -> String {
 }
 
 /// Keeps a user's text from ending the cell, or opening code, a comment or a tag.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('|', "\\|").replace('<', "\\<");
     if text.matches('`').count().is_multiple_of(2) { text } else { text.replace('`', "'") }
 }

@@ -12,7 +12,7 @@ const SHARES: [f64; 3] = [1.0, 0.5, 0.25];
 
 /// The members of all groups are numbered from zero.
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub struct Vocabulary {
     members: usize,
     /// The members that have each word.
     holders: FxHashMap<String, Vec<usize>>,
