@@ -50,7 +50,8 @@ export interface SkillDetail {
   lanes: Item[];
   routes: Item[];
   scripts: Item[];
-  audit: Audit;
+  /** Null unless the settings choose a checklist. */
+  audit: Audit | null;
 }
 
 export interface Audit {

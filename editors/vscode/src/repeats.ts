@@ -1,4 +1,4 @@
-// VS Code completes and explains some keys of a SKILL.md itself. This leaves those to it.
+// VS Code completes and explains some keys of a SKILL.md itself, with their values. This leaves those to it.
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
@@ -23,8 +23,12 @@ export const withoutRepeats: Middleware = {
     const list = await next(document, position, context, token);
     if (!list || Array.isArray(list)) return list;
 
-    const isRepeat = ({ kind, label }: vscode.CompletionItem) =>
-      kind === vscode.CompletionItemKind.Property && isBuiltIn(document, typeof label === "string" ? label : label.label);
+    const [key = ""] = document.lineAt(position).text.split(":");
+    const isRepeat = (item: vscode.CompletionItem) => {
+      const label = typeof item.label === "string" ? item.label : item.label.label;
+      if (item.kind === vscode.CompletionItemKind.Property) return isBuiltIn(document, label);
+      return ["true", "false"].includes(label) && isBuiltIn(document, key);
+    };
     return new vscode.CompletionList(list.items.filter((item) => !isRepeat(item)), list.isIncomplete);
   },
 

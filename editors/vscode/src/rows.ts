@@ -105,11 +105,13 @@ function groupRows(parent: string, detail: SkillDetail): Row[] {
     children: () => detail[key].map((item) => itemRow(item, new vscode.ThemeIcon(icon))),
   }));
   const findings = detail.findings.map((finding) => itemRow(finding, ICONS[finding.severity]));
-  return [...findings, ...parts, checklistRow(parent, detail)];
+  const checklist = detail.audit ? [checklistRow(parent, detail.audit, detail.location)] : [];
+  const rows = [...findings, ...parts, ...checklist];
+  return rows.length > 0 ? rows : [itemRow({ label: "No problems", detail: "", location: detail.location }, ICONS.pass)];
 }
 
 /** The items that the score leaves out are folded away, so that the count is that of the rows below it. */
-function checklistRow(parent: string, { audit, location }: SkillDetail): Row {
+function checklistRow(parent: string, audit: Audit, location: Location): Row {
   const row = ({ label, detail, status, required }: Audit["items"][number]): Row => {
     const [word, icon] = {
       pass: ["met", ICONS.pass] as const,

@@ -122,6 +122,9 @@ function describeStep({ link, holds, message, fix }: Step): string {
   return fix ? `${line}\n\nFix: ${fix}` : line;
 }
 
+/** With its folder, as every skill's file has the same name, and so has every plugin's manifest. */
 function place({ uri, range }: Location): string {
-  return `${path.basename(vscode.Uri.parse(uri).fsPath)}:${range.start.line + 1}`;
+  const steps = vscode.Uri.parse(uri).path.split("/");
+  const isManifest = steps.at(-2)?.endsWith("-plugin") && steps.at(-2)?.startsWith(".");
+  return `${steps.slice(isManifest ? -3 : -2).join("/")}:${range.start.line + 1}`;
 }

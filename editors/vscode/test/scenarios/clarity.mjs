@@ -10,6 +10,7 @@ const skill = (name, description, more = "") => `---\nname: ${name}\ndescription
 export function prepare({ folder, binary }) {
   fs.rmSync(folder.path("skillsight.toml"));
   execFileSync(binary, ["init"], { cwd: folder.root, stdio: "ignore" });
+  fs.appendFileSync(folder.path("skillsight.toml"), 'checklist = "skillify"\n');
 
   folder.write("skills/home/diary/SKILL.md", skill("diary", "Keeps the family's plans."));
   folder.write("skills/work/diary/SKILL.md", skill("diary", "Logs billable hours.", "\n"));

@@ -88,7 +88,7 @@ export const steps = {
     await code.pick("release");
     await code.answer(REQUEST, "");
     await code.dialog(/✗ hidden.*disable-model-invocation/s).waitFor();
-    await code.pressInDialog("Go to SKILL.md:4");
+    await code.pressInDialog("Go to release/SKILL.md:4");
     await code.showing(".claude/skills/release/SKILL.md");
     await code.cursor("Ln 4,").waitFor();
   },
