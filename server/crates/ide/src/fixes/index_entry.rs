@@ -28,7 +28,14 @@ pub(super) fn add(site: &Site, page: FileId) -> Option<Fix> {
     let body = markdown::scan(text, start);
     let prose = body.prose(text, start);
 
-    let mut mentions = view.referrer(page).skills();
+    // A heading that is a skill's name is no reference, but opens that skill's entry.
+    let referrer = view.referrer(page);
+    let headings = body.headings.iter().filter_map(|heading| {
+        let name = heading.title.slice(text).trim_matches(['`', '*', '/']);
+        Some((heading.title, referrer.skill_called(name)?))
+    });
+
+    let mut mentions = Vec::from_iter(referrer.skills().into_iter().chain(headings));
     mentions.retain(|&(_, skill)| view.catalog_of(skill) == site.document.catalog());
     mentions.sort();
     let all = lists::find(text, &prose, start, &body, &mentions);

@@ -48,12 +48,17 @@ fn an_item_has_the_markup_of_its_neighbours() {
             "- **[Our NAME's](skills/NAME/SKILL.md#top)**\n\n",
             "- **[Our crew-list](skills/crew-list/SKILL.md)**\n\n",
         ),
-        ("- [ ] `NAME`\n  Does\n  it.\n", "- [ ] `crew-list`\n  Names who is aboard.\n"),
+        ("- `NAME`\n  Does\n  it.\n", "- `crew-list`\n  Names who is aboard.\n"),
         ("> - [`NAME`](skills/NAME/SKILL.md)\n", "> - [`crew-list`](skills/crew-list/SKILL.md)\n"),
         (
             "- NAME: Does it ([docs](skills/NAME/SKILL.md))\n",
             "- crew-list: Names who is aboard ([docs](skills/crew-list/SKILL.md))\n",
         ),
+        (
+            "### NAME\n\nDoes it.\n\n**Path:** `skills/NAME/SKILL.md`\n\n",
+            "### crew-list\n\nNames who is aboard.\n\n**Path:** `skills/crew-list/SKILL.md`\n\n",
+        ),
+        ("### `NAME`\n\nCall `Skill(NAME)` for it.\n\n", "### `crew-list`\n\nNames who is aboard.\n\n"),
         ("1. `NAME`\n", "1. `crew-list`\n"),
         (
             "**[NAME](skills/NAME/SKILL.md):** Does it.\n\n",

@@ -72,7 +72,10 @@ impl Newcomer<'_> {
     fn in_place_of(&self, words: &str, is_followed: bool) -> Option<String> {
         let before = pattern!(r"^(?:[*_]*\)?[*_]*\s*(?:[:：—–→·-]+>?)?(?:[*_]*\s+)?)").find(words)?.as_str();
         let after = match is_followed {
-            true => pattern!(r"[.。]?[\s:：—–→(-]*[*_]*$").find(&words[before.len()..]),
+            // A label that opens the link's line, such as "Path:", stays with it.
+            true => {
+                pattern!(r"[.。]?(?:\s*\n.{1,30}:[*_]* *|[\s:：—–→(-]*[*_]*)$").find(&words[before.len()..])
+            }
             false => pattern!(r"[.。]?$").find(&words[before.len()..]),
         };
         Some([before, &self.summary().unwrap_or_else(|| self.title()), after?.as_str()].concat())
