@@ -32,7 +32,7 @@ export const steps = {
     await code.problem(ORPHAN).waitFor();
   },
 
-  async "lists the skills with their health"({ code, page, screenshot }) {
+  async "lists the skills with their health"({ code, page }) {
     await code.status.click();
     await page.locator(".pane-header", { hasText: "demo" }).click();
     await code.row(1, "7 skills").waitFor();
@@ -43,7 +43,6 @@ export const steps = {
     await code.open(SKILL);
     await code.goTo(2, 19);
     await code.findAction("Add room-booking to the resolver");
-    await screenshot("vscode");
   },
 
   async "shows the report, and searches it"({ code, page, screenshot }) {
