@@ -27,8 +27,7 @@ source_of() {
 
 # conda_create PREFIX PACKAGE...
 conda_create() {
-  MAMBA_REGISTER_ENVS=false XDG_CACHE_HOME=$tool_cache/mamba \
-    micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --override-channels --channel conda-forge --prefix "$@" ||
+  micromamba create --quiet --yes --root-prefix "$tool_cache/mamba" --override-channels --channel conda-forge --prefix "$@" ||
     { echo "micromamba could not install ${*:2}" >&2 && return 1; }
 }
 
