@@ -87,7 +87,7 @@ pub fn page(workspace: &Workspace, shows_path: &dyn Fn(&WorkspacePath) -> bool, 
     let body = html! {
         (summary::draw(&title(workspace), &skills, &map, &pairs, &fixtures))
         nav {
-            input #search type="search" placeholder="Search skills, subagents, commands, scripts, findings" aria-label="Search" hidden;
+            input #search type="search" placeholder="Search skills, scripts and findings" aria-label="Search" hidden;
             output #matches for="search" {}
             a href="#map" { "Map" }
             a href="#pairs" { "Overlaps" }

@@ -59,6 +59,7 @@ fn an_item_has_the_markup_of_its_neighbours() {
             "### crew-list\n\nNames who is aboard.\n\n**Path:** `skills/crew-list/SKILL.md`\n\n",
         ),
         ("### `NAME`\n\nCall `Skill(NAME)` for it.\n\n", "### `crew-list`\n\nNames who is aboard.\n\n"),
+        ("### [NAME](skills/NAME/)\n\n---\n\n", "### [crew-list](skills/crew-list/)\n\n---\n\n"),
         ("1. `NAME`\n", "1. `crew-list`\n"),
         (
             "**[NAME](skills/NAME/SKILL.md):** Does it.\n\n",

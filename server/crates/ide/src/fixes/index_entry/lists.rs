@@ -109,6 +109,9 @@ fn sections(text: &str, start: usize, body: &Markdown) -> Vec<Vec<Span>> {
 
         let section = |at: usize| {
             let whole = Span::new(start(at), start(at + 1)).slice(text).trim_end();
+
+            // A rule stands between two sections, or closes them all.
+            let whole = whole.strip_suffix("\n---").map_or(whole, str::trim_end);
             (headings[at].level == level && whole.starts_with('#')).then(|| Span::of(whole, text))
         };
 
@@ -141,6 +144,7 @@ impl List<'_> {
     pub fn separator(&self, text: &str) -> String {
         match (&self.layout, self.gap_before(text, 1)) {
             (Layout::Line, Some(gap)) => gap.into(),
+            (Layout::Blocks, Some(gap)) if gap.trim() == "---" => "\n\n---\n\n".into(),
             (Layout::Blocks, Some(gap)) if lines(gap).count() > 1 && !gap.contains('>') => "\n\n".into(),
             (Layout::Blocks, None) if self.entries[0].span.slice(text).starts_with('#') => "\n\n".into(),
             _ => "\n".into(),
