@@ -55,6 +55,8 @@ export interface SkillDetail {
 }
 
 export interface Audit {
+  /** Whether the settings choose a checklist. If not, the score is no cause for alarm, and is not shown. */
+  chosen: boolean;
   score: number;
   total: number;
   verdict: string;

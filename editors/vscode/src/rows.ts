@@ -105,7 +105,7 @@ function groupRows(parent: string, detail: SkillDetail): Row[] {
     children: () => detail[key].map((item) => itemRow(item, new vscode.ThemeIcon(icon))),
   }));
   const findings = detail.findings.map((finding) => itemRow(finding, ICONS[finding.severity]));
-  const checklist = detail.audit ? [checklistRow(parent, detail.audit, detail.location)] : [];
+  const checklist = detail.audit?.chosen ? [checklistRow(parent, detail.audit, detail.location)] : [];
   const rows = [...findings, ...parts, ...checklist];
   return rows.length > 0 ? rows : [itemRow({ label: "No problems", detail: "", location: detail.location }, ICONS.pass)];
 }

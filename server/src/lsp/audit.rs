@@ -40,10 +40,14 @@ pub(super) fn markdown(audit: &Audit) -> String {
     format!("\n- Audit: {passed}/{total}, {}{}", audit.verdict(), lines.collect::<String>())
 }
 
-pub(super) fn to_json(audit: &Audit) -> Value {
+pub(super) fn to_json(workspace: &Workspace, id: FileId) -> Option<Value> {
+    let (audit, is_chosen) = (auditor(workspace).audit(id)?, workspace.view().settings().checklist.is_some());
     let items = audit.items.iter().map(|(link, item)| {
         json!({ "label": link.title(), "detail": item.summary(), "status": item.status, "required": audit.requires(*link) })
     });
     let (score, total) = audit.score();
-    json!({ "score": score, "total": total, "verdict": audit.verdict(), "items": items.collect::<Vec<_>>() })
+    let items = Vec::from_iter(items);
+    Some(
+        json!({ "chosen": is_chosen, "score": score, "total": total, "verdict": audit.verdict(), "items": items }),
+    )
 }

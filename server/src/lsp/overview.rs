@@ -136,7 +136,7 @@ impl Server {
             "lanes": items(parts.lanes),
             "routes": items(parts.routes),
             "scripts": items(parts.scripts),
-            "audit": super::audit::of(&project.workspace, id).map(|audit| super::audit::to_json(&audit)),
+            "audit": super::audit::to_json(&project.workspace, id),
         }))
     }
 }

@@ -37,10 +37,13 @@ fn the_audit_shows_only_where_the_settings_choose_a_checklist() {
     let shown = |editor: &mut Editor| {
         let hover = editor.client.request("textDocument/hover", editor.cursor(TIDES, "tide-table"));
         let parts = editor.client.request("skillsight/skill", editor.client.document(TIDES));
-        let answers = [editor.about(METHOD, TIDES), hover, parts];
+        let answers = [editor.about(METHOD, TIDES), hover];
 
         assert!(answers.iter().all(|answer| !answer.is_null()), "{answers:?}");
-        answers.map(|answer| answer.to_string().contains("needs skillify"))
+        let [lens, hover] = answers.map(|answer| answer.to_string().contains("needs skillify"));
+
+        assert_eq!(parts["audit"]["verdict"], "needs skillify");
+        [lens, hover, parts["audit"]["chosen"] == true]
     };
     assert_eq!(shown(&mut editor), [false; 3]);
 
