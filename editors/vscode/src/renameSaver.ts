@@ -61,6 +61,9 @@ export class RenameSaver {
     const edited = steps.filter((step) => TextDocumentEdit.is(step));
     const files = edited.map(({ textDocument }) => vscode.Uri.parse(textDocument.uri));
 
+    // VS Code leaves a rename within one file unsaved, with whatever else the user has typed there.
+    if (moves.length === 0 && files.length < 2) return;
+
     const rename = await Rename.planned(files, moves, byUser !== undefined);
     this.renames = [...this.renames.filter((earlier) => !earlier.isReplacedBy(rename)), rename].slice(-REMEMBERED);
   }

@@ -105,7 +105,9 @@ fn totals(report: &Report, verbose: bool) -> String {
     let (root, verdict) = (report.workspace.root().display(), counts(report, verbose));
     let skills = counted(report.skills, "skill");
     match (report.skills, report.skills_shown) {
-        (0, _) if report.findings.is_empty() => format!("No skills found in {root}. {SKIPPED}"),
+        (0, _) if report.findings.is_empty() => {
+            format!("No skills found in {root}. `skillsight new NAME` makes one. {SKIPPED}")
+        }
         (_, 0) if report.findings.is_empty() => format!(
             "Checked {skills} in {root}; none is under the given paths, and those have no findings. {SKIPPED}"
         ),

@@ -102,6 +102,23 @@ export const steps = {
     await expectName(context, "undo-deploy");
   },
 
+  async "saves the undoing of a rename that moves nothing"({ code, folder, page }) {
+    const gates = ["skills/test-gate/SKILL.md", "skills/smoke-gate/SKILL.md"];
+    const expectLane = (lane) =>
+      until(() => assert.deepEqual(gates.map((file) => /tests-\w+/.exec(folder.read(file))[0]), [lane, lane]));
+
+    await code.open(gates[0]);
+    await code.goTo(8, 7);
+    await code.rename("tests-green");
+    await expectLane("tests-green");
+
+    // The disk has the text before VS Code knows that its save is over, and an undo in between is lost.
+    await code.open(gates[1]);
+    await until(async () => assert.equal(await code.unsavedTabs.count(), 0));
+    await page.keyboard.press("Control+z");
+    await expectLane("tests-pass");
+  },
+
   async "renames from a tab that was opened through the link"(context) {
     await context.code.open(".claude/skills/undo-deploy/SKILL.md");
     await context.code.goTo(2, 9);
