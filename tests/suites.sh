@@ -63,7 +63,13 @@ need_binary() {
 }
 
 run_server() {
+  # OpenClaw's preset makes this folder, even for a stand-in.
+  local locks=/tmp/openclaw-state-locks-$UID was_there=true
+  [ -e "$locks" ] || was_there=false
+
   SKILLSIGHT_TEST_SESSIONS=${SKILLSIGHT_TEST_SESSIONS:-128} cargo test --locked
+  $was_there || rmdir "$locks" 2>/dev/null || true
+
   cargo package --workspace --quiet --locked --allow-dirty --no-verify
 }
 

@@ -63,7 +63,7 @@ install_on_system() {
 # in_package FOLDER COMMAND...: runs the command there. A run installs each package once, child scripts included.
 in_package() {
   if [[ " ${SKILLSIGHT_INSTALLED:-} " != *" $1 "* ]]; then
-    (cd "$1" && npm ci --no-audit --no-fund --loglevel=error)
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
     export SKILLSIGHT_INSTALLED="${SKILLSIGHT_INSTALLED:-} $1"
   fi
   (cd "$1" && "${@:2}")

@@ -15,7 +15,7 @@ use analysis::workspace::{Mode, Workspace};
 use ide::entities;
 use ide::fixes::bulk::Change;
 use ide::fixes::edit::{Operation, edited};
-use ide::fixes::rename;
+use ide::fixes::{namesakes, rename};
 use system::root;
 
 use syntax::text::{WorkspacePathBuf, counted};
@@ -41,6 +41,11 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let id = choose(&workspace, &options.old)?;
     let mut operations = rename::plan(&workspace, id, &options.new)
         .with_context(|| format!("cannot rename `{}`", options.old))?;
+
+    let machine = system::machine(workspace.root().into(), true);
+    for namesake in namesakes::after_rename(&workspace, machine, id, &operations) {
+        note(&format!("same name: {}", namesake.message));
+    }
 
     let mut loose = rename::loose_edits(&workspace, id, &options.new);
     if options.loose {

@@ -118,3 +118,21 @@ fn one_rule_can_be_listed_a_line_for_each_finding() {
     assert_eq!(run.code, 1);
     assert!(!run.stdout.is_empty() && run.stdout.lines().all(|it| line.is_match(it)), "{}", run.stdout);
 }
+
+#[test]
+fn a_link_to_a_skills_folder_needs_no_slash() {
+    let scratch = Scratch::empty();
+    for name in ["alpha", "bravo", "charlie", "delta", "echo"] {
+        scratch.write(
+            &format!("skills/{name}/SKILL.md"),
+            &format!("---\nname: {name}\ndescription: Says {name}.\n---\n"),
+        );
+    }
+    let entries =
+        ["alpha", "bravo", "charlie", "delta", "gone"].map(|name| format!("- [`{name}`](skills/{name})\n"));
+    scratch.write("README.md", &(entries.concat() + "\nRead [the guide](skills/overview).\n"));
+
+    let found = scratch.run(&["check", "--verbose", "--format", "concise"]).stdout;
+    assert!(found.contains("skills/gone") && found.contains("unlisted-skill"), "{found}");
+    assert!(!found.contains("overview"), "{found}");
+}

@@ -147,6 +147,12 @@ fn new_says_what_would_hide_what() {
     assert_eq!(said("init", "."), "In Claude Code, the new skill would hide the bundled skill `init`.");
     assert!(said("moor", "deck/skills").contains("the plugin command at `deck/commands/moor.md`"));
     assert_eq!([said("release-notes", "deck/skills"), said("bake", ".")], ["", ""]);
+
+    scratch.write(".claude/skills/bake/SKILL.md", "---\nname: bake\ndescription: Bakes bread.\n---\n");
+    let renamed = |name| scratch.run(&["rename", "bake", name, "--diff"]).stderr;
+    assert!(renamed("release-notes").contains("would hide the renamed skill"));
+    assert!(renamed("ship").contains("the renamed skill would hide the project command"));
+    assert_eq!(renamed("knead"), "");
 }
 
 #[cfg(unix)]

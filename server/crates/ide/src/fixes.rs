@@ -15,6 +15,7 @@ mod index_entry;
 pub mod manifest;
 mod missing_file;
 mod names;
+pub mod namesakes;
 pub mod new_skill;
 mod offer;
 mod proof;

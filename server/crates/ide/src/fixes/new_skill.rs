@@ -1,6 +1,5 @@
 //! A whole new skill. It is tried out in a workspace's buffers, so the usual rules say what it collides with.
 
-mod namesakes;
 pub mod pages;
 mod preview;
 mod request;
@@ -14,6 +13,7 @@ use serde_json::{Value, json};
 use super::edit::{NewFile, Operation, edited};
 use super::scaffold_tests::with_subject;
 
+use super::namesakes::{self, Namesake};
 use super::{Fix, Safety, copies, manifest, route};
 use crate::scaffold;
 use analysis::facts::fields::require_valid_name;
@@ -23,7 +23,6 @@ use analysis::rules::RuleId;
 use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use analysis::workspace::known::Known;
-use namesakes::Namesake;
 use preview::{Near, Notice};
 pub use request::{Lang, Request, RequestError};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -220,7 +219,7 @@ impl Plan {
 
     /// These can lie outside the workspace, where no rule looks.
     pub fn find_namesakes(&mut self, workspace: &Workspace, machine: Machine) {
-        self.namesakes = namesakes::of(workspace, machine, &self.files[0]);
+        self.namesakes = namesakes::of(workspace, machine, &self.files[0], "the new skill");
 
         // The rule's warning would say the same again, without saying which of the two wins.
         let told: Vec<&Path> =

@@ -24,12 +24,20 @@ pub fn path(text: &str, link: &Link) -> Option<Reference> {
     let decoded = percent_decode_str(local).decode_utf8().ok()?;
     let is_file = decoded.ends_with('/')
         || is_in_a_usual_folder(&decoded)
+        || leads_to_a_skills_folder(&decoded, &text[..link.destination_span.start()])
         || path::extension(&decoded).is_some_and(|ext| ext.len() <= 5);
 
     let is_remote = decoded.contains([':', '@'])
         || pattern!(r"^www\.|^[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)").is_match(&decoded);
     let is_local = is_file && !is_remote && !decoded.starts_with(['/', '~', '\\']);
     (is_local && !path::is_placeholder(&decoded)).then(|| Reference::at(span_of(local), &decoded, Form::Link))
+}
+
+/// As in `[tides](skills/tides)`. Under another label it may as well be a page of a website.
+fn leads_to_a_skills_folder(path: &str, before: &str) -> bool {
+    let is_in_a_catalog = path::file_name(path::parent(path)) == "skills";
+    let label = before.trim_end_matches('<').strip_suffix("](").unwrap_or_default();
+    is_in_a_catalog && label.trim_end_matches(['`', '*']).ends_with(path::file_name(path))
 }
 
 pub fn anchor(text: &str, link: &Link) -> Option<Reference> {

@@ -1,13 +1,14 @@
-//! What would hide a planned skill, and what it would hide, in the listing of each likely host.
+//! What would hide a new or renamed skill, and what it would hide, in the listing of each likely host.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::fixes::edit::NewFile;
+use super::edit::{NewFile, Operation, edited};
 use analysis::disk::planned::WithFile;
 use analysis::hosts::Host;
+use analysis::index::FileId;
 use analysis::index::entities::EntityKind;
 use analysis::listing::{self, Entry, Machine, State};
 use analysis::why;
@@ -23,7 +24,32 @@ pub struct Namesake {
     pub message: String,
 }
 
-pub(super) fn of(workspace: &Workspace, mut machine: Machine, skill: &NewFile) -> Vec<Namesake> {
+/// Those that a skill will have once `operations` have moved its folder.
+pub fn after_rename(
+    workspace: &Workspace,
+    machine: Machine,
+    id: FileId,
+    operations: &[Operation],
+) -> Vec<Namesake> {
+    let old = workspace.index().path(id);
+    let folder = operations.iter().find_map(|operation| match operation {
+        Operation::Move { file, to } if **file == *old.parent() => Some(to),
+        _ => None,
+    });
+    let Some((folder, source)) = folder.zip(workspace.source(old)) else { return Vec::new() };
+
+    let bytes = edited(old, &source.text, operations).into_bytes();
+    let skill = NewFile { path: folder.child("SKILL.md"), bytes, is_executable: false };
+    of(workspace, machine, &skill, "the renamed skill")
+}
+
+/// `called` is how the messages speak of the skill.
+pub(super) fn of(
+    workspace: &Workspace,
+    mut machine: Machine,
+    skill: &NewFile,
+    called: &str,
+) -> Vec<Namesake> {
     let mut found = Vec::new();
 
     for host in workspace.view().hosts().likely_agents() {
@@ -34,7 +60,7 @@ pub(super) fn of(workspace: &Workspace, mut machine: Machine, skill: &NewFile) -
         let mut meet_at = |file: PathBuf, setting: String| {
             let below = workspace.disk().files().clone();
             machine.files = Arc::new(WithFile { below, file: file.clone(), bytes: skill.bytes.clone() });
-            meet(host, &machine, &file, &setting)
+            meet(host, &machine, &file, &setting, called)
         };
 
         // A catalog that the host does not read is there to be installed.
@@ -52,7 +78,13 @@ pub(super) fn of(workspace: &Workspace, mut machine: Machine, skill: &NewFile) -
 }
 
 /// `None` if the host does not come across the file.
-fn meet(host: &'static Host, machine: &Machine, file: &Path, setting: &str) -> Option<Vec<Namesake>> {
+fn meet(
+    host: &'static Host,
+    machine: &Machine,
+    file: &Path,
+    setting: &str,
+    called: &str,
+) -> Option<Vec<Namesake>> {
     let listing = listing::of(host, machine);
     let new = listing.entry_for(&[file])?;
 
@@ -69,9 +101,9 @@ fn meet(host: &'static Host, machine: &Machine, file: &Path, setting: &str) -> O
         let it = format!("the {} {} {place}", other.origin.name(), other.noun());
 
         let outcome = match (new.state(), other.state()) {
-            (State::Shadowed, State::Listed) => format!("{it} would hide the new skill"),
-            (State::Listed, State::Shadowed) => format!("the new skill would hide {it}"),
-            _ => format!("the new skill would share its name with {it}"),
+            (State::Shadowed, State::Listed) => format!("{it} would hide {called}"),
+            (State::Listed, State::Shadowed) => format!("{called} would hide {it}"),
+            _ => format!("{called} would share its name with {it}"),
         };
         Namesake { host: host.id, path, message: format!("{setting}, {outcome}.") }
     };
