@@ -1,6 +1,8 @@
 // One rename that was handed to VS Code: whether it is done or undone, and which texts that leaves to be saved.
 
 import * as vscode from "vscode";
+import type { TextDocumentEdit } from "vscode-languageclient/node";
+import { EditedText, plain } from "./editedText";
 
 const { Undo, Redo } = vscode.TextDocumentChangeReason;
 
@@ -10,9 +12,9 @@ export interface Move {
 }
 
 interface EditedFile extends Move {
-  /** The text that the rename started from. */
-  original: string;
-  isOriginal: boolean;
+  text: EditedText;
+  /** The text that the rename started from, one that its edits give, or any other. */
+  holds: "original" | "renamed" | "other";
   isUndone: boolean;
   /** What the rename, its undoing or its redoing has left. Only this very text is saved, and so never later typing. */
   due?: string;
@@ -29,12 +31,13 @@ export class Rename {
   ) {}
 
   /** The edits for the user's own move name each file by its old path, and the others by its new one. */
-  static async planned(edited: vscode.Uri[], moves: Move[], isByUser: boolean): Promise<Rename> {
+  static async planned(edited: TextDocumentEdit[], moves: Move[], isByUser: boolean): Promise<Rename> {
     const back = moves.map(({ from, to }) => ({ from: to, to: from }));
-    const files = edited.map(async (uri): Promise<EditedFile> => {
+    const files = edited.map(async ({ textDocument, edits }): Promise<EditedFile> => {
+      const uri = vscode.Uri.parse(textDocument.uri);
       const from = isByUser ? uri.path : after(back, uri.path);
-      const original = await textOf(uri.with({ path: from }));
-      return { from, to: after(moves, from), original, isOriginal: false, isUndone: false };
+      const text = new EditedText(await textOf(uri.with({ path: from })), edits);
+      return { from, to: after(moves, from), text, holds: "original", isUndone: false };
     });
     return new Rename(await Promise.all(files), moves, isByUser);
   }
@@ -58,12 +61,16 @@ export class Rename {
     if (!file || contentChanges.length === 0) return;
 
     const text = plain(document.getText());
-    const isUndo = reason === Undo && !file.isUndone && text === file.original;
-    const isRedo = reason === Redo && file.isUndone && file.isOriginal;
-    file.isOriginal = text === file.original;
+    const held = file.holds;
+    if (text === file.text.original) file.holds = "original";
+    else file.holds = file.text.canBecome(text) ? "renamed" : "other";
+
+    // The user's typing is undone and redone too, so the texts on both sides must be the rename's.
+    const isUndo = reason === Undo && !file.isUndone && held === "renamed" && file.holds === "original";
+    const isRedo = reason === Redo && file.isUndone && held === "original" && file.holds === "renamed";
 
     if (this.awaitsUser) {
-      file.due = file.isOriginal ? undefined : text;
+      file.due = file.holds === "renamed" ? text : undefined;
     } else if (isUndo || isRedo) {
       file.isUndone = isUndo;
       file.due = text;
@@ -94,14 +101,9 @@ function after(moves: Move[], path: string): string {
 
 async function textOf(uri: vscode.Uri): Promise<string> {
   const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-  if (open) return plain(open.getText());
+  if (open) return open.getText();
 
   // A file that cannot be read must not stop the rename.
   const bytes = await vscode.workspace.fs.readFile(uri).then(undefined, () => new Uint8Array());
-  return plain(new TextDecoder().decode(bytes));
-}
-
-/** VS Code evens out a file's line endings as it opens it. */
-function plain(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
+  return new TextDecoder().decode(bytes);
 }

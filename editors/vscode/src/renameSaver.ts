@@ -59,12 +59,11 @@ export class RenameSaver {
       ({ oldUri, newUri }): Move => ({ from: vscode.Uri.parse(oldUri).path, to: vscode.Uri.parse(newUri).path }),
     );
     const edited = steps.filter((step) => TextDocumentEdit.is(step));
-    const files = edited.map(({ textDocument }) => vscode.Uri.parse(textDocument.uri));
 
     // VS Code leaves a rename within one file unsaved, with whatever else the user has typed there.
-    if (moves.length === 0 && files.length < 2) return;
+    if (moves.length === 0 && edited.length < 2) return;
 
-    const rename = await Rename.planned(files, moves, byUser !== undefined);
+    const rename = await Rename.planned(edited, moves, byUser !== undefined);
     this.renames = [...this.renames.filter((earlier) => !earlier.isReplacedBy(rename)), rename].slice(-REMEMBERED);
   }
 

@@ -33,6 +33,16 @@ async function expectName(context, name) {
   await context.code.expectStatus(/7 skills/);
 }
 
+/** Types a word, which is one step to undo, then undoes and redoes it. */
+async function typeUndoAndRedo({ code, page }) {
+  await page.keyboard.type("Mine");
+  await code.line("Mine").waitFor();
+  await page.keyboard.press("Control+z");
+  await code.line("Mine").waitFor({ state: "detached" });
+  await page.keyboard.press("Control+y");
+  await code.line("Mine").waitFor();
+}
+
 export const steps = {
   async "saves the whole rename, and repoints the link"(context) {
     const { code, page } = context;
@@ -119,6 +129,26 @@ export const steps = {
     await expectLane("tests-pass");
   },
 
+  async "does not take the redoing of the user's typing for that of the rename"(context) {
+    const { code, folder, page } = context;
+    const gate = "skills/test-gate/SKILL.md";
+    const saved = folder.read(gate);
+    const expectNoneUnsaved = () => until(async () => assert.equal(await code.unsavedTabs.count(), 0));
+
+    await code.open(gate);
+    await expectNoneUnsaved();
+    await page.keyboard.press("Control+End");
+    await typeUndoAndRedo(context);
+
+    // By the time that it answers, the extension has heard of the redo.
+    await code.hover(8, 7, "tests-pass");
+    assert.equal(await code.unsavedTabs.count(), 1);
+    assert.equal(folder.read(gate), saved);
+
+    await code.command("File: Revert File");
+    await expectNoneUnsaved();
+  },
+
   async "renames from a tab that was opened through the link"(context) {
     await context.code.open(".claude/skills/undo-deploy/SKILL.md");
     await context.code.goTo(2, 9);
@@ -150,9 +180,10 @@ export const steps = {
     assert.equal(folder.read("NOTES.md"), "Is `/revert` up?\n");
   },
 
-  async "does not save the user's typing in a file that was left unticked"({ code, folder, page }) {
+  async "does not save the user's typing in a file that was left unticked, even when it is redone"(context) {
+    const { code, folder, page } = context;
     await code.open("NOTES.md");
-    await page.keyboard.type("Mine. ");
+    await typeUndoAndRedo(context);
     await code.open("skills/go-back/SKILL.md");
     await page.keyboard.press("Control+z");
 
