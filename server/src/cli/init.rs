@@ -13,7 +13,7 @@ use analysis::workspace::known::Known;
 use analysis::workspace::{Mode, Workspace};
 use ide::fixes::edit::Operation;
 use lifecycle::hook::{Agent, install};
-use syntax::text::{Span, WorkspacePath, counted, without_bom};
+use syntax::text::{WorkspacePath, counted};
 
 const COMMENTED: &str = include_str!("init/settings.toml");
 
@@ -109,14 +109,7 @@ fn name_the_baseline(workspace: &Workspace) -> anyhow::Result<(Operation, &'stat
         return Ok((Operation::Create { file: file.into(), text }, "Wrote skillsight.toml.\n"));
     }
 
-    // Above any table, but below a `#:schema` line, which editors look for at the top.
-    let text = workspace.current_text(file)?;
-    let rest = without_bom(&text);
-    let opening: usize = rest
-        .split_inclusive('\n')
-        .take_while(|line| line.starts_with("#:") && line.ends_with('\n'))
-        .map(str::len)
-        .sum();
-    let top = Span::at(text.len() - rest.len() + opening);
-    Ok((Operation::edit(file, &text, top, &line), "Added `baseline` to skillsight.toml.\n"))
+    let operation = ide::fixes::name_baseline(workspace, BASELINE)
+        .with_context(|| format!("cannot add `baseline` to `{file}`, which cannot be read as TOML"))?;
+    Ok((operation, "Added `baseline` to skillsight.toml.\n"))
 }

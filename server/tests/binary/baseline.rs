@@ -157,11 +157,17 @@ fn init_hides_what_is_there_from_the_command_line_and_the_editor() {
 
 #[test]
 fn init_keeps_the_settings_that_exist() {
-    let scratch = Scratch::empty();
-    scratch.write(FILE, SKILL);
-    scratch.write("skillsight.toml", "# Ours.\n[rules]\nweak-trigger = \"off\"\n");
-    scratch.succeeds(&["init"]);
+    for (above, gap, below) in [
+        ("# Ours.\n", "\n", "[rules]\nweak-trigger = \"off\"\n"),
+        ("#:schema x.json\n# Ours.\nversion = 1\n", "", "\n[rules]\n"),
+    ] {
+        let scratch = Scratch::empty();
+        scratch.write(FILE, SKILL);
+        scratch.write("skillsight.toml", &format!("{above}{below}"));
+        scratch.succeeds(&["init"]);
 
-    assert!(scratch.read("skillsight.toml").contains("# Ours.\n[rules]\nweak-trigger = \"off\"\n"));
-    scratch.succeeds(&["check"]);
+        let added = format!("baseline = \"{}\"\n", analysis::workspace::baseline::FILE);
+        assert_eq!(scratch.read("skillsight.toml"), format!("{above}{added}{gap}{below}"));
+        scratch.succeeds(&["check"]);
+    }
 }

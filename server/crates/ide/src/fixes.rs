@@ -43,6 +43,7 @@ use analysis::workspace::Workspace;
 use edit::Operation;
 pub use offer::Offer;
 pub use scaffold_tests::scaffold_tests;
+pub use settings::name_baseline;
 pub use suppress::suppress;
 use syntax::text::{Span, counted, excerpt};
 

@@ -22,7 +22,8 @@ at least two skills in three. For a README or an index it is info, and takes fou
 anywhere in the file is not reported, and neither is one that is planned or deprecated.
 
 In a README or an index, a quick fix writes the entry in the style of its neighbours, with the first sentence of the skill's
-description. That is prose for you to read over, so `check --fix` never adds it.",
+description. That is prose for you to read over, so `check --fix` never adds it. There is no quick fix where the style
+cannot be copied safely, as with reference-style links, lists in HTML, or one `<details>` block for each skill.",
     example: Some(Example {
         bad: r#"
 -- .claude-plugin/marketplace.json --

@@ -13,7 +13,7 @@ use analysis::cues;
 use analysis::index::document::Document;
 use analysis::index::{FileId, View};
 use imitation::{Newcomer, commonest};
-use lists::{Entry, Layout, List};
+use lists::{Entry, Layout, List, split_line_break};
 use syntax::parse::{frontmatter, markdown};
 use syntax::text::lines::lines;
 use syntax::text::{Span, pattern, without_bom};
@@ -65,7 +65,7 @@ fn sort_key(skill: &Document) -> String {
 /// Each entry is imitated, and the majority decides, so that one entry's quirk is not copied.
 fn write(newcomer: &Newcomer, prose: &str, list: &List) -> Option<String> {
     let like = |entry: &Entry| {
-        let old = Vec::from_iter(lines(entry.span.slice(newcomer.text))).join("\n");
+        let old = Vec::from_iter(lines(split_line_break(entry.span.slice(newcomer.text)).0)).join("\n");
         let marker =
             pattern!(r"^[ \t>]*(?:(?:#+|[-*+]|\d{1,9}[.)])[ \t]+)*(?:\[[ xX]\] )?").find(&old)?.as_str();
         let written = newcomer.written_like(&old[marker.len()..], entry.skill?)?;
@@ -82,6 +82,12 @@ fn write(newcomer: &Newcomer, prose: &str, list: &List) -> Option<String> {
 /// Of the lists that could be imitated: one that holds most skills, else the category that is most like the skill.
 fn choose(view: &View, id: FileId, mut fit: Vec<(usize, String)>, all: &[List]) -> Option<(usize, String)> {
     let members: Vec<Vec<FileId>> = all.iter().map(List::members).collect();
+
+    // Lists of one skill each are more likely the insides of entries, in a layout that is not known here.
+    if fit.iter().all(|(at, _)| members[*at].len() < 2) {
+        return None;
+    }
+
     let mut prefer = |is_better: &dyn Fn(usize) -> bool| {
         if fit.iter().any(|(at, _)| is_better(*at)) {
             fit.retain(|(at, _)| is_better(*at));
@@ -123,6 +129,7 @@ fn insert(view: &View, text: &str, list: &List, added: Vec<(&Document, String)>)
     };
 
     let (separator, last) = (list.separator(text), list.last_to_follow(text));
+    let line_break = list.line_break(text);
     let (mut edits, mut shift, mut added) = (Vec::new(), 0, added.into_iter().peekable());
 
     for (position, entry) in list.entries[..=last].iter().enumerate() {
@@ -130,7 +137,10 @@ fn insert(view: &View, text: &str, list: &List, added: Vec<(&Document, String)>)
             is_sorted && key(entry).is_some_and(|key| sort_key(skill) < key)
         };
         while let Some((_, new)) = added.next_if(goes_before) {
-            edits.push((Span::at(entry.span.start()), numbered(&new, position, shift) + &separator));
+            edits.push((
+                Span::at(entry.span.start()),
+                numbered(&new, position, shift) + &line_break + &separator,
+            ));
             shift += step;
         }
 
@@ -141,11 +151,15 @@ fn insert(view: &View, text: &str, list: &List, added: Vec<(&Document, String)>)
         }
     }
 
+    let (before, after) = match split_line_break(list.entries[last].span.slice(text)) {
+        (_, "") => (format!("{line_break}{separator}"), ""),
+        _ => (separator, line_break.as_str()),
+    };
     for (_, new) in added {
         shift += step;
         edits.push((
             Span::at(list.entries[last].span.end()),
-            separator.clone() + &numbered(&new, last, shift),
+            before.clone() + &numbered(&new, last, shift) + after,
         ));
     }
     edits

@@ -32,11 +32,24 @@ pub(super) fn add_external(workspace: &Workspace, name: &str) -> Option<Fix> {
     Some(Fix::new(title, Safety::Manual, vec![operation]))
 }
 
+/// For settings that name no baseline yet.
+pub fn name_baseline(workspace: &Workspace, file: &str) -> Option<Operation> {
+    change(workspace, |settings| {
+        top_level(settings, "baseline", file.into());
+        Some(())
+    })
+}
+
 /// The list under a key, which is made if need be.
 fn list<'a>(settings: &'a mut DocumentMut, key: &str) -> Option<&'a mut Array> {
+    top_level(settings, key, Array::new().into()).as_array_mut()
+}
+
+/// What a key holds. If it is missing, it is added with `default`.
+fn top_level<'a>(settings: &'a mut DocumentMut, key: &str, default: Value) -> &'a mut Item {
     let is_before_a_table = !settings.is_empty() && settings.iter().all(|(_, item)| !item.is_value());
-    let empty = Value::from(Array::new()).decorated(" ", if is_before_a_table { "\n" } else { "" });
-    settings.entry(key).or_insert(Item::Value(empty)).as_array_mut()
+    let default = default.decorated(" ", if is_before_a_table { "\n" } else { "" });
+    settings.entry(key).or_insert(Item::Value(default))
 }
 
 /// On a line of its own if the last item is, and after that item's comment.
@@ -86,7 +99,9 @@ pub(super) fn change(
     let content = without_bom(old).replace("\r\n", "\n");
 
     // The comments that open the file stay on top, where toml_edit would put a first key above them.
-    let opening = pattern!(r"^(?:[ \t]*(?:#.*)?\n)*(?:[ \t]*(?:#.*)?$|[ \t]*\n)").find(&content);
+    // A later comment that stands directly on a key or a table is about that one.
+    let opening = pattern!(r"^(?:[ \t]*\n)*(?:[ \t]*#.*\n)*(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:(?:#.*)?$|\n))?");
+    let opening = opening.find(&content);
     let (opening, rest) = content.split_at(opening.map_or(0, |found| found.end()));
     let mut settings: DocumentMut = rest.parse().ok()?;
     edit(&mut settings)?;

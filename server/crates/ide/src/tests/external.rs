@@ -47,6 +47,8 @@ fn the_settings_keep_their_style_and_comments() {
         "external = [\n\t\"x\"«,» # one\n«\t\"pdf-forms\"\n»]\n",
         "# Ours.\n«external = [\"pdf-forms\"]\n»",
         "# Ours.\n\n«external = [\"pdf-forms\"]\n\n»# Quiet.\n[rules]\nlong-skill = \"off\"\n",
+        "#:schema x.json\n«external = [\"pdf-forms\"]\n\n»[rules]\n",
+        "\n# Ours,\n# all of it.\n«external = [\"pdf-forms\"]\n\n»[rules]\n",
         "# Ours.\nversion = 1\n«external = [\"pdf-forms\"]\n»\n# [rules]\n",
     ] {
         for ending in ["\n", "\r\n"] {

@@ -75,6 +75,76 @@ fn an_item_has_the_markup_of_its_neighbours() {
 }
 
 #[test]
+fn a_link_in_angle_brackets_keeps_them() {
+    for path in ["skills/NAME/SKILL.md", "./skills/NAME/"] {
+        let new = format!("- [crew-list](<{}>) - Names who is aboard\n", path.replace("NAME", "crew-list"));
+        adds_among("", &format!("- [NAME](<{path}> \"Title\") - Does it\n"), &new);
+    }
+}
+
+#[test]
+fn an_item_that_wraps_without_an_indent_stays_whole() {
+    for rest in ["wraps", "`wraps` too", "<b>wraps</b> too"] {
+        adds_among("", &format!("- `NAME` does it and\n{rest}\n"), "- `crew-list` Names who is aboard\n");
+    }
+
+    for end in ["## Licence\n", "<!-- end -->\n", "</details>\n", "**Tools**\n- Rope\n"] {
+        let old = "# Skills\n- `tides`\n- `berths`\n- `anchor`\n- `fuel-dock`\nand oil\n";
+        adds(NEW, &format!("{old}«¦- `crew-list`\n»{end}"));
+    }
+}
+
+#[test]
+fn a_line_break_stands_between_each_two_entries() {
+    let line = |name: &str| format!("[{name}](skills/{name}/SKILL.md) - Does it");
+    let ([a, b, c, d], new) = (LISTED.map(line), line("crew-list").replace("Does it", "Names who is aboard"));
+
+    for end in ["<br>", " <BR />", "  ", "\\"] {
+        adds_among("", &format!("{}{end}\n", line("NAME")), &format!("{new}{end}\n"));
+        adds(NEW, &format!("{d}{end}\n{a}{end}\n{b}{end}\n{c}«¦{end}\n{new}»\n"));
+        adds(NEW, &format!("{d}{end}\n{a}{end}\n{b}{end}\n{c}{end}\n«¦{new}{end}\n»"));
+    }
+    adds_among("", "- `NAME`<br>\n  Does it.\n", "- `crew-list`<br>\n  Names who is aboard.\n");
+}
+
+#[test]
+fn the_words_that_lead_to_a_link_stay_if_the_neighbours_share_them() {
+    for (old, new) in [
+        ("Does it. See LINK.", "Names who is aboard. See LINK."),
+        ("Does it.\n\nRead more in LINK.", "Names who is aboard.\n\nRead more in LINK."),
+        ("Does it (see LINK).", "Names who is aboard (see LINK)."),
+        ("Does it. More on NAME in LINK.", "Names who is aboard. LINK."),
+        ("Does what is in LINK.", "Names who is aboard. LINK."),
+    ] {
+        let section =
+            |words: &str| format!("### NAME\n\n{words}\n\n").replace("LINK", "[docs](skills/NAME/SKILL.md)");
+        adds_among("", &section(old), &section(new).replace("NAME", "crew-list"));
+    }
+}
+
+#[test]
+fn a_layout_that_cannot_be_copied_gets_no_fix() {
+    for entry in [
+        "<details>\n<summary>NAME</summary>\n\n[NAME](skills/NAME/SKILL.md) does it\n\n</details>\n\n",
+        "<details>\n<summary>NAME</summary>\n\n- [NAME](skills/NAME/SKILL.md)\n\n</details>\n\n",
+        "<details>\n<summary>More</summary>\n\n### [NAME](skills/NAME/SKILL.md)\n\n</details>\n\n",
+        "- [NAME][NAME] does it\n",
+        "- [`NAME`] does it\n",
+        "<li><a href=\"skills/NAME/SKILL.md\">NAME</a></li>\n",
+    ] {
+        let each = |text: &str| LISTED.map(|name| text.replace("NAME", name)).concat();
+        let definitions = each("[NAME]: skills/NAME/SKILL.md\n[`NAME`]: skills/NAME/SKILL.md\n");
+        let tree = harbour(NEW);
+        tree.write("README.md", format!("# Skills\n\n{}\n{definitions}", each(entry)));
+
+        let workspace = tree.open(Mode::Once);
+        let finding = workspace.findings().into_iter().find(|it| it.message.contains("leaves out"));
+        let fixes = super::built_fixes(&workspace, finding.expect(entry));
+        assert!(fixes.iter().all(|fix| !fix.title.contains("to the list")), "{entry}{fixes:?}");
+    }
+}
+
+#[test]
 fn a_row_fills_only_the_cells_that_it_can() {
     adds_among(
         "| Skill | State | What it does | Install |\n|---|---|---|---|\n",

@@ -13,7 +13,7 @@ use syntax::text::phrase::normalize;
 use syntax::text::{Span, WorkspacePath, one_line, pattern};
 
 const NOT_IN_A_LINK: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'#').add(b'|').add(b'%');
+    &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'#').add(b'|').add(b'%');
 
 /// A skill that is to be written into a page.
 pub(super) struct Newcomer<'a> {
@@ -32,6 +32,13 @@ pub(super) fn commonest(all: impl IntoIterator<Item = String>) -> Option<String>
     all.iter().rev().max_by_key(|it| counts[it.as_str()]).cloned()
 }
 
+/// Whether it can be copied as it is. Brackets cannot: they make a link that needs a definition.
+fn is_wordless(gap: &str) -> bool {
+    !pattern!(r"(?i)<br */?>")
+        .replace_all(gap, "")
+        .contains(|c: char| c.is_alphanumeric() || "`[]".contains(c))
+}
+
 impl Newcomer<'_> {
     /// The names and links at either end of `old` are respelled, and the words between give way to a summary.
     /// `None` if it neither starts nor ends with one of the model's.
@@ -43,7 +50,6 @@ impl Newcomer<'_> {
         let old = if self.text.matches(emoji).nth(1).is_none() { &old[emoji.len()..] } else { old };
 
         let mut names = self.names_in(old, model).into_iter().peekable();
-        let is_wordless = |gap: &str| !gap.contains(|c: char| c.is_alphanumeric() || c == '`');
 
         let (mut head, mut from) = (String::new(), 0);
         while let Some((span, new)) = names.next_if(|(span, _)| is_wordless(&old[from..span.start()])) {
@@ -64,21 +70,40 @@ impl Newcomer<'_> {
         match (head.is_empty() && tail.is_empty(), is_wordless(words)) {
             (true, _) => None,
             (false, true) => Some(head + words + &tail),
-            (false, false) => Some(head + &self.in_place_of(words, !tail.is_empty())? + &tail),
+            (false, false) => Some(head + &self.in_place_of(words, &tail)? + &tail),
         }
     }
 
     /// The summary, in the punctuation that stands around `words`.
-    fn in_place_of(&self, words: &str, is_followed: bool) -> Option<String> {
-        let before = pattern!(r"^(?:[*_]*\)?[*_]*\s*(?:[:：—–→·-]+>?)?(?:[*_]*\s+)?)").find(words)?.as_str();
-        let after = match is_followed {
-            // A label that opens the link's line, such as "Path:", stays with it.
-            true => {
-                pattern!(r"[.。]?(?:\s*\n.{1,30}:[*_]* *|[\s:：—–→(-]*[*_]*)$").find(&words[before.len()..])
-            }
-            false => pattern!(r"[.。]?$").find(&words[before.len()..]),
+    fn in_place_of(&self, words: &str, tail: &str) -> Option<String> {
+        let before =
+            pattern!(r"(?i)^[*_]*\)?[*_]*\s*(?:[:：—–→·-]+>?)?(?:[*_]*(?:\s*<br */?>\s*|\s*\\\n\s*|\s+))?");
+        let (before, words) = words.split_at(before.find(words)?.end());
+        let after = match tail {
+            "" => pattern!(r"[.。]?$").find(words)?.as_str(),
+            _ => self.lead_to(tail, words)?,
         };
-        Some([before, &self.summary().unwrap_or_else(|| self.title()), after?.as_str()].concat())
+        Some([before, &self.summary().unwrap_or_else(|| self.title()), after].concat())
+    }
+
+    /// The end of `words` that leads to the link in `tail`, and so stays with it.
+    fn lead_to<'w>(&self, tail: &str, words: &'w str) -> Option<&'w str> {
+        // A phrase such as "See" stays if other entries have it too.
+        let phrase = pattern!(r"([.。]?\s*(?:\(|\n\s*|<br */?>\s*)|[.,;] +|。)(\w[^.。,;(<\n]{0,40})$");
+        if let Some(found) = phrase.captures(words) {
+            let with_link = found[2].to_owned() + &tail[..tail.ceil_char_boundary(1)];
+            if self.text.matches(&with_link).nth(1).is_some() {
+                return Some(found.get(0)?.as_str());
+            }
+            if found[2].trim_end().ends_with(char::is_alphanumeric) {
+                return Some(found.get(1)?.as_str());
+            }
+        }
+
+        // So does a label that opens the link's line, such as "Path:".
+        let marks = pattern!(r"(?i)[.。]?(?: *<br */?>)?(?:\s*\n.{1,30}:[*_]* *|[\s:：—–→(-]*[*_]*)$");
+        let marks = marks.find(words)?.as_str();
+        Some(if marks == " " && tail.ends_with('.') { ". " } else { marks })
     }
 
     /// The first sentence of its description, without the full stop.
@@ -100,17 +125,15 @@ impl Newcomer<'_> {
 
     /// Each place where `old` names the model or links to it, with what to write there.
     fn names_in(&self, old: &str, model: &Document) -> Vec<(Span, String)> {
-        let marked = pattern!(r"\[([^\]\n]*)\]\(([^)\s#]*)[^)]*\)|`([^`\n]+)`").captures_iter(old);
-        let marked = marked.filter_map(|found| {
-            let new = match found.get(3) {
+        let marked = pattern!(r"\[([^\]\n]*)\]\( *(?:<([^>#\n]*)[^>\n]*>|([^)\s#]*))[^)]*\)|`([^`\n]+)`");
+        let marked = marked.captures_iter(old).filter_map(|found| {
+            let new = match found.get(4) {
                 Some(code) => format!("`{}`", self.code_like(code.as_str(), model)?),
                 None => {
-                    let path = self.path_like(&found[2], model)?;
-                    format!(
-                        "[{}]({})",
-                        self.label_like(&found[1], model),
-                        utf8_percent_encode(&path, NOT_IN_A_LINK)
-                    )
+                    let path = self.path_like(found.get(2).or(found.get(3))?.as_str(), model)?;
+                    let path = utf8_percent_encode(&path, NOT_IN_A_LINK);
+                    let (open, close) = if found.get(2).is_some() { ("<", ">") } else { ("", "") };
+                    format!("[{}]({open}{path}{close})", self.label_like(&found[1], model))
                 }
             };
             Some((Span::from(found.get(0)?.range()), new))

@@ -1,5 +1,6 @@
 //! Finds a page's lists of skills: tables, items, paragraphs, sections, and names on one line.
 
+use super::imitation::commonest;
 use analysis::index::FileId;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::table::{self, Table};
@@ -52,7 +53,14 @@ pub(super) fn find<'a>(
         (Layout::Table(table), rows)
     });
 
+    // What follows an entry that leaves a `<details>` open is inside that block.
+    let leaves_open = |span: &Span| {
+        let last = pattern!(r"(?i)</?details\b").find_iter(span.slice(prose)).last();
+        last.is_some_and(|tag| !tag.as_str().starts_with("</"))
+    };
     let blocks = items(text, prose, start).into_iter().chain(sections(text, start, body));
+    let blocks = blocks.filter(|spans| !spans.iter().any(leaves_open));
+
     let on_one_line = lines(&prose[start..]).map(|line| names_on(prose, line, is_a_skill));
     let all = tables
         .chain(blocks.map(|spans| (Layout::Blocks, spans)))
@@ -69,20 +77,31 @@ pub(super) fn find<'a>(
 /// The runs of items at one indent, each item with the lines under it. A line that opens with markup counts as one.
 fn items(text: &str, prose: &str, start: usize) -> Vec<Vec<Span>> {
     let (mut closed, mut open) = (Vec::new(), Vec::<((usize, bool), Vec<Span>)>::new());
+    let mut is_in_paragraph = false;
 
     for line in lines(&text[start..]) {
-        let words = table::without_prefix(line);
+        let (words, span) = (table::without_prefix(line), Span::of(line, text));
+        let is_prose = !words.is_empty() && !span.slice(prose).trim().is_empty();
+        let follows_text = std::mem::replace(&mut is_in_paragraph, is_prose);
         if words.is_empty() {
             continue;
         }
 
-        let (span, indent) = (Span::of(line, text), Span::of(words, line).start());
+        let indent = Span::of(words, line).start();
         let has_marker = pattern!(r"^(?:[-*+]|\d{1,9}[.)])[ \t]").is_match(words);
-        let is_item = !span.slice(prose).trim().is_empty()
-            && (has_marker || (indent == 0 && words.starts_with(['[', '*', '`'])));
+        let is_item = is_prose && (has_marker || (indent == 0 && words.starts_with(['[', '*', '`'])));
         let kind = (indent, has_marker);
 
-        while let Some((_, run)) = open.pop_if(|(it, _)| it.0 >= indent && !(is_item && *it == kind)) {
+        // An item may wrap without an indent.
+        let is_next = has_marker || (is_item && open.last().is_some_and(|(it, _)| *it == kind));
+        if follows_text && is_prose && !is_next && !open.is_empty() && !stands_alone(words) {
+            for item in open.iter_mut().filter_map(|(_, run)| run.last_mut()) {
+                *item = Span::new(item.start(), span.end());
+            }
+            continue;
+        }
+
+        while let Some(run) = open.pop_if(|(it, _)| it.0 >= indent && !(is_item && *it == kind)) {
             closed.push(run);
         }
         for item in open.iter_mut().filter(|(it, _)| it.0 < indent).filter_map(|(_, run)| run.last_mut()) {
@@ -95,7 +114,22 @@ fn items(text: &str, prose: &str, start: usize) -> Vec<Vec<Span>> {
         }
     }
 
-    closed.into_iter().chain(open.into_iter().map(|(_, run)| run)).collect()
+    // One paragraph is no list.
+    let runs = closed.into_iter().chain(open).filter(|((_, has_marker), run)| *has_marker || run.len() > 1);
+    runs.map(|(_, run)| run).collect()
+}
+
+/// A heading, a rule, a row, a block of HTML, or a label over the next list.
+fn stands_alone(line: &str) -> bool {
+    pattern!(r"^(?:#+ |\||:::|\{%|[-*_= ]{3,}$|</|<(?:details|div|p|table|[uo]l|h[1-6r])\b|<[^>]*>$)")
+        .is_match(line)
+        || pattern!(r"^(?:\*\*[^*]+\*\*:?|\p{Lu}.*:)$").is_match(line)
+}
+
+/// The entry, and the `<br>`, backslash or two spaces that end it.
+pub(super) fn split_line_break(entry: &str) -> (&str, &str) {
+    let found = pattern!(r"(?i)(?:(?: *<br */?>)+ *| *\\| {2,})$").find(entry);
+    entry.split_at(found.map_or(entry.len(), |found| found.start()))
 }
 
 /// The runs of sections at one level. Only those with `#` marks, whose heading is one line.
@@ -149,6 +183,13 @@ impl List<'_> {
             (Layout::Blocks, None) if self.entries[0].span.slice(text).starts_with('#') => "\n\n".into(),
             _ => "\n".into(),
         }
+    }
+
+    /// The line break that most entries end with, if any. The last entry needs none, so it has no say.
+    pub fn line_break(&self, text: &str) -> String {
+        let followed = self.entries.iter().take((self.entries.len() - 1).max(1));
+        commonest(followed.map(|entry| split_line_break(entry.span.slice(text)).1.to_owned()))
+            .unwrap_or_default()
     }
 
     /// The last entry that a new one may follow. The one after an "and" stays last, and so does a section on
