@@ -140,9 +140,13 @@ export const steps = {
     await page.keyboard.press("Control+End");
     await typeUndoAndRedo(context);
 
-    // By the time that it answers, the extension has heard of the redo.
-    await code.hover(8, 7, "tests-pass");
-    assert.equal(await code.unsavedTabs.count(), 1);
+    // A save takes a while, so one that the redo set off shows only once a later one is over.
+    await code.open("skills/smoke-gate/SKILL.md");
+    await page.keyboard.press("Control+End");
+    await page.keyboard.type("Later");
+    await page.keyboard.press("Control+s");
+    await until(() => assert.match(folder.read("skills/smoke-gate/SKILL.md"), /Later/));
+    await code.open(gate);
     assert.equal(folder.read(gate), saved);
 
     await code.command("File: Revert File");
