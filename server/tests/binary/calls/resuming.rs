@@ -13,11 +13,15 @@ const SCRIPT: &str = "skills/tides/scripts/tides.sh";
 /// One of two cases has been answered.
 fn cut_short() -> Scratch {
     let scratch = harbour();
+    stop_after_one_case(&scratch);
+    scratch
+}
+
+fn stop_after_one_case(scratch: &Scratch) {
     scratch.write(SCRIPT, "echo six");
     scratch.write("skills/tides/evals/b.yaml", "cases:\n  - prompt: And then?\n    output_contains: six\n");
 
-    assert_eq!(with_script(&scratch, "crush", AGENT, &["--max-calls", "1", "--jobs=1"]).0, 2);
-    scratch
+    assert_eq!(with_script(scratch, "crush", AGENT, &["--max-calls", "1", "--jobs=1"]).0, 2);
 }
 
 fn resumes(scratch: &Scratch, agent: &str, more: &[&str]) -> bool {
@@ -36,6 +40,21 @@ fn another_model_does_not() {
     let scratch = cut_short();
     let run = Run::of(eval_command(&scratch, "crush", AGENT, &[]).env("ANTHROPIC_MODEL", "other"));
     assert!(run.code == 0 && !run.stderr.contains("[resumed]"), "{}", run.stderr);
+}
+
+#[test]
+fn a_large_file_is_told_by_its_content() {
+    let (scratch, table) = (harbour(), "skills/tides/table.csv");
+    let save = |row: &str| {
+        scratch.write(table, &row.repeat(300_000));
+        let file = fs::File::options().write(true).open(scratch.root.join(table)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+
+    save("6,12\n");
+    stop_after_one_case(&scratch);
+    save("6,13\n");
+    assert!(!resumes(&scratch, AGENT, &[]));
 }
 
 #[test]

@@ -9,9 +9,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 use syntax::text::pattern;
 
-/// A program is told by its size and time, since it may be far larger.
-const READ_BYTES: u64 = 1 << 20;
-
 #[derive(Default)]
 pub(super) struct Identity(Xxh3);
 
@@ -21,15 +18,15 @@ impl Identity {
         self.0.update(&[0]);
     }
 
-    /// Its real path, its mode and its content.
+    /// Its real path, its mode and its content. One too large to read, such as a program, is told by its time.
     pub fn add_file(&mut self, file: &Path) {
         self.add_text(system::root::resolve(file));
         let Ok(found) = fs::metadata(file) else { return };
         self.add_text(format!("{:?} {}", found.permissions(), found.len()));
 
-        match found.is_file() && found.len() <= READ_BYTES {
-            true => self.0.update(&fs::read(file).unwrap_or_default()),
-            false => self.add_text(format!("{:?}", found.modified().ok())),
+        match system::read_bytes(file) {
+            Ok(bytes) => self.0.update(&bytes),
+            Err(_) => self.add_text(format!("{:?}", found.modified().ok())),
         }
     }
 
