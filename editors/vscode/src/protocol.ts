@@ -50,7 +50,6 @@ export interface SkillDetail {
   lanes: Item[];
   routes: Item[];
   scripts: Item[];
-  /** Null unless the settings choose a checklist. */
   audit: Audit | null;
 }
 
