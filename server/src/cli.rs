@@ -59,7 +59,9 @@ struct Arguments {
     command: Command,
 }
 
+// Only the command that is run has its options built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Find the mistakes in your skills, or with --against, review a change
     Check(check::Options),

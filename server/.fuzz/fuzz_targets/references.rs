@@ -25,11 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
 
-    let [skimmed, scanned] = [markdown::skim(&body, 0, true), markdown::scan(&body, 0)].map(|mut found| {
-        found.code_spans.retain(|span| span.slice(&body).contains('/'));
-        format!("{found:?}")
-    });
-    assert_eq!(skimmed, scanned);
+    assert_eq!(format!("{:?}", markdown::scan(&body, 0)), format!("{:?}", markdown::scan_by_parser(&body, 0)));
 
     read("skills/conventions/a.md", &body);
     read("skills/a/scripts/a.py", &body);

@@ -20,7 +20,7 @@ macro_rules! define_cues {
     ($($(#[$about:meta])* $name:ident = $pattern:literal, as in $example:literal;)*) => {
         $(
             $(#[$about])*
-            pub static $name: syntax::text::Pattern = syntax::text::Pattern::new($pattern);
+            pub static $name: syntax::text::Pattern = syntax::text::compile!($pattern);
         )*
 
         #[test]

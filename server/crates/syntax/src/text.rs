@@ -16,7 +16,8 @@ mod workspace_path;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use patterns::{Captures, Match, Pattern};
+pub use ::patterns::tables;
+pub use patterns::{Aligned, Captures, Match, Pattern, Tables};
 pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
 
 /// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
@@ -27,29 +28,35 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end.max(start) as u32 }
     }
 
+    #[inline]
     pub fn at(offset: usize) -> Self {
         Self::new(offset, offset)
     }
 
     /// The place of `part`, which must be a slice of `whole`.
+    #[inline]
     pub fn of(part: &str, whole: &str) -> Self {
         let start = part.as_ptr() as usize - whole.as_ptr() as usize;
         debug_assert!(start + part.len() <= whole.len());
         Self::new(start, start + part.len())
     }
 
+    #[inline]
     pub fn start(self) -> usize {
         self.start as usize
     }
 
+    #[inline]
     pub fn end(self) -> usize {
         self.end as usize
     }
 
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start()..self.end()
     }
@@ -60,6 +67,7 @@ impl Span {
         text.get(self.range()).unwrap_or(&text[..0])
     }
 
+    #[inline]
     pub fn shifted(self, by: usize) -> Self {
         Self::new(self.start() + by, self.end() + by)
     }
@@ -70,6 +78,7 @@ impl Span {
     }
 
     /// Ends count, so that a cursor just after a word is still on it.
+    #[inline]
     pub fn touches(self, other: Span) -> bool {
         self.start <= other.end && other.start <= self.end
     }
@@ -112,15 +121,25 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A pattern compiled on first use.
+/// A reference to the [`Pattern`] for a string literal.
 #[macro_export]
 macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: $crate::text::Pattern = $crate::text::Pattern::new($source);
+    ($source:literal) => {{
+        static PATTERN: $crate::text::Pattern = $crate::text::compile!($source);
         &PATTERN
     }};
 }
 pub use pattern;
+
+/// The same as the value of a `static`.
+#[macro_export]
+macro_rules! compile {
+    ($source:literal) => {{
+        use $crate::text::{Aligned, Tables};
+        $crate::text::Pattern::new($crate::text::tables!($source))
+    }};
+}
+pub use compile;
 
 /// A search for one string, prepared on first use.
 #[macro_export]

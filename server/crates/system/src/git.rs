@@ -107,8 +107,16 @@ pub fn changes(root: &Path) -> anyhow::Result<Vec<Change>> {
 
 /// The hashes of those of the names that are a commit's.
 pub fn commits_among<'a>(root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let Ok(mut objects) = objects::Objects::open(&Reader::of_objects(root)) else { return Vec::new() };
-    names.filter_map(|name| Some(objects.read(&format!("{name}^{{commit}}"), 0).ok()??.id)).collect()
+    let commit = |name: &str| {
+        let hash = Reader::of_objects(root).text(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            &format!("{name}^{{commit}}"),
+        ]);
+        Some(hash.ok()?.trim().into())
+    };
+    names.filter(|name| !name.starts_with(['-', '^'])).filter_map(commit).collect()
 }
 
 /// Whether a file below `root` that git does not ignore fits one of the pathspecs.

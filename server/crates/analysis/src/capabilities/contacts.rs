@@ -2,12 +2,12 @@
 
 use syntax::parse::markdown;
 use syntax::text::commands::logical_lines;
-use syntax::text::{Pattern, pattern};
+use syntax::text::{Pattern, compile, pattern};
 
-static URL: Pattern = Pattern::new(r#"(?i-u)\b(?:https?|wss?|ftp|ssh)://(?:[\w.:%${}-]+@)?([\w.${}<>%*-]+)"#);
+static URL: Pattern = compile!(r#"(?i-u)\b(?:https?|wss?|ftp|ssh)://(?:[\w.:%${}-]+@)?([\w.${}<>%*-]+)"#);
 /// A program that contacts the address that it is given.
-static CLIENT: Pattern = Pattern::new(
-    r#"(?i-u)(?:^|[ \t|;&("'`\[])(?:curl|wget|xh|nc|ssh|scp|rsync|iwr|irm|Invoke-(?:WebRequest|RestMethod)|git +(?:clone|fetch|pull|push)|(?:pip3?|npm|pipx|cargo) +install)(?:\.exe)?[ \t"']"#,
+static CLIENT: Pattern = compile!(
+    r#"(?i-u)(?:^|[ \t|;&("'`\[])(?:curl|wget|xh|nc|ssh|scp|rsync|iwr|irm|Invoke-(?:WebRequest|RestMethod)|git +(?:clone|fetch|pull|push)|(?:pip3?|npm|pipx|cargo) +install)(?:\.exe)?[ \t"']"#
 );
 
 /// Every host in a command that runs by itself.
@@ -42,7 +42,7 @@ pub fn can_connect(script: &str) -> bool {
 pub fn in_script(script: &str) -> Vec<String> {
     let is_a_value = |before: &str| {
         let cites = pattern!(
-            r#"(?i-u)(?:xmlns|namespace|\bns\b|schema|referer|user.agent|homepage|website|docs?(?:_url|umentation)?\b|help|licen[sc]e|sign_?up|href|\bsrc|placeholder|example|startswith|includes|replace)[\w"' ]*[:=(] *\w?["'`]$"#
+            r#"(?i-u)(?:xmlns|namespace|\bns\b|schema|referer|user(?u:.)agent|homepage|website|docs?(?:_url|umentation)?\b|help|licen[sc]e|sign_?up|href|\bsrc|placeholder|example|startswith|includes|replace)[\w"' ]*[:=(] *\w?["'`]$"#
         );
         pattern!(r#"(?:(?:^|[\s=(\[{,:])[fr]?["'`]|^\s*(?:export |local |readonly )?\w+=|:-)$"#)
             .is_match(before)

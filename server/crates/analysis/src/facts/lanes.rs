@@ -10,7 +10,7 @@ use syntax::parse::table::{self, Table};
 use syntax::parse::yaml::Value;
 use syntax::text::phrase::normalize;
 use syntax::text::stems::stem_digest;
-use syntax::text::{Span, abbreviations, pattern};
+use syntax::text::{Span, abbreviations, finder, pattern};
 
 #[derive(Clone, Debug)]
 pub struct Lane {
@@ -75,7 +75,9 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    if !pattern!(r"(?i-u)lanes?[*_`]*[ \t]*[|\r\n]").is_match(&text[start..]) {
+    let mut words = [finder!("ane"), finder!("ANE")].into_iter().flat_map(|it| it.find_iter(text.as_bytes()));
+    let ends_a_cell = |at: usize| pattern!(r"(?i-u)^anes?[*_`]*[ \t]*[|\r\n]").is_match(&text[at..]);
+    if !words.any(|at| at > start && text[..at].ends_with(['l', 'L']) && ends_a_cell(at)) {
         return Vec::new();
     }
 

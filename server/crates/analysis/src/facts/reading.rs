@@ -3,7 +3,7 @@
 use super::references::{References, manifests, project, sources};
 use super::resolver::{self, Resolver, Role, Route};
 use super::skill::Skill;
-use super::writing::{self, Writing};
+use super::writing::Writing;
 use super::{Facts, Kind, Particulars};
 use super::{conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks, toml_page};
 use syntax::parse::script::Language;
@@ -120,11 +120,7 @@ impl Facts {
             unread = Some(std::mem::take(&mut head));
         }
 
-        let body = markdown::skim(
-            text,
-            head.body_start,
-            kind == Kind::Skill || writing::may_run_scripts(kind, text),
-        );
+        let body = markdown::scan(text, head.body_start);
         let deep_key = head.faults.iter().find(|fault| matches!(fault.kind, frontmatter::FaultKind::TooDeep));
         let deep = deep_key.map(|fault| fault.span).or(body.too_deep.map(Span::at));
         let mut facts = Facts {

@@ -1,7 +1,7 @@
 //! The words that a document's commands give to scripts.
 
 use super::references::after_skill_variable;
-use super::scripts::{Need, SHELLS, Use};
+use super::scripts::{Need, SHELLS, Use, extensions};
 use crate::cues::excuses::SHOWN_AS_WRONG;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::Language;
@@ -15,12 +15,20 @@ pub fn find(text: &str, body: &Markdown) -> Vec<Use> {
         .code_blocks
         .iter()
         .filter(|block| SHELLS.contains(&&*block.language) || &*block.language == "python");
-    let lines = blocks.flat_map(|block| logical_lines(block.span.slice(text)));
+    let blocks = blocks.map(|block| block.span.slice(text)).filter(|code| may_call(code));
     let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
 
-    let may_call = |line: &&str| pattern!(r#"(?-u)\.(?:py|sh|bash|[cm]?[jt]s)["']? "#).is_match(line);
-    let lines = lines.chain(spans).filter(may_call).filter(|line| !is_shown_as_wrong(line, text));
+    let lines = blocks.flat_map(logical_lines).chain(spans);
+    let lines = lines.filter(|line| may_call(line) && !is_shown_as_wrong(line, text));
     lines.flat_map(stages).filter_map(|words| call(before_remark(&words), text)).take(500).collect()
+}
+
+/// Whether a word follows a script's name.
+fn may_call(code: &str) -> bool {
+    extensions(code).any(|dot| {
+        let after = code[dot + 1..].trim_start_matches(|c: char| c.is_ascii_lowercase());
+        after.strip_prefix(['"', '\'']).unwrap_or(after).starts_with(' ')
+    })
 }
 
 /// By its own line, or by a comment just above.

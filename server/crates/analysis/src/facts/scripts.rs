@@ -66,8 +66,8 @@ pub fn stem_of(file: &str) -> &str {
 /// The stem of each script that a text names, by an extension or after `scripts/`. Sorted, each once.
 pub fn stems_named(text: &str) -> Vec<Box<str>> {
     let is_in_a_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-    let by_extension = pattern!(r"(?-u)\.(?:py|sh|[cm]?[jt]s|bash)\b").find_iter(text).map(|extension| {
-        let before = &text[..extension.start()];
+    let by_extension = extensions(text).map(|dot| {
+        let before = &text[..dot];
         stem_of(&before[before.trim_end_matches(is_in_a_name).len()..])
     });
 
@@ -82,6 +82,18 @@ pub fn stems_named(text: &str) -> Vec<Box<str>> {
     stems.sort_unstable();
     stems.dedup();
     stems.into_iter().map(Box::from).collect()
+}
+
+/// The dot of each script's extension in a text.
+pub(super) fn extensions(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b'.', text.as_bytes()).filter(|&dot| {
+        let rest = match &text.as_bytes()[dot + 1..] {
+            [b'p', b'y', rest @ ..] | [b's', b'h', rest @ ..] | [b'b', b'a', b's', b'h', rest @ ..] => rest,
+            [b'j' | b't', b's', rest @ ..] | [b'c' | b'm', b'j' | b't', b's', rest @ ..] => rest,
+            _ => return false,
+        };
+        !rest.first().is_some_and(|&next| next.is_ascii_alphanumeric() || next == b'_')
+    })
 }
 
 /// Each marker that opens a comment. In Markdown, one in a code block or span is only being talked about.
@@ -139,9 +151,7 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
             }
         }
 
-        if code.contains("import") || code.contains("require(") {
-            uses.extend(imports(code, text));
-        }
+        uses.extend(imports(code, text));
     }
 
     let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
@@ -201,16 +211,23 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
 }
 
 fn imports(code: &str, text: &str) -> Vec<Use> {
+    // Each pattern has a word that most code lacks.
+    let has = |word: &memchr::memmem::Finder| word.find(code.as_bytes()).is_some();
+    if !has(finder!("import")) && !has(finder!("require(")) {
+        return Vec::new();
+    }
+
     let python = pattern!(r#"(?mR)(?:^|["';])\s*from ([a-zA-Z_][\w.]*) import (\([\w\s,]*\)|[\w ,]+)"#)
-        .captures_iter(code);
+        .captures_iter(if has(finder!(" import ")) { code } else { "" });
     let python =
         python.filter_map(|found| Some((format!("{}.py", found[1].replace('.', "/")), found.get(2)?)));
     let javascript = pattern!(
         r#"(?:import(?: \w+,)?|const|let|var)\s*\{([\w\s,:$]*)\}\s*(?:from\s*|=\s*(?:require|await import)\()["']([^"'\s]*/[^"'\s]+)["']"#
     );
 
-    let javascript =
-        javascript.captures_iter(code).filter_map(|found| Some((found[2].to_owned(), found.get(1)?)));
+    let javascript = javascript
+        .captures_iter(if code.contains('/') { code } else { "" })
+        .filter_map(|found| Some((found[2].to_owned(), found.get(1)?)));
     let each = python.chain(javascript).flat_map(|(module, names)| {
         let names = names.as_str().trim_matches(['(', ')']).split(',');
         let names = names.filter_map(|name| name.split([' ', ':', '\n', '\r']).find(|word| !word.is_empty()));

@@ -57,6 +57,6 @@ impl Writing {
 }
 
 /// Whether a page is worth reading for its calls.
-pub fn may_run_scripts(kind: Kind, text: &str) -> bool {
+fn may_run_scripts(kind: Kind, text: &str) -> bool {
     kind == Kind::Page && finder!("scripts/").find(text.as_bytes()).is_some()
 }

@@ -221,7 +221,7 @@ impl<'a> Referrer<'_, 'a> {
     fn wording(&self) -> Option<Wording<'_>> {
         let text = self.text()?;
         let body = self.body.get_or_init(|| match self.is_markdown() {
-            true => markdown::skim(text, frontmatter::parse(text).body_start, false),
+            true => markdown::scan(text, frontmatter::parse(text).body_start),
             false => Markdown::default(),
         });
         Some(Wording { text, body })

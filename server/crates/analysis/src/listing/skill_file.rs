@@ -43,7 +43,7 @@ impl<'a> SkillFile<'a> {
         let (decoded, encoding) = decode(&bytes).ok_or(ReadError::NotText)?;
         let (lossy, meant) = (String::from_utf8_lossy(&bytes), &frontmatter::parse(&decoded));
 
-        let body = markdown::skim(&decoded, meant.body_start, false);
+        let body = markdown::scan(&decoded, meant.body_start);
         let portability = &Portability { bytes: bytes.len(), ..Portability::read(&decoded, meant, &body) };
         Ok(read(&SkillFile { path, text: plain(&lossy), decoded: &decoded, encoding, meant, portability }))
     }

@@ -1,7 +1,8 @@
 //! One pass over a Markdown body: where its code, comments, headings and links are.
 
-mod abridged;
 mod fences;
+mod inline;
+mod pieces;
 mod plain;
 
 use std::borrow::Cow;
@@ -9,9 +10,8 @@ use std::borrow::Cow;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
 use super::MAX_DEPTH;
-use crate::text::lines::{line_end, lines};
+use crate::text::lines::{line_end, line_start, lines, next_line};
 use crate::text::{Span, finder, without_bom};
-use abridged::Abridged;
 pub use fences::FenceFault;
 pub use plain::plain_text;
 
@@ -55,18 +55,27 @@ pub struct Link {
 
 /// Reads `text` from `start` on. Tables are left to [`super::table`].
 pub fn scan(text: &str, start: usize) -> Markdown {
-    as_meant(text, |mended| {
-        let (base, body) = body_of(mended, start);
-        read(text, base, &body, |span| span)
-    })
+    read(text, start, true)
 }
 
-/// [`scan`] at a fraction of the cost, but sure to list a code span only if `wants_paths` and it has a slash.
-pub fn skim(text: &str, start: usize, wants_paths: bool) -> Markdown {
+/// [`scan`] without its short cuts, for the tests to compare it with.
+pub fn scan_by_parser(text: &str, start: usize) -> Markdown {
+    read(text, start, false)
+}
+
+fn read(text: &str, start: usize, is_in_pieces: bool) -> Markdown {
+    let start = text.len() - without_bom(&text[start..]).len();
+
     as_meant(text, |mended| {
-        let (base, body) = body_of(mended, start);
-        let abridged = Abridged::new(&body, wants_paths);
-        read(text, base, &abridged.text, |span| abridged.locate(span))
+        let mut reader = Reader { text, parsed: &with_line_feeds(mended, start), found: Markdown::default() };
+        if !is_in_pieces || reader.read_pieces(start).is_none() {
+            reader.found = Markdown::default();
+            reader.parse(start, text.len());
+        }
+
+        reader.found.links.sort_by_key(|link| link.destination_span);
+        reader.found.find_comments(text, start);
+        reader.found
     })
 }
 
@@ -87,71 +96,84 @@ fn as_meant(text: &str, read: impl Fn(&str) -> Markdown) -> Markdown {
     }
 }
 
-/// With its offset.
-fn body_of(text: &str, start: usize) -> (usize, Cow<'_, str>) {
-    let body = without_bom(&text[start..]);
-    // The parser does not end a line at a lone carriage return everywhere.
-    let parsed = match body.as_bytes().get(line_end(body, 0)..) {
-        Some([b'\r', next, ..]) if *next != b'\n' => Cow::Owned(body.replace('\r', "\n")),
-        _ => Cow::Borrowed(body),
-    };
-    (text.len() - body.len(), parsed)
+/// The parser does not end a line at a lone carriage return everywhere.
+fn with_line_feeds(text: &str, start: usize) -> Cow<'_, str> {
+    match text.as_bytes().get(line_end(text, start)..) {
+        Some([b'\r', next, ..]) if *next != b'\n' => Cow::Owned(text.replace('\r', "\n")),
+        _ => Cow::Borrowed(text),
+    }
 }
 
-/// `locate` turns a place in `parsed` into one that counts from `base`.
-fn read(text: &str, base: usize, parsed: &str, locate: impl Fn(Span) -> Span) -> Markdown {
-    let place = |range: std::ops::Range<usize>| locate(range.into()).shifted(base);
-    let mut markdown = Markdown::default();
-    let mut depth = 0;
-    let mut events = Parser::new(parsed).into_offset_iter();
+struct Reader<'a> {
+    text: &'a str,
+    /// The same with its fences and line endings mended, and so with the same offsets.
+    parsed: &'a str,
+    found: Markdown,
+}
 
-    for (event, range) in &mut events {
-        if matches!(event, Event::Text(_) | Event::SoftBreak) {
-            continue;
+/// What a part of a body means for the rest.
+enum Ending {
+    Closed,
+    /// Code or HTML reaches its end.
+    MayRunOn,
+    DefinesLinks,
+}
+
+impl Reader<'_> {
+    fn parse(&mut self, start: usize, end: usize) -> Ending {
+        let (text, found) = (self.text, &mut self.found);
+        let (mut depth, mut ending) = (0, Ending::Closed);
+        let mut events = Parser::new(&self.parsed[start..end]).into_offset_iter();
+
+        for (event, range) in &mut events {
+            let span = Span::from(range).shifted(start);
+            if span.end() == end && matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock)) {
+                ending = Ending::MayRunOn;
+            }
+
+            match event {
+                Event::Start(Tag::BlockQuote(_) | Tag::List(_)) if depth == MAX_DEPTH => {
+                    found.too_deep = Some(span.start());
+                    break;
+                }
+                Event::Start(Tag::BlockQuote(_) | Tag::List(_)) => depth += 1,
+                Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)) => depth -= 1,
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let info = if let CodeBlockKind::Fenced(info) = &kind { Some(&**info) } else { None };
+                    found.code_blocks.push(CodeBlock::new(span, info));
+                }
+                Event::Code(_) => found.code_spans.push(span),
+                Event::Start(Tag::Heading { level, .. }) => found.push_heading(text, span, level as usize),
+                Event::Start(
+                    Tag::Link { link_type: LinkType::Inline, dest_url, .. }
+                    | Tag::Image { link_type: LinkType::Inline, dest_url, .. },
+                ) => found.push_inline_link(text, span, &dest_url),
+                _ => {}
+            }
         }
 
-        let span = place(range);
-        match event {
-            Event::Start(Tag::BlockQuote(_) | Tag::List(_)) if depth == MAX_DEPTH => {
-                markdown.too_deep = Some(span.start());
-                break;
+        for (_, definition) in events.reference_definitions().iter() {
+            ending = Ending::DefinesLinks;
+
+            // `[Note]: remember` is a definition too, but nobody meant it as a link.
+            if definition.dest.contains('/') {
+                found.push_link(text, Span::from(definition.span.clone()).shifted(start), &definition.dest);
             }
-            Event::Start(Tag::BlockQuote(_) | Tag::List(_)) => depth += 1,
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)) => depth -= 1,
-            Event::Start(Tag::CodeBlock(kind)) => {
-                let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
-                let language = info.split_whitespace().next().unwrap_or("").to_ascii_lowercase().into();
-                markdown.code_blocks.push(CodeBlock { span, language, is_fenced: kind.is_fenced() });
-            }
-            Event::Code(_) => markdown.code_spans.push(span),
-            Event::Start(Tag::Heading { level, .. }) => {
-                let line = lines(span.slice(text)).next().unwrap_or(&text[..0]);
-                let title = Span::of(line.trim().trim_matches('#').trim(), text);
-                let (level, count) = (level as usize, markdown.headings.len());
-                let outer = markdown.outwards(count).find(|&at| markdown.headings[at].level < level);
-                markdown.headings.push(Heading { level, title, outer });
-            }
-            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. })
-                // `handlers[name](args)` is code that lost its fence.
-                if link_type == LinkType::Inline && !text[..span.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) =>
-            {
-                markdown.push_link(text, span, &dest_url);
-            }
-            _ => {}
         }
+        ending
     }
+}
 
-    // `[Note]: remember` is a definition too, but nobody meant it as a link.
-    for (_, definition) in events.reference_definitions().iter().filter(|(_, link)| link.dest.contains('/')) {
-        markdown.push_link(text, place(definition.span.clone()), &definition.dest);
+impl CodeBlock {
+    /// `info` is what follows its fence, if it has one.
+    fn new(span: Span, info: Option<&str>) -> CodeBlock {
+        let language = info.and_then(|info| info.split_whitespace().next()).unwrap_or("");
+        CodeBlock { span, language: language.to_ascii_lowercase().into(), is_fenced: info.is_some() }
     }
-
-    markdown.links.sort_by_key(|link| link.destination_span);
-    markdown.find_comments(text, base);
-    markdown
 }
 
 impl Markdown {
+    #[inline]
     pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
         covering(&self.code_blocks, offset, |block| block.span)
     }
@@ -160,8 +182,20 @@ impl Markdown {
         covering(&self.code_spans, offset, |span| *span).is_some()
     }
 
+    #[inline]
     pub fn in_comment(&self, offset: usize) -> bool {
         covering(&self.comments, offset, |span| *span).is_some()
+    }
+
+    /// The lines from `start` on that do not start in a code block.
+    pub fn lines_outside_code<'a>(&self, text: &'a str, start: usize) -> impl Iterator<Item = &'a str> {
+        // An indented block has its first line's start before it.
+        let line_from = |at: usize| if at == line_start(text, at) { at } else { next_line(text, at) };
+        let starts = self.code_blocks.iter().map(move |block| line_from(block.span.end()));
+        let ends = self.code_blocks.iter().map(move |block| line_from(block.span.start()));
+
+        let gaps = [start].into_iter().chain(starts).zip(ends.chain([text.len()]));
+        gaps.flat_map(|(from, to)| lines(text.get(from..to).unwrap_or(&text[..0])))
     }
 
     /// The headings that `offset` stands under, innermost first.
@@ -195,10 +229,43 @@ impl Markdown {
         String::from_utf8(bytes).map_or(Cow::Borrowed(text), Cow::Owned)
     }
 
+    fn counts(&self) -> [usize; 4] {
+        [self.code_blocks.len(), self.code_spans.len(), self.headings.len(), self.links.len()]
+    }
+
+    /// Forgets what was found since [`Markdown::counts`].
+    fn truncate(&mut self, [code_blocks, code_spans, headings, links]: [usize; 4]) {
+        self.code_blocks.truncate(code_blocks);
+        self.code_spans.truncate(code_spans);
+        self.headings.truncate(headings);
+        self.links.truncate(links);
+        self.too_deep = None;
+    }
+
+    fn push_heading(&mut self, text: &str, whole: Span, level: usize) {
+        let line = lines(whole.slice(text)).next().unwrap_or(&text[..0]);
+        let title = Span::of(line.trim().trim_matches('#').trim(), text);
+
+        let outer = self.outwards(self.headings.len()).find(|&at| self.headings[at].level < level);
+        self.headings.push(Heading { level, title, outer });
+    }
+
+    fn push_inline_link(&mut self, text: &str, whole: Span, destination: &str) {
+        // `handlers[name](args)` is code that lost its fence.
+        if !text[..whole.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+            self.push_link(text, whole, destination);
+        }
+    }
+
     fn push_link(&mut self, text: &str, whole: Span, destination: &str) {
         let written = whole.slice(text);
-        let from = written.rfind("](").or_else(|| written.find("]:")).unwrap_or(0);
-        let found = written[from..].find(destination).map(|at| whole.start() + from + at);
+        let opening = written.as_bytes().array_windows().rposition(|pair| pair == b"](");
+        let from = opening.or_else(|| written.find("]:")).unwrap_or(0);
+
+        let is_usual = written.get(from + 2..).is_some_and(|rest| rest.starts_with(destination))
+            && !destination.is_empty();
+        let found = if is_usual { Some(2) } else { written[from..].find(destination) }
+            .map(|at| whole.start() + from + at);
         let destination_span = found.map_or(whole, |at| Span::new(at, at + destination.len()));
         self.links.push(Link { destination: destination.into(), destination_span });
     }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+#[inline]
 pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
@@ -21,6 +22,7 @@ pub fn spellings(name: &str) -> Vec<String> {
 }
 
 /// A letter, a digit, or an accent that has been parted from its letter.
+#[inline]
 pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || (!c.is_ascii() && canonical_combining_class(c) != 0)
 }

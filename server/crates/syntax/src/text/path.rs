@@ -40,23 +40,34 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// Globs, slots and the stand-in names that documentation uses.
 pub fn is_placeholder(path: &str) -> bool {
-    path.contains(['<', '>', '{', '}', '[', ']', '*', '$', '%', '…', '|', '?'])
-        || path.contains("...")
-        || path.contains("path/to")
-        || path.split('/').any(is_stand_in)
+    let has_sign = path.as_bytes().iter().enumerate().any(|(at, byte)| match byte {
+        b'<' | b'>' | b'{' | b'}' | b'[' | b']' | b'*' | b'$' | b'%' | b'|' | b'?' => true,
+        b'.' => path[at..].starts_with("..."),
+        b'/' => path[..at].ends_with("path") && path[at..].starts_with("/to"),
+        0xe2 => path[at..].starts_with('…'),
+        _ => false,
+    });
+    has_sign || path.split('/').any(is_stand_in)
 }
 
 fn is_stand_in(part: &str) -> bool {
     let stem = part.split('.').next().unwrap_or(part);
     let mut words = stem.split(['-', '_']);
+
+    // Documents are often named in capitals, but code is not.
+    let is_shouted_code = || {
+        stem.len() > 1
+            && stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+            && matches!(extension(part), Some("py" | "sh" | "js" | "ts"))
+    };
+
     matches!(
         stem,
         "foo" | "bar" | "baz" | "filename" | "file" | "name" | "NAME" | "x" | "X" | "N" | "xyz" | "slug"
     ) || ["your-", "your_", "my-skill", "my_script", "my-script", "some-"].iter().any(|p| stem.starts_with(p))
         || ["skill-name", "skill_name", "script-name", "script_name", "file-name"].contains(&stem)
         || words.any(|word| matches!(word, "xxx" | "XXX" | "YYYY" | "NNN" | "NNNN" | "NN" | "N" | "XX"))
-// Documents are often named in capitals, but code is not.
-|| (stem.len() > 1 && stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_') && matches!(extension(part), Some("py" | "sh" | "js" | "ts")))
+        || is_shouted_code()
 }
 
 /// Text of this many bytes is no link's target.

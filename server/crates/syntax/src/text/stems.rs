@@ -1,5 +1,6 @@
 //! The words that carry a text's meaning, reduced to their stems.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -100,13 +101,17 @@ fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
 /// Stemming is slow and words recur, so each slot remembers half of a word's hash beside its digest.
 /// That saves 10% of a cold check.
 pub fn stem_digest(word: &str) -> u32 {
-    static RECENT: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; 1 << 16];
+    // In a plain `static`, each page would cost two faults.
+    static RECENT: LazyLock<Box<[AtomicU64]>> =
+        LazyLock::new(|| (0..SLOTS).map(|_| AtomicU64::new(0)).collect());
+    const SLOTS: usize = 1 << 15;
+
     let hash = xxh3_64(word.as_bytes());
     if !may_have_suffix(word) {
         return hash as u32;
     }
 
-    let slot = &RECENT[hash as usize % RECENT.len()];
+    let slot = &RECENT[hash as usize % SLOTS];
     let known = slot.load(Ordering::Relaxed);
     if known >> 32 == hash >> 32 {
         return known as u32;

@@ -35,6 +35,7 @@ impl WorkspacePath {
         Some(WorkspacePathBuf(parts?.join("/").into()))
     }
 
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -102,6 +103,7 @@ impl WorkspacePath {
 impl Deref for WorkspacePath {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }
@@ -110,6 +112,7 @@ impl Deref for WorkspacePath {
 impl Deref for WorkspacePathBuf {
     type Target = WorkspacePath;
 
+    #[inline]
     fn deref(&self) -> &WorkspacePath {
         WorkspacePath::new(&self.0)
     }
@@ -122,6 +125,7 @@ impl Default for &WorkspacePath {
 }
 
 impl Borrow<WorkspacePath> for WorkspacePathBuf {
+    #[inline]
     fn borrow(&self) -> &WorkspacePath {
         self
     }
@@ -157,18 +161,21 @@ macro_rules! reads_as_text {
         }
 
         impl AsRef<Path> for $path {
+            #[inline]
             fn as_ref(&self) -> &Path {
                 self.as_str().as_ref()
             }
         }
 
         impl AsRef<str> for $path {
+            #[inline]
             fn as_ref(&self) -> &str {
                 self.as_str()
             }
         }
 
         impl PartialEq<str> for $path {
+            #[inline]
             fn eq(&self, other: &str) -> bool {
                 self.as_str() == other
             }

@@ -5,15 +5,14 @@
 //! went again, and it does not follow a skill that has itself been moved since.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
+use gix_hash::ObjectId;
 
 use super::command::Reader;
 use super::line::Line;
 use super::moves::Moves;
-use super::objects::Objects;
 use super::past::Past;
 use analysis::disk::history::{Gone, Question};
 
@@ -21,38 +20,38 @@ use analysis::disk::history::{Gone, Question};
 const MAX_COMMITS: usize = 50;
 /// How often one path is followed to a new place.
 const MAX_MOVES: usize = 5;
-/// Fewer questions than this do not repay a second git.
+/// Fewer questions than this do not repay a second reading of the commits.
 const LEAST_SHARE: usize = 100;
 const SHORT_HASH: usize = 9;
 
 /// A commit's hash, or `None` for the changes since the last one.
-type Change = Option<String>;
+type Change = Option<ObjectId>;
 
 /// What has been read of one repository, for all the questions to share.
 struct History<'a> {
     root: &'a Path,
     past: Past,
-    head: String,
     moves: BTreeMap<Change, Moves>,
     /// How many commits of the main line came after each.
-    ages: BTreeMap<String, usize>,
+    ages: BTreeMap<ObjectId, usize>,
 }
 
-pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTreeMap<Question, Gone>> {
+pub(super) fn answer(root: &Path, questions: &[Question]) -> Result<BTreeMap<Question, Gone>> {
     let removed = shared_out(questions, LEAST_SHARE, |part| removals(root, part))?;
     if removed.is_empty() {
         return Ok(BTreeMap::new());
     }
 
-    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
-    let head = past.id("HEAD".into())?.context("the last commit has gone")?;
+    // Only git finds renames. Where it is missing, or refuses the repository, a move would pass for a deletion.
+    Reader::of_objects(root).text(&["rev-parse", "--git-dir"])?;
+    let past = Past::open(root)?.context("the last commit has gone")?;
 
-    let commits: BTreeSet<&String> = removed.iter().filter_map(|(_, change)| change.as_ref()).collect();
-    let commits: Vec<&String> = commits.into_iter().take(MAX_COMMITS).collect();
-    let moves_of = |commit: &&String| (Some((*commit).clone()), Moves::of(root, commit).unwrap_or_default());
+    let commits: BTreeSet<ObjectId> = removed.iter().filter_map(|(_, change)| *change).collect();
+    let commits: Vec<ObjectId> = commits.into_iter().take(MAX_COMMITS).collect();
+    let moves_of = |&commit: &ObjectId| (Some(commit), Moves::of(root, commit).unwrap_or_default());
     let moves =
         shared_out(&commits, 1, |part| Ok(part.iter().map(moves_of).collect()))?.into_iter().collect();
-    let mut history = History { root, past, head, moves, ages: BTreeMap::new() };
+    let mut history = History { root, past, moves, ages: BTreeMap::new() };
 
     let answers =
         removed.into_iter().map(|(it, change)| Ok(history.fate(it, change)?.map(|gone| (it.clone(), gone))));
@@ -60,7 +59,7 @@ pub(super) fn answer(root: &Path, questions: &[Question]) -> anyhow::Result<BTre
 }
 
 impl History<'_> {
-    fn fate(&mut self, question: &Question, mut change: Change) -> anyhow::Result<Option<Gone>> {
+    fn fate(&mut self, question: &Question, mut change: Change) -> Result<Option<Gone>> {
         // A sparse checkout leaves files out, and has changed nothing.
         if change.is_none() && !self.moves(&change).is_some_and(|moves| moves.took(&question.path)) {
             return Ok(None);
@@ -70,42 +69,42 @@ impl History<'_> {
         let (root, mut to) = (self.root, self.moves(&change).and_then(|it| it.new_place(&question.path)));
         for _ in 0..MAX_MOVES {
             let Some(place) = to.take_if(|place| !root.join(place.as_str()).exists()) else { break };
-            let lacks_it = |past: &mut Past, commit: &str| Ok(!past.has(commit, &place)?);
+            let lacks_it = |past: &mut Past, commit| Ok(!past.has(commit, &place)?);
 
-            let Some(later) = change.as_deref().map(|since| self.loss(since, lacks_it)).transpose()? else {
+            let Some(later) = change.map(|since| self.loss(since, lacks_it)).transpose()? else {
                 break;
             };
             to = self.moves(&later).and_then(|moves| moves.new_place(&place));
             change = later;
         }
 
-        let commit = change.as_ref().and_then(|hash| hash.get(..SHORT_HASH)).map(Box::from);
+        let commit = change.map(|hash| hash.to_hex_with_len(SHORT_HASH).to_string().into());
         Ok(Some(Gone { commit, to: to.filter(|place| root.join(place.as_str()).exists()) }))
     }
 
     /// The change that took away what was there after the commit `since`.
     fn loss(
         &mut self,
-        since: &str,
-        lacks_it: impl Fn(&mut Past, &str) -> io::Result<bool> + Copy,
-    ) -> anyhow::Result<Change> {
-        if !self.ages.contains_key(since) {
-            let count = ["rev-list", "--count", "--first-parent", &format!("{since}..{}", self.head)];
-            self.ages.insert(since.into(), Reader::of_objects(self.root).text(&count)?.trim().parse()?);
+        since: ObjectId,
+        lacks_it: impl Fn(&mut Past, ObjectId) -> Result<bool> + Copy,
+    ) -> Result<Change> {
+        if !self.ages.contains_key(&since) {
+            let count = ["rev-list", "--count", "--first-parent", &format!("{since}..{}", self.past.head)];
+            self.ages.insert(since, Reader::of_objects(self.root).text(&count)?.trim().parse()?);
         }
 
-        let mut line = Line::starting_at(self.head.clone());
-        let gone = line.oldest(&mut self.past, self.ages[since], lacks_it)?;
-        Ok(gone.map(|gone| author(&mut self.past, line.commits[&gone].clone(), lacks_it)).transpose()?)
+        let mut line = Line::starting_at(self.past.head);
+        let gone = line.oldest(&mut self.past, self.ages[&since], lacks_it)?;
+        gone.map(|gone| author(&mut self.past, line.commits[&gone], lacks_it)).transpose()
     }
 
     fn moves(&mut self, change: &Change) -> Option<&Moves> {
         if !self.moves.contains_key(change) && (self.moves.len() < MAX_COMMITS || change.is_none()) {
             let moves = match change {
-                Some(commit) => Moves::of(self.root, commit),
+                Some(commit) => Moves::of(self.root, *commit),
                 None => Moves::uncommitted(self.root, &mut self.past),
             };
-            self.moves.insert(change.clone(), moves.unwrap_or_default());
+            self.moves.insert(*change, moves.unwrap_or_default());
         }
         self.moves.get(change)
     }
@@ -115,8 +114,8 @@ impl History<'_> {
 fn shared_out<'a, T: Sync, R: Send>(
     all: &'a [T],
     least: usize,
-    work: impl Fn(&'a [T]) -> io::Result<Vec<R>> + Sync,
-) -> io::Result<Vec<R>> {
+    work: impl Fn(&'a [T]) -> Result<Vec<R>> + Sync,
+) -> Result<Vec<R>> {
     let share = all.len().div_ceil(rayon::current_num_threads()).max(least);
 
     std::thread::scope(|scope| {
@@ -129,27 +128,25 @@ fn shared_out<'a, T: Sync, R: Send>(
     })
 }
 
-fn removals<'q>(root: &Path, questions: &'q [Question]) -> io::Result<Vec<(&'q Question, Change)>> {
-    let mut past = Past::new(Objects::open(&Reader::of_objects(root))?);
-    let Some(head) = past.id("HEAD".into())? else { return Ok(Vec::new()) };
+fn removals<'q>(root: &Path, questions: &'q [Question]) -> Result<Vec<(&'q Question, Change)>> {
+    let Some(mut past) = Past::open(root)? else { return Ok(Vec::new()) };
 
-    let removals = questions.iter().map(|it| Ok(removal(&mut past, &head, it)?.map(|change| (it, change))));
+    let removals = questions.iter().map(|it| Ok(removal(&mut past, it)?.map(|change| (it, change))));
     removals.filter_map(Result::transpose).collect()
 }
 
 /// The change that took the path away, if it was there while the file named it.
-fn removal(past: &mut Past, head: &str, question: &Question) -> io::Result<Option<Change>> {
+fn removal(past: &mut Past, question: &Question) -> Result<Option<Change>> {
     let text = memchr::memmem::Finder::new(&*question.text);
-    let names_it =
-        |past: &mut Past, commit: &str| Ok(text.find(past.bytes(commit, &question.file)?).is_some());
-    let lacks_it = |past: &mut Past, commit: &str| Ok(!past.has(commit, &question.path)?);
+    let names_it = |past: &mut Past, commit| Ok(text.find(past.bytes(commit, &question.file)?).is_some());
+    let lacks_it = |past: &mut Past, commit| Ok(!past.has(commit, &question.path)?);
 
     // A path that has been typed since the last commit was never named before it went.
-    let mut line = Line::starting_at(head.into());
+    let mut line = Line::starting_at(past.head);
     while let Some(first_named) = line.oldest(past, usize::MAX, names_it)? {
         // It may have been made after it was named, so every commit that the search came by is tried.
         let mut held = None;
-        for (&distance, commit) in line.commits.range(..=first_named) {
+        for (&distance, &commit) in line.commits.range(..=first_named) {
             if !lacks_it(past, commit)? {
                 held = Some(distance);
                 break;
@@ -158,14 +155,14 @@ fn removal(past: &mut Past, head: &str, question: &Question) -> io::Result<Optio
 
         if let Some(held) = held {
             return Ok(Some(match line.oldest(past, held, lacks_it)? {
-                Some(gone) => Some(author(past, line.commits[&gone].clone(), lacks_it)?),
+                Some(gone) => Some(author(past, line.commits[&gone], lacks_it)?),
                 // The line ends with the path still there, so whatever came next lost it.
                 None => line.merge,
             }));
         }
 
         // If a merge brought the words, the path may have come and gone on that branch.
-        let Some(branch) = Line::merged_by(past, &line.commits[&first_named])? else { break };
+        let Some(branch) = Line::merged_by(past, line.commits[&first_named])? else { break };
         line = branch;
     }
     Ok(None)
@@ -174,13 +171,13 @@ fn removal(past: &mut Past, head: &str, question: &Question) -> io::Result<Optio
 /// A merge only brought the change. The commit that made it says more, and its renames are easier to find.
 fn author(
     past: &mut Past,
-    mut commit: String,
-    lacks_it: impl Fn(&mut Past, &str) -> io::Result<bool> + Copy,
-) -> io::Result<String> {
-    while let Some(mut branch) = Line::merged_by(past, &commit)? {
+    mut commit: ObjectId,
+    lacks_it: impl Fn(&mut Past, ObjectId) -> Result<bool> + Copy,
+) -> Result<ObjectId> {
+    while let Some(mut branch) = Line::merged_by(past, commit)? {
         match branch.oldest(past, usize::MAX, lacks_it)? {
             Some(distance) if branch.commit(past, distance + 1)?.is_some() => {
-                commit = branch.commits[&distance].clone()
+                commit = branch.commits[&distance]
             }
             _ => break,
         }

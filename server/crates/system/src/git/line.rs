@@ -1,36 +1,35 @@
 //! Searches a line of commits in a number of steps that hardly grows with its length.
 
 use std::collections::BTreeMap;
-use std::io;
+
+use anyhow::Result;
+use gix_hash::ObjectId;
 
 use super::past::Past;
 
 /// A commit and its first parents.
 pub(super) struct Line {
-    /// Those that are known so far, by their distance from the first.
-    pub commits: BTreeMap<usize, String>,
+    /// Those that the search has come by, by their distance from the first.
+    pub commits: BTreeMap<usize, ObjectId>,
     /// The commit that merged this line, unless it is the main one.
-    pub merge: Option<String>,
+    pub merge: Option<ObjectId>,
 }
 
 impl Line {
-    pub fn starting_at(commit: String) -> Line {
+    pub fn starting_at(commit: ObjectId) -> Line {
         Line { commits: BTreeMap::from([(0, commit)]), merge: None }
     }
 
-    pub fn merged_by(past: &mut Past, merge: &str) -> io::Result<Option<Line>> {
-        let start = past.id(format!("{merge}^2"))?;
-        Ok(start.map(|start| Line { merge: Some(merge.into()), ..Line::starting_at(start) }))
+    pub fn merged_by(past: &mut Past, merge: ObjectId) -> Result<Option<Line>> {
+        let start = past.commit(merge)?.merged;
+        Ok(start.map(|start| Line { merge: Some(merge), ..Line::starting_at(start) }))
     }
 
     /// `None` before the first commit.
-    pub fn commit(&mut self, past: &mut Past, distance: usize) -> io::Result<Option<&str>> {
-        let Some((&known, hash)) = self.commits.range(..=distance).next_back() else { return Ok(None) };
-        if known < distance {
-            let found = past.id(format!("{hash}~{}", distance - known))?;
-            self.commits.extend(found.map(|hash| (distance, hash)));
-        }
-        Ok(self.commits.get(&distance).map(String::as_str))
+    pub fn commit(&mut self, past: &mut Past, distance: usize) -> Result<Option<ObjectId>> {
+        let found = past.ancestor(self.commits[&0], distance)?;
+        self.commits.extend(found.map(|commit| (distance, commit)));
+        Ok(found)
     }
 
     /// How far back something has held, if it holds at the start. It is known not to hold at `limit`.
@@ -38,8 +37,8 @@ impl Line {
         &mut self,
         past: &mut Past,
         mut limit: usize,
-        holds: impl Fn(&mut Past, &str) -> io::Result<bool>,
-    ) -> io::Result<Option<usize>> {
+        holds: impl Fn(&mut Past, ObjectId) -> Result<bool>,
+    ) -> Result<Option<usize>> {
         let (mut oldest, mut next) = (None, 0);
 
         // The steps double until one goes too far, and then they halve.

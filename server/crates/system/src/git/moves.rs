@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use gix_hash::ObjectId;
+
 use super::command::Reader;
 use super::past::Past;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
@@ -15,8 +17,8 @@ pub(super) struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
     /// A partial clone may lack the texts to compare, and then knows of none.
-    pub fn of(root: &Path, commit: &str) -> anyhow::Result<Moves> {
-        let command = ["diff-tree", "-r", &format!("{commit}^"), commit];
+    pub fn of(root: &Path, commit: ObjectId) -> anyhow::Result<Moves> {
+        let command = ["diff-tree", "-r", &format!("{commit}^"), &commit.to_string()];
         Ok(Moves::listed(&Reader::of_objects(root), &command)?.without_empty_files(root))
     }
 
@@ -85,7 +87,7 @@ fn unstaged(git: &Reader, root: &Path, past: &mut Past) -> anyhow::Result<Vec<(S
 
     let mut moves = Vec::new();
     for old in git.records(&["ls-files", "-z", "--deleted"])? {
-        let (name, bytes) = (path::file_name(&old), past.bytes("HEAD", &old)?);
+        let (name, bytes) = (path::file_name(&old), past.bytes(past.head, &old)?);
         let namesakes = untracked[untracked.partition_point(|new| path::file_name(new) < name)..]
             .iter()
             .take_while(|new| path::file_name(new) == name);

@@ -1,54 +1,65 @@
-//! Reads a repository's objects one at a time, from a git that stays running.
+//! Reads a repository's objects by their hashes. Starting git and asking it for each would take longer than a check.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::path::Path;
 
-use super::command::Reader;
+use anyhow::Context;
+use gix_hash::{Kind, ObjectId};
+use gix_object::Find;
+use gix_pack::cache::lru::MemoryCappedHashmap;
+
+use super::repository::objects_folder;
+
+/// Most objects are stored as changes to another, which is kept for the next.
+const KEPT_BYTES: usize = 32 << 20;
 
 pub(super) struct Objects {
-    child: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    store: gix_odb::Handle,
+    /// Where git has made one, it has the commits ready to read.
+    graph: Option<gix_commitgraph::Graph>,
+    bytes: Vec<u8>,
 }
 
-pub(super) struct Object {
-    pub id: String,
-    pub bytes: Vec<u8>,
+#[derive(Clone, Copy)]
+pub(super) struct Commit {
+    pub tree: ObjectId,
+    pub parent: Option<ObjectId>,
+    /// Its second parent.
+    pub merged: Option<ObjectId>,
 }
 
 impl Objects {
-    pub fn open(git: &Reader) -> io::Result<Objects> {
-        let mut command = git.command(&["cat-file", "--batch"]);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    /// For the repository that a folder is in.
+    pub fn open(folder: &Path, hash: Kind) -> anyhow::Result<Objects> {
+        let folder = objects_folder(folder).context("it is in no repository")?;
+        let store = gix_odb::at(&folder, hash)?;
 
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(ErrorKind::BrokenPipe)?;
-        Ok(Objects { child, input, output: BufReader::new(output) })
+        Ok(Objects {
+            store: store.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(KEPT_BYTES))),
+            graph: gix_commitgraph::at(folder.join("info"), hash, None).ok(),
+            bytes: Vec::new(),
+        })
     }
 
-    /// What git knows by a name such as `HEAD~3`, with at most `limit` of its bytes.
-    pub fn read(&mut self, name: &str, limit: usize) -> io::Result<Option<Object>> {
-        self.input.write_all(format!("{name}\n").as_bytes())?;
+    /// `None` if a partial clone lacks it.
+    pub fn read(&mut self, id: ObjectId) -> anyhow::Result<Option<&[u8]>> {
+        Ok(self.store.try_find(&id, &mut self.bytes)?.map(|object| object.data))
+    }
 
-        // The answer is `id kind size`, then the content and a line break. Or it is the name and `missing`.
-        let mut header = String::new();
-        if self.output.read_line(&mut header)? == 0 {
-            return Err(ErrorKind::UnexpectedEof.into());
+    pub fn commit(&mut self, id: ObjectId) -> anyhow::Result<Commit> {
+        if let Some((graph, commit)) = self.graph.as_ref().and_then(|it| Some((it, it.commit_by_id(id)?))) {
+            let mut parents = commit.iter_parents().flatten().map(|parent| graph.id_at(parent).into());
+            return Ok(Commit {
+                tree: commit.root_tree_id().into(),
+                parent: parents.next(),
+                merged: parents.next(),
+            });
         }
-        let mut words = header.split_whitespace();
-        let Some((id, size)) = words.next().zip(words.nth(1).and_then(|size| size.parse::<u64>().ok()))
-        else {
-            return Ok(None);
-        };
 
-        let mut bytes = Vec::new();
-        self.output.by_ref().take(size.min(limit as u64)).read_to_end(&mut bytes)?;
-        io::copy(&mut self.output.by_ref().take(size + 1 - bytes.len() as u64), &mut io::sink())?;
-        Ok(Some(Object { id: id.into(), bytes }))
-    }
-}
+        let bytes = self.read(id)?.with_context(|| format!("commit {id} is missing"))?;
+        let mut fields = gix_object::CommitRefIter::from_bytes(bytes, id.kind());
+        let tree = fields.tree_id()?;
 
-impl Drop for Objects {
-    fn drop(&mut self) {
-        _ = (self.child.kill(), self.child.wait());
+        let mut parents = fields.map_while(|field| field.ok()?.try_into_id());
+        Ok(Commit { tree, parent: parents.next(), merged: parents.next() })
     }
 }

@@ -1,99 +1,107 @@
 //! The files of past commits. Most folders are the same from one commit to the next, so each is read only once.
 
 use std::collections::hash_map::Entry;
-use std::io;
-use std::rc::Rc;
+use std::path::Path;
 
+use anyhow::Result;
+use gix_hash::ObjectId;
+use gix_object::TreeRefIter;
 use rustc_hash::FxHashMap;
 
-use super::objects::Objects;
-use syntax::text::path;
+use super::objects::{Commit, Objects};
+use super::repository;
+use syntax::text::WorkspacePathBuf;
+
+/// The hash under each name, and whether it is a folder's.
+type Folder = FxHashMap<Box<[u8]>, (ObjectId, bool)>;
 
 pub(super) struct Past {
+    pub head: ObjectId,
+    /// The root from the repository's top.
+    root: WorkspacePathBuf,
     objects: Objects,
-    ids: FxHashMap<String, Option<String>>,
-    places: FxHashMap<String, Option<(Rc<str>, bool)>>,
-    contents: FxHashMap<Rc<str>, Vec<u8>>,
+    commits: FxHashMap<ObjectId, Commit>,
+    /// A commit and its first parents, as far as they have been asked for.
+    lines: FxHashMap<ObjectId, Vec<ObjectId>>,
+    folders: FxHashMap<ObjectId, Folder>,
+    contents: FxHashMap<ObjectId, Vec<u8>>,
 }
 
 impl Past {
-    pub fn new(objects: Objects) -> Past {
-        Past {
-            objects,
-            ids: FxHashMap::default(),
-            places: FxHashMap::default(),
+    /// Paths will lead from `root`. `None` before the first commit.
+    pub fn open(root: &Path) -> Result<Option<Past>> {
+        let Some((head, from_top)) = repository::head(root)?.zip(repository::from_top(root)) else {
+            return Ok(None);
+        };
+
+        Ok(Some(Past {
+            head,
+            root: from_top,
+            objects: Objects::open(root, head.kind())?,
+            commits: FxHashMap::default(),
+            lines: FxHashMap::default(),
+            folders: FxHashMap::default(),
             contents: FxHashMap::default(),
-        }
+        }))
     }
 
-    /// The hash of a commit, by a name such as `HEAD~3`.
-    pub fn id(&mut self, name: String) -> io::Result<Option<String>> {
-        Ok(match self.ids.entry(name) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(place) => {
-                let id = self.objects.read(place.key(), 0)?.map(|object| object.id);
-                place.insert(id).clone()
-            }
+    pub fn commit(&mut self, id: ObjectId) -> Result<Commit> {
+        Ok(match self.commits.entry(id) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(place) => *place.insert(self.objects.commit(id)?),
         })
     }
 
-    pub fn has(&mut self, commit: &str, path: &str) -> io::Result<bool> {
+    /// What git calls `start~distance`.
+    pub fn ancestor(&mut self, start: ObjectId, distance: usize) -> Result<Option<ObjectId>> {
+        let mut line = self.lines.remove(&start).unwrap_or_else(|| vec![start]);
+        while line.len() <= distance
+            && let Some(parent) = self.commit(line[line.len() - 1])?.parent
+        {
+            line.push(parent);
+        }
+
+        Ok(self.lines.entry(start).or_insert(line).get(distance).copied())
+    }
+
+    pub fn has(&mut self, commit: ObjectId, path: &str) -> Result<bool> {
         Ok(self.find(commit, path)?.is_some())
     }
 
-    /// Empty if there was no such file.
-    pub fn bytes(&mut self, commit: &str, file: &str) -> io::Result<&[u8]> {
-        self.find(commit, file)?.map_or(Ok(&[]), |(id, _)| self.contents(id))
-    }
+    /// Empty if there was no such file, or if a partial clone lacks it.
+    pub fn bytes(&mut self, commit: ObjectId, file: &str) -> Result<&[u8]> {
+        let Some(id) = self.find(commit, file)? else { return Ok(&[]) };
 
-    /// The hash of what is at a path, and whether that is a folder.
-    fn find(&mut self, commit: &str, path: &str) -> io::Result<Option<(Rc<str>, bool)>> {
-        let name = [commit, ":./", path].concat();
-        if let Some(known) = self.places.get(&name) {
-            return Ok(known.clone());
-        }
-
-        let found = match path.is_empty() {
-            true => self.objects.read(&name, usize::MAX)?.map(|root| {
-                let id: Rc<str> = root.id.into();
-                self.contents.insert(id.clone(), root.bytes);
-                (id, true)
-            }),
-            false => match self.find(commit, path::parent(path))? {
-                Some((folder, true)) => {
-                    entry(self.contents(folder.clone())?, path::file_name(path), folder.len() / 2)
-                }
-                _ => None,
-            },
-        };
-        self.places.insert(name, found.clone());
-        Ok(found)
-    }
-
-    /// Empty if a partial clone lacks it.
-    fn contents(&mut self, id: Rc<str>) -> io::Result<&[u8]> {
         Ok(match self.contents.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let object = self.objects.read(place.key(), usize::MAX)?;
-                place.insert(object.map_or(Vec::new(), |object| object.bytes))
-            }
+            Entry::Vacant(place) => place.insert(self.objects.read(id)?.unwrap_or_default().into()),
         })
     }
-}
 
-/// The hash under a name, and whether it is a folder's. A tree is a row of `mode name`, a zero byte and a raw hash.
-fn entry(mut tree: &[u8], name: &str, hash_length: usize) -> Option<(Rc<str>, bool)> {
-    loop {
-        let (label, rest) = tree.split_at(memchr::memchr(0, tree)?);
-        let (hash, rest) = rest[1..].split_at_checked(hash_length)?;
-        let mode = label.strip_suffix(name.as_bytes()).and_then(|mode| mode.strip_suffix(b" "));
+    /// The hash of what is at a path.
+    fn find(&mut self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
+        let (mut id, mut is_folder, root) = (self.commit(commit)?.tree, true, self.root.clone());
 
-        if let Some(mode) = mode.filter(|mode| !mode.contains(&b' ')) {
-            let digits = hash.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-            let id: String = digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
-            return Some((id.into(), mode.ends_with(b"40000")));
+        for name in root.split('/').chain(path.split('/')).filter(|name| !name.is_empty()) {
+            let entry = if is_folder { self.folder(id)?.get(name.as_bytes()) } else { None };
+            let Some(&entry) = entry else { return Ok(None) };
+            (id, is_folder) = entry;
         }
-        tree = rest;
+        Ok(Some(id))
+    }
+
+    fn folder(&mut self, id: ObjectId) -> Result<&Folder> {
+        Ok(match self.folders.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let entries = TreeRefIter::from_bytes(self.objects.read(id)?.unwrap_or_default(), id.kind());
+                let entries = entries.entries()?.into_iter();
+                place.insert(
+                    entries
+                        .map(|it| (it.filename[..].to_vec().into(), (it.oid.into(), it.mode.is_tree())))
+                        .collect(),
+                )
+            }
+        })
     }
 }

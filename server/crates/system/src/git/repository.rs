@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use gix_hash::ObjectId;
+
 use super::command::Reader;
 use crate::RealFiles;
 use analysis::disk::FileSystem;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{self, Question};
+use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 pub struct RealGit;
 
@@ -61,14 +64,36 @@ impl Git for RealGit {
 
 /// The files, there or not, of which one changes whenever the index, the last commit or its history does.
 pub fn state_files(folder: &Path) -> Option<Vec<PathBuf>> {
-    const MAX_SYMBOLIC_REFS: usize = 5;
-    let Folders { own, common } = folder.ancestors().find_map(Folders::of)?;
+    let folders = folder.ancestors().find_map(Folders::of)?;
+    let shared = ["packed-refs", "reftable", "shallow"].map(|name| folders.common.join(name));
+    Some(
+        folders
+            .head_files()
+            .chain(shared)
+            .chain(["index", "reftable"].map(|name| folders.own.join(name)))
+            .collect(),
+    )
+}
 
-    let named_by =
-        |file: &PathBuf| Some(common.join(RealFiles.read_text(file).ok()?.0.strip_prefix("ref:")?.trim()));
-    let head = std::iter::successors(Some(own.join("HEAD")), named_by).take(MAX_SYMBOLIC_REFS + 1);
-    let shared = ["packed-refs", "reftable", "shallow", "refs/replace"].map(|name| common.join(name));
-    Some(head.chain(shared).chain([own.join("index"), own.join("reftable")]).collect())
+/// The last commit of the repository that a folder is in; `None` before the first.
+pub(super) fn head(folder: &Path) -> anyhow::Result<Option<ObjectId>> {
+    let parse = |text: &str| ObjectId::from_hex(text.trim().as_bytes()).ok();
+
+    // A branch that is in use nearly always has a file of its own. Git knows the other places.
+    let file = folder.ancestors().find_map(Folders::of).and_then(|folders| folders.head_files().last());
+    if let Some(commit) = file.and_then(|file| parse(&RealFiles.read_text(&file).ok()?.0)) {
+        return Ok(Some(commit));
+    }
+    Ok(parse(&Reader::of_objects(folder).text(&["rev-parse", "--revs-only", "HEAD"])?))
+}
+
+/// A folder's path from the top of its repository.
+pub(super) fn from_top(folder: &Path) -> Option<WorkspacePathBuf> {
+    WorkspacePath::from_root(folder.ancestors().find(|above| RealGit.is_top(above))?, folder)
+}
+
+pub(super) fn objects_folder(folder: &Path) -> Option<PathBuf> {
+    Some(folder.ancestors().find_map(Folders::of)?.common.join("objects"))
 }
 
 /// Where git keeps a work tree's own state, and what all work trees of the repository share.
@@ -91,6 +116,16 @@ impl Folders {
         let has_head = RealFiles.kind_at(&own.join("HEAD")).is_some();
         (has_head && common.join("objects").is_dir() && common.join("refs").is_dir())
             .then_some(Folders { own, common })
+    }
+
+    /// `HEAD`, and each file that the one before names.
+    fn head_files(&self) -> impl Iterator<Item = PathBuf> {
+        const MAX_SYMBOLIC_REFS: usize = 5;
+
+        let named_by = |file: &PathBuf| {
+            Some(self.common.join(RealFiles.read_text(file).ok()?.0.strip_prefix("ref:")?.trim()))
+        };
+        std::iter::successors(Some(self.own.join("HEAD")), named_by).take(MAX_SYMBOLIC_REFS + 1)
     }
 
     /// Git for macOS or Windows has its system file elsewhere, but `ignorecase` in every repository.

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::bail;
+use gix_hash::ObjectId;
 use rustc_hash::FxHashMap;
 
 use super::RealGit;
@@ -35,13 +36,14 @@ pub struct Revision {
     is_past: AtomicBool,
     /// Each folder with its links resolved, since asking the system for each file would double a scan's calls.
     folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
-    reader: Mutex<Objects>,
+    /// `None` if there are no `blobs`.
+    objects: Option<Mutex<Objects>>,
     /// The first file whose old content git did not have.
     missing: OnceLock<PathBuf>,
 }
 
 struct Blob {
-    id: String,
+    id: ObjectId,
     is_executable: bool,
     /// Where it led, if it was a link.
     target: Option<PathBuf>,
@@ -83,30 +85,30 @@ impl Revision {
                 [":000000", ..] => _ = added.insert(root.join(file)),
                 [":120000", _, id, ..] => {
                     let target = Some(git.text(&["cat-file", "blob", id])?.into());
-                    blobs.insert(root.join(file), Blob { id: id.into(), is_executable: false, target });
+                    blobs.insert(root.join(file), Blob { id: id.parse()?, is_executable: false, target });
                 }
                 [mode @ (":100644" | ":100755"), _, id, ..] => {
                     blobs.insert(
                         root.join(file),
-                        Blob { id: id.into(), is_executable: mode == ":100755", target: None },
+                        Blob { id: id.parse()?, is_executable: mode == ":100755", target: None },
                     );
                 }
                 _ => {}
             }
         }
 
-        Revision::new(&git, commit, blobs, added)
+        Revision::new(root, commit, blobs, added)
     }
 
     /// The files as they are now, without those that have not been added to git. It needs no commit.
     pub fn without_untracked(root: &Path) -> anyhow::Result<Revision> {
         let git = Reader::of_next_commit(root)?;
         let untracked = git.records(&["ls-files", "-z", "--others", "--exclude-standard", "--directory"])?;
-        Revision::new(&git, "HEAD", BTreeMap::new(), untracked.iter().map(|file| root.join(file)).collect())
+        Revision::new(root, "HEAD", BTreeMap::new(), untracked.iter().map(|file| root.join(file)).collect())
     }
 
     fn new(
-        git: &Reader,
+        root: &Path,
         commit: &str,
         blobs: BTreeMap<PathBuf, Blob>,
         added: BTreeSet<PathBuf>,
@@ -115,11 +117,16 @@ impl Revision {
             commit: commit.into(),
             missing: OnceLock::new(),
             has_links: blobs.values().any(|blob| blob.target.is_some()),
+            objects: blobs
+                .values()
+                .next()
+                .map(|it| Objects::open(root, it.id.kind()))
+                .transpose()?
+                .map(Mutex::new),
             blobs,
             added,
             is_past: true.into(),
             folders: Mutex::default(),
-            reader: Objects::open(git)?.into(),
         })
     }
 
@@ -221,8 +228,9 @@ impl Revision {
     }
 
     fn read(&self, blob: &Blob, limit: usize) -> io::Result<Vec<u8>> {
-        let mut reader = self.reader.lock().map_err(|_| ErrorKind::BrokenPipe)?;
-        Ok(reader.read(&blob.id, limit)?.ok_or(ErrorKind::NotFound)?.bytes)
+        let mut objects = self.objects.as_ref().and_then(|it| it.lock().ok()).ok_or(ErrorKind::NotFound)?;
+        let bytes = objects.read(blob.id).map_err(io::Error::other)?.ok_or(ErrorKind::NotFound)?;
+        Ok(bytes[..limit.min(bytes.len())].into())
     }
 }
 

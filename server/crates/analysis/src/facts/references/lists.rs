@@ -7,7 +7,6 @@ use crate::cues;
 use crate::facts::resolver::lists::item_text;
 use crate::facts::resolver::targets::{self, Mention};
 use syntax::parse::markdown::Markdown;
-use syntax::text::lines::lines;
 use syntax::text::{Pattern, Span};
 
 /// With no title to go by, a shorter list cannot show that it is one of skills.
@@ -26,7 +25,7 @@ struct List<'a> {
 pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let (mut found, mut list) = (Vec::new(), List::default());
 
-    for whole in lines(&text[start..]) {
+    for whole in body.lines_outside_code(text, start) {
         let (line, at) = (whole.trim_ascii(), Span::of(whole, text).start());
         let is_entry =
             line.starts_with(['-', '*', '+', '|']) || line.starts_with(|c: char| c.is_ascii_digit());
@@ -35,7 +34,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
         if line.is_empty() || (whole.starts_with([' ', '\t']) && !list.entries.is_empty()) {
             continue;
         }
-        if body.code_block_at(at).is_some() || body.in_comment(at) {
+        if body.in_comment(at) {
             continue;
         }
 

@@ -72,9 +72,15 @@ impl<'a> Referrer<'_, 'a> {
         };
         let text = self.view.text(&page).filter(|text| path::link_target(text).is_none())?;
 
-        let known = anchors_in(&text);
-        let bare: FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
-        let is_dead = |link: &Reference| spellings(&link.text).iter().all(|part| !bare.contains(part));
+        // Most links are to a heading, and then the page need not be searched for other anchors.
+        let mut known = heading_anchors(&text);
+        let mut bare: FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
+        if links.iter().any(|link| !fits(link, &bare)) {
+            bare.extend(written_anchors(&text).map(letters));
+            known.extend(written_anchors(&text).map(String::from));
+        }
+
+        let is_dead = |link: &Reference| !fits(link, &bare);
         let dead: Vec<_> = links.iter().filter(|link| is_dead(link)).collect();
 
         // A page that was copied from a website keeps that site's own anchors.
@@ -110,23 +116,23 @@ fn guess(part: &str, known: &[String]) -> Option<Evidence> {
 }
 
 /// A repeated heading gets a number.
-fn spellings(part: &str) -> [String; 2] {
-    [part, part.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-').unwrap_or(part)].map(letters)
+fn fits(link: &Reference, bare: &FxHashSet<String>) -> bool {
+    let unnumbered = link.text.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
+    [&*link.text].into_iter().chain(unnumbered).any(|part| bare.contains(&letters(part)))
 }
 
-/// As GitHub makes them of headings, and those that are written out.
-fn anchors_in(text: &str) -> Vec<String> {
+/// As GitHub makes them.
+fn heading_anchors(text: &str) -> Vec<String> {
     let slug = |title: &str| -> String {
         let title = pattern!(r"\]\([^)]*\)").replace_all(title, "").to_lowercase();
         title.replace(' ', "-").chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect()
     };
+    markdown::scan(text, 0).headings.into_iter().map(|heading| slug(heading.title.slice(text))).collect()
+}
 
-    let headings =
-        markdown::skim(text, 0, false).headings.into_iter().map(|heading| slug(heading.title.slice(text)));
+fn written_anchors(text: &str) -> impl Iterator<Item = &str> {
     let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#).captures_iter(text);
-    headings
-        .chain(written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned())))
-        .collect()
+    written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
 }
 
 fn letters(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::CodeBlock;
 use crate::text::Span;
-use crate::text::lines::{line_start, lines, next_line};
+use crate::text::lines::{line_at, line_start, next_line};
 
 /// Each span is of a fence's backticks or tildes.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,15 @@ fn fences_after(text: &str, opening: Span, end: usize) -> impl Iterator<Item = F
     let column = opening.start() - line_start(text, opening.start());
     let rest = &text[next_line(text, opening.start()).min(end)..end];
 
-    lines(rest).filter_map(move |line| {
+    // Few lines have the mark at all.
+    let (mark, mut from) = (text.as_bytes()[opening.start()], 0);
+    let marked = std::iter::from_fn(move || {
+        let line = line_at(rest, from + memchr::memchr(mark, &rest.as_bytes()[from..])?);
+        from = line.end();
+        Some(line.slice(rest))
+    });
+
+    marked.filter_map(move |line| {
         let marks = marks_of(line, text)?;
         let indent = marks.start() - Span::of(line, text).start();
         let info = line[indent + marks.range().len()..].trim();

@@ -1,8 +1,8 @@
-//! What a pattern has found, whichever engine found it.
+//! What a pattern has found.
 
 use std::ops::{Index, Range};
 
-use regex_automata::util::interpolate;
+use regex_automata::util::captures;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Match<'t> {
@@ -12,9 +12,7 @@ pub struct Match<'t> {
 
 pub struct Captures<'t> {
     text: &'t str,
-    /// The first is the whole match.
-    groups: Vec<Option<Range<usize>>>,
-    names: &'static [Option<Box<str>>],
+    groups: captures::Captures,
 }
 
 impl<'t> Match<'t> {
@@ -40,12 +38,8 @@ impl<'t> Match<'t> {
 }
 
 impl<'t> Captures<'t> {
-    pub(super) fn new(
-        text: &'t str,
-        groups: Vec<Option<Range<usize>>>,
-        names: &'static [Option<Box<str>>],
-    ) -> Self {
-        Captures { text, groups, names }
+    pub(super) fn new(text: &'t str, groups: captures::Captures) -> Self {
+        Captures { text, groups }
     }
 
     pub fn get_match(&self) -> Match<'t> {
@@ -53,15 +47,15 @@ impl<'t> Captures<'t> {
     }
 
     pub fn get(&self, group: usize) -> Option<Match<'t>> {
-        Some(Match::new(self.text, self.groups.get(group)?.clone()?))
+        Some(Match::new(self.text, self.groups.get_group(group)?.range()))
     }
 
     pub fn name(&self, name: &str) -> Option<Match<'t>> {
-        self.get(self.number_of(name)?)
+        Some(Match::new(self.text, self.groups.get_group_by_name(name)?.range()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Option<Match<'t>>> {
-        (0..self.groups.len()).map(|group| self.get(group))
+        (0..self.groups.group_len()).map(|group| self.get(group))
     }
 
     /// The whole match, and the groups that took part in it.
@@ -71,14 +65,7 @@ impl<'t> Captures<'t> {
     }
 
     pub(super) fn expanded(&self, template: &str) -> String {
-        let mut expanded = String::new();
-        let append = |group, text: &mut String| text.extend(self.get(group).map(|it| it.as_str()));
-        interpolate::string(template, append, |name| self.number_of(name), &mut expanded);
-        expanded
-    }
-
-    fn number_of(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| own.as_deref() == Some(name))
+        self.groups.interpolate_string(self.text, template)
     }
 }
 
