@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::{DashMap, DashSet};
+use rustc_hash::FxBuildHasher;
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use ignores::Ignores;
@@ -45,8 +46,9 @@ pub struct Disk {
     root: PathBuf,
     ignores: Ignores,
     submodules: OnceLock<Vec<WorkspacePathBuf>>,
-    probed: DashMap<WorkspacePathBuf, Presence>,
-    newly_probed: DashSet<WorkspacePathBuf>,
+    probed: DashMap<WorkspacePathBuf, Presence, FxBuildHasher>,
+    newly_probed: DashSet<WorkspacePathBuf, FxBuildHasher>,
+    outside: DashMap<WorkspacePathBuf, bool, FxBuildHasher>,
     assumed: BTreeMap<WorkspacePathBuf, Staged>,
 }
 
@@ -58,8 +60,9 @@ impl Disk {
             submodules: OnceLock::new(),
             files,
             root,
-            probed: DashMap::new(),
-            newly_probed: DashSet::new(),
+            probed: DashMap::default(),
+            newly_probed: DashSet::default(),
+            outside: DashMap::default(),
             assumed: BTreeMap::new(),
         }
     }
@@ -109,11 +112,17 @@ impl Disk {
             return *known;
         }
 
-        let presence = match self.files.metadata(&self.root.join(file)) {
-            Ok(found) if found.kind == EntryKind::Folder => Presence::Folder,
-            Ok(_) => Presence::File,
-            Err(_) if file.is_empty() || self.is_unknowable(file) => Presence::Unknowable,
-            Err(_) => Presence::Absent,
+        // Most paths that are asked about are absent, and one look shows that they are no link either.
+        let kind = self.kind_at(file);
+        let is_link = kind == Some(EntryKind::Link);
+        let kind =
+            if is_link { self.files.metadata(&self.root.join(file)).ok().map(|it| it.kind) } else { kind };
+
+        let presence = match kind {
+            Some(EntryKind::Folder) => Presence::Folder,
+            Some(_) => Presence::File,
+            None if file.is_empty() || self.is_unknowable(file, is_link) => Presence::Unknowable,
+            None => Presence::Absent,
         };
 
         self.probed.insert(file.to_owned(), presence);
@@ -146,6 +155,7 @@ impl Disk {
 
     pub fn forget(&mut self) {
         self.probed.clear();
+        self.outside.clear();
         self.ignores = Ignores::new(self.files.clone(), self.root.clone());
     }
 
@@ -218,16 +228,29 @@ impl Disk {
         submodules.iter().any(|submodule| file.is_within(submodule))
     }
 
-    fn is_unknowable(&self, file: &WorkspacePath) -> bool {
+    fn is_unknowable(&self, file: &WorkspacePath, is_link: bool) -> bool {
         let folder = file.parent();
         self.in_submodule(file)
-            || (self.is_link(file) && !self.mirrors_a_deleted_skill(file))
+            || (is_link && !self.mirrors_a_deleted_skill(file))
             || match self.probe(folder) {
                 Presence::Unknowable => true,
-                Presence::Folder => self.real_path(folder).is_none(),
+                Presence::Folder => self.leads_outside(folder),
                 Presence::File => self.is_link_as_text(folder),
                 Presence::Absent => false,
             }
+    }
+
+    /// Resolving a path takes a look at each of its parts, so the answers are kept.
+    fn leads_outside(&self, folder: &WorkspacePath) -> bool {
+        if let Some(known) = self.outside.get(folder) {
+            return *known;
+        }
+
+        let is_outside = !folder.is_empty()
+            && (self.is_link(folder) || self.leads_outside(folder.parent()))
+            && self.real_path(folder).is_none();
+        self.outside.insert(folder.to_owned(), is_outside);
+        is_outside
     }
 
     fn is_link_as_text(&self, file: &WorkspacePath) -> bool {

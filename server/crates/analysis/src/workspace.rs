@@ -21,7 +21,7 @@ use crate::index::{Index, View};
 use crate::rules::Finding;
 use crate::settings::{self, Settings, SettingsError};
 use baseline::BaselineError;
-use findings::Findings;
+use findings::{Findings, OnQuestion};
 use known::Known;
 use syntax::text::lines::Source;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -97,6 +97,7 @@ impl Workspace {
     pub fn scanned(mut self) -> Workspace {
         let root = self.root().to_owned();
         self.refresh(&root);
+        self.check_beside_git();
         self.update();
         self
     }
@@ -141,16 +142,20 @@ impl Workspace {
 
     /// The same with what git has said so far. [`Workspace::inquiry`] has the open questions.
     pub fn update_without_git(&mut self) -> BTreeSet<WorkspacePathBuf> {
+        self.check_stale(&|_| ())
+    }
+
+    fn check_stale(&mut self, on_question: OnQuestion) -> BTreeSet<WorkspacePathBuf> {
         let started = Instant::now();
         self.update_index();
-        let mut stale = self.findings.update(&self.index, self.mode != Mode::Once);
+        let mut stale = self.findings.update(&self.index, self.mode != Mode::Once, on_question);
         if std::mem::take(&mut self.has_new_baseline) {
             stale.extend(self.findings.all().map(|finding| finding.file));
         }
         self.index.sweep_keys(&self.findings.readers);
         tracing::debug!(files_reported = stale.len(), elapsed = ?started.elapsed(), "checked");
 
-        let probed = self.index.disk.take_probed_folders();
+        let probed = if self.mode == Mode::Once { Vec::new() } else { self.index.disk.take_probed_folders() };
         if self.mode == Mode::Live {
             self.new_folders.extend(probed.iter().map(|folder| self.index.disk.root().join(folder)));
         }

@@ -1,7 +1,7 @@
 //! Turns a regular expression into tables as the program is built. Compiling them at each start took longer than
 //! checking a small tree. `syntax::text::Pattern` searches with them.
 
-mod plain;
+mod narrow;
 
 use proc_macro::TokenStream;
 use quote::quote;
@@ -11,10 +11,10 @@ use regex_automata::nfa::thompson;
 use regex_syntax::hir::{Hir, Look};
 use syn::{LitByteStr, LitStr};
 
-/// A larger table would cost more to load than it saves.
-const MAX_TABLE_BYTES: usize = 256 << 10;
+/// A table that would be larger is left out, and its pattern is compiled if it is used.
+const MAX_TABLE_BYTES: usize = 512 << 10;
 
-/// Gives a `Tables` for a string literal. That type and `Aligned` must be in scope.
+/// Gives a `Tables` for a string literal. That type, `Made` and `Aligned` must be in scope.
 #[proc_macro]
 pub fn tables(input: TokenStream) -> TokenStream {
     let source = syn::parse_macro_input!(input as LitStr);
@@ -23,30 +23,43 @@ pub fn tables(input: TokenStream) -> TokenStream {
         Err(error) => return syn::Error::new(source.span(), error).into_compile_error().into(),
     };
 
-    let narrowed = plain::narrowed(&whole);
-    let written = narrowed.to_string();
-    let plain = if narrowed == whole { quote!(None) } else { quote!(Some(#written)) };
+    let plain = narrow::for_plain_text(&whole);
+    let is_narrowed = plain.is_some();
+    let searched = narrow::for_valid_text(plain.as_ref().unwrap_or(&whole));
+    let ascii = narrow::for_ascii(&whole).to_string();
 
     let is_at_start = whole.properties().look_set_prefix().contains(Look::Start);
     let is_at_end = !is_at_start && whole.properties().look_set_suffix().contains(Look::End);
     let [forward, backward] = [(false, !is_at_end), (true, !is_at_start)].map(|(is_backward, is_needed)| {
-        let bytes = is_needed.then(|| table(&narrowed, is_backward)).flatten().unwrap_or_default();
-        LitByteStr::new(&bytes, source.span())
+        match is_needed.then(|| table(&searched, is_backward)).flatten() {
+            // The sparse form is a tenth of the size, and too slow for more than finding where a match starts.
+            Some(table) if !is_backward || is_at_end => {
+                let (bytes, padding) = table.to_bytes_little_endian();
+                let bytes = LitByteStr::new(&bytes[padding..], source.span());
+                quote!(Made::Dense(const { &Aligned { _align: [], bytes: *#bytes } }))
+            }
+            Some(table) if let Ok(table) = table.to_sparse() => {
+                let bytes = LitByteStr::new(&table.to_bytes_little_endian(), source.span());
+                quote!(Made::Sparse(#bytes))
+            }
+            _ => quote!(Made::None),
+        }
     });
 
     let tables = quote!(Tables {
         source: #source,
-        plain: #plain,
+        ascii: #ascii,
+        is_narrowed: #is_narrowed,
         is_at_start: #is_at_start,
         is_at_end: #is_at_end,
-        forward: const { &Aligned { _align: [], bytes: *#forward } },
-        backward: const { &Aligned { _align: [], bytes: *#backward } },
+        forward: #forward,
+        backward: #backward,
     });
     tables.into()
 }
 
 /// The forward one finds where the first match ends, and the backward one leads from there to its start.
-fn table(pattern: &Hir, is_backward: bool) -> Option<Vec<u8>> {
+fn table(pattern: &Hir, is_backward: bool) -> Option<dense::DFA<Vec<u32>>> {
     let steps = thompson::Config::new().reverse(is_backward).which_captures(thompson::WhichCaptures::None);
     let steps = thompson::Compiler::new().configure(steps).build_from_hir(pattern).ok()?;
 
@@ -56,7 +69,5 @@ fn table(pattern: &Hir, is_backward: bool) -> Option<Vec<u8>> {
     };
     let settings = settings.dfa_size_limit(Some(MAX_TABLE_BYTES));
 
-    let (bytes, padding) =
-        dense::Builder::new().configure(settings).build_from_nfa(&steps).ok()?.to_bytes_little_endian();
-    Some(bytes[padding..].to_vec())
+    dense::Builder::new().configure(settings).build_from_nfa(&steps).ok()
 }

@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use ::patterns::tables;
-pub use patterns::{Aligned, Captures, Match, Pattern, Tables};
+pub use patterns::{Aligned, Captures, Made, Match, Pattern, Tables};
 pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
 
 /// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
@@ -135,7 +135,8 @@ pub use pattern;
 #[macro_export]
 macro_rules! compile {
     ($source:literal) => {{
-        use $crate::text::{Aligned, Tables};
+        #[allow(unused_imports, reason = "only a dense table is aligned")]
+        use $crate::text::{Aligned, Made, Tables};
         $crate::text::Pattern::new($crate::text::tables!($source))
     }};
 }

@@ -26,7 +26,7 @@ crate::define_cues! {
         as in "helper";
 
     /// Says that the quoted phrases after it are what a user would say.
-    ANNOUNCES_REQUESTS = r#"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|\b(?:use|invoke|activates?)\b[\w ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
+    ANNOUNCES_REQUESTS = r#"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|\b(?:use|invoke|activates?)\b[[:word:] ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
         as in "Use when the user says";
 
     /// Says that the quoted phrases after it are the agent's own.

@@ -19,8 +19,8 @@ pub trait Git: Send + Sync {
     /// Empty where git cannot say. This may start git, so ask only when the answer matters.
     fn tracked(&self, top: &Path) -> Arc<Tracked>;
 
-    /// For paths below `root`. This starts git, and may take a while.
-    fn history(&self, root: &Path, questions: &[Question]) -> Answers;
+    /// For paths below `root`. It may take a while, so it starts on the first before the rest have come.
+    fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> Answers;
 }
 
 #[derive(Clone, Debug, Default, Hash)]

@@ -258,7 +258,7 @@ impl Reference {
 
     /// A path without its `./`.
     pub fn plain(&self) -> &str {
-        self.text.trim_start_matches("./")
+        path::without_dot(&self.text)
     }
 
     /// The name, or the folder that the path treats as a skill's, going by its spelling alone.

@@ -184,11 +184,12 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
     };
 
     let call = |command: &str| {
-        let command = command.trim_start().trim_start_matches("$ ");
+        let command = command.trim_start();
+        let command = command.strip_prefix("$ ").unwrap_or(command);
         let (word, arguments) = command.split_once(' ').unwrap_or((command, ""));
-        let word = word.trim_matches('"');
+        let word = Some(word.trim_matches('"')).filter(|word| word.contains('/'))?;
         let local = after_skill_variable(word).unwrap_or(word);
-        let script = local.trim_start_matches("./");
+        let script = path::without_dot(local);
 
         // A bare path, alone or with a note beside it, may be a listing.
         let has_arguments = pattern!(r#"^(?:--?[a-zA-Z]|[<"'$]\w|[a-z]\S*$)"#).is_match(arguments);
@@ -196,18 +197,13 @@ fn direct_calls(line: &str, text: &str, is_inline: bool) -> Vec<Use> {
         let is_code = Language::from_file_name(script).is_some() || path::extension(script).is_none();
         (is_call
             && is_code
-            && word.contains('/')
             && !script.starts_with(['/', '~'])
             && !path::is_placeholder(script)
             && !script.contains('='))
         .then(|| Use { path: script.into(), span: Span::of(script, text), need: Need::ExecuteBit })
     };
 
-    line.split("&&")
-        .flat_map(|part| part.split(" | "))
-        .flat_map(|part| part.split("; "))
-        .filter_map(call)
-        .collect()
+    pattern!(r"&&| \| |; ").split(line).filter_map(call).collect()
 }
 
 fn imports(code: &str, text: &str) -> Vec<Use> {

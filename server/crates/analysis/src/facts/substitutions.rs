@@ -83,7 +83,7 @@ pub fn commands(body: &str) -> Vec<&str> {
 /// Claude Code leaves `$10`, `$1.50`, `$1,000`, `$1k`, `US$1` and `\$1` alone.
 fn is_replaced(text: &str, at: usize) -> bool {
     text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit)
-        && !pattern!(r"^(?:(?-u:\w)|\.\d|,\d{3})").is_match(&text[at + 2..])
+        && !pattern!(r"(?-u)^(?:\w|\.\d|,\d{3})").is_match(&text[at + 2..])
         && !text[..at].ends_with(|before: char| before == '\\' || before.is_ascii_uppercase())
 }
 

@@ -27,6 +27,8 @@ pub enum Topic {
     Member,
     /// The document at a path.
     Document,
+    /// The `SKILL.md` in a folder, however it is spelled.
+    SkillFile,
     /// The skills that answer to a name.
     Name,
     /// The documents with one text or one real path.

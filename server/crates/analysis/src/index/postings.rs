@@ -14,6 +14,9 @@ use crate::facts::triggers::Trigger;
 use crate::sorted::differences;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
+/// Of several in one folder, the first counts.
+pub const SKILL_FILES: [&str; 3] = ["SKILL.md", "skill.md", "Skill.md"];
+
 /// Holds no positions, so that text can move without disturbing any reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Posting {
@@ -120,6 +123,9 @@ pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<
     post(keys.key(Topic::Document, &*document.path), Mark::Digest(hash(&document.link)));
     post(document.content_key(keys), Mark::Digest(hash(&document.link)));
 
+    if SKILL_FILES.contains(&document.path.file_name()) {
+        post(keys.key(Topic::SkillFile, document.folder()), Mark::Digest(hash(&document.link)));
+    }
     if document.kind == Kind::Schedule {
         post(keys.key(Topic::Schedules, ()), Mark::Plain);
     }

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::catalog::Catalog;
 use super::document::{Document, LinkTarget};
 use super::key::{Key, Subject, Topic};
-use super::postings::Posting;
+use super::postings::{Posting, SKILL_FILES};
 use super::references::Verdict;
 use super::{FileId, Index};
 use crate::disk::Presence;
@@ -112,7 +112,10 @@ impl<'a> View<'a> {
 
     /// The skill in a folder, however its file is spelled.
     pub fn skill_in(&self, folder: &WorkspacePath) -> Option<FileId> {
-        ["SKILL.md", "skill.md", "Skill.md"].iter().find_map(|name| self.document_at(&folder.child(name)))
+        self.subjects(Topic::SkillFile, folder).min_by_key(|&id| {
+            let file = self.path(id);
+            (SKILL_FILES.iter().position(|name| *name == file.file_name()), file.parent() != folder)
+        })
     }
 
     /// The innermost skill whose folder holds a file.

@@ -71,8 +71,9 @@ fn is_a_note(cx: &Context, entity: &Entity) -> bool {
             folder.is_some_and(|folder| !folder.ends_with(file.parent().file_name()))
         };
         let has_its_name = |reader: &WorkspacePath| {
-            view.text(reader)
-                .is_some_and(|text| text.match_indices(name).any(|(at, _)| !is_elsewhere(&text[..at])))
+            view.text(reader).is_some_and(|text| {
+                memchr::memmem::find_iter(text.as_bytes(), name).any(|at| !is_elsewhere(&text[..at]))
+            })
         };
         let others = view.entities().all().chain(view.skills()).filter(|&id| id != entity.id);
         let readers =

@@ -16,6 +16,9 @@ use crate::rules::{self, Finding};
 /// A keystroke seldom makes more checks stale, and is spared waking the other threads.
 const CHECKED_ALONE: usize = 12;
 
+/// Is told of each question for git as soon as a check has it.
+pub type OnQuestion<'a> = &'a (dyn Fn(&Question) + Sync);
+
 #[derive(Default)]
 pub struct Findings {
     /// By the file whose check made them. A skill's check may report in a resolver's row.
@@ -49,9 +52,9 @@ impl Findings {
     }
 
     /// Returns the files that the stale checks reported in, before or now.
-    pub fn update(&mut self, index: &Index, is_tracked: bool) -> FxHashSet<FileId> {
+    pub fn update(&mut self, index: &Index, is_tracked: bool, on_question: OnQuestion) -> FxHashSet<FileId> {
         let stale = std::mem::take(&mut self.due);
-        self.run(index, &stale, is_tracked);
+        self.run(index, &stale, is_tracked, on_question);
         std::mem::take(&mut self.touched)
     }
 
@@ -65,15 +68,17 @@ impl Findings {
         checks.insert(file);
         let is_few = checks.len() < PARALLEL_FROM;
         if is_few {
-            self.run(index, &Vec::from_iter(checks), true);
+            self.run(index, &Vec::from_iter(checks), true, &|_| ());
         }
         is_few
     }
 
-    fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool) {
+    fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool, on_question: OnQuestion) {
         let check = |&id: &FileId| {
             let view = if is_tracked { View::new(index) } else { View::untracked(index) };
-            (id, rules::check(&view, id), view.take_questions(), view.into_reads())
+            let (findings, questions) = (rules::check(&view, id), view.take_questions());
+            questions.iter().for_each(on_question);
+            (id, findings, questions, view.into_reads())
         };
 
         let checked: Vec<_> = if stale.len() < CHECKED_ALONE {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use super::{Mode, Workspace};
 use crate::disk::FileSystem;
@@ -17,13 +17,46 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
-    /// This starts git.
-    pub fn answered(self) -> Inquiry {
-        Inquiry { answers: self.files.git().and_then(|git| git.history(&self.root, &self.questions)), ..self }
+    /// This may take a while.
+    pub fn answered(mut self) -> Inquiry {
+        let questions = std::mem::take(&mut self.questions);
+        self.answering(questions.into_iter())
+    }
+
+    fn answering(mut self, questions: impl Iterator<Item = Question>) -> Inquiry {
+        let mut asked = BTreeSet::new();
+        let mut questions = questions.filter(|question| asked.insert(question.clone()));
+        self.answers = self.files.git().and_then(|git| git.history(&self.root, &mut questions));
+
+        // Without a history, git does not wait for the rest.
+        questions.for_each(drop);
+        Inquiry { questions: asked.into_iter().collect(), ..self }
     }
 }
 
 impl Workspace {
+    /// The first check of a tree. Git works on each question as it comes, and so is done at about the same time.
+    pub(super) fn check_beside_git(&mut self) {
+        let (files, root) = (self.disk().files().clone(), self.root().to_owned());
+        let (sender, questions) = mpsc::channel();
+
+        let inquiry = std::thread::scope(|scope| {
+            let asker = scope.spawn(move || {
+                let mut questions = questions.into_iter().peekable();
+                questions.peek()?;
+                Some(Inquiry { files, root, questions: Vec::new(), answers: None }.answering(questions))
+            });
+
+            self.check_stale(&move |question| _ = sender.send(question.clone()));
+            asker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+
+        if let Some(inquiry) = inquiry {
+            self.is_history_outdated = false;
+            self.learn(inquiry);
+        }
+    }
+
     /// `None` if git has answered all that the checks ask, and the disk has not changed since.
     pub fn inquiry(&mut self) -> Option<Inquiry> {
         let is_outdated = std::mem::take(&mut self.is_history_outdated);

@@ -3,6 +3,7 @@
 //! A script is parsed only when a document calls it or imports from it. Only one that parses whole is faulted.
 
 mod exports;
+mod glance;
 mod grammar;
 pub mod interface;
 mod outline;
@@ -56,15 +57,18 @@ impl Script {
         self.interface.get_or_init(read).clone()
     }
 
-    /// As [`Exports::may_include`], which the outline can often answer.
+    /// As [`Exports::may_include`], which a glance or the outline can often answer.
     pub fn may_provide(&self, name: &str) -> bool {
-        self.outline().is_some_and(|it| it.exports().may_include(name)) || self.exports().may_include(name)
+        (self.language == Language::Python && glance::defines(&self.text, name))
+            || self.outline().is_some_and(|it| it.exports().may_include(name))
+            || self.exports().may_include(name)
     }
 
     /// False if the script is sure to take each of the calls. Only [`Script::interface`] tells what it refuses.
     pub fn may_refuse(&self, calls: &[Vec<&str>]) -> bool {
         let refuses = |it: &Interface| calls.iter().any(|words| !it.refusals(words).is_empty());
         Interface::may_be_in(self.language, &self.text)
+            && !glance::takes(self.language, &self.text, calls)
             && self.outline().is_none_or(|it| it.interface().is_some_and(refuses))
     }
 

@@ -3,6 +3,7 @@
 //! granit-parser is used because it has byte spans and a depth limit. serde_yaml only writes values.
 
 mod flat;
+mod json;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
 
@@ -90,7 +91,7 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
     Ok(root.unwrap_or(Node { span: Span::at(base), value: Value::Null }))
 }
 
-/// Strict JSON: `serde_json` judges it, and the YAML parser supplies the spans.
+/// Strict JSON: `serde_json` judges it, and [`json`] supplies the spans.
 pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
     let json = without_bom(text);
     if let Err(error) = serde_json::from_str::<serde_json::Value>(json) {
@@ -102,7 +103,8 @@ pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
         return Err(SyntaxError { offset: text.floor_char_boundary(offset), cause, too_deep });
     }
 
-    parse(&text.replace('\t', " "), Span::new(0, text.len()))
+    Ok(json::parse(text, text.len() - json.len())
+        .unwrap_or(Node { span: Span::at(0), value: Value::Unknown }))
 }
 
 fn scalar(text: &str, span: Span, value: &str, style: ScalarStyle) -> Node {
@@ -122,6 +124,18 @@ fn scalar(text: &str, span: Span, value: &str, style: ScalarStyle) -> Node {
     Node { span, value: Value::Scalar(value.into(), style) }
 }
 
+impl Value {
+    /// A map's items are its keys and values in turn.
+    fn of_items(items: Vec<Node>, is_map: bool) -> Value {
+        if !is_map {
+            return Value::List(items);
+        }
+
+        let mut items = items.into_iter();
+        Value::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect())
+    }
+}
+
 struct Collection {
     start: usize,
     style: StructureStyle,
@@ -132,12 +146,7 @@ impl Collection {
     fn finish(self, closer: Span, is_map: bool) -> Node {
         let last = self.items.iter().map(|item| item.span.end()).max().unwrap_or(self.start);
         let end = if self.style == StructureStyle::Flow { closer.end().max(last) } else { last };
-        let mut items = self.items.into_iter();
-        let value = if is_map {
-            Value::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect())
-        } else {
-            Value::List(items.collect())
-        };
+        let value = Value::of_items(self.items, is_map);
         Node { span: Span::new(self.start, end), value }
     }
 }

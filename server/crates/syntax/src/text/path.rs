@@ -17,6 +17,17 @@ fn last_slash(path: &str) -> Option<usize> {
     path.bytes().rposition(|byte| byte == b'/')
 }
 
+/// Without a leading `./`.
+#[inline]
+pub fn without_dot(mut path: &str) -> &str {
+    // `trim_start_matches` would first set up a search for the string.
+    while let Some(rest) = path.strip_prefix("./") {
+        path = rest;
+    }
+    path
+}
+
+#[inline]
 pub fn extension(path: &str) -> Option<&str> {
     let name = file_name(path);
     name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..])

@@ -2,13 +2,15 @@
 
 mod engine;
 mod found;
+mod table;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use engine::Engines;
-pub use engine::{Aligned, Tables};
+pub use engine::Tables;
 pub use found::{Captures, Match};
+pub use table::{Aligned, Made};
 
 /// It has the meaning, and the methods, of a `regex::Regex`.
 pub struct Pattern(Engines);
@@ -113,7 +115,7 @@ mod tests {
         ($($source:literal,)*) => { [$(($source, crate::pattern!($source))),*] };
     }
 
-    static PATTERNS: [(&str, &Pattern); 15] = with_sources![
+    static PATTERNS: [(&str, &Pattern); 19] = with_sources![
         r"(?i-u)\b\w+(?u:\w)",
         r"(?i-u)\bk\w*\b",
         r"(?i)\b(?<verb>seek|use)s?\b\s*(\w+)?",
@@ -127,11 +129,15 @@ mod tests {
         r"^[^\w—]*(a|ak|\s)+?",
         r"(?:a|\b7) ?(\S*?)$",
         r"a*$",
-        // One of the tables of each would be too large.
+        r"(.)(?-u:\B)",
+        r"([^a]?)[^k]{2}",
+        r"^(?:(é)|([\w—]+)\b)",
+        // Some tables of these would be too large.
+        r"(?i)[ak<](.{0,6})\b[7>]",
         r"[ak<](.{0,20})[7>]",
-        r"(?s)^.*a.{12}",
+        r"(?s)^.*a.{16}",
     ];
-    static REGEXES: std::sync::LazyLock<[regex::Regex; 15]> =
+    static REGEXES: std::sync::LazyLock<[regex::Regex; 19]> =
         std::sync::LazyLock::new(|| PATTERNS.map(|(source, _)| regex::Regex::new(source).unwrap()));
     const PIECES: [&str; 20] = [
         "seek", "USES", "a", "k", "7", "_", " ", "\n", "\r\n", "\u{b}", "<", ">", "—", "→", "#", r"\w", "é",

@@ -2,23 +2,9 @@
 
 /// The one candidate that is a slip of the keyboard away from `word`; `None` if two are equally near.
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let allowed = if word.len() >= 10 { 2 } else { 1 };
-    let word = folded(word);
-    let (letters, mut other) = (Vec::from_iter(word.chars()), Vec::new());
-
-    let distance = |candidate: &'a str| {
-        other.clear();
-        match candidate.is_ascii() {
-            true => other.extend(candidate.bytes().map(|it| dashed(it.to_ascii_lowercase().into()))),
-            false => other.extend(folded(candidate).chars()),
-        }
-        Some((slips(&letters, &other, allowed)?, candidate))
-    };
-    let mut near: Vec<(usize, &str)> = candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
-        .filter_map(distance)
-        .collect();
+    let distance = distance_from(word);
+    let mut near: Vec<(usize, &str)> =
+        candidates.into_iter().filter_map(|it| Some((distance(it)?, it))).collect();
 
     near.sort_unstable();
     near.dedup();
@@ -28,8 +14,25 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     }
 }
 
+/// Gives the number of slips between `word` and a candidate that is near enough.
+pub fn distance_from(word: &str) -> impl Fn(&str) -> Option<usize> {
+    let allowed = if word.len() >= 10 { 2 } else { 1 };
+    let word = folded(word);
+
+    move |candidate| {
+        let is_folded = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        let letters = |text: &str| Vec::from_iter(text.chars());
+
+        (candidate.len().abs_diff(word.len()) <= allowed).then_some(())?;
+        match word.is_ascii() && candidate.bytes().all(is_folded) {
+            true => slips(word.as_bytes(), candidate.as_bytes(), allowed),
+            false => slips(&letters(&word), &letters(&folded(candidate)), allowed),
+        }
+    }
+}
+
 /// How many letters must be added, dropped, changed or swapped to make one word of the other, if `allowed` will do.
-fn slips(one: &[char], other: &[char], allowed: usize) -> Option<usize> {
+fn slips<Letter: PartialEq>(one: &[Letter], other: &[Letter], allowed: usize) -> Option<usize> {
     let same = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let (one, other) = (&one[same..], &other[same..]);
     if one.is_empty() || other.is_empty() {
@@ -50,11 +53,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 fn folded(word: &str) -> String {
-    word.to_lowercase().chars().map(dashed).collect()
-}
-
-fn dashed(c: char) -> char {
-    if matches!(c, '_' | ' ') { '-' } else { c }
+    let lower = word.to_lowercase();
+    if lower.contains(['_', ' ']) { lower.replace(['_', ' '], "-") } else { lower }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gix_hash::ObjectId;
 
 use super::command::Reader;
@@ -20,8 +20,6 @@ use analysis::disk::history::{Gone, Question};
 const MAX_COMMITS: usize = 50;
 /// How often one path is followed to a new place.
 const MAX_MOVES: usize = 5;
-/// Fewer questions than this do not repay a second reading of the commits.
-const LEAST_SHARE: usize = 100;
 const SHORT_HASH: usize = 9;
 
 /// A commit's hash, or `None` for the changes since the last one.
@@ -36,25 +34,30 @@ struct History<'a> {
     ages: BTreeMap<ObjectId, usize>,
 }
 
-pub(super) fn answer(root: &Path, questions: &[Question]) -> Result<BTreeMap<Question, Gone>> {
-    let removed = shared_out(questions, LEAST_SHARE, |part| removals(root, part))?;
+pub(super) fn answer(
+    root: &Path,
+    questions: impl Iterator<Item = Question>,
+) -> Result<BTreeMap<Question, Gone>> {
+    let Some(mut past) = Past::open(root)? else { return Ok(BTreeMap::new()) };
+
+    let mut removed = BTreeMap::new();
+    for question in questions {
+        removed.extend(removal(&mut past, &question)?.map(|change| (question, change)));
+    }
     if removed.is_empty() {
         return Ok(BTreeMap::new());
     }
 
     // Only git finds renames. Where it is missing, or refuses the repository, a move would pass for a deletion.
     Reader::of_objects(root).text(&["rev-parse", "--git-dir"])?;
-    let past = Past::open(root)?.context("the last commit has gone")?;
 
-    let commits: BTreeSet<ObjectId> = removed.iter().filter_map(|(_, change)| *change).collect();
+    let commits: BTreeSet<ObjectId> = removed.values().flatten().copied().collect();
     let commits: Vec<ObjectId> = commits.into_iter().take(MAX_COMMITS).collect();
-    let moves_of = |&commit: &ObjectId| (Some(commit), Moves::of(root, commit).unwrap_or_default());
-    let moves =
-        shared_out(&commits, 1, |part| Ok(part.iter().map(moves_of).collect()))?.into_iter().collect();
+    let moves = moves_of(root, &commits);
     let mut history = History { root, past, moves, ages: BTreeMap::new() };
 
     let answers =
-        removed.into_iter().map(|(it, change)| Ok(history.fate(it, change)?.map(|gone| (it.clone(), gone))));
+        removed.into_iter().map(|(it, change)| Ok(history.fate(&it, change)?.map(|gone| (it, gone))));
     answers.filter_map(Result::transpose).collect()
 }
 
@@ -111,28 +114,19 @@ impl History<'_> {
 }
 
 /// On threads of their own, since a keystroke's checks must not wait behind git in the common pool.
-fn shared_out<'a, T: Sync, R: Send>(
-    all: &'a [T],
-    least: usize,
-    work: impl Fn(&'a [T]) -> Result<Vec<R>> + Sync,
-) -> Result<Vec<R>> {
-    let share = all.len().div_ceil(rayon::current_num_threads()).max(least);
+fn moves_of(root: &Path, commits: &[ObjectId]) -> BTreeMap<Change, Moves> {
+    let of_each = |part: &[ObjectId]| {
+        Vec::from_iter(part.iter().map(|&commit| (Some(commit), Moves::of(root, commit).unwrap_or_default())))
+    };
+    let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
 
     std::thread::scope(|scope| {
-        let threads: Vec<_> = all.chunks(share).map(|part| scope.spawn(|| work(part))).collect();
-        let mut done = Vec::new();
-        for thread in threads {
-            done.append(&mut thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(done)
+        let threads: Vec<_> = shares.map(|part| scope.spawn(move || of_each(part))).collect();
+        threads
+            .into_iter()
+            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     })
-}
-
-fn removals<'q>(root: &Path, questions: &'q [Question]) -> Result<Vec<(&'q Question, Change)>> {
-    let Some(mut past) = Past::open(root)? else { return Ok(Vec::new()) };
-
-    let removals = questions.iter().map(|it| Ok(removal(&mut past, it)?.map(|change| (it, change))));
-    removals.filter_map(Result::transpose).collect()
 }
 
 /// The change that took the path away, if it was there while the file named it.

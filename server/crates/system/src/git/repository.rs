@@ -19,7 +19,7 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 pub struct RealGit;
 
 impl Git for RealGit {
-    fn history(&self, root: &Path, questions: &[Question]) -> history::Answers {
+    fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> history::Answers {
         let folders = root.ancestors().find_map(Folders::of)?;
         (!folders.common.join("shallow").exists()).then(|| super::history::answer(root, questions).ok())?
     }

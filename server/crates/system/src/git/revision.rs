@@ -316,7 +316,7 @@ impl FileSystem for Revision {
 }
 
 impl Git for Revision {
-    fn history(&self, root: &Path, questions: &[Question]) -> Answers {
+    fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> Answers {
         RealGit.history(root, questions)
     }
 

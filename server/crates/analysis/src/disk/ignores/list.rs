@@ -23,6 +23,8 @@ pub(super) struct Line {
     pub number: usize,
     pub written: String,
     pub pattern: Pattern,
+    /// The letter that a path must end with, in lower case. Most fail this, and are spared the matching.
+    last: Option<u8>,
 }
 
 impl List {
@@ -31,7 +33,10 @@ impl List {
         let lines = text.lines().zip(1..).filter(|(line, _)| !line.starts_with('#'));
         let lines = lines.filter_map(|(line, number)| {
             let written = without_trailing_spaces(line);
-            Some(Line { number, written: written.into(), pattern: gix_glob::parse(written)? })
+            let pattern = gix_glob::parse(written)?;
+            let last =
+                pattern.text.last().filter(|last| last.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
+            Some(Line { number, written: written.into(), pattern, last })
         });
 
         let case = if ignores_case { Case::Fold } else { Case::Sensitive };
@@ -52,10 +57,12 @@ impl List {
     fn matcher<'a>(&self, path: &'a str, is_folder: bool) -> Option<impl Fn(&&Line) -> bool + use<'a>> {
         let rest = path::below(path, &self.base).filter(|rest| !rest.is_empty())?;
         let (name, case) = (rest.rfind('/').map(|slash| slash + 1), self.case);
+        let last = rest.bytes().next_back().map(|last| last.to_ascii_lowercase());
 
         Some(move |line: &&Line| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
+            (line.last.is_none() || line.last == last)
+                && line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
         })
     }
 }

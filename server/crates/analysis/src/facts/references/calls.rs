@@ -62,11 +62,13 @@ fn skill_calls(text: &str, start: usize) -> Vec<Reference> {
 /// The name after the `:`, `$` or `/` at an offset.
 fn after_sign(text: &str, at: usize, body: &Markdown) -> Option<Reference> {
     let (before, sign) = (&text[..at], text.as_bytes()[at]);
-    if sign == b'/' && !may_open_a_command(before) {
+    let is_in_a_path = sign == b'/' && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
+    if is_in_a_path || !text[at + 1..].starts_with(|c: char| c.is_ascii_lowercase()) {
         return None;
     }
 
-    let name = opening_name(&text[at + 1..])?;
+    let name = opening_name(&text[at + 1..]).filter(|_| sign != b'/' || may_open_a_command(before))?;
+
     let is_prose = || body.code_block_at(at).is_none();
     let form = match sign {
         b':' => {
@@ -88,19 +90,21 @@ fn may_open_a_command(before: &str) -> bool {
         near.rsplit('\n').next().is_some_and(|line| line.matches('`').count() % 2 == 1)
     };
 
-    let lead = before.trim_end_matches([' ', '`']);
-    if ["GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| lead.ends_with(method)) {
-        return false;
-    }
+    let follows_a_method = || {
+        let lead = before.trim_end_matches([' ', '`']);
+        ["GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| lead.ends_with(method))
+    };
 
-    match before.chars().next_back() {
+    let is_set_off = match before.chars().next_back() {
         // After a closing backtick, it only separates two words.
         Some('`') => is_an_argument(),
         Some(last) => {
-            (last.is_whitespace() || "\"'(*|".contains(last) || last > '\u{dff}') && !is_an_argument()
+            (last.is_whitespace() || matches!(last, '"' | '\'' | '(' | '*' | '|') || last > '\u{dff}')
+                && !is_an_argument()
         }
         None => true,
-    }
+    };
+    is_set_off && !follows_a_method()
 }
 
 /// The name before the ` skill` at an offset, if it is set off or has a hyphen.

@@ -1,7 +1,5 @@
 //! Lists and tables whose entries open with a name in markup, such as those under "Related skills".
 
-use memchr::memchr;
-
 use super::{Form, Reference};
 use crate::cues;
 use crate::facts::resolver::lists::item_text;
@@ -51,8 +49,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
         }
 
         // `**Related skills:** `steep`, `pour``
-        if memchr(b':', line.as_bytes()).is_some()
-            && line.contains('`')
+        if memchr::memchr(b'`', line.as_bytes()).is_some()
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
@@ -72,7 +69,10 @@ fn skills_column(header: &str) -> Option<usize> {
 fn name_in(line: &str) -> Option<Mention<'_>> {
     fn opening(text: &str) -> Option<Mention<'_>> {
         let text = text.trim_ascii();
-        text.starts_with(['`', '*', '/']).then(|| targets::first(text)).flatten().filter(is_marked_name)
+        (text.starts_with(['`', '*', '/']) && !opens_with_a_title(text))
+            .then(|| targets::first(text))
+            .flatten()
+            .filter(is_marked_name)
     }
 
     match line.strip_prefix('|') {
@@ -82,7 +82,15 @@ fn name_in(line: &str) -> Option<Mention<'_>> {
     }
 }
 
-/// Whether markup comes before the first letter. Most items fail this, and are spared the pattern for markers.
+/// As most entries do, such as `**Speed:** …`. No name has capitals, though its prefix may.
+fn opens_with_a_title(text: &str) -> bool {
+    let inner = text.trim_start_matches(['`', '*']).as_bytes();
+    let (word, rest) = inner.split_at(inner.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+
+    word.iter().any(u8::is_ascii_uppercase) && matches!(rest, [b' ' | b'*' | b'`', ..] | [b':', b'*', ..])
+}
+
+/// Whether markup comes before the first letter. Most items fail this.
 fn is_marked_early(item: &str) -> bool {
     item.bytes().skip(1).take_while(|byte| !byte.is_ascii_alphabetic()).any(|byte| b"`*/".contains(&byte))
 }

@@ -9,6 +9,12 @@ use syntax::text::{Span, finder, path, pattern};
 
 const MAX_BARE_NAMES: usize = 500;
 
+/// A path that counts has one of these before a slash, if only as the end of a variable's name.
+#[rustfmt::skip]
+const FOLDERS_AND_VARIABLES: [&str; 12] = [
+    "references", "scripts", "assets", "skills", "users", "home", "dir", "directory", "root", "path", "folder", "skill",
+];
+
 /// `is_wanted` is asked about an offset in each path.
 pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize) -> bool) -> References {
     let mut found = References::default();
@@ -23,9 +29,10 @@ pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize)
     };
 
     let mut from = start;
-    while let Some(slash) = memchr::memchr(b'/', &text.as_bytes()[from..]).map(|at| from + at) {
-        if !is_wanted(slash) {
-            from = slash + 1;
+    let slashes = memchr::memchr_iter(b'/', &text.as_bytes()[start..]).map(|at| start + at);
+    for slash in slashes.filter(|&at| may_be_telling(&text.as_bytes()[..at])) {
+        if slash < from || !is_wanted(slash) {
+            from = from.max(slash + 1);
             continue;
         }
 
@@ -45,6 +52,17 @@ pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize)
     found
 }
 
+/// Whether what stands before a slash could be a folder or a variable that [`from_word`] or [`homes`] looks for. Most
+/// slashes are in addresses and code.
+fn may_be_telling(before: &[u8]) -> bool {
+    match before.last_chunk().map(|ending: &[u8; 3]| ending.map(|byte| byte.to_ascii_lowercase())) {
+        Some([.., b'.' | b'}' | b'>' | b'"']) | None => true,
+        Some(ending) => {
+            FOLDERS_AND_VARIABLES.iter().any(|word| word.as_bytes().last_chunk() == Some(&ending))
+        }
+    }
+}
+
 /// Whether an offset of a JSON file is in the value of a `command`.
 pub fn is_in_a_command(text: &str, at: usize) -> bool {
     let before = &text[text.ceil_char_boundary(at.saturating_sub(1000))..at];
@@ -53,8 +71,10 @@ pub fn is_in_a_command(text: &str, at: usize) -> bool {
 
 /// The path-like word around a slash, reaching no further back than `floor`.
 pub fn word_around(text: &str, floor: usize, at: usize) -> Span {
-    let is_break =
-        |c: char| c.is_whitespace() || "`\"'()|,;=".contains(c) || !(c.is_ascii() || is_in_word(c));
+    let is_break = |c: char| match c {
+        '\t'..='\r' | ' ' | '`' | '"' | '\'' | '(' | ')' | '|' | ',' | ';' | '=' => true,
+        _ => !c.is_ascii() && !is_in_word(c),
+    };
     let start = floor + text[floor..at].trim_end_matches(|c| !is_break(c)).len();
     Span::new(start, text[at..].find(is_break).map_or(text.len(), |length| at + length))
 }
@@ -90,7 +110,7 @@ pub fn is_a_label(text: &str, span: Span) -> bool {
 }
 
 fn bundled_path<'a>(text: &str, word: &'a str) -> Option<(&'a str, Form)> {
-    let (written, form) = match word.trim_start_matches("./").split_once('/')?.0 {
+    let (written, form) = match path::without_dot(word).split_once('/')?.0 {
         "references" => (word, Form::References),
         "scripts" => (word, Form::Scripts),
         "assets" => (word, Form::Assets),
@@ -98,7 +118,7 @@ fn bundled_path<'a>(text: &str, word: &'a str) -> Option<(&'a str, Form)> {
         _ => (after_skill_variable(word)?, Form::Variable),
     };
 
-    let written = written.split(':').next()?.trim_start_matches("./");
+    let written = path::without_dot(written.split(':').next()?);
     let extension =
         path::extension(written).filter(|ext| ext.bytes().all(|byte| byte.is_ascii_alphanumeric()))?;
     let is_code = ["py", "sh", "js", "mjs", "ts"].contains(&extension);
@@ -114,7 +134,7 @@ pub fn path_into_a_skill(word: &str) -> Option<(&str, Form)> {
     }
 
     let start =
-        word.match_indices("skills/").map(|(at, _)| at).find(|&at| at == 0 || word[..at].ends_with('/'))?;
+        finder!("skills/").find_iter(word.as_bytes()).find(|&at| at == 0 || word[..at].ends_with('/'))?;
     let (prefix, below) = (&word[..start], word[start + "skills/".len()..].split(':').next()?);
     // A glob loses its star along with the markup, and ends in a hyphen.
     if below.is_empty()

@@ -13,7 +13,11 @@ use syntax::text::{Span, pattern, phrase};
 /// The text of a list item, without its marker.
 pub fn item_text(line: &str) -> Option<&str> {
     let line = without_prefix(line);
-    pattern!(r"^(?:[-*+]|\d{1,9}[.)])[ \t]+").find(line).map(|marker| &line[marker.end()..])
+    let rest = match line.bytes().take(9).take_while(u8::is_ascii_digit).count() {
+        0 => line.strip_prefix(['-', '*', '+'])?,
+        digits => line[digits..].strip_prefix(['.', ')'])?,
+    };
+    Some(rest.trim_start_matches([' ', '\t'])).filter(|text| text.len() < rest.len())
 }
 
 pub(super) fn read<'a>(reader: &mut Reader<'a>, lines: impl Iterator<Item = &'a str>) {

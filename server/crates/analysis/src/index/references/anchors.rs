@@ -131,7 +131,8 @@ fn heading_anchors(text: &str) -> Vec<String> {
 }
 
 fn written_anchors(text: &str) -> impl Iterator<Item = &str> {
-    let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#).captures_iter(text);
+    let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([[:word:].[:^ascii:]-]+)"#)
+        .captures_iter(text);
     written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
 }
 

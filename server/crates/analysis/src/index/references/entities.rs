@@ -11,7 +11,7 @@ use crate::index::FileId;
 use crate::index::entities::{Entity, EntityKind};
 use syntax::text::pattern;
 use syntax::text::phrase::normalize;
-use syntax::text::spelling::near_miss;
+use syntax::text::spelling::{distance_from, near_miss};
 
 /// Each guess compares a name with every one of these.
 const MAX_COMPARED: usize = 2000;
@@ -45,7 +45,8 @@ impl<'a> Referrer<'_, 'a> {
         let name = Some(&*reference.text).filter(|name| name.len() > 6 || is_a_call(reference.form))?;
         let entities = self.view.entities();
         let mut words = entities.possible_words().take(3 * MAX_COMPARED);
-        words.find(|word| word.len().abs_diff(name.len()) <= 2 && near_miss(name, [*word]).is_some())?;
+        let distance = distance_from(name);
+        words.find(|word| distance(word).is_some())?;
 
         let word = |entity: &Entity<'a>| self.view.entities().word_of(entity);
         let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");

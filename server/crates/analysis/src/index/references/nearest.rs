@@ -3,7 +3,7 @@
 use super::{Location, Referrer};
 use crate::facts::references::{Form, Reference};
 use crate::index::FileId;
-use syntax::text::spelling::near_miss;
+use syntax::text::spelling::{distance_from, near_miss};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
 /// Each guess compares a name with every skill's, so in a larger tree none is made.
@@ -12,8 +12,15 @@ const MAX_COMPARED: usize = 2000;
 impl<'a> Referrer<'_, 'a> {
     /// The one skill whose name is a slip of the keyboard away. A short word is that near to many.
     pub fn skill_misspelt_as(&self, name: &str) -> Option<FileId> {
-        let labels = self.labels().filter(|label| name.len() > 6 && digits(label).eq(digits(name)));
-        self.skill_called(near_miss(name, labels)?)
+        self.skill_called(self.label_misspelt_as(Some(name).filter(|name| name.len() > 6)?)?)
+    }
+
+    fn label_misspelt_as(&self, name: &str) -> Option<&'a str> {
+        let distance = distance_from(name);
+        near_miss(
+            name,
+            self.labels().filter(|label| distance(label).is_some() && digits(label).eq(digits(name))),
+        )
     }
 
     /// The same for a name of any length, or else the one skill whose name only adds words at one end, drops them, or reorders them.
@@ -28,8 +35,7 @@ impl<'a> Referrer<'_, 'a> {
                 && label.split('-').all(|word| name.split('-').any(|other| other == word))
         };
 
-        let slip = near_miss(name, self.labels().filter(|label| digits(label).eq(digits(name))));
-        slip.and_then(|label| self.skill_called(label)).or_else(|| {
+        self.label_misspelt_as(name).and_then(|label| self.skill_called(label)).or_else(|| {
             let mut alike =
                 self.labels().filter(|label| extends(label, name) || extends(name, label) || reorders(label));
             let first = alike.next()?;

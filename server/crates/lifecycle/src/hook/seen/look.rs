@@ -107,7 +107,9 @@ impl Look<'_> {
             Ask::MainCheckout => Answer::of(&git.main_checkout(path)),
             Ask::Settings => Answer::of(&git.settings(path)),
             Ask::Tracked => Answer::of(&git.tracked(path)),
-            Ask::History => Answer::of_history(&git.history(path, &questions_in(&self.detail)?)),
+            Ask::History => {
+                Answer::of_history(&git.history(path, &mut questions_in(&self.detail)?.into_iter()))
+            }
         })
     }
 }

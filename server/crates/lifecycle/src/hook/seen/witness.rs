@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::look::{self, Answer, Ask, Look};
+use super::stamp::Stamp;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{Answers, Question};
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
@@ -37,8 +38,12 @@ impl Witness {
     ) -> T {
         let stamp = ask.stamp(subject);
         let found = put();
-        let answer = answer_of(&found);
+        self.keep((ask, subject, detail), stamp, answer_of(&found));
+        found
+    }
 
+    /// `stamp` was taken before the question was put.
+    fn keep(&self, (ask, subject, detail): (Ask, &Path, String), stamp: Stamp, answer: Answer) {
         let look = subject.to_str().map(|subject| Look {
             subject: subject.to_owned().into(),
             ask,
@@ -52,7 +57,6 @@ impl Witness {
                 (looks, _) => *looks = None,
             }
         }
-        found
     }
 
     fn ask_git<T: Default>(&self, put: impl FnOnce(&dyn Git) -> T) -> T {
@@ -112,8 +116,15 @@ impl Git for Witness {
         self.note(about(Ask::Tracked, top), || self.ask_git(|git| git.tracked(top)), Answer::of)
     }
 
-    fn history(&self, root: &Path, questions: &[Question]) -> Answers {
-        let question = (Ask::History, root, look::detail_of(questions));
-        self.note(question, || self.ask_git(|git| git.history(root, questions)), Answer::of_history)
+    fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> Answers {
+        let stamp = Ask::History.stamp(root);
+        let mut asked = Vec::new();
+        let answers = self
+            .ask_git(|git| git.history(root, &mut (&mut *questions).inspect(|it| asked.push(it.clone()))));
+
+        asked.extend(questions);
+        asked.sort_unstable();
+        self.keep((Ask::History, root, look::detail_of(&asked)), stamp, Answer::of_history(&answers));
+        answers
     }
 }

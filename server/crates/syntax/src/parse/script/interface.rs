@@ -121,7 +121,7 @@ impl Interface {
             let name = word.split('=').next().unwrap_or(word);
             if pending == Takes::Value {
                 pending = Takes::Nothing;
-            } else if pattern!(r"^--?[a-zA-Z][a-zA-Z0-9_-]*$").is_match(name) && !word.contains(' ') {
+            } else if is_a_flag(name) && !word.contains(' ') {
                 let takes = command.takes(name);
                 if takes.is_none() {
                     if ["-h", "--help"].contains(&name) {
@@ -134,8 +134,7 @@ impl Interface {
             } else if let Some(next) = command.subcommand(word) {
                 (command, after, pending) = (&self.0[next], Some(word), Takes::Nothing);
             } else if !command.subcommands.is_empty() {
-                let is_plain = pattern!(r"^[a-z][a-z0-9_:-]*$").is_match(word);
-                if is_plain && pending == Takes::Nothing && !command.has_operands {
+                if may_be_a_subcommand(word) && pending == Takes::Nothing && !command.has_operands {
                     let known = command.subcommands.iter().map(|(term, _)| &*term.name).collect();
                     refusals.push(Refusal { at, name, after, known });
                 }
@@ -164,6 +163,14 @@ impl Command {
             // `-n5` and `-xvf` start with a short flag.
             .or_else(|| find(&|name| name.len() == 2 && written.starts_with(name)).map(|_| Takes::Unknown))
     }
+}
+
+pub(super) fn is_a_flag(word: &str) -> bool {
+    pattern!(r"^--?[a-zA-Z][a-zA-Z0-9_-]*$").is_match(word)
+}
+
+pub(super) fn may_be_a_subcommand(word: &str) -> bool {
+    pattern!(r"^[a-z][a-z0-9_:-]*$").is_match(word)
 }
 
 /// Such a Python script may act on a word, or drop it, before its parser sees it.

@@ -149,7 +149,7 @@ mod tests {
         let text = [WORK, &"    a += 1\n".repeat(50), PARSER].concat();
         for text in [text.clone(), text.replace('\n', "\r\n")] {
             let script = Script::new(Language::Python, text.into());
-            assert!(!script.may_refuse(&[vec!["--port", "1"]]) && script.may_provide("work"));
+            assert!(!script.may_refuse(&[vec!["--po", "1"]]) && script.may_provide("work"));
             assert!(script.exports.get().is_none() && script.interface.get().is_none());
 
             assert!(script.may_refuse(&[vec!["--port", "1"], vec!["--host"]]));

@@ -26,9 +26,9 @@ impl<'a> Wording<'a> {
 
         // The end of a sentence, a cell, a paragraph or a heading, or the start of an item.
         let start = pattern!(
-            r"(?mR)(?:[^\s.]{2}[.!?]\**\s|;\s|[。；|])|\n\s*\n|^\s*(?:[-*+>]|\d+[.)])\s|^\s*(?:#|---|```|~~~).*\r?\n|  \r?\n"
+            r"(?mR)(?:[^\s.]{2}[.!?]\**\s|;\s|[。；|])|\n\s*\n|^\s*(?:[-*+>]|[0-9]+[.)])\s|^\s*(?:#|---|```|~~~).*\r?\n|  \r?\n"
         );
-        let end = pattern!(r"[.!?;](?:\s|$)|[。；|]|\n\s*(?:$|[-*+>#|\r\n]|\d+[.)]\s|```)");
+        let end = pattern!(r"[.!?;](?:\s|$)|[。；|]|\n\s*(?:$|[-*+>#|\r\n]|[0-9]+[.)]\s|```)");
 
         let before = &before[start.find_iter(before).last().map_or(0, |found| found.end())..];
         Clause { before, after: &after[..end.find(after).map_or(after.len(), |found| found.start())] }
