@@ -1,5 +1,6 @@
 //! Each file reduced to a small record. Facts depend on the file's own path and text alone.
 
+pub mod anchors;
 pub mod cases;
 pub mod conflicts;
 pub mod evals;

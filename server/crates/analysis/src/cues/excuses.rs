@@ -20,8 +20,12 @@ crate::define_cues! {
         as in "Never run ";
 
     /// Says not to make the call that follows.
-    NOT_CALLED = r"(?i)\b(?:no|future|planned) [`*/]*[\w:-]*$|\b(?:never|not|don['’]t|cannot|can['’]t)(?: \S+){0,3} \S*$|\b(?:deny|allow|permissions?|allowed-tools)\b|❌",
+    NOT_CALLED = r"(?i)\b(?:(?:no|future|planned) [`*/]*[\w:-]*|(?:never|not|don['’]t|cannot|can['’]t)(?: \S+){0,3} \S*)$",
         as in "Never call ";
+
+    /// Makes a call a matter of permissions, or an example of what not to do.
+    RULED_ON = r"(?i)\b(?:deny|allow|permissions?|allowed-tools)\b|❌",
+        as in "Deny ";
 
     /// Beside a command, says that it is not one to run.
     SHOWN_AS_WRONG = r"(?i-u)\b(?:wrong|bad|incorrect|never|don't|do not|does not|doesn't|no longer|fails|deprecated|removed|planned|future)\b|(?u:[❌✗])",
@@ -59,6 +63,10 @@ crate::define_cues! {
     /// After such words, shows that the example has ended before the reference.
     EXAMPLE_ENDS = r"(?i-u)\)|\b(?:see|consult|refer)\b|\w(?u:.*)[,:] (?:then )?(?:read|run|use|load|follow|open)\b",
         as in " Dover, read ";
+
+    /// One of these is in each match of [`CONDITION`], which is slow to search for.
+    CONDITION_WORD = r"(?i-u)exist|present|available|optional",
+        as in "if it exists";
 
     /// Introduces a list of files that may not all be there.
     CONDITION = r"(?i-u)\b(?:if|when|whichever)\b(?u:.{0,60})\b(?:exists?|present|available)\b|\boptional\b",

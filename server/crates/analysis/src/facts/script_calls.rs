@@ -1,7 +1,7 @@
 //! The words that a document's commands give to scripts.
 
 use super::references::after_skill_variable;
-use super::scripts::{Need, SHELLS, Use, extensions};
+use super::scripts::{Need, SHELLS, Use, extensions, inline_code};
 use crate::cues::excuses::SHOWN_AS_WRONG;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::Language;
@@ -16,9 +16,8 @@ pub fn find(text: &str, body: &Markdown) -> Vec<Use> {
         .iter()
         .filter(|block| SHELLS.contains(&&*block.language) || &*block.language == "python");
     let blocks = blocks.map(|block| block.span.slice(text)).filter(|code| may_call(code));
-    let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
 
-    let lines = blocks.flat_map(logical_lines).chain(spans);
+    let lines = blocks.flat_map(logical_lines).chain(inline_code(text, body));
     let lines = lines.filter(|line| may_call(line) && !is_shown_as_wrong(line, text));
     lines.flat_map(stages).filter_map(|words| call(before_remark(&words), text)).take(500).collect()
 }

@@ -41,7 +41,7 @@ pub fn is_script(file: &str) -> bool {
                 && !name.starts_with(char::is_uppercase)
         }
     };
-    is_code && folder.split('/').any(|part| part == "scripts" || part == "skills")
+    is_code && path::parts(folder).any(|part| part == "scripts" || part == "skills")
 }
 
 /// A crontab, or a workflow that may have a schedule.
@@ -65,7 +65,7 @@ pub fn stem_of(file: &str) -> &str {
 
 /// The stem of each script that a text names, by an extension or after `scripts/`. Sorted, each once.
 pub fn stems_named(text: &str) -> Vec<Box<str>> {
-    let is_in_a_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    let is_in_a_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.');
     let by_extension = extensions(text).map(|dot| {
         let before = &text[..dot];
         stem_of(&before[before.trim_end_matches(is_in_a_name).len()..])
@@ -154,7 +154,7 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
         uses.extend(imports(code, text));
     }
 
-    let spans = body.code_spans.iter().map(|span| span.slice(text).trim_matches('`'));
+    let spans = inline_code(text, body);
     // Beside a full command that names the interpreter, a script's name in a sentence is only shorthand.
     let is_shorthand = |call: &Use| {
         text.match_indices(&*call.path).take(50).any(|(at, _)| {
@@ -170,6 +170,14 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
 
     uses.extend(super::script_calls::find(text, body));
     uses
+}
+
+/// The insides of the code spans that could name a script. Most are one word.
+pub(super) fn inline_code<'a>(text: &'a str, body: &Markdown) -> impl Iterator<Item = &'a str> {
+    let spans = body.code_spans.iter().map(|span| span.slice(text));
+    spans
+        .filter(|code| code.bytes().any(|byte| matches!(byte, b'.' | b'/')))
+        .map(|code| code.trim_matches('`'))
 }
 
 /// The paths that stand where a shell expects a command.

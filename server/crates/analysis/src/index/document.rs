@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::digest::hash;
 use super::key::{Key, Keys, Topic};
 use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
+use crate::facts::anchors::Anchors;
 use crate::facts::resolver::retyped::Earlier;
 use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
@@ -49,6 +50,8 @@ pub struct Document {
     catalog_length: usize,
     /// Closed files keep no text until a finding or a fix needs it.
     source: OnceLock<Arc<Source>>,
+    /// The anchors of its headings, once a link leads to one.
+    pub(super) anchors: OnceLock<Arc<Anchors>>,
     /// What each host makes of it, in the table's order, once somebody asks.
     pub(super) readings: OnceLock<Box<[OnceLock<Box<Entry>>; hosts::IDS.len()]>>,
 }
@@ -126,6 +129,7 @@ impl Document {
             folder_name,
             catalog_length,
             source,
+            anchors: OnceLock::new(),
             readings: OnceLock::new(),
         }
     }

@@ -33,6 +33,19 @@ pub fn extension(path: &str) -> Option<&str> {
     name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..])
 }
 
+/// As `split('/')`, whose set-up short names do not repay.
+#[inline]
+pub fn parts(path: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(path);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let slash = text.bytes().position(|byte| byte == b'/');
+        rest = slash.map(|at| &text[at + 1..]);
+        Some(&text[..slash.unwrap_or(text.len())])
+    })
+}
+
+#[inline]
 pub fn child(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
 }
@@ -58,11 +71,11 @@ pub fn is_placeholder(path: &str) -> bool {
         0xe2 => path[at..].starts_with('…'),
         _ => false,
     });
-    has_sign || path.split('/').any(is_stand_in)
+    has_sign || parts(path).any(is_stand_in)
 }
 
 fn is_stand_in(part: &str) -> bool {
-    let stem = part.split('.').next().unwrap_or(part);
+    let stem = &part[..part.bytes().position(|byte| byte == b'.').unwrap_or(part.len())];
     let mut words = stem.split(['-', '_']);
 
     // Documents are often named in capitals, but code is not.

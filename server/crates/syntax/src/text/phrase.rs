@@ -29,6 +29,12 @@ fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
     let mut chars = chars.peekable();
 
     while let Some(c) = chars.next() {
+        // Most characters go on with a word.
+        if in_word && c.is_ascii_lowercase() {
+            joined.push(c);
+            continue;
+        }
+
         let is_suffix =
             matches!(c, '+' | '#') && in_word && !chars.peek().is_some_and(|next| next.is_alphabetic());
         if c.is_alphanumeric() || is_suffix || (!c.is_ascii() && is_mark(c)) {
@@ -51,6 +57,7 @@ fn is_mark(c: char) -> bool {
 }
 
 /// Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose particles join the word before them.
+#[inline]
 pub fn is_unspaced(c: char) -> bool {
     c >= '\u{e00}'
         && matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x3007

@@ -85,7 +85,7 @@ pub fn words_among(text: &str, digests: &[u32]) -> Vec<String> {
 /// In scripts without spaces, a term is two neighbouring characters.
 fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
     let mut previous = None;
-    for word in normal.split(' ').filter(|word| !word.is_empty()) {
+    for word in normal.split_ascii_whitespace() {
         let is_character = word.starts_with(is_unspaced);
         if let Some(previous) = previous.filter(|_| is_character) {
             let pair = format!("{previous} {word}");

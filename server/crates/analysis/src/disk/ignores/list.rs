@@ -23,8 +23,8 @@ pub(super) struct Line {
     pub number: usize,
     pub written: String,
     pub pattern: Pattern,
-    /// The letter that a path must end with, in lower case. Most fail this, and are spared the matching.
-    last: Option<u8>,
+    /// The letters that a path must end with. Most fail this, and are spared the matching.
+    ending: Box<[u8]>,
 }
 
 impl List {
@@ -34,9 +34,9 @@ impl List {
         let lines = lines.filter_map(|(line, number)| {
             let written = without_trailing_spaces(line);
             let pattern = gix_glob::parse(written)?;
-            let last =
-                pattern.text.last().filter(|last| last.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
-            Some(Line { number, written: written.into(), pattern, last })
+            let letters = pattern.text.iter().rev().take_while(|it| it.is_ascii_alphanumeric()).count();
+            let ending = pattern.text[pattern.text.len() - letters..].to_vec().into();
+            Some(Line { number, written: written.into(), pattern, ending })
         });
 
         let case = if ignores_case { Case::Fold } else { Case::Sensitive };
@@ -57,11 +57,12 @@ impl List {
     fn matcher<'a>(&self, path: &'a str, is_folder: bool) -> Option<impl Fn(&&Line) -> bool + use<'a>> {
         let rest = path::below(path, &self.base).filter(|rest| !rest.is_empty())?;
         let (name, case) = (rest.rfind('/').map(|slash| slash + 1), self.case);
-        let last = rest.bytes().next_back().map(|last| last.to_ascii_lowercase());
 
         Some(move |line: &&Line| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            (line.last.is_none() || line.last == last)
+            rest.len()
+                .checked_sub(line.ending.len())
+                .is_some_and(|at| rest.as_bytes()[at..].eq_ignore_ascii_case(&line.ending))
                 && line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
         })
     }

@@ -150,7 +150,8 @@ fn plugin_before(before: &str) -> Option<&str> {
 /// Whether the text ends by telling the agent to call what comes next.
 pub(super) fn is_told(before: &str, is_distinct: bool) -> bool {
     let Some(words) = before.trim_end_matches(['`', '*']).strip_suffix(' ') else { return false };
-    let words = words.trim_end_matches(" skill").trim_end_matches(" the");
+    let words =
+        [" skill", " the"].iter().fold(words, |words, filler| words.strip_suffix(filler).unwrap_or(words));
     let verb = Span::new(words.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len(), words.len());
 
     let is_among = |verbs: &[&str]| verbs.iter().any(|known| known.eq_ignore_ascii_case(verb.slice(words)));

@@ -15,9 +15,13 @@ pub fn path(text: &str, link: &Link) -> Option<Reference> {
     };
 
     // Such a link may as well be to a page of a website, unless it leads through a catalog.
-    if let Some(rooted) = written.trim_start_matches("file://").strip_prefix('/') {
+    if let Some(rooted) = written.strip_prefix("file://").unwrap_or(written).strip_prefix('/') {
         let (path, form) = path_into_a_skill(rooted).filter(|_| rooted.ends_with("/SKILL.md"))?;
         return Some(Reference::at(span_of(path), path, form));
+    }
+
+    if written.starts_with("https://") {
+        return None;
     }
 
     let local = after_skill_variable(written).unwrap_or(written);

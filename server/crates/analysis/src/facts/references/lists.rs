@@ -49,7 +49,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
         }
 
         // `**Related skills:** `steep`, `pour``
-        if memchr::memchr(b'`', line.as_bytes()).is_some()
+        if may_be_a_label(line)
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
@@ -59,6 +59,14 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
 
     list.close(text, body, "", &mut found);
     found
+}
+
+/// Each word that opens such a label starts with one of these letters, and its colon is not far off.
+fn may_be_a_label(line: &str) -> bool {
+    let words = line.trim_start_matches(['-', '*', '>', ' ', '\t']).as_bytes();
+    words.first().is_some_and(|first| matches!(first.to_ascii_lowercase(), b'c' | b'r' | b's'))
+        && words.iter().take(40).any(|&byte| byte == b':')
+        && line.contains('`')
 }
 
 fn skills_column(header: &str) -> Option<usize> {

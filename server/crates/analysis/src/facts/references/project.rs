@@ -45,7 +45,10 @@ impl References {
 fn path_in(word: &str, text: &str) -> Option<Reference> {
     let word =
         word.trim_start_matches(['*', '[', '@']).split(['#', ':']).next()?.trim_end_matches(['.', '*', ']']);
-    let word = word.trim_start_matches("$CLAUDE_PROJECT_DIR/").trim_start_matches("${CLAUDE_PROJECT_DIR}/");
+    let word = ["$CLAUDE_PROJECT_DIR/", "${CLAUDE_PROJECT_DIR}/"]
+        .iter()
+        .find_map(|it| word.strip_prefix(it))
+        .unwrap_or(word);
 
     // Of `src/api/*.ts`, the folder can be looked for.
     let word = word.find(['*', '{', '<']).map_or(Some(word), |at| Some(&word[..=word[..at].rfind('/')?]))?;

@@ -3,7 +3,7 @@
 use crate::facts::Kind;
 use crate::hosts;
 use crate::hosts::entities::IN_PROJECTS;
-use syntax::text::{WorkspacePath, pattern};
+use syntax::text::{WorkspacePath, path, pattern};
 
 /// What agents read as standing instructions, beside `AGENTS.md` and `CLAUDE.md`.
 const INSTRUCTIONS: [&str; 8] = [
@@ -48,7 +48,7 @@ pub fn kind_of(file: &WorkspacePath) -> Option<Kind> {
 }
 
 fn is_page(file: &WorkspacePath) -> bool {
-    let mut folders = file.parent().split('/');
+    let mut folders = path::parts(file.parent());
 
     is_index(file)
         || is_caller(file)
@@ -67,7 +67,7 @@ pub fn is_caller(file: &WorkspacePath) -> bool {
 /// A subagent or a slash command.
 pub fn is_prompt(file: &WorkspacePath) -> bool {
     // Documentation has such folders too.
-    let mut folders = file.parent().split('/').take_while(|folder| !matches!(*folder, "docs" | "doc"));
+    let mut folders = path::parts(file.parent()).take_while(|folder| !matches!(*folder, "docs" | "doc"));
     folders.any(|folder| {
         matches!(folder, "agents" | "commands")
             || (matches!(folder, "agent" | "command") && file.contains(".opencode/"))
@@ -76,12 +76,12 @@ pub fn is_prompt(file: &WorkspacePath) -> bool {
 }
 
 pub fn is_subagent(file: &WorkspacePath) -> bool {
-    file.parent().split('/').any(|folder| folder == "agents") || file.contains(".opencode/agent/")
+    path::parts(file.parent()).any(|folder| folder == "agents") || file.contains(".opencode/agent/")
 }
 
 /// Gemini CLI's commands and Codex's subagents.
 fn is_for_toml(file: &WorkspacePath) -> bool {
-    file.contains(".codex/agents/") || file.parent().split('/').any(|folder| folder == "commands")
+    file.contains(".codex/agents/") || path::parts(file.parent()).any(|folder| folder == "commands")
 }
 
 /// Changelogs, plans, examples and templates speak of another time, or of somebody else's tree.

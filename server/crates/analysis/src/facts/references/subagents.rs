@@ -77,7 +77,7 @@ fn dispatched(after: &str) -> Option<&str> {
 
 /// The name before the word "agent" or "subagent", if it is set off or has a hyphen.
 fn described(text: &str, before: &str) -> Option<Reference> {
-    let marked = before.trim_end_matches("sub-").trim_end_matches("sub").strip_suffix(' ')?;
+    let marked = [" ", " sub", " sub-"].iter().find_map(|ending| before.strip_suffix(ending))?;
     let bare = marked.trim_end_matches(['`', '*']);
     let lead = bare.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "-_:".contains(c));
     let name = &bare[lead.len()..];

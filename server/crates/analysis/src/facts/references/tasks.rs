@@ -6,8 +6,6 @@ use syntax::parse::markdown::Markdown;
 use syntax::text::lines::lines;
 use syntax::text::{Span, path, pattern};
 
-const RUNNERS: [&str; 6] = ["npm ", "yarn ", "pnpm ", "bun ", "make ", "just "];
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     /// Calls that can only be of a task.
@@ -18,7 +16,7 @@ pub enum Wanted {
 
 /// Each has as its qualifier the folder that a `cd` before it has entered.
 pub fn find(text: &str, start: usize, body: &Markdown, wanted: Wanted) -> Vec<Reference> {
-    let has_runner = |code: &str| RUNNERS.iter().any(|runner| code.contains(runner));
+    let has_runner = |code: &str| pattern!("(?:npm|yarn|bun|make|just) ").is_match(code);
     let mut found = Vec::new();
 
     for block in body.code_blocks.iter().filter(|block| SHELLS.contains(&&*block.language)) {

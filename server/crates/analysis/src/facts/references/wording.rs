@@ -140,6 +140,7 @@ impl<'a> Wording<'a> {
 
         self.of_the_past(clause)
             .or_else(|| self.found(&cue::NOT_CALLED, clause.before, Ground::Forbidden))
+            .or_else(|| self.found(&cue::RULED_ON, clause.before, Ground::Forbidden))
             .or_else(|| self.found(&cue::THEIRS_BEFORE, clause.before, Ground::Elsewhere))
             .or_else(|| self.found(&cue::OPTIONAL_BEFORE, clause.before, Ground::Optional))
             .or_else(|| self.as_example(clause.before))
@@ -209,9 +210,15 @@ impl<'a> Wording<'a> {
 
         let by_lead_in = self.lead_in(span).and_then(|lead_in| match form.is_name() {
             true => self.found(&cue::NOT_OURS, lead_in, Ground::Elsewhere).filter(|_| form < Form::Call),
-            false => self
-                .of_path(&Clause { before: lead_in, after: &lead_in[lead_in.len()..] })
-                .or_else(|| self.found(&cue::CONDITION, lead_in, Ground::Optional)),
+            false => {
+                self.of_path(&Clause { before: lead_in, after: &lead_in[lead_in.len()..] }).or_else(|| {
+                    self.found(
+                        &cue::CONDITION,
+                        Some(lead_in).filter(|it| cue::CONDITION_WORD.is_match(it))?,
+                        Ground::Optional,
+                    )
+                })
+            }
         });
         let by_column = || self.found(&cue::SAMPLE_COLUMN, self.column_title(span)?, Ground::Example);
         let by_heading = || {

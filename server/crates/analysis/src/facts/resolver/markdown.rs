@@ -96,7 +96,7 @@ impl Reader<'_> {
 
     /// Takes the words of some running text, and notes the names that it gives to another pack.
     pub fn note(&mut self, text: &str) {
-        let is_word = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
         for run in text.split(|c| !is_word(c)).filter(|run| !run.is_empty()) {
             self.take_word(run, text);
             if !run.is_ascii() {
@@ -113,21 +113,21 @@ impl Reader<'_> {
 
         let after = &text[Span::of(word, text).end()..];
         // In a sentence, `steep (quickly)` is only a remark. After a name in markup, one word may name a pack.
-        let is_marked = after.starts_with(['`', '*']) || cues::absence::NAMED_PACK.is_match(after);
-        if is_marked
-            && after.trim_start_matches(['`', '*', ' ']).starts_with(['(', '（'])
+        let is_marked = || after.starts_with(['`', '*']) || cues::absence::NAMED_PACK.is_match(after);
+        if after.trim_start_matches(['`', '*', ' ']).starts_with(['(', '（'])
+            && is_marked()
             && cues::absence::ANOTHER_PACK.is_match(after)
         {
             self.resolver.foreign.push(word.into());
         }
 
         // "Review the diff" does not name `review`, but "Tide-Table" can only be the skill.
-        self.resolver.words.push(if word.contains('-') {
-            Word::new(&word.to_lowercase())
+        if word.bytes().any(|byte| byte == b'-') {
+            self.resolver.words.push(Word::new(&word.to_lowercase()));
+            self.resolver.words.extend(word.rsplit_once("--").map(|(_, nested)| Word::new(nested)));
         } else {
-            Word::new(word)
-        });
-        self.resolver.words.extend(word.rsplit_once("--").map(|(_, nested)| Word::new(nested)));
+            self.resolver.words.push(Word::new(word));
+        }
     }
 
     /// The paths and tokens in a note, except those that it offers as examples.

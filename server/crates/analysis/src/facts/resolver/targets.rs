@@ -244,7 +244,7 @@ pub fn is_name(word: &str) -> bool {
         path::extension(word).is_some_and(|extension| known.contains(&extension))
     };
     word.starts_with(char::is_alphanumeric)
-        && word.chars().all(|c| is_in_word(c) && !c.is_uppercase() || "-_.".contains(c))
+        && word.chars().all(|c| is_in_word(c) && !c.is_uppercase() || matches!(c, '-' | '_' | '.'))
         && word.len() <= 128
         && !word.chars().all(|c| c.is_ascii_digit() || c == '.')
         && !is_file()

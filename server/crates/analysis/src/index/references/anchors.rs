@@ -1,14 +1,14 @@
 //! Whether a link's `#part` matches a heading.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 use super::{Doubt, Evidence, Followed, Referrer, Target, Verdict};
+use crate::facts::anchors::Anchors;
 use crate::facts::references::{Form, Reference, References};
 use crate::facts::resolver::lists::item_text;
-use syntax::parse::markdown;
 use syntax::text::lines::line_at;
 use syntax::text::spelling::{near_miss, nearest};
-use syntax::text::{Span, path, pattern};
+use syntax::text::{Span, path};
 
 /// Each page is read from the disk.
 const MAX_PAGES: usize = 50;
@@ -72,15 +72,16 @@ impl<'a> Referrer<'_, 'a> {
         };
         let text = self.view.text(&page).filter(|text| path::link_target(text).is_none())?;
 
+        let read = || Arc::new(Anchors::of_headings(&text));
+        let document = self.view.document_at(&page).and_then(|id| self.view.document(id));
+        let mut known = document.map_or_else(read, |document| document.anchors.get_or_init(read).clone());
+
         // Most links are to a heading, and then the page need not be searched for other anchors.
-        let mut known = heading_anchors(&text);
-        let mut bare: FxHashSet<String> = known.iter().map(|anchor| letters(anchor)).collect();
-        if links.iter().any(|link| !fits(link, &bare)) {
-            bare.extend(written_anchors(&text).map(letters));
-            known.extend(written_anchors(&text).map(String::from));
+        if links.iter().any(|link| !known.has(&link.text)) {
+            known = Arc::new(Arc::unwrap_or_clone(known).with_written(&text));
         }
 
-        let is_dead = |link: &Reference| !fits(link, &bare);
+        let is_dead = |link: &Reference| !known.has(&link.text);
         let dead: Vec<_> = links.iter().filter(|link| is_dead(link)).collect();
 
         // A page that was copied from a website keeps that site's own anchors.
@@ -95,7 +96,7 @@ impl<'a> Referrer<'_, 'a> {
                 false => Verdict::Found(Target::Heading),
                 true if self.owner().is_none() => Verdict::Unknown(Doubt::Project),
                 true if is_copied => Verdict::Unknown(Doubt::CopiedPage),
-                true => Verdict::Missing(guess(&link.text, &known).unwrap_or(Evidence::Form)),
+                true => Verdict::Missing(guess(&link.text, &known.all).unwrap_or(Evidence::Form)),
             };
             Followed::new(link, verdict)
         };
@@ -113,29 +114,4 @@ fn guess(part: &str, known: &[String]) -> Option<Evidence> {
     let slip = near_miss(part, known.iter().map(String::as_str));
     let closest = slip.or_else(|| nearest(part, known.iter().map(String::as_str)))?;
     Some(Evidence::NearHeading(closest.into(), slip.is_some()))
-}
-
-/// A repeated heading gets a number.
-fn fits(link: &Reference, bare: &FxHashSet<String>) -> bool {
-    let unnumbered = link.text.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
-    [&*link.text].into_iter().chain(unnumbered).any(|part| bare.contains(&letters(part)))
-}
-
-/// As GitHub makes them.
-fn heading_anchors(text: &str) -> Vec<String> {
-    let slug = |title: &str| -> String {
-        let title = pattern!(r"\]\([^)]*\)").replace_all(title, "").to_lowercase();
-        title.replace(' ', "-").chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect()
-    };
-    markdown::scan(text, 0).headings.into_iter().map(|heading| slug(heading.title.slice(text))).collect()
-}
-
-fn written_anchors(text: &str) -> impl Iterator<Item = &str> {
-    let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([[:word:].[:^ascii:]-]+)"#)
-        .captures_iter(text);
-    written.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
-}
-
-fn letters(text: &str) -> String {
-    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
