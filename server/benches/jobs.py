@@ -90,6 +90,32 @@ def orphans(root: Path, count: int) -> Tree:
     return Tree(root, {"orphan-skill": count})
 
 
+def numbered(root: Path, count: int) -> Tree:
+    """The same with the routes in one numbered list."""
+    for n in range(count * 5):
+        skill(root, word(n), f"triggers: [do {word(n)}]\n")
+
+    routed = [word(n) for n in range(count * 5) if n % 5]
+    write(root / RESOLVER, "".join(f'{at}. "do {name}" -> `skills/{name}/SKILL.md`\n' for at, name in enumerate(routed, 1)))
+    return Tree(root, {"orphan-skill": count})
+
+
+def titles(root: Path, count: int) -> Tree:
+    """Each fix must search the tree for the old name."""
+    for n in range(count):
+        write(root / f"skills/{word(n)}-log/SKILL.md", f"---\nname: {word(n).title()} Log\ndescription: Handles {word(n)} matters.\n---\n")
+    return Tree(root, {})
+
+
+def lower_case(root: Path, count: int) -> Tree:
+    """Each fix moves a file that the README links to."""
+    for n in range(count):
+        write(root / f"skills/{word(n)}/skill.md", f"---\nname: {word(n)}\ndescription: Handles {word(n)} matters.\n---\n")
+
+    write(root / "README.md", "".join(f"- [{word(n)}](skills/{word(n)}/skill.md)\n" for n in range(count)))
+    return Tree(root, {})
+
+
 def anchors(root: Path, count: int) -> Tree:
     skill(root, "guide", body="".join(f"## {word(n)}\n\nSee [this](#{word(n)}s).\n\n" for n in range(count)))
     return Tree(root, {"dead-anchor": 1})
@@ -104,8 +130,16 @@ def paths(root: Path, count: int) -> Tree:
 
 
 def bulk(bench: Bench) -> None:
-    for count in (100, 1000):
-        for make, what in ((orphans, "orphans"), (anchors, "dead anchors in a file"), (paths, "misspelt paths in a file")):
+    faults = {
+        "orphans": orphans,
+        "orphans of a numbered list": numbered,
+        "titles for names": titles,
+        "files to rename": lower_case,
+        "dead anchors in a file": anchors,
+        "misspelt paths in a file": paths,
+    }
+    for what, make in faults.items():
+        for count in (100, 1000):
             with tempfile.TemporaryDirectory() as scratch, bench.attempt(f"--unsafe-fixes --diff, {count:,} {what}") as report:
                 Path(scratch, ".git").mkdir()
                 subject = make(Path(scratch).resolve(), count)

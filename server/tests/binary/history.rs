@@ -1,8 +1,8 @@
 //! Paths, names and tasks that the project's own changes have made stale.
 
-use crate::support::Scratch;
 use crate::support::client::Client;
 use crate::support::git::{committed, git};
+use crate::support::{Run, Scratch};
 
 const FILE: &str = ".claude/skills/tides/SKILL.md";
 const BODY: &str = "Die Höhen kommen aus `src/tides/solver.py` und `src/tides/datum.py`.\n\
@@ -13,6 +13,10 @@ fn skill(name: &str, body: &str) -> String {
 }
 
 fn project() -> Scratch {
+    committed(uncommitted_project())
+}
+
+fn uncommitted_project() -> Scratch {
     let scratch = Scratch::empty();
     scratch.write(FILE, &skill("tides", BODY));
     scratch.write("shipped/skills/tides/SKILL.md", &skill("tides", "Read `src/tides/solver.py`.\n"));
@@ -22,7 +26,7 @@ fn project() -> Scratch {
     );
     scratch.write("src/tides/solver.py", "HEIGHT = 1\n");
     scratch.write("src/tides/datum.py", "DATUM = 0\n");
-    committed(scratch)
+    scratch
 }
 
 fn findings(scratch: &Scratch) -> Vec<String> {
@@ -80,6 +84,44 @@ fn a_loose_name_follows_its_skills_rename() {
     );
     scratch.succeeds(&["check", "--unsafe-fixes", "--strict"]);
     assert!(scratch.read(FILE).ends_with("Frag /port-notes.\n"));
+}
+
+#[test]
+fn history_reads_the_same_however_git_stores_it() {
+    for (format, upkeep) in [("sha1", "status"), ("sha256", "status"), ("sha1", "gc"), ("sha256", "gc")] {
+        let scratch = uncommitted_project();
+        _ = std::fs::remove_dir_all(scratch.root.join(".git"));
+        git(&scratch, &format!("init --object-format={format} --initial-branch=main"));
+
+        // The move is made on a branch. `gc` packs the objects and the branches, and writes a graph of the commits.
+        let steps = "add -A, commit -m start, checkout -b side, mv src/tides src/sea, commit -m move, checkout main, \
+                     commit --allow-empty -m other, merge --no-edit side";
+        steps.split(", ").chain([upkeep]).for_each(|step| _ = git(&scratch, step));
+
+        let when = format!("in commit {}", &git(&scratch, "rev-parse side")[..9]);
+        let found = findings(&scratch);
+        assert!(
+            matches!(&found[..], [only] if only.contains("`src/sea/solver.py`") && only.contains(&when)),
+            "{format}, {upkeep}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn without_git_or_with_damaged_objects_a_move_is_not_taken_for_a_deletion() {
+    let scratch = project();
+    ["mv src/tides src/sea", "commit -m move"].iter().for_each(|step| _ = git(&scratch, step));
+    assert_eq!(findings(&scratch).len(), 1);
+
+    let without_git = Run::of(scratch.command(&["check", "--strict", "--verbose"]).env("PATH", ""));
+    assert!(without_git.code == 0 && without_git.stderr.contains("history"), "{}", without_git.stdout);
+
+    let first = git(&scratch, "rev-parse HEAD~1");
+    let object = format!(".git/objects/{}/{}", &first[..2], first[2..].trim());
+    std::fs::remove_file(scratch.root.join(&object)).unwrap();
+    scratch.write(&object, "not an object");
+    assert!(scratch.run(&["check", "--strict", "--verbose"]).stderr.contains("history"));
+    assert_eq!(findings(&scratch), [""; 0]);
 }
 
 #[test]

@@ -162,9 +162,15 @@ fn a_name_in_broken_frontmatter_follows_or_stops_the_rename() {
 fn a_fix_that_would_hide_a_file_is_not_made_and_says_why() {
     let scratch = repository(&[(".gitignore", "skills/knots/SKILL.md\n")]);
     scratch.write("skills/knots/skill.md", &TEXT.replace("tides", "knots"));
+    for name in ["berths", "charts"] {
+        scratch.write(&format!("skills/{name}/skill.md"), &TEXT.replace("tides", name));
+    }
 
     let said = scratch.run(&["check", "--fix"]).stderr;
-    assert!(said.contains("would ignore it as `skills/knots/SKILL.md`"), "{said}");
+    assert!(
+        said.contains("would ignore it as `skills/knots/SKILL.md`") && said.contains("Fixed 2 files"),
+        "{said}"
+    );
     assert!(scratch.root.join("skills/knots/skill.md").exists());
 }
 

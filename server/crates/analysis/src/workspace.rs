@@ -222,6 +222,11 @@ impl Workspace {
         std::mem::take(&mut self.new_folders)
     }
 
+    /// Whether a path is a followed link, or lies below one.
+    pub fn is_through_a_link(&self, path: &WorkspacePath) -> bool {
+        path.ancestors().any(|above| self.links.contains_key(above))
+    }
+
     /// The links that lead to this folder, or into it.
     pub fn links_into<'a>(&'a self, folder: &'a WorkspacePath) -> impl Iterator<Item = &'a WorkspacePath> {
         let real = self.root().join(folder);

@@ -1,8 +1,11 @@
 //! Searches the whole tree for the references to a skill, a subagent, a command or a file.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use analysis::facts::Kind;
 use analysis::index::document::Document;
@@ -13,6 +16,7 @@ use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, accents, path, pattern};
 
 /// A reference that leads somewhere.
+#[derive(Clone)]
 pub struct Mention {
     pub file: WorkspacePathBuf,
     /// All of the file's.
@@ -35,14 +39,33 @@ pub fn names_of<'a>(view: &View<'a>, id: FileId) -> Vec<&'a str> {
 
 /// The mentions of anything in [`copies_of`], its own `name` included, on the lines that have one of `names`.
 pub fn of(workspace: &Workspace, id: FileId, names: &[&str]) -> Vec<Mention> {
-    let view = workspace.view();
-    let copies = copies_of(&view, id);
+    ByTarget::search(workspace, names).of(&workspace.view(), id)
+}
 
-    let mut all = everywhere(workspace, names, |_| false);
-    all.retain(|mention| {
-        mention.found.skill(&view).or(mention.found.entity()).is_some_and(|it| copies.contains(&it))
-    });
-    all
+/// One search of the tree, for however many skills, subagents and commands.
+pub struct ByTarget {
+    all: Vec<Mention>,
+    positions: FxHashMap<FileId, Vec<usize>>,
+}
+
+impl ByTarget {
+    pub fn search(workspace: &Workspace, names: &[&str]) -> ByTarget {
+        let (view, all) = (workspace.view(), everywhere(workspace, names, |_| false));
+
+        let mut positions = FxHashMap::<_, Vec<_>>::default();
+        for (at, Mention { found, .. }) in all.iter().enumerate() {
+            if let Some(target) = found.skill(&view).or(found.entity()) {
+                positions.entry(target).or_default().push(at);
+            }
+        }
+        ByTarget { all, positions }
+    }
+
+    /// Those of anything in [`copies_of`], in order.
+    pub fn of(&self, view: &View, id: FileId) -> Vec<Mention> {
+        let of_copies = copies_of(view, id).into_iter().filter_map(|copy| self.positions.get(&copy));
+        BTreeSet::from_iter(of_copies.flatten()).into_iter().map(|&at| self.all[at].clone()).collect()
+    }
 }
 
 /// The mentions in every text file that is no record: on each line with one of `words`, and all through a file
@@ -52,6 +75,10 @@ pub fn everywhere(
     words: &[&str],
     is_wanted_whole: impl Fn(&WorkspacePath) -> bool + Sync,
 ) -> Vec<Mention> {
+    let spellings =
+        BTreeSet::from_iter(words.iter().filter(|it| !it.is_empty()).flat_map(|it| accents::spellings(it)));
+    let Ok(words) = AhoCorasick::new(spellings) else { return Vec::new() };
+
     let index = workspace.index();
     let mut files = workspace.test_files();
     files.extend(index.files_within(WorkspacePath::ROOT).cloned());
@@ -69,7 +96,7 @@ pub fn everywhere(
         let text = is_searched.then(|| workspace.text_at_real_path(file).ok())??;
 
         let regions =
-            if is_wanted_whole(file) { vec![Span::new(0, text.len())] } else { lines_with(&text, words) };
+            if is_wanted_whole(file) { vec![Span::new(0, text.len())] } else { lines_with(&text, &words) };
         if regions.is_empty() || index.disk.real_path(file).as_ref() != Some(file) {
             return None;
         }
@@ -106,18 +133,13 @@ fn is_record(file: &WorkspacePath) -> bool {
     name.is_match(file.file_name()) || folders.any(|above| folder.is_match(above.file_name()))
 }
 
-fn lines_with(text: &str, words: &[&str]) -> Vec<Span> {
-    let mut lines = Vec::new();
-    for word in words.iter().filter(|word| !word.is_empty()).flat_map(|word| accents::spellings(word)) {
-        let (finder, mut from) = (memchr::memmem::Finder::new(&word), 0);
-        while let Some(at) = finder.find(&text.as_bytes()[from..]) {
-            let line = line_at(text, from + at);
-            from = line.end().max(from + at + word.len());
-            lines.push(line);
-        }
-    }
-
-    lines.sort_unstable();
-    lines.dedup();
-    lines
+fn lines_with(text: &str, words: &AhoCorasick) -> Vec<Span> {
+    let mut from = 0;
+    let next = || {
+        let found = words.find(&text.as_bytes()[from..])?;
+        let line = line_at(text, from + found.start());
+        from = line.end().max(from + found.end());
+        Some(line)
+    };
+    std::iter::from_fn(next).collect()
 }

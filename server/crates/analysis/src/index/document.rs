@@ -13,6 +13,7 @@ use crate::facts::skill::Skill;
 use crate::facts::{Facts, Kind};
 use crate::hosts;
 use crate::listing::Entry;
+use syntax::parse::markdown::Markdown;
 use syntax::text::accents::are_same;
 use syntax::text::decode::Encoding;
 use syntax::text::lines::Source;
@@ -50,6 +51,8 @@ pub struct Document {
     catalog_length: usize,
     /// Closed files keep no text until a finding or a fix needs it.
     source: OnceLock<Arc<Source>>,
+    /// Kept along with `source`, for the many fixes that each read the words round one reference.
+    body: OnceLock<Arc<Markdown>>,
     /// The anchors of its headings, once a link leads to one.
     pub(super) anchors: OnceLock<Arc<Anchors>>,
     /// What each host makes of it, in the table's order, once somebody asks.
@@ -129,6 +132,7 @@ impl Document {
             folder_name,
             catalog_length,
             source,
+            body: OnceLock::new(),
             anchors: OnceLock::new(),
             readings: OnceLock::new(),
         }
@@ -211,6 +215,12 @@ impl Document {
             let (text, _) = disk.read(&self.path).ok()?;
             (hash(without_bom(&text)) == self.text_hash).then(|| text.into())
         })
+    }
+
+    /// What `scan` makes of `text`, which is kept if that is the text that this keeps.
+    pub(super) fn body(&self, text: &Arc<str>, scan: impl FnOnce() -> Arc<Markdown>) -> Arc<Markdown> {
+        let is_kept = self.source.get().is_some_and(|source| Arc::ptr_eq(&source.text, text));
+        if is_kept { self.body.get_or_init(scan).clone() } else { scan() }
     }
 }
 

@@ -48,7 +48,7 @@ pub struct Referrer<'v, 'a> {
     indexed: Option<(FileId, &'a Document)>,
     /// Read only once a target has proved to be absent. `None` if the file has changed since its facts were read.
     text: OnceCell<Option<Arc<str>>>,
-    body: OnceCell<Markdown>,
+    body: OnceCell<Arc<Markdown>>,
     /// Gathered only once a name has proved to be absent.
     entities: OnceCell<Vec<Entity<'a>>>,
     /// What each Makefile or the like defines, if all of that can be known.
@@ -214,15 +214,17 @@ impl<'a> Referrer<'_, 'a> {
         self.indexed.is_some_and(|(_, document)| document.skill().is_some())
     }
 
-    fn text(&self) -> Option<&str> {
-        self.text.get_or_init(|| self.indexed?.1.text(&self.view.index.disk)).as_deref()
+    fn text(&self) -> Option<&Arc<str>> {
+        self.text.get_or_init(|| self.indexed?.1.text(&self.view.index.disk)).as_ref()
     }
 
     fn wording(&self) -> Option<Wording<'_>> {
         let text = self.text()?;
-        let body = self.body.get_or_init(|| match self.is_markdown() {
-            true => markdown::scan(text, frontmatter::parse(text).body_start),
-            false => Markdown::default(),
+        let scan = || Arc::new(markdown::scan(text, frontmatter::parse(text).body_start));
+        let body = self.body.get_or_init(|| match self.indexed {
+            _ if !self.is_markdown() => Arc::default(),
+            Some((_, document)) => document.body(text, scan),
+            None => scan(),
         });
         Some(Wording { text, body })
     }

@@ -1,5 +1,7 @@
 //! Applies many fixes to a workspace's buffers, pass after pass, until none is left. Nothing is written here.
 
+mod moves;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -13,7 +15,7 @@ use analysis::settings::Severity;
 use analysis::workspace::Workspace;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
-/// Numbered entries added at one place take a pass each. Any more passes than this would mean that fixes undo each other.
+/// Fixes at one place take a pass each. Any more passes than this would mean that fixes undo each other.
 const MAX_PASSES: usize = 2000;
 
 #[derive(Default)]
@@ -58,8 +60,10 @@ pub struct Policy<'a> {
 pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
     let mut plan = Plan::default();
     for _ in 0..MAX_PASSES {
-        let findings =
-            workspace.findings().into_iter().filter(|finding| (policy.is_wanted)(workspace, finding));
+        let findings = workspace
+            .findings()
+            .into_iter()
+            .filter(|finding| !moves::is_a_move(finding) && (policy.is_wanted)(workspace, finding));
         let (orphans, others): (Vec<_>, Vec<_>) =
             findings.partition(|finding| matches!(finding.fix_hint, Some(FixHint::AddRoute)));
         let mut next = |mut fixes: Vec<Fix>| {
@@ -102,27 +106,14 @@ pub fn plan(workspace: &mut Workspace, policy: &Policy) -> Plan {
         workspace.update();
     }
 
-    plan.unmoved = refused_moves(workspace, policy);
+    plan.add_moves(workspace, policy);
     plan
-}
-
-fn refused_moves(workspace: &Workspace, policy: &Policy) -> Vec<(WorkspacePathBuf, RenameError)> {
-    let moves = workspace.findings().into_iter().filter(|finding| {
-        matches!(finding.fix_hint, Some(FixHint::RenameFile | FixHint::MoveIntoFolder(_)))
-            && (policy.is_wanted)(workspace, finding)
-    });
-
-    let refusal = |finding: &Finding| {
-        let offer = offers(workspace, finding).into_iter().next().filter(|it| it.safety() <= policy.up_to)?;
-        Some((workspace.index().path(finding.file).into(), offer.try_build(workspace).err()?))
-    };
-    moves.filter_map(refusal).collect()
 }
 
 /// One pass of the safe text edits for one file's findings.
 pub fn safe_edits(workspace: &Workspace, file: &WorkspacePath) -> Vec<Operation> {
     let mut findings = workspace.findings_in(file);
-    findings.retain(|finding| !matches!(finding.fix_hint, Some(FixHint::RenameFile)));
+    findings.retain(|finding| !moves::is_a_move(finding));
 
     let mut fixes = best_fixes(workspace, findings, Safety::Safe);
     fixes.retain(|fix| fix.operations.iter().all(|operation| matches!(operation, Operation::Edit { .. })));
@@ -140,9 +131,9 @@ fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> 
             RuleId::DeadAnchor if up_to > Safety::Safe => anchors::respell_leading(workspace, finding),
             _ => offers(workspace, finding),
         };
-        offers.into_iter().next().filter(|offer| offer.safety() <= up_to)?.build(workspace)
+        offers.into_iter().next().filter(|offer| offer.safety() <= up_to)
     };
-    findings.into_par_iter().filter_map(best).collect()
+    Offer::build_all(workspace, findings.into_par_iter().filter_map(best).collect())
 }
 
 /// Those that can be applied together: none touches text that an earlier one does.
@@ -174,11 +165,10 @@ fn compatible(fixes: Vec<Fix>) -> Vec<Fix> {
 }
 
 impl Plan {
-    /// A buffer has no encoding, mode or name of its own, so those findings stay until the plan is written.
+    /// A buffer has no encoding or mode of its own, so those findings stay until the plan is written.
     fn has_done(&self, fix: &Fix) -> bool {
         fix.operations.iter().all(|operation| match (operation, self.files.get(operation.file())) {
             (Operation::Convert { to, .. }, Some(change)) => change.conversions.contains(to),
-            (Operation::Move { .. }, Some(change)) => change.moved_to.is_some(),
             _ => false,
         })
     }

@@ -132,7 +132,11 @@ pub(super) fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]
     let (written, span) = (&*mention.found.reference.text, mention.found.reference.span);
 
     let after = |place: &WorkspacePath| {
-        let moved = moves.iter().find_map(|(from, to)| {
+        let is_through_a_link = workspace.is_through_a_link(place);
+
+        // Of very many files that move, few can be at or above this place.
+        let may_be_it = |(from, _): &&Move| place.is_within(from) || is_through_a_link;
+        let moved = moves.iter().filter(may_be_it).find_map(|(from, to)| {
             // A link to the whole catalog moves with it.
             let mut aliases = workspace
                 .names_of(&workspace.root().join(from))

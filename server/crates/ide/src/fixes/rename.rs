@@ -279,7 +279,17 @@ fn check_name(view: &View, id: FileId, new: &str) -> Result<(), RenameError> {
 }
 
 /// Rewrites each firm reference to it by one of the `old` names.
-pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
+fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> Vec<Operation> {
+    name_edits_among(workspace, mentions::of(workspace, id, old), old, new)
+}
+
+/// The same for mentions that have been found already.
+pub(super) fn name_edits_among(
+    workspace: &Workspace,
+    found: Vec<Mention>,
+    old: &[&str],
+    new: &str,
+) -> Vec<Operation> {
     let view = workspace.view();
     let edit = |Mention { file, text, found }: Mention| {
         let span = found.reference.span;
@@ -289,13 +299,13 @@ pub(super) fn name_edits(workspace: &Workspace, id: FileId, old: &[&str], new: &
             && !text[..span.start()].ends_with(['"', '\'']);
         Operation::Edit { file, span, text: if is_bare_yaml { yaml::scalar(new) } else { new.to_owned() } }
     };
-    namings(workspace, id, old, new).filter(|it| it.found.reference.form.is_firm()).map(edit).collect()
+    namings(found, old, new).filter(|it| it.found.reference.form.is_firm()).map(edit).collect()
 }
 
 /// The edits to words that may or may not mean it, which [`plan`] leaves for the user to confirm.
 pub fn loose_edits(workspace: &Workspace, id: FileId, new: &str) -> Vec<Operation> {
     let old = mentions::names_of(&workspace.view(), id);
-    let loose = namings(workspace, id, &old, new)
+    let loose = namings(mentions::of(workspace, id, &old), &old, new)
         .filter(|it| !it.found.reference.form.is_firm() && !copies::is_invalid_text(workspace, &it.file));
 
     let edits =
@@ -330,8 +340,8 @@ pub fn places(workspace: &Workspace, edits: &[Operation], operations: &[Operatio
     places
 }
 
-fn namings(workspace: &Workspace, id: FileId, old: &[&str], new: &str) -> impl Iterator<Item = Mention> {
-    mentions::of(workspace, id, old).into_iter().filter(move |mention| {
+fn namings(found: Vec<Mention>, old: &[&str], new: &str) -> impl Iterator<Item = Mention> {
+    found.into_iter().filter(move |mention| {
         let reference = &mention.found.reference;
         reference.form.is_name()
             && *reference.text != *new

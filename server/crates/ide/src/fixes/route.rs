@@ -24,7 +24,7 @@ use entry::Entry;
 use markdown::Tables;
 use placement::Placement;
 use syntax::text::phrase::normalize;
-use syntax::text::{Span, WorkspacePath, counted, excerpt, pattern};
+use syntax::text::{Span, WorkspacePath, counted, excerpt};
 
 /// Where the new route goes, and the route that it imitates.
 struct Place<'a> {
@@ -35,6 +35,8 @@ struct Place<'a> {
     group: &'a Group,
     /// With the outcomes of its targets. An empty table has none.
     model: Option<(&'a Route, &'a [Outcome])>,
+    /// How many other new routes go into the group before this one.
+    rank: u32,
 }
 
 /// Whether a skill has words of its own that suit its resolver.
@@ -144,9 +146,21 @@ fn write_all(workspace: &Workspace, entries: &[(FileId, &Entry)], always_on: Opt
         let prose = syntax::parse::markdown::scan(&source.text, 0).prose(&source.text, 0);
         let tables = Tables::of(&prose);
 
+        let mut counts = FxHashMap::<Span, u32>::default();
         for (at, group, model) in chosen {
-            let place = Place { view: &view, resolver, text: &source.text, tables: &tables, group, model };
+            let count = counts.entry(group.span).or_default();
+            let place = Place {
+                view: &view,
+                resolver,
+                text: &source.text,
+                tables: &tables,
+                group,
+                model,
+                rank: *count,
+            };
+
             fixes[at] = write_at(&place, entries[at].1);
+            *count += u32::from(fixes[at].is_some());
         }
     }
 
@@ -169,10 +183,8 @@ fn write_at(place: &Place, entry: &Entry) -> Option<Fix> {
     let title = format!("Add {} to the resolver{section}", entry.skill.folder_name);
     let edit = Operation::edit(&resolver.path, place.text, span, &text);
 
-    // The first entry of a list, and one with a number, depend on what is there before them.
-    let is_numbered = pattern!(r"^[\s>]*\d+[.)] |\|\s*\d+\s*\|").is_match(&text);
-    let stacks =
-        span.range().is_empty() && !is_numbered && (model.is_some() || group.dialect == Dialect::Table);
+    // The first entry of a list depends on there being none before it.
+    let stacks = span.range().is_empty() && (model.is_some() || group.dialect == Dialect::Table);
     Some(Fix { stacks, ..Fix::new(title, Safety::Unsafe, vec![edit]) })
 }
 

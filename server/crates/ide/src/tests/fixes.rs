@@ -316,6 +316,42 @@ fn bulk_fixing_reaches_every_copy_and_leaves_choices_alone() {
 }
 
 #[test]
+fn files_move_last_and_together_so_that_the_links_to_them_stay_right() {
+    let head = |name: &str| format!("---\nname: {name}\ndescription: About {name}.\n---\n");
+    let tree = Tree::new("-- skills/kept/ --");
+    tree.write("README.md", "- [a](skills/a/skill.md)\n- [b](skills/b/skill.md)\n");
+    tree.write("skills/a/skill.md", head("a") + "See [b](../b/skill.md).\n");
+    tree.write("skills/b/skill.md", head("b"));
+
+    for up_to in [Safety::Safe, Safety::Unsafe] {
+        let policy = Policy { up_to, is_wanted: &|_, _| true, is_restorable: &|_| true };
+        let files = bulk::plan(&mut tree.open(Mode::Live), &policy).files;
+        let change = |file: &str| &files[WorkspacePath::new(file)];
+
+        assert_eq!(change("README.md").after, tree.read("README.md").replace("skill.md", "SKILL.md"));
+        assert!(change("skills/a/skill.md").after.ends_with("See [b](../b/SKILL.md).\n"));
+        assert_eq!(
+            change("skills/b/skill.md").moved_to.as_deref(),
+            Some(WorkspacePath::new("skills/b/SKILL.md"))
+        );
+    }
+}
+
+#[test]
+fn new_rows_of_a_numbered_table_count_on() {
+    let table = "| # | Trigger | Skill |\n|---|---|---|\n| 7 | \"first one\" | `b` |\n";
+    let tree = Tree::new(&format!(
+        "-- skills/RESOLVER.md --\n{table}-- skills/a/ --\ntriggers: [do a]\n-- skills/b/ --\n-- skills/c/ --\ntriggers: [do c]"
+    ));
+
+    let policy = Policy { up_to: Safety::Unsafe, is_wanted: &|_, _| true, is_restorable: &|_| true };
+    assert_eq!(
+        bulk::plan(&mut tree.open(Mode::Live), &policy).files[WorkspacePath::new("skills/RESOLVER.md")].after,
+        format!("{table}| 8 | \"do a\" | `a` |\n| 9 | \"do c\" | `c` |\n")
+    );
+}
+
+#[test]
 fn dead_anchors_are_fixed_together_up_to_the_first_that_is_no_slip() {
     let page = |end: &str| {
         let sections = (0..150).map(|n| format!("## Berth {n} fees\n\n[Fees](#berth-{n}-fees{end})\n\n"));

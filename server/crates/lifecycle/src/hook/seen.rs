@@ -12,7 +12,6 @@ mod look;
 mod stamp;
 mod witness;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -21,6 +20,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::scratch;
 use analysis::field_notes::FieldNotes;
+use analysis::index::digest::hash as digest;
 use look::Look;
 pub use witness::Witness;
 
@@ -101,11 +101,4 @@ impl Seen {
     fn seal(&self, heard: Heard, looks: &[u8]) -> [u8; 8] {
         xxh3_64_with_seed(looks, digest(&(self.setting, heard))).to_le_bytes()
     }
-}
-
-/// It need only be the same within one build.
-fn digest(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -55,7 +55,7 @@ impl<'a> Table<'a> {
         Span::new(Span::of(self.header.line, prose).start(), Span::of(last.line, prose).end())
     }
 
-    pub fn column(&self, index: usize) -> impl Iterator<Item = &'a str> {
+    pub fn column(&self, index: usize) -> impl DoubleEndedIterator<Item = &'a str> {
         self.rows.iter().filter_map(move |row| row.cells.get(index).copied()).filter(|cell| !cell.is_empty())
     }
 }

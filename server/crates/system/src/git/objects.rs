@@ -1,10 +1,13 @@
 //! Reads a repository's objects by their hashes. Starting git and asking it for each would take longer than a check.
+//!
+//! They are read as they are stored: `git replace` and grafts do not count.
 
 use std::path::Path;
 
 use anyhow::Context;
 use gix_hash::{Kind, ObjectId};
-use gix_object::Find;
+use gix_object::{Find, FindHeader};
+use gix_odb::store::init::Options;
 use gix_pack::cache::lru::MemoryCappedHashmap;
 
 use super::repository::objects_folder;
@@ -31,7 +34,10 @@ impl Objects {
     /// For the repository that a folder is in.
     pub fn open(folder: &Path, hash: Kind) -> anyhow::Result<Objects> {
         let folder = objects_folder(folder).context("it is in no repository")?;
-        let store = gix_odb::at(&folder, hash)?;
+
+        // A server may outlive the folder that it was started in.
+        let options = Options { current_dir: Some(folder.clone()), ..Options::default() };
+        let store = gix_odb::at_opts(&folder, hash, None, options)?;
 
         Ok(Objects {
             store: store.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(KEPT_BYTES))),
@@ -43,6 +49,10 @@ impl Objects {
     /// `None` if a partial clone lacks it.
     pub fn read(&mut self, id: ObjectId) -> anyhow::Result<Option<&[u8]>> {
         Ok(self.store.try_find(&id, &mut self.bytes)?.map(|object| object.data))
+    }
+
+    pub fn size(&self, id: ObjectId) -> Option<u64> {
+        Some(self.store.try_header(&id).ok()??.size)
     }
 
     pub fn commit(&mut self, id: ObjectId) -> anyhow::Result<Commit> {

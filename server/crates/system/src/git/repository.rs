@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
@@ -21,7 +22,12 @@ pub struct RealGit;
 impl Git for RealGit {
     fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> history::Answers {
         let folders = root.ancestors().find_map(Folders::of)?;
-        (!folders.common.join("shallow").exists()).then(|| super::history::answer(root, questions).ok())?
+        if folders.common.join("shallow").exists() {
+            return None;
+        }
+
+        // A damaged repository must cost no more than its history.
+        catch_unwind(AssertUnwindSafe(|| super::history::answer(root, questions))).ok()?.ok()
     }
 
     fn is_top(&self, folder: &Path) -> bool {

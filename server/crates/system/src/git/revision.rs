@@ -19,7 +19,7 @@ use super::objects::Objects;
 use crate::RealFiles;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{Answers, Question};
-use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
+use analysis::disk::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use syntax::text::WorkspacePath;
 
 /// Links may lead in a circle.
@@ -227,9 +227,16 @@ impl Revision {
         self.blobs.range(path.to_owned()..).take_while(move |(file, _)| file.starts_with(path))
     }
 
-    fn read(&self, blob: &Blob, limit: usize) -> io::Result<Vec<u8>> {
-        let mut objects = self.objects.as_ref().and_then(|it| it.lock().ok()).ok_or(ErrorKind::NotFound)?;
-        let bytes = objects.read(blob.id).map_err(io::Error::other)?.ok_or(ErrorKind::NotFound)?;
+    fn read(&self, blob: &Blob, limit: usize) -> Result<Vec<u8>, ReadError> {
+        let lacking = ReadError::Failed(ErrorKind::NotFound);
+        let mut objects = self.objects.as_ref().and_then(|it| it.lock().ok()).ok_or(lacking)?;
+
+        // An object can only be unpacked whole, and nobody wants the start of such a file.
+        if objects.size(blob.id).is_some_and(|size| size > MAX_FILE_BYTES as u64) {
+            return Err(ReadError::TooLarge);
+        }
+
+        let bytes = objects.read(blob.id).ok().flatten().ok_or(lacking)?;
         Ok(bytes[..limit.min(bytes.len())].into())
     }
 }
@@ -302,7 +309,11 @@ impl FileSystem for Revision {
     fn read_start(&self, file: &Path, limit: usize) -> Result<Vec<u8>, ReadError> {
         match self.followed(file) {
             Then::File(blob) => {
-                Ok(self.read(blob, limit).inspect_err(|_| _ = self.missing.set(file.into()))?)
+                let read = self.read(blob, limit);
+                if matches!(read, Err(ReadError::Failed(_))) {
+                    _ = self.missing.set(file.into());
+                }
+                read
             }
             Then::Folder => Err(ReadError::NotRegular),
             Then::Absent => Err(ReadError::Failed(ErrorKind::NotFound)),

@@ -86,7 +86,7 @@ fn row(place: &Place, entry: &Entry) -> Option<String> {
                 place,
                 entry,
                 model.and_then(|row| row.cells.get(position)),
-                table.column(position).last(),
+                table.column(position).next_back(),
             ),
             Column::Target => {
                 let written = model.and_then(|row| row.cells.get(position)).map(|cell| Span::of(cell, prose));
@@ -121,7 +121,7 @@ fn other_cell(place: &Place, entry: &Entry, model: Option<&&str>, last: Option<&
         (Some((cell, name)), _) if cell.trim_matches(['`', '*', '/']) == name => {
             cell.replace(name, &escaped(&entry.skill.folder_name))
         }
-        (_, Some(number)) => number.saturating_add(1).to_string(),
+        (_, Some(number)) => number.saturating_add(1 + place.rank).to_string(),
         _ => String::new(),
     }
 }
@@ -140,12 +140,12 @@ fn item(place: &Place, entry: &Entry, model: &Route) -> Option<String> {
     let body = lists::item_text(line)?;
     let mut marker = line[..Span::of(body, line).start()].trim_start_matches('\u{feff}').to_owned();
     let list = place.group.span.slice(place.text);
-    let numbers = pattern!(r"(?mR)^[ \t>]*(\d{1,9})[.)] ")
-        .captures_iter(list)
-        .filter_map(|found| found[1].parse::<u32>().ok());
 
-    if let Some(last) = numbers.last() {
-        marker = pattern!(r"\d+").replace(&marker, (last + 1).to_string()).into_owned();
+    if marker.contains(|c: char| c.is_ascii_digit()) {
+        let number = |line| pattern!(r"^[ \t>]*([0-9]{1,9})[.)] ").captures(line)?[1].parse::<u32>().ok();
+        if let Some(last) = list.rsplit(['\r', '\n']).find_map(number) {
+            marker = pattern!(r"[0-9]+").replace(&marker, (last + 1 + place.rank).to_string()).into_owned();
+        }
     }
 
     let first = model.targets.first()?;

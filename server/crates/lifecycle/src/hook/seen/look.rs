@@ -32,7 +32,7 @@ pub enum Ask {
     History,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq)]
 pub struct Look<'a> {
     /// An absolute path.
     pub subject: Cow<'a, str>,

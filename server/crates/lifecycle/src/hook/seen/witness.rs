@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::digest;
 use super::look::{self, Answer, Ask, Look};
 use super::stamp::Stamp;
 use analysis::disk::git::{Git, Settings, Tracked};
@@ -25,7 +26,9 @@ impl Witness {
     /// A question that got two answers stays twice, so that what changed during a check leads to another.
     pub(super) fn take_looks(&self) -> Option<Vec<Look<'static>>> {
         let mut looks = self.looks.lock().ok()?.take()?;
-        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut looks[..]);
+
+        // Any order will do that brings equal ones together, and paths are slow to compare.
+        looks.sort_by_cached_key(|look| (digest(&look.subject), look.ask, look.answer));
         looks.dedup();
         Some(looks)
     }
