@@ -136,8 +136,10 @@ fn check_arguments(cx: &mut Context, skill: FileId) {
 
         let lines: Vec<Vec<&str>> =
             calls.iter().map(|(_, words)| words.iter().map(|it| &*it.0).collect()).collect();
-        let script = view.scripts().code(&file).filter(|script| script.may_refuse(&lines));
-        let Some(interface) = script.and_then(|script| script.interface()) else { continue };
+        let Some(interface) = view.scripts().code(&file).and_then(|script| script.interface_for(&lines))
+        else {
+            continue;
+        };
 
         let mut refused = BTreeMap::<_, (Span, Vec<Span>, Option<&str>)>::new();
         for (&(call, words), line) in calls.iter().zip(&lines) {

@@ -193,7 +193,14 @@ impl Workspace {
         self.test_folders.retain(|folder| !folder.is_within(only));
         self.test_folders.extend(listing.folders.iter().filter(|folder| is_for_tests(folder)).cloned());
 
-        let unlisted = self.buffers.keys().filter(|real| !is_searched || files.metadata(real).is_err());
+        // A bulk fix opens thousands of files, one by one.
+        let real = self.root().join(only);
+        let has_links = self.is_through_a_link(only) || self.links.keys().any(|link| link.is_within(only));
+        let open =
+            self.buffers.range(if has_links { PathBuf::new() } else { real.clone() }..).map(|(file, _)| file);
+        let open = open.take_while(|file| has_links || file.starts_with(&real));
+
+        let unlisted = open.filter(|real| !is_searched || files.metadata(real).is_err());
         let unlisted: Vec<WorkspacePathBuf> = unlisted.flat_map(|real| self.names_of(real)).collect();
         for file in unlisted.iter().filter(|file| file.is_within(only)) {
             listing.files.append(&mut walk(file, true).files);

@@ -1,6 +1,6 @@
 //! What a script offers to its callers, read without running it.
 //!
-//! A script is parsed only when a document calls it or imports from it. Only one that parses whole is faulted.
+//! A script is parsed only when a document calls it or imports from it. Code that does not parse is never faulted.
 
 mod exports;
 mod glance;
@@ -64,12 +64,20 @@ impl Script {
             || self.exports().may_include(name)
     }
 
-    /// False if the script is sure to take each of the calls. Only [`Script::interface`] tells what it refuses.
-    pub fn may_refuse(&self, calls: &[Vec<&str>]) -> bool {
-        let refuses = |it: &Interface| calls.iter().any(|words| !it.refusals(words).is_empty());
-        Interface::may_be_in(self.language, &self.text)
-            && !glance::takes(self.language, &self.text, calls)
-            && self.outline().is_none_or(|it| it.interface().is_some_and(refuses))
+    /// [`Script::interface`] for the least parsing, and with spans that may be wrong. `None` also where the script is
+    /// sure to take each of the calls.
+    pub fn interface_for(&self, calls: &[Vec<&str>]) -> Option<Arc<Interface>> {
+        if !Interface::may_be_in(self.language, &self.text) || glance::takes(self.language, &self.text, calls)
+        {
+            return None;
+        }
+
+        let Some(outline) = self.outline() else { return self.interface() };
+        let outlined = outline.interface()?;
+        if outlined.is_whole_in_an_outline() {
+            return Some(outlined);
+        }
+        calls.iter().any(|words| !outlined.refusals(words).is_empty()).then(|| self.interface())?
     }
 
     fn outline(&self) -> Option<&Outline> {

@@ -19,6 +19,11 @@ pub fn normalize(text: &str) -> String {
         return join_words(text.len(), text.chars().map(|c| c.to_ascii_lowercase()));
     }
 
+    // The accented letters of western Europe only need their case folded.
+    if text.chars().all(|c| c.is_ascii() || (matches!(c, 'À'..='ÿ') && c != 'ß') || is_inert(c)) {
+        return join_words(text.len(), text.chars().flat_map(char::to_lowercase));
+    }
+
     // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
     join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
 }
@@ -120,6 +125,14 @@ mod tests {
         assert_eq!(normalize("mare\u{301}e"), normalize("MARÉE"));
         assert_eq!(normalize("what’s up"), normalize("whats up"));
         assert_ne!(normalize("c++"), normalize("c#"));
+    }
+
+    #[test]
+    fn western_letters_are_folded_as_any_other_is() {
+        for letter in 'À'..='ÿ' {
+            // The Greek letter keeps the text from the short cut.
+            assert_eq!(normalize(&format!("A{letter}b")) + " ω", normalize(&format!("A{letter}b ω")));
+        }
     }
 
     #[test]

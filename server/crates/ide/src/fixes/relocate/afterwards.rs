@@ -17,7 +17,8 @@ use super::Move;
 /// Shows what moves at its new place too. Listings do not show that, since no rule depends on them.
 struct Afterwards {
     now: Arc<dyn FileSystem>,
-    moves: Vec<(PathBuf, PathBuf)>,
+    /// By its new place, where each thing that moves is now.
+    moves: BTreeMap<PathBuf, PathBuf>,
     /// By the paths that the files have now.
     texts: BTreeMap<PathBuf, String>,
 }
@@ -33,7 +34,7 @@ pub fn ignores(workspace: &Workspace, moves: &[Move], operations: &[Operation]) 
 
     let files = Afterwards {
         now: workspace.disk().files().clone(),
-        moves: moves.iter().map(|(from, to)| (root.join(from), root.join(to))).collect(),
+        moves: moves.iter().map(|(from, to)| (root.join(to), root.join(from))).collect(),
         texts: texts.collect(),
     };
     Ignores::new(Arc::new(files), root.into())
@@ -41,10 +42,9 @@ pub fn ignores(workspace: &Workspace, moves: &[Move], operations: &[Operation]) 
 
 impl Afterwards {
     fn place_now(&self, path: &Path) -> PathBuf {
-        let moved = self
-            .moves
-            .iter()
-            .find_map(|(from, to)| Some(from.iter().chain(path.strip_prefix(to).ok()?).collect()));
+        let moved = path
+            .ancestors()
+            .find_map(|to| Some(self.moves.get(to)?.iter().chain(path.strip_prefix(to).ok()?).collect()));
         moved.unwrap_or_else(|| path.into())
     }
 }

@@ -10,6 +10,9 @@ use super::Language;
 use super::grammar::Node;
 use crate::text::{Span, pattern};
 
+/// Stands for a function's body in an outline.
+pub(super) const LEFT_OUT: &str = "__left_out__";
+
 /// The script itself is the first command.
 pub struct Interface(Vec<Command>);
 
@@ -43,6 +46,8 @@ struct Command {
     /// A word may be something other than a subcommand.
     has_operands: bool,
     ends_at_operand: bool,
+    /// No function whose body an outline has left out could change it.
+    is_whole_in_an_outline: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +96,10 @@ impl Interface {
             Language::JavaScript | Language::TypeScript => javascript::read(root),
         };
         commands.map(Interface)
+    }
+
+    pub(super) fn is_whole_in_an_outline(&self) -> bool {
+        self.0[0].is_whole_in_an_outline
     }
 
     /// The flags and subcommands that may follow the words. None may where a flag's value is due.

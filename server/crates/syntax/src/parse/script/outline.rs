@@ -1,13 +1,12 @@
 //! A Python script without the bodies of the functions that have no part in its parser.
 //!
-//! Most calls are right, and an outline shows that for a fraction of the parsing. What it would refuse, or does not
-//! define, is put to the whole script.
+//! It shows what a script takes for a fraction of the parsing. What it cannot tell is put to the whole script.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::grammar::{MAX_BYTES, Parsed};
-use super::interface::Interface;
+use super::interface::{Interface, LEFT_OUT};
 use super::{Exports, Language};
 use crate::text::{finder, pattern};
 
@@ -17,7 +16,7 @@ const MAX_BUILDERS: usize = 100;
 pub(super) struct Outline {
     parsed: Parsed,
     exports: OnceLock<Exports>,
-    interface: OnceLock<Option<Interface>>,
+    interface: OnceLock<Option<Arc<Interface>>>,
 }
 
 impl Outline {
@@ -36,8 +35,10 @@ impl Outline {
         self.exports.get_or_init(|| Exports::read(Language::Python, Some(&self.parsed)))
     }
 
-    pub fn interface(&self) -> Option<&Interface> {
-        self.interface.get_or_init(|| Interface::read(Language::Python, self.parsed.root())).as_ref()
+    pub fn interface(&self) -> Option<Arc<Interface>> {
+        self.interface
+            .get_or_init(|| Interface::read(Language::Python, self.parsed.root()).map(Arc::new))
+            .clone()
     }
 }
 
@@ -50,7 +51,7 @@ struct Function<'a> {
 
 fn abridged(text: &str) -> Option<String> {
     let builds = pattern!(
-        r"(?-u)ArgumentParser|add_(?:argument|parser|subparsers|mutually|command|typer)|parse_args|Typer|typer\.run|@[\w.]*(?:command|group|callback)"
+        r"(?-u)ArgumentParser|add_(?:argument|parser|subparsers|mutually|command|typer)|parse_\w*args|sys\.argv|Typer|typer\.run|@[\w.]*(?:command|group|callback)"
     );
     let (mut kept, mut left): (Vec<_>, Vec<_>) = functions(text).into_iter().partition(|it| {
         text[it.start..it.body.start].contains("parser") || builds.is_match(&text[it.body.clone()])
@@ -66,7 +67,7 @@ fn abridged(text: &str) -> Option<String> {
 
     let (mut short, mut from) = (String::new(), 0);
     for function in left {
-        short.extend([&text[from..function.body.start], function.indent, " pass\n"]);
+        short.extend([&text[from..function.body.start], function.indent, " ", LEFT_OUT, "\n"]);
         from = function.body.end;
     }
     Some(short + &text[from..])
@@ -139,21 +140,41 @@ mod tests {
     #[test]
     fn only_the_functions_that_lead_to_the_parser_keep_their_bodies() {
         let class = "class A:\n\tdef a(self):\n\t\treturn 1\n\tdef b(self): return 2\n";
-        let expected = "async def work(\n    a,\n) -> int:\n pass\nclass A:\n\tdef a(self):\n\t pass\n\tdef b(self): return 2\n";
+        let expected = "async def work(\n    a,\n) -> int:\n __left_out__\nclass A:\n\tdef a(self):\n\t __left_out__\n\tdef b(self): return 2\n";
 
         assert_eq!(abridged(&[WORK, class, PARSER].concat()).unwrap(), [expected, PARSER].concat());
     }
 
+    fn refused(script: &Script, flag: &str) -> bool {
+        script.interface_for(&[vec![flag]]).is_some_and(|it| !it.refusals(&[flag]).is_empty())
+    }
+
     #[test]
-    fn an_outline_clears_what_is_right_and_leaves_the_rest_to_the_script() {
+    fn an_outline_tells_what_argparse_takes_and_leaves_other_names_to_the_script() {
         let text = [WORK, &"    a += 1\n".repeat(50), PARSER].concat();
         for text in [text.clone(), text.replace('\n', "\r\n")] {
             let script = Script::new(Language::Python, text.into());
-            assert!(!script.may_refuse(&[vec!["--po", "1"]]) && script.may_provide("work"));
+            assert_eq!(["--po", "--host"].map(|flag| refused(&script, flag)), [false, true]);
+            assert!(script.may_provide("work"));
             assert!(script.exports.get().is_none() && script.interface.get().is_none());
 
-            assert!(script.may_refuse(&[vec!["--port", "1"], vec!["--host"]]));
             assert_eq!(["inner", "other"].map(|name| script.may_provide(name)), [true, false]);
+        }
+    }
+
+    #[test]
+    fn what_a_function_does_to_the_parser_or_the_words_counts_as_in_the_whole_script() {
+        let parser = PARSER.replace("    common(p)\n", "    common(p)\n    helper(p)\n");
+        for (body, is_refused) in [
+            ("p.print_help()", true),
+            ("plugins.extend(p)", false),
+            ("sys.argv.remove('--host')", false),
+            ("other.parse_known_args()", false),
+        ] {
+            let text =
+                [WORK, &"    a += 1\n".repeat(50), "def helper(p):\n    ", body, "\n", &parser].concat();
+            assert!(Outline::of(&text).is_some());
+            assert_eq!(refused(&Script::new(Language::Python, text.into()), "--host"), is_refused, "{body}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::super::grammar::{Node, only};
-use super::{Command, Takes, Term};
+use super::{Command, LEFT_OUT, Takes, Term};
 
 const MAX_DEPTH: usize = 100;
 const MAX_STEPS: usize = 300_000;
@@ -18,6 +18,8 @@ struct Reader<'a> {
     commands: Vec<Command>,
     followed: HashSet<usize>,
     parsed: Option<usize>,
+    /// A parser was handed to a function whose body an outline has left out.
+    has_left_out: bool,
     depth: usize,
     steps: usize,
 }
@@ -59,7 +61,7 @@ pub(super) fn read(root: Node) -> Option<Vec<Command>> {
     let mut additions = calls.iter().filter(|it| ["add_argument", "add_parser"].contains(&it.callee()));
     let first = reader.parsed.filter(|_| additions.all(|it| reader.followed.contains(&it.id())))?;
     let mut commands = reader.commands;
-    commands.insert(0, commands[first].clone());
+    commands.insert(0, Command { is_whole_in_an_outline: !reader.has_left_out, ..commands[first].clone() });
     commands.iter_mut().flat_map(|it| &mut it.subcommands).for_each(|(_, at)| *at += 1);
     Some(commands)
 }
@@ -124,6 +126,7 @@ impl<'a> Reader<'a> {
 
         match function.filter(|it| !passed.is_empty() || it.text().contains("ArgumentParser(")) {
             Some(function) => {
+                self.has_left_out |= function.text_of("body") == LEFT_OUT;
                 let mut inner = self.globals.clone();
                 inner.extend(passed);
                 self.follow(function.field("body")?, &mut inner)
