@@ -107,16 +107,12 @@ pub fn changes(root: &Path) -> anyhow::Result<Vec<Change>> {
 
 /// The hashes of those of the names that are a commit's.
 pub fn commits_among<'a>(root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let commit = |name: &str| {
-        let hash = Reader::of_objects(root).text(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            &format!("{name}^{{commit}}"),
-        ]);
-        Some(hash.ok()?.trim().into())
-    };
-    names.filter(|name| !name.starts_with(['-', '^'])).filter_map(commit).collect()
+    let questions = String::from_iter(names.map(|name| format!("{name}^{{commit}}\n")));
+    let answers =
+        Reader::of_objects(root).text_for(&["cat-file", "--batch-check"], &questions).unwrap_or_default();
+
+    // Each is `hash commit size`, or else the name and `missing`.
+    answers.lines().filter_map(|answer| Some(answer.split_once(" commit ")?.0.into())).collect()
 }
 
 /// Whether a file below `root` that git does not ignore fits one of the pathspecs.

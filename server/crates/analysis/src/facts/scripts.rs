@@ -9,6 +9,8 @@ use syntax::text::lines::{line_at, line_ending, line_start, lines};
 use syntax::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
+/// No file system has longer names.
+const MAX_NAME_BYTES: usize = 255;
 pub(super) const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
 
 /// Something that only works if a script is a certain way.
@@ -67,7 +69,7 @@ pub fn stem_of(file: &str) -> &str {
 pub fn stems_named(text: &str) -> Vec<Box<str>> {
     let is_in_a_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.');
     let by_extension = extensions(text).map(|dot| {
-        let before = &text[..dot];
+        let before = &text[text.ceil_char_boundary(dot.saturating_sub(MAX_NAME_BYTES))..dot];
         stem_of(&before[before.trim_end_matches(is_in_a_name).len()..])
     });
 

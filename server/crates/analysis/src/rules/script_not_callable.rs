@@ -23,7 +23,7 @@ the skill's code imports from it or lists under `exports`, which maps a script's
 must define. The skill's other pages are read for such calls too, and so are the commands of hooks.
 
 JavaScript, TypeScript, Python and shell are read, never run. Where a name could come from elsewhere, as with
-`export *`, `import *` or `source`, or the script does not parse, nothing is said.
+`export *`, `import *` or `source`, or the script does not parse, no function is said to be missing.
 
 A flag or a subcommand is reported if the script's own parser would refuse it. That covers argparse, click, typer,
 Node's `parseArgs`, commander, strict yargs, and a shell's `case` or `getopts`, where the whole parser is in the script.

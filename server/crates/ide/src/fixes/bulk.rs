@@ -8,7 +8,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::edit::{Conversion, Operation, edited};
-use super::rename::RenameError;
 use super::{Fix, Offer, Safety, anchors, is_ever_automatic, offers, route};
 use analysis::rules::{Finding, FixHint, RuleId};
 use analysis::settings::Severity;
@@ -26,7 +25,7 @@ pub struct Plan {
     /// The skills that got no route, because they have no phrase to route on.
     pub unrouted: Vec<WorkspacePathBuf>,
     /// The files that a fix would have moved, each with what stood in the way.
-    pub unmoved: Vec<(WorkspacePathBuf, RenameError)>,
+    pub unmoved: Vec<(WorkspacePathBuf, String)>,
 }
 
 pub struct Change {

@@ -131,12 +131,14 @@ pub(super) fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]
     let Verdict::Found(Target::Path { base, file }) = &mention.found.verdict else { return None };
     let (written, span) = (&*mention.found.reference.text, mention.found.reference.span);
 
-    let after = |place: &WorkspacePath| {
+    // Of very many files that move, few can be at or above one place.
+    let moves_around = |place: &WorkspacePath| {
         let is_through_a_link = workspace.is_through_a_link(place);
+        Vec::from_iter(moves.iter().filter(|(from, _)| is_through_a_link || place.is_within(from)))
+    };
 
-        // Of very many files that move, few can be at or above this place.
-        let may_be_it = |(from, _): &&Move| place.is_within(from) || is_through_a_link;
-        let moved = moves.iter().filter(may_be_it).find_map(|(from, to)| {
+    let after = |place: &WorkspacePath| {
+        let moved = moves_around(place).into_iter().find_map(|(from, to)| {
             // A link to the whole catalog moves with it.
             let mut aliases = workspace
                 .names_of(&workspace.root().join(from))
@@ -157,7 +159,7 @@ pub(super) fn respelled(workspace: &Workspace, mention: &Mention, moves: &[Move]
     }
 
     // `../old/x`, written inside `old`, keeps its shape.
-    let renamed = moves.iter().map(|(from, to)| {
+    let renamed = moves_around(file).into_iter().map(|(from, to)| {
         let parts = written
             .split('/')
             .map(|part| if are_same(part, from.file_name()) { to.file_name() } else { part });

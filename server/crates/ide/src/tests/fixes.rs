@@ -338,6 +338,19 @@ fn files_move_last_and_together_so_that_the_links_to_them_stay_right() {
 }
 
 #[test]
+fn of_two_files_that_would_take_one_place_only_the_first_moves() {
+    let tree = Tree::new("");
+    for file in [".claude/skills/a.md", ".claude/skills/a/skill.md"] {
+        tree.write(file, format!("---\nname: a\ndescription: About {file}.\n---\n"));
+    }
+
+    let policy = Policy { up_to: Safety::Unsafe, is_wanted: &|_, _| true, is_restorable: &|_| true };
+    let plan = bulk::plan(&mut tree.open(Mode::Live), &policy);
+    assert_eq!(plan.files.values().filter(|change| change.moved_to.is_some()).count(), 1);
+    assert!(matches!(&plan.unmoved[..], [(_, cause)] if cause.contains("another file")));
+}
+
+#[test]
 fn new_rows_of_a_numbered_table_count_on() {
     let table = "| # | Trigger | Skill |\n|---|---|---|\n| 7 | \"first one\" | `b` |\n";
     let tree = Tree::new(&format!(

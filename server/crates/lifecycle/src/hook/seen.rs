@@ -99,6 +99,6 @@ impl Seen {
 
     /// It fits no damaged record, and none of another program, root or memory.
     fn seal(&self, heard: Heard, looks: &[u8]) -> [u8; 8] {
-        xxh3_64_with_seed(looks, digest(&(self.setting, heard))).to_le_bytes()
+        xxh3_64_with_seed(looks, digest((self.setting, heard))).to_le_bytes()
     }
 }

@@ -1,5 +1,6 @@
 //! Starts git so that it runs nothing that a repository or its user has set up.
 
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -83,13 +84,25 @@ impl Reader<'_> {
     }
 
     pub fn text(&self, arguments: &[&str]) -> anyhow::Result<String> {
-        let output = self.command(arguments).output().context("cannot run git")?;
-        ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        output_of(&mut self.command(arguments))
+    }
+
+    /// For a command that reads its questions from stdin.
+    pub fn text_for(&self, arguments: &[&str], input: &str) -> anyhow::Result<String> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(input.as_bytes())?;
+        file.rewind()?;
+        output_of(self.command(arguments).stdin(file))
     }
 
     /// For a command that is given `-z`.
     pub fn records(&self, arguments: &[&str]) -> anyhow::Result<Vec<String>> {
         Ok(self.text(arguments)?.split_terminator('\0').map(String::from).collect())
     }
+}
+
+fn output_of(git: &mut Command) -> anyhow::Result<String> {
+    let output = git.output().context("cannot run git")?;
+    ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

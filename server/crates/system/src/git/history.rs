@@ -13,6 +13,7 @@ use gix_hash::ObjectId;
 use super::command::Reader;
 use super::line::Line;
 use super::moves::Moves;
+use super::objects::AS_STORED;
 use super::past::Past;
 use analysis::disk::history::{Gone, Question};
 
@@ -92,7 +93,8 @@ impl History<'_> {
         lacks_it: impl Fn(&mut Past, ObjectId) -> Result<bool> + Copy,
     ) -> Result<Change> {
         if !self.ages.contains_key(&since) {
-            let count = ["rev-list", "--count", "--first-parent", &format!("{since}..{}", self.past.head)];
+            let count =
+                [AS_STORED, "rev-list", "--count", "--first-parent", &format!("{since}..{}", self.past.head)];
             self.ages.insert(since, Reader::of_objects(self.root).text(&count)?.trim().parse()?);
         }
 

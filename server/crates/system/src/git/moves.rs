@@ -6,6 +6,7 @@ use std::path::Path;
 use gix_hash::ObjectId;
 
 use super::command::Reader;
+use super::objects::AS_STORED;
 use super::past::Past;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, path};
 
@@ -18,7 +19,7 @@ pub(super) struct Moves(BTreeMap<String, Option<String>>);
 impl Moves {
     /// A partial clone may lack the texts to compare, and then knows of none.
     pub fn of(root: &Path, commit: ObjectId) -> anyhow::Result<Moves> {
-        let command = ["diff-tree", "-r", &format!("{commit}^"), &commit.to_string()];
+        let command = [AS_STORED, "diff-tree", "-r", &format!("{commit}^"), &commit.to_string()];
         Ok(Moves::listed(&Reader::of_objects(root), &command)?.without_empty_files(root))
     }
 

@@ -1,6 +1,4 @@
 //! Reads a repository's objects by their hashes. Starting git and asking it for each would take longer than a check.
-//!
-//! They are read as they are stored: `git replace` and grafts do not count.
 
 use std::path::Path;
 
@@ -11,6 +9,9 @@ use gix_odb::store::init::Options;
 use gix_pack::cache::lru::MemoryCappedHashmap;
 
 use super::repository::objects_folder;
+
+/// What `git replace` has set does not count here. This makes git see the same commits.
+pub(super) const AS_STORED: &str = "--no-replace-objects";
 
 /// Most objects are stored as changes to another, which is kept for the next.
 const KEPT_BYTES: usize = 32 << 20;

@@ -63,7 +63,8 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
 
 /// Each word that opens such a label starts with one of these letters, and its colon is not far off.
 fn may_be_a_label(line: &str) -> bool {
-    let words = line.trim_start_matches(['-', '*', '>', ' ', '\t']).as_bytes();
+    let words =
+        line.trim_start_matches(|c: char| matches!(c, '-' | '*' | '>') || c.is_whitespace()).as_bytes();
     words.first().is_some_and(|first| matches!(first.to_ascii_lowercase(), b'c' | b'r' | b's'))
         && words.iter().take(40).any(|&byte| byte == b':')
         && line.contains('`')

@@ -9,7 +9,8 @@ use syntax::text::{Span, finder, path, pattern};
 
 const MAX_BARE_NAMES: usize = 500;
 
-/// A path that counts has one of these before a slash, if only as the end of a variable's name.
+/// A path that counts has one of these before a slash, if only as the end of a variable's name. Or else it has `..`, or
+/// the end of a variable's braces or quotes.
 #[rustfmt::skip]
 const FOLDERS_AND_VARIABLES: [&str; 12] = [
     "references", "scripts", "assets", "skills", "users", "home", "dir", "directory", "root", "path", "folder", "skill",
@@ -53,7 +54,7 @@ pub fn find(text: &str, start: usize, body: &Markdown, is_wanted: impl Fn(usize)
 }
 
 /// Whether what stands before a slash could be a folder or a variable that [`from_word`] or [`homes`] looks for. Most
-/// slashes are in addresses and code.
+/// slashes are in addresses and code. Comparing the last three letters is enough to pass over those.
 fn may_be_telling(before: &[u8]) -> bool {
     match before.last_chunk().map(|ending: &[u8; 3]| ending.map(|byte| byte.to_ascii_lowercase())) {
         Some([.., b'.' | b'}' | b'>' | b'"']) | None => true,

@@ -1,6 +1,8 @@
 //! The fixes that move files. They come last and together: a buffer cannot be moved, so the paths that they rewrite
 //! lead nowhere until the plan is written, and another pass would take those for mistakes.
 
+use std::collections::BTreeMap;
+
 use super::super::offer::{Offer, Rest};
 use super::super::rename::RenameError;
 use super::super::{Fix, Safety, offers};
@@ -25,7 +27,7 @@ impl Plan {
                 offers(workspace, finding).into_iter().next().filter(|it| it.safety() <= policy.up_to)?;
             Some((workspace.index().path(finding.file).into(), offer))
         };
-        let wanted: Vec<Wanted> = findings.filter_map(first_offer).collect();
+        let wanted = self.without_rivals(findings.filter_map(first_offer).collect());
 
         // Git need not be able to restore what a safe fix changes, so each level is judged apart.
         let mut allowed = Vec::new();
@@ -36,8 +38,24 @@ impl Plan {
 
         match together(workspace, &allowed) {
             Ok(fix) => self.take(workspace, &fix.operations),
-            Err(cause) => self.unmoved.push((allowed[0].0.clone(), cause)),
+            Err(cause) => {
+                self.unmoved.extend(allowed.iter().map(|(file, _)| (file.clone(), cause.to_string())))
+            }
         }
+    }
+
+    /// Of two files that would take one place, the first does.
+    fn without_rivals(&mut self, mut wanted: Vec<Wanted>) -> Vec<Wanted> {
+        let mut takers = BTreeMap::new();
+
+        wanted.retain(|(file, offer)| {
+            let mut moves = offer.moves().into_iter().flatten();
+            let lost =
+                moves.find(|(from, to)| takers.entry(to.clone()).or_insert_with(|| from.clone()) != from);
+            self.unmoved.extend(lost.map(|(_, to)| (file.clone(), format!("another file moves to `{to}`"))));
+            lost.is_none()
+        });
+        wanted
     }
 
     /// Each try searches the whole tree, so a group is split only if something stands in its way.
@@ -51,7 +69,7 @@ impl Plan {
         match (together(workspace, group), group) {
             (Ok(fix), _) if self.allows(&fix, policy) => allowed.extend(group),
             (Ok(_), [_]) => {}
-            (Err(cause), [(file, _)]) => self.unmoved.push((file.clone(), cause)),
+            (Err(cause), [(file, _)]) => self.unmoved.push((file.clone(), cause.to_string())),
             _ => {
                 let (first, second) = group.split_at(group.len() / 2);
                 self.sort_out(workspace, policy, first, allowed);

@@ -121,7 +121,7 @@ impl Answer {
 
     /// A failure may pass with no change to the file.
     pub fn of_result<T: Hash>(result: &io::Result<T>) -> Answer {
-        Answer { digest: digest(&result.as_ref().map_err(io::Error::kind)), is_lasting: result.is_ok() }
+        Answer { digest: digest(result.as_ref().map_err(io::Error::kind)), is_lasting: result.is_ok() }
     }
 
     /// Their order says nothing.
@@ -133,7 +133,7 @@ impl Answer {
     }
 
     pub fn of_bytes(bytes: &Result<Vec<u8>, ReadError>) -> Answer {
-        Answer { digest: digest(&bytes.as_deref().map(xxh3_64)), is_lasting: bytes.is_ok() }
+        Answer { digest: digest(bytes.as_deref().map(xxh3_64)), is_lasting: bytes.is_ok() }
     }
 
     /// Where a path has gone to depends on files that only git looks at.

@@ -40,7 +40,7 @@ fn settled(found: &std::fs::Metadata, now: SystemTime) -> Stamp {
         let tick = Duration::from_millis(if nanoseconds == 0 { 3000 } else { 100 });
         Duration::new(seconds.max(0) as u64, nanoseconds as u32) + tick < now
     };
-    NonZeroU64::new(digest(&(times, found.dev(), found.ino(), found.len(), found.mode())))
+    NonZeroU64::new(digest((times, found.dev(), found.ino(), found.len(), found.mode())))
         .filter(|_| times.into_iter().all(is_past))
 }
 

@@ -3,8 +3,9 @@
 
 use super::Language;
 use super::interface::{is_a_flag, may_be_a_subcommand};
+use super::outline::long_quote_after;
 use crate::text::lines::{line_start, lines};
-use crate::text::{finder, pattern};
+use crate::text::{Span, finder, pattern};
 
 /// Whether the script plainly takes each word of each call.
 pub(super) fn takes(language: Language, text: &str, calls: &[Vec<&str>]) -> bool {
@@ -26,9 +27,18 @@ pub(super) fn takes(language: Language, text: &str, calls: &[Vec<&str>]) -> bool
 
 /// Whether a Python script plainly defines a function or a class.
 pub(super) fn defines(text: &str, name: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
-        ["def ", "async def ", "class "].contains(&&text[line_start(text, at)..at])
-            && text[at + name.len()..].starts_with(['(', ':'])
+    let mut definitions = python_lines(text)
+        .filter_map(|line| ["def ", "async def ", "class "].iter().find_map(|it| line.strip_prefix(it)));
+    definitions.any(|rest| rest.strip_prefix(name).is_some_and(|after| after.starts_with(['(', ':'])))
+}
+
+/// Those that do not start inside a long string.
+fn python_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    lines(text).filter(move |line| {
+        let is_code = quote.is_none();
+        quote = long_quote_after(line, quote);
+        is_code
     })
 }
 
@@ -38,10 +48,10 @@ fn argparse_flags(text: &str) -> Option<Vec<&str>> {
     (finder!("ArgumentParser(").find_iter(bytes).count() == 1 && !text.contains("add_parser"))
         .then_some(())?;
 
-    let calls = finder!(".add_argument(").find_iter(bytes);
-    let calls = calls.filter(|&at| pattern!(r"(?-u)^\s*\w+$").is_match(&text[line_start(text, at)..at]));
-    let names = calls
-        .filter_map(|at| pattern!(r#"(?-u)^\.add_argument\((?:\s*["'][\w-]+["']\s*,?)+"#).find(&text[at..]));
+    let calls = python_lines(text).filter_map(|line| pattern!(r"(?-u)^\s*\w+\.add_argument\(").find(line));
+    let names = calls.filter_map(|call| {
+        pattern!(r#"(?-u)^(?:\s*["'][\w-]+["']\s*,?)+"#).find(&text[Span::of(call.as_str(), text).end()..])
+    });
     Some(
         names
             .flat_map(|names| names.as_str().split(['"', '\'']).skip(1).step_by(2))
@@ -57,10 +67,16 @@ fn case_labels(text: &str) -> Option<(Vec<&str>, bool)> {
     let mut cases = pattern!(r#"case\s+"?\$\{?1"#).find_iter(text);
     let case = cases.next().filter(|_| cases.next().is_none() && !has_other_loop)?;
 
-    let items = text[case.end()..].split_once("esac").filter(|(items, _)| !items.contains("case "))?.0;
+    // An inner `case` has labels of its own, and a here-document may seem to.
+    let (items, _) = text[case.end()..].split_once("esac")?;
+    (!items.contains("case ") && !items.contains("<<")).then_some(())?;
+
     let labels = lines(items).filter_map(|line| pattern!(r#"(?-u)^[\w\s"'|=*-]+\)"#).find(line));
     let labels =
         labels.flat_map(|it| it.as_str().split('|')).map(|it| it.trim_matches([' ', '\t', '"', '\'', ')']));
+
+    // Nothing after the default is reached.
+    let labels = labels.take_while(|label| !["*", "-*"].contains(label));
 
     let above = text[..case.start()].trim_end();
     let is_in_a_loop =
@@ -75,8 +91,8 @@ mod tests {
     use super::*;
 
     const ARGPARSE: &str = "p = argparse.ArgumentParser()\np.add_argument(\n  '-p', \"--port\", help='--host')\n\
-                            # p.add_argument('--old')\np.parse_args()\n";
-    const LOOP: &str = "while [ $# -gt 0 ]; do\n  case \"$1\" in\n    -p|--port) shift ;;\n    # --old) ;;\n    *) exit 1 ;;\n  esac\ndone\n";
+                            # p.add_argument('--old')\n'''\np.add_argument('--older')\n'''\np.parse_args()\n";
+    const LOOP: &str = "while [ $# -gt 0 ]; do\n  case \"$1\" in\n    -p|--port) shift ;;\n    # --old) ;;\n    *) exit 1 ;;\n    --late) ;;\n  esac\ndone\n";
     const FIRST: &str =
         "case \"${1:-}\" in\n  start) ;;\n  *) exit 1 ;;\nesac\ncase $mode in\n  stop) ;;\nesac\n";
 
@@ -86,8 +102,10 @@ mod tests {
             (Python, ARGPARSE, "in.txt -p 1 --port=2 word", true),
             (Python, ARGPARSE, "--host", false),
             (Python, ARGPARSE, "--old", false),
+            (Python, ARGPARSE, "--older", false),
             (Shell, LOOP, "--port 1 word", true),
             (Shell, LOOP, "--old", false),
+            (Shell, LOOP, "--late", false),
             (Shell, FIRST, "start", true),
             (Shell, FIRST, "<command>", true),
             (Shell, FIRST, "stop", false),
@@ -100,7 +118,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_name_at_the_margin_is_plainly_defined() {
-        let text = "def tides(port): ...\n# def old(): ...\nclass Chart:\n    def draw(self): ...\n";
+        let text = "def tides(port): ...\n# def old(): ...\n'''\ndef old(): ...\n'''\nclass Chart:\n    def draw(self): ...\n";
         let names = ["tides", "Chart", "tide", "old", "draw"];
         assert_eq!(names.map(|name| defines(text, name)), [true, true, false, false, false]);
     }

@@ -117,7 +117,7 @@ fn function_at(text: &str, at: usize) -> Option<Function<'_>> {
 }
 
 /// The mark of the triple-quoted string that is open at the end of a line.
-fn long_quote_after(line: &str, mut open: Option<u8>) -> Option<u8> {
+pub(super) fn long_quote_after(line: &str, mut open: Option<u8>) -> Option<u8> {
     let (bytes, mut from) = (line.as_bytes(), 0);
     for at in memchr::memchr2_iter(b'"', b'\'', bytes) {
         let mark = bytes[at];
