@@ -112,7 +112,8 @@ def generate(root: Path, shape: str, count: int, extra: int) -> Counter[str]:
             if shape == "identical":
                 made.description += f" {word(index)}."
                 made.sections = model.sections
-            planted.update(dict.fromkeys(("similar-skill", "duplicate-block"), 2 if fault == TWIN else 1))
+            # A passage that a whole crowd has is taken for a preamble, and is no `duplicate-block`.
+            planted.update({"similar-skill": 2, "duplicate-block": 2} if fault == TWIN else {"similar-skill": 1})
         if shape == "trigger":
             made.triggers[3] = SHARED_TRIGGER
             planted["trigger-overlap"] += 1
