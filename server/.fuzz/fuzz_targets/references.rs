@@ -25,7 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     assert!(facts.passages.is_sorted_by(|above, below| above.span.end() <= below.span.start()));
 
-    assert_eq!(format!("{:?}", markdown::scan(&body, 0)), format!("{:?}", markdown::scan_by_parser(&body, 0)));
+    assert_eq!(
+        format!("{:?}", markdown::scan(&body, 0)),
+        format!("{:?}", markdown::scan_by_parser(&body, 0))
+    );
 
     read("skills/conventions/a.md", &body);
     read("skills/a/scripts/a.py", &body);
