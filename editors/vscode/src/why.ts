@@ -43,6 +43,8 @@ export async function askWhy(server: Server | undefined, from: Row | vscode.Uri 
     const request = await vscode.window.showInputBox({
       title: `Why did ${subject.name} not fire?`,
       prompt: "The request that should have fired it, or nothing to check only that it loads",
+      // The request is mostly copied from a chat, and a closing menu takes the focus too.
+      ignoreFocusOut: true,
     });
     if (request === undefined) return;
 
