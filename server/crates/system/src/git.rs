@@ -10,6 +10,7 @@ mod past;
 mod repository;
 mod revision;
 mod steps;
+mod tree;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -5,15 +5,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use gix_hash::ObjectId;
-use gix_object::TreeRefIter;
 use rustc_hash::FxHashMap;
 
 use super::objects::{Commit, Objects};
 use super::repository;
-use syntax::text::WorkspacePathBuf;
-
-/// The hash under each name, and whether it is a folder's.
-type Folder = FxHashMap<Box<[u8]>, (ObjectId, bool)>;
+use super::tree::Tree;
+use syntax::text::{WorkspacePathBuf, path};
 
 pub(super) struct Past {
     pub head: ObjectId,
@@ -23,7 +20,7 @@ pub(super) struct Past {
     commits: FxHashMap<ObjectId, Commit>,
     /// A commit and its first parents, as far as they have been asked for.
     lines: FxHashMap<ObjectId, Vec<ObjectId>>,
-    folders: FxHashMap<ObjectId, Folder>,
+    folders: FxHashMap<ObjectId, Tree>,
     contents: FxHashMap<ObjectId, Vec<u8>>,
 }
 
@@ -80,28 +77,20 @@ impl Past {
 
     /// The hash of what is at a path.
     fn find(&mut self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
-        let (mut id, mut is_folder, root) = (self.commit(commit)?.tree, true, self.root.clone());
+        let (mut id, mut is_folder) = (self.commit(commit)?.tree, true);
 
-        for name in root.split('/').chain(path.split('/')).filter(|name| !name.is_empty()) {
-            let entry = if is_folder { self.folder(id)?.get(name.as_bytes()) } else { None };
-            let Some(&entry) = entry else { return Ok(None) };
+        for name in path::parts(&self.root).chain(path::parts(path)).filter(|name| !name.is_empty()) {
+            let folder = match self.folders.entry(id) {
+                _ if !is_folder => return Ok(None),
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    place.insert(Tree::new(self.objects.read(id)?.unwrap_or_default(), id.kind())?)
+                }
+            };
+
+            let Some(entry) = folder.get(name) else { return Ok(None) };
             (id, is_folder) = entry;
         }
         Ok(Some(id))
-    }
-
-    fn folder(&mut self, id: ObjectId) -> Result<&Folder> {
-        Ok(match self.folders.entry(id) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let entries = TreeRefIter::from_bytes(self.objects.read(id)?.unwrap_or_default(), id.kind());
-                let entries = entries.entries()?.into_iter();
-                place.insert(
-                    entries
-                        .map(|it| (it.filename[..].to_vec().into(), (it.oid.into(), it.mode.is_tree())))
-                        .collect(),
-                )
-            }
-        })
     }
 }
