@@ -12,7 +12,9 @@ use regex_syntax::hir::{Hir, Look};
 use syn::{LitByteStr, LitStr};
 
 /// A table that would be larger is left out, and its pattern is compiled if it is used.
-const MAX_TABLE_BYTES: usize = 512 << 10;
+const MAX_TABLE_BYTES: usize = 6 << 20;
+/// A larger one is stored in the sparse form, which is a tenth of the size and several times as slow.
+const MAX_DENSE_BYTES: usize = 512 << 10;
 
 /// Gives a `Tables` for a string literal. That type, `Made` and `Aligned` must be in scope.
 #[proc_macro]
@@ -32,8 +34,8 @@ pub fn tables(input: TokenStream) -> TokenStream {
     let is_at_end = !is_at_start && whole.properties().look_set_suffix().contains(Look::End);
     let [forward, backward] = [(false, !is_at_end), (true, !is_at_start)].map(|(is_backward, is_needed)| {
         match is_needed.then(|| table(&searched, is_backward)).flatten() {
-            // The sparse form is a tenth of the size, and too slow for more than finding where a match starts.
-            Some(table) if !is_backward || is_at_end => {
+            // Finding where a match starts is seldom needed, and then it is short.
+            Some(table) if (!is_backward || is_at_end) && table.memory_usage() <= MAX_DENSE_BYTES => {
                 let (bytes, padding) = table.to_bytes_little_endian();
                 let bytes = LitByteStr::new(&bytes[padding..], source.span());
                 quote!(Made::Dense(const { &Aligned { _align: [], bytes: *#bytes } }))
