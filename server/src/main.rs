@@ -24,6 +24,12 @@ fn main() -> std::process::ExitCode {
     cli::main()
 }
 
+/// Makes this thread one of the pool's, for a command that is over in moments. Otherwise each step would hand its work
+/// to a sleeping thread and go to sleep itself. No other thread may then give the pool work while this one waits.
+fn work_in_the_pool() {
+    _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+}
+
 /// A workspace on the real disk, at a canonical root. Only its settings have been read.
 fn workspace_at(root: PathBuf, mode: Mode) -> Workspace {
     Workspace::new(system::disk(root), mode).with_field_notes(evidence::ledger::field_notes)

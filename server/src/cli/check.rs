@@ -114,6 +114,7 @@ fn check(options: &Options) -> anyhow::Result<ExitCode> {
         return review(options, name, root, &shown, given);
     }
 
+    crate::work_in_the_pool();
     let mut is_written = true;
     if options.fixing.is_wanted() {
         let writer = (!options.fixing.diff).then(|| writer(&root)).transpose()?;

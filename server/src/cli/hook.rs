@@ -48,6 +48,7 @@ fn news(host: Agent) -> anyhow::Result<Option<serde_json::Value>> {
     stdin.read_to_end(&mut bytes)?;
     let event = Event::parse(&String::from_utf8_lossy(&bytes))?;
 
+    crate::work_in_the_pool();
     let mut page = Page::default();
     for (root, edited) in event.roots() {
         let (conversation, field_notes) = (&event.conversation, evidence::ledger::field_notes);

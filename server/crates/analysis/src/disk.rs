@@ -7,21 +7,27 @@ pub mod git;
 pub mod history;
 pub mod ignores;
 mod inside;
+mod names;
 pub mod planned;
 pub mod walk;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use dashmap::{DashMap, DashSet};
-use rustc_hash::FxBuildHasher;
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use ignores::Ignores;
+use names::Names;
 use syntax::text::decode::{Encoding, decode, is_binary};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path};
+use walk::joined;
+
+/// For the maps that threads share. Left to itself, a map reads several of the system's files to count the cores.
+pub(crate) const SHARDS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -46,8 +52,9 @@ pub struct Disk {
     root: PathBuf,
     ignores: Ignores,
     submodules: OnceLock<Vec<WorkspacePathBuf>>,
+    listed: FxHashMap<WorkspacePathBuf, Names>,
     probed: DashMap<WorkspacePathBuf, Presence, FxBuildHasher>,
-    newly_probed: DashSet<WorkspacePathBuf, FxBuildHasher>,
+    newly_probed: Mutex<FxHashSet<WorkspacePathBuf>>,
     outside: DashMap<WorkspacePathBuf, bool, FxBuildHasher>,
     assumed: BTreeMap<WorkspacePathBuf, Staged>,
 }
@@ -60,9 +67,10 @@ impl Disk {
             submodules: OnceLock::new(),
             files,
             root,
-            probed: DashMap::default(),
-            newly_probed: DashSet::default(),
-            outside: DashMap::default(),
+            listed: FxHashMap::default(),
+            probed: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            newly_probed: Mutex::default(),
+            outside: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
             assumed: BTreeMap::new(),
         }
     }
@@ -88,6 +96,11 @@ impl Disk {
     pub fn read(&self, file: &WorkspacePath) -> Result<(String, Encoding), ReadError> {
         match self.assumed.get(file) {
             Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
+            None if self.is_plain(file)
+                && let Ok(read) = self.files.read_listed_text(&joined(&self.root, file)) =>
+            {
+                Ok(read)
+            }
             None => self.files.read_text(&self.root.join(file)),
         }
     }
@@ -97,7 +110,8 @@ impl Disk {
         const START: usize = 64 << 10;
 
         if !self.assumed.contains_key(file) {
-            let full = Some(self.root.join(file)).filter(|full| self.files.is_file(full))?;
+            let full =
+                Some(self.root.join(file)).filter(|full| self.is_plain(file) || self.files.is_file(full))?;
             let start = self.files.read_start(&full, START).ok()?;
             if start.len() < START || is_binary(&start) {
                 return decode(&start).map(|(text, _)| text);
@@ -106,14 +120,33 @@ impl Disk {
         self.read(file).ok().map(|(text, _)| text)
     }
 
+    /// Takes what a walk has seen in each folder, until [`Disk::forget`].
+    pub fn learn(&mut self, listed: Vec<(WorkspacePathBuf, Names)>) {
+        self.listed.extend(listed);
+    }
+
+    /// Whether a listing has shown that no link leads to a path, and that it is no link or device itself.
+    pub fn is_plain(&self, path: &WorkspacePath) -> bool {
+        self.listed.get(path.parent()).is_some_and(|names| names.are_plain)
+    }
+
+    /// Whether the nearest folder that was listed lacks the next part of a path.
+    pub fn is_known_absent(&self, file: &WorkspacePath) -> bool {
+        let mut steps = file.ancestors().take_while(|step| !step.is_empty());
+        let lacks = steps.find_map(|step| Some(self.listed.get(step.parent())?.lack(step.file_name())));
+        lacks == Some(true) && self.assumed.is_empty() && !self.in_submodule(file)
+    }
+
     /// Answers are kept until [`Disk::forget`].
     pub fn probe(&self, file: &WorkspacePath) -> Presence {
+        if self.is_known_absent(file) {
+            return Presence::Absent;
+        }
         if let Some(known) = self.probed.get(file) {
             return *known;
         }
 
-        // Most paths that are asked about are absent, and one look shows that they are no link either.
-        let kind = self.kind_at(file);
+        let kind = if self.listed.contains_key(file) { Some(EntryKind::Folder) } else { self.kind_at(file) };
         let is_link = kind == Some(EntryKind::Link);
         let kind =
             if is_link { self.files.metadata(&self.root.join(file)).ok().map(|it| it.kind) } else { kind };
@@ -126,7 +159,7 @@ impl Disk {
         };
 
         self.probed.insert(file.to_owned(), presence);
-        self.newly_probed.insert(file.parent().to_owned());
+        self.newly_probed.lock().unwrap_or_else(PoisonError::into_inner).insert(file.parent().to_owned());
         presence
     }
 
@@ -154,6 +187,7 @@ impl Disk {
     }
 
     pub fn forget(&mut self) {
+        self.listed = FxHashMap::default();
         self.probed.clear();
         self.outside.clear();
         self.ignores = Ignores::new(self.files.clone(), self.root.clone());
@@ -167,7 +201,7 @@ impl Disk {
         }
 
         let mut folders: Vec<WorkspacePathBuf> = Vec::new();
-        for folder in std::mem::take(&mut self.newly_probed) {
+        for folder in self.newly_probed.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
             folders.extend(folder.ancestors().map(WorkspacePathBuf::from));
         }
 
@@ -242,6 +276,9 @@ impl Disk {
 
     /// Resolving a path takes a look at each of its parts, so the answers are kept.
     fn leads_outside(&self, folder: &WorkspacePath) -> bool {
+        if self.listed.contains_key(folder) || self.is_plain(folder) {
+            return false;
+        }
         if let Some(known) = self.outside.get(folder) {
             return *known;
         }

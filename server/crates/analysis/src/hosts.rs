@@ -177,7 +177,8 @@ impl Host {
     /// deeper down it is somebody's source folder.
     pub fn root_of<'a>(&self, file: &'a WorkspacePath) -> Option<&'a WorkspacePath> {
         file.parent().ancestors().find(|folder| {
-            self.roots.iter().any(|root| match folder.strip_suffix(root) {
+            let mut roots = self.roots.iter().filter(|root| root.bytes().last() == folder.bytes().last());
+            roots.any(|root| match folder.strip_suffix(root) {
                 Some(base) => base.is_empty() || (base.ends_with('/') && root.starts_with('.')),
                 None => false,
             })

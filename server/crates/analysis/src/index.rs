@@ -134,6 +134,11 @@ impl Index {
         }
     }
 
+    /// Whether it has yet to be updated for the first time.
+    pub fn is_new(&self) -> bool {
+        matches!(self.changed, Changed::Everything)
+    }
+
     pub fn id(&self, file: &WorkspacePath) -> Option<FileId> {
         self.ids.get(file).copied().filter(|&id| self.document(id).is_some())
     }
@@ -149,6 +154,12 @@ impl Index {
     pub fn documents(&self) -> impl Iterator<Item = (FileId, &Document)> {
         let slots = self.documents.iter().enumerate();
         slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_deref()?)))
+    }
+
+    /// Whether a file was discovered. The first two tests spare most searches.
+    fn is_listed(&self, file: &WorkspacePath) -> bool {
+        self.id(file).is_some()
+            || (!(self.buffers.is_empty() && self.disk.is_known_absent(file)) && self.files.contains(file))
     }
 
     /// The discovered files at or below a path, in order.
@@ -168,8 +179,8 @@ impl Index {
     pub fn reserve(&mut self, skills: usize) {
         let more = skills.saturating_sub(self.paths.len());
         self.ids.reserve(more * 2);
-        self.postings.reserve(more * 10);
-        self.keys.reserve(more * 10);
+        self.postings.reserve(more * 20);
+        self.keys.reserve(more * 14);
     }
 
     /// Records that a file exists, or no longer does.
@@ -182,7 +193,7 @@ impl Index {
         self.touch(file);
         file.parent().ancestors().for_each(|folder| self.note_change(Topic::Listing, folder));
         for (owner, bundled) in document::bundlings(file) {
-            let key = self.keys.key(Topic::Bundled, bundled);
+            let key = self.keys.settled(Topic::Bundled, bundled);
             let owners = self.bundles.entry(key).or_default();
             _ = if is_listed { owners.insert(owner.into()) } else { owners.remove(owner) };
             self.changed.insert(key);
@@ -207,12 +218,12 @@ impl Index {
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.
     pub fn touch(&mut self, file: &WorkspacePath) {
-        self.parsed_scripts.retain(|script, _| !script.is_within(file));
+        self.parsed_scripts.forget_within(file);
         self.note_change(Topic::Path, file);
     }
 
     fn note_change(&mut self, topic: Topic, subject: impl Subject) {
-        if !matches!(self.changed, Changed::Everything) {
+        if !self.is_new() {
             self.changed.insert(self.keys.key(topic, subject));
         }
     }
@@ -242,11 +253,11 @@ impl Index {
             id
         });
 
-        self.parsed_scripts.remove(file);
+        self.parsed_scripts.forget_within(file);
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
-        self.similarity.note_edit(id, old.as_deref());
-        let [old, new] = [old.as_deref(), self.document(id)]
-            .map(|document| postings::of_document(&self.keys, id, document));
+        self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
+        let [old, new] = [old.as_deref(), self.documents[id.0 as usize].as_deref()]
+            .map(|document| postings::of_document(&mut self.keys, id, document));
         self.postings.replace(&old, &new, &self.paths, &mut self.changed);
         self.changed.insert(Key::of_file(Topic::File, id));
         self.edited.push(id);
@@ -265,14 +276,15 @@ impl Index {
     }
 
     /// Brings what is derived from the documents up to date: copies, then routes, then catalogs.
-    pub fn update(&mut self) -> Changes {
+    /// Unless it `is_tracked`, no later change will link a resolver again.
+    pub fn update(&mut self, is_tracked: bool) -> Changes {
         self.regroup_copies();
         let mut similarity = std::mem::take(&mut self.similarity);
         let stale = self.take_stale_links();
         let is_large = self.edited.len() >= PARALLEL_FROM;
-        let mut refile = || similarity.refile(self);
+        let mut refile = || similarity.refile(self, is_tracked);
         let relink = |(id, old)| {
-            let view = View::new(self);
+            let view = if is_tracked { View::new(self) } else { View::untracked(self) };
             (id, link::link(&view, id, old), view.into_reads())
         };
 
@@ -282,6 +294,7 @@ impl Index {
             (stale.into_iter().map(relink).collect(), refile())
         };
 
+        self.keys.settle();
         self.similarity = similarity;
         self.changed.extend(alike.into_iter().map(|id| Key::of_file(Topic::Similarity, id)));
         for (id, (links, posted), reads) in linked {

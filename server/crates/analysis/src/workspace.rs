@@ -8,6 +8,7 @@ pub mod history;
 pub mod known;
 mod loading;
 mod reader;
+mod sharing;
 mod test_files;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,7 +22,7 @@ use crate::index::{Index, View};
 use crate::rules::Finding;
 use crate::settings::{self, Settings, SettingsError};
 use baseline::BaselineError;
-use findings::{Findings, OnQuestion};
+use findings::{Findings, Listener};
 use known::Known;
 use syntax::text::lines::Source;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
@@ -142,13 +143,13 @@ impl Workspace {
 
     /// The same with what git has said so far. [`Workspace::inquiry`] has the open questions.
     pub fn update_without_git(&mut self) -> BTreeSet<WorkspacePathBuf> {
-        self.check_stale(&|_| ())
+        self.check_stale(&mut |_| ())
     }
 
-    fn check_stale(&mut self, on_question: OnQuestion) -> BTreeSet<WorkspacePathBuf> {
+    fn check_stale(&mut self, listen: Listener) -> BTreeSet<WorkspacePathBuf> {
         let started = Instant::now();
         self.update_index();
-        let mut stale = self.findings.update(&self.index, self.mode != Mode::Once, on_question);
+        let mut stale = self.findings.update(&self.index, self.mode != Mode::Once, listen);
         if std::mem::take(&mut self.has_new_baseline) {
             stale.extend(self.findings.all().map(|finding| finding.file));
         }
@@ -172,7 +173,7 @@ impl Workspace {
 
     fn update_index(&mut self) {
         self.staged.iter().for_each(|(file, staged)| self.index.disk.assume(file, staged));
-        let changes = self.index.update();
+        let changes = self.index.update(self.mode != Mode::Once);
         self.findings.note(&changes);
     }
 

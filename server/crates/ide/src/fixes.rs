@@ -162,6 +162,12 @@ pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
             finding.severity > Severity::Info
                 && finding.skill.is_some_and(|skill| route::has_words(&workspace.view(), skill))
         }
+        // A passage that skills share has no home until its author chooses one.
+        Some(FixHint::Share(_, ref twins))
+            if twins.first().is_some_and(|&(first, _)| workspace.view().skill(first).is_some()) =>
+        {
+            false
+        }
         _ => {
             is_ever_automatic(finding)
                 && offers(workspace, finding).first().is_some_and(|offer| offer.safety() < Safety::Manual)

@@ -8,6 +8,7 @@ pub mod lines;
 pub mod path;
 mod patterns;
 pub mod phrase;
+pub mod places;
 pub mod secrets;
 pub mod spelling;
 pub mod stems;
@@ -114,6 +115,18 @@ pub fn one_line(text: &str) -> String {
 /// For a name, which must keep its length and its other characters.
 pub fn without_line_breaks(name: &str) -> Cow<'_, str> {
     if name.contains(['\n', '\r']) { name.replace(['\n', '\r'], "\u{fffd}").into() } else { name.into() }
+}
+
+/// As `split` with an ASCII character, whose set-up a short text does not repay.
+#[inline]
+pub fn split_at_each(text: &str, separator: u8) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == separator);
+        rest = end.map(|at| &text[at + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
 }
 
 /// `1 skill`, `2 skills`.

@@ -54,8 +54,12 @@ crate::define_cues! {
         as in " using ";
 
     /// An order, at the start of its clause.
-    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|follow|load|use|(?<pointer>see|consult|refer))\b",
+    TOLD_TO_READ = r"(?i-u)(?:^|[,:(]|\b(?:and|then))[\s*_]*(?:read|follow|load|use|see|consult|refer)\b",
         as in "Then consult ";
+
+    /// Ends such an order if it sends the reader elsewhere for more.
+    POINTER = r"(?i-u)(?:see|consult|refer)$",
+        as in "Then consult";
 
     EXAMPLE = r"(?i-u)\b(?:for example\b|examples?[* ]{0,3}:|e\.g|such as|like|candidate|embed|syntax)|(?u:例如|示例|比如)",
         as in "For example, open ";

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::folders::{HOME, is_agents_own, is_skipped, is_version_control, leads_to_tasks};
 use super::ignores::Rules;
+use super::names::Names;
 use super::{EntryKind, FileSystem};
 use crate::facts::tasks::is_task_file;
 use crate::settings::Scope;
@@ -21,6 +22,8 @@ pub struct Listing {
     pub files: Vec<Found>,
     /// Those entered, and those that would be if they gained a `SKILL.md`.
     pub folders: Vec<WorkspacePathBuf>,
+    /// What the folders hold that were listed whole, and that no link leads to.
+    pub names: Vec<(WorkspacePathBuf, Names)>,
     /// Each followed or dangling link, with its canonical target.
     pub links: Vec<(WorkspacePathBuf, PathBuf)>,
     pub unreadable: Vec<(WorkspacePathBuf, String)>,
@@ -111,6 +114,7 @@ impl Walk<'_> {
         for mut part in parts.collect::<Vec<_>>() {
             listing.files.append(&mut part.files);
             listing.folders.append(&mut part.folders);
+            listing.names.append(&mut part.names);
             listing.links.append(&mut part.links);
             listing.unreadable.append(&mut part.unreadable);
         }
@@ -235,6 +239,12 @@ fn read_entries(
     };
 
     listing.folders.push(folder.path.clone());
+
+    // Of the home folder, only a part is shown.
+    if folder.links_deep == 0 && !folder.path.is_within(WorkspacePath::new(HOME)) {
+        listing.names.extend(Names::of(&entries).map(|names| (folder.path.clone(), names)));
+    }
+
     let named = entries.into_iter().filter_map(|(name, kind)| match name.into_string() {
         Ok(name) => Some((name, Some(kind))),
         Err(name) => {

@@ -4,7 +4,7 @@ use super::triggers::exclusions;
 use syntax::text::{abbreviations, stems};
 
 /// Two skills that share half their stems share one of these bands 93 times in 100.
-const BANDS: usize = 20;
+pub const BANDS: usize = 20;
 const ROWS: usize = 3;
 const MIN_SHARED: usize = 4;
 
@@ -14,6 +14,26 @@ pub struct Gist {
     pub stems: Box<[u32]>,
     /// Of its name alone, if that has several or can be abbreviated.
     named: Box<[u32]>,
+}
+
+/// Enough of a gist to rule out most others, and small enough that those of all skills stay in the processor's cache.
+#[derive(Clone, Copy, Default)]
+pub struct Silhouette {
+    /// A bit for each stem. Some share one.
+    stems: [u64; 3],
+    count: u32,
+    name: u32,
+}
+
+impl Silhouette {
+    /// Whether their gists may resemble each other, or have one name.
+    pub fn may_be_like(&self, other: &Silhouette) -> bool {
+        let own =
+            |a: &Self, b: &Self| a.stems.iter().zip(b.stems).map(|(a, b)| (a & !b).count_ones()).sum::<u32>();
+        let most_shared = (self.count - own(self, other)).min(other.count - own(other, self));
+
+        most_shared * 3 >= self.count + other.count || (self.name != 0 && self.name == other.name)
+    }
 }
 
 impl Gist {
@@ -33,6 +53,14 @@ impl Gist {
             stems: stems::digests(&(wanted + &description[from..])).into(),
             named: if is_telling { named.into() } else { Box::default() },
         }
+    }
+
+    pub fn silhouette(&self) -> Silhouette {
+        let mut stems = [0; 3];
+        self.stems.iter().for_each(|stem| stems[(stem >> 6) as usize % 3] |= 1 << (stem % 64));
+
+        let name = self.named.first().map_or(0, |_| (joined(self.named.iter().copied()) >> 32) as u32 | 1);
+        Silhouette { stems, count: self.stems.len() as u32, name }
     }
 
     pub fn resembles(&self, other: &Gist) -> bool {
@@ -77,4 +105,35 @@ const MULTIPLIERS: [i16; BANDS * ROWS] = {
 
 fn joined(parts: impl Iterator<Item = u32>) -> u64 {
     parts.fold(0, |joined: u64, part| (joined.rotate_left(23) ^ u64::from(part)).wrapping_mul(GOLDEN))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::btree_set;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_silhouette_rules_out_no_gist_that_is_alike(
+            shared in btree_set(0..2000u32, 0..40),
+            own in [btree_set(0..2000u32, 0..20), btree_set(0..2000u32, 0..20)],
+            names in [0..3u32, 0..3u32],
+        ) {
+            let [one, other] =
+                [0, 1].map(|at| Gist { stems: shared.union(&own[at]).copied().collect(), named: (0..names[at]).collect() });
+
+            let is_alike = one.resembles(&other) || one.has_the_name_of(&other);
+            prop_assert!(!is_alike || one.silhouette().may_be_like(&other.silhouette()));
+        }
+    }
+
+    #[test]
+    fn a_silhouette_rules_out_a_gist_about_something_else() {
+        let [tides, tea] =
+            [("tides", "Reads the tide tables of a harbour."), ("tea", "Steeps green leaves in hot water.")]
+                .map(|(name, description)| Gist::new(name, description).silhouette());
+        assert!(!tides.may_be_like(&tea));
+    }
 }

@@ -10,7 +10,7 @@ use syntax::parse::table::{self, Table};
 use syntax::parse::yaml::Value;
 use syntax::text::phrase::normalize;
 use syntax::text::stems::stem_digest;
-use syntax::text::{Span, abbreviations, finder, pattern};
+use syntax::text::{Span, abbreviations, pattern};
 
 #[derive(Clone, Debug)]
 pub struct Lane {
@@ -75,9 +75,7 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    let mut words = [finder!("ane"), finder!("ANE")].into_iter().flat_map(|it| it.find_iter(text.as_bytes()));
-    let ends_a_cell = |at: usize| pattern!(r"(?i-u)^anes?[*_`]*[ \t]*[|\r\n]").is_match(&text[at..]);
-    if !words.any(|at| at > start && text[..at].ends_with(['l', 'L']) && ends_a_cell(at)) {
+    if !table::headers(&text[start..]).any(|header| pattern!(r"(?i-u)lane").is_match(header)) {
         return Vec::new();
     }
 

@@ -1,17 +1,18 @@
 //! The long paragraphs, lists and tables of a file, each with a sketch that survives re-wrapping and light edits.
 
-use wide::u8x16;
+use smallvec::SmallVec;
 
 use syntax::parse::markdown::Markdown;
-use syntax::text::lines::lines;
+use syntax::text::lines::all_lines;
 use syntax::text::phrase::normalize;
+use syntax::text::places::{is_between, padded, u8x16};
 use syntax::text::{Span, WorkspacePath};
 
 const MIN_WORDS: usize = 40;
 /// Runs of this many words are what two passages share.
 const SHINGLE: usize = 4;
 const BINS: usize = 64;
-const KEYS: usize = 4;
+pub const KEYS: usize = 4;
 
 #[derive(Debug)]
 pub struct Passage {
@@ -40,9 +41,9 @@ pub fn is_conventions(file: &WorkspacePath) -> bool {
 }
 
 pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
-    let (mut passages, mut open) = (Vec::new(), None::<(Span, Span)>);
+    let (mut passages, mut open) = (SmallVec::<[Passage; 32]>::new(), None::<(Span, Span)>);
     let rest = syntax::text::without_bom(&text[start..]);
-    for line in lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]) {
+    all_lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]).for_each(|line| {
         let span = Span::of(line, text);
 
         // The host runs a line that opens with "!`", so it cannot move to another file.
@@ -58,10 +59,9 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
             let span = Span::new(first_line.start(), last.end());
             passages.extend(Sketch::of(span.slice(text)).map(|sketch| Passage { span, first_line, sketch }));
         }
-    }
+    });
 
-    passages.shrink_to_fit();
-    passages
+    passages.into_boxed_slice().into()
 }
 
 impl Sketch {
@@ -75,8 +75,8 @@ impl Sketch {
         let normal = has_other_letters.then(|| normalize(text));
         let (mut least, mut words, mut window) = ([u32::MAX; BINS], 0, 0u64);
         each_word(normal.as_deref().unwrap_or(text).as_bytes(), has_other_letters, |word| {
-            window =
-                window << (64 / SHINGLE) | word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE);
+            window = (window << (64 / SHINGLE))
+                + (word.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - 64 / SHINGLE));
             words += 1;
 
             if words >= SHINGLE {
@@ -119,33 +119,35 @@ impl Sketch {
 
 /// Visits the first eight bytes of each word, without case. Words are found a block at a time, with no
 /// branch for each byte, which saves 14% of a cold check.
+#[inline(always)]
 fn each_word(text: &[u8], has_other_letters: bool, mut visit: impl FnMut(u64)) {
     // A word that starts within the stride has its first eight bytes in the block.
     const STRIDE: usize = 56;
+    const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
     let mut is_in_word = 0;
 
     for base in (0..text.len()).step_by(STRIDE) {
-        let (mut block, mut letters) = ([0; 72], 0);
-        let source: [u8; 64] = padded(&text[base..]);
-        for (at, sixteen) in source.as_chunks::<16>().0.iter().enumerate() {
+        let block: &[u8; 72] = match text[base..].first_chunk() {
+            Some(block) => block,
+            None => &padded(&text[base..]),
+        };
+
+        let mut letters = 0;
+        for (at, sixteen) in block.as_chunks::<16>().0.iter().enumerate() {
             let bytes = u8x16::from_array(*sixteen);
             let lower = bytes | u8x16::splat(0x20);
-            let is_among =
-                |bytes: u8x16, first, count| (bytes - u8x16::splat(first)).simd_lt(u8x16::splat(count));
-            let ascii = (is_among(lower, b'a', 26) | is_among(bytes, b'0', 10)).to_bitmask();
+            let ascii = (is_between(lower, b'a', b'z') | is_between(bytes, b'0', b'9')).to_bitmask();
             let other = if has_other_letters { bytes.simd_gt(u8x16::splat(0x7f)).to_bitmask() } else { 0 };
 
             letters |= u64::from(ascii | other) << (at * 16);
-            block[at * 16..][..16].copy_from_slice(&lower.to_array());
         }
 
         let mut starts = letters & !(letters << 1 | is_in_word) & ((1 << STRIDE) - 1);
         while starts != 0 {
             let at = starts.trailing_zeros() as usize % 64;
             starts &= starts - 1;
-            visit(
-                u64::from_le_bytes(padded(&block[at..at + 8])) & WORD_MASKS[(letters >> at) as u8 as usize],
-            );
+            let eight = u64::from_le_bytes(padded(&block[at..at + 8]));
+            visit((eight | LOWER_CASE) & WORD_MASKS[(letters >> at) as u8 as usize]);
         }
 
         is_in_word = letters >> (STRIDE - 1) & 1;
@@ -161,15 +163,6 @@ static WORD_MASKS: [u64; 256] = {
     }
     masks
 };
-
-#[inline]
-fn padded<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
-    bytes.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; LENGTH];
-        padded[..bytes.len()].copy_from_slice(bytes);
-        padded
-    })
-}
 
 #[cfg(test)]
 mod tests {

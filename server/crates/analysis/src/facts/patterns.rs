@@ -49,14 +49,15 @@ impl Trigger {
     }
 
     /// Words that every fitting request has, where those are not simply the whole trigger.
-    pub fn openings(&self) -> Vec<String> {
+    pub fn each_opening(&self, visit: impl FnMut(&str)) {
         if self.origin == Origin::Description {
-            return Vec::new();
+            return;
         }
+
         let variants = self.variants();
         let longest = variants.iter().filter_map(|pattern| pattern.runs.iter().max_by_key(|run| run.len()));
         let runs = longest.map(String::as_str).chain([&*self.normal]);
-        runs.map(opening).filter(|opening| opening.len() < self.normal.len()).map(String::from).collect()
+        runs.map(opening).filter(|opening| opening.len() < self.normal.len()).for_each(visit);
     }
 
     /// The trigger with its slots left open, and the pieces of a row's cell.
@@ -100,7 +101,7 @@ fn after_words<'a>(text: &'a str, words: &str) -> Option<&'a str> {
 }
 
 fn opening(run: &str) -> &str {
-    run.match_indices(' ').nth(OPENING_WORDS - 1).map_or(run, |(end, _)| &run[..end])
+    run.match_indices([' ']).nth(OPENING_WORDS - 1).map_or(run, |(end, _)| &run[..end])
 }
 
 /// Each run of up to [`OPENING_WORDS`] words in a normalized request.

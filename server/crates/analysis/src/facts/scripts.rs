@@ -6,6 +6,7 @@ use syntax::parse::frontmatter::Frontmatter;
 use syntax::parse::markdown::Markdown;
 use syntax::parse::script::Language;
 use syntax::text::lines::{line_at, line_ending, line_start, lines};
+use syntax::text::places::{is, is_between, places};
 use syntax::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
@@ -88,7 +89,7 @@ pub fn stems_named(text: &str) -> Vec<Box<str>> {
 
 /// The dot of each script's extension in a text.
 pub(super) fn extensions(text: &str) -> impl Iterator<Item = usize> {
-    memchr::memchr_iter(b'.', text.as_bytes()).filter(|&dot| {
+    places(text, |[dot, letter]| is(dot, b'.') & is_between(letter, b'a', b'z')).filter(|&dot| {
         let rest = match &text.as_bytes()[dot + 1..] {
             [b'p', b'y', rest @ ..] | [b's', b'h', rest @ ..] | [b'b', b'a', b's', b'h', rest @ ..] => rest,
             [b'j' | b't', b's', rest @ ..] | [b'c' | b'm', b'j' | b't', b's', rest @ ..] => rest,
@@ -171,6 +172,7 @@ pub fn uses(text: &str, frontmatter: &Frontmatter, body: &Markdown) -> Vec<Use> 
     }
 
     uses.extend(super::script_calls::find(text, body));
+    uses.shrink_to_fit();
     uses
 }
 

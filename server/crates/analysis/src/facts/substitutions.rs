@@ -42,6 +42,10 @@ type Literals = HashMap<usize, Vec<Span>>;
 
 pub fn find(text: &str, start: usize, body: &Markdown) -> Substitutions {
     let bytes = &text.as_bytes()[start..];
+    if memchr::memchr2(b'$', b'!', bytes).is_none() {
+        return Substitutions::default();
+    }
+
     let dollars = memchr::memchr_iter(b'$', bytes).map(|at| start + at);
     let marks = finder!("!`").find_iter(bytes).map(|at| start + at);
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::digest::hash;
-use super::key::{Key, Keys, Topic};
 use crate::disk::{Disk, MAX_FILE_BYTES, ReadError};
 use crate::facts::anchors::Anchors;
 use crate::facts::resolver::retyped::Earlier;
@@ -190,14 +189,18 @@ impl Document {
         }
     }
 
-    /// Shared by the files that could be copies of each other. Two empty files are not.
-    pub fn content_key(&self, keys: &Keys) -> Key {
-        let subject = match self.skill() {
-            Some(skill) if skill.anchor.end() > 0 => [b"text ", &self.copy_hash.to_le_bytes()[..]].concat(),
-            Some(_) => [b"skill ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
-            None => [b"file ", self.real_path().as_os_str().as_encoded_bytes()].concat(),
-        };
-        keys.key(Topic::Content, &subject[..])
+    /// Shared by the skills that could be copies of each other, and by the links to one other file. Two empty files
+    /// are no copies.
+    pub fn identity(&self) -> Option<Vec<u8>> {
+        let real = || self.real_path().as_os_str().as_encoded_bytes();
+
+        match self.skill() {
+            Some(skill) if skill.anchor.end() > 0 => {
+                Some([b"text ", &self.copy_hash.to_le_bytes()[..]].concat())
+            }
+            Some(_) => Some([b"skill ", real()].concat()),
+            None => self.link.as_ref().map(|_| [b"file ", real()].concat()),
+        }
     }
 
     /// The text that the facts were read from; `None` if the file has changed since.

@@ -59,7 +59,7 @@ fn stem(file: &str) -> &str {
 }
 
 fn last_part(name: &str) -> &str {
-    name.rsplit([':', '/']).next().unwrap_or(name)
+    name.bytes().rposition(|byte| matches!(byte, b':' | b'/')).map_or(name, |at| &name[at + 1..])
 }
 
 impl<'a> Entities<'a> {
@@ -142,7 +142,8 @@ impl<'a> Entities<'a> {
     /// Each word that one of them may be called by, and some more. This is far cheaper than [`Self::each`].
     pub fn possible_words(&self) -> impl Iterator<Item = &'a str> {
         let documents = self.subjects(Topic::Entities, ()).filter_map(|id| self.document(id));
-        documents.flat_map(|document| names_in(document).chain([last_part(stem(&document.path))]))
+        let declared = |document: &'a Document| document.facts.page()?.text("name");
+        documents.flat_map(move |it| declared(it).into_iter().chain([stem(&it.path)])).map(last_part)
     }
 
     /// All of them, each with what it is.

@@ -3,13 +3,15 @@
 //! A key is a topic and a subject. Subjects are interned: each distinct one gets a number, so two keys
 //! are equal exactly when what they stand for is. Names and paths are the same however their accents are encoded.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+mod by_key;
+mod numbers;
 
-use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::FileId;
+pub use by_key::ByKey;
+use numbers::Numbers;
 use syntax::text::WorkspacePath;
 use syntax::text::accents::composed;
 
@@ -152,11 +154,10 @@ impl Subject for (&WorkspacePath, &str) {
     }
 }
 
-/// The subjects that have been given a number. Checks add to it from several threads.
+/// Gives each subject its number.
 #[derive(Default)]
 pub struct Keys {
-    numbers: DashMap<Box<[u8]>, u32, FxBuildHasher>,
-    next: AtomicU32,
+    numbers: Numbers,
     /// How many subjects the last sweep left.
     kept: usize,
 }
@@ -164,23 +165,28 @@ pub struct Keys {
 impl Keys {
     /// For a first scan.
     pub fn reserve(&mut self, subjects: usize) {
-        if self.numbers.is_empty() {
-            self.numbers = DashMap::with_capacity_and_hasher(subjects, FxBuildHasher);
-        }
+        self.numbers.reserve(subjects);
     }
 
+    /// Checks call this from several threads. Nothing may be posted under the key before [`Keys::settle`].
     pub fn key(&self, topic: Topic, subject: impl Subject) -> Key {
-        let intern = |bytes: &[u8]| {
-            let known = self.numbers.get(bytes).map(|number| *number);
-            let fresh = || self.next.fetch_add(1, Ordering::Relaxed);
-            known.unwrap_or_else(|| *self.numbers.entry(bytes.into()).or_insert_with(fresh))
-        };
-        Key { topic, subject: subject.identify(|number| number, intern), is_head: false }
+        let subject = subject.identify(|number| number, |bytes| self.numbers.of(bytes));
+        Key { topic, subject, is_head: false }
     }
 
-    /// `None` for a subject that has no number, and so nothing posted under it.
+    /// A key to post under at once.
+    pub fn settled(&mut self, topic: Topic, subject: impl Subject) -> Key {
+        let subject = subject.identify(|number| number, |bytes| self.numbers.settled(bytes));
+        Key { topic, subject, is_head: false }
+    }
+
+    pub fn settle(&mut self) {
+        self.numbers.settle();
+    }
+
+    /// `None` for a subject that is not settled, and so has nothing posted under it.
     pub fn find(&self, topic: Topic, subject: impl Subject) -> Option<Key> {
-        let subject = subject.identify(Some, |bytes| self.numbers.get(bytes).map(|number| *number))?;
+        let subject = subject.identify(Some, |bytes| self.numbers.find(bytes))?;
         Some(Key { topic, subject, is_head: false })
     }
 
@@ -188,13 +194,14 @@ impl Keys {
     pub fn sweep<I: Iterator<Item = Key>>(&mut self, in_use: impl FnOnce() -> I) {
         const LEAST: usize = 4096;
 
-        if self.kept > 0 && self.numbers.len() > 2 * self.kept + LEAST {
+        self.settle();
+        if self.kept > 0 && self.numbers.count() > 2 * self.kept + LEAST {
             let in_use: FxHashSet<u32> = in_use().map(|key| key.subject).collect();
-            self.numbers.retain(|_, number| in_use.contains(number));
+            self.numbers.retain(|number| in_use.contains(&number));
         } else if self.kept > 0 {
             return;
         }
-        self.kept = self.numbers.len();
+        self.kept = self.numbers.count();
     }
 }
 
@@ -214,6 +221,17 @@ mod tests {
             keys.key(Topic::Phrase, (WorkspacePath::new("a"), "bc")),
             keys.key(Topic::Phrase, (WorkspacePath::new("ab"), "c"))
         );
+    }
+
+    #[test]
+    fn a_subject_keeps_its_number_when_it_is_settled() {
+        let mut keys = Keys::default();
+        let read = keys.key(Topic::Name, "tides");
+
+        assert_ne!(keys.settled(Topic::Name, "charts"), read);
+        assert_eq!(keys.settled(Topic::Name, "tides"), read);
+        assert_eq!(keys.key(Topic::Name, "tides"), read);
+        assert_eq!(keys.find(Topic::Name, "tides"), Some(read));
     }
 
     #[test]

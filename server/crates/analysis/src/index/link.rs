@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::document::Document;
+use super::key::Topic;
 use super::{FileId, View, catalog};
 use crate::facts::resolver::reuse::Recall;
 use crate::facts::resolver::targets::Form;
@@ -145,10 +146,15 @@ pub(super) fn link(view: &View, id: FileId, mut old: Links) -> (Option<Links>, D
 impl View<'_> {
     /// `CLAUDE.md -> AGENTS.md` is one file, read and reported under its real name.
     pub fn is_first_of_its_links(&self, id: FileId, document: &Document) -> bool {
-        let alike =
-            self.postings_under(document.content_key(&self.index.keys)).iter().map(|posting| posting.subject);
-        let is_link = |id: &FileId| self.index.document(*id).is_some_and(|document| document.link.is_some());
-        alike.min_by_key(is_link) == Some(id)
+        let Some(identity) = document.identity() else { return true };
+        let is_read_in_place = |real| {
+            self.document_at(real)
+                .and_then(|id| self.index.document(id))
+                .is_some_and(|it| it.skill().is_none())
+        };
+
+        !document.real_inside().is_some_and(is_read_in_place)
+            && self.subjects(Topic::Content, &identity[..]).next() == Some(id)
     }
 }
 

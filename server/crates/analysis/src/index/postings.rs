@@ -1,18 +1,17 @@
 //! The multimap at the centre of the index, and what each document puts into it.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::FileId;
 use super::changed::Changed;
 use super::digest::hash;
 use super::document::Document;
-use super::key::{Key, Keys, Topic};
+use super::key::{ByKey, Key, Keys, Topic};
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::facts::triggers::Trigger;
 use crate::sorted::differences;
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::WorkspacePathBuf;
 
 /// Of several in one folder, the first counts.
 pub const SKILL_FILES: [&str; 3] = ["SKILL.md", "skill.md", "Skill.md"];
@@ -50,7 +49,7 @@ pub enum Mark {
 }
 
 #[derive(Default)]
-pub struct Postings(FxHashMap<Key, SmallVec<[Posting; 1]>>);
+pub struct Postings(ByKey<SmallVec<[Posting; 1]>>);
 
 impl Postings {
     pub fn reserve(&mut self, keys: usize) {
@@ -59,11 +58,11 @@ impl Postings {
 
     /// In order of path, whatever the order of edits was.
     pub fn get(&self, key: Key) -> &[Posting] {
-        self.0.get(&key).map_or(&[], |postings| postings)
+        self.0.get(key).map_or(&[], |postings| postings)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.0.keys().copied()
+        self.0.iter().map(|(key, _)| key)
     }
 
     /// The keys of a topic that have several postings.
@@ -71,7 +70,7 @@ impl Postings {
         self.0
             .iter()
             .filter(move |(key, postings)| key.topic == topic && postings.len() > 1)
-            .map(|(&key, _)| key)
+            .map(|(key, _)| key)
     }
 
     /// Swaps one source's sorted contributions, and notes the keys that differ.
@@ -86,7 +85,7 @@ impl Postings {
             (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
         };
         differences(old, new, |&(key, posting), is_new| {
-            let list = self.0.entry(key).or_default();
+            let list = self.0.or_default(key);
 
             // A cold scan arrives in order.
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
@@ -104,82 +103,84 @@ impl Postings {
             }
 
             if list.is_empty() {
-                self.0.remove(&key);
+                self.0.remove(key);
             }
         });
     }
 }
 
-pub fn of_trigger(keys: &Keys, catalog: &WorkspacePath, trigger: &Trigger, mut post: impl FnMut(Key, Mark)) {
-    let key = |phrase: &str| keys.key(Topic::Phrase, (catalog, phrase));
-    post(key(&trigger.normal), Mark::Trigger { is_loose: trigger.origin.is_loose() });
-    trigger.openings().iter().for_each(|opening| post(key(opening), Mark::Opening));
+/// What to post under [`Topic::Phrase`].
+pub fn of_trigger(trigger: &Trigger, mut post: impl FnMut(&str, Mark)) {
+    post(&trigger.normal, Mark::Trigger { is_loose: trigger.origin.is_loose() });
+    trigger.each_opening(|opening| post(opening, Mark::Opening));
 }
 
-pub fn of_document(keys: &Keys, id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
+pub fn of_document(keys: &mut Keys, id: FileId, document: Option<&Document>) -> Vec<(Key, Posting)> {
     let Some(document) = document else { return Vec::new() };
     let mut postings = Vec::with_capacity(16);
     let mut post = |key: Key, mark: Mark| postings.push((key, Posting { subject: id, source: id, mark }));
-    post(keys.key(Topic::Document, &*document.path), Mark::Digest(hash(&document.link)));
-    post(document.content_key(keys), Mark::Digest(hash(&document.link)));
+    post(keys.settled(Topic::Document, &*document.path), Mark::Digest(hash(&document.link)));
+    if let Some(identity) = document.identity() {
+        post(keys.settled(Topic::Content, &identity[..]), Mark::Digest(hash(&document.link)));
+    }
 
     if SKILL_FILES.contains(&document.path.file_name()) {
-        post(keys.key(Topic::SkillFile, document.folder()), Mark::Digest(hash(&document.link)));
+        post(keys.settled(Topic::SkillFile, document.folder()), Mark::Digest(hash(&document.link)));
     }
     if document.kind == Kind::Schedule {
-        post(keys.key(Topic::Schedules, ()), Mark::Plain);
+        post(keys.settled(Topic::Schedules, ()), Mark::Plain);
     }
 
     let facts = &document.facts;
     for name in facts.references.skill_names() {
-        post(keys.key(Topic::Referrers, name), Mark::Plain);
+        post(keys.settled(Topic::Referrers, name), Mark::Plain);
     }
     for name in super::entities::names_in(document) {
-        post(keys.key(Topic::Entity, name), Mark::Plain);
-        post(keys.key(Topic::Entities, ()), Mark::Plain);
+        post(keys.settled(Topic::Entity, name), Mark::Plain);
+        post(keys.settled(Topic::Entities, ()), Mark::Plain);
     }
     if let Some(name) = super::agents::name_in(document) {
-        post(keys.key(Topic::Agents, ()), Mark::Digest(hash(name)));
+        post(keys.settled(Topic::Agents, ()), Mark::Digest(hash(name)));
     }
     for stem in &facts.script_stems {
-        post(keys.key(Topic::ScriptMentions, &**stem), Mark::Plain);
+        post(keys.settled(Topic::ScriptMentions, &**stem), Mark::Plain);
     }
     for plugin in facts.plugins() {
-        post(keys.key(Topic::Plugin, &*plugin.name), Mark::Plain);
-        post(keys.key(Topic::PluginFolder, &*plugin.folder), Mark::Plain);
+        post(keys.settled(Topic::Plugin, &*plugin.name), Mark::Plain);
+        post(keys.settled(Topic::PluginFolder, &*plugin.folder), Mark::Plain);
     }
     for name in
         facts.resolver().into_iter().filter(|_| document.kind == Kind::LockFile).flat_map(|lock| &lock.words)
     {
-        post(keys.key(Topic::Locked, &name.to_bytes()[..]), Mark::Plain);
+        post(keys.settled(Topic::Locked, &name.to_bytes()[..]), Mark::Plain);
     }
 
     if let Some(skill) = document.skill() {
         let catalog = document.catalog();
-        post(keys.key(Topic::Skills, ()), Mark::Plain);
+        post(keys.settled(Topic::Skills, ()), Mark::Plain);
         let routed_by: Vec<&str> = skill.frontmatter.listed("routed-by").map(|(name, _)| name).collect();
         post(
-            keys.key(Topic::Member, catalog),
+            keys.settled(Topic::Member, catalog),
             Mark::Digest(hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by))),
         );
 
         for name in document.names() {
-            post(keys.key(Topic::Name, name), Mark::Plain);
+            post(keys.settled(Topic::Name, name), Mark::Plain);
         }
 
         for trigger in &skill.triggers {
-            of_trigger(keys, catalog, trigger, &mut post);
+            of_trigger(trigger, |phrase, mark| post(keys.settled(Topic::Phrase, (catalog, phrase)), mark));
         }
 
         for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {
-            post(keys.key(Topic::Lane, (catalog, &*lane.normal)), Mark::Plain);
+            post(keys.settled(Topic::Lane, (catalog, &*lane.normal)), Mark::Plain);
             for likeness in lane.likenesses() {
-                post(keys.key(Topic::LaneLikeness, (catalog, &*likeness)), Mark::Plain);
+                post(keys.settled(Topic::LaneLikeness, (catalog, &*likeness)), Mark::Plain);
             }
         }
 
         for name in skill.matrix.iter().filter_map(|row| row.skill.as_deref()) {
-            post(keys.key(Topic::Matrix, (catalog, name)), Mark::Plain);
+            post(keys.settled(Topic::Matrix, (catalog, name)), Mark::Plain);
         }
     }
 

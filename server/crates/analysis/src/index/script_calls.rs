@@ -1,8 +1,8 @@
 //! The scripts that a document calls, and what each takes. A script is read when first asked about, and kept until it changes.
 
-use std::sync::{Arc, OnceLock};
-
-use dashmap::DashMap;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::FileId;
 use super::groups::Scripts;
@@ -11,7 +11,29 @@ use syntax::parse::script::interface::Interface;
 use syntax::parse::script::{Language, Script};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
 
-pub(super) type Parsed = DashMap<WorkspacePathBuf, Arc<OnceLock<Option<Arc<Script>>>>>;
+type Slot = Arc<OnceLock<Option<Arc<Script>>>>;
+
+#[derive(Default)]
+pub(super) struct Parsed(Mutex<BTreeMap<WorkspacePathBuf, Slot>>);
+
+impl Parsed {
+    pub fn forget_within(&mut self, path: &WorkspacePath) {
+        let all = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let from_it = all
+            .range::<WorkspacePath, _>((Bound::Included(path), Bound::Unbounded))
+            .map(|(script, _)| script);
+
+        let within =
+            from_it.take_while(|script| script.starts_with(path.as_str())).filter(|it| it.is_within(path));
+        for script in Vec::from_iter(within.cloned()) {
+            all.remove(&script);
+        }
+    }
+
+    fn slot(&self, file: &WorkspacePath) -> Slot {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(file.into()).or_default().clone()
+    }
+}
 
 /// A command that gives words to a script of the tree.
 pub struct Call<'a> {
@@ -36,8 +58,7 @@ impl<'a> Scripts<'a> {
             let language = Language::from_file_name(file).or(Language::from_shebang(&text))?;
             Some(Arc::new(Script::new(language, text)))
         };
-        let slot = self.index.parsed_scripts.entry(file.into()).or_default().clone();
-        slot.get_or_init(read).clone()
+        self.index.parsed_scripts.slot(file).get_or_init(read).clone()
     }
 
     /// Those of a skill, or of one of its pages.

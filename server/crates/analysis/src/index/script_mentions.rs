@@ -65,7 +65,7 @@ impl<'a> Patterns<'a> {
             let is_in_a_path =
                 |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || matches!(c, '_' | '/' | '-');
             let word = &before[before.trim_end_matches(is_in_a_path).len()..];
-            before.ends_with(['_', '-']) || (word.len() >= "scripts/".len() && word.contains("scripts/"))
+            before.ends_with(['_', '-']) || word.contains("scripts/")
         };
         let marks = memchr3_iter(b'*', b'<', b'{', bytes).chain(memchr_iter(b'$', bytes));
         let mut marks: Vec<usize> = marks.filter(may_open).collect();

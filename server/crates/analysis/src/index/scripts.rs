@@ -24,7 +24,8 @@ impl<'a> View<'a> {
             return Some(document.source(&self.index.disk).filter(|_| !document.is_outside())?.text.clone());
         }
         self.depend_on_disk(file);
-        let real = self.index.disk.real_path(file)?;
+        let is_real = self.index.disk.is_plain(file) && self.index.files.contains(file);
+        let real = if is_real { file.to_owned() } else { self.index.disk.real_path(file)? };
         self.depend_on_disk(&real);
 
         // This gets its folder watched, even one that discovery passes over.

@@ -16,16 +16,16 @@ use super::key::Topic;
 use super::{FileId, Index, PARALLEL_FROM};
 use crate::sorted::differences;
 
-use crate::facts::passages::Passage;
+use crate::facts::gist::{BANDS, Silhouette};
+use crate::facts::passages::{KEYS, Passage};
 use buckets::{Buckets, Changes, EVERYWHERE};
 use syntax::text::WorkspacePath;
-
-/// A guess at the hashes for each file: about twice this for a skill, and none for its script.
-const FILINGS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Similarity {
     buckets: Buckets,
+    /// By file.
+    silhouettes: Vec<Silhouette>,
 
     /// For each file edited since the last update, what it was filed under then.
     before: FxHashMap<FileId, Vec<Filing>>,
@@ -40,24 +40,29 @@ pub struct Twin<'a> {
 }
 
 impl Similarity {
-    pub fn note_edit(&mut self, id: FileId, old: Option<&Document>) {
-        self.before.entry(id).or_insert_with(|| {
-            let mut filings = filings(old);
-            filings.sort_unstable();
-            filings
-        });
+    pub fn note_edit(&mut self, id: FileId, old: Option<&Document>, new: Option<&Document>) {
+        if most_filings(old) + most_filings(new) == 0 {
+            return;
+        }
+
+        let at = id.0 as usize;
+        self.silhouettes.resize(self.silhouettes.len().max(at + 1), Silhouette::default());
+        self.silhouettes[at] =
+            new.and_then(Document::skill).map(|it| it.gist.silhouette()).unwrap_or_default();
+
+        self.before.entry(id).or_insert_with(|| filings(old));
     }
 
     /// Files the edited documents again. Returns those that may now meet other candidates.
-    pub fn refile(&mut self, index: &Index) -> Vec<FileId> {
+    /// Unless it `is_tracked`, nothing is kept for later edits.
+    pub fn refile(&mut self, index: &Index, is_tracked: bool) -> Vec<FileId> {
         let mut before: Vec<_> = std::mem::take(&mut self.before).into_iter().collect();
         before.sort_unstable_by_key(|(id, _)| *id);
         let is_parallel = before.len() >= PARALLEL_FROM;
         let changes_in = |files: &[(FileId, Vec<Filing>)]| {
-            let mut changes = Changes::new(if is_parallel { files.len() * FILINGS } else { 0 });
-            files
-                .iter()
-                .for_each(|(file, old)| compare(*file, old, filings(index.document(*file)), &mut changes));
+            let mut changes =
+                Changes::new(files.iter().map(|(id, _)| most_filings(index.document(*id))).sum());
+            files.iter().for_each(|(file, old)| compare(*file, old, index.document(*file), &mut changes));
             changes
         };
 
@@ -66,18 +71,18 @@ impl Similarity {
         } else {
             vec![changes_in(&before)]
         };
-        self.buckets.apply(&changes, index)
+        self.buckets.apply(&changes, index, is_tracked)
     }
 }
 
 /// `old` must be sorted.
-fn compare(file: FileId, old: &[Filing], mut new: Vec<Filing>, changes: &mut Changes) {
-    let mut note = |&(hash, _): &Filing, is_added| changes.push(hash, file, is_added);
+fn compare(file: FileId, old: &[Filing], document: Option<&Document>, changes: &mut Changes) {
     if old.is_empty() {
-        return new.iter().for_each(|filing| note(filing, true));
+        return document.into_iter().for_each(|it| each_hash(it, |hash, _| changes.push(hash, file, true)));
     }
 
-    new.sort_unstable();
+    let mut note = |&(hash, _): &Filing, is_added| changes.push(hash, file, is_added);
+    let new = filings(document);
 
     // Two passages of a file may share a hash, so any difference refiles the file under all that it has.
     let mut touched = Vec::new();
@@ -90,22 +95,32 @@ fn compare(file: FileId, old: &[Filing], mut new: Vec<Filing>, changes: &mut Cha
     new.iter().filter(|(hash, ..)| touched.binary_search(hash).is_ok()).for_each(|filing| note(filing, true));
 }
 
-fn filings(document: Option<&Document>) -> Vec<Filing> {
-    let Some(document) = document.filter(|it| it.skill().is_some() || !it.facts.passages.is_empty()) else {
-        return Vec::new();
-    };
+fn most_filings(document: Option<&Document>) -> usize {
+    document.map_or(0, |it| it.skill().map_or(0, |_| BANDS + 1) + it.facts.passages.len() * KEYS)
+}
 
-    let (scope, mut filings) = (scope_of(document), Vec::with_capacity(64));
-    if let Some(skill) = document.skill() {
-        let mark = hash((scope, &skill.gist));
-        filings.extend(skill.gist.bands().map(|band| (band, mark)));
-    }
+/// Sorted.
+fn filings(document: Option<&Document>) -> Vec<Filing> {
+    let mut filings = Vec::with_capacity(most_filings(document));
+    let Some(document) = document else { return filings };
+
+    let scope = scope_of(document);
+    let of_gist = hash((scope, document.skill().map(|skill| &skill.gist)));
+    each_hash(document, |filed, passage| {
+        filings.push((filed, passage.map_or(of_gist, |passage| hash((scope, &passage.sketch)))))
+    });
+
+    filings.sort_unstable();
+    filings
+}
+
+/// Each with its passage, unless it is of the skill's gist.
+fn each_hash(document: &Document, mut visit: impl FnMut(u64, Option<&Passage>)) {
+    document.skill().into_iter().for_each(|skill| skill.gist.bands().for_each(|band| visit(band, None)));
 
     for passage in &document.facts.passages {
-        let mark = hash((scope, &passage.sketch));
-        filings.extend(hashes_of(passage).map(|hash| (hash, mark)));
+        hashes_of(passage).for_each(|hash| visit(hash, Some(passage)));
     }
-    filings
 }
 
 fn scope_of(document: &Document) -> u32 {
@@ -121,13 +136,17 @@ impl<'a> Likeness<'a> {
     pub fn alike(&self, id: FileId) -> Vec<FileId> {
         let Some((document, skill)) = self.skill(id) else { return Vec::new() };
 
-        let alike = self.candidates(id, document, skill.gist.bands()).filter(|(_, other)| {
-            other.skill().is_some_and(|other| {
-                skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
-            })
-        });
+        let silhouette = |file: FileId| &self.index.similarity.silhouettes[file.0 as usize];
+        let candidates = self.candidates(id, document, skill.gist.bands());
 
-        let mut alike: Vec<FileId> = alike.map(|(other, _)| other).collect();
+        let alike =
+            candidates.filter(|&other| silhouette(id).may_be_like(silhouette(other))).filter(|&other| {
+                self.index.document(other).and_then(Document::skill).is_some_and(|other| {
+                    skill.gist.resembles(&other.gist) || skill.gist.has_the_name_of(&other.gist)
+                })
+            });
+
+        let mut alike: Vec<FileId> = alike.collect();
         alike.sort_by_key(|&other| self.path(other));
         alike
     }
@@ -136,7 +155,8 @@ impl<'a> Likeness<'a> {
     pub fn twins(&self, id: FileId, passage: &Passage) -> Vec<Twin<'a>> {
         let Some(document) = self.document(id) else { return Vec::new() };
         let candidates = self.candidates(id, document, hashes_of(passage));
-        let twins = candidates.filter_map(|(file, other)| {
+        let twins = candidates.filter_map(|file| {
+            let other = self.index.document(file)?;
             let twin = other.facts.passages.iter().find(|twin| twin.sketch.resembles(&passage.sketch))?;
             let applies = other.skill().is_some() || document.path.is_within(home_of(&other.path));
             (applies && other.real_path() != document.real_path()).then_some(Twin { file, passage: twin })
@@ -153,7 +173,7 @@ impl<'a> Likeness<'a> {
         id: FileId,
         document: &Document,
         hashes: impl Iterator<Item = u64>,
-    ) -> impl Iterator<Item = (FileId, &'a Document)> {
+    ) -> impl Iterator<Item = FileId> {
         self.read(Topic::Similarity, id);
         let scope = scope_of(document);
         let mut others = SmallVec::<[FileId; 64]>::new();
@@ -162,7 +182,7 @@ impl<'a> Likeness<'a> {
         others.sort_unstable();
 
         others.dedup();
-        others.into_iter().filter_map(|other| Some((other, self.index.document(other)?)))
+        others.into_iter()
     }
 }
 

@@ -176,7 +176,7 @@ impl<'a> View<'a> {
     }
 
     pub fn probe(&self, file: &WorkspacePath) -> Presence {
-        if self.index.files.contains(file) {
+        if self.index.is_listed(file) {
             self.read(Topic::Path, file);
             return Presence::File;
         }
@@ -250,11 +250,6 @@ impl<'a> View<'a> {
                 postings.get(at)
             })
         })
-    }
-
-    pub(super) fn postings_under(&self, key: Key) -> &'a [Posting] {
-        self.record(key);
-        self.index.postings.get(key)
     }
 
     fn record(&self, key: Key) {

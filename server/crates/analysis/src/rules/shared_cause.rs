@@ -47,10 +47,10 @@ pub fn missing_names<'a>(
         names
     };
 
-    let missing = missing_in(cx.id);
-    if missing.is_empty() || !view.referrer(cx.id).is_checked() {
+    if cx.document.facts.references.names().next().is_none() || !view.referrer(cx.id).is_checked() {
         return Vec::new();
     }
+    let missing = missing_in(cx.id);
 
     let with_others = |mentions: &[Followed<'a>]| {
         let name = &mentions[0].reference.text;

@@ -8,7 +8,7 @@ use crate::facts::skill::Skill;
 use crate::facts::triggers::{Origin, Trigger};
 use crate::settings::Severity;
 use rustc_hash::FxHashSet;
-use syntax::text::excerpt;
+use syntax::text::{excerpt, split_at_each};
 
 pub const RULE: Rule = Rule {
     id: RuleId::TriggerShadowed,
@@ -51,9 +51,10 @@ fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
     let is_long = |trigger: &Trigger| is_a_phrase(trigger) && trigger.normal.contains(' ');
     for (file, longer) in view.triggers().of(id).into_iter().filter(|(_, trigger)| is_long(trigger)) {
-        let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::from_iter([id]));
-        let owners = longer.normal.split(' ').flat_map(|word| view.triggers().holders(catalog, word));
-        let others = owners.map(|(other, _)| other).filter(|&other| seen.insert(other));
+        let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::default());
+        let owners =
+            split_at_each(&longer.normal, b' ').flat_map(|word| view.triggers().holders(catalog, word));
+        let others = owners.map(|(other, _)| other).filter(|&other| other != id && seen.insert(other));
 
         // Among thousands on one word, the first few stand for the rest.
         let shorter = others

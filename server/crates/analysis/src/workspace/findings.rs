@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sharing::{batch_size, share};
 use crate::disk::history::Question;
 use crate::index::readers::Readers;
 use crate::index::{Changes, FileId, Index, PARALLEL_FROM, View};
@@ -16,8 +16,8 @@ use crate::rules::{self, Finding};
 /// A keystroke seldom makes more checks stale, and is spared waking the other threads.
 const CHECKED_ALONE: usize = 12;
 
-/// Is told of each question for git as soon as a check has it.
-pub type OnQuestion<'a> = &'a (dyn Fn(&Question) + Sync);
+/// Is given the checks' questions for git as they come. The checks go on while it waits for the next.
+pub type Listener<'a> = &'a mut dyn FnMut(&mut dyn Iterator<Item = Question>);
 
 #[derive(Default)]
 pub struct Findings {
@@ -52,9 +52,9 @@ impl Findings {
     }
 
     /// Returns the files that the stale checks reported in, before or now.
-    pub fn update(&mut self, index: &Index, is_tracked: bool, on_question: OnQuestion) -> FxHashSet<FileId> {
+    pub fn update(&mut self, index: &Index, is_tracked: bool, listen: Listener) -> FxHashSet<FileId> {
         let stale = std::mem::take(&mut self.due);
-        self.run(index, &stale, is_tracked, on_question);
+        self.run(index, &stale, is_tracked, listen);
         std::mem::take(&mut self.touched)
     }
 
@@ -68,25 +68,30 @@ impl Findings {
         checks.insert(file);
         let is_few = checks.len() < PARALLEL_FROM;
         if is_few {
-            self.run(index, &Vec::from_iter(checks), true, &|_| ());
+            self.run(index, &Vec::from_iter(checks), true, &mut |_| ());
         }
         is_few
     }
 
-    fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool, on_question: OnQuestion) {
+    fn run(&mut self, index: &Index, stale: &[FileId], is_tracked: bool, listen: Listener) {
         let check = |&id: &FileId| {
             let view = if is_tracked { View::new(index) } else { View::untracked(index) };
-            let (findings, questions) = (rules::check(&view, id), view.take_questions());
-            questions.iter().for_each(on_question);
-            (id, findings, questions, view.into_reads())
+            (id, rules::check(&view, id), view.take_questions(), view.into_reads())
         };
 
-        let checked: Vec<_> = if stale.len() < CHECKED_ALONE {
-            stale.iter().map(check).collect()
-        } else {
-            stale.par_iter().map(check).collect()
-        };
+        let mut checked = Vec::with_capacity(stale.len());
+        share(&scattered(stale), CHECKED_ALONE, check, |batches| {
+            let mut questions = batches.flat_map(|(_, batch)| batch).flat_map(|check| {
+                let questions = check.2.clone();
+                checked.push(check);
+                questions
+            });
 
+            listen(&mut questions);
+            questions.for_each(drop);
+        });
+
+        checked.sort_unstable_by_key(|(id, ..)| *id);
         for (id, findings, questions, reads) in checked {
             _ = if questions.is_empty() {
                 self.questions.remove(&id)
@@ -118,4 +123,11 @@ impl Findings {
         let checks = self.reporters.get(&file).into_iter().flatten();
         checks.flat_map(|check| &self.by_check[check]).filter(move |finding| finding.file == file)
     }
+}
+
+/// Neighbours call the same scripts, so two threads that took them in order would wait for each other's parsing.
+fn scattered(checks: &[FileId]) -> Vec<FileId> {
+    let mut runs = Vec::from_iter(checks.chunks(batch_size(checks.len())).zip(0u32..));
+    runs.sort_unstable_by_key(|(_, at)| at.reverse_bits());
+    runs.into_iter().flat_map(|(run, _)| run).copied().collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use super::{Mode, Workspace};
 use crate::disk::FileSystem;
@@ -38,17 +38,12 @@ impl Workspace {
     /// The first check of a tree. Git works on each question as it comes, and so is done at about the same time.
     pub(super) fn check_beside_git(&mut self) {
         let (files, root) = (self.disk().files().clone(), self.root().to_owned());
-        let (sender, questions) = mpsc::channel();
+        let mut inquiry = None;
 
-        let inquiry = std::thread::scope(|scope| {
-            let asker = scope.spawn(move || {
-                let mut questions = questions.into_iter().peekable();
-                questions.peek()?;
-                Some(Inquiry { files, root, questions: Vec::new(), answers: None }.answering(questions))
-            });
-
-            self.check_stale(&move |question| _ = sender.send(question.clone()));
-            asker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.check_stale(&mut |questions| {
+            let (files, root, mut questions) = (files.clone(), root.clone(), questions.peekable());
+            let unasked = Inquiry { files, root, questions: Vec::new(), answers: None };
+            inquiry = questions.peek().is_some().then(|| unasked.answering(questions));
         });
 
         if let Some(inquiry) = inquiry {

@@ -101,6 +101,8 @@ impl Workspace {
     }
 
     fn refresh_within(&mut self, mut only: &WorkspacePath) {
+        debug_assert!(self.mode != Mode::Once || self.index.is_new(), "nothing was kept for an update");
+
         if only.is_empty() || only == ".gitmodules" {
             self.index.disk = self.index.disk.reopened();
             only = WorkspacePath::ROOT;
@@ -124,6 +126,7 @@ impl Workspace {
         let listing = self.list(only);
         self.index.touch(only);
         self.index.disk.forget();
+        self.index.disk.learn(listing.names);
 
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));

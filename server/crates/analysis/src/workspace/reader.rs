@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
+use super::sharing::share;
 use crate::disk::FileSystem;
 use crate::disk::walk::{Found, joined};
 use crate::facts::Kind;
@@ -24,27 +25,18 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// Calls `take` on this thread, in order.
     pub fn read_all(&self, files: &[Found], mut take: impl FnMut(&Found, Option<Box<Document>>)) {
+        let (mut ready, mut taken) = (BTreeMap::new(), 0);
         let read = |found: &Found| self.load(found).map(Box::new);
 
-        // A pool's own thread could wait for work that only it is there to do.
-        if files.len() < 2 || rayon::current_thread_index().is_some() {
-            return files.iter().for_each(|found| take(found, read(found)));
-        }
+        share(files, 2, read, |batches| {
+            for (first, documents) in batches {
+                ready.insert(first, documents);
 
-        let batches = files.chunks((files.len() / 64).clamp(1, 256));
-        rayon::in_place_scope_fifo(|scope| {
-            let start = |batch| {
-                let (sender, documents) = mpsc::sync_channel(1);
-                scope.spawn_fifo(move |_| {
-                    _ = sender.send(<[Found]>::iter(batch).map(read).collect::<Vec<_>>())
-                });
-                (batch, documents)
-            };
-
-            for (batch, documents) in batches.map(start).collect::<Vec<_>>() {
-                // None come after a panic, which the scope passes on.
-                let documents = documents.recv().unwrap_or_default();
-                batch.iter().zip(documents).for_each(|(found, document)| take(found, document));
+                while let Some(documents) = ready.remove(&taken) {
+                    let found = &files[taken..];
+                    taken += documents.len();
+                    found.iter().zip(documents).for_each(|(found, document)| take(found, document));
+                }
             }
         });
     }

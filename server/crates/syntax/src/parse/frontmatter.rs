@@ -226,8 +226,9 @@ impl Frontmatter {
 
 /// The key that a line opens at the top level, and the text after its colon.
 fn key_of(line: &str) -> Option<(&str, &str)> {
-    let found = pattern!(r#"^["']?([\w$][\w$.-]*)["']?[ \t]*:(?:[\t\p{Zs}]|$)"#).captures(line)?;
-    Some((found.get(1)?.as_str(), &line[found.get(0)?.end()..]))
+    let found = pattern!(r#"^["']?[\w$][\w$.-]*["']?[ \t]*:(?:[\t\p{Zs}]|$)"#).find(line)?;
+    let (key, _) = found.as_str().split_once(':')?;
+    Some((key.trim_matches(['"', '\'', ' ', '\t']), &line[found.end()..]))
 }
 
 /// Text pasted from a web page or typed on some keyboards has such spaces, and nothing shows them.

@@ -2,7 +2,7 @@
 //! cell, extra cells are kept, and a half-typed row or a blank line does not end the table.
 
 use crate::text::Span;
-use crate::text::lines::lines;
+use crate::text::lines::{line_at, lines};
 
 #[derive(Debug)]
 pub struct Table<'a> {
@@ -49,6 +49,22 @@ pub fn tables(prose: &str) -> Vec<Table<'_>> {
     tables
 }
 
+/// Each line that may be a table's header. This passes over the rest of a text far more quickly than [`tables`].
+pub fn headers(text: &str) -> impl Iterator<Item = &str> {
+    let mut from = 0;
+    let with_a_pipe = std::iter::from_fn(move || {
+        let line = line_at(text, from + memchr::memchr(b'|', &text.as_bytes()[from..])?);
+        from = line.end();
+        Some(line)
+    });
+
+    let mut above = "";
+    with_a_pipe.filter_map(move |line| {
+        let header = std::mem::replace(&mut above, line.slice(text));
+        is_delimiter(without_prefix(line.slice(text))).then_some(header)
+    })
+}
+
 impl<'a> Table<'a> {
     pub fn span(&self, prose: &str) -> Span {
         let last = self.rows.last().unwrap_or(&self.delimiter);
@@ -69,7 +85,9 @@ fn starts_block(line: &str) -> bool {
 }
 
 fn is_delimiter(line: &str) -> bool {
-    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains("--")
+    line.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':' | b' ' | b'\t'))
+        && line.contains('|')
+        && line.contains("--")
         || line.bytes().all(|byte| b"|-:".contains(&byte)) && line.contains('|') && line.contains('-')
 }
 

@@ -21,7 +21,8 @@ const LONG_FORMS: [(&str, &str); 46] = [
 /// The name, normalized, with each short form written out. A plural comes out as a singular.
 pub fn written_out(name: &str) -> String {
     let long_form = |word: &str| {
-        LONG_FORMS.iter().find(|(short, _)| *short == word || word.strip_suffix('s') == Some(short))
+        let mut alike = LONG_FORMS.iter().filter(|(short, _)| short.bytes().next() == word.bytes().next());
+        alike.find(|(short, _)| *short == word || word.strip_suffix('s') == Some(short))
     };
 
     let normal = normalize(name);

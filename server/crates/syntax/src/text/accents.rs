@@ -4,11 +4,19 @@
 use std::borrow::Cow;
 
 use unicode_normalization::char::canonical_combining_class;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc, is_nfc_quick};
+
+use super::places::{is_between, places};
 
 #[inline]
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+    if text.is_ascii() || is_composed(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// Most of a long text is ASCII, which has no bearing on a sure answer.
+fn is_composed(text: &str) -> bool {
+    let starts = places(text, |[byte]| is_between(byte, 0xc0, 0xff));
+    is_nfc_quick(starts.filter_map(|at| text[at..].chars().next())) == IsNormalized::Yes || is_nfc(text)
 }
 
 pub fn are_same(one: &str, other: &str) -> bool {

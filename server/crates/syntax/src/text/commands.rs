@@ -47,12 +47,28 @@ pub fn invocations(command: &str) -> Vec<Invocation> {
 
 /// The words of each command in a line, as written, up to any redirection or comment. A `<placeholder>` is one word.
 pub fn stages(line: &str) -> Vec<Vec<&str>> {
-    let tokens = pattern!(
-        r#"(?s)[0-9]?>&|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|<[a-zA-Z][^<>]*>|\\[^\r\n]|[^\s;&|\\])+|[;&|]+"#
+    let token = pattern!(
+        r#"(?s)^(?:[0-9]?>&|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|<[a-zA-Z][^<>]*>|\\[^\r\n]|[^\s;&|\\])+|[;&|]+)"#
     );
 
+    // Only spaces and the backslash that ends a line are part of no word.
+    let mut rest = line;
+    let words = std::iter::from_fn(|| {
+        loop {
+            rest = rest.trim_start();
+            let Some(length) = plain_word(rest).or_else(|| Some(token.find(rest)?.end())) else {
+                rest = rest.strip_prefix('\\')?;
+                continue;
+            };
+
+            let word;
+            (word, rest) = rest.split_at(length);
+            return Some(word);
+        }
+    });
+
     let (mut stages, mut is_over) = (vec![Vec::new()], false);
-    for word in tokens.find_iter(line).map(|it| it.as_str()).take_while(|it| !it.starts_with('#')) {
+    for word in words.take_while(|it| !it.starts_with('#')) {
         if word.starts_with([';', '&', '|']) {
             stages.push(Vec::new());
             is_over = false;
@@ -63,6 +79,14 @@ pub fn stages(line: &str) -> Vec<Vec<&str>> {
         }
     }
     stages
+}
+
+/// The length of the first word, if nothing in it means more to a shell.
+fn plain_word(text: &str) -> Option<usize> {
+    let is_plain =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'=');
+    let length = text.bytes().take_while(is_plain).count();
+    (length > 0 && text.as_bytes().get(length).is_none_or(|&next| next == b' ')).then_some(length)
 }
 
 /// Lines, with those that a backslash continues taken together.

@@ -42,7 +42,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 /// Whether some of a text was lost in reading, so that it cannot be compared with another.
 pub fn is_garbled(text: &str) -> bool {
-    text.contains(char::REPLACEMENT_CHARACTER)
+    !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// The bytes that [`decode`] would read as this text; `None` where the reading lost some.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Span;
+use super::places::{is, places};
 
 const BLOCK_BYTES: usize = 1024;
 
@@ -109,6 +110,21 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// [`lines`] for a long text that is read to its end.
+#[inline]
+pub fn all_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut ends = places(text, |[byte]| is(byte, b'\n') | is(byte, b'\r'));
+    let mut at = 0;
+
+    std::iter::from_fn(move || {
+        (at < text.len()).then(|| {
+            let line = &text[at..ends.find(|&end| end >= at).unwrap_or(text.len())];
+            at = past_ending(text, at + line.len());
+            line
+        })
+    })
+}
+
 pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset.min(text.len())]).map_or(0, |at| at + 1)
 }
@@ -169,5 +185,6 @@ mod tests {
         assert_eq!(source.offset(0, 99, Unit::Utf16), 1);
         assert_eq!(source.offset(1, 1, Unit::Utf16), 3, "the middle of a surrogate pair");
         assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "🌊é\u{2028}x", "y"]);
+        assert!(all_lines(&source.text).eq(lines(&source.text)));
     }
 }

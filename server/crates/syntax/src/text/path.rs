@@ -33,16 +33,9 @@ pub fn extension(path: &str) -> Option<&str> {
     name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..])
 }
 
-/// As `split('/')`, whose set-up short names do not repay.
 #[inline]
 pub fn parts(path: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut rest = Some(path);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let slash = text.bytes().position(|byte| byte == b'/');
-        rest = slash.map(|at| &text[at + 1..]);
-        Some(&text[..slash.unwrap_or(text.len())])
-    })
+    super::split_at_each(path, b'/')
 }
 
 #[inline]
@@ -53,8 +46,12 @@ pub fn child(folder: &str, name: &str) -> String {
 /// What is left of `path` below `folder`; empty for the folder itself.
 #[inline]
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    if folder.is_empty() {
+        return Some(path);
+    }
+
     let rest = path.strip_prefix(folder)?;
-    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 #[inline]

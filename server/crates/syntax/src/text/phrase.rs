@@ -7,25 +7,38 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 /// Case-folded NFKC words joined by single spaces. In scripts written without spaces each character is
 /// a word, so that whole-word matching needs no second path for them.
 pub fn normalize(text: &str) -> String {
-    if text.is_ascii() {
-        return join_words(text.len(), text.bytes().map(|byte| byte.to_ascii_lowercase() as char));
+    if text.is_ascii() && memchr::memchr3(b'+', b'#', b'\'', text.as_bytes()).is_none() {
+        return join_plain_words(text);
     }
 
-    // Most other text has only dashes, quotes and arrows beside its ASCII, which nothing below would change.
+    // Dashes, quotes and arrows need no change, and the accented letters of western Europe only their case folded.
     let is_inert = |c: char| {
         !c.is_alphanumeric() && !is_combining_mark(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
     };
-    if text.chars().all(|c| c.is_ascii() || is_inert(c)) {
-        return join_words(text.len(), text.chars().map(|c| c.to_ascii_lowercase()));
-    }
-
-    // The accented letters of western Europe only need their case folded.
     if text.chars().all(|c| c.is_ascii() || (matches!(c, 'À'..='ÿ') && c != 'ß') || is_inert(c)) {
-        return join_words(text.len(), text.chars().flat_map(char::to_lowercase));
+        return join_words(text.len(), text.chars().map(|c| c.to_lowercase().next().unwrap_or(c)));
     }
 
     // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
     join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
+}
+
+/// For ASCII in which only letters and digits belong to words.
+fn join_plain_words(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes
+        .iter_mut()
+        .for_each(|byte| *byte = if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase() } else { b' ' });
+
+    let (mut length, mut is_in_word) = (0, false);
+    for at in 0..bytes.len() {
+        bytes[length] = bytes[at];
+        let was_in_word = std::mem::replace(&mut is_in_word, bytes[at] != b' ');
+        length += usize::from(was_in_word | is_in_word);
+    }
+
+    bytes.truncate(bytes[..length].trim_ascii_end().len());
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
@@ -75,7 +88,13 @@ pub fn quoted(text: &str) -> Vec<&str> {
     let mut unclosed = Vec::new();
     let mut from = 0;
 
-    while let Some((at, open)) = text[from..].char_indices().find(|(_, c)| closer(*c).is_some()) {
+    let is_ascii = text.is_ascii();
+    let next_opening = |rest: &str| match is_ascii {
+        true => memchr::memchr2(b'"', b'\'', rest.as_bytes()).map(|at| (at, char::from(rest.as_bytes()[at]))),
+        false => rest.char_indices().find(|(_, c)| closer(*c).is_some()),
+    };
+
+    while let Some((at, open)) = next_opening(&text[from..]) {
         let (at, start) = (from + at, from + at + open.len_utf8());
         from = start;
         let single = matches!(open, '\'' | '‘');
@@ -125,6 +144,14 @@ mod tests {
         assert_eq!(normalize("mare\u{301}e"), normalize("MARÉE"));
         assert_eq!(normalize("what’s up"), normalize("whats up"));
         assert_ne!(normalize("c++"), normalize("c#"));
+    }
+
+    #[test]
+    fn ascii_is_joined_as_any_other_text_is() {
+        for sign in '\0'..='\x7f' {
+            let text = format!("{sign} Ab{sign}c{sign}{sign}7 {sign}");
+            assert_eq!(normalize(&text) + " ω", normalize(&format!("{text} ω")), "{sign:?}");
+        }
     }
 
     #[test]

@@ -18,13 +18,14 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
 pub fn distance_from(word: &str) -> impl Fn(&str) -> Option<usize> {
     let allowed = if word.len() >= 10 { 2 } else { 1 };
     let word = folded(word);
+    let is_ascii = word.is_ascii();
 
     move |candidate| {
         let is_folded = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
         let letters = |text: &str| Vec::from_iter(text.chars());
 
         (candidate.len().abs_diff(word.len()) <= allowed).then_some(())?;
-        match word.is_ascii() && candidate.bytes().all(is_folded) {
+        match is_ascii && candidate.bytes().fold(true, |all, byte| all & is_folded(byte)) {
             true => slips(word.as_bytes(), candidate.as_bytes(), allowed),
             false => slips(&letters(&word), &letters(&folded(candidate)), allowed),
         }

@@ -101,9 +101,9 @@ fn each_term(normal: &str, mut visit: impl FnMut(&str, u32)) {
 /// Stemming is slow and words recur, so each slot remembers half of a word's hash beside its digest.
 /// That saves 10% of a cold check.
 pub fn stem_digest(word: &str) -> u32 {
-    // In a plain `static`, each page would cost two faults.
+    // A page of zeros that is read and then written costs two faults, and the second stops every other thread.
     static RECENT: LazyLock<Box<[AtomicU64]>> =
-        LazyLock::new(|| (0..SLOTS).map(|_| AtomicU64::new(0)).collect());
+        LazyLock::new(|| (0..SLOTS).map(|_| AtomicU64::new(u64::MAX)).collect());
     const SLOTS: usize = 1 << 15;
 
     let hash = xxh3_64(word.as_bytes());

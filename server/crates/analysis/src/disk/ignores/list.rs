@@ -23,7 +23,7 @@ pub(super) struct Line {
     pub number: usize,
     pub written: String,
     pub pattern: Pattern,
-    /// The letters that a path must end with. Most fail this, and are spared the matching.
+    /// The letters that a path must end with, in lower case. Most fail this, and are spared the matching.
     ending: Box<[u8]>,
 }
 
@@ -35,7 +35,7 @@ impl List {
             let written = without_trailing_spaces(line);
             let pattern = gix_glob::parse(written)?;
             let letters = pattern.text.iter().rev().take_while(|it| it.is_ascii_alphanumeric()).count();
-            let ending = pattern.text[pattern.text.len() - letters..].to_vec().into();
+            let ending = pattern.text[pattern.text.len() - letters..].to_ascii_lowercase().into();
             Some(Line { number, written: written.into(), pattern, ending })
         });
 
@@ -60,9 +60,8 @@ impl List {
 
         Some(move |line: &&Line| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            rest.len()
-                .checked_sub(line.ending.len())
-                .is_some_and(|at| rest.as_bytes()[at..].eq_ignore_ascii_case(&line.ending))
+            let mut endings = line.ending.iter().rev().zip(rest.bytes().rev());
+            endings.all(|(wanted, letter)| *wanted == letter | 0x20)
                 && line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
         })
     }

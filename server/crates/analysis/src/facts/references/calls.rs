@@ -2,6 +2,7 @@
 
 use super::{Form, Reference, subagents};
 use syntax::parse::markdown::Markdown;
+use syntax::text::places::{is, is_between, places};
 use syntax::text::{Captures, Span, finder, path, pattern};
 
 /// No list starts at these offsets. A file's explicit calls count as one list, and its other names as another.
@@ -16,7 +17,10 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let mut found = skill_calls(text, start);
     found.append(&mut subagents::find(text, start, body));
 
-    for at in memchr::memchr3_iter(b':', b'$', b'/', &text.as_bytes()[start..]).map(|at| start + at) {
+    let signs = places(&text[start..], |[sign, letter]| {
+        (is(sign, b':') | is(sign, b'$') | is(sign, b'/')) & is_between(letter, b'a', b'z')
+    });
+    for at in signs.map(|at| start + at) {
         found.extend(after_sign(text, at, body));
     }
     for at in finder!(" skill").find_iter(&text.as_bytes()[start..]).map(|at| start + at) {
@@ -62,12 +66,7 @@ fn skill_calls(text: &str, start: usize) -> Vec<Reference> {
 /// The name after the `:`, `$` or `/` at an offset.
 fn after_sign(text: &str, at: usize, body: &Markdown) -> Option<Reference> {
     let (before, sign) = (&text[..at], text.as_bytes()[at]);
-    let is_in_a_path = sign == b'/' && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
-    if is_in_a_path || !text[at + 1..].starts_with(|c: char| c.is_ascii_lowercase()) {
-        return None;
-    }
-
-    let name = opening_name(&text[at + 1..]).filter(|_| sign != b'/' || may_open_a_command(before))?;
+    let name = (sign != b'/' || may_open_a_command(before)).then(|| opening_name(&text[at + 1..]))??;
 
     let is_prose = || body.code_block_at(at).is_none();
     let form = match sign {

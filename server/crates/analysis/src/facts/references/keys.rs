@@ -58,7 +58,8 @@ fn is_among(key: &str, keys: &[&str]) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> {
         key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
     }
-    keys.iter().any(|known| letters(known).eq(letters(key)))
+    let first = letters(key).next();
+    keys.iter().any(|known| known.bytes().next() == first && letters(known).eq(letters(key)))
 }
 
 fn reference(value: &str, span: Span, form: Form, list: u32) -> Option<Reference> {

@@ -5,7 +5,7 @@ use crate::cues;
 use crate::facts::resolver::lists::item_text;
 use crate::facts::resolver::targets::{self, Mention};
 use syntax::parse::markdown::Markdown;
-use syntax::text::{Pattern, Span};
+use syntax::text::{Pattern, Span, split_at_each};
 
 /// With no title to go by, a shorter list cannot show that it is one of skills.
 const LEAST_UNTITLED: usize = 4;
@@ -23,24 +23,23 @@ struct List<'a> {
 pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
     let (mut found, mut list) = (Vec::new(), List::default());
 
-    for whole in body.lines_outside_code(text, start) {
+    body.lines_outside_code(text, start).for_each(|whole| {
         let (line, at) = (whole.trim_ascii(), Span::of(whole, text).start());
-        let is_entry =
-            line.starts_with(['-', '*', '+', '|']) || line.starts_with(|c: char| c.is_ascii_digit());
+        let is_entry = matches!(line.as_bytes(), [b'-' | b'*' | b'+' | b'|' | b'0'..=b'9', ..]);
 
         // What is indented belongs to the entry above.
-        if line.is_empty() || (whole.starts_with([' ', '\t']) && !list.entries.is_empty()) {
-            continue;
-        }
-        if body.in_comment(at) {
-            continue;
+        if line.is_empty()
+            || (matches!(whole.as_bytes(), [b' ' | b'\t', ..]) && !list.entries.is_empty())
+            || body.in_comment(at)
+        {
+            return;
         }
 
         if is_entry && line.starts_with('|') && !list.lead.starts_with('|') {
             list.close(text, body, line, &mut found);
             list.column = skills_column(line);
         } else if let Some(column) = list.column.filter(|_| line.starts_with('|')) {
-            let cell = line.split('|').nth(column).unwrap_or("").trim_ascii();
+            let cell = cells(line).nth(column).unwrap_or("").trim_ascii();
             list.entries.extend(targets::leading(cell).targets.into_iter().filter(is_marked_name));
         } else if is_entry && !line.starts_with("**") {
             list.entries.extend(name_in(line));
@@ -53,9 +52,9 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
-            List { lead: line, column: None, entries: names.collect() }.close(text, body, "", &mut found);
+            List { lead: line, column: None, entries: names.collect() }.add_to(&mut found, text, body);
         }
-    }
+    });
 
     list.close(text, body, "", &mut found);
     found
@@ -63,16 +62,20 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
 
 /// Each word that opens such a label starts with one of these letters, and its colon is not far off.
 fn may_be_a_label(line: &str) -> bool {
-    let words =
-        line.trim_start_matches(|c: char| matches!(c, '-' | '*' | '>') || c.is_whitespace()).as_bytes();
-    words.first().is_some_and(|first| matches!(first.to_ascii_lowercase(), b'c' | b'r' | b's'))
-        && words.iter().take(40).any(|&byte| byte == b':')
+    let lead = line.bytes().position(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'`' | b'|'));
+    let words = &line.as_bytes()[lead.unwrap_or(line.len())..];
+
+    words.first().is_some_and(|first| matches!(first | 0x20, b'c' | b'r' | b's'))
+        && memchr::memchr(b':', &words[..words.len().min(40)]).is_some()
         && line.contains('`')
 }
 
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    split_at_each(row, b'|')
+}
+
 fn skills_column(header: &str) -> Option<usize> {
-    let mut cells = header.split('|');
-    cells.position(|cell| cues::mentions::SKILLS_COLUMN.is_match(cell)).filter(|&column| column > 1)
+    cells(header).position(|cell| cues::mentions::SKILLS_COLUMN.is_match(cell)).filter(|&column| column > 1)
 }
 
 fn name_in(line: &str) -> Option<Mention<'_>> {
@@ -85,7 +88,7 @@ fn name_in(line: &str) -> Option<Mention<'_>> {
     }
 
     match line.strip_prefix('|') {
-        Some(row) => row.split('|').take(2).find_map(opening),
+        Some(row) => cells(row).take(2).find_map(opening),
         None if is_marked_early(line) => opening(item_text(line)?),
         None => None,
     }
@@ -101,7 +104,10 @@ fn opens_with_a_title(text: &str) -> bool {
 
 /// Whether markup comes before the first letter. Most items fail this.
 fn is_marked_early(item: &str) -> bool {
-    item.bytes().skip(1).take_while(|byte| !byte.is_ascii_alphabetic()).any(|byte| b"`*/".contains(&byte))
+    item.bytes()
+        .skip(1)
+        .take_while(|byte| !byte.is_ascii_alphabetic())
+        .any(|byte| matches!(byte, b'`' | b'*' | b'/'))
 }
 
 fn is_marked_name(mention: &Mention) -> bool {
@@ -112,8 +118,17 @@ fn is_marked_name(mention: &Mention) -> bool {
 }
 
 impl<'a> List<'a> {
+    #[inline]
     fn close(&mut self, text: &str, body: &Markdown, next_lead: &'a str, found: &mut Vec<Reference>) {
-        let List { lead, entries, .. } = std::mem::replace(self, List { lead: next_lead, ..List::default() });
+        let lead = std::mem::replace(&mut self.lead, next_lead);
+        self.column = None;
+        if !self.entries.is_empty() {
+            List { lead, column: None, entries: std::mem::take(&mut self.entries) }.add_to(found, text, body);
+        }
+    }
+
+    fn add_to(self, found: &mut Vec<Reference>, text: &str, body: &Markdown) {
+        let List { lead, entries, .. } = self;
         let Some(first) = entries.first().map(|name| Span::of(name.text, text)) else { return };
 
         let heading =

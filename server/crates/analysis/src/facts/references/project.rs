@@ -16,7 +16,8 @@ pub fn around(file: &WorkspacePath) -> Option<&WorkspacePath> {
             && (hosts::is_agents_root(folder)
                 || ["agents", "commands", "prompts"].contains(&folder.file_name()))
     };
-    file.parent().ancestors().find(is_a_hosts).map(|folder| folder.parent().parent())
+    let folder = Some(file.parent()).filter(|folder| folder.contains('.'))?;
+    folder.ancestors().find(is_a_hosts).map(|folder| folder.parent().parent())
 }
 
 impl References {

@@ -203,9 +203,9 @@ impl<'a> Wording<'a> {
         }
 
         // An example gives orders too, but does not send the reader elsewhere for more.
-        if let Some(order) = cue::TOLD_TO_READ.captures(clause.before).filter(|_| form.is_path()) {
+        if let Some(order) = cue::TOLD_TO_READ.find(clause.before).filter(|_| form.is_path()) {
             let example = self.in_heading(span, &cue::EXAMPLE_TITLE, Ground::Example);
-            return example.filter(|_| order.name("pointer").is_none()).map(vague);
+            return example.filter(|_| !cue::POINTER.is_match(order.as_str())).map(vague);
         }
 
         let by_lead_in = self.lead_in(span).and_then(|lead_in| match form.is_name() {

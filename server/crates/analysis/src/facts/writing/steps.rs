@@ -66,6 +66,8 @@ pub fn find(text: &str, body: &Markdown) -> Vec<Misstep> {
 }
 
 fn read(text: &str, title: Span) -> Option<Step> {
+    title.slice(text).bytes().find(u8::is_ascii_digit)?;
+
     let written = title.slice(text).trim_start_matches(|c: char| !c.is_alphanumeric());
     let opens = |word: &&str| written.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
     let word = WORDS.into_iter().find(opens).unwrap_or("");

@@ -87,7 +87,9 @@ impl Posted {
                 let mut post = |key, mark| posted.push((key, Posting { subject: skill, source: id, mark }));
                 for trigger in links.routes_to(skill).flat_map(|position| &resolver.routes[position].triggers)
                 {
-                    postings::of_trigger(keys, view.catalog_of(skill), trigger, &mut post);
+                    postings::of_trigger(trigger, |phrase, mark| {
+                        post(keys.key(Topic::Phrase, (view.catalog_of(skill), phrase)), mark)
+                    });
                 }
 
                 post(Key::of_file(Topic::Routes, skill), Mark::Digest(mark));

@@ -238,7 +238,8 @@ impl<'a> Referrer<'_, 'a> {
 
             let file = self.view.as_stored(&file).into_owned();
             let presence = self.view.probe(&file);
-            let is_listed = presence == Presence::Folder || self.view.index.files.contains(&file);
+            let is_listed = presence == Presence::Folder
+                || (presence == Presence::File && self.view.index.is_listed(&file));
             match (presence, (!is_listed && rank < 2).then(|| self.in_other_case(base, &file)).flatten()) {
                 (_, Some(twin)) => verdict = Location::OtherCase(twin.into()),
                 (Presence::File | Presence::Folder, None) => {

@@ -51,7 +51,9 @@ pub struct Changes(Vec<Vec<Entry>>);
 
 impl Changes {
     pub fn new(expected: usize) -> Changes {
-        Changes((0..SHARDS).map(|_| Vec::with_capacity(expected / SHARDS)).collect())
+        // With room for chance, so that few shards have to grow.
+        let each = expected / SHARDS;
+        Changes((0..SHARDS).map(|_| Vec::with_capacity(each + 2 * each.isqrt())).collect())
     }
 
     pub fn push(&mut self, hash: u64, file: FileId, is_added: bool) {
@@ -91,11 +93,17 @@ impl Buckets {
     }
 
     /// Returns the files that may now visit something else.
-    pub fn apply(&mut self, changes: &[Changes], index: &Index) -> Vec<FileId> {
+    pub fn apply(&mut self, changes: &[Changes], index: &Index, is_tracked: bool) -> Vec<FileId> {
         self.0.resize_with(SHARDS, Shard::default);
         let apply = |(at, shard): (usize, &mut Shard)| {
             let parts: SmallVec<[&[Entry]; 8]> = changes.iter().map(|part| &*part.0[at]).collect();
-            shard.apply(parts.concat(), index)
+            let affected = shard.apply(parts.concat(), index);
+
+            // Only a later edit could bring them company.
+            if !is_tracked {
+                shard.lone = Vec::new();
+            }
+            affected
         };
 
         if changes.len() > 1 {
@@ -116,12 +124,21 @@ impl Shard {
         changes.sort_unstable();
         let member = |file| Member { scope: index.document(file).map_or(EVERYWHERE, super::scope_of), file };
         let mut lone = Vec::with_capacity(self.lone.len() + changes.len());
+        let was_empty = self.lone.is_empty() && self.shared.is_empty();
         let mut earlier = self.lone.iter().copied().peekable();
 
         for changes in changes.chunk_by(|a, b| a.label() == b.label()) {
             let label = changes[0].label();
             while let Some(before) = earlier.next_if(|entry| entry.label() < label) {
                 lone.push(before);
+            }
+
+            if let [only] = changes
+                && was_empty
+                && only.is_added()
+            {
+                lone.push(*only);
+                continue;
             }
 
             let mut members = match earlier.next_if(|entry| entry.label() == label) {

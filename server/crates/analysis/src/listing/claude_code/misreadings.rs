@@ -79,15 +79,16 @@ fn example_command(file: &SkillFile) -> Option<Obstacle> {
 pub fn misspelled_tools(file: &SkillFile, key: &str) -> Vec<Obstacle> {
     let listed = file.meant.get(key).into_iter().flat_map(|tools| tools.strings());
     let tools = listed.filter(|(text, span)| text.len() == span.range().len()).flat_map(|(text, span)| {
-        let names =
-            pattern!(r"([^\s,(]+)(?:\([^)]*\)+)?").captures_iter(text).filter_map(|found| found.get(1));
-        names.map(move |name| (name.as_str(), Span::from(name.range()).shifted(span.start())))
+        let names = pattern!(r"[^\s,(]+(?:\([^)]*\)+)?")
+            .find_iter(text)
+            .filter_map(|it| it.as_str().split('(').next());
+        names.map(move |name| (name, Span::of(name, text).shifted(span.start())))
     });
 
     let obstacle = |(tool, span): (&str, Span)| {
         // Short names, such as a shell's `ls`, are near a tool's by chance.
         let meant =
-            near_miss(tool, TOOLS.iter().copied()).filter(|_| tool.len() > 2 && !TOOLS.contains(&tool))?;
+            near_miss(Some(tool).filter(|it| it.len() > 2 && !TOOLS.contains(it))?, TOOLS.iter().copied())?;
         let verb = if key.starts_with("disallowed") { "forbids" } else { "allows" };
         let reason = format!("Claude Code has no tool `{}`, so this entry {verb} nothing.", excerpt(tool));
         Some(file.misspelled(span, "tool", reason, meant))

@@ -70,7 +70,26 @@ fn abridged(text: &str) -> Option<String> {
         short.extend([&text[from..function.body.start], function.indent, " ", LEFT_OUT, "\n"]);
         from = function.body.end;
     }
-    Some(short + &text[from..])
+    Some(without_help(short + &text[from..]))
+}
+
+/// Half of a usual parser is arguments that have no bearing on which names argparse takes.
+fn without_help(code: String) -> String {
+    if !code.contains("ArgumentParser(") {
+        return code;
+    }
+
+    let argument = pattern!(
+        r#",\s*(?:help|description|epilog|metavar|dest|default|type|required)=(?:"[^"\\\n]*"|'[^'\\\n]*'|[0-9]+|int|float|str|True|False|None)"#
+    );
+    let (mut short, mut from) = (String::with_capacity(code.len()), 0);
+
+    for found in argument.find_iter(&code).filter(|it| code[it.end()..].trim_start().starts_with([',', ')']))
+    {
+        short += &code[from..found.start()];
+        from = found.end();
+    }
+    short + &code[from..]
 }
 
 /// Those that are in no other function, going by how the lines are indented.
@@ -143,6 +162,14 @@ mod tests {
         let expected = "async def work(\n    a,\n) -> int:\n __left_out__\nclass A:\n\tdef a(self):\n\t __left_out__\n\tdef b(self): return 2\n";
 
         assert_eq!(abridged(&[WORK, class, PARSER].concat()).unwrap(), [expected, PARSER].concat());
+    }
+
+    #[test]
+    fn only_a_whole_and_plain_argument_is_left_out() {
+        let code = "ArgumentParser(prog='a', epilog=\"b\")\np.add_argument('-p',\n  type=int, help='c' 'd', nargs=2, default=int(e))";
+        let expected =
+            "ArgumentParser(prog='a')\np.add_argument('-p', help='c' 'd', nargs=2, default=int(e))";
+        assert_eq!(without_help(code.into()), expected);
     }
 
     fn refused(script: &Script, flag: &str) -> bool {
