@@ -163,11 +163,7 @@ pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
                 && finding.skill.is_some_and(|skill| route::has_words(&workspace.view(), skill))
         }
         // A passage that skills share has no home until its author chooses one.
-        Some(FixHint::Share(_, ref twins))
-            if twins.first().is_some_and(|&(first, _)| workspace.view().skill(first).is_some()) =>
-        {
-            false
-        }
+        Some(FixHint::Share(_, ref twins)) if share::is_among_skills(&workspace.view(), twins) => false,
         _ => {
             is_ever_automatic(finding)
                 && offers(workspace, finding).first().is_some_and(|offer| offer.safety() < Safety::Manual)

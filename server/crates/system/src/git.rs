@@ -3,6 +3,7 @@
 mod command;
 pub mod download;
 mod history;
+mod index;
 mod line;
 mod moves;
 mod objects;

@@ -68,6 +68,46 @@ fn a_tracked_file_is_not_ignored_whatever_the_hash() {
 }
 
 #[test]
+fn a_tracked_file_is_not_ignored_whatever_the_form_of_the_index() {
+    for change in [
+        "update-index --index-version 4",
+        "update-index --split-index",
+        "-c index.skipHash=true update-index --force-write-index",
+        "sparse-checkout set --cone --sparse-index skills",
+    ] {
+        let tree = with_skill("skills/tides");
+        write_all(&tree, "skills/tides", "tracked.log");
+        write_all(&tree, "other", "left-out.txt");
+        let tree = committed(tree);
+
+        git(&tree, change);
+        tree.write(".gitignore", "*.log\n");
+        write_all(&tree, "skills/tides", "loose.log later.log");
+        git(&tree, "add --force --intent-to-add skills/tides/later.log");
+
+        assert_eq!(packed(&tree, "", &[]), "later.log tracked.log", "{change}");
+    }
+}
+
+#[test]
+fn with_a_damaged_index_nothing_counts_as_tracked() {
+    let tree = with_skill("skills/tides");
+    write_all(&tree, "skills/tides", "kept.txt tracked.log");
+    let tree = committed(tree);
+    tree.write(".gitignore", "*.log\n");
+
+    let (file, index) = (tree.root.join(".git/index"), std::fs::read(tree.root.join(".git/index")).unwrap());
+    for length in [0, 5, 40, 100] {
+        std::fs::write(&file, &index[..length]).unwrap();
+
+        let run = tree.run(&["check"]);
+        assert_eq!(run.stderr, "", "{length}");
+        expect(run, 0, "Checked 1 skill");
+        assert_eq!(packed(&tree, "", &[]), "kept.txt", "{length}");
+    }
+}
+
+#[test]
 fn what_is_ignored_as_a_whole_can_be_asked_for_and_other_rules_still_hold_in_it() {
     for (folder, from, rule) in
         [(".claude", "", ".claude/"), ("deck", "deck", "deck/"), ("deck", "deck", "deck/**")]

@@ -16,7 +16,7 @@ pub trait Git: Send + Sync {
 
     fn settings(&self, top: &Path) -> Settings;
 
-    /// Empty where git cannot say. This may start git, so ask only when the answer matters.
+    /// Empty where git cannot say. This reads the whole index, so ask only when the answer matters.
     fn tracked(&self, top: &Path) -> Arc<Tracked>;
 
     /// For paths below `root`. It may take a while, so it starts on the first before the rest have come.

@@ -1,7 +1,7 @@
 //! What git ignores. Every such decision is made here, and a property test holds it to `git check-ignore`.
 //!
 //! The patterns are matched here, so this works without git. Git is started only if its settings mention ignoring or
-//! include another file, or if a rule matches a file that may be tracked.
+//! include another file.
 
 mod list;
 mod rules;

@@ -39,3 +39,19 @@ fn hash(name: &[u8]) -> Option<u32> {
     name.iter().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
     name.is_ascii().then(|| hasher.finish() as u32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_that_no_system_would_find_is_lacking() {
+        let names =
+            Names::of(&[("Tides.md".into(), EntryKind::File), ("charts".into(), EntryKind::Folder)]).unwrap();
+        let asked = ["Tides.md", "TIDES.MD", "charts", "chart\u{17f}", "tides"];
+
+        assert_eq!(asked.map(|name| names.lack(name)), [false, false, false, false, true]);
+        assert!(names.are_plain && !Names::of(&[("tides".into(), EntryKind::Link)]).unwrap().are_plain);
+        assert!(Names::of(&[("marée".into(), EntryKind::File)]).is_none());
+    }
+}

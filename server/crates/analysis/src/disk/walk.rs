@@ -151,7 +151,7 @@ impl Walk<'_> {
         let is_passed_over =
             is_folder && !is_included && is_skipped(&here) && !self.files.is_file(&real.join("SKILL.md"));
 
-        // Asking what is tracked starts git, so the likes of `node_modules` are not asked about.
+        // Asking what is tracked reads all of git's index, so the likes of `node_modules` are not asked about.
         let rule = above.rules.rule(&here, is_folder).filter(|_| !here.is_within(WorkspacePath::new(HOME)));
         let is_moot = || is_included || is_agents_own(&here) || (is_passed_over && !leads_to_tasks(&here));
         let is_ignored = rule.is_some() && (is_moot() || !above.rules.is_tracked(self.files, &here));

@@ -238,7 +238,9 @@ fn imports(code: &str, text: &str) -> Vec<Use> {
         .filter_map(|found| Some((found[2].to_owned(), found.get(1)?)));
     let each = python.chain(javascript).flat_map(|(module, names)| {
         let names = names.as_str().trim_matches(['(', ')']).split(',');
-        let names = names.filter_map(|name| name.split([' ', ':', '\n', '\r']).find(|word| !word.is_empty()));
+        let names = names.filter_map(|name| {
+            name.split(|c: char| c.is_whitespace() || c == ':').find(|word| !word.is_empty())
+        });
         let module: Box<str> = after_skill_variable(&module).unwrap_or(&module).into();
         names.filter(|name| !["type", "default"].contains(name)).map(move |name| Use {
             path: module.clone(),

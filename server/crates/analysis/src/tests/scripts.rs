@@ -69,6 +69,18 @@ fn a_name_is_missed_only_where_the_script_cannot_have_it() {
 }
 
 #[test]
+fn imported_names_may_be_indented_with_tabs() {
+    let scripts =
+        "-- skills/a/scripts/x.mjs --\nexport const here = 1\n-- skills/a/scripts/y.py --\ndef go(): 0\n";
+    let code = "```js\nimport {\n\there,\n} from './scripts/x.mjs';\n```\n```python\nfrom y import (\n\tgo,\n\tlost,\n)\n```";
+
+    check(
+        &format!("{scripts}-- skills/a/ --\n---\n{code}"),
+        &["warning script-not-callable skills/a/SKILL.md: lost"],
+    );
+}
+
+#[test]
 fn imports_in_a_skills_code_are_checked() {
     check(
         "-- skills/a/scripts/x.mjs --\nexport const here = 1\n-- skills/a/scripts/y.py --\n-- skills/a/ --\n---\n```js\nimport { here, gone as g } from './scripts/x.mjs';\n```\n```python\nfrom os import nothing\nfrom y import lost\n```",

@@ -120,19 +120,21 @@ pub fn safe_edits(workspace: &Workspace, file: &WorkspacePath) -> Vec<Operation>
 }
 
 fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> Vec<Fix> {
-    let best = |finding: &Finding| {
-        // Routes are written together, and none is a safe fix.
-        if !is_ever_automatic(finding) || matches!(finding.fix_hint, Some(FixHint::AddRoute)) {
-            return None;
-        }
+    let best = findings.into_par_iter().filter_map(|finding| best_offer(workspace, finding, up_to));
+    Offer::build_all(workspace, best.collect())
+}
 
-        let offers = match finding.rule.id {
-            RuleId::DeadAnchor if up_to > Safety::Safe => anchors::respell_leading(workspace, finding),
-            _ => offers(workspace, finding),
-        };
-        offers.into_iter().next().filter(|offer| offer.safety() <= up_to)
+fn best_offer(workspace: &Workspace, finding: &Finding, up_to: Safety) -> Option<Offer> {
+    // Routes are written together, and none is a safe fix.
+    if !is_ever_automatic(finding) || matches!(finding.fix_hint, Some(FixHint::AddRoute)) {
+        return None;
+    }
+
+    let offers = match finding.rule.id {
+        RuleId::DeadAnchor if up_to > Safety::Safe => anchors::respell_leading(workspace, finding),
+        _ => offers(workspace, finding),
     };
-    Offer::build_all(workspace, findings.into_par_iter().filter_map(best).collect())
+    offers.into_iter().next().filter(|offer| offer.safety() <= up_to)
 }
 
 /// Those that can be applied together: none touches text that an earlier one does.

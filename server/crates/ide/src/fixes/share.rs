@@ -2,18 +2,18 @@
 
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
-use analysis::index::FileId;
+use analysis::index::{FileId, View};
 use syntax::parse::{frontmatter, markdown};
 use syntax::text::lines::line_ending;
 use syntax::text::phrase::normalize;
 use syntax::text::{Span, WorkspacePath, path};
 
 pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Option<Fix> {
-    let &(first, theirs) = twins.first()?;
-    if site.view.skill(first).is_some() {
+    if is_among_skills(site.view, twins) {
         return extract(site, span, twins);
     }
 
+    let &(first, theirs) = twins.first()?;
     let conventions = site.view.document(first).filter(|document| !document.is_outside())?;
     let source = site.workspace.source(&conventions.path)?;
     let body = markdown::scan(&source.text, frontmatter::parse(&source.text).body_start);
@@ -33,6 +33,11 @@ pub(super) fn passage(site: &Site, span: Span, twins: &[(FileId, Span)]) -> Opti
         if is_lossless { Safety::Unsafe } else { Safety::Manual },
         vec![site.edit(span, &reference(&conventions.path, section, site.document.folder()))],
     ))
+}
+
+/// A conventions file would come first.
+pub(super) fn is_among_skills(view: &View, twins: &[(FileId, Span)]) -> bool {
+    twins.first().is_some_and(|&(first, _)| view.skill(first).is_some())
 }
 
 /// Copies that differ are left as they are, and are then reported as copied from the new file.

@@ -155,7 +155,6 @@ mod tests {
             let (_, ours) = PATTERNS[chosen];
             let (text, regex) = (pieces.concat(), &REGEXES[chosen]);
 
-
             let groups = Vec::from_iter(ours.captures_iter(&text).map(|all| Vec::from_iter(all.iter().map(|it| it.map(|it| it.range())))));
             let expected = Vec::from_iter(regex.captures_iter(&text).map(|all| Vec::from_iter(all.iter().map(|it| it.map(|it| it.range())))));
             prop_assert_eq!(groups, expected);

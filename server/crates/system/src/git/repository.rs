@@ -8,20 +8,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use gix_hash::ObjectId;
+use gix_hash::{Kind, ObjectId};
 
 use super::command::Reader;
+use super::index;
 use crate::RealFiles;
 use analysis::disk::FileSystem;
 use analysis::disk::git::{Git, Settings, Tracked};
 use analysis::disk::history::{self, Question};
-use syntax::text::{WorkspacePath, WorkspacePathBuf};
+use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
 
 pub struct RealGit;
 
 impl Git for RealGit {
     fn history(&self, root: &Path, questions: &mut dyn Iterator<Item = Question>) -> history::Answers {
-        let folders = root.ancestors().find_map(Folders::of)?;
+        let folders = Folders::around(root)?;
         if folders.common.join("shallow").exists() {
             return None;
         }
@@ -61,16 +62,16 @@ impl Git for RealGit {
 
     fn tracked(&self, top: &Path) -> Arc<Tracked> {
         static KNOWN: Answers<Stamp, Arc<Tracked>> = Answers::new();
-        match Folders::of(top).and_then(|folders| stamp(&folders.own.join("index"))) {
-            Some(index) => KNOWN.get(top, Some(index), || Arc::new(read_index(top))),
-            None => Arc::default(),
-        }
+        let Some(folders) = Folders::of(top) else { return Arc::default() };
+
+        let file = folders.own.join("index");
+        KNOWN.get(top, stamp(&file), || Arc::new(index::tracked(&file, folders.hash())))
     }
 }
 
 /// The files, there or not, of which one changes whenever the index, the last commit or its history does.
 pub fn state_files(folder: &Path) -> Option<Vec<PathBuf>> {
-    let folders = folder.ancestors().find_map(Folders::of)?;
+    let folders = Folders::around(folder)?;
     let shared = ["packed-refs", "reftable", "shallow"].map(|name| folders.common.join(name));
     Some(
         folders
@@ -86,7 +87,7 @@ pub(super) fn head(folder: &Path) -> anyhow::Result<Option<ObjectId>> {
     let parse = |text: &str| ObjectId::from_hex(text.trim().as_bytes()).ok();
 
     // A branch that is in use nearly always has a file of its own. Git knows the other places.
-    let file = folder.ancestors().find_map(Folders::of).and_then(|folders| folders.head_files().last());
+    let file = Folders::around(folder).and_then(|folders| folders.head_files().last());
     if let Some(commit) = file.and_then(|file| parse(&RealFiles.read_text(&file).ok()?.0)) {
         return Ok(Some(commit));
     }
@@ -99,7 +100,7 @@ pub(super) fn from_top(folder: &Path) -> Option<WorkspacePathBuf> {
 }
 
 pub(super) fn objects_folder(folder: &Path) -> Option<PathBuf> {
-    Some(folder.ancestors().find_map(Folders::of)?.common.join("objects"))
+    Some(Folders::around(folder)?.common.join("objects"))
 }
 
 /// Where git keeps a work tree's own state, and what all work trees of the repository share.
@@ -109,6 +110,10 @@ struct Folders {
 }
 
 impl Folders {
+    fn around(folder: &Path) -> Option<Folders> {
+        folder.ancestors().find_map(Folders::of)
+    }
+
     fn of(top: &Path) -> Option<Folders> {
         let text = |file: &Path| Some(RealFiles.read_text(file).ok()?.0.trim_end().to_owned());
 
@@ -122,6 +127,15 @@ impl Folders {
         let has_head = RealFiles.kind_at(&own.join("HEAD")).is_some();
         (has_head && common.join("objects").is_dir() && common.join("refs").is_dir())
             .then_some(Folders { own, common })
+    }
+
+    /// Git writes this setting itself, and takes it from no other file.
+    fn hash(&self) -> Kind {
+        let settings = RealFiles.read_text(&self.common.join("config")).unwrap_or_default().0;
+        match pattern!(r"(?im-u)^\s*objectformat\s*=\s*sha256").is_match(&settings) {
+            true => Kind::Sha256,
+            false => Kind::Sha1,
+        }
     }
 
     /// `HEAD`, and each file that the one before names.
@@ -155,27 +169,6 @@ fn configured(top: &Path) -> Settings {
             .map_or(defaults().ignore_files, |it| vec![top.join(it)]),
         ignores_case: get("--bool", "core.ignoreCase").is_some_and(|value| value == "true"),
     }
-}
-
-fn read_index(top: &Path) -> Tracked {
-    // Each is `tag mode id stage`, a tab, and the path.
-    let records = Reader::of_objects(top).records(&["ls-files", "-z", "-v", "--stage"]).unwrap_or_default();
-    let path = |record: &String| Some(record.split_once('\t')?.1.to_owned());
-
-    let mut tracked = Tracked::default();
-    tracked.add(records.iter().filter_map(path));
-    tracked.submodules =
-        records.iter().filter(|record| record.split(' ').nth(1) == Some("160000")).filter_map(path).collect();
-
-    let flag = |record: &String| match record.chars().next()? {
-        'S' | 's' => Some("skip-worktree"),
-        tag => tag.is_ascii_lowercase().then_some("assume-unchanged"),
-    };
-    tracked.overlooked = records
-        .iter()
-        .filter_map(|record| flag(record).and_then(|flag| Some((path(record)?, flag))))
-        .collect();
-    tracked
 }
 
 /// Git prefers `HOME` on Windows too.

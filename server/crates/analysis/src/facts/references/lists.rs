@@ -39,7 +39,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
             list.close(text, body, line, &mut found);
             list.column = skills_column(line);
         } else if let Some(column) = list.column.filter(|_| line.starts_with('|')) {
-            let cell = cells(line).nth(column).unwrap_or("").trim_ascii();
+            let cell = split_at_each(line, b'|').nth(column).unwrap_or("").trim_ascii();
             list.entries.extend(targets::leading(cell).targets.into_iter().filter(is_marked_name));
         } else if is_entry && !line.starts_with("**") {
             list.entries.extend(name_in(line));
@@ -70,12 +70,10 @@ fn may_be_a_label(line: &str) -> bool {
         && line.contains('`')
 }
 
-fn cells(row: &str) -> impl Iterator<Item = &str> {
-    split_at_each(row, b'|')
-}
-
 fn skills_column(header: &str) -> Option<usize> {
-    cells(header).position(|cell| cues::mentions::SKILLS_COLUMN.is_match(cell)).filter(|&column| column > 1)
+    split_at_each(header, b'|')
+        .position(|cell| cues::mentions::SKILLS_COLUMN.is_match(cell))
+        .filter(|&column| column > 1)
 }
 
 fn name_in(line: &str) -> Option<Mention<'_>> {
@@ -88,7 +86,7 @@ fn name_in(line: &str) -> Option<Mention<'_>> {
     }
 
     match line.strip_prefix('|') {
-        Some(row) => cells(row).take(2).find_map(opening),
+        Some(row) => split_at_each(row, b'|').take(2).find_map(opening),
         None if is_marked_early(line) => opening(item_text(line)?),
         None => None,
     }

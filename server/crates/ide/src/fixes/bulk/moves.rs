@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::super::offer::{Offer, Rest};
 use super::super::rename::RenameError;
-use super::super::{Fix, Safety, offers};
-use super::{Plan, Policy};
+use super::super::{Fix, Safety};
+use super::{Plan, Policy, best_offer};
 use analysis::rules::{Finding, FixHint};
 use analysis::workspace::Workspace;
 use syntax::text::WorkspacePathBuf;
@@ -22,12 +22,10 @@ impl Plan {
     pub(super) fn add_moves(&mut self, workspace: &mut Workspace, policy: &Policy) {
         let findings =
             workspace.findings().into_iter().filter(|it| is_a_move(it) && (policy.is_wanted)(workspace, it));
-        let first_offer = |finding: &Finding| {
-            let offer =
-                offers(workspace, finding).into_iter().next().filter(|it| it.safety() <= policy.up_to)?;
-            Some((workspace.index().path(finding.file).into(), offer))
+        let with_its_offer = |finding: &Finding| {
+            Some((workspace.index().path(finding.file).into(), best_offer(workspace, finding, policy.up_to)?))
         };
-        let wanted = self.without_rivals(findings.filter_map(first_offer).collect());
+        let wanted = self.without_rivals(findings.filter_map(with_its_offer).collect());
 
         // Git need not be able to restore what a safe fix changes, so each level is judged apart.
         let mut allowed = Vec::new();
