@@ -7,6 +7,7 @@ mod index;
 mod line;
 mod moves;
 mod objects;
+mod packs;
 mod past;
 mod repository;
 mod revision;

@@ -8,6 +8,7 @@ use gix_object::{Find, FindHeader};
 use gix_odb::store::init::Options;
 use gix_pack::cache::lru::MemoryCappedHashmap;
 
+use super::packs::Packs;
 use super::repository::objects_folder;
 
 /// What `git replace` has set does not count here. This makes git see the same commits.
@@ -20,6 +21,7 @@ pub(super) struct Objects {
     store: gix_odb::Handle,
     /// Where git has made one, it has the commits ready to read.
     graph: Option<gix_commitgraph::Graph>,
+    packs: Packs,
     bytes: Vec<u8>,
 }
 
@@ -43,6 +45,7 @@ impl Objects {
         Ok(Objects {
             store: store.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(KEPT_BYTES))),
             graph: gix_commitgraph::at(folder.join("info"), hash, None).ok(),
+            packs: Packs::open(&folder, hash),
             bytes: Vec::new(),
         })
     }
@@ -66,7 +69,15 @@ impl Objects {
             });
         }
 
-        let bytes = self.read(id)?.with_context(|| format!("commit {id} is missing"))?;
+        let bytes = match self.packs.start_of_commit(id) {
+            Some(start) => start,
+            None => {
+                self.store
+                    .try_find(&id, &mut self.bytes)?
+                    .with_context(|| format!("commit {id} is missing"))?
+                    .data
+            }
+        };
         let mut fields = gix_object::CommitRefIter::from_bytes(bytes, id.kind());
         let tree = fields.tree_id()?;
 

@@ -1,0 +1,45 @@
+//! Reads just the start of a packed commit, which names its tree and its parents. Its message and its signature are
+//! most of it, and a search goes through thousands.
+
+use std::path::Path;
+
+use gix_hash::{Kind, ObjectId};
+use gix_pack::Bundle;
+use gix_pack::data::entry::Header;
+use gix_zlib::Inflate;
+
+/// Git keeps about this many before it joins them.
+const MAX_PACKS: usize = 50;
+
+pub(super) struct Packs {
+    packs: Vec<Bundle>,
+    inflate: Inflate,
+    /// With room for three lines of a word and a hash.
+    start: Vec<u8>,
+}
+
+impl Packs {
+    pub fn open(objects: &Path, hash: Kind) -> Packs {
+        let files = objects.join("pack").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let indexes = files.filter(|file| file.extension().is_some_and(|it| it == "idx") && file.is_file());
+
+        Packs {
+            packs: indexes.take(MAX_PACKS).filter_map(|index| Bundle::at(index, hash).ok()).collect(),
+            inflate: Inflate::default(),
+            start: vec![0; 3 * ("parent \n".len() + hash.len_in_hex())],
+        }
+    }
+
+    /// `None` unless a pack has the commit whole, and not as a change to another.
+    pub fn start_of_commit(&mut self, id: ObjectId) -> Option<&[u8]> {
+        let offset_in = |it: &Bundle| Some(it.index.pack_offset_at_index(it.index.lookup(id)?));
+        let (pack, offset) = self.packs.iter().find_map(|it| Some((&it.pack, offset_in(it)?)))?;
+
+        let entry = pack.entry(offset).ok().filter(|entry| entry.header == Header::Commit)?;
+        let stored = pack.entry_slice(entry.data_offset..pack.pack_end() as u64)?;
+
+        self.inflate.reset();
+        let (_, _, length) = self.inflate.prefix(stored, &mut self.start).ok()?;
+        (length == self.start.len()).then_some(&self.start)
+    }
+}
