@@ -22,7 +22,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
 use ignores::Ignores;
 use names::Names;
-use syntax::text::decode::{Encoding, decode, is_binary};
+use syntax::text::decode::{Encoding, decode, decode_in_place, is_binary};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path};
 use walk::joined;
 
@@ -94,15 +94,24 @@ impl Disk {
     }
 
     pub fn read(&self, file: &WorkspacePath) -> Result<(String, Encoding), ReadError> {
-        match self.assumed.get(file) {
-            Some(staged) => Ok((staged.text.to_string(), Encoding::Utf8)),
-            None if self.is_plain(file)
-                && let Ok(read) = self.files.read_listed_text(&joined(&self.root, file)) =>
-            {
-                Ok(read)
-            }
-            None => self.files.read_text(&self.root.join(file)),
+        self.read_as(file)
+    }
+
+    /// As a `String` or as an `Arc<str>`, with one copy either way.
+    pub fn read_as<Text: for<'t> From<&'t str>>(
+        &self,
+        file: &WorkspacePath,
+    ) -> Result<(Text, Encoding), ReadError> {
+        if let Some(staged) = self.assumed.get(file) {
+            return Ok((Text::from(&staged.text), Encoding::Utf8));
         }
+
+        let full = joined(&self.root, file);
+        let listed = self.is_plain(file).then(|| self.files.read_listed_bytes(&full).ok()).flatten();
+        let bytes = listed.map_or_else(|| self.files.read_bytes(&full), Ok)?;
+
+        let (text, encoding) = decode_in_place(&bytes).ok_or(ReadError::NotText)?;
+        Ok((Text::from(&text), encoding))
     }
 
     /// [`Disk::read`] for a file that may well be no text. Of such a one, only the start is read.

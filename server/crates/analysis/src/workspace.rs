@@ -244,13 +244,13 @@ impl Workspace {
 
     /// A file's buffer, else what is on disk now.
     pub fn current_text(&self, file: &WorkspacePath) -> Result<Arc<str>, ReadError> {
-        self.buffer(file).cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
+        self.buffer(file).cloned().map_or_else(|| self.index.disk.read_as(file).map(|(text, _)| text), Ok)
     }
 
     /// [`Workspace::current_text`] for a path with no link in it. Resolving links costs more than the reading.
     pub fn text_at_real_path(&self, file: &WorkspacePath) -> Result<Arc<str>, ReadError> {
         let buffer = self.buffers.get(&self.root().join(file));
-        buffer.cloned().map_or_else(|| self.index.disk.read(file).map(|(text, _)| text.into()), Ok)
+        buffer.cloned().map_or_else(|| self.index.disk.read_as(file).map(|(text, _)| text), Ok)
     }
 
     /// Returns whether other files must now be read.

@@ -9,6 +9,8 @@ use crate::git::RealGit;
 use analysis::disk::git::Git;
 use analysis::disk::{EntryKind, FileSystem, Metadata, ReadError};
 
+const BUFFER_STEP: usize = 64 << 10;
+
 pub struct RealFiles;
 
 impl FileSystem for RealFiles {
@@ -57,7 +59,10 @@ impl FileSystem for RealFiles {
 
         // Stopping at its size spares a call that only finds the end. Some systems' own files claim to have none.
         let wanted = if found.len() == 0 { limit as u64 } else { found.len().min(limit as u64) };
-        let mut bytes = Vec::with_capacity(limit.min(found.len() as usize + 1));
+
+        // Buffers of a few sizes take each other's place. With every size, each would need fresh memory.
+        let mut bytes =
+            Vec::with_capacity((found.len() as usize + 1).next_multiple_of(BUFFER_STEP).min(limit));
         opened.take(wanted).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -85,7 +90,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("SKILL.md");
         assert!(std::process::Command::new("mkfifo").arg(&file).status().unwrap().success());
-        assert_eq!(RealFiles.read_listed_text(&file), Err(ReadError::NotRegular));
+        assert_eq!(RealFiles.read_listed_bytes(&file), Err(ReadError::NotRegular));
     }
 }
 

@@ -72,16 +72,17 @@ pub trait FileSystem: Send + Sync {
         if self.metadata(file)?.kind != EntryKind::File {
             return Err(ReadError::NotRegular);
         }
-        whole(self.read_start(file, MAX_FILE_BYTES + 1)?)
+        self.read_listed_bytes(file)
     }
 
     fn read_text(&self, file: &Path) -> Result<(String, Encoding), ReadError> {
         decode(&self.read_bytes(file)?).ok_or(ReadError::NotText)
     }
 
-    /// [`FileSystem::read_text`] for what a listing has just shown to be a regular file.
-    fn read_listed_text(&self, file: &Path) -> Result<(String, Encoding), ReadError> {
-        decode(&whole(self.read_start(file, MAX_FILE_BYTES + 1)?)?).ok_or(ReadError::NotText)
+    /// [`FileSystem::read_bytes`] for what a listing has just shown to be a regular file.
+    fn read_listed_bytes(&self, file: &Path) -> Result<Vec<u8>, ReadError> {
+        let bytes = self.read_start(file, MAX_FILE_BYTES + 1)?;
+        if bytes.len() > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -100,8 +101,4 @@ pub trait FileSystem: Send + Sync {
         });
         resolved.unwrap_or_else(|| given.to_owned())
     }
-}
-
-fn whole(bytes: Vec<u8>) -> Result<Vec<u8>, ReadError> {
-    if bytes.len() > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }

@@ -58,8 +58,8 @@ pub struct Document {
     pub(super) readings: OnceLock<Box<[OnceLock<Box<Entry>>; hosts::IDS.len()]>>,
 }
 
-pub enum Content {
-    Saved(String, Encoding),
+pub enum Content<'a> {
+    Saved(&'a str, Encoding),
     /// For a resolver, with what it was before this edit.
     Buffer(Arc<str>, Encoding, Option<Box<Earlier>>),
     Unreadable(String),
@@ -97,7 +97,7 @@ impl Document {
 
         let source = OnceLock::new();
         let ((facts, (text_hash, copy_hash)), encoding) = match content {
-            Content::Saved(text, encoding) => (read(&text, None), encoding),
+            Content::Saved(text, encoding) => (read(text, None), encoding),
             Content::Buffer(text, encoding, earlier) => {
                 let source = source.get_or_init(|| Arc::new(Source::new(text)));
                 let is_too_large = source.text.len() > MAX_FILE_BYTES;
@@ -215,8 +215,8 @@ impl Document {
     /// The same for one reading, after which a closed file still keeps no text.
     pub fn text(&self, disk: &Disk) -> Option<Arc<str>> {
         self.source.get().map(|source| source.text.clone()).or_else(|| {
-            let (text, _) = disk.read(&self.path).ok()?;
-            (hash(without_bom(&text)) == self.text_hash).then(|| text.into())
+            let (text, _) = disk.read_as::<Arc<str>>(&self.path).ok()?;
+            (hash(without_bom(&text)) == self.text_hash).then_some(text)
         })
     }
 

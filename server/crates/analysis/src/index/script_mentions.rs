@@ -82,9 +82,9 @@ impl<'a> Patterns<'a> {
             end =
                 bytes[at..].iter().position(u8::is_ascii_whitespace).map_or(text.len(), |length| at + length);
             let found =
-                pattern!(r"(scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)")
-                    .captures_iter(&text[start..end]);
-            let found = found.filter_map(|it| Some(it.get(1)?.as_str()));
+                pattern!(r"(?:scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)")
+                    .find_iter(&text[start..end]);
+            let found = found.filter_map(|it| it.as_str().split(['*', '<', '{', '$']).next());
             leads.extend(found.map(|lead| lead.rsplit_once("scripts/").map_or(lead, |(_, lead)| lead)));
         }
 

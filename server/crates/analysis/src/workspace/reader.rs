@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::sharing::share;
-use crate::disk::FileSystem;
 use crate::disk::walk::{Found, joined};
+use crate::disk::{FileSystem, ReadError};
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::index::document::{Content, Document, LinkTarget};
 use crate::settings::Globs;
-use syntax::text::decode::Encoding;
+use syntax::text::decode::{Encoding, decode_in_place};
 
 /// Borrows nothing of the index, so that the index can fill while files are still being read.
 pub struct Reader<'a> {
@@ -51,14 +51,18 @@ impl Reader<'_> {
         let buffer = if self.buffers.is_empty() { None } else { self.buffers.get::<PathBuf>(&real()) };
         tracing::trace!(%file, ?kind, "reading");
         let full = joined(self.root, file);
-        let saved =
-            if found.is_regular { self.files.read_listed_text(&full) } else { self.files.read_text(&full) };
+        let bytes =
+            if found.is_regular { self.files.read_listed_bytes(&full) } else { self.files.read_bytes(&full) };
+        let saved = bytes
+            .as_deref()
+            .map_err(|cause| *cause)
+            .and_then(|it| decode_in_place(it).ok_or(ReadError::NotText));
 
-        let content = match (buffer, saved) {
+        let content = match (buffer, saved.as_ref()) {
             (Some(text), saved) => {
-                Content::Buffer(text.clone(), saved.map_or(Encoding::Utf8, |(_, encoding)| encoding), None)
+                Content::Buffer(text.clone(), saved.map_or(Encoding::Utf8, |(_, encoding)| *encoding), None)
             }
-            (None, Ok((text, encoding))) => Content::Saved(text, encoding),
+            (None, Ok((text, encoding))) => Content::Saved(text, *encoding),
             // It went between the listing and the reading.
             (None, Err(_)) if is_gone(self.files, &real()) => return None,
             (None, Err(cause)) => Content::Unreadable(cause.to_string()),

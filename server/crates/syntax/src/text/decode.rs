@@ -1,5 +1,7 @@
 //! Bytes to text and back, remembering how the file was saved.
 
+use std::borrow::Cow;
+
 use encoding_rs::{UTF_8, UTF_16BE};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +19,11 @@ pub enum Encoding {
 
 /// The text without its byte order mark, or `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
+    decode_in_place(bytes).map(|(text, encoding)| (text.into_owned(), encoding))
+}
+
+/// The same with no copy of what is UTF-8 already.
+pub fn decode_in_place(bytes: &[u8]) -> Option<(Cow<'_, str>, Encoding)> {
     if is_binary(bytes) {
         return None;
     }
@@ -29,7 +36,7 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
         _ if text.len() < bytes.len() => Encoding::Utf8Bom,
         _ => Encoding::Utf8,
     };
-    Some((text.into_owned(), encoding))
+    Some((text, encoding))
 }
 
 /// Whether a file that starts with these bytes holds a NUL character.

@@ -16,6 +16,8 @@ pub(super) struct List {
     pub base: String,
     case: Case,
     lines: Vec<Line>,
+    /// For each line, the last of the letters that a path must end with, or zero. Most paths fit few.
+    last_letters: Vec<u8>,
 }
 
 #[derive(Clone)]
@@ -40,18 +42,21 @@ impl List {
         });
 
         let case = if ignores_case { Case::Fold } else { Case::Sensitive };
-        Some(List { file: file.into(), base: base.into(), case, lines: lines.collect() })
+        let lines: Vec<Line> = lines.collect();
+        Some(List { file: file.into(), base: base.into(), case, last_letters: last_letters(&lines), lines })
     }
 
     /// The last line that matches a path from the top. The folders above the path are not looked at.
     pub fn opinion(&self, path: &str, is_folder: bool) -> Option<&Line> {
-        self.lines.iter().rev().find(self.matcher(path, is_folder)?)
+        let likely = memchr::memrchr2_iter(0, path.bytes().last()? | 0x20, &self.last_letters);
+        likely.map(|at| &self.lines[at]).find(self.matcher(path, is_folder)?)
     }
 
     /// Drops the lines that ignore a path from the top.
     pub fn spare(&mut self, path: &str, is_folder: bool) {
         let Some(matches) = self.matcher(path, is_folder) else { return };
         self.lines.retain(|line| line.pattern.is_negative() || !matches(&line));
+        self.last_letters = last_letters(&self.lines);
     }
 
     fn matcher<'a>(&self, path: &'a str, is_folder: bool) -> Option<impl Fn(&&Line) -> bool + use<'a>> {
@@ -65,6 +70,10 @@ impl List {
                 && line.pattern.matches_repo_relative_path(rest.into(), name, Some(is_folder), case, mode)
         })
     }
+}
+
+fn last_letters(lines: &[Line]) -> Vec<u8> {
+    lines.iter().map(|line| line.ending.last().copied().unwrap_or(0)).collect()
 }
 
 /// Whether one pattern matches a path from the pattern's folder. The folders above the path are not looked at.

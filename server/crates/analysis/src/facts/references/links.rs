@@ -8,7 +8,8 @@ use syntax::parse::markdown::Link;
 use syntax::text::{Span, path, pattern};
 
 pub fn path(text: &str, link: &Link) -> Option<Reference> {
-    let written = link.destination.split(['#', '?']).next()?;
+    let destination = Some(&*link.destination).filter(|it| !it.starts_with("https://"))?;
+    let written = destination.split(['#', '?']).next().filter(|it| !it.is_empty())?;
     let span_of = |part: &str| {
         let whole = link.destination_span;
         whole.slice(text).find(part).map_or(whole, |at| Span::new(at, at + part.len()).shifted(whole.start()))
@@ -18,10 +19,6 @@ pub fn path(text: &str, link: &Link) -> Option<Reference> {
     if let Some(rooted) = written.strip_prefix("file://").unwrap_or(written).strip_prefix('/') {
         let (path, form) = path_into_a_skill(rooted).filter(|_| rooted.ends_with("/SKILL.md"))?;
         return Some(Reference::at(span_of(path), path, form));
-    }
-
-    if written.starts_with("https://") {
-        return None;
     }
 
     let local = after_skill_variable(written).unwrap_or(written);

@@ -139,9 +139,9 @@ fn arrow_item(reader: &mut Reader, text: &str) -> Option<Item> {
 fn skill_first_item(reader: &mut Reader, text: &str) -> Option<Item> {
     let mention = targets::first(text)?;
     let after = &text[mention.outer.len()..];
-    let separator = pattern!(r"^\s*(?:\([^()]*\)\s*)?(:\**|：|\||[—–]|--?\s|$)").captures(after);
-    let (mark, rest) = match &separator {
-        Some(found) => (found.get(1)?.as_str(), after[found.get(0)?.end()..].trim()),
+    let separator = pattern!(r"^\s*(?:\([^()]*\)\s*)?(?::\**|：|\||[—–]|--?\s|$)").find(after);
+    let (mark, rest) = match separator {
+        Some(found) => (found.as_str().rsplit(')').next()?.trim_start(), after[found.end()..].trim()),
         None if mention.is_plain => return None,
         None => ("", after),
     };
