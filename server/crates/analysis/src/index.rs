@@ -25,6 +25,7 @@ pub mod key;
 pub mod lanes;
 pub mod link;
 mod ownership;
+mod parsed;
 mod postings;
 pub mod reach;
 pub mod readers;
@@ -48,6 +49,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::disk::Disk;
 use crate::disk::history::{Gone, Question};
 use crate::facts::resolver::retyped::Earlier;
+use crate::facts::task_files::Defined;
 use crate::field_notes::FieldNotes;
 use crate::settings::Settings;
 use catalog::Catalog;
@@ -55,8 +57,10 @@ use changed::Changed;
 use document::Document;
 use key::{Key, Keys, Subject, Topic};
 use link::Links;
+use parsed::Parsed;
 use postings::Postings;
 use readers::Readers;
+use syntax::parse::script::Script;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
 pub use view::View;
 
@@ -94,7 +98,8 @@ pub struct Index {
     links: FxHashMap<FileId, Links>,
     link_readers: Readers,
     catalogs: FxHashMap<WorkspacePathBuf, Catalog>,
-    parsed_scripts: script_calls::Parsed,
+    parsed_scripts: Parsed<Script>,
+    parsed_tasks: Parsed<Defined>,
     /// Since the last [`Index::update`].
     changed: Changed,
     edited: Vec<FileId>,
@@ -128,7 +133,8 @@ impl Index {
             links: FxHashMap::default(),
             link_readers: Readers::default(),
             catalogs: FxHashMap::default(),
-            parsed_scripts: Default::default(),
+            parsed_scripts: Parsed::default(),
+            parsed_tasks: Parsed::default(),
             changed: Changed::Everything,
             edited: Vec::new(),
         }
@@ -218,8 +224,13 @@ impl Index {
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.
     pub fn touch(&mut self, file: &WorkspacePath) {
-        self.parsed_scripts.forget_within(file);
+        self.forget_parsed(file);
         self.note_change(Topic::Path, file);
+    }
+
+    fn forget_parsed(&mut self, within: &WorkspacePath) {
+        self.parsed_scripts.forget_within(within);
+        self.parsed_tasks.forget_within(within);
     }
 
     fn note_change(&mut self, topic: Topic, subject: impl Subject) {
@@ -253,7 +264,7 @@ impl Index {
             id
         });
 
-        self.parsed_scripts.forget_within(file);
+        self.forget_parsed(file);
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
         self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
         let [old, new] = [old.as_deref(), self.documents[id.0 as usize].as_deref()]

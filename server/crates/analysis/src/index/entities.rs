@@ -159,7 +159,8 @@ impl<'a> Entities<'a> {
 
     fn place_of(&self, file: &'a WorkspacePath) -> Option<Place<'a>> {
         file.parent().ancestors().find_map(|folder| {
-            let mut homes = entities::IN_PROJECTS.iter();
+            let first = file.below(folder)?.bytes().next();
+            let mut homes = entities::IN_PROJECTS.iter().filter(|home| home.folder.bytes().next() == first);
             homes.find_map(|home| in_home(home, folder, file)).or_else(|| self.in_plugin(folder, file))
         })
     }

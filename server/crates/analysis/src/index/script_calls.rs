@@ -1,8 +1,6 @@
 //! The scripts that a document calls, and what each takes. A script is read when first asked about, and kept until it changes.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use super::FileId;
 use super::groups::Scripts;
@@ -10,30 +8,6 @@ use crate::facts::scripts::Need;
 use syntax::parse::script::interface::Interface;
 use syntax::parse::script::{Language, Script};
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf};
-
-type Slot = Arc<OnceLock<Option<Arc<Script>>>>;
-
-#[derive(Default)]
-pub(super) struct Parsed(Mutex<BTreeMap<WorkspacePathBuf, Slot>>);
-
-impl Parsed {
-    pub fn forget_within(&mut self, path: &WorkspacePath) {
-        let all = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let from_it = all
-            .range::<WorkspacePath, _>((Bound::Included(path), Bound::Unbounded))
-            .map(|(script, _)| script);
-
-        let within =
-            from_it.take_while(|script| script.starts_with(path.as_str())).filter(|it| it.is_within(path));
-        for script in Vec::from_iter(within.cloned()) {
-            all.remove(&script);
-        }
-    }
-
-    fn slot(&self, file: &WorkspacePath) -> Slot {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(file.into()).or_default().clone()
-    }
-}
 
 /// A command that gives words to a script of the tree.
 pub struct Call<'a> {
@@ -50,15 +24,12 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn code(&self, file: &WorkspacePath) -> Option<Arc<Script>> {
-        self.depend_on_disk(file);
-        self.document_at(file).and_then(|id| self.document(id));
+        self.depend_on_text(file);
 
-        let read = || {
+        self.index.parsed_scripts.get(file, || {
             let text = self.text(file)?;
-            let language = Language::from_file_name(file).or(Language::from_shebang(&text))?;
-            Some(Arc::new(Script::new(language, text)))
-        };
-        self.index.parsed_scripts.slot(file).get_or_init(read).clone()
+            Some(Script::new(Language::from_file_name(file).or(Language::from_shebang(&text))?, text))
+        })
     }
 
     /// Those of a skill, or of one of its pages.

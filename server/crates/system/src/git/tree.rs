@@ -1,50 +1,47 @@
 //! A folder as git stores it. Few of its names are ever asked for, so it is kept as it came and searched by halves.
 
-use std::cmp::Ordering;
+use std::ops::Range;
 
 use anyhow::Result;
 use gix_hash::{Kind, ObjectId};
 use gix_object::TreeRefIter;
-use gix_object::tree::EntryRef;
 
 pub(super) struct Tree {
     bytes: Box<[u8]>,
     hash: Kind,
-    /// Where each entry starts.
-    starts: Vec<usize>,
+    /// In git's order.
+    entries: Vec<Entry>,
+}
+
+/// A zero and the hash follow the name.
+struct Entry {
+    name: Range<usize>,
+    is_folder: bool,
 }
 
 impl Tree {
     pub fn new(bytes: &[u8], hash: Kind) -> Result<Tree> {
-        let (mut entries, mut starts) = (TreeRefIter::from_bytes(bytes, hash), Vec::new());
-        let mut start = 0;
+        let (mut stored, mut entries) = (TreeRefIter::from_bytes(bytes, hash), Vec::new());
 
-        while entries.next().transpose()?.is_some() {
-            starts.push(std::mem::replace(&mut start, entries.offset_to_next_entry(bytes)));
+        while let Some(entry) = stored.next().transpose()? {
+            let end = stored.offset_to_next_entry(bytes) - hash.len_in_bytes() - 1;
+            entries.push(Entry { name: end - entry.filename.len()..end, is_folder: entry.mode.is_tree() });
         }
-        Ok(Tree { bytes: bytes.into(), hash, starts })
+        Ok(Tree { bytes: bytes.into(), hash, entries })
     }
 
     /// The hash under a name, and whether it is a folder's.
     pub fn get(&self, name: &str) -> Option<(ObjectId, bool)> {
-        let name = name.as_bytes();
+        let name_of = |entry: &Entry| &self.bytes[entry.name.clone()];
+        let find = |is_folder| {
+            let order =
+                |it: &Entry| sorted_as(name_of(it), it.is_folder).cmp(sorted_as(name.as_bytes(), is_folder));
+            self.entries.binary_search_by(order).ok()
+        };
 
-        [true, false].into_iter().find_map(|is_folder| {
-            let order = |start: &usize| {
-                let entry = self.entry_at(*start);
-                entry.map_or(Ordering::Less, |it| {
-                    sorted_as(it.filename, it.mode.is_tree()).cmp(sorted_as(name, is_folder))
-                })
-            };
-            Some((
-                self.entry_at(self.starts[self.starts.binary_search_by(order).ok()?])?.oid.into(),
-                is_folder,
-            ))
-        })
-    }
-
-    fn entry_at(&self, start: usize) -> Option<EntryRef<'_>> {
-        TreeRefIter::from_bytes(&self.bytes[start..], self.hash).next()?.ok()
+        let entry = &self.entries[find(true).or_else(|| find(false))?];
+        let id = &self.bytes[entry.name.end + 1..][..self.hash.len_in_bytes()];
+        Some((ObjectId::try_from(id).ok()?, entry.is_folder))
     }
 }
 

@@ -4,7 +4,7 @@ use super::paths::{is_a_label, word_around};
 use super::{Form, Reference, References, tasks};
 use crate::{cues, hosts};
 use syntax::parse::markdown::Markdown;
-use syntax::text::{WorkspacePath, path, pattern};
+use syntax::text::{Span, WorkspacePath, path, pattern};
 
 /// Each is looked for on the disk.
 const MAX_PATHS: usize = 500;
@@ -53,19 +53,21 @@ fn path_in(word: &str, text: &str) -> Option<Reference> {
 
     // Of `src/api/*.ts`, the folder can be looked for.
     let word = word.find(['*', '{', '<']).map_or(Some(word), |at| Some(&word[..=word[..at].rfind('/')?]))?;
-    let reference = Reference::new(word, text, Form::Project);
-    let above =
-        &text[text.ceil_char_boundary(reference.span.start().saturating_sub(200))..reference.span.start()];
-    let before = above.rsplit('\n').next()?;
+    if !pattern!(r"^(?:\./)?\.?[\w-][\w.@+-]*/[\w./@+-]*$").is_match(word) {
+        return None;
+    }
 
-    let is_plain =
-        pattern!(r"^(?:\./)?\.?[\w-][\w.@+-]*/[\w./@+-]*$").is_match(word) && !path::is_placeholder(word);
+    let span = Span::of(word, text);
+    let before =
+        text[text.ceil_char_boundary(span.start().saturating_sub(200))..span.start()].rsplit('\n').next()?;
+
     let is_shaped = path::extension(word).is_some()
         || word.ends_with('/')
         || before.ends_with('`')
         || before.ends_with("cd ");
     let is_from_the_project = || !is_a_branch(before) && !cues::paths::ANOTHER_PLACE.is_match(before);
-    (is_plain && is_shaped && !is_a_label(text, reference.span) && is_from_the_project()).then_some(reference)
+    (is_shaped && !path::is_placeholder(word) && !is_a_label(text, span) && is_from_the_project())
+        .then(|| Reference::at(span, word, Form::Project))
 }
 
 /// In a drawn tree, a name leads from the folder above it and not from the project.

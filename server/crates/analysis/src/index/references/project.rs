@@ -1,13 +1,14 @@
 //! Holds a reference to the project round it: to what git says has gone, and to the tasks that it defines.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Doubt, Evidence, Followed, Location, Referrer, Target, Verdict};
 use crate::disk::Presence;
 use crate::disk::history::Question;
 use crate::facts::references::wording::{Excuse, Ground};
 use crate::facts::references::{Form, Reference, References, project};
-use crate::facts::task_files::{self, Task};
+use crate::facts::task_files::{self, Defined, Task};
 use crate::index::catalog;
 use crate::index::key::Topic;
 use syntax::text::spelling::{near_miss, nearest};
@@ -191,8 +192,7 @@ impl<'a> Referrer<'_, 'a> {
 
         for _ in 0..MAX_INCLUDES {
             let Some(next) = unread.pop() else { return (tasks, is_whole) };
-            let read =
-                |next: WorkspacePathBuf| Some((task_files::read(form, &self.view.text(&next)?)?, next));
+            let read = |next: WorkspacePathBuf| Some((self.defined_in(&next, form)?, next));
             let Some((defined, next)) = next.and_then(read) else {
                 is_whole = false;
                 continue;
@@ -200,10 +200,23 @@ impl<'a> Referrer<'_, 'a> {
 
             let base = if form == Form::MakeTarget { file.parent() } else { next.parent() };
             unread.extend(defined.includes.iter().map(|it| base.join(it)));
-            tasks.extend(defined.tasks.into_iter().map(|task| (next.clone(), task)));
+            tasks.extend(defined.tasks.iter().map(|task| (next.clone(), task.clone())));
             is_whole &= !defined.is_open;
         }
         (tasks, false)
+    }
+
+    /// Most skills of a project ask about the same file.
+    fn defined_in(&self, file: &WorkspacePath, form: Form) -> Option<Arc<Defined>> {
+        let (view, read) = (self.view, || task_files::read(form, &self.view.text(file)?));
+
+        // What a link leads to can change with no word of the link, and an included file may be of either kind.
+        if !view.index.disk.is_plain(file) || !task_files::names_for(form).contains(&file.file_name()) {
+            return read().map(Arc::new);
+        }
+
+        view.depend_on_text(file);
+        view.index.parsed_tasks.get(file, read)
     }
 }
 
