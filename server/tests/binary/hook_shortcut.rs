@@ -119,6 +119,19 @@ fn what_no_check_reads_is_no_change() {
 }
 
 #[test]
+fn a_file_that_a_check_could_not_read_is_no_change() {
+    let twins = Twins::new();
+
+    // A skill under another name has the manuals searched for that name.
+    twins.scratch.write(".claude/skills/knots/SKILL.md", &skill("hitches", ""));
+    twins.scratch.write("CHANGELOG.md/2020.txt", "");
+    twins.scratch.write("readme.md", "");
+
+    twins.told("one");
+    twins.settle();
+}
+
+#[test]
 fn an_edit_that_keeps_the_size_and_the_time_is_told() {
     let twins = Twins::new();
     for is_settled in [false, true] {

@@ -136,7 +136,7 @@ impl Disk {
 
     /// Whether a listing has shown that no link leads to a path, and that it is no link or device itself.
     pub fn is_plain(&self, path: &WorkspacePath) -> bool {
-        self.listed.get(path.parent()).is_some_and(|names| names.are_plain)
+        self.listed.get(path.parent()).is_some_and(|names| names.are_plain && !names.lack(path.file_name()))
     }
 
     /// Whether the nearest folder that was listed lacks the next part of a path.

@@ -99,6 +99,7 @@ pub struct Index {
     link_readers: Readers,
     catalogs: FxHashMap<WorkspacePathBuf, Catalog>,
     parsed_scripts: Parsed<Script>,
+    /// Filled only in a tree that is checked once.
     parsed_tasks: Parsed<Defined>,
     /// Since the last [`Index::update`].
     changed: Changed,
@@ -224,13 +225,8 @@ impl Index {
 
     /// Notes that something happened at a path on disk, so that whoever probed it looks again.
     pub fn touch(&mut self, file: &WorkspacePath) {
-        self.forget_parsed(file);
+        self.parsed_scripts.forget_within(file);
         self.note_change(Topic::Path, file);
-    }
-
-    fn forget_parsed(&mut self, within: &WorkspacePath) {
-        self.parsed_scripts.forget_within(within);
-        self.parsed_tasks.forget_within(within);
     }
 
     fn note_change(&mut self, topic: Topic, subject: impl Subject) {
@@ -264,7 +260,7 @@ impl Index {
             id
         });
 
-        self.forget_parsed(file);
+        self.parsed_scripts.forget_within(file);
         let old = std::mem::replace(&mut self.documents[id.0 as usize], document);
         self.similarity.note_edit(id, old.as_deref(), self.documents[id.0 as usize].as_deref());
         let [old, new] = [old.as_deref(), self.documents[id.0 as usize].as_deref()]

@@ -90,6 +90,20 @@ fn a_tracked_file_is_not_ignored_whatever_the_form_of_the_index() {
 }
 
 #[test]
+fn a_tracked_file_is_not_ignored_in_a_folder_that_a_sparse_index_leaves_out() {
+    let tree = with_skill("skills/tides");
+    tree.write("more/skills/knots/SKILL.md", &skill("knots", "---"));
+    let tree = committed(tree);
+
+    git(&tree, "sparse-checkout set --cone --sparse-index skills");
+    tree.write(".gitignore", "SKILL.md\n");
+    for name in ["knots", "loose"] {
+        tree.write(&format!("more/skills/{name}/SKILL.md"), &skill(name, "---"));
+    }
+    expect(tree.run(&["check"]), 0, "Checked 2 skills");
+}
+
+#[test]
 fn with_a_damaged_index_nothing_counts_as_tracked() {
     let tree = with_skill("skills/tides");
     write_all(&tree, "skills/tides", "kept.txt tracked.log");

@@ -30,7 +30,7 @@ impl Anchors {
 
     /// Adds those that the text writes out.
     pub fn with_written(self, text: &str) -> Anchors {
-        let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([[:word:][:^ascii:].-]+)"#);
+        let written = pattern!(r#"(?-u:\b)(?:id|name)=["']([^"']+)["']|\{\s*#([\w.-]+)"#);
         self.with(written.captures_iter(text).filter_map(|it| Some(it.get(1).or(it.get(2))?.as_str().into())))
     }
 

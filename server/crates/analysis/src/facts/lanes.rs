@@ -75,7 +75,9 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    if !table::headers(&text[start..]).any(|header| pattern!(r"(?i-u)lane").is_match(header)) {
+    // A comment can stand in any row, and is gone only from the prose.
+    let has_lanes = |header| pattern!(r"(?i-u)lane").is_match(header);
+    if body.comments.is_empty() && !table::headers(&text[start..]).any(has_lanes) {
         return Vec::new();
     }
 

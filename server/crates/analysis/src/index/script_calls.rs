@@ -24,7 +24,8 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn code(&self, file: &WorkspacePath) -> Option<Arc<Script>> {
-        self.depend_on_text(file);
+        self.depend_on_disk(file);
+        self.document_at(file).and_then(|id| self.document(id));
 
         self.index.parsed_scripts.get(file, || {
             let text = self.text(file)?;

@@ -45,12 +45,6 @@ impl<'a> View<'a> {
         self.index.disk.lacks_execute_bit(file)
     }
 
-    /// For what was made of [`View::text`] earlier.
-    pub(super) fn depend_on_text(&self, file: &WorkspacePath) {
-        self.depend_on_disk(file);
-        self.document_at(file).and_then(|id| self.document(id));
-    }
-
     pub(super) fn depend_on_disk(&self, file: &WorkspacePath) {
         file.ancestors().for_each(|above| self.read(Topic::Path, above));
     }

@@ -88,9 +88,12 @@ triggers: [both]
 
 #[test]
 fn a_matrix_is_found_however_its_header_is_written() {
-    for header in
-        ["| lAnE | Skill |\n|-|-|", "**LANES** | Skill\n:-- | --", "> | `Lane:` | Skill |\n> | --- | --- |"]
-    {
+    for header in [
+        "| lAnE | Skill |\n|-|-|",
+        "| Lane | Skill |\n|-|-| <!-- sorted -->",
+        "**LANES** | Skill\n:-- | --",
+        "> | `Lane:` | Skill |\n> | --- | --- |",
+    ] {
         let tree =
             format!("-- skills/agenda/ --\n---\n{header}\n| today | this skill |\n| travel | `trips` |\n");
         check(&tree, &["warning unknown-skill skills/agenda/SKILL.md: trips"]);

@@ -126,7 +126,11 @@ impl Workspace {
         let listing = self.list(only);
         self.index.touch(only);
         self.index.disk.forget();
-        self.index.disk.learn(listing.names);
+
+        // In a tree that is watched, a listing would be trusted until the news of a change had come.
+        if self.mode == Mode::Once {
+            self.index.disk.learn(listing.names);
+        }
 
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));

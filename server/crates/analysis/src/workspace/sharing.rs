@@ -11,8 +11,8 @@ pub fn batch_size(items: usize) -> usize {
 
 /// Gives `take` the results in batches, each with the position of its first item. They come in no fixed order.
 ///
-/// When none is ready, this thread works on the next batch. So what `take` does comes first, and nothing waits for a
-/// sleeping thread. With fewer than `least` items, no other is woken.
+/// When none is ready, this thread works on the next batch, so what `take` does comes first. With fewer than `least`
+/// items, no other thread is woken.
 pub fn share<Item: Sync, Done: Send, Outcome>(
     items: &[Item],
     least: usize,
@@ -27,21 +27,24 @@ pub fn share<Item: Sync, Done: Send, Outcome>(
     };
 
     let (sender, by_others) = mpsc::channel();
+    let mut panic = None;
     let mut batches = (0..items.len().div_ceil(size)).map_while(|_| {
         let batch = by_others.try_recv().ok().or_else(work_on_next).or_else(|| by_others.recv().ok())?;
-        Some(batch.unwrap_or_else(|panic| resume_unwind(panic)))
+        batch.map_err(|cause| panic = Some(cause)).ok()
     });
 
-    if items.len() < least {
-        return take(&mut batches);
-    }
+    let outcome = match items.len() < least {
+        true => take(&mut batches),
+        false => rayon::in_place_scope(|scope| {
+            for _ in 1..rayon::current_num_threads() {
+                scope.spawn(|_| std::iter::from_fn(work_on_next).for_each(|batch| _ = sender.send(batch)));
+            }
+            take(&mut batches)
+        }),
+    };
 
-    rayon::in_place_scope(|scope| {
-        for _ in 1..rayon::current_num_threads() {
-            scope.spawn(|_| std::iter::from_fn(work_on_next).for_each(|batch| _ = sender.send(batch)));
-        }
-        take(&mut batches)
-    })
+    // Only now, since `take` may catch panics of its own.
+    panic.map_or(outcome, |cause| resume_unwind(cause))
 }
 
 #[cfg(test)]
@@ -62,8 +65,9 @@ mod tests {
 
     #[test]
     #[should_panic(expected = "as the test asks")]
-    fn a_panic_on_any_thread_reaches_the_caller() {
+    fn a_panic_on_any_thread_reaches_the_caller_past_what_takes_the_results() {
         let items = Vec::from_iter(0..10_000);
-        share(&items, 2, |&item| assert!(item != 5000, "as the test asks"), |batches| batches.count());
+        let work = |&item: &usize| assert!(item != 5000, "as the test asks");
+        share(&items, 2, work, |batches| catch_unwind(AssertUnwindSafe(|| batches.count())).is_ok());
     }
 }

@@ -65,7 +65,7 @@ impl Git for RealGit {
         let Some(folders) = Folders::of(top) else { return Arc::default() };
 
         let file = folders.own.join("index");
-        KNOWN.get(top, stamp(&file), || Arc::new(index::tracked(&file, folders.hash())))
+        KNOWN.get(top, stamp(&file), || Arc::new(index::tracked(top, &file, folders.hash())))
     }
 }
 

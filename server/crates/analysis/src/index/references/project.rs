@@ -210,13 +210,11 @@ impl<'a> Referrer<'_, 'a> {
     fn defined_in(&self, file: &WorkspacePath, form: Form) -> Option<Arc<Defined>> {
         let (view, read) = (self.view, || task_files::read(form, &self.view.text(file)?));
 
-        // What a link leads to can change with no word of the link, and an included file may be of either kind.
-        if !view.index.disk.is_plain(file) || !task_files::names_for(form).contains(&file.file_name()) {
-            return read().map(Arc::new);
+        // An included file may be of either kind, and a file is known to be plain only where nothing will change.
+        match task_files::names_for(form).contains(&file.file_name()) && view.index.disk.is_plain(file) {
+            true => view.index.parsed_tasks.get(file, read),
+            false => read().map(Arc::new),
         }
-
-        view.depend_on_text(file);
-        view.index.parsed_tasks.get(file, read)
     }
 }
 

@@ -100,8 +100,12 @@ impl Look<'_> {
             Ask::ReadLink => Answer::of_result(&files.read_link(path)),
             Ask::ReadStart => {
                 // Merely opening a device can set it going.
-                let limit = self.detail.parse().ok().filter(|_| files.is_file(path))?;
-                Answer::of_bytes(&files.read_start(path, limit))
+                let bytes = match files.metadata(path).map(|found| found.kind) {
+                    Ok(EntryKind::File) => files.read_start(path, self.detail.parse().ok()?),
+                    Ok(_) => Err(ReadError::NotRegular),
+                    Err(cause) => Err(cause.into()),
+                };
+                Answer::of_bytes(&bytes)
             }
             Ask::IsTop => Answer::of(&git.is_top(path)),
             Ask::MainCheckout => Answer::of(&git.main_checkout(path)),

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use super::grammar::{MAX_BYTES, Parsed};
 use super::interface::{Interface, LEFT_OUT};
 use super::{Exports, Language};
-use crate::text::{finder, pattern};
+use crate::text::lines::line_start;
+use crate::text::{Match, finder, pattern};
 
 /// A parser that is made in more functions than this is most of the script.
 const MAX_BUILDERS: usize = 100;
@@ -84,8 +85,10 @@ fn without_help(code: String) -> String {
     );
     let (mut short, mut from) = (String::with_capacity(code.len()), 0);
 
-    for found in argument.find_iter(&code).filter(|it| code[it.end()..].trim_start().starts_with([',', ')']))
-    {
+    let is_whole = |it: &Match| code[it.end()..].trim_start().starts_with([',', ')']);
+    let is_code = |it: &Match| !code[line_start(&code, it.start())..it.start()].contains('#');
+
+    for found in argument.find_iter(&code).filter(is_whole).filter(is_code) {
         short += &code[from..found.start()];
         from = found.end();
     }
@@ -170,6 +173,10 @@ mod tests {
         let expected =
             "ArgumentParser(prog='a')\np.add_argument('-p', help='c' 'd', nargs=2, default=int(e))";
         assert_eq!(without_help(code.into()), expected);
+
+        let after_a_comment =
+            "ArgumentParser().add_argument(\n  '-p',  # unless piped,\n  default=True, nargs=2\n)";
+        assert_eq!(without_help(after_a_comment.into()), after_a_comment);
     }
 
     fn refused(script: &Script, flag: &str) -> bool {
