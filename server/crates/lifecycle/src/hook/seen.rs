@@ -6,7 +6,7 @@
 //! A file is not read again while its inode, size and times hold, unless it changed within the last tick of its clock.
 //! On Windows content is always compared, because a program can put back the times that are to be had there.
 //!
-//! No facts are kept. The steps after reading them are over 40% of a call, so keeping them would save about half at most.
+//! No facts are kept. Working them out is about a third of a check, and reading them back would cost part of that.
 
 mod look;
 mod stamp;
