@@ -1,12 +1,37 @@
 //! `--format json`. Keys may be added under this version, but never renamed or removed.
 
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::shown::Report;
-use analysis::rules::Finding;
+use analysis::rules::{Finding, RuleId};
 use analysis::settings::Severity;
 use ide::fixes;
+use syntax::text::WorkspacePath;
+
+#[derive(Serialize)]
+struct Described<'a> {
+    rule: RuleId,
+    severity: Severity,
+    message: &'a str,
+    skill: Option<&'a str>,
+    path: &'a WorkspacePath,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    related: Vec<Related<'a>>,
+    fixable: bool,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    path: &'a WorkspacePath,
+    line: usize,
+    column: usize,
+    message: &'a str,
+}
 
 /// The keys of `more` follow the findings.
 pub fn render(report: &Report, more: Value) -> String {
@@ -32,12 +57,15 @@ pub fn render(report: &Report, more: Value) -> String {
 
     let (whole, key) = (format!("{whole:#}\n"), "\n  \"findings\": [");
     let (head, tail) = whole.split_at(whole.find(key).map_or(0, |at| at + key.len()));
-    let indented = |finding: &&Finding| format!("\n{:#},", describe(report, finding)).replace('\n', "\n    ");
+    let indented = |finding: &&Finding| {
+        let object = serde_json::to_string_pretty(&describe(report, finding)).expect("its keys are strings");
+        format!("\n{object},").replace('\n', "\n    ")
+    };
     let mut page = head.to_owned();
 
     // A few at a time, since a tree of them all would outweigh the index.
     for findings in report.findings.chunks(1024) {
-        page.extend(findings.par_iter().map(indented).collect::<Vec<_>>());
+        page.extend(findings.par_iter().with_max_len(8).map(indented).collect::<Vec<_>>());
     }
 
     if page.ends_with(',') {
@@ -46,24 +74,24 @@ pub fn render(report: &Report, more: Value) -> String {
     page + tail
 }
 
-fn describe(report: &Report, finding: &Finding) -> Value {
+fn describe<'a>(report: &Report<'a>, finding: &'a Finding) -> Described<'a> {
     let at = report.locate(finding.file, finding.span);
     let related = finding.related.iter().map(|related| {
         let at = report.locate(related.file, related.span);
-        json!({ "path": at.path, "line": at.start.0, "column": at.start.1, "message": related.message })
+        Related { path: at.path, line: at.start.0, column: at.start.1, message: &related.message }
     });
 
-    json!({
-        "rule": finding.rule.id,
-        "severity": finding.severity,
-        "message": finding.message,
-        "skill": finding.skill.map(|skill| report.workspace.view().label(skill)),
-        "path": at.path,
-        "line": at.start.0,
-        "column": at.start.1,
-        "end_line": at.end.0,
-        "end_column": at.end.1,
-        "related": related.collect::<Vec<_>>(),
-        "fixable": fixes::is_fixable(report.workspace, finding),
-    })
+    Described {
+        rule: finding.rule.id,
+        severity: finding.severity,
+        message: &finding.message,
+        skill: finding.skill.map(|skill| report.workspace.view().label(skill)),
+        path: at.path,
+        line: at.start.0,
+        column: at.start.1,
+        end_line: at.end.0,
+        end_column: at.end.1,
+        related: related.collect(),
+        fixable: fixes::is_fixable(report.workspace, finding),
+    }
 }

@@ -16,18 +16,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError};
+use crate::shared_map::{SharedMap, shared_map};
+pub use file_system::{EntryKind, FileSystem, MAX_FILE_BYTES, Metadata, ReadError, text_of};
 use ignores::Ignores;
 use names::Names;
-use syntax::text::decode::{Encoding, decode, decode_in_place, is_binary};
+use syntax::text::decode::{Encoding, decode, is_binary};
 use syntax::text::{WorkspacePath, WorkspacePathBuf, accents, path};
 use walk::joined;
-
-/// For the maps that threads share. Left to itself, a map reads several of the system's files to count the cores.
-pub(crate) const SHARDS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -53,9 +50,9 @@ pub struct Disk {
     ignores: Ignores,
     submodules: OnceLock<Vec<WorkspacePathBuf>>,
     listed: FxHashMap<WorkspacePathBuf, Names>,
-    probed: DashMap<WorkspacePathBuf, Presence, FxBuildHasher>,
+    probed: SharedMap<WorkspacePathBuf, Presence>,
     newly_probed: Mutex<FxHashSet<WorkspacePathBuf>>,
-    outside: DashMap<WorkspacePathBuf, bool, FxBuildHasher>,
+    outside: SharedMap<WorkspacePathBuf, bool>,
     assumed: BTreeMap<WorkspacePathBuf, Staged>,
 }
 
@@ -68,9 +65,9 @@ impl Disk {
             files,
             root,
             listed: FxHashMap::default(),
-            probed: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            probed: shared_map(),
             newly_probed: Mutex::default(),
-            outside: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            outside: shared_map(),
             assumed: BTreeMap::new(),
         }
     }
@@ -110,7 +107,7 @@ impl Disk {
         let listed = self.is_plain(file).then(|| self.files.read_listed_bytes(&full).ok()).flatten();
         let bytes = listed.map_or_else(|| self.files.read_bytes(&full), Ok)?;
 
-        let (text, encoding) = decode_in_place(&bytes).ok_or(ReadError::NotText)?;
+        let (text, encoding) = text_of(&bytes)?;
         Ok((Text::from(&text), encoding))
     }
 

@@ -163,10 +163,14 @@ impl Index {
         slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_deref()?)))
     }
 
-    /// Whether a file was discovered. The first two tests spare most searches.
+    /// Whether a file was discovered. Most that are asked about have a document, which is quicker to find.
     fn is_listed(&self, file: &WorkspacePath) -> bool {
-        self.id(file).is_some()
-            || (!(self.buffers.is_empty() && self.disk.is_known_absent(file)) && self.files.contains(file))
+        self.id(file).is_some() || self.files.contains(file)
+    }
+
+    /// Whether the folders' listings show that nothing is at a path, and no buffer could be.
+    fn is_known_absent(&self, file: &WorkspacePath) -> bool {
+        self.buffers.is_empty() && self.disk.is_known_absent(file)
     }
 
     /// The discovered files at or below a path, in order.

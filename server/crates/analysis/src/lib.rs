@@ -18,6 +18,7 @@ pub mod routing;
 mod rule_id;
 pub mod rules;
 pub mod settings;
+mod shared_map;
 mod sorted;
 pub mod suite;
 #[cfg(any(test, feature = "testing"))]

@@ -162,31 +162,34 @@ pub fn is_fixable(workspace: &Workspace, finding: &Finding) -> bool {
             finding.severity > Severity::Info
                 && finding.skill.is_some_and(|skill| route::has_words(&workspace.view(), skill))
         }
-        // A passage that skills share has no home until its author chooses one.
-        Some(FixHint::Share(_, ref twins)) if share::is_among_skills(&workspace.view(), twins) => false,
         _ => {
-            is_ever_automatic(finding)
+            is_ever_automatic(workspace, finding)
                 && offers(workspace, finding).first().is_some_and(|offer| offer.safety() < Safety::Manual)
         }
     }
 }
 
 /// Some hints lead only to choices, and so are not worth working out in bulk.
-fn is_ever_automatic(finding: &Finding) -> bool {
+fn is_ever_automatic(workspace: &Workspace, finding: &Finding) -> bool {
     let hint = match &finding.fix_hint {
         Some(FixHint::MaybeExternal(_, first)) => first.as_deref(),
         hint => hint.as_ref(),
     };
-    !matches!(
-        hint,
-        None | Some(
+
+    match hint {
+        // A passage that skills share has no home until its author chooses one.
+        Some(FixHint::Share(_, twins)) => !share::is_among_skills(&workspace.view(), twins),
+        Some(FixHint::FindFile(_)) => missing_file::has_one_near_file(&workspace.view(), finding),
+        None
+        | Some(
             FixHint::ShareOrDropTrigger(_)
-                | FixHint::Mirror(_)
-                | FixHint::Suggest(_)
-                | FixHint::AddTrigger(_)
-                | FixHint::AddToIndex(_)
-        )
-    )
+            | FixHint::Mirror(_)
+            | FixHint::Suggest(_)
+            | FixHint::AddTrigger(_)
+            | FixHint::AddToIndex(_),
+        ) => false,
+        Some(_) => true,
+    }
 }
 
 fn at_site(workspace: &Workspace, finding: &Finding, find: impl FnOnce(&Site) -> Vec<Offer>) -> Vec<Offer> {

@@ -1,11 +1,12 @@
 //! The one door through which the analysis reads files.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::git::Git;
-use syntax::text::decode::{Encoding, decode};
+use syntax::text::decode::{Encoding, decode_in_place};
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 
@@ -44,6 +45,10 @@ impl From<io::Error> for ReadError {
     }
 }
 
+pub fn text_of(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding), ReadError> {
+    decode_in_place(bytes).ok_or(ReadError::NotText)
+}
+
 /// Read-only access to files by their absolute paths.
 pub trait FileSystem: Send + Sync {
     /// The names in a folder, in any order.
@@ -76,7 +81,7 @@ pub trait FileSystem: Send + Sync {
     }
 
     fn read_text(&self, file: &Path) -> Result<(String, Encoding), ReadError> {
-        decode(&self.read_bytes(file)?).ok_or(ReadError::NotText)
+        text_of(&self.read_bytes(file)?).map(|(text, encoding)| (text.into_owned(), encoding))
     }
 
     /// [`FileSystem::read_bytes`] for what a listing has just shown to be a regular file.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::folders::{HOME, is_agents_own, is_skipped, is_version_control, leads_to_tasks};
+use super::folders::{HOME, is_agents_own, is_for_tests, is_skipped, is_version_control, leads_to_tasks};
 use super::ignores::Rules;
 use super::names::Names;
 use super::{EntryKind, FileSystem};
@@ -16,13 +16,17 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 /// Links within links multiply the paths to each file.
 const MAX_LINKS_DEEP: usize = 4;
 const MAX_FOLDERS_DEEP: usize = 128;
+/// So that no thread is left with thousands while the others wait.
+const MAX_FOLDERS_AT_ONCE: usize = 128;
 
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<Found>,
-    /// Those entered, and those that would be if they gained a `SKILL.md`.
-    pub folders: Vec<WorkspacePathBuf>,
-    /// What the folders hold that were listed whole, and that no link leads to.
+    pub test_folders: Vec<WorkspacePathBuf>,
+    /// In a watched tree, the folders entered, and those that would be if they gained a `SKILL.md`.
+    pub to_watch: Vec<WorkspacePathBuf>,
+    /// In any other, what the folders hold that were listed whole, and that no link leads to. A watched tree would
+    /// trust them until the news of a change had come.
     pub names: Vec<(WorkspacePathBuf, Names)>,
     /// Each followed or dangling link, with its canonical target.
     pub links: Vec<(WorkspacePathBuf, PathBuf)>,
@@ -46,6 +50,7 @@ pub struct Walk<'a> {
     pub only: &'a WorkspacePath,
     /// List `only` as a file even though it is not on disk, as an unsaved buffer is not.
     pub assume_file: bool,
+    pub is_watched: bool,
 }
 
 /// A folder being listed, with the chain of those above it.
@@ -91,7 +96,7 @@ impl Walk<'_> {
                 if kind.is_some() || self.assume_file { vec![(name.to_owned(), kind)] } else { Vec::new() }
             }
             None => {
-                let entries = read_entries(self.files, &folder, listing);
+                let entries = self.read_entries(&folder, listing);
                 let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
                 folder.rules.enter(self.files, &folder.path, &folder.real, holds);
                 entries
@@ -106,18 +111,61 @@ impl Walk<'_> {
             return below.into_iter().for_each(|only| self.list(only, listing));
         }
 
-        let parts = below.into_par_iter().fold(Listing::default, |mut part, folder| {
-            self.list(folder, &mut part);
-            part
-        });
+        let parts = below.into_par_iter().with_max_len(MAX_FOLDERS_AT_ONCE).fold(
+            Listing::default,
+            |mut part, folder| {
+                self.list(folder, &mut part);
+                part
+            },
+        );
 
         for mut part in parts.collect::<Vec<_>>() {
             listing.files.append(&mut part.files);
-            listing.folders.append(&mut part.folders);
+            listing.test_folders.append(&mut part.test_folders);
+            listing.to_watch.append(&mut part.to_watch);
             listing.names.append(&mut part.names);
             listing.links.append(&mut part.links);
             listing.unreadable.append(&mut part.unreadable);
         }
+    }
+
+    fn read_entries(&self, folder: &Folder, listing: &mut Listing) -> Vec<(String, Option<EntryKind>)> {
+        let entries = match self.files.entries(&folder.real) {
+            Ok(entries) => entries,
+            Err(error) => {
+                if error.kind() != std::io::ErrorKind::NotFound {
+                    listing.unreadable.push((
+                        folder.path.clone(),
+                        format!("this folder cannot be read ({})", error.kind()),
+                    ));
+                }
+                return Vec::new();
+            }
+        };
+
+        self.note_folder(&folder.path, listing);
+
+        // Of the home folder, only a part is shown.
+        if !self.is_watched && folder.links_deep == 0 && !folder.path.is_within(WorkspacePath::new(HOME)) {
+            listing.names.extend(Names::of(&entries).map(|names| (folder.path.clone(), names)));
+        }
+
+        let named = entries.into_iter().filter_map(|(name, kind)| match name.into_string() {
+            Ok(name) => Some((name, Some(kind))),
+            Err(name) => {
+                if self.files.metadata(&folder.real.join(&name).join("SKILL.md")).is_ok() {
+                    let shown = folder.path.child(&format!("{}/SKILL.md", name.to_string_lossy()));
+                    listing.unreadable.push((shown, "its folder's name is not UTF-8".into()));
+                }
+                None
+            }
+        });
+        named.collect()
+    }
+
+    fn note_folder(&self, folder: &WorkspacePathBuf, listing: &mut Listing) {
+        listing.to_watch.extend(self.is_watched.then(|| folder.clone()));
+        listing.test_folders.extend(is_for_tests(folder).then(|| folder.clone()));
     }
 
     /// Lists a file, or returns a folder to enter. `kind` is `None` for what is only assumed to exist.
@@ -158,7 +206,7 @@ impl Walk<'_> {
         let mut is_left_out = !is_included && (above.is_left_out || (is_ignored && !is_agents_own(&here)));
 
         if is_passed_over && !is_left_out {
-            listing.folders.push(here.clone());
+            self.note_folder(&here, listing);
             is_left_out = true;
         }
 
@@ -219,43 +267,6 @@ fn follow(
         listing.links.push((here.to_owned(), files.resolve(&folder.join(files.read_link(&link).ok()?))));
     }
     real
-}
-
-fn read_entries(
-    files: &dyn FileSystem,
-    folder: &Folder,
-    listing: &mut Listing,
-) -> Vec<(String, Option<EntryKind>)> {
-    let entries = match files.entries(&folder.real) {
-        Ok(entries) => entries,
-        Err(error) => {
-            if error.kind() != std::io::ErrorKind::NotFound {
-                listing
-                    .unreadable
-                    .push((folder.path.clone(), format!("this folder cannot be read ({})", error.kind())));
-            }
-            return Vec::new();
-        }
-    };
-
-    listing.folders.push(folder.path.clone());
-
-    // Of the home folder, only a part is shown.
-    if folder.links_deep == 0 && !folder.path.is_within(WorkspacePath::new(HOME)) {
-        listing.names.extend(Names::of(&entries).map(|names| (folder.path.clone(), names)));
-    }
-
-    let named = entries.into_iter().filter_map(|(name, kind)| match name.into_string() {
-        Ok(name) => Some((name, Some(kind))),
-        Err(name) => {
-            if files.metadata(&folder.real.join(&name).join("SKILL.md")).is_ok() {
-                let shown = folder.path.child(&format!("{}/SKILL.md", name.to_string_lossy()));
-                listing.unreadable.push((shown, "its folder's name is not UTF-8".into()));
-            }
-            None
-        }
-    });
-    named.collect()
 }
 
 /// [`Path::join`] with one allocation instead of two.

@@ -9,6 +9,7 @@ use syntax::parse::markdown::Markdown;
 use syntax::parse::table::{self, Table};
 use syntax::parse::yaml::Value;
 use syntax::text::phrase::normalize;
+use syntax::text::places::has_in_any_case;
 use syntax::text::stems::stem_digest;
 use syntax::text::{Span, abbreviations, pattern};
 
@@ -75,9 +76,7 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    // A comment can stand in any row, and is gone only from the prose.
-    let has_lanes = |header| pattern!(r"(?i-u)lane").is_match(header);
-    if body.comments.is_empty() && !table::headers(&text[start..]).any(has_lanes) {
+    if !has_in_any_case(&text[start..], b"lane") {
         return Vec::new();
     }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use syntax::parse::markdown::Markdown;
-use syntax::text::lines::all_lines;
+use syntax::text::lines::lines;
 use syntax::text::phrase::normalize;
 use syntax::text::places::{is_between, padded, u8x16};
 use syntax::text::{Span, WorkspacePath};
@@ -43,7 +43,7 @@ pub fn is_conventions(file: &WorkspacePath) -> bool {
 pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Passage> {
     let (mut passages, mut open) = (SmallVec::<[Passage; 32]>::new(), None::<(Span, Span)>);
     let rest = syntax::text::without_bom(&text[start..]);
-    all_lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]).for_each(|line| {
+    lines(rest).map(str::trim_ascii).chain([&text[text.len()..]]).for_each(|line| {
         let span = Span::of(line, text);
 
         // The host runs a line that opens with "!`", so it cannot move to another file.

@@ -94,6 +94,11 @@ impl Word {
         Word(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
     }
 
+    /// One of about a thousand, among which words are spread evenly.
+    pub fn pile(self) -> u32 {
+        self.0 as u32 % 1024
+    }
+
     pub fn to_bytes(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }

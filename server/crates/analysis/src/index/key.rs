@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::FileId;
+use crate::facts::resolver::Word;
 pub use by_key::ByKey;
 use numbers::Numbers;
 use syntax::text::WorkspacePath;
@@ -49,7 +50,7 @@ pub enum Topic {
     Links,
     /// The resolvers that route or name a skill.
     Routes,
-    /// The resolvers whose prose has a word.
+    /// The resolvers whose prose has the words of one pile.
     Word,
     /// The resolvers that govern a catalog.
     Resolvers,
@@ -122,6 +123,13 @@ impl Subject for FileId {
 impl Subject for () {
     fn identify<T>(&self, by_number: impl FnOnce(u32) -> T, _: impl FnOnce(&[u8]) -> T) -> T {
         by_number(0)
+    }
+}
+
+/// A resolver has thousands, and next to none is ever asked for. So they share keys, and their marks tell them apart.
+impl Subject for Word {
+    fn identify<T>(&self, by_number: impl FnOnce(u32) -> T, _: impl FnOnce(&[u8]) -> T) -> T {
+        by_number(self.pile())
     }
 }
 

@@ -8,7 +8,7 @@ use super::digest::hash;
 use super::document::Document;
 use super::key::{ByKey, Key, Keys, Topic};
 use crate::facts::Kind;
-use crate::facts::resolver::Role;
+use crate::facts::resolver::{Role, Word};
 use crate::facts::triggers::Trigger;
 use crate::sorted::differences;
 use syntax::text::WorkspacePathBuf;
@@ -35,6 +35,7 @@ pub enum Mark {
     },
     /// The phrase is only where a longer trigger starts.
     Opening,
+    Word(Word),
     /// The source governs the catalog. A new route goes to the resolver that sorts first.
     Governs {
         role: Role,

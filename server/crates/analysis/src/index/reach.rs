@@ -157,7 +157,8 @@ impl<'a> Routes<'a> {
 
     fn is_named(&self, id: FileId, counts: Chosen) -> bool {
         let is_word = |name: &str| {
-            self.postings(Topic::Word, &Word::new(name).to_bytes()[..]).iter().any(|it| counts(it.source))
+            let word = Word::new(name);
+            self.postings(Topic::Word, word).iter().any(|it| it.mark == Mark::Word(word) && counts(it.source))
         };
         self.postings(Topic::Routes, id).iter().any(|it| counts(it.source))
             || self.document(id).is_some_and(|document| document.names().any(is_word))

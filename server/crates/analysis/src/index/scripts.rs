@@ -23,6 +23,10 @@ impl<'a> View<'a> {
         if let Some(document) = self.document_at(file).and_then(|id| self.document(id)) {
             return Some(document.source(&self.index.disk).filter(|_| !document.is_outside())?.text.clone());
         }
+        if self.index.is_known_absent(file) {
+            return None;
+        }
+
         self.depend_on_disk(file);
         let is_real = self.index.disk.is_plain(file) && self.index.files.contains(file);
         let real = if is_real { file.to_owned() } else { self.index.disk.real_path(file)? };

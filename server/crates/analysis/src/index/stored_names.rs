@@ -22,7 +22,7 @@ impl View<'_> {
             let choices = || spellings.iter().filter(|_| spellings.len() > 1);
 
             // On macOS every spelling is on disk, so the listing has the first word.
-            let listed = choices().find(|path| self.is_listed(path));
+            let listed = choices().find(|path| self.has_files_at(path));
             let is_there = |path: &&WorkspacePathBuf| {
                 matches!(self.index.disk.probe(path), Presence::File | Presence::Folder)
             };
@@ -33,11 +33,11 @@ impl View<'_> {
 
     /// Whether a path opens only because this file system ignores case.
     pub(super) fn is_in_other_case(&self, file: &WorkspacePath) -> bool {
-        let first_unlisted = file.ancestors().take_while(|above| !self.is_listed(above)).last();
+        let first_unlisted = file.ancestors().take_while(|above| !self.has_files_at(above)).last();
         first_unlisted.is_some_and(|path| self.index.disk.is_in_other_case(path))
     }
 
-    fn is_listed(&self, path: &WorkspacePath) -> bool {
+    fn has_files_at(&self, path: &WorkspacePath) -> bool {
         path.is_empty() || self.index.files_within(path).next().is_some()
     }
 }

@@ -34,8 +34,8 @@ description: Lists the day's meetings.
 };
 
 fn check(cx: &mut Context, skill: &Skill) {
-    let label = cx.label();
     if skill.omits("description") {
+        let label = cx.label();
         let message = format!(
             "{label} has no `description`, so a model has nothing to pick it by. Say what it does and when to use it."
         );
@@ -49,7 +49,7 @@ fn check(cx: &mut Context, skill: &Skill) {
     }
 
     let (view, id, catalog) = (cx.view, cx.id, cx.document.catalog());
-    let nameless = view.catalog(catalog).nameless;
+    let (label, nameless) = (cx.label(), view.catalog(catalog).nameless);
     let message = match nameless {
         Some((first, _, _)) if first != cx.id => return,
         Some((_, count, size)) => format!(

@@ -60,17 +60,16 @@ struct Overlap<'a> {
 }
 
 fn check(cx: &mut Context, _: &Skill) {
+    let is_shared = |trigger: &Trigger| {
+        cx.view.triggers().holders(cx.document.catalog(), &trigger.normal).any(|(owner, _)| owner != cx.id)
+    };
+
     let mut triggers = cx.view.triggers().of(cx.id);
-    triggers.retain(|(_, trigger)| !is_garbled(&trigger.text));
+    triggers.retain(|(_, trigger)| is_shared(trigger) && !is_garbled(&trigger.text));
     triggers.sort_by_key(|(_, trigger)| trigger.origin.is_loose());
     let mut seen = FxHashSet::default();
     let mut overlaps = Vec::new();
     for (file, trigger) in triggers.into_iter().filter(|(_, trigger)| seen.insert(&trigger.normal)) {
-        if cx.view.triggers().holders(cx.document.catalog(), &trigger.normal).all(|(owner, _)| owner == cx.id)
-        {
-            continue;
-        }
-
         let firm = rivals(cx, trigger, false);
         let is_firm = !firm.is_empty() && !trigger.origin.is_loose();
         let rivals = if is_firm { firm } else { loose_rivals(cx, trigger) };

@@ -20,33 +20,34 @@ impl Inquiry {
     /// This may take a while.
     pub fn answered(mut self) -> Inquiry {
         let questions = std::mem::take(&mut self.questions);
-        self.answering(questions.into_iter())
+        self.ask(questions.into_iter());
+        self
     }
 
-    fn answering(mut self, questions: impl Iterator<Item = Question>) -> Inquiry {
+    fn ask(&mut self, questions: impl Iterator<Item = Question>) {
         let mut asked = BTreeSet::new();
         let mut questions = questions.filter(|question| asked.insert(question.clone()));
         self.answers = self.files.git().and_then(|git| git.history(&self.root, &mut questions));
 
         // Without a history, git does not wait for the rest.
         questions.for_each(drop);
-        Inquiry { questions: asked.into_iter().collect(), ..self }
+        self.questions = asked.into_iter().collect();
     }
 }
 
 impl Workspace {
     /// The first check of a tree. Git works on each question as it comes, and so is done at about the same time.
     pub(super) fn check_beside_git(&mut self) {
-        let (files, root) = (self.disk().files().clone(), self.root().to_owned());
-        let mut inquiry = None;
+        let mut inquiry = self.inquiry_into(Vec::new());
 
         self.check_stale(&mut |questions| {
-            let (files, root, mut questions) = (files.clone(), root.clone(), questions.peekable());
-            let unasked = Inquiry { files, root, questions: Vec::new(), answers: None };
-            inquiry = questions.peek().is_some().then(|| unasked.answering(questions));
+            let mut questions = questions.peekable();
+            if questions.peek().is_some() {
+                inquiry.ask(questions);
+            }
         });
 
-        if let Some(inquiry) = inquiry {
+        if !inquiry.questions.is_empty() {
             self.is_history_outdated = false;
             self.learn(inquiry);
         }
@@ -58,9 +59,11 @@ impl Workspace {
         let is_open = |question: &&Question| is_outdated || !self.index.history.contains_key(question);
 
         let questions: BTreeSet<&Question> = self.findings.questions().filter(is_open).collect();
-        let questions: Vec<Question> = questions.into_iter().cloned().collect();
-        let (files, root) = (self.disk().files().clone(), self.root().to_owned());
-        (!questions.is_empty()).then_some(Inquiry { files, root, questions, answers: None })
+        (!questions.is_empty()).then(|| self.inquiry_into(questions.into_iter().cloned().collect()))
+    }
+
+    fn inquiry_into(&self, questions: Vec<Question>) -> Inquiry {
+        Inquiry { files: self.disk().files().clone(), root: self.root().to_owned(), questions, answers: None }
     }
 
     /// The next update checks again whatever asked.

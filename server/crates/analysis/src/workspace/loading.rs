@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::reader::Reader;
 use super::{Mode, STATE_FOLDER, Workspace};
 use crate::disk::Staged;
-use crate::disk::folders::is_for_tests;
 use crate::disk::walk::{Listing, Walk};
 use crate::facts::Particulars;
 use crate::facts::{Facts, Kind};
@@ -127,19 +126,17 @@ impl Workspace {
         self.index.touch(only);
         self.index.disk.forget();
 
-        // In a tree that is watched, a listing would be trusted until the news of a change had come.
-        if self.mode == Mode::Once {
-            self.index.disk.learn(listing.names);
-        }
-
         if self.mode != Mode::Once {
             self.new_folders.extend(only.is_empty().then(|| self.index.disk.root().to_owned()));
-            self.new_folders.extend(listing.folders.iter().map(|folder| self.index.disk.root().join(folder)));
+            self.new_folders
+                .extend(listing.to_watch.iter().map(|folder| self.index.disk.root().join(folder)));
             self.new_folders
                 .extend(listing.links.iter().filter_map(|(_, target)| Some(target.parent()?.to_owned())));
         }
 
         tracing::debug!(root = ?self.root(), %only, files = listing.files.len(), "listed");
+        self.index.disk.learn(listing.names);
+
         let mut found = listing.files;
         found.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         found.dedup_by(|a, b| a.path == b.path);
@@ -184,11 +181,10 @@ impl Workspace {
 
     /// What is on disk at or below `only`, and the buffers there that are not saved yet.
     fn list(&mut self, only: &WorkspacePath) -> Listing {
-        let files = &**self.index.disk.files();
-        let walk = |only, assume_file| {
-            Walk { files, root: self.index.disk.root(), scope: &self.index.settings.scope, only, assume_file }
-                .run()
-        };
+        let (files, root, scope) =
+            (&**self.index.disk.files(), self.index.disk.root(), &self.index.settings.scope);
+        let is_watched = self.mode != Mode::Once;
+        let walk = |only, assume_file| Walk { files, root, scope, only, assume_file, is_watched }.run();
 
         let is_searched = self.is_searched();
         let mut listing = if is_searched { walk(only, false) } else { Listing::default() };
@@ -198,7 +194,7 @@ impl Workspace {
         self.links.extend(listing.links.iter().cloned());
 
         self.test_folders.retain(|folder| !folder.is_within(only));
-        self.test_folders.extend(listing.folders.iter().filter(|folder| is_for_tests(folder)).cloned());
+        self.test_folders.extend(listing.test_folders.drain(..));
 
         // A bulk fix opens thousands of files, one by one.
         let real = self.root().join(only);

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::sharing::share;
 use crate::disk::walk::{Found, joined};
-use crate::disk::{FileSystem, ReadError};
+use crate::disk::{FileSystem, text_of};
 use crate::facts::Kind;
 use crate::facts::resolver::Role;
 use crate::index::document::{Content, Document, LinkTarget};
 use crate::settings::Globs;
-use syntax::text::decode::{Encoding, decode_in_place};
+use syntax::text::decode::Encoding;
 
 /// Borrows nothing of the index, so that the index can fill while files are still being read.
 pub struct Reader<'a> {
@@ -53,10 +53,7 @@ impl Reader<'_> {
         let full = joined(self.root, file);
         let bytes =
             if found.is_regular { self.files.read_listed_bytes(&full) } else { self.files.read_bytes(&full) };
-        let saved = bytes
-            .as_deref()
-            .map_err(|cause| *cause)
-            .and_then(|it| decode_in_place(it).ok_or(ReadError::NotText));
+        let saved = bytes.as_deref().map_err(|cause| *cause).and_then(text_of);
 
         let content = match (buffer, saved.as_ref()) {
             (Some(text), saved) => {

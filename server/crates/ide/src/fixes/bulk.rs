@@ -126,7 +126,7 @@ fn best_fixes(workspace: &Workspace, findings: Vec<&Finding>, up_to: Safety) -> 
 
 fn best_offer(workspace: &Workspace, finding: &Finding, up_to: Safety) -> Option<Offer> {
     // Routes are written together, and none is a safe fix.
-    if !is_ever_automatic(finding) || matches!(finding.fix_hint, Some(FixHint::AddRoute)) {
+    if !is_ever_automatic(workspace, finding) || matches!(finding.fix_hint, Some(FixHint::AddRoute)) {
         return None;
     }
 

@@ -3,6 +3,8 @@
 use super::edit::Operation;
 use super::{Fix, Safety, Site};
 use analysis::facts::references::{Form, Reference};
+use analysis::index::View;
+use analysis::rules::Finding;
 use syntax::text::lines::line_at;
 use syntax::text::{Span, WorkspacePath, WorkspacePathBuf, path, pattern};
 
@@ -41,6 +43,16 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
         [] => Vec::from_iter(create(site, first)),
         _ => candidates.iter().take(4).map(correct).collect(),
     }
+}
+
+/// Otherwise each of its fixes is the author's choice.
+pub(super) fn has_one_near_file(view: &View, finding: &Finding) -> bool {
+    let paths =
+        view.document(finding.file).into_iter().flat_map(|document| document.facts.references.paths());
+    paths.filter(|path| path.span == finding.span).any(|path| {
+        let (files, is_near) = view.referrer(finding.file).files_meant(path);
+        is_near && files.len() == 1
+    })
 }
 
 pub(super) fn follow_move(site: &Site, paths: &[(Span, String)]) -> Fix {

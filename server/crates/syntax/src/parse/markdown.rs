@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
 use super::MAX_DEPTH;
-use crate::text::lines::{all_lines, line_end, line_start, lines, next_line};
+use crate::text::lines::{line_end, line_start, lines, next_line};
 use crate::text::{Span, finder, without_bom};
 pub use fences::FenceFault;
 pub use plain::plain_text;
@@ -195,7 +195,7 @@ impl Markdown {
         let ends = self.code_blocks.iter().map(move |block| line_from(block.span.start()));
 
         let gaps = [start].into_iter().chain(starts).zip(ends.chain([text.len()]));
-        gaps.flat_map(|(from, to)| all_lines(text.get(from..to).unwrap_or(&text[..0])))
+        gaps.flat_map(|(from, to)| lines(text.get(from..to).unwrap_or(&text[..0])))
     }
 
     /// The headings that `offset` stands under, innermost first.

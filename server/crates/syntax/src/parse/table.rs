@@ -2,7 +2,7 @@
 //! cell, extra cells are kept, and a half-typed row or a blank line does not end the table.
 
 use crate::text::Span;
-use crate::text::lines::{line_at, lines};
+use crate::text::lines::lines;
 
 #[derive(Debug)]
 pub struct Table<'a> {
@@ -47,22 +47,6 @@ pub fn tables(prose: &str) -> Vec<Table<'_>> {
     }
 
     tables
-}
-
-/// Each line that may be a table's header. This passes over the rest of a text far more quickly than [`tables`].
-pub fn headers(text: &str) -> impl Iterator<Item = &str> {
-    let mut from = 0;
-    let with_a_pipe = std::iter::from_fn(move || {
-        let line = line_at(text, from + memchr::memchr(b'|', &text.as_bytes()[from..])?);
-        from = line.end();
-        Some(line)
-    });
-
-    let mut above = "";
-    with_a_pipe.filter_map(move |line| {
-        let header = std::mem::replace(&mut above, line.slice(text));
-        is_delimiter(without_prefix(line.slice(text))).then_some(header)
-    })
 }
 
 impl<'a> Table<'a> {

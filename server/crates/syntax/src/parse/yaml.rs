@@ -6,6 +6,7 @@ mod flat;
 mod json;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
+use serde::de::IgnoredAny;
 
 use super::MAX_DEPTH;
 use crate::text::{Span, without_bom};
@@ -94,17 +95,22 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
 /// Strict JSON: `serde_json` judges it, and [`json`] supplies the spans.
 pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
     let json = without_bom(text);
-    if let Err(error) = serde_json::from_str::<serde_json::Value>(json) {
-        let line: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = text.len() - json.len() + line + error.column().saturating_sub(1);
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or(&message).to_owned();
-        let too_deep = cause.contains("recursion limit");
-        return Err(SyntaxError { offset: text.floor_char_boundary(offset), cause, too_deep });
+    let is_well_formed = serde_json::from_str::<IgnoredAny>(json).is_ok();
+    if let Some(root) = is_well_formed.then(|| json::parse(text, text.len() - json.len(), 0)).flatten() {
+        return Ok(root);
     }
 
-    Ok(json::parse(text, text.len() - json.len())
-        .unwrap_or(Node { span: Span::at(0), value: Value::Unknown }))
+    // Only a full reading says what is wrong with an escape or with the depth.
+    let Err(error) = serde_json::from_str::<serde_json::Value>(json) else {
+        return Ok(Node { span: Span::at(0), value: Value::Unknown });
+    };
+
+    let line: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.len() - json.len() + line + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or(&message).to_owned();
+    let too_deep = cause.contains("recursion limit");
+    Err(SyntaxError { offset: text.floor_char_boundary(offset), cause, too_deep })
 }
 
 fn scalar(text: &str, span: Span, value: &str, style: ScalarStyle) -> Node {

@@ -99,20 +99,8 @@ impl Source {
 }
 
 /// Each line without its ending.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        (at < text.len()).then(|| {
-            let line = &text[at..line_end(text, at)];
-            at = past_ending(text, at + line.len());
-            line
-        })
-    })
-}
-
-/// [`lines`] for a long text that is read to its end.
 #[inline]
-pub fn all_lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut ends = places(text, |[byte]| is(byte, b'\n') | is(byte, b'\r'));
     let mut at = 0;
 
@@ -185,6 +173,5 @@ mod tests {
         assert_eq!(source.offset(0, 99, Unit::Utf16), 1);
         assert_eq!(source.offset(1, 1, Unit::Utf16), 3, "the middle of a surrogate pair");
         assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "🌊é\u{2028}x", "y"]);
-        assert!(all_lines(&source.text).eq(lines(&source.text)));
     }
 }

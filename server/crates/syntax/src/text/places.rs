@@ -33,6 +33,16 @@ pub fn places<const LENGTH: usize>(
     })
 }
 
+/// `word` is a few ASCII letters in lower case.
+#[inline]
+pub fn has_in_any_case<const LENGTH: usize>(text: &str, word: &[u8; LENGTH]) -> bool {
+    let fit = |bytes: [u8x16; LENGTH]| {
+        let letters = bytes.iter().zip(word).map(|(&byte, &letter)| is(byte | u8x16::splat(0x20), letter));
+        letters.fold(u8x16::splat(0xff), |all, fits| all & fits)
+    };
+    places(text, fit).next().is_some()
+}
+
 #[inline(always)]
 fn in_block<const LENGTH: usize>(window: &[u8; WINDOW], fit: &impl Fn([u8x16; LENGTH]) -> u8x16) -> u64 {
     let sixteen = |at: usize| u8x16::from_array(padded(&window[at..at + 16]));

@@ -122,11 +122,19 @@ pub fn stem_digest(word: &str) -> u32 {
     digest
 }
 
-/// Each ending that the stemmer changes closes with one of these letters.
+/// Each ending that the stemmer changes closes in one of these ways.
 fn may_have_suffix(word: &str) -> bool {
     matches!(
         word.as_bytes(),
-        [.., b'c' | b'd' | b'e' | b'g' | b'i' | b'l' | b'm' | b'n' | b'r' | b's' | b't' | b'y']
+        [.., b'e' | b's' | b'y']
+            | [.., b'i', b'c']
+            | [.., b'e', b'd']
+            | [.., b'n', b'g' | b't']
+            | [.., b'c' | b'g' | b'l' | b't', b'i']
+            | [.., b'a' | b'l' | b'u', b'l']
+            | [.., b's', b'm']
+            | [.., b'o', b'n']
+            | [.., b'e' | b'o', b'r']
     )
 }
 
@@ -137,9 +145,17 @@ mod tests {
     #[test]
     fn the_short_cuts_give_the_stemmers_digest() {
         let stemmer = Stemmer::create(Algorithm::English);
-        let words = normalize(include_str!("../parse/frontmatter.rs"));
-        for word in words.split(' ') {
-            for word in ('a'..='z').chain(['é', '7']).map(|last| format!("{word}{last}")) {
+        let letters = || ('a'..='z').chain(['é', '7']);
+        let endings =
+            Vec::from_iter(letters().flat_map(|one| letters().map(move |last| format!("{one}{last}"))));
+
+        // The start of each of the stemmer's endings, of its exceptions, and of no ending at all.
+        let starts =
+            "tion ti en an ab ent iz izat at al alis ali fuln ous ousn iv ivi bili b lo ful less ica ici ne \
+                      ati eme ed ing i e sk dyi new "
+                .split(' ');
+        for start in starts.flat_map(|start| [start.to_owned(), format!("generat{start}")]) {
+            for word in endings.iter().map(|ending| format!("{start}{ending}")) {
                 assert_eq!(stem_digest(&word), xxh3_64(stemmer.stem(&word).as_bytes()) as u32, "{word}");
             }
         }

@@ -3,7 +3,7 @@
 use super::wording::SHELLS;
 use super::{Form, Reference};
 use syntax::parse::markdown::Markdown;
-use syntax::text::lines::{all_lines, lines};
+use syntax::text::lines::lines;
 use syntax::text::{Span, path, pattern, split_at_each};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ pub fn find(text: &str, start: usize, body: &Markdown, wanted: Wanted) -> Vec<Re
 
     let is_inline =
         |code: &&str| has_runner(code) && body.code_block_at(Span::of(code, text).start()).is_none();
-    let with_code = all_lines(&text[start..]).filter(|line| memchr::memchr(b'`', line.as_bytes()).is_some());
+    let with_code = lines(&text[start..]).filter(|line| memchr::memchr(b'`', line.as_bytes()).is_some());
     let inline = with_code.flat_map(|line| split_at_each(line, b'`').skip(1).step_by(2)).filter(is_inline);
     found.extend(inline.flat_map(|code| in_code(code, text, true, wanted)));
 

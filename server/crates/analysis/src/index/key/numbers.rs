@@ -6,10 +6,10 @@
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use dashmap::DashMap;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::shared_map::{SharedMap, shared_map};
 use syntax::text::places::padded;
 
 const USUAL_RECORD: usize = 48;
@@ -18,7 +18,7 @@ pub(super) struct Numbers {
     /// Where each record starts. A small table stays in the processor's cache.
     settled: HashTable<u32>,
     records: Records,
-    waiting: DashMap<Box<[u8]>, u32, FxBuildHasher>,
+    waiting: SharedMap<Box<[u8]>, u32>,
     next: AtomicU32,
     /// The numbers from this one on are waiting.
     first_waiting: u32,
@@ -51,7 +51,7 @@ impl Default for Numbers {
         Numbers {
             settled: HashTable::new(),
             records: Records::default(),
-            waiting: DashMap::with_hasher_and_shard_amount(FxBuildHasher, crate::disk::SHARDS),
+            waiting: shared_map(),
             next: AtomicU32::new(0),
             first_waiting: 0,
         }
@@ -100,7 +100,7 @@ impl Numbers {
         }
 
         self.first_waiting = *self.next.get_mut();
-        for (bytes, number) in std::mem::replace(&mut self.waiting, Numbers::default().waiting) {
+        for (bytes, number) in std::mem::replace(&mut self.waiting, shared_map()) {
             self.insert(&bytes, number);
         }
     }

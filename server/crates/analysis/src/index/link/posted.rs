@@ -110,10 +110,7 @@ impl Posted {
 }
 
 fn of_word(view: &View, id: FileId, word: Word) -> (Key, Posting) {
-    (
-        view.index.keys.key(Topic::Word, &word.to_bytes()[..]),
-        Posting { subject: id, source: id, mark: Mark::Plain },
-    )
+    (view.index.keys.key(Topic::Word, word), Posting { subject: id, source: id, mark: Mark::Word(word) })
 }
 
 fn mix(mark: u64, more: u64) -> u64 {

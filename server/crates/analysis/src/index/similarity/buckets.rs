@@ -124,21 +124,12 @@ impl Shard {
         changes.sort_unstable();
         let member = |file| Member { scope: index.document(file).map_or(EVERYWHERE, super::scope_of), file };
         let mut lone = Vec::with_capacity(self.lone.len() + changes.len());
-        let was_empty = self.lone.is_empty() && self.shared.is_empty();
         let mut earlier = self.lone.iter().copied().peekable();
 
         for changes in changes.chunk_by(|a, b| a.label() == b.label()) {
             let label = changes[0].label();
             while let Some(before) = earlier.next_if(|entry| entry.label() < label) {
                 lone.push(before);
-            }
-
-            if let [only] = changes
-                && was_empty
-                && only.is_added()
-            {
-                lone.push(*only);
-                continue;
             }
 
             let mut members = match earlier.next_if(|entry| entry.label() == label) {

@@ -1,17 +1,19 @@
-//! JSON that is known to be valid, as a tree with spans. The YAML parser would give the same, far more slowly.
+//! JSON that is known to be well formed, as a tree with spans. The YAML parser would give the same, far more slowly.
 
 use memchr::memchr2;
 
 use super::{Node, Style, Value};
+use crate::parse::MAX_DEPTH;
 use crate::text::Span;
 
-/// Reads the value that starts at `at`, or after any spaces and separators there.
-pub(super) fn parse(text: &str, at: usize) -> Option<Node> {
+/// Reads the value that starts at `at`, or after any spaces and separators there. `None` for a bad escape, or
+/// for what is nested too deep.
+pub(super) fn parse(text: &str, at: usize, depth: usize) -> Option<Node> {
     let start = next_token(text, at)?;
 
     let (end, value) = match text.as_bytes()[start] {
         b'"' => string(text, start)?,
-        opening @ (b'[' | b'{') => collection(text, start, opening == b'{')?,
+        opening @ (b'[' | b'{') => collection(text, start, opening == b'{', depth + 1)?,
         _ => {
             let word = text[start..].split([',', ']', '}', ' ', '\t', '\r', '\n']).next()?;
             (
@@ -46,10 +48,12 @@ fn string(text: &str, start: usize) -> Option<(usize, Value)> {
     Some((last + 1, Value::Scalar(value, Style::Quoted)))
 }
 
-fn collection(text: &str, start: usize, is_map: bool) -> Option<(usize, Value)> {
+fn collection(text: &str, start: usize, is_map: bool, depth: usize) -> Option<(usize, Value)> {
+    (depth < MAX_DEPTH).then_some(())?;
+
     let (mut items, mut at) = (Vec::new(), next_token(text, start + 1)?);
     while !matches!(text.as_bytes()[at], b']' | b'}') {
-        let item = parse(text, at)?;
+        let item = parse(text, at, depth)?;
         at = next_token(text, item.span.end())?;
         items.push(item);
     }
@@ -71,6 +75,16 @@ mod tests {
             let by_yaml = parse(text, Span::new(0, text.len()));
             assert_eq!(format!("{:?}", parse_json(text).unwrap()), format!("{:?}", by_yaml.unwrap()));
         }
+    }
+
+    #[test]
+    fn a_bad_escape_and_deep_nesting_are_errors() {
+        let nested = |depth| parse_json(&("[".repeat(depth) + &"]".repeat(depth)));
+
+        assert!(nested(MAX_DEPTH - 1).is_ok());
+        assert!(nested(MAX_DEPTH).is_err_and(|error| error.too_deep));
+        assert!(nested(100_000).is_err_and(|error| error.too_deep));
+        assert!(parse_json("[\"\\ud83c\"]").is_err_and(|error| !error.too_deep));
     }
 
     #[test]
