@@ -9,7 +9,7 @@ use syntax::parse::markdown::Markdown;
 use syntax::parse::table::{self, Table};
 use syntax::parse::yaml::Value;
 use syntax::text::phrase::normalize;
-use syntax::text::places::has_in_any_case;
+use syntax::text::places::in_any_case;
 use syntax::text::stems::stem_digest;
 use syntax::text::{Span, abbreviations, pattern};
 
@@ -76,7 +76,12 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    if !has_in_any_case(&text[start..], b"lane") {
+    // Reading the tables costs far more than seeing that no cell is headed so.
+    let opens_a_cell = |at: usize| {
+        let before = text[..at].trim_end_matches(|c: char| !c.is_alphanumeric());
+        before.is_empty() || text[before.len()..at].contains(['|', '\n', '\r', '>'])
+    };
+    if !in_any_case(text, b"lane").any(opens_a_cell) {
         return Vec::new();
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::key::Topic;
+use super::postings::Mark;
 use super::{FileId, Index, View};
 use crate::cues;
 use crate::hosts;
@@ -40,8 +41,8 @@ fn is_a_language(suffix: &str) -> bool {
 
 impl Index {
     pub fn catalog_folders(&self) -> BTreeSet<&WorkspacePath> {
-        let skills = self.documents().filter(|(_, document)| document.skill().is_some());
-        let mut folders: Vec<&WorkspacePath> = skills.map(|(_, document)| document.catalog()).collect();
+        let view = View::untracked(self);
+        let mut folders: Vec<&WorkspacePath> = view.skills().map(|id| view.catalog_of(id)).collect();
         folders.dedup();
         folders.into_iter().collect()
     }
@@ -145,8 +146,9 @@ impl View<'_> {
 }
 
 fn nameless(view: &View, folder: &WorkspacePath) -> Option<(FileId, usize, usize)> {
-    let size = view.members(folder).count();
-    let is_nameless = |id: &FileId| view.skill(*id).is_some_and(|(_, skill)| skill.omits("name"));
-    let nameless: Vec<FileId> = view.members(folder).filter(is_nameless).collect();
+    let members = view.postings(Topic::Member, folder);
+    let nameless = members.iter().filter(|it| matches!(it.mark, Mark::Member { is_nameless: true, .. }));
+
+    let (nameless, size) = (Vec::from_iter(nameless.map(|it| it.subject)), members.len());
     (size >= 5 && nameless.len() * 2 > size).then(|| (nameless[0], nameless.len(), size))
 }

@@ -27,9 +27,11 @@ impl<'a> Triggers<'a> {
         catalog: &WorkspacePath,
         phrase: &str,
     ) -> impl Iterator<Item = (FileId, bool)> + use<'_, 'a> {
-        self.postings_as_needed(Topic::Phrase, (catalog, phrase)).filter_map(|posting| match posting.mark {
-            Mark::Trigger { is_loose } => Some((posting.subject, is_loose)),
-            _ => None,
+        self.postings_as_needed(Topic::of_trigger(phrase), (catalog, phrase)).filter_map(|posting| {
+            match posting.mark {
+                Mark::Trigger { is_loose } => Some((posting.subject, is_loose)),
+                _ => None,
+            }
         })
     }
 
@@ -68,7 +70,8 @@ impl<'a> Triggers<'a> {
     /// so that a caller with enough of them neither visits nor depends on the rest.
     pub fn may_fire(&self, catalog: &WorkspacePath, request: &str) -> impl Iterator<Item = FileId> {
         let mut seen = FxHashSet::default();
-        let owners = short_runs(request).flat_map(move |run| self.subjects(Topic::Phrase, (catalog, run)));
+        let owners =
+            short_runs(request).flat_map(move |run| self.subjects(Topic::of_trigger(run), (catalog, run)));
         owners.filter(move |&skill| seen.insert(skill))
     }
 

@@ -38,8 +38,10 @@ pub enum Topic {
     Content,
     /// A skill's group of copies.
     Copies,
-    /// Within a catalog, the skills that have a trigger.
+    /// Within a catalog, the skills that have a trigger of several words.
     Phrase,
+    /// The same for one word.
+    OneWord,
     /// Within a catalog, the files that assign a lane.
     Lane,
     /// Within a catalog, the files that assign a lane with this likeness.
@@ -82,6 +84,31 @@ pub enum Topic {
     ScriptMentions,
     /// A catalog's counts.
     Catalog,
+}
+
+impl Topic {
+    pub fn of_trigger(normal: &str) -> Topic {
+        if normal.bytes().any(|byte| byte == b' ') { Topic::Phrase } else { Topic::OneWord }
+    }
+
+    /// Which table numbers its subjects. Some topics are asked about for every skill and posted under by few. Their
+    /// table stays in the processor's cache, where each look into the other waits for memory.
+    fn table(self) -> usize {
+        use Topic::*;
+        usize::from(matches!(
+            self,
+            OneWord
+                | Lane
+                | LaneLikeness
+                | Matrix
+                | Entity
+                | Plugin
+                | PluginFolder
+                | Locked
+                | LedTo
+                | Reports
+        ))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -165,7 +192,7 @@ impl Subject for (&WorkspacePath, &str) {
 /// Gives each subject its number.
 #[derive(Default)]
 pub struct Keys {
-    numbers: Numbers,
+    tables: [Numbers; 2],
     /// How many subjects the last sweep left.
     kept: usize,
 }
@@ -173,28 +200,28 @@ pub struct Keys {
 impl Keys {
     /// For a first scan.
     pub fn reserve(&mut self, subjects: usize) {
-        self.numbers.reserve(subjects);
+        self.tables[0].reserve(subjects);
     }
 
     /// Checks call this from several threads. Nothing may be posted under the key before [`Keys::settle`].
     pub fn key(&self, topic: Topic, subject: impl Subject) -> Key {
-        let subject = subject.identify(|number| number, |bytes| self.numbers.of(bytes));
+        let subject = subject.identify(|number| number, |bytes| self.tables[topic.table()].of(bytes));
         Key { topic, subject, is_head: false }
     }
 
     /// A key to post under at once.
     pub fn settled(&mut self, topic: Topic, subject: impl Subject) -> Key {
-        let subject = subject.identify(|number| number, |bytes| self.numbers.settled(bytes));
+        let subject = subject.identify(|number| number, |bytes| self.tables[topic.table()].settled(bytes));
         Key { topic, subject, is_head: false }
     }
 
     pub fn settle(&mut self) {
-        self.numbers.settle();
+        self.tables.iter_mut().for_each(Numbers::settle);
     }
 
     /// `None` for a subject that is not settled, and so has nothing posted under it.
     pub fn find(&self, topic: Topic, subject: impl Subject) -> Option<Key> {
-        let subject = subject.identify(Some, |bytes| self.numbers.find(bytes))?;
+        let subject = subject.identify(Some, |bytes| self.tables[topic.table()].find(bytes))?;
         Some(Key { topic, subject, is_head: false })
     }
 
@@ -203,13 +230,19 @@ impl Keys {
         const LEAST: usize = 4096;
 
         self.settle();
-        if self.kept > 0 && self.numbers.count() > 2 * self.kept + LEAST {
-            let in_use: FxHashSet<u32> = in_use().map(|key| key.subject).collect();
-            self.numbers.retain(|number| in_use.contains(&number));
+        if self.kept > 0 && self.count() > 2 * self.kept + LEAST {
+            let in_use: FxHashSet<_> = in_use().map(|key| (key.topic.table(), key.subject)).collect();
+            for (table, numbers) in self.tables.iter_mut().enumerate() {
+                numbers.retain(|number| in_use.contains(&(table, number)));
+            }
         } else if self.kept > 0 {
             return;
         }
-        self.kept = self.numbers.count();
+        self.kept = self.count();
+    }
+
+    fn count(&self) -> usize {
+        self.tables.iter().map(Numbers::count).sum()
     }
 }
 

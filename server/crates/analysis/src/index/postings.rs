@@ -36,6 +36,11 @@ pub enum Mark {
     /// The phrase is only where a longer trigger starts.
     Opening,
     Word(Word),
+    Member {
+        is_nameless: bool,
+        /// Of whatever else the catalog's counts depend on.
+        digest: u64,
+    },
     /// The source governs the catalog. A new route goes to the resolver that sorts first.
     Governs {
         role: Role,
@@ -110,7 +115,7 @@ impl Postings {
     }
 }
 
-/// What to post under [`Topic::Phrase`].
+/// What to post under [`Topic::of_trigger`].
 pub fn of_trigger(trigger: &Trigger, mut post: impl FnMut(&str, Mark)) {
     post(&trigger.normal, Mark::Trigger { is_loose: trigger.origin.is_loose() });
     trigger.each_opening(|opening| post(opening, Mark::Opening));
@@ -160,17 +165,17 @@ pub fn of_document(keys: &mut Keys, id: FileId, document: Option<&Document>) -> 
         let catalog = document.catalog();
         post(keys.settled(Topic::Skills, ()), Mark::Plain);
         let routed_by: Vec<&str> = skill.frontmatter.listed("routed-by").map(|(name, _)| name).collect();
-        post(
-            keys.settled(Topic::Member, catalog),
-            Mark::Digest(hash((skill.name(), skill.omits("name"), skill.is_unlisted(), routed_by))),
-        );
+        let digest = hash((skill.name(), skill.is_unlisted(), routed_by));
+        post(keys.settled(Topic::Member, catalog), Mark::Member { is_nameless: skill.omits("name"), digest });
 
         for name in document.names() {
             post(keys.settled(Topic::Name, name), Mark::Plain);
         }
 
         for trigger in &skill.triggers {
-            of_trigger(trigger, |phrase, mark| post(keys.settled(Topic::Phrase, (catalog, phrase)), mark));
+            of_trigger(trigger, |phrase, mark| {
+                post(keys.settled(Topic::of_trigger(phrase), (catalog, phrase)), mark)
+            });
         }
 
         for lane in skill.lanes.iter().chain(skill.matrix.iter().map(|row| &row.lane)) {

@@ -1,6 +1,8 @@
 //! Paths with forward slashes, as authors and archives write them. A place in the workspace is a
 //! [`WorkspacePath`](super::WorkspacePath).
 
+use super::places::{is, u8x16};
+
 #[inline]
 pub fn parent(path: &str) -> &str {
     last_slash(path).map_or("", |at| &path[..at])
@@ -11,10 +13,18 @@ pub fn file_name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
-/// Names are too short for `rfind` to repay its set-up.
+/// Names are too short for `rfind` to repay its set-up, and most are within the last sixteen bytes.
 #[inline]
 fn last_slash(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'/')
+    let mut rest = path.as_bytes();
+
+    while let Some((before, last)) = rest.split_last_chunk() {
+        match is(u8x16::from_array(*last), b'/').to_bitmask().checked_ilog2() {
+            Some(at) => return Some(before.len() + at as usize),
+            None => rest = before,
+        }
+    }
+    rest.iter().rposition(|&byte| byte == b'/')
 }
 
 /// Without a leading `./`.
@@ -111,4 +121,17 @@ pub fn for_link(file: &str) -> String {
 pub fn is_media(file: &str) -> bool {
     const MEDIA: &str = "png jpg jpeg gif webp avif ico icns pdf zip gz xz mp3 mp4 mov webm wav otf ttf woff woff2 docx pptx xlsx";
     extension(file).is_some_and(|it| MEDIA.split(' ').any(|known| it.eq_ignore_ascii_case(known)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_last_slash_is_found_at_any_distance_from_either_end() {
+        for (before, after) in (0..40).flat_map(|before| (0..40).map(move |after| (before, after))) {
+            for path in ["/", "a/b/", "é"].map(|middle| ["a".repeat(before), "b".repeat(after)].join(middle))
+            {
+                assert_eq!(super::last_slash(&path), path.rfind('/'), "{path}");
+            }
+        }
+    }
 }

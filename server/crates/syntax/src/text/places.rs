@@ -33,14 +33,14 @@ pub fn places<const LENGTH: usize>(
     })
 }
 
-/// `word` is a few ASCII letters in lower case.
+/// Each place of a few ASCII letters, which are given in lower case.
 #[inline]
-pub fn has_in_any_case<const LENGTH: usize>(text: &str, word: &[u8; LENGTH]) -> bool {
-    let fit = |bytes: [u8x16; LENGTH]| {
+pub fn in_any_case<const LENGTH: usize>(text: &str, word: &[u8; LENGTH]) -> impl Iterator<Item = usize> {
+    let fit = move |bytes: [u8x16; LENGTH]| {
         let letters = bytes.iter().zip(word).map(|(&byte, &letter)| is(byte | u8x16::splat(0x20), letter));
         letters.fold(u8x16::splat(0xff), |all, fits| all & fits)
     };
-    places(text, fit).next().is_some()
+    places(text, fit)
 }
 
 #[inline(always)]

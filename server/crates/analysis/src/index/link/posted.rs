@@ -88,7 +88,7 @@ impl Posted {
                 for trigger in links.routes_to(skill).flat_map(|position| &resolver.routes[position].triggers)
                 {
                     postings::of_trigger(trigger, |phrase, mark| {
-                        post(keys.key(Topic::Phrase, (view.catalog_of(skill), phrase)), mark)
+                        post(keys.key(Topic::of_trigger(phrase), (view.catalog_of(skill), phrase)), mark)
                     });
                 }
 
