@@ -32,7 +32,8 @@ impl Silhouette {
             |a: &Self, b: &Self| a.stems.iter().zip(b.stems).map(|(a, b)| (a & !b).count_ones()).sum::<u32>();
         let most_shared = (self.count - own(self, other)).min(other.count - own(other, self));
 
-        most_shared * 3 >= self.count + other.count || (self.name != 0 && self.name == other.name)
+        share_half(most_shared as usize, (self.count + other.count) as usize)
+            || (self.name != 0 && self.name == other.name)
     }
 }
 
@@ -65,7 +66,7 @@ impl Gist {
 
     pub fn resembles(&self, other: &Gist) -> bool {
         let shared = stems::shared(&self.stems, &other.stems);
-        shared >= MIN_SHARED && shared * 2 >= self.stems.len() + other.stems.len() - shared
+        shared >= MIN_SHARED && share_half(shared, self.stems.len() + other.stems.len())
     }
 
     pub fn has_the_name_of(&self, other: &Gist) -> bool {
@@ -88,6 +89,11 @@ impl Gist {
         });
         described.chain((!self.named.is_empty()).then(|| joined(self.named.iter().copied())))
     }
+}
+
+/// Whether two gists share half of their distinct stems. `total` counts a shared one twice.
+fn share_half(shared: usize, total: usize) -> bool {
+    shared * 2 >= total - shared
 }
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;

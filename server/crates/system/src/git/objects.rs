@@ -1,6 +1,6 @@
 //! Reads a repository's objects by their hashes. Starting git and asking it for each would take longer than a check.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use gix_hash::{Kind, ObjectId};
@@ -21,7 +21,9 @@ pub(super) struct Objects {
     store: gix_odb::Handle,
     /// Where git has made one, it has the commits ready to read.
     graph: Option<gix_commitgraph::Graph>,
-    packs: Packs,
+    /// Opened for the first commit that the graph lacks.
+    packs: Option<Packs>,
+    folder: PathBuf,
     bytes: Vec<u8>,
 }
 
@@ -45,7 +47,8 @@ impl Objects {
         Ok(Objects {
             store: store.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(KEPT_BYTES))),
             graph: gix_commitgraph::at(folder.join("info"), hash, None).ok(),
-            packs: Packs::open(&folder, hash),
+            packs: None,
+            folder,
             bytes: Vec::new(),
         })
     }
@@ -69,16 +72,19 @@ impl Objects {
             });
         }
 
-        let bytes = match self.packs.start_of_commit(id) {
-            Some(start) => start,
+        let packs = self.packs.get_or_insert_with(|| Packs::open(&self.folder, id.kind()));
+        match packs.start_of_commit(id) {
+            Some(start) => Commit::parse(start, id.kind()),
             None => {
-                self.store
-                    .try_find(&id, &mut self.bytes)?
-                    .with_context(|| format!("commit {id} is missing"))?
-                    .data
+                Commit::parse(self.read(id)?.with_context(|| format!("commit {id} is missing"))?, id.kind())
             }
-        };
-        let mut fields = gix_object::CommitRefIter::from_bytes(bytes, id.kind());
+        }
+    }
+}
+
+impl Commit {
+    fn parse(bytes: &[u8], hash: Kind) -> anyhow::Result<Commit> {
+        let mut fields = gix_object::CommitRefIter::from_bytes(bytes, hash);
         let tree = fields.tree_id()?;
 
         let mut parents = fields.map_while(|field| field.ok()?.try_into_id());

@@ -52,7 +52,7 @@ pub fn find(text: &str, start: usize, body: &Markdown) -> Vec<Reference> {
             && let Some(label) = cues::mentions::SKILLS_LABEL.find(line)
         {
             let names = targets::leading(&line[label.end()..]).targets.into_iter().filter(is_marked_name);
-            List { lead: line, column: None, entries: names.collect() }.add_to(&mut found, text, body);
+            found.extend(references(line, names.collect(), text, body));
         }
     });
 
@@ -121,33 +121,29 @@ impl<'a> List<'a> {
         let lead = std::mem::replace(&mut self.lead, next_lead);
         self.column = None;
         if !self.entries.is_empty() {
-            List { lead, column: None, entries: std::mem::take(&mut self.entries) }.add_to(found, text, body);
+            found.extend(references(lead, std::mem::take(&mut self.entries), text, body));
         }
     }
+}
 
-    fn add_to(self, found: &mut Vec<Reference>, text: &str, body: &Markdown) {
-        let List { lead, entries, .. } = self;
-        let Some(first) = entries.first().map(|name| Span::of(name.text, text)) else { return };
+/// Those of one list, unless it is surely of something else than skills.
+fn references(lead: &str, entries: Vec<Mention>, text: &str, body: &Markdown) -> Vec<Reference> {
+    let Some(first) = entries.first().map(|name| Span::of(name.text, text)) else { return Vec::new() };
 
-        let heading =
-            body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
-        let is_titled_as = |cue: &'static Pattern| {
-            [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title))
-        };
-        let form = match is_titled_as(&cues::mentions::SKILLS_TITLE) {
-            true => Form::TitledItem,
-            false if is_titled_as(&cues::mentions::RELATED_TITLE) => Form::Related,
-            false => Form::Item,
-        };
-        if (form == Form::Item && entries.len() < LEAST_UNTITLED)
-            || cues::mentions::OTHER_THINGS.is_match(lead)
-        {
-            return;
-        }
-
-        found.extend(entries.into_iter().map(|name| Reference {
-            list: first.start() as u32,
-            ..Reference::new(name.text, text, form).qualified(name.namespace)
-        }));
+    let heading = body.headings_over(first.start()).next().map_or("", |heading| heading.title.slice(text));
+    let is_titled_as =
+        |cue: &'static Pattern| [lead, heading].iter().any(|title| title.len() < 200 && cue.is_match(title));
+    let form = match is_titled_as(&cues::mentions::SKILLS_TITLE) {
+        true => Form::TitledItem,
+        false if is_titled_as(&cues::mentions::RELATED_TITLE) => Form::Related,
+        false => Form::Item,
+    };
+    if (form == Form::Item && entries.len() < LEAST_UNTITLED) || cues::mentions::OTHER_THINGS.is_match(lead) {
+        return Vec::new();
     }
+
+    Vec::from_iter(entries.into_iter().map(|name| Reference {
+        list: first.start() as u32,
+        ..Reference::new(name.text, text, form).qualified(name.namespace)
+    }))
 }
