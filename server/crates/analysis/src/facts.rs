@@ -54,6 +54,8 @@ pub struct Facts {
     pub script_stems: Vec<Box<str>>,
     /// A script with no sign of a parser of arguments, which need not be read again for one.
     pub lacks_parser: bool,
+    /// A page that need not be read again for its links into itself.
+    pub has_sound_contents: bool,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -72,8 +74,9 @@ pub enum Particulars {
     Evals(Box<evals::Evals>),
     Tasks(Vec<(Span, tasks::TaskFault)>),
     Manifest(Box<manifests::Manifest>),
-    /// The frontmatter of a page that has a `name`, or that may be a subagent or a command.
-    Page(Box<Frontmatter>),
+    /// The frontmatter of a page that has a `name`, or that may be a subagent or a command. With the text up to the
+    /// body, if no host would read further.
+    Page(Box<Frontmatter>, Option<Box<str>>),
     /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
     Policy(bool, Span),
     /// A shell script's first line, which ends in CRLF.
@@ -92,7 +95,11 @@ impl Facts {
     }
 
     pub fn page(&self) -> Option<&Frontmatter> {
-        if let Particulars::Page(head) = &self.particulars { Some(head) } else { None }
+        if let Particulars::Page(head, _) = &self.particulars { Some(head) } else { None }
+    }
+
+    pub fn head_of_page(&self) -> Option<&str> {
+        if let Particulars::Page(_, text) = &self.particulars { text.as_deref() } else { None }
     }
 
     pub fn frontmatter(&self) -> Option<&Frontmatter> {

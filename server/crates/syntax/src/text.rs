@@ -123,7 +123,7 @@ pub fn split_at_each(text: &str, separator: u8) -> impl Iterator<Item = &str> + 
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;
-        let end = text.bytes().position(|byte| byte == separator);
+        let end = places::first_of([separator], text.as_bytes());
         rest = end.map(|at| &text[at + 1..]);
         Some(&text[..end.unwrap_or(text.len())])
     })

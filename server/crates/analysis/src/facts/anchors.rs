@@ -1,8 +1,11 @@
 //! The places in a page that a link's `#part` can lead to.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
-use syntax::parse::markdown;
+use super::references::{Form, References};
+use syntax::parse::markdown::{self, Heading, Markdown};
 use syntax::text::pattern;
 
 #[derive(Clone, Debug, Default)]
@@ -13,18 +16,18 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    /// As GitHub makes them.
     pub fn of_headings(text: &str) -> Anchors {
+        Anchors::of(&markdown::scan(text, 0).headings, text)
+    }
+
+    /// As GitHub makes them.
+    fn of(headings: &[Heading], text: &str) -> Anchors {
         let slug = |title: &str| -> String {
-            let title = pattern!(r"\]\([^)]*\)").split(title).collect::<String>().to_lowercase();
-            title
-                .replace(' ', "-")
-                .chars()
-                .filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
-                .collect()
+            let mut slug = pattern!(r"\]\([^)]*\)").split(title).collect::<String>().to_lowercase();
+            slug.retain(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
+            slug.replace(' ', "-")
         };
 
-        let headings = markdown::scan(text, 0).headings;
         Anchors::default().with(headings.iter().map(|heading| slug(heading.title.slice(text))))
     }
 
@@ -49,6 +52,15 @@ impl Anchors {
     }
 }
 
+/// Whether each of a page's links into itself, as in a table of contents, leads to a heading.
+pub fn has_sound_contents(text: &str, body: &Markdown, references: &References) -> bool {
+    let headings = LazyCell::new(|| Anchors::of(&body.headings, text));
+    let mut links = references.all.iter().filter(|it| it.form == Form::Anchor && it.qualifier.is_none());
+    links.all(|link| headings.has(&link.text))
+}
+
 fn letters(text: &str) -> String {
-    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+    let mut letters = text.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
 }

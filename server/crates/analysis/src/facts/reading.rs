@@ -5,7 +5,9 @@ use super::resolver::{self, Resolver, Role, Route};
 use super::skill::Skill;
 use super::writing::Writing;
 use super::{Facts, Kind, Particulars};
-use super::{conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks, toml_page};
+use super::{
+    anchors, conflicts, evals, filing, fixtures, homes, passages, scripts, suppressions, tasks, toml_page,
+};
 use syntax::parse::script::Language;
 use syntax::parse::script::interface::Interface;
 use syntax::parse::{MAX_DEPTH, frontmatter, markdown, yaml};
@@ -54,7 +56,7 @@ impl Facts {
             },
             _ => match file.extension().map(str::to_ascii_lowercase).as_deref() {
                 Some("toml") if kind == Kind::Page => {
-                    data(Particulars::Page(Box::new(toml_page::read(text))))
+                    data(Particulars::Page(Box::new(toml_page::read(text)), None))
                 }
                 Some("json") => Self::from_data(file, kind, text, yaml::parse_json(text)),
                 Some("yaml" | "yml") => {
@@ -138,6 +140,7 @@ impl Facts {
             facts.writing = Writing::of_markdown(kind, text, &head, &body);
             facts.references =
                 References::in_markdown(text, &head, &body, kind == Kind::Page && sources::is_subagent(file));
+            facts.has_sound_contents = anchors::has_sound_contents(text, &body, &facts.references);
             if project::around(file).is_some() {
                 facts.references.add_those_to_the_project(text, head.body_start, &body);
             }
@@ -158,7 +161,14 @@ impl Facts {
             }
             Kind::FilingRules => Particulars::Filing(Box::new(filing::from_tables(&prose()))),
             Kind::Page if head.text("name").is_some() || sources::is_prompt(file) => {
-                Particulars::Page(Box::new(unread.unwrap_or(head)))
+                let up_to_the_body = &text[..head.body_start];
+                let says_it_all = head.faults.is_empty()
+                    && head.text("description").is_some()
+                    && up_to_the_body.trim_end_matches(['\r', '\n']).ends_with("\n---");
+                Particulars::Page(
+                    Box::new(unread.unwrap_or(head)),
+                    says_it_all.then(|| up_to_the_body.into()),
+                )
             }
             _ => Particulars::None,
         };

@@ -1,6 +1,6 @@
 //! Subagents and slash commands: the files that a host would find, and what it calls each.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::FileId;
 use super::document::Document;
@@ -96,7 +96,9 @@ impl<'a> Entities<'a> {
     /// What its host makes of it.
     pub fn reading(&self, entity: &Entity) -> Option<Entry> {
         let document = self.document(entity.id)?;
-        let (place, text) = (self.place_of(&document.path)?, document.text(&self.index.disk)?);
+        let place = self.place_of(&document.path)?;
+        let text =
+            document.facts.head_of_page().map(Arc::from).or_else(|| document.text(&self.index.disk))?;
 
         let (portability, path): (_, &WorkspacePath) = (Portability::default(), &document.path);
         let file =

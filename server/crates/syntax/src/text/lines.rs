@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Span;
-use super::places::{is, places};
+use super::places::first_of;
 
 const BLOCK_BYTES: usize = 1024;
 
@@ -101,15 +101,13 @@ impl Source {
 /// Each line without its ending.
 #[inline]
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut ends = places(text, |[byte]| is(byte, b'\n') | is(byte, b'\r'));
     let mut at = 0;
-
     std::iter::from_fn(move || {
-        (at < text.len()).then(|| {
-            let line = &text[at..ends.find(|&end| end >= at).unwrap_or(text.len())];
-            at = past_ending(text, at + line.len());
-            line
-        })
+        let start = Some(at).filter(|&at| at < text.len())?;
+        let end = line_end(text, start);
+
+        at = past_ending(text, end);
+        Some(&text[start..end])
     })
 }
 
@@ -120,7 +118,7 @@ pub fn line_start(text: &str, offset: usize) -> usize {
 #[inline]
 pub fn line_end(text: &str, offset: usize) -> usize {
     let offset = offset.min(text.len());
-    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
+    first_of(*b"\n\r", &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
 }
 
 /// The start of the line after the one holding `offset`, or the end of the text.

@@ -12,8 +12,8 @@ const WINDOW: usize = BLOCK + 8;
 #[inline]
 pub fn places<const LENGTH: usize>(
     text: &str,
-    fit: impl Fn([u8x16; LENGTH]) -> u8x16 + Clone,
-) -> impl Iterator<Item = usize> + Clone {
+    fit: impl Fn([u8x16; LENGTH]) -> u8x16,
+) -> impl Iterator<Item = usize> {
     let (mut next, mut found) = (0, 0u64);
 
     std::iter::from_fn(move || {
@@ -31,6 +31,23 @@ pub fn places<const LENGTH: usize>(
         found &= found - 1;
         Some(at)
     })
+}
+
+/// The first place of any of these bytes, for one that is seldom more than a line away.
+#[inline(always)]
+pub fn first_of<const COUNT: usize>(wanted: [u8; COUNT], bytes: &[u8]) -> Option<usize> {
+    let (blocks, rest) = bytes.as_chunks::<16>();
+
+    for (number, block) in blocks.iter().enumerate() {
+        let block = u8x16::from_array(*block);
+        let found = wanted.iter().fold(u8x16::splat(0), |found, &byte| found | is(block, byte)).to_bitmask();
+        if found != 0 {
+            return Some(number * 16 + found.trailing_zeros() as usize);
+        }
+    }
+
+    let is_wanted = |byte: &u8| wanted.iter().fold(false, |is_one, other| is_one | (other == byte));
+    Some(blocks.len() * 16 + rest.iter().position(is_wanted)?)
 }
 
 /// Each place of a few ASCII letters, which are given in lower case.
@@ -83,6 +100,10 @@ mod tests {
             let found = places(&text, |[dot, next]| is(dot, b'.') & is_between(next, b'A', b'z'));
             assert_eq!(Vec::from_iter(found), [before, before + 5]);
             assert_eq!(places(&text, |[byte]| is_between(byte, 0, b' ')).next(), None);
+
+            assert_eq!(Vec::from_iter(in_any_case(&text, b"a")), [before + 1, before + 6]);
+            assert_eq!(first_of(*b"aA", text.as_bytes()), Some(before + 1));
+            assert_eq!(first_of(*b"\0 ", text.as_bytes()), None);
         }
     }
 }

@@ -18,7 +18,7 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
 pub fn distance_from(word: &str) -> impl Fn(&str) -> Option<usize> {
     let allowed = if word.len() >= 10 { 2 } else { 1 };
     let word = folded(word);
-    let is_ascii = word.is_ascii();
+    let (is_ascii, own_letters) = (word.is_ascii(), letters_in(&word));
 
     move |candidate| {
         let is_folded = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
@@ -26,10 +26,17 @@ pub fn distance_from(word: &str) -> impl Fn(&str) -> Option<usize> {
 
         (candidate.len().abs_diff(word.len()) <= allowed).then_some(())?;
         match is_ascii && candidate.bytes().fold(true, |all, byte| all & is_folded(byte)) {
+            // A slip takes one letter away and brings one, at most.
+            true if (letters_in(candidate) ^ own_letters).count_ones() as usize > 2 * allowed => None,
             true => slips(word.as_bytes(), candidate.as_bytes(), allowed),
             false => slips(&letters(&word), &letters(&folded(candidate)), allowed),
         }
     }
+}
+
+/// A bit for each. Some share one.
+fn letters_in(word: &str) -> u32 {
+    word.bytes().fold(0, |letters, byte| letters | 1 << (byte % 32))
 }
 
 /// How many letters must be added, dropped, changed or swapped to make one word of the other, if `allowed` will do.
@@ -60,6 +67,12 @@ fn folded(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn two_slips_may_each_bring_a_new_letter() {
+        let distance = super::distance_from("harbour-tides");
+        assert_eq!(["harbour-ticks", "harbour-tocks"].map(distance), [Some(2), None]);
+    }
+
     #[test]
     fn slips_are_the_edit_distance() {
         // Each word of up to five letters, out of three.

@@ -68,6 +68,11 @@ impl<'a> Referrer<'_, 'a> {
     ) -> Option<Vec<Followed<'r>>> {
         let page = match &links[0].qualifier {
             Some(written) => self.view.as_stored(&self.file.parent().join(written)?).into_owned(),
+            None if self.indexed.is_some_and(|(_, document)| document.facts.has_sound_contents) => {
+                return Some(
+                    links.iter().map(|link| Followed::new(link, Verdict::Found(Target::Heading))).collect(),
+                );
+            }
             None => self.file.to_owned(),
         };
         let text = self.view.text(&page).filter(|text| path::link_target(text).is_none())?;

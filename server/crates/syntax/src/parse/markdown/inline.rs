@@ -2,10 +2,11 @@
 
 use std::cell::LazyCell;
 
-use memchr::{memchr2, memchr3, memrchr, memrchr2};
+use memchr::{memrchr, memrchr2};
 
 use super::Reader;
 use crate::text::Span;
+use crate::text::places::first_of;
 
 /// `None`, with nothing added, if the parser has to read the piece.
 pub(super) fn read(reader: &mut Reader, start: usize, end: usize) -> Option<()> {
@@ -23,7 +24,7 @@ fn find(reader: &mut Reader, start: usize, end: usize) -> Option<()> {
     let (mut from, mut last_bracket) = (start, start);
     let last_angle = LazyCell::new(|| memrchr(b'>', &bytes[start..]).map_or(start, |at| start + at));
 
-    while let Some(at) = memchr3(b'`', b'<', b']', &bytes[from..]).map(|at| from + at) {
+    while let Some(at) = first_of(*b"`<]", &bytes[from..]).map(|at| from + at) {
         (!bytes[..at].ends_with(b"\\")).then_some(())?;
 
         from = match bytes[at..] {
@@ -44,7 +45,7 @@ fn find(reader: &mut Reader, start: usize, end: usize) -> Option<()> {
 
 /// This and the next return where it ends.
 fn code_span(reader: &mut Reader, bytes: &[u8], start: usize) -> Option<usize> {
-    let last = start + 1 + memchr2(b'`', b'\n', &bytes[start + 1..]).filter(|&length| length > 0)?;
+    let last = start + 1 + first_of(*b"`\n", &bytes[start + 1..]).filter(|&length| length > 0)?;
     (bytes[last] == b'`' && bytes.get(last + 1) != Some(&b'`')).then_some(())?;
 
     reader.found.code_spans.push(Span::new(start, last + 1));

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr_iter};
 
 use super::{CodeBlock, Ending, Reader, inline};
 use crate::text::Span;
+use crate::text::places::first_of;
 
 /// A list that is indented no further is far from the limit on nesting.
 const MAX_INDENT: usize = 16;
@@ -122,7 +123,7 @@ fn line_from(bytes: &[u8], start: usize) -> (&[u8], usize) {
     let rest = &bytes[start..];
     let (line, next) = match rest {
         [b'\n', ..] => (&rest[..0], start + 1),
-        _ => memchr(b'\n', rest).map_or((rest, bytes.len()), |end| (&rest[..end], start + end + 1)),
+        _ => first_of(*b"\n", rest).map_or((rest, bytes.len()), |end| (&rest[..end], start + end + 1)),
     };
     (line.strip_suffix(b"\r").unwrap_or(line), next)
 }
