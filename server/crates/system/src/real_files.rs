@@ -14,6 +14,31 @@ const BUFFER_STEP: usize = 64 << 10;
 pub struct RealFiles;
 
 impl FileSystem for RealFiles {
+    /// The C library's way costs another call and a large allocation for each folder, a tenth of a whole walk.
+    #[cfg(target_os = "linux")]
+    fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
+        use rustix::fs::{FileType, Mode, OFlags, RawDir};
+        use std::os::unix::ffi::OsStrExt;
+
+        let opened = rustix::fs::open(folder, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 16 << 10];
+        let (mut listing, mut entries) = (RawDir::new(opened, &mut buffer), Vec::new());
+
+        while let Some(entry) = listing.next().transpose()? {
+            let name = std::ffi::OsStr::from_bytes(entry.file_name().to_bytes());
+            let kind = match entry.file_type() {
+                _ if name == "." || name == ".." => None,
+                FileType::RegularFile => Some(EntryKind::File),
+                FileType::Directory => Some(EntryKind::Folder),
+                FileType::Symlink => Some(EntryKind::Link),
+                _ => self.kind_at(&folder.join(name)),
+            };
+            entries.extend(kind.map(|kind| (name.to_owned(), kind)));
+        }
+        Ok(entries)
+    }
+
+    #[cfg(not(target_os = "linux"))]
     fn entries(&self, folder: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         let entries = fs::read_dir(folder)?
             .map(|entry| entry.map(|entry| Some((entry.file_name(), kind_of(entry.file_type().ok()?)))));

@@ -35,6 +35,12 @@ impl<'a> Triggers<'a> {
         })
     }
 
+    /// Whether another skill may have one of its triggers.
+    pub fn may_be_shared(&self, id: FileId) -> bool {
+        self.read(Topic::Contested, id);
+        self.index.postings.is_contested(id)
+    }
+
     /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.
     pub fn of(&self, id: FileId) -> Vec<(FileId, &'a Trigger)> {
         let own =

@@ -42,6 +42,8 @@ pub enum Topic {
     Phrase,
     /// The same for one word.
     OneWord,
+    /// Whether a skill has met another under one of those two.
+    Contested,
     /// Within a catalog, the files that assign a lane.
     Lane,
     /// Within a catalog, the files that assign a lane with this likeness.

@@ -1,5 +1,6 @@
 //! The multimap at the centre of the index, and what each document puts into it.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::FileId;
@@ -55,25 +56,33 @@ pub enum Mark {
 }
 
 #[derive(Default)]
-pub struct Postings(ByKey<SmallVec<[Posting; 1]>>);
+pub struct Postings {
+    lists: ByKey<SmallVec<[Posting; 1]>>,
+    /// The skills that have ever stood with another under a trigger. Few have, and the rest need not look theirs up.
+    contested: FxHashSet<FileId>,
+}
 
 impl Postings {
     pub fn reserve(&mut self, keys: usize) {
-        self.0.reserve(keys);
+        self.lists.reserve(keys);
     }
 
     /// In order of path, whatever the order of edits was.
     pub fn get(&self, key: Key) -> &[Posting] {
-        self.0.get(key).map_or(&[], |postings| postings)
+        self.lists.get(key).map_or(&[], |postings| postings)
+    }
+
+    pub fn is_contested(&self, skill: FileId) -> bool {
+        self.contested.contains(&skill)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.0.iter().map(|(key, _)| key)
+        self.lists.iter().map(|(key, _)| key)
     }
 
     /// The keys of a topic that have several postings.
     pub fn shared(&self, topic: Topic) -> impl Iterator<Item = Key> {
-        self.0
+        self.lists
             .iter()
             .filter(move |(key, postings)| key.topic == topic && postings.len() > 1)
             .map(|(key, _)| key)
@@ -91,7 +100,14 @@ impl Postings {
             (&paths[posting.subject.0 as usize], &paths[posting.source.0 as usize], posting.mark)
         };
         differences(old, new, |&(key, posting), is_new| {
-            let list = self.0.or_default(key);
+            let list = self.lists.or_default(key);
+
+            // Any others in the list have met its first.
+            let rival = list.first().map(|first| first.subject).filter(|&first| first != posting.subject);
+            if let Some(rival) = rival.filter(|_| matches!(key.topic, Topic::Phrase | Topic::OneWord)) {
+                let news = [rival, posting.subject].into_iter().filter(|&skill| self.contested.insert(skill));
+                news.for_each(|skill| changed.insert(Key::of_file(Topic::Contested, skill)));
+            }
 
             // A cold scan arrives in order.
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));
@@ -109,7 +125,7 @@ impl Postings {
             }
 
             if list.is_empty() {
-                self.0.remove(key);
+                self.lists.remove(key);
             }
         });
     }

@@ -60,6 +60,10 @@ struct Overlap<'a> {
 }
 
 fn check(cx: &mut Context, _: &Skill) {
+    if !cx.view.triggers().may_be_shared(cx.id) {
+        return;
+    }
+
     let is_shared = |trigger: &Trigger| {
         cx.view.triggers().holders(cx.document.catalog(), &trigger.normal).any(|(owner, _)| owner != cx.id)
     };

@@ -74,13 +74,21 @@ impl Call<'_> {
         }
 
         let mark = Memory::of_mark(root, conversation);
-        let committed = Committed::since(root, mark.text(), command);
+        let ask_git = || Committed::since(root, mark.text(), command);
         let written = edited.iter().filter(|file| file.starts_with(root)).cloned().collect();
         let checker = Checker { root, written, field_notes };
 
         let heard = memory.known();
-        let (workspace, witness, at_base) =
-            self.scan(heard.is_none().then(|| checker.open(committed.base())).flatten());
+        let ((workspace, witness, at_base), committed) = if heard.is_none() {
+            let committed = ask_git();
+            (self.scan(checker.open(committed.base())), committed)
+        } else {
+            // Starting git takes a good part of a small check, and this scan does not need its answer.
+            std::thread::scope(|scope| {
+                let asked = scope.spawn(ask_git);
+                (self.scan(None), asked.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        };
         if let Err(error) = require_settings(&workspace) {
             let is_its_doing = edited.contains(&root.join(settings::FILE))
                 || command.is_some_and(|command| command.mentions(settings::FILE) && !command.restores());

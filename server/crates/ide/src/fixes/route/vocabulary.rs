@@ -9,15 +9,19 @@ use syntax::text::phrase::normalize;
 
 /// What a group's nearest members count for, the nearest first.
 const SHARES: [f64; 3] = [1.0, 0.5, 0.25];
+const FILLERS: [&str; 10] = ["the", "and", "for", "use", "when", "with", "that", "this", "from", "you"];
+
+/// A word's first five characters, which is stemming enough to choose a section. Zeros fill up a shorter one.
+type Stem = [char; 5];
 
 /// The members of all groups are numbered from zero.
 #[derive(Default)]
 pub struct Vocabulary {
     members: usize,
     /// The members that have each word.
-    holders: FxHashMap<String, Vec<usize>>,
+    holders: FxHashMap<Stem, Vec<usize>>,
     /// The words of each group's heading, and its members.
-    groups: Vec<(Vec<String>, Vec<usize>)>,
+    groups: Vec<(Vec<Stem>, Vec<usize>)>,
 }
 
 impl Vocabulary {
@@ -30,7 +34,7 @@ impl Vocabulary {
             let number =
                 |&skill: &FileId| *numbers.entry(skill).or_insert_with(|| vocabulary.add(view, skill));
             let members: BTreeSet<usize> = skills.iter().map(number).collect();
-            vocabulary.groups.push((words(heading).collect(), Vec::from_iter(members)));
+            vocabulary.groups.push((words(heading), Vec::from_iter(members)));
         }
         vocabulary
     }
@@ -47,9 +51,9 @@ impl Vocabulary {
     /// For each group: the rare words that the skill shares with its heading and its three nearest members.
     pub fn similarity(&self, view: &View, skill: FileId) -> Vec<f64> {
         let own = words_of(view, skill);
-        let holders = |word: &String| self.holders.get(word).map_or(&[][..], Vec::as_slice);
+        let holders = |word: &Stem| self.holders.get(word).map_or(&[][..], Vec::as_slice);
         let weight =
-            |word: &String| ((self.members + 1) as f64 / holders(word).len().max(1) as f64).ln().powi(2);
+            |word: &Stem| ((self.members + 1) as f64 / holders(word).len().max(1) as f64).ln().powi(2);
 
         let mut shared = vec![0.0; self.members];
         for word in &own {
@@ -57,7 +61,7 @@ impl Vocabulary {
             holders(word).iter().for_each(|&member| shared[member] += weight);
         }
 
-        let score = |(heading, members): &(Vec<String>, Vec<usize>)| {
+        let score = |(heading, members): &(Vec<Stem>, Vec<usize>)| {
             let mut nearest = [0.0; SHARES.len()];
             for &member in members {
                 if let Some(place) = nearest.iter().position(|&score| score < shared[member]) {
@@ -66,32 +70,31 @@ impl Vocabulary {
                 }
             }
 
-            let heading: f64 = heading.iter().filter(|word| own.contains(*word)).map(weight).sum();
+            let heading: f64 = heading.iter().filter(|word| own.contains(word)).map(weight).sum();
             heading + nearest.iter().zip(SHARES).map(|(score, share)| score * share).sum::<f64>()
         };
         self.groups.iter().map(score).collect()
     }
 }
 
-fn words_of(view: &View, id: FileId) -> BTreeSet<String> {
-    let Some((document, skill)) = view.skill(id) else { return BTreeSet::new() };
+/// Sorted, each once.
+fn words_of(view: &View, id: FileId) -> Vec<Stem> {
+    let Some((document, skill)) = view.skill(id) else { return Vec::new() };
     let folders = document.folder().below(document.catalog()).unwrap_or("");
     let triggers = skill.triggers.iter().map(|trigger| &*trigger.normal);
-    [folders, skill.description()].into_iter().chain(triggers).flat_map(words).collect()
+
+    let mut stems =
+        Vec::from_iter([folders, skill.description()].into_iter().chain(triggers).flat_map(words));
+    stems.sort_unstable();
+    stems.dedup();
+    stems
 }
 
-/// Cut to five characters, which is stemming enough to choose a section.
-fn words(text: &str) -> impl Iterator<Item = String> + use<> {
-    let normal = normalize(text);
-    let is_filler = |word: &&str| {
-        word.is_ascii()
-            && (word.len() < 3
-                || "the and for use when with that this from you".split(' ').any(|filler| filler == *word))
+fn words(text: &str) -> Vec<Stem> {
+    let is_filler = |word: &&str| word.is_ascii() && (word.len() < 3 || FILLERS.contains(word));
+    let stem = |word: &str| {
+        let mut letters = word.trim_end_matches('s').chars();
+        std::array::from_fn(|_| letters.next().unwrap_or('\0'))
     };
-
-    let stems = normal
-        .split(' ')
-        .filter(|word| !is_filler(word))
-        .map(|word| word.trim_end_matches('s').chars().take(5).collect());
-    stems.collect::<Vec<String>>().into_iter()
+    normalize(text).split(' ').filter(|word| !is_filler(word)).map(stem).collect()
 }
