@@ -31,3 +31,4 @@ mod retyping;
 mod routing;
 
 mod scripts;
+mod short_cuts;

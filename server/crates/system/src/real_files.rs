@@ -116,6 +116,20 @@ mod tests {
         let file = folder.path().join("SKILL.md");
         assert!(std::process::Command::new("mkfifo").arg(&file).status().unwrap().success());
         assert_eq!(RealFiles.read_listed_bytes(&file), Err(ReadError::NotRegular));
+        assert_eq!(RealFiles.entries(folder.path()).unwrap(), [("SKILL.md".into(), EntryKind::Special)]);
+        assert!(RealFiles.entries(&file).is_err());
+    }
+
+    #[test]
+    fn a_large_folder_is_listed_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = Vec::from_iter((0..500).map(|number| OsString::from(format!("{number:0>200}"))));
+        names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+
+        let mut listed =
+            Vec::from_iter(RealFiles.entries(folder.path()).unwrap().into_iter().map(|(name, _)| name));
+        listed.sort();
+        assert_eq!(listed, names);
     }
 }
 

@@ -103,7 +103,7 @@ proptest! {
         }
 
         let (files, scope) = (&**disk.files(), &Scope::default());
-        let walk = Walk { files, root: disk.root(), scope, only: WorkspacePath::ROOT, assume_file: false }.run();
+        let walk = Walk { files, root: disk.root(), scope, only: WorkspacePath::ROOT, assume_file: false, is_watched: false }.run();
         let seen = git(&scratch, &format!("-C './{root}' ls-files -z --cached --others --exclude-standard"));
         prop_assert_eq!(
             BTreeSet::from_iter(walk.files.iter().map(|found| found.path.as_str())),

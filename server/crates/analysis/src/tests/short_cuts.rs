@@ -1,0 +1,71 @@
+//! What is skipped for speed must not be missed.
+
+use std::sync::Arc;
+
+use crate::testing::{Tree, check, described};
+use crate::workspace::Mode;
+
+#[test]
+fn a_word_of_a_resolver_names_no_other_skill_that_shares_its_key() {
+    let words = String::from_iter((0..10_000).map(|number| format!("word-{number}\n")));
+    let tree = |prose: &str| {
+        format!(
+            "-- skills/RESOLVER.md --\n| Trigger | Skill |\n|---|---|\n| \"high water\" | `skills/tides/SKILL.md` |\n\n\
+             {prose}\n-- skills/tides/ --\n-- skills/fog-horn/ --\n"
+        )
+    };
+
+    let unnamed = Tree::new(&tree("")).findings();
+    assert!(unnamed.iter().any(|finding| finding.contains("orphan-skill")), "{unnamed:?}");
+    assert_eq!(Tree::new(&tree(&words)).findings(), unnamed);
+    assert_ne!(Tree::new(&tree(&format!("{words}fog-horn"))).findings(), unnamed);
+}
+
+#[test]
+fn a_skill_that_was_alone_with_its_trigger_hears_of_each_rival() {
+    let tree =
+        Tree::new("-- skills/buoys/ --\n-- skills/tides/ --\ntriggers: [high water]\n-- skills/waves/ --\n");
+    let mut workspace = tree.open(Mode::Live);
+
+    for (skill, trigger, overlaps) in [
+        ("waves", "high water", 2),
+        ("buoys", "high water", 3),
+        ("tides", "ebb tide", 2),
+        ("buoys", "ebb tide", 2),
+    ] {
+        let text = format!("---\nname: {skill}\ndescription: About {skill}.\ntriggers: [{trigger}]\n---\n");
+        let file = format!("skills/{skill}/SKILL.md");
+        workspace.set_buffer(&tree.root.join(&file), Some(Arc::from(&*text)));
+        workspace.update();
+        tree.write(&file, text);
+
+        let found = described(&workspace);
+        assert_eq!(found.iter().filter(|it| it.contains("trigger-overlap")).count(), overlaps, "{found:?}");
+        assert_eq!(found, tree.findings());
+    }
+}
+
+#[test]
+fn one_dead_link_among_a_pages_contents_is_found() {
+    let skill = |last: &str| {
+        format!(
+            "-- skills/tides/ --\n---\n- [Ebb](#ebb-tide)\n- [Flood](#{last})\n\n## Ebb tide\n\n## Flood tide\n"
+        )
+    };
+
+    check(&skill("flood-tide"), &[]);
+    assert_eq!(Tree::new(&skill("flood-tied")).findings().len(), 1);
+}
+
+#[test]
+fn a_slip_is_found_in_a_list_where_nothing_resolves() {
+    let tree = |entry: &str| {
+        format!(
+            "-- skills/fog-horn/ --\n-- skills/tides/ --\n---\n## Related skills\n\n- `ice-chart`\n- {entry}\n"
+        )
+    };
+
+    check(&tree("`sea-state`"), &[]);
+    check(&tree("`fog-hron`"), &["warning unknown-skill skills/tides/SKILL.md: fog-hron"]);
+    check(&tree("`fog-hron` (planned)"), &[]);
+}
