@@ -54,8 +54,8 @@ pub struct Facts {
     pub script_stems: Vec<Box<str>>,
     /// A script with no sign of a parser of arguments, which need not be read again for one.
     pub lacks_parser: bool,
-    /// A page that need not be read again for its links into itself.
-    pub has_sound_contents: bool,
+    /// Each of its links into itself leads to a heading, so it need not be read again for those.
+    pub are_own_anchors_sound: bool,
     pub suppressions: Vec<Suppression>,
     /// Why some or all of the file was not read.
     pub limit: Option<(Span, String)>,
@@ -74,8 +74,8 @@ pub enum Particulars {
     Evals(Box<evals::Evals>),
     Tasks(Vec<(Span, tasks::TaskFault)>),
     Manifest(Box<manifests::Manifest>),
-    /// The frontmatter of a page that has a `name`, or that may be a subagent or a command. With the text up to the
-    /// body, if no host would read further.
+    /// The frontmatter of a page that has a `name`, or that may be a subagent or a command. One of those two has its
+    /// text up to the body with it, if no host would read further.
     Page(Box<Frontmatter>, Option<Box<str>>),
     /// What an `agents/openai.yaml` says under `policy.allow_implicit_invocation`, and where.
     Policy(bool, Span),

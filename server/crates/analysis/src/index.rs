@@ -163,12 +163,13 @@ impl Index {
         slots.filter_map(|(id, document)| Some((FileId(id as u32), document.as_deref()?)))
     }
 
-    /// Whether a file was discovered. Most that are asked about have a document, which is quicker to find.
+    /// Whether a file was discovered. The first two tests spare most searches.
     fn is_listed(&self, file: &WorkspacePath) -> bool {
-        self.id(file).is_some() || self.files.contains(file)
+        self.id(file).is_some() || (!self.is_known_absent(file) && self.files.contains(file))
     }
 
-    /// Whether the folders' listings show that nothing is at a path, and no buffer could be.
+    /// Whether the folders' listings show that nothing is at a path, and no buffer could be. Only a tree that will not
+    /// change keeps its listings, so a check has nothing here to depend on.
     fn is_known_absent(&self, file: &WorkspacePath) -> bool {
         self.buffers.is_empty() && self.disk.is_known_absent(file)
     }
@@ -292,14 +293,16 @@ impl Index {
         self.regroup_copies();
         let mut similarity = std::mem::take(&mut self.similarity);
         let stale = self.take_stale_links();
-        let is_large = self.edited.len() >= PARALLEL_FROM;
+
+        // After a first scan, the other threads are still awake.
+        let is_shared = self.is_new() || self.edited.len() >= PARALLEL_FROM;
         let mut refile = || similarity.refile(self, is_tracked);
         let relink = |(id, old)| {
             let view = if is_tracked { View::new(self) } else { View::untracked(self) };
             (id, link::link(&view, id, old), view.into_reads())
         };
 
-        let (linked, alike): (Vec<_>, _) = if is_large {
+        let (linked, alike): (Vec<_>, _) = if is_shared {
             rayon::join(|| stale.into_par_iter().map(relink).collect(), refile)
         } else {
             (stale.into_iter().map(relink).collect(), refile())

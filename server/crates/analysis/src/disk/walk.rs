@@ -25,7 +25,7 @@ pub struct Listing {
     pub test_folders: Vec<WorkspacePathBuf>,
     /// In a watched tree, the folders entered, and those that would be if they gained a `SKILL.md`.
     pub to_watch: Vec<WorkspacePathBuf>,
-    /// In any other, what the folders hold that were listed whole, and that no link leads to. A watched tree would
+    /// What the folders hold that were listed whole, and that no link leads to. A watched tree has none, since it would
     /// trust them until the news of a change had come.
     pub names: Vec<(WorkspacePathBuf, Names)>,
     /// Each followed or dangling link, with its canonical target.

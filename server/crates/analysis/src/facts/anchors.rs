@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::references::{Form, References};
+use syntax::parse::frontmatter;
 use syntax::parse::markdown::{self, Heading, Markdown};
 use syntax::text::pattern;
 
@@ -17,7 +18,7 @@ pub struct Anchors {
 
 impl Anchors {
     pub fn of_headings(text: &str) -> Anchors {
-        Anchors::of(&markdown::scan(text, 0).headings, text)
+        Anchors::of(&markdown::scan(text, frontmatter::parse(text).body_start).headings, text)
     }
 
     /// As GitHub makes them.
@@ -53,7 +54,7 @@ impl Anchors {
 }
 
 /// Whether each of a page's links into itself, as in a table of contents, leads to a heading.
-pub fn has_sound_contents(text: &str, body: &Markdown, references: &References) -> bool {
+pub fn are_own_sound(text: &str, body: &Markdown, references: &References) -> bool {
     let headings = LazyCell::new(|| Anchors::of(&body.headings, text));
     let mut links = references.all.iter().filter(|it| it.form == Form::Anchor && it.qualifier.is_none());
     links.all(|link| headings.has(&link.text))

@@ -76,7 +76,8 @@ pub fn declared(text: &str, frontmatter: &Frontmatter) -> Vec<Lane> {
 }
 
 pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> {
-    // Reading the tables costs far more than seeing that no cell is headed so.
+    // Reading the tables costs far more than seeing that no cell is headed so. A `>` may end a quote's mark or a
+    // comment.
     let opens_a_cell = |at: usize| {
         let before = text[..at].trim_end_matches(|c: char| !c.is_alphanumeric());
         before.is_empty() || text[before.len()..at].contains(['|', '\n', '\r', '>'])
@@ -101,6 +102,8 @@ pub fn matrix_rows(text: &str, start: usize, body: &Markdown) -> Vec<MatrixRow> 
 pub fn matrix_columns(table: &Table) -> Option<(usize, usize)> {
     let headers: Vec<String> = table.header.cells.iter().map(|cell| normalize(cell)).collect();
     let lane = headers.iter().position(|header| header == "lane" || header == "lanes")?;
+    in_any_case(table.header.cells[lane], b"lane").next()?;
+
     let is_skill =
         |header: &String| header.split(' ').any(|word| matches!(word, "skill" | "skills" | "gate"));
     Some((headers.iter().position(is_skill)?, lane))

@@ -140,7 +140,7 @@ impl Facts {
             facts.writing = Writing::of_markdown(kind, text, &head, &body);
             facts.references =
                 References::in_markdown(text, &head, &body, kind == Kind::Page && sources::is_subagent(file));
-            facts.has_sound_contents = anchors::has_sound_contents(text, &body, &facts.references);
+            facts.are_own_anchors_sound = anchors::are_own_sound(text, &body, &facts.references);
             if project::around(file).is_some() {
                 facts.references.add_those_to_the_project(text, head.body_start, &body);
             }
@@ -162,9 +162,11 @@ impl Facts {
             Kind::FilingRules => Particulars::Filing(Box::new(filing::from_tables(&prose()))),
             Kind::Page if head.text("name").is_some() || sources::is_prompt(file) => {
                 let up_to_the_body = &text[..head.body_start];
-                let says_it_all = head.faults.is_empty()
+                let says_it_all = sources::is_prompt(file)
+                    && head.faults.is_empty()
                     && head.text("description").is_some()
-                    && up_to_the_body.trim_end_matches(['\r', '\n']).ends_with("\n---");
+                    && ["\n---\n", "\n---\r\n"].iter().any(|fence| up_to_the_body.ends_with(fence));
+
                 Particulars::Page(
                     Box::new(unread.unwrap_or(head)),
                     says_it_all.then(|| up_to_the_body.into()),

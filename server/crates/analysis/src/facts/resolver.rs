@@ -94,7 +94,7 @@ impl Word {
         Word(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
     }
 
-    /// One of about a thousand, among which words are spread evenly.
+    /// The index keeps words in about a thousand piles. This is the number of its own.
     pub fn pile(self) -> u32 {
         self.0 as u32 % 1024
     }

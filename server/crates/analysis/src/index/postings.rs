@@ -102,9 +102,11 @@ impl Postings {
         differences(old, new, |&(key, posting), is_new| {
             let list = self.lists.or_default(key);
 
-            // Any others in the list have met its first.
+            // Where a list has several skills, all are contested already, so its first can stand for them.
             let rival = list.first().map(|first| first.subject).filter(|&first| first != posting.subject);
-            if let Some(rival) = rival.filter(|_| matches!(key.topic, Topic::Phrase | Topic::OneWord)) {
+            if let Some(rival) =
+                rival.filter(|_| is_new && matches!(key.topic, Topic::Phrase | Topic::OneWord))
+            {
                 let news = [rival, posting.subject].into_iter().filter(|&skill| self.contested.insert(skill));
                 news.for_each(|skill| changed.insert(Key::of_file(Topic::Contested, skill)));
             }

@@ -176,9 +176,7 @@ impl<'a> View<'a> {
     }
 
     pub fn probe(&self, file: &WorkspacePath) -> Presence {
-        let (index, is_read) = (self.index, self.index.id(file).is_some());
-        let is_known_absent = !is_read && index.is_known_absent(file);
-        if is_read || (!is_known_absent && index.files.contains(file)) {
+        if self.index.is_listed(file) {
             self.read(Topic::Path, file);
             return Presence::File;
         }
@@ -186,10 +184,6 @@ impl<'a> View<'a> {
         // Each level costs a look at all above it.
         if file.matches('/').count() > MAX_PROBE_DEPTH {
             return Presence::Unknowable;
-        }
-        // Only a tree that will not change keeps its listings, so there is nothing to depend on.
-        if is_known_absent {
-            return Presence::Absent;
         }
 
         // A folder that moves is one event, with none for the files in it.

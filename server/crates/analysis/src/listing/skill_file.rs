@@ -19,7 +19,7 @@ pub struct SkillFile<'a> {
     pub path: &'a Path,
     /// Read as UTF-8 whatever it is, as most hosts do, with no byte order mark and with LF line ends.
     pub text: Cow<'a, str>,
-    /// Read by its byte order mark. Of an indexed file, this and `text` end with the frontmatter.
+    /// Read by its byte order mark. Of an indexed file, this and `text` may end with the frontmatter.
     pub decoded: &'a str,
     pub encoding: Encoding,
     /// Our own forgiving reading of `decoded`, which knows where things are and what is wrong.

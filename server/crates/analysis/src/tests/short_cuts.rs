@@ -58,14 +58,20 @@ fn one_dead_link_among_a_pages_contents_is_found() {
 }
 
 #[test]
-fn a_slip_is_found_in_a_list_where_nothing_resolves() {
-    let tree = |entry: &str| {
-        format!(
-            "-- skills/fog-horn/ --\n-- skills/tides/ --\n---\n## Related skills\n\n- `ice-chart`\n- {entry}\n"
-        )
-    };
+fn a_fence_in_the_frontmatter_hides_no_heading() {
+    let skill = "-- skills/tides/ --\nnotes: |\n  ```\n---\n[Ebb](#ebb)\n\n## Ebb\n";
+    let page = "-- skills/tides/references/ports.md --\nSee [the ebb](../SKILL.md#ebb).\n";
 
-    check(&tree("`sea-state`"), &[]);
-    check(&tree("`fog-hron`"), &["warning unknown-skill skills/tides/SKILL.md: fog-hron"]);
-    check(&tree("`fog-hron` (planned)"), &[]);
+    let found = Tree::new(&format!("{skill}{page}")).findings();
+    assert!(found.iter().all(|finding| !finding.contains("dead-anchor")), "{found:?}");
+}
+
+#[test]
+fn a_subagent_is_read_to_its_end_where_a_host_misses_the_closing_fence() {
+    let tree = Tree::new("");
+    tree.write(".gemini/agents/pilot.md", "---\nname: pilot\ndescription: Steers.\n---\rMore\n---\n");
+    assert_eq!(tree.findings(), [""; 0]);
+
+    tree.write(".gemini/agents/pilot.md", "---\ndescription: Steers.\n---\nMore\n");
+    assert_eq!(tree.findings().len(), 1);
 }

@@ -45,7 +45,7 @@ pub(super) fn fixes(site: &Site, written: &str) -> Vec<Fix> {
     }
 }
 
-/// Otherwise each of its fixes is the author's choice.
+/// Without one, no fix is automatic. This is far quicker to tell than [`fixes`] is to work out.
 pub(super) fn has_one_near_file(view: &View, finding: &Finding) -> bool {
     let paths =
         view.document(finding.file).into_iter().flat_map(|document| document.facts.references.paths());

@@ -92,7 +92,7 @@ pub fn parse_any(text: &str, source: &str) -> Result<Node, SyntaxError> {
     Ok(root.unwrap_or(Node { span: Span::at(base), value: Value::Null }))
 }
 
-/// Strict JSON: `serde_json` judges it, and [`json`] supplies the spans.
+/// Strict JSON: `serde_json` judges its form, and [`json`] supplies the spans. A number may be of any size, as for a host.
 pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
     let json = without_bom(text);
     let is_well_formed = serde_json::from_str::<IgnoredAny>(json).is_ok();

@@ -46,6 +46,8 @@ pub(super) fn answer(
         removed.extend(removal(&mut past, &question)?.map(|change| (question, change)));
     }
     if removed.is_empty() {
+        // Letting go of all that was read takes a while, and nobody need wait for that.
+        rayon::spawn(move || drop(past));
         return Ok(BTreeMap::new());
     }
 

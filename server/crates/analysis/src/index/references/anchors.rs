@@ -68,7 +68,7 @@ impl<'a> Referrer<'_, 'a> {
     ) -> Option<Vec<Followed<'r>>> {
         let page = match &links[0].qualifier {
             Some(written) => self.view.as_stored(&self.file.parent().join(written)?).into_owned(),
-            None if self.indexed.is_some_and(|(_, document)| document.facts.has_sound_contents) => {
+            None if self.indexed.is_some_and(|(_, document)| document.facts.are_own_anchors_sound) => {
                 return Some(
                     links.iter().map(|link| Followed::new(link, Verdict::Found(Target::Heading))).collect(),
                 );

@@ -46,17 +46,6 @@ impl Referrer<'_, '_> {
 
         let mut all: Vec<Followed> =
             list.iter().map(|name| Followed::new(name, self.follow_name(name))).collect();
-
-        // Where no entry resolves, none is missed for its neighbours' sake, and the text need not be read for that.
-        let is_foreign =
-            !sources::is_index(self.file) && !all.iter().any(|it| matches!(it.verdict, Verdict::Found(_)));
-        for Followed { reference, verdict } in &mut all {
-            let is_entry = matches!(reference.form, Form::Related | Form::TitledItem);
-            if !(is_foreign && is_entry && *verdict == Verdict::Missing(Evidence::Form)) {
-                self.heed_the_wording(reference, verdict);
-            }
-        }
-
         let tally = Tally::of(&all, self.owner());
 
         for Followed { reference, verdict } in &mut all {
@@ -76,7 +65,7 @@ impl Referrer<'_, '_> {
         all
     }
 
-    /// The verdict on a name by itself, whatever its wording. [`Evidence::Form`] leaves the last word to its list.
+    /// The verdict on a name by itself. [`Evidence::Form`] leaves the last word to its list.
     fn follow_name(&self, reference: &Reference) -> Verdict {
         let evidence = match self.look_up(reference) {
             Verdict::Missing(Evidence::Form) => self.slip(reference).unwrap_or(Evidence::Form),
@@ -89,18 +78,10 @@ impl Referrer<'_, '_> {
             return Verdict::Unknown(Doubt::OnlyAWord);
         }
 
-        Verdict::Missing(evidence)
-    }
-
-    fn heed_the_wording(&self, reference: &Reference, verdict: &mut Verdict) {
-        let Verdict::Missing(evidence) = verdict else { return };
-
         match self.excuse(reference) {
-            Some(excuse) if !excuse.is_vague || *evidence == Evidence::Form => {
-                *verdict = Verdict::Excused(excuse)
-            }
-            _ if self.text().is_none() => *verdict = Verdict::Unknown(Doubt::Changing),
-            _ => {}
+            Some(excuse) if !excuse.is_vague || evidence == Evidence::Form => Verdict::Excused(excuse),
+            _ if self.text().is_none() => Verdict::Unknown(Doubt::Changing),
+            _ => Verdict::Missing(evidence),
         }
     }
 

@@ -236,6 +236,7 @@ impl<'a> Referrer<'_, 'a> {
                 if rank == 0 { return Location::Unknown(Doubt::Outside) } else { continue }
             };
 
+            // Most paths are ASCII, and are spared a copy.
             let file = if file.is_ascii() { file } else { self.view.as_stored(&file).into_owned() };
             let presence = self.view.probe(&file);
             let is_listed = presence == Presence::Folder

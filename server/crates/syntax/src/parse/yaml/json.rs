@@ -91,5 +91,6 @@ mod tests {
     fn what_only_json_allows_is_read_too() {
         let root = parse_json("{\t\"wave\"\n:\t\"\\ud83c\\udf0a\"}").unwrap();
         assert_eq!(root.get("wave").and_then(Node::text), Some("🌊"));
+        assert!(parse_json("[1e999]").is_ok());
     }
 }
