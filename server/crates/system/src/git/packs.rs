@@ -1,7 +1,7 @@
 //! Reads just the start of a packed commit, which names its tree and its parents. Its message and its signature are
 //! most of it, and a search goes through thousands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gix_hash::{Kind, ObjectId};
 use gix_pack::Bundle;
@@ -20,7 +20,12 @@ pub(super) struct Packs {
 
 impl Packs {
     pub fn open(objects: &Path, hash: Kind) -> Packs {
-        let files = objects.join("pack").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        // A clone made with `--reference` or `--shared` keeps most of its objects in another's folder.
+        let borrowed = gix_odb::alternate::resolve(objects.into(), objects).unwrap_or_default();
+        let folders = [objects.into()].into_iter().chain(borrowed);
+
+        let entries = folders.filter_map(|folder: PathBuf| folder.join("pack").read_dir().ok()).flatten();
+        let files = entries.flatten().map(|entry| entry.path());
         let indexes = files.filter(|file| file.extension().is_some_and(|it| it == "idx") && file.is_file());
 
         Packs {
@@ -41,5 +46,31 @@ impl Packs {
         self.inflate.reset();
         let (_, _, length) = self.inflate.prefix(stored, &mut self.start).ok()?;
         (length == self.start.len()).then_some(&self.start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_commit_is_found_in_a_pack_that_is_borrowed() {
+        let scratch = tempfile::tempdir().unwrap();
+        let git = |arguments: &str| {
+            let mut git = Command::new("git");
+            git.args(arguments.split(' ')).current_dir(&scratch).env("HOME", scratch.path());
+            String::from_utf8(git.output().unwrap().stdout).unwrap()
+        };
+
+        git("init lender");
+        git("-C lender -c user.name=Tester -c user.email=tester@example.com commit --allow-empty -m Start");
+        git("-C lender repack");
+        git("clone --shared lender borrower");
+        let head = ObjectId::from_hex(git("-C borrower rev-parse HEAD").trim().as_bytes()).unwrap();
+
+        let mut packs = Packs::open(&scratch.path().join("borrower/.git/objects"), head.kind());
+        assert!(packs.start_of_commit(head).unwrap().starts_with(b"tree "));
     }
 }
