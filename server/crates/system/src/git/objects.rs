@@ -1,29 +1,24 @@
 //! Reads a repository's objects by their hashes. Starting git and asking it for each would take longer than a check.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
 use gix_hash::{Kind, ObjectId};
 use gix_object::{Find, FindHeader};
 use gix_odb::store::init::Options;
-use gix_pack::cache::lru::MemoryCappedHashmap;
 
-use super::packs::Packs;
+use super::packs::{Packs, cache};
 use super::repository::objects_folder;
 
 /// What `git replace` has set does not count here. This makes git see the same commits.
 pub(super) const AS_STORED: &str = "--no-replace-objects";
 
-/// Most objects are stored as changes to another, which is kept for the next.
-const KEPT_BYTES: usize = 32 << 20;
-
 pub(super) struct Objects {
+    packs: Packs,
+    /// For what those lack, such as loose objects. It opens a pack for itself only then.
     store: gix_odb::Handle,
     /// Where git has made one, it has the commits ready to read.
     graph: Option<gix_commitgraph::Graph>,
-    /// Opened for the first commit that the graph lacks.
-    packs: Option<Packs>,
-    folder: PathBuf,
     bytes: Vec<u8>,
 }
 
@@ -45,16 +40,18 @@ impl Objects {
         let store = gix_odb::at_opts(&folder, hash, None, options)?;
 
         Ok(Objects {
-            store: store.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(KEPT_BYTES))),
+            packs: Packs::open(&folder, hash),
+            store: store.with_pack_cache(|| Box::new(cache())),
             graph: gix_commitgraph::at(folder.join("info"), hash, None).ok(),
-            packs: None,
-            folder,
             bytes: Vec::new(),
         })
     }
 
     /// `None` if a partial clone lacks it.
     pub fn read(&mut self, id: ObjectId) -> anyhow::Result<Option<&[u8]>> {
+        if self.packs.read(id, &mut self.bytes) {
+            return Ok(Some(&self.bytes));
+        }
         Ok(self.store.try_find(&id, &mut self.bytes)?.map(|object| object.data))
     }
 
@@ -72,8 +69,7 @@ impl Objects {
             });
         }
 
-        let packs = self.packs.get_or_insert_with(|| Packs::open(&self.folder, id.kind()));
-        match packs.start_of_commit(id) {
+        match self.packs.start_of_commit(id) {
             Some(start) => Commit::parse(start, id.kind()),
             None => {
                 Commit::parse(self.read(id)?.with_context(|| format!("commit {id} is missing"))?, id.kind())

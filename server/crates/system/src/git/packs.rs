@@ -1,10 +1,11 @@
-//! Reads just the start of a packed commit, which names its tree and its parents. Its message and its signature are
-//! most of it, and a search goes through thousands.
+//! Reads packed objects, and of a commit just the start, which names its tree and its parents. Its message and its
+//! signature are most of it, and a search goes through thousands.
 
 use std::path::{Path, PathBuf};
 
 use gix_hash::{Kind, ObjectId};
 use gix_pack::Bundle;
+use gix_pack::cache::lru::MemoryCappedHashmap;
 use gix_pack::data::entry::Header;
 use gix_zlib::Inflate;
 
@@ -14,8 +15,14 @@ const MAX_PACKS: usize = 50;
 pub(super) struct Packs {
     packs: Vec<Bundle>,
     inflate: Inflate,
+    cache: MemoryCappedHashmap,
     /// With room for three lines of a word and a hash.
     start: Vec<u8>,
+}
+
+/// Most objects are stored as changes to another, which is kept for the next.
+pub(super) fn cache() -> MemoryCappedHashmap {
+    MemoryCappedHashmap::new(32 << 20)
 }
 
 impl Packs {
@@ -31,8 +38,16 @@ impl Packs {
         Packs {
             packs: indexes.take(MAX_PACKS).filter_map(|index| Bundle::at(index, hash).ok()).collect(),
             inflate: Inflate::default(),
+            cache: cache(),
             start: vec![0; 3 * ("parent \n".len() + hash.len_in_hex())],
         }
+    }
+
+    /// Returns whether one of them has the object, and it could be read into `bytes`.
+    pub fn read(&mut self, id: ObjectId, bytes: &mut Vec<u8>) -> bool {
+        let has_it =
+            |pack: &Bundle| matches!(pack.find(&id, bytes, &mut self.inflate, &mut self.cache), Ok(Some(_)));
+        self.packs.iter().any(has_it)
     }
 
     /// `None` unless a pack has the commit whole, and not as a change to another.
