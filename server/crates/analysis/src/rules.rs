@@ -74,7 +74,6 @@ use crate::facts::Kind;
 use crate::facts::fixtures::Case;
 use crate::facts::skill::Skill;
 use crate::index::document::LinkTarget;
-use crate::index::standing::Standing;
 use crate::index::{FileId, View, catalog};
 use crate::routing::verdict::{self, Verdict};
 pub use crate::rule_id::RuleId;
@@ -298,7 +297,7 @@ fn finish(view: &View, mut finding: Finding) -> Option<Finding> {
             finding.rule.id,
             RuleId::FrontmatterMissing | RuleId::FrontmatterSyntax | RuleId::InputLimit
         );
-        if !stops_loading || view.standing(finding.file) == Standing::SetAside {
+        if !stops_loading || view.is_set_aside(finding.file) {
             return None;
         }
         finding.severity = Severity::Info;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use analysis::facts::skill::is_every_agent;
 use analysis::index::agents::{Agent, misspelt_as};
-use analysis::index::standing::Standing;
 use analysis::index::{FileId, View};
 use analysis::routing::answer::scope;
 use syntax::text::WorkspacePath;
@@ -33,7 +32,7 @@ pub struct Gate {
 impl<'a> Roster<'a> {
     pub fn of(view: &View<'a>) -> Roster<'a> {
         let mut skills = scope(view, WorkspacePath::ROOT);
-        skills.retain(|&id| view.standing(id) != Standing::SetAside);
+        skills.retain(|&id| !view.is_set_aside(id));
         skills.sort_by_key(|&id| view.path(id));
 
         let (mut agents, mut lanes) = (view.agents().all(), BTreeMap::<&str, Lane>::new());

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::FileId;
 use super::groups::Hosts;
-use super::standing::Standing;
 use crate::hosts::{self, Host, Skip};
 use crate::listing::{self, Cause, Entry, Placement};
 use syntax::text::WorkspacePath;
@@ -53,7 +52,7 @@ impl<'a> Hosts<'a> {
         let mut agents: Vec<_> = self.settings().named_hosts().filter(|host| !host.is_validator()).collect();
 
         if agents.is_empty() {
-            let live = self.skills().filter(|&id| self.standing(id) != Standing::SetAside);
+            let live = self.skills().filter(|&id| !self.is_set_aside(id));
             let evident: BTreeSet<&str> = live.flat_map(|id| self.evident(id)).map(|host| host.id).collect();
             agents.extend(hosts::agents().filter(|host| evident.contains(host.id)));
         }

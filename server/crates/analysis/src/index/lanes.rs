@@ -3,7 +3,6 @@
 use super::FileId;
 use super::groups::Lanes;
 use super::key::Topic;
-use super::standing::Standing;
 use crate::facts::lanes::{Lane, MatrixRow};
 use syntax::text::WorkspacePath;
 
@@ -56,7 +55,7 @@ impl<'a> Lanes<'a> {
         };
         first.real_path() != second.real_path()
             && one.shares_an_agent_with(other)
-            && [a, b].iter().all(|&id| self.standing(id) != Standing::SetAside)
+            && [a, b].iter().all(|&id| !self.is_set_aside(id))
     }
 
     fn claims_in(&self, file: FileId) -> impl Iterator<Item = Claim<'a>> {

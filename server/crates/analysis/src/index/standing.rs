@@ -27,19 +27,25 @@ impl Standing {
 impl View<'_> {
     /// A skill's files stand as it does. `include` in the settings makes anything live.
     pub fn standing(&self, id: FileId) -> Standing {
-        let (file, skill) = (self.path(id), self.owner(id));
+        let is_installed = |skill| self.copies(skill).into_iter().any(|copy| self.is_installed(copy));
 
-        if self.settings().scope.include.covers(file) {
-            Standing::Live
-        } else if self.is_set_aside(skill.map_or(file, |skill| self.path(skill)), skill) {
+        if self.is_set_aside(id) {
             Standing::SetAside
-        } else if skill
-            .is_some_and(|skill| self.copies(skill).into_iter().any(|copy| self.is_installed(copy)))
-        {
+        } else if !self.is_included(id) && self.owner(id).is_some_and(is_installed) {
             Standing::Installed
         } else {
             Standing::Live
         }
+    }
+
+    /// Unlike [`View::standing`], this takes no look at the disk.
+    pub fn is_set_aside(&self, id: FileId) -> bool {
+        let skill = self.owner(id);
+        !self.is_included(id) && self.lies_aside(self.path(skill.unwrap_or(id)), skill)
+    }
+
+    fn is_included(&self, id: FileId) -> bool {
+        self.settings().scope.include.covers(self.path(id))
     }
 
     /// Whether a skill was put away. A template or a vendored copy stands for a skill that is still in use.
@@ -47,10 +53,10 @@ impl View<'_> {
         let mut above = self.path(skill).parent().ancestors().skip(1).map(WorkspacePath::file_name);
         above
             .any(|folder| folder != "skills" && !folder.is_empty() && cues::folders::ARCHIVE.is_match(folder))
-            && self.standing(skill) == Standing::SetAside
+            && self.is_set_aside(skill)
     }
 
-    fn is_set_aside(&self, file: &WorkspacePath, skill: Option<FileId>) -> bool {
+    fn lies_aside(&self, file: &WorkspacePath, skill: Option<FileId>) -> bool {
         // A skill may be about archives or templates, so its own folder counts only as a blank to copy.
         let own = file.parent();
         let above =

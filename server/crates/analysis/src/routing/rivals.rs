@@ -14,7 +14,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::answer::offered;
 use super::rank::{Entry, Ranked, Ranker, Search};
 use super::requests::{self, Request, Source};
-use crate::index::standing::Standing;
 use crate::index::{FileId, Index, View};
 
 /// A rival is near from this share of the owner's score. The owner has a head start on its own words.
@@ -118,7 +117,7 @@ impl<'a> Field<'a> {
     fn new(index: &'a Index, skills: &[FileId]) -> Field<'a> {
         let view = View::untracked(index);
         let mut skills = offered(&view, skills, None);
-        skills.retain(|&id| view.standing(id) != Standing::SetAside);
+        skills.retain(|&id| !view.is_set_aside(id));
         skills.sort_by_key(|&id| view.path(id));
 
         let positions = skills.iter().copied().zip(0..).collect();

@@ -5,7 +5,6 @@ use super::{Check, Example, FixHint, Rule, RuleId};
 use crate::facts::skill::Skill;
 use crate::facts::skill::is_template_slot;
 use crate::index::document::Document;
-use crate::index::standing::Standing;
 use crate::settings::Severity;
 
 pub const RULE: Rule = Rule {
@@ -48,7 +47,7 @@ fn check(cx: &mut Context, skill: &Skill) {
         .filter(|(_, (document, _))| {
             known_as(document) == name && document.real_path() != cx.document.real_path()
         })
-        .filter(|&(other, _)| view.standing(other) != Standing::SetAside)
+        .filter(|&(other, _)| !view.is_set_aside(other))
         .take(MAX_RELATED)
         .collect();
     let Some(&(first, _)) = twins.first() else { return };

@@ -6,7 +6,6 @@ use anyhow::{bail, ensure};
 
 use super::collect::name_in_bundle;
 use analysis::disk::folders::is_agents_own;
-use analysis::index::standing::Standing;
 use analysis::index::{FileId, View};
 use syntax::text::{counted, path};
 
@@ -55,7 +54,7 @@ impl Choice {
         });
         ensure!(!chosen.is_empty(), "no skill is left to add");
 
-        let is_set_aside = |id: FileId| view.standing(id) == Standing::SetAside;
+        let is_set_aside = |id: FileId| view.is_set_aside(id);
         if self.skills.is_empty() && !chosen.iter().all(|&id| is_set_aside(id)) {
             let aside = chosen.extract_if(.., |id| is_set_aside(*id)).count();
             notes.extend((aside > 0).then(|| {

@@ -5,7 +5,6 @@ use crate::fixes::edit::Operation;
 use crate::mentions::{self, Mention};
 use analysis::disk::Disk;
 use analysis::index::references::{Target, Verdict};
-use analysis::index::standing::Standing;
 use analysis::index::{FileId, View};
 use analysis::workspace::Workspace;
 use syntax::text::{WorkspacePath, WorkspacePathBuf};
@@ -32,7 +31,7 @@ impl<'a> Party<'a> {
         let kind = |id| view.entities().of(id).map(|entity| entity.kind);
         let named = names.iter().flat_map(|name| view.named(name).chain(view.entities().named(name)));
         let namesakes = named.filter(|&other| {
-            !copies.contains(&other) && kind(other) == kind(id) && view.standing(other) != Standing::SetAside
+            !copies.contains(&other) && kind(other) == kind(id) && !view.is_set_aside(other)
         });
 
         let place = |&copy: &FileId| if is_skill { view.path(copy).parent() } else { view.path(copy) };
@@ -66,8 +65,7 @@ pub fn of(workspace: &Workspace, old: &Party) -> Result<Vec<WorkspacePathBuf>, R
     }
 
     let mut others = view.skills().chain(view.entities().all()).filter(|id| !old.copies.contains(id));
-    if let Some(held) = others.find(|&id| old.holds(view.path(id)) && view.standing(id) != Standing::SetAside)
-    {
+    if let Some(held) = others.find(|&id| old.holds(view.path(id)) && !view.is_set_aside(id)) {
         return Err(RemoveError::Holds(view.path(held).into()));
     }
 
