@@ -1,75 +1,56 @@
 //! Turns a regular expression into tables as the program is built. Compiling them at each start took longer than
 //! checking a small tree. `syntax::text::Pattern` searches with them.
 
-mod narrow;
+mod alphabet;
+mod table;
 
-use proc_macro::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use regex_automata::MatchKind;
-use regex_automata::dfa::{StartKind, dense};
-use regex_automata::nfa::thompson;
-use regex_syntax::hir::{Hir, Look};
-use syn::{LitByteStr, LitStr};
+use regex_syntax::hir::Look;
+use syn::LitStr;
 
-/// A table that would be larger is left out, and its pattern is compiled if it is used.
-const MAX_TABLE_BYTES: usize = 6 << 20;
-/// A larger one is stored in the sparse form, which is a tenth of the size and several times as slow.
-const MAX_DENSE_BYTES: usize = 512 << 10;
+use alphabet::Alphabet;
 
-/// Gives a `Tables` for a string literal. That type, `Made` and `Aligned` must be in scope.
+/// Gives a `Tables` for a string literal. That type, `Alphabet` and `Table` must be in scope.
 #[proc_macro]
-pub fn tables(input: TokenStream) -> TokenStream {
+pub fn tables(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let source = syn::parse_macro_input!(input as LitStr);
-    let whole = match regex_syntax::parse(&source.value()) {
-        Ok(whole) => whole,
-        Err(error) => return syn::Error::new(source.span(), error).into_compile_error().into(),
-    };
+    let error = |cause| syn::Error::new(source.span(), cause).into_compile_error();
+    tables_for(&source.value()).unwrap_or_else(error).into()
+}
 
-    let plain = narrow::for_plain_text(&whole);
-    let is_narrowed = plain.is_some();
-    let searched = narrow::for_valid_text(plain.as_ref().unwrap_or(&whole));
-    let ascii = narrow::for_ascii(&whole).to_string();
+fn tables_for(source: &str) -> Result<TokenStream, Box<dyn std::error::Error>> {
+    let pattern = regex_syntax::parse(source)?;
+    let alphabet = Alphabet::of(&pattern)?;
+    let in_symbols = alphabet.spell(&pattern);
 
-    let is_at_start = whole.properties().look_set_prefix().contains(Look::Start);
-    let is_at_end = !is_at_start && whole.properties().look_set_suffix().contains(Look::End);
+    let is_at_start = pattern.properties().look_set_prefix().contains(Look::Start);
+    let is_at_end = !is_at_start && pattern.properties().look_set_suffix().contains(Look::End);
     let [forward, backward] = [(false, !is_at_end), (true, !is_at_start)].map(|(is_backward, is_needed)| {
-        match is_needed.then(|| table(&searched, is_backward)).flatten() {
-            // Finding where a match starts is seldom needed, and then it is short.
-            Some(table) if (!is_backward || is_at_end) && table.memory_usage() <= MAX_DENSE_BYTES => {
-                let (bytes, padding) = table.to_bytes_little_endian();
-                let bytes = LitByteStr::new(&bytes[padding..], source.span());
-                quote!(Made::Dense(const { &Aligned { _align: [], bytes: *#bytes } }))
-            }
-            Some(table) if let Ok(table) = table.to_sparse() => {
-                let bytes = LitByteStr::new(&table.to_bytes_little_endian(), source.span());
-                quote!(Made::Sparse(#bytes))
-            }
-            _ => quote!(Made::None),
-        }
+        if is_needed { table::of(&in_symbols, &alphabet.bytes, is_backward) } else { quote!(None) }
     });
 
-    let tables = quote!(Tables {
+    let (in_symbols, alphabet) = (in_symbols.to_string(), written(&alphabet));
+    Ok(quote!(Tables {
         source: #source,
-        ascii: #ascii,
-        is_narrowed: #is_narrowed,
+        in_symbols: #in_symbols,
+        alphabet: #alphabet,
         is_at_start: #is_at_start,
         is_at_end: #is_at_end,
         forward: #forward,
         backward: #backward,
-    });
-    tables.into()
+    }))
 }
 
-/// The forward one finds where the first match ends, and the backward one leads from there to its start.
-fn table(pattern: &Hir, is_backward: bool) -> Option<dense::DFA<Vec<u32>>> {
-    let steps = thompson::Config::new().reverse(is_backward).which_captures(thompson::WhichCaptures::None);
-    let steps = thompson::Compiler::new().configure(steps).build_from_hir(pattern).ok()?;
+fn written(alphabet: &Alphabet) -> TokenStream {
+    let runs = alphabet.runs();
+    let run_of = |character: char| runs.partition_point(|&(first, _)| first <= character) - 1;
 
-    let settings = match is_backward {
-        true => dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All),
-        false => dense::Config::new().start_kind(StartKind::Unanchored),
-    };
-    let settings = settings.dfa_size_limit(Some(MAX_TABLE_BYTES));
+    let ascii = Vec::from_iter(('\0'..='\x7f').map(|character| runs[run_of(character)].1));
+    let others =
+        runs[run_of('\u{80}')..].iter().map(|&(first, symbol)| u32::from(first) << 8 | u32::from(symbol));
+    let others = Vec::from_iter(others.flat_map(u32::to_le_bytes));
 
-    dense::Builder::new().configure(settings).build_from_nfa(&steps).ok()
+    let [ascii, others, bytes] = [&ascii, &others, &alphabet.bytes].map(|bytes| Literal::byte_string(bytes));
+    quote!(Alphabet::new(#ascii, #others, #bytes))
 }

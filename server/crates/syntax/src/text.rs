@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use ::patterns::tables;
-pub use patterns::{Aligned, Captures, Made, Match, Pattern, Tables};
+pub use patterns::{Alphabet, Captures, Match, Pattern, Table, Tables};
 pub use workspace_path::{WorkspacePath, WorkspacePathBuf};
 
 /// A byte range in a file's decoded text. Files are capped at 8 MiB, so 32 bits are enough.
@@ -148,9 +148,9 @@ pub use pattern;
 #[macro_export]
 macro_rules! compile {
     ($source:literal) => {{
-        #[allow(unused_imports, reason = "only a dense table is aligned")]
-        use $crate::text::{Aligned, Made, Tables};
-        $crate::text::Pattern::new($crate::text::tables!($source))
+        #[allow(unused_imports, reason = "a pattern may have no table")]
+        use $crate::text::{Alphabet, Table, Tables};
+        $crate::text::Pattern::new(&const { $crate::text::tables!($source) })
     }};
 }
 pub use compile;

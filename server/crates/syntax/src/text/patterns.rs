@@ -1,5 +1,6 @@
 //! The program's own regular expressions, which [`pattern!`](crate::pattern) makes.
 
+mod alphabet;
 mod engine;
 mod found;
 mod table;
@@ -7,21 +8,22 @@ mod table;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use engine::Engines;
+pub use alphabet::Alphabet;
+use engine::Engine;
 pub use engine::Tables;
 pub use found::{Captures, Match};
-pub use table::{Aligned, Made};
+pub use table::Table;
 
 /// It has the meaning, and the methods, of a `regex::Regex`.
-pub struct Pattern(Engines);
+pub struct Pattern(Engine);
 
 impl Pattern {
-    pub const fn new(tables: Tables) -> Pattern {
-        Pattern(Engines::new(tables))
+    pub const fn new(tables: &'static Tables) -> Pattern {
+        Pattern(Engine::new(tables))
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.0.for_text(text).is_match(text)
+        self.0.is_match(text)
     }
 
     pub fn find<'t>(&self, text: &'t str) -> Option<Match<'t>> {
@@ -29,21 +31,19 @@ impl Pattern {
     }
 
     pub fn find_at<'t>(&self, text: &'t str, start: usize) -> Option<Match<'t>> {
-        self.0.for_text(text).find(text, start).map(|range| Match::new(text, range))
+        self.0.find(text, start).map(|range| Match::new(text, range))
     }
 
     pub fn find_iter<'t>(&self, text: &'t str) -> impl Iterator<Item = Match<'t>> {
-        let engine = self.0.for_text(text);
-        successive(text, move |start| Some(Match::new(text, engine.find(text, start)?)), Match::range)
+        successive(text, move |start| self.find_at(text, start), Match::range)
     }
 
     pub fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
-        Some(Captures::new(text, self.0.for_text(text).captures(text, 0)?))
+        Some(Captures::new(text, self.0.captures(text, 0)?))
     }
 
     pub fn captures_iter<'t>(&self, text: &'t str) -> impl Iterator<Item = Captures<'t>> {
-        let engine = self.0.for_text(text);
-        let search = move |start| Some(Captures::new(text, engine.captures(text, start)?));
+        let search = move |start| Some(Captures::new(text, self.0.captures(text, start)?));
         successive(text, search, |it| it.get_match().range())
     }
 
@@ -115,8 +115,10 @@ mod tests {
         ($($source:literal,)*) => { [$(($source, crate::pattern!($source))),*] };
     }
 
-    static PATTERNS: [(&str, &Pattern); 19] = with_sources![
+    static PATTERNS: [(&str, &Pattern); 21] = with_sources![
         r"(?i-u)\b\w+(?u:\w)",
+        r"\B(茶|🌊)?(é*)\b",
+        r"(?m)(^|茶)\W*$",
         r"(?i-u)\bk\w*\b",
         r"(?i)\b(?<verb>seek|use)s?\b\s*(\w+)?",
         r"[\w.-]+(\d)|\W",
@@ -137,20 +139,20 @@ mod tests {
         r"[ak<](.{0,20})[7>]",
         r"(?s)^.*a.{16}",
     ];
-    static REGEXES: std::sync::LazyLock<[regex::Regex; 19]> =
+    static REGEXES: std::sync::LazyLock<[regex::Regex; 21]> =
         std::sync::LazyLock::new(|| PATTERNS.map(|(source, _)| regex::Regex::new(source).unwrap()));
-    const PIECES: [&str; 20] = [
+    const PIECES: [&str; 23] = [
         "seek", "USES", "a", "k", "7", "_", " ", "\n", "\r\n", "\u{b}", "<", ">", "—", "→", "#", r"\w", "é",
-        "\u{a0}", "\u{212a}", "٣",
+        "\u{a0}", "\u{212a}", "٣", "茶", "🌊", "\r",
     ];
 
     proptest! {
-        #![proptest_config(ProptestConfig::with_cases(3000))]
+        #![proptest_config(ProptestConfig::with_cases(10_000))]
 
         #[test]
         fn every_engine_finds_what_the_regex_crate_does(
             chosen in 0..PATTERNS.len(),
-            pieces in prop::collection::vec(prop_oneof![9 => select(&PIECES[..16]), 1 => select(&PIECES[16..])], 0..8),
+            pieces in prop::collection::vec(select(&PIECES[..]), 0..8),
         ) {
             let (_, ours) = PATTERNS[chosen];
             let (text, regex) = (pieces.concat(), &REGEXES[chosen]);

@@ -4,160 +4,108 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex_automata::util::captures::Captures;
+use regex_automata::util::primitives::NonMaxUsize;
+use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input, meta};
 
-use super::table::{Made, Table};
-
-/// A longer text would cost too much to look over on each call.
-const MAX_PLAIN_BYTES: usize = 1 << 16;
-/// A pattern that starts with `^` has mostly failed or matched by then.
-const OPENING_BYTES: usize = 128;
+use super::alphabet::Alphabet;
+use super::table::{Table, Wanted};
 
 /// What the `patterns` crate makes of a source.
 pub struct Tables {
     pub source: &'static str,
-    /// The source for a match that is all ASCII.
-    pub ascii: &'static str,
-    /// The tables lack Unicode's large classes, and so serve only where every letter, digit and space is ASCII.
-    pub is_narrowed: bool,
+    /// The source for a text that its alphabet has spelled. It is much quicker to compile.
+    pub in_symbols: &'static str,
+    pub alphabet: Alphabet,
     pub is_at_start: bool,
     pub is_at_end: bool,
-    pub forward: Made,
-    pub backward: Made,
+    /// Either is `None` if it is not needed, or would be too large.
+    pub forward: Option<Table>,
+    pub backward: Option<Table>,
 }
 
-pub(super) struct Engines {
-    tables: Tables,
-    forward: Table,
-    backward: Table,
-    /// These two are compiled only for what the tables cannot tell, such as where a group is.
-    ascii: OnceLock<meta::Regex>,
+pub(super) struct Engine {
+    tables: &'static Tables,
+    /// Finds the groups of a match.
+    in_symbols: OnceLock<meta::Regex>,
+    /// Stands in for a table that would be too large.
     whole: OnceLock<meta::Regex>,
 }
 
-/// For one text.
-#[derive(Clone, Copy)]
-pub(super) struct Engine<'p> {
-    all: &'p Engines,
-    has_tables: bool,
-}
+impl Engine {
+    pub const fn new(tables: &'static Tables) -> Engine {
+        Engine { tables, in_symbols: OnceLock::new(), whole: OnceLock::new() }
+    }
 
-impl Engines {
-    pub const fn new(tables: Tables) -> Engines {
-        Engines {
-            forward: Table::new(tables.forward),
-            backward: Table::new(tables.backward),
-            tables,
-            ascii: OnceLock::new(),
-            whole: OnceLock::new(),
+    pub fn is_match(&self, text: &str) -> bool {
+        match self.tables {
+            Tables { alphabet, forward: Some(table), .. } => {
+                table.end(alphabet, text, 0, Wanted::Any).is_some()
+            }
+            Tables { alphabet, backward: Some(table), is_at_end: true, .. } => {
+                table.start(alphabet, text, 0..text.len(), Wanted::Any).is_some()
+            }
+            _ => self.whole().is_match(text),
         }
     }
 
-    pub fn for_text(&self, text: &str) -> Engine<'_> {
-        let is_short_and_ascii = || text.len() <= OPENING_BYTES && text.is_ascii();
-        let stops_in_time = || {
-            let opening = plain_start(&text[..text.floor_char_boundary(OPENING_BYTES)]);
-            self.forward.is_over_within(opening) == Some(true)
+    pub fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
+        let Tables { alphabet, is_at_start, is_at_end, forward, backward, .. } = self.tables;
+        let without_tables =
+            || self.whole().search(&Input::new(text).range(from..)).map(|found| found.range());
+
+        let end = match forward {
+            _ if *is_at_end => text.len(),
+            Some(table) => table.end(alphabet, text, from, Wanted::Exact)?,
+            None => return without_tables(),
         };
-
-        let has_tables = !self.tables.is_narrowed
-            || is_short_and_ascii()
-            || (self.tables.is_at_start && stops_in_time())
-            || (text.len() <= MAX_PLAIN_BYTES && plain_start(text).len() == text.len());
-        Engine { all: self, has_tables }
-    }
-
-    /// For a match within `part`, where the tables serve.
-    fn compiled_for(&self, part: &str) -> &meta::Regex {
-        let Tables { ascii, is_at_start, is_at_end, forward, backward, .. } = self.tables;
-        let lacks = |table: Made, is_spared: bool| matches!(table, Made::None) && !is_spared;
-
-        match part.is_ascii() {
-            true => self
-                .ascii
-                .get_or_init(|| compiled(ascii, lacks(forward, is_at_end) || lacks(backward, is_at_start))),
-            false => self.whole(),
+        match backward {
+            _ if *is_at_start => Some(0..end),
+            Some(table) => Some(table.start(alphabet, text, from..end, Wanted::Exact)?..end),
+            None => without_tables(),
         }
-    }
-
-    fn whole(&self) -> &meta::Regex {
-        self.whole.get_or_init(|| compiled(self.tables.source, true))
-    }
-}
-
-impl<'p> Engine<'p> {
-    pub fn is_match(self, text: &str) -> bool {
-        let (all, input) = (self.all, Input::new(text).earliest(true));
-        let look_up =
-            || if all.tables.is_at_end { all.backward.start(&input) } else { all.forward.end(&input) };
-
-        self.has_tables
-            .then(look_up)
-            .flatten()
-            .map_or_else(|| self.compiled(text).is_match(text), |found| found.is_some())
-    }
-
-    pub fn find(self, text: &str, from: usize) -> Option<Range<usize>> {
-        let input = Input::new(text).range(from..);
-        self.look_up(&input).unwrap_or_else(|| self.compiled(text).search(&input).map(|found| found.range()))
     }
 
     /// Most searches find nothing, and so need nothing compiled.
-    pub fn captures(self, text: &str, from: usize) -> Option<Captures> {
-        let (all, input) = (self.all, Input::new(text).range(from..));
-        let (regex, input) = match self.look_up(&input) {
-            Some(None) => return None,
-            Some(Some(found)) => {
-                (all.compiled_for(&text[found.clone()]), input.range(found).anchored(Anchored::Yes))
-            }
-            None => (self.compiled(text), input),
-        };
+    pub fn captures(&self, text: &str, from: usize) -> Option<Captures> {
+        let found = self.find(text, from)?;
 
+        // An anchor or a boundary looks at one character more on each side.
+        let start = text.floor_char_boundary(found.start.saturating_sub(1));
+        let part = &text[start..text.ceil_char_boundary(found.end + 1)];
+        let offsets =
+            Vec::from_iter(part.char_indices().map(|(at, _)| start + at).chain([start + part.len()]));
+        let position = |offset| offsets.partition_point(|&at| at < offset);
+
+        let (regex, spelled) = (self.in_symbols(), self.tables.alphabet.spell(part));
+        let input = Input::new(&spelled).range(position(found.start)..position(found.end));
         let mut groups = regex.create_captures();
-        regex.search_captures(&input, &mut groups);
+        regex.search_captures(&input.anchored(Anchored::Yes), &mut groups);
+
+        for slot in groups.slots_mut() {
+            *slot = slot.and_then(|position| NonMaxUsize::new(offsets[position.get()]));
+        }
         groups.is_match().then_some(groups)
     }
 
-    /// A long text is not looked over, since it may be searched many times.
-    fn compiled(self, text: &str) -> &'p meta::Regex {
-        if self.has_tables && text.len() <= MAX_PLAIN_BYTES {
-            self.all.compiled_for(text)
-        } else {
-            self.all.whole()
-        }
+    fn in_symbols(&self) -> &meta::Regex {
+        self.in_symbols.get_or_init(|| {
+            let mut builder = meta::Regex::builder();
+            builder.configure(without_aids().hybrid(false).utf8_empty(false));
+            builder.syntax(syntax::Config::new().utf8(false)).build(self.tables.in_symbols).expect(PARSED)
+        })
     }
 
-    /// `None` where the tables cannot tell, and `Some(None)` for no match.
-    fn look_up(self, input: &Input) -> Option<Option<Range<usize>>> {
-        let all = self.has_tables.then_some(self.all)?;
-        let end = if all.tables.is_at_end { Some(input.end()) } else { all.forward.end(input)? };
-        let Some(end) = end else { return Some(None) };
-
-        let up_to_it = input.clone().range(input.start()..end);
-        let start = if all.tables.is_at_start { Some(0) } else { all.backward.start(&up_to_it)? };
-        Some(start.map(|start| start..end))
+    fn whole(&self) -> &meta::Regex {
+        self.whole.get_or_init(|| {
+            meta::Regex::builder().configure(without_aids()).build(self.tables.source).expect(PARSED)
+        })
     }
 }
 
-/// Each aid takes time to build, and one that only reads a match needs none.
-fn compiled(source: &str, searches: bool) -> meta::Regex {
-    let aids = meta::Config::new().auto_prefilter(false).onepass(false).dfa(false).hybrid(searches);
-    meta::Regex::builder().configure(aids).build(source).expect("it was parsed as the program was built")
-}
+const PARSED: &str = "it was parsed as the program was built";
 
-/// Up to the first letter, digit or space that is not ASCII.
-fn plain_start(text: &str) -> &str {
-    let is_foreign = |c: char| !c.is_ascii() && (c.is_whitespace() || regex_syntax::is_word_character(c));
-    let mut at = 0;
-
-    while at < text.len() {
-        let part = &text[at..text.ceil_char_boundary(at + 128)];
-        if !part.is_ascii()
-            && let Some(length) = part.find(is_foreign)
-        {
-            return &text[..at + length];
-        }
-        at += part.len();
-    }
-    text
+/// Each takes longer to build than it would save.
+fn without_aids() -> meta::Config {
+    meta::Config::new().auto_prefilter(false).onepass(false).dfa(false)
 }

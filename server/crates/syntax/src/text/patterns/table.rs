@@ -1,87 +1,85 @@
-//! One of a pattern's tables, as the `patterns` crate has made it.
+//! A pattern's states, with a row for each and a column for each symbol.
 
-use std::sync::OnceLock;
+use std::ops::Range;
 
-use regex_automata::dfa::{Automaton, dense, sparse};
-use regex_automata::util::wire::AlignAs;
-use regex_automata::{Anchored, Input};
+use super::alphabet::Alphabet;
 
-pub type Aligned<Bytes> = AlignAs<Bytes, u32>;
+/// A state's row starts at its number times this, as in the `patterns` crate.
+const ROW_STEP: usize = 8;
+/// No match can follow this state. Its row has instead the state to start in, by what lies before the search.
+const OVER: u16 = 0;
 
-/// Only that crate's macro may make one, since the bytes are trusted.
-#[derive(Clone, Copy)]
-pub enum Made {
-    Dense(&'static Aligned<[u8]>),
-    Sparse(&'static [u8]),
-    /// It is not needed, or would be too large.
-    None,
+/// Only the `patterns` crate makes one.
+pub struct Table {
+    cells: &'static [[u8; 2]],
+    /// Each state up to this one says that a match ended just before the last symbol.
+    last_match: u16,
 }
 
-pub(super) struct Table {
-    made: Made,
-    loaded: OnceLock<Option<Loaded>>,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    /// Only whether there is a match.
+    Any,
+    Exact,
 }
 
-enum Loaded {
-    Dense(Box<dense::DFA<&'static [u32]>>),
-    Sparse(Box<sparse::DFA<&'static [u8]>>),
-}
-
-/// Each method gives `None` if there is no table.
 impl Table {
-    pub const fn new(made: Made) -> Table {
-        Table { made, loaded: OnceLock::new() }
+    pub const fn new(cells: &'static [u8], last_match: u16) -> Table {
+        Table { cells: cells.as_chunks().0, last_match }
     }
 
-    /// Where the first match ends, if there is one.
-    pub fn end(&self, input: &Input) -> Option<Option<usize>> {
-        let found = match self.loaded()? {
-            Loaded::Dense(table) => table.try_search_fwd(input),
-            Loaded::Sparse(table) => table.try_search_fwd(input),
-        };
-        Some(found.ok()?.map(|end| end.offset()))
+    /// Where the first match from an offset on ends.
+    pub(super) fn end(&self, alphabet: &Alphabet, text: &str, from: usize, wanted: Wanted) -> Option<usize> {
+        let (before, rest) = text.split_at(from);
+        let ahead = rest.char_indices().map(|(at, character)| (from + at, character));
+        self.walk(alphabet, before.chars().next_back(), ahead, (text.len(), None), wanted)
     }
 
-    /// Where the match starts that ends with the input, if there is one.
-    pub fn start(&self, input: &Input) -> Option<Option<usize>> {
-        let input = input.clone().anchored(Anchored::Yes);
-        let found = match self.loaded()? {
-            Loaded::Dense(table) => table.try_search_rev(&input),
-            Loaded::Sparse(table) => table.try_search_rev(&input),
-        };
-        Some(found.ok()?.map(|start| start.offset()))
+    /// Where the match starts that is within a range and ends with it.
+    pub(super) fn start(
+        &self,
+        alphabet: &Alphabet,
+        text: &str,
+        within: Range<usize>,
+        wanted: Wanted,
+    ) -> Option<usize> {
+        let (from, after) = (within.start, text[within.end..].chars().next());
+        let back = text[within].char_indices().rev().map(|(at, it)| (from + at + it.len_utf8(), it));
+        self.walk(alphabet, after, back, (from, text[..from].chars().next_back()), wanted)
     }
 
-    /// Whether a search from the start of any text that opens with this one is over within it.
-    pub fn is_over_within(&self, opening: &str) -> Option<bool> {
-        match self.loaded()? {
-            Loaded::Dense(table) => is_over_within(&**table, opening),
-            Loaded::Sparse(table) => is_over_within(&**table, opening),
+    /// Each character comes with the offset at which the walk meets it, and so does what lies `beyond` them.
+    #[inline(always)]
+    fn walk(
+        &self,
+        alphabet: &Alphabet,
+        behind: Option<char>,
+        characters: impl Iterator<Item = (usize, char)>,
+        (edge, beyond): (usize, Option<char>),
+        wanted: Wanted,
+    ) -> Option<usize> {
+        let (mut state, mut found) = (self.next(OVER, alphabet.symbol_beside(behind)), None);
+        if state == OVER {
+            return None;
         }
-    }
 
-    #[inline]
-    fn loaded(&self) -> Option<&Loaded> {
-        // SAFETY: the same library wrote these bytes in the build. Checking them would take as long as compiling.
-        let load = || unsafe {
-            match self.made {
-                Made::Dense(made) => {
-                    Some(Loaded::Dense(dense::DFA::from_bytes_unchecked(&made.bytes).ok()?.0.into()))
+        for (at, character) in characters {
+            state = self.next(state, alphabet.symbol(character));
+            if state <= self.last_match {
+                match state {
+                    OVER => return found,
+                    _ if wanted == Wanted::Any => return Some(at),
+                    _ => found = Some(at),
                 }
-                Made::Sparse(bytes) => {
-                    Some(Loaded::Sparse(sparse::DFA::from_bytes_unchecked(bytes).ok()?.0.into()))
-                }
-                Made::None => None,
             }
-        };
-        self.loaded.get_or_init(load).as_ref()
-    }
-}
+        }
 
-fn is_over_within(table: &impl Automaton, opening: &str) -> Option<bool> {
-    let mut state = table.start_state_forward(&Input::new(opening)).ok()?;
-    Some(opening.bytes().any(|byte| {
-        state = table.next_state(state, byte);
-        table.is_dead_state(state)
-    }))
+        state = self.next(state, alphabet.symbol_beside(beyond));
+        if state != OVER && state <= self.last_match { Some(edge) } else { found }
+    }
+
+    #[inline(always)]
+    fn next(&self, state: u16, symbol: usize) -> u16 {
+        u16::from_le_bytes(self.cells[usize::from(state) * ROW_STEP + symbol])
+    }
 }
