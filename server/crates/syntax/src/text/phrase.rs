@@ -1,8 +1,8 @@
 //! The form in which triggers and lanes are compared.
 
 use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Case-folded NFKC words joined by single spaces. In scripts written without spaces each character is
 /// a word, so that whole-word matching needs no second path for them.
@@ -11,16 +11,46 @@ pub fn normalize(text: &str) -> String {
         return join_plain_words(text);
     }
 
-    // Dashes, quotes and arrows need no change, and the accented letters of western Europe only their case folded.
-    let is_inert = |c: char| {
-        !c.is_alphanumeric() && !is_combining_mark(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
-    };
-    if text.chars().all(|c| c.is_ascii() || (matches!(c, 'À'..='ÿ') && c != 'ß') || is_inert(c)) {
-        return join_words(text.len(), text.chars().map(|c| c.to_lowercase().next().unwrap_or(c)));
-    }
+    join_words(text.len(), folded(text).chars())
+}
 
-    // NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
-    join_words(text.len(), text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc())
+/// The Unicode algorithms are slow, and most characters need only their case changed. So they get just the runs of
+/// other characters, each with the one before it, to which an accent may belong.
+fn folded(text: &str) -> String {
+    let (mut folded, mut rest) = (String::with_capacity(text.len()), text);
+
+    while !rest.is_empty() {
+        let odd = rest.find(|c| !is_settled(c));
+        let (plain, after) =
+            rest.split_at(odd.map_or(rest.len(), |at| rest.floor_char_boundary(at.saturating_sub(1))));
+        let joined = odd.map_or(0, |at| at - plain.len());
+        let run;
+        (run, rest) = after.split_at(after[joined..].find(is_settled).map_or(after.len(), |at| joined + at));
+
+        folded.extend(plain.chars().map(lower_case));
+        folded.extend(folded_in_full(run));
+    }
+    folded
+}
+
+/// NFKC would turn an acute accent typed as an apostrophe into a space and a mark.
+fn folded_in_full(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&c| c != '´').nfkc().default_case_fold().nfkc()
+}
+
+/// It joins nothing before it, and by itself it folds to its lower case.
+fn is_settled(c: char) -> bool {
+    c.is_ascii() || is_usual_letter(c)
+}
+
+/// Most letters of Europe, kana, Han and Hangul. Unicode's tables take far longer to ask.
+fn is_usual_letter(c: char) -> bool {
+    matches!(c, 'À'..='Ö' | 'Ø'..='Þ' | 'à'..='ö' | 'ø'..='į' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Ѐ'..='џ'
+        | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '一'..='\u{9fff}' | '가'..='힣')
+}
+
+fn lower_case(c: char) -> char {
+    if c.is_ascii() || is_unspaced(c) { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
 }
 
 /// For ASCII in which only letters and digits belong to words.
@@ -55,7 +85,7 @@ fn join_words(capacity: usize, chars: impl Iterator<Item = char>) -> String {
 
         let is_suffix =
             matches!(c, '+' | '#') && in_word && !chars.peek().is_some_and(|next| next.is_alphabetic());
-        if c.is_alphanumeric() || is_suffix || (!c.is_ascii() && is_mark(c)) {
+        if is_usual_letter(c) || c.is_alphanumeric() || is_suffix || (!c.is_ascii() && is_mark(c)) {
             let alone = is_unspaced(c);
             if (alone || !in_word) && !joined.is_empty() {
                 joined.push(' ');
@@ -155,10 +185,15 @@ mod tests {
     }
 
     #[test]
-    fn western_letters_are_folded_as_any_other_is() {
-        for letter in 'À'..='ÿ' {
-            // The Greek letter keeps the text from the short cut.
-            assert_eq!(normalize(&format!("A{letter}b")) + " ω", normalize(&format!("A{letter}b ω")));
+    fn a_usual_letter_is_folded_as_any_other_is() {
+        for letter in ('\0'..=char::MAX).filter(|&c| is_usual_letter(c)) {
+            assert!(letter.is_alphanumeric(), "{letter}");
+
+            // Beside accents, a voicing mark, the parts of a Hangul syllable and a letter that folds to two.
+            for odd in ["", "\u{301}", "´\u{323}\u{30c}", "\u{3099}", "\u{1100}", "\u{11a8}", "ß"] {
+                let text = format!("{odd}{letter}{odd}A{letter}{odd}");
+                assert_eq!(folded(&text), String::from_iter(folded_in_full(&text)), "{text}");
+            }
         }
     }
 
