@@ -51,12 +51,9 @@ pub(super) fn answer(
         return Ok(BTreeMap::new());
     }
 
-    // Only git finds renames. Where it is missing, or refuses the repository, a move would pass for a deletion.
-    Reader::of_objects(root).text(&["rev-parse", "--git-dir"])?;
-
     let commits: BTreeSet<ObjectId> = removed.values().flatten().copied().collect();
     let commits: Vec<ObjectId> = commits.into_iter().take(MAX_COMMITS).collect();
-    let moves = moves_of(root, &commits);
+    let moves = moves_of(root, &commits)?;
     let mut history = History { root, past, moves, ages: BTreeMap::new() };
 
     let answers =
@@ -67,12 +64,12 @@ pub(super) fn answer(
 impl History<'_> {
     fn fate(&mut self, question: &Question, mut change: Change) -> Result<Option<Gone>> {
         // A sparse checkout leaves files out, and has changed nothing.
-        if change.is_none() && !self.moves(&change).is_some_and(|moves| moves.took(&question.path)) {
+        if change.is_none() && !self.moves(&change)?.is_some_and(|moves| moves.took(&question.path)) {
             return Ok(None);
         }
 
         // It may have moved again since, or been deleted there.
-        let (root, mut to) = (self.root, self.moves(&change).and_then(|it| it.new_place(&question.path)));
+        let (root, mut to) = (self.root, self.moves(&change)?.and_then(|it| it.new_place(&question.path)));
         for _ in 0..MAX_MOVES {
             let Some(place) = to.take_if(|place| !root.join(place.as_str()).exists()) else { break };
             let lacks_it = |past: &mut Past, commit| Ok(!past.has(commit, &place)?);
@@ -80,7 +77,7 @@ impl History<'_> {
             let Some(later) = change.map(|since| self.loss(since, lacks_it)).transpose()? else {
                 break;
             };
-            to = self.moves(&later).and_then(|moves| moves.new_place(&place));
+            to = self.moves(&later)?.and_then(|moves| moves.new_place(&place));
             change = later;
         }
 
@@ -105,22 +102,22 @@ impl History<'_> {
         gone.map(|gone| author(&mut self.past, line.commits[&gone], lacks_it)).transpose()
     }
 
-    fn moves(&mut self, change: &Change) -> Option<&Moves> {
+    fn moves(&mut self, change: &Change) -> Result<Option<&Moves>> {
         if !self.moves.contains_key(change) && (self.moves.len() < MAX_COMMITS || change.is_none()) {
             let moves = match change {
                 Some(commit) => Moves::of(self.root, *commit),
                 None => Moves::uncommitted(self.root, &mut self.past),
             };
-            self.moves.insert(*change, moves.unwrap_or_default());
+            self.moves.insert(*change, or_none(moves, self.root)?);
         }
-        self.moves.get(change)
+        Ok(self.moves.get(change))
     }
 }
 
 /// On threads of their own, since a keystroke's checks must not wait behind git in the common pool.
-fn moves_of(root: &Path, commits: &[ObjectId]) -> BTreeMap<Change, Moves> {
+fn moves_of(root: &Path, commits: &[ObjectId]) -> Result<BTreeMap<Change, Moves>> {
     let of_each = |part: &[ObjectId]| {
-        Vec::from_iter(part.iter().map(|&commit| (Some(commit), Moves::of(root, commit).unwrap_or_default())))
+        Vec::from_iter(part.iter().map(|&commit| Ok((Some(commit), or_none(Moves::of(root, commit), root)?))))
     };
     let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
 
@@ -131,6 +128,12 @@ fn moves_of(root: &Path, commits: &[ObjectId]) -> BTreeMap<Change, Moves> {
             .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     })
+}
+
+/// A partial clone may lack what git would compare. But where git is missing, or refuses the repository, every move
+/// would pass for a deletion.
+fn or_none(moves: Result<Moves>, root: &Path) -> Result<Moves> {
+    moves.or_else(|_| Reader::of_objects(root).text(&["rev-parse", "--git-dir"]).map(|_| Moves::default()))
 }
 
 /// The change that took the path away, if it was there while the file named it.

@@ -17,7 +17,6 @@ const OPTIONS: [&str; 5] = ["-M", "-z", "--name-status", "--relative", "--diff-f
 pub(super) struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
-    /// A partial clone may lack the texts to compare, and then knows of none.
     pub fn of(root: &Path, commit: ObjectId) -> anyhow::Result<Moves> {
         let command = [AS_STORED, "diff-tree", "-r", &format!("{commit}^"), &commit.to_string()];
         Ok(Moves::listed(&Reader::of_objects(root), &command)?.without_empty_files(root))
