@@ -23,6 +23,7 @@ mod groups;
 pub mod hosting;
 pub mod key;
 pub mod lanes;
+mod last;
 pub mod link;
 mod ownership;
 mod parsed;

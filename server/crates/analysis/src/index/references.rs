@@ -23,6 +23,7 @@ use std::sync::Arc;
 use super::document::Document;
 use super::entities::Entity;
 use super::key::Topic;
+use super::last::Last;
 use super::{FileId, View};
 use crate::facts::Kind;
 use crate::facts::references::wording::{Excuse, Wording};
@@ -46,13 +47,26 @@ pub struct Referrer<'v, 'a> {
     file: &'a WorkspacePath,
     /// If the index reads it.
     indexed: Option<(FileId, &'a Document)>,
-    /// Read only once a target has proved to be absent. `None` if the file has changed since its facts were read.
-    text: OnceCell<Option<Arc<str>>>,
-    body: OnceCell<Arc<Markdown>>,
+    /// Read only once a target has proved to be absent.
+    content: OnceCell<Rc<Content>>,
     /// Gathered only once a name has proved to be absent.
     entities: OnceCell<Vec<Entity<'a>>>,
     /// What each Makefile or the like defines, if all of that can be known.
     tasks: RefCell<BTreeMap<WorkspacePathBuf, Option<Rc<[String]>>>>,
+}
+
+struct Content {
+    /// `None` if the file has changed since its facts were read.
+    text: Option<Arc<str>>,
+    body: OnceCell<Arc<Markdown>>,
+}
+
+/// What a view has worked out for its last referrer.
+#[derive(Default)]
+pub(super) struct Remembered {
+    content: Last<Rc<Content>>,
+    paths: Last<Rc<[Verdict]>>,
+    names: Last<Rc<[Verdict]>>,
 }
 
 impl<'a> View<'a> {
@@ -62,8 +76,7 @@ impl<'a> View<'a> {
             view: self,
             file: self.path(id),
             indexed,
-            text: OnceCell::new(),
-            body: OnceCell::new(),
+            content: OnceCell::new(),
             entities: OnceCell::new(),
             tasks: RefCell::default(),
         }
@@ -76,8 +89,7 @@ impl<'a> View<'a> {
             view: self,
             file,
             indexed,
-            text: Some(text).into(),
-            body: OnceCell::new(),
+            content: Content::of(Some(text)).into(),
             entities: OnceCell::new(),
             tasks: RefCell::default(),
         }
@@ -131,21 +143,8 @@ impl<'a> Referrer<'_, 'a> {
 
     /// The same for those of some forms.
     pub fn followed_paths(&self) -> Vec<Followed<'a>> {
-        let Some((id, document)) = self.indexed else { return Vec::new() };
-        let references = &document.facts.references;
-
-        if let Some((_, verdicts)) = self.view.last_followed.borrow().as_ref().filter(|(last, _)| *last == id)
-        {
-            return references
-                .paths()
-                .zip(verdicts)
-                .map(|(path, it)| Followed::new(path, it.clone()))
-                .collect();
-        }
-
-        let followed = self.follow_paths(references);
-        self.view.last_followed.replace(Some((id, followed.iter().map(|it| it.verdict.clone()).collect())));
-        followed
+        let follow = |references| self.follow_paths(references);
+        self.remembered(&self.view.last_referrer.paths, References::paths, follow)
     }
 
     /// The mentions of one path, given without a leading `./`.
@@ -155,7 +154,8 @@ impl<'a> Referrer<'_, 'a> {
     }
 
     pub fn followed_names(&self) -> Vec<Followed<'a>> {
-        self.stored().map_or(Vec::new(), |references| self.follow_names(references))
+        let follow = |references| self.follow_names(references);
+        self.remembered(&self.view.last_referrer.names, References::names, follow)
     }
 
     /// The skills that it firmly refers to, by name or by a path to them or into them.
@@ -166,7 +166,7 @@ impl<'a> Referrer<'_, 'a> {
             let Location::At { file, .. } = self.locate(reference) else { return None };
             Some((reference.span, self.view.skill_in(&file).or_else(|| self.view.skill_around(&file))?))
         });
-        let by_name = self.follow_names(references).into_iter().filter_map(|name| match name.verdict {
+        let by_name = self.followed_names().into_iter().filter_map(|name| match name.verdict {
             Verdict::Found(Target::Skill(skill)) if name.reference.form.is_firm() => {
                 Some((name.reference.span, skill))
             }
@@ -201,6 +201,26 @@ impl<'a> Referrer<'_, 'a> {
         .concat()
     }
 
+    /// `follow` must give a verdict on each of those `chosen`, in their order.
+    fn remembered<Chosen: Iterator<Item = &'a Reference>>(
+        &self,
+        last: &Last<Rc<[Verdict]>>,
+        chosen: impl Fn(&'a References) -> Chosen,
+        follow: impl FnOnce(&'a References) -> Vec<Followed<'a>>,
+    ) -> Vec<Followed<'a>> {
+        let Some((id, document)) = self.indexed else { return Vec::new() };
+        let references = &document.facts.references;
+        if chosen(references).next().is_none() {
+            return Vec::new();
+        }
+
+        let verdicts = last.about(id, || follow(references).into_iter().map(|it| it.verdict).collect());
+        chosen(references)
+            .zip(&*verdicts)
+            .map(|(reference, it)| Followed::new(reference, it.clone()))
+            .collect()
+    }
+
     fn stored(&self) -> Option<&'a References> {
         self.indexed.map(|(_, document)| &document.facts.references)
     }
@@ -215,13 +235,20 @@ impl<'a> Referrer<'_, 'a> {
     }
 
     fn text(&self) -> Option<&Arc<str>> {
-        self.text.get_or_init(|| self.indexed?.1.text(&self.view.index.disk)).as_ref()
+        self.content().text.as_ref()
+    }
+
+    fn content(&self) -> &Content {
+        self.content.get_or_init(|| {
+            let Some((id, document)) = self.indexed else { return Content::of(None) };
+            self.view.last_referrer.content.about(id, || Content::of(document.text(&self.view.index.disk)))
+        })
     }
 
     fn wording(&self) -> Option<Wording<'_>> {
         let text = self.text()?;
         let scan = || Arc::new(markdown::scan(text, frontmatter::parse(text).body_start));
-        let body = self.body.get_or_init(|| match self.indexed {
+        let body = self.content().body.get_or_init(|| match self.indexed {
             _ if !self.is_markdown() => Arc::default(),
             Some((_, document)) => document.body(text, scan),
             None => scan(),
@@ -233,6 +260,12 @@ impl<'a> Referrer<'_, 'a> {
         self.file
             .extension()
             .is_some_and(|ending| ["md", "mdc", "mdx"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    }
+}
+
+impl Content {
+    fn of(text: Option<Arc<str>>) -> Rc<Content> {
+        Rc::new(Content { text, body: OnceCell::new() })
     }
 }
 

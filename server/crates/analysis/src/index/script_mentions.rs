@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 
-use memchr::{memchr_iter, memchr3_iter, memmem};
+use memchr::memmem;
 
+use syntax::text::places::{is, places};
 use syntax::text::{finder, path, pattern};
 
 /// Searches for the text's patterns once, however many scripts it is asked about.
@@ -60,15 +61,10 @@ impl<'a> Mentions<'a> {
 impl<'a> Patterns<'a> {
     fn of(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let may_open = |&at: &usize| {
-            let before = &text[..at];
-            let is_in_a_path =
-                |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || matches!(c, '_' | '/' | '-');
-            let word = &before[before.trim_end_matches(is_in_a_path).len()..];
-            before.ends_with(['_', '-']) || word.contains("scripts/")
-        };
-        let marks = memchr3_iter(b'*', b'<', b'{', bytes).chain(memchr_iter(b'$', bytes));
-        let mut marks: Vec<usize> = marks.filter(may_open).collect();
+        let is_mark = |byte| is(byte, b'*') | is(byte, b'<') | is(byte, b'{') | is(byte, b'$');
+        let after_a_joint = places(text, |[joint, next]| (is(joint, b'_') | is(joint, b'-')) & is_mark(next));
+
+        let mut marks = Vec::from_iter(after_a_joint.map(|at| at + 1).chain(marks_below_scripts(text)));
         marks.sort_unstable();
 
         // A pattern is slow to match, so only the words that may hold one are tried.
@@ -90,6 +86,18 @@ impl<'a> Patterns<'a> {
 
         Patterns { leads, swept: finder!("/*").find_iter(bytes).map(|at| &text[..at]).collect() }
     }
+}
+
+/// Where a path through `scripts/` runs into a `*`, `<`, `{` or `$`.
+fn marks_below_scripts(text: &str) -> impl Iterator<Item = usize> {
+    let is_in_a_path = |byte: &&u8| !byte.is_ascii() || byte.is_ascii_alphanumeric() || b"_/-".contains(byte);
+    let (bytes, mut end) = (text.as_bytes(), 0);
+
+    finder!("scripts/").find_iter(bytes).filter_map(move |at| {
+        (at >= end).then_some(())?;
+        end = at + bytes[at..].iter().take_while(is_in_a_path).count();
+        b"*<{$".contains(bytes.get(end)?).then_some(end)
+    })
 }
 
 #[cfg(test)]

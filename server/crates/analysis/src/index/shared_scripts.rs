@@ -1,6 +1,7 @@
 //! The `scripts/` folder beside a catalog, which its skills share, and what leads to each script in it.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
 use memchr::memmem::Finder;
 use rayon::prelude::*;
@@ -214,14 +215,11 @@ impl<'a> Scripts<'a> {
 
     /// The catalogs for which `home/scripts/` is the shared folder.
     fn catalogs_at(&self, home: &WorkspacePath) -> impl Iterator<Item = WorkspacePathBuf> {
-        let mut roots =
-            Vec::from_iter(hosts::agents().flat_map(|host| host.roots).copied().chain(["skills"]));
-        roots.sort_unstable();
-        roots.dedup();
-        roots
-            .into_iter()
-            .map(|root| home.child(root))
-            .filter(|catalog| self.members(catalog).next().is_some())
+        static ROOTS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+            hosts::agents().flat_map(|host| host.roots).copied().chain(["skills"]).collect()
+        });
+
+        ROOTS.iter().map(|root| home.child(root)).filter(|catalog| self.members(catalog).next().is_some())
     }
 }
 

@@ -29,13 +29,15 @@ impl View<'_> {
     pub fn standing(&self, id: FileId) -> Standing {
         let is_installed = |skill| self.copies(skill).into_iter().any(|copy| self.is_installed(copy));
 
-        if self.is_set_aside(id) {
-            Standing::SetAside
-        } else if !self.is_included(id) && self.owner(id).is_some_and(is_installed) {
-            Standing::Installed
-        } else {
-            Standing::Live
-        }
+        self.last_standing.about(id, || {
+            if self.is_set_aside(id) {
+                Standing::SetAside
+            } else if !self.is_included(id) && self.owner(id).is_some_and(is_installed) {
+                Standing::Installed
+            } else {
+                Standing::Live
+            }
+        })
     }
 
     /// Unlike [`View::standing`], this takes no look at the disk.

@@ -8,8 +8,10 @@ use smallvec::{SmallVec, smallvec};
 use super::catalog::Catalog;
 use super::document::{Document, LinkTarget};
 use super::key::{Key, Subject, Topic};
+use super::last::Last;
 use super::postings::{Posting, SKILL_FILES};
-use super::references::Verdict;
+use super::references::Remembered;
+use super::standing::Standing;
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::disk::history::{Gone, Question};
@@ -24,23 +26,24 @@ pub struct View<'a> {
     pub(super) index: &'a Index,
     reads: Option<RefCell<Vec<Key>>>,
     questions: RefCell<Vec<Question>>,
-    /// The verdicts on the paths of the last file that was asked about. Several rules ask in turn.
-    pub(super) last_followed: RefCell<Option<(FileId, Vec<Verdict>)>>,
+    pub(super) last_referrer: Remembered,
+    pub(super) last_standing: Last<Standing>,
 }
 
 impl<'a> View<'a> {
     pub fn new(index: &'a Index) -> Self {
-        View {
-            index,
-            reads: Some(RefCell::default()),
-            questions: RefCell::default(),
-            last_followed: RefCell::default(),
-        }
+        View { reads: Some(RefCell::default()), ..View::untracked(index) }
     }
 
     /// For an answer that will not be kept up to date.
     pub fn untracked(index: &'a Index) -> Self {
-        View { index, reads: None, questions: RefCell::default(), last_followed: RefCell::default() }
+        View {
+            index,
+            reads: None,
+            questions: RefCell::default(),
+            last_referrer: Remembered::default(),
+            last_standing: Last::default(),
+        }
     }
 
     /// What git has said of a missing path. Until it has been asked, that is nothing.
