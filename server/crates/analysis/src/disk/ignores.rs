@@ -9,9 +9,8 @@ mod rules;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dashmap::DashMap;
-
 use super::FileSystem;
+use crate::shared_map::{SharedMap, shared_map};
 pub use list::matches;
 pub(super) use rules::Rules;
 use syntax::text::{WorkspacePath, WorkspacePathBuf, pattern};
@@ -37,18 +36,13 @@ pub struct Ignores {
     files: Arc<dyn FileSystem>,
     root: PathBuf,
     asked_for: WorkspacePathBuf,
-    folders: DashMap<WorkspacePathBuf, Arc<Rules>>,
+    folders: SharedMap<WorkspacePathBuf, Arc<Rules>>,
 }
 
 impl Ignores {
     /// `root` must be canonical.
     pub fn new(files: Arc<dyn FileSystem>, root: PathBuf) -> Ignores {
-        Ignores {
-            files,
-            root,
-            asked_for: WorkspacePathBuf::default(),
-            folders: DashMap::with_shard_amount(2),
-        }
+        Ignores { files, root, asked_for: WorkspacePathBuf::default(), folders: shared_map() }
     }
 
     /// Treats a skill's folder like the root. An agent's own skills are often ignored as a whole, which says

@@ -54,9 +54,8 @@ impl Choice {
         });
         ensure!(!chosen.is_empty(), "no skill is left to add");
 
-        let is_set_aside = |id: FileId| view.is_set_aside(id);
-        if self.skills.is_empty() && !chosen.iter().all(|&id| is_set_aside(id)) {
-            let aside = chosen.extract_if(.., |id| is_set_aside(*id)).count();
+        if self.skills.is_empty() && !chosen.iter().all(|&id| view.is_set_aside(id)) {
+            let aside = chosen.extract_if(.., |id| view.is_set_aside(*id)).count();
             notes.extend((aside > 0).then(|| {
                 let aside = counted(aside, "skill");
                 format!("Left out {aside} among templates, archives or translations. Name one with --skill.")
@@ -64,7 +63,7 @@ impl Choice {
         }
 
         // A repository often repeats its skills for each agent. The best of each goes first, and stays.
-        let is_lesser = |id: FileId| (is_set_aside(id), is_agents_own(view.path(id)));
+        let is_lesser = |id: FileId| (view.is_set_aside(id), is_agents_own(view.path(id)));
         let is_link = |id| view.document(id).is_some_and(|document| document.link.is_some());
         chosen.sort_by_key(|&id| (is_link(id), is_lesser(id), view.path(id).len(), view.path(id)));
 
