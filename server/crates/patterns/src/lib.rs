@@ -23,6 +23,9 @@ fn tables_for(source: &str) -> Result<TokenStream, Box<dyn std::error::Error>> {
     let pattern = regex_syntax::parse(source)?;
     let alphabet = Alphabet::of(&pattern)?;
     let in_symbols = alphabet.spell(&pattern);
+    if in_symbols.properties().look_set().contains_word_unicode() {
+        return Err(r"of Unicode's word boundaries, only `\b` and `\B` can be used".into());
+    }
 
     let is_at_start = pattern.properties().look_set_prefix().contains(Look::Start);
     let is_at_end = !is_at_start && pattern.properties().look_set_suffix().contains(Look::End);

@@ -26,8 +26,12 @@ crate::define_cues! {
         as in "helper";
 
     /// Says that the quoted phrases after it are what a user would say.
-    ANNOUNCES_REQUESTS = r#"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|\b(?:use|invoke|activates?)\b[[:word:] ]{0,20}\b(?:for|on|when|with|to):? *["“'「]|触发|用户"#,
+    ANNOUNCES_REQUESTS = r"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|触发|用户",
         as in "Use when the user says";
+
+    /// The same for the phrase that it ends by opening. As one pattern, the two would be too large for a table.
+    OPENS_A_REQUEST = r#"(?i)\b(?:use|invoke|activates?)\b[[:word:] ]{0,20}\b(?:for|on|when|with|to):? *["“'「]"#,
+        as in "Use it for 'tea'";
 
     /// Says that the quoted phrases after it are the agent's own.
     AGENT_SPEAKS = r"(?i)\b(?:report|claim|declar|tell|repl[yi]|print|announc|output|return)\w*|\b(?:you|agent|it|and|never|before) (?:says?|saying)\b",

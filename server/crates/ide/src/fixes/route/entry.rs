@@ -84,7 +84,8 @@ fn is_quoted_request(description: &str, trigger: &Trigger) -> bool {
     let is_announced = |at: usize| {
         let sentence = description[..at].rsplit(". ").next().unwrap_or("");
         let last = |cue: &'static Pattern| cue.find_iter(sentence).last().map(|found| found.end());
-        last(&cues::descriptions::ANNOUNCES_REQUESTS) > last(&cues::descriptions::AGENT_SPEAKS)
+        last(&cues::descriptions::ANNOUNCES_REQUESTS).max(last(&cues::descriptions::OPENS_A_REQUEST))
+            > last(&cues::descriptions::AGENT_SPEAKS)
     };
     trigger.normal.contains(' ') && description.find(&*trigger.text).is_none_or(is_announced)
 }
