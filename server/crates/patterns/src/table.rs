@@ -77,6 +77,6 @@ fn written(states: &States, bytes: &[u8], is_backward: bool) -> Option<TokenStre
         cells.resize(cells.len().next_multiple_of(ROW_STEP * 2), 0);
     }
 
-    let cells = Literal::byte_string(&cells);
+    let (cells, last_match) = (Literal::byte_string(&cells), usize::from(last_match));
     Some(quote!(Table::new(#cells, #last_match)))
 }

@@ -14,24 +14,24 @@ impl Alphabet {
         Alphabet { ascii, others: others.as_chunks().0, bytes }
     }
 
-    #[inline(always)]
-    pub(super) fn symbol(&self, character: char) -> usize {
-        self.ascii.get(character as usize).copied().unwrap_or_else(|| self.other_symbol(character)).into()
+    /// The text's edge, which is `None`, has a symbol too.
+    #[inline]
+    pub(super) fn symbol(&self, character: Option<char>) -> usize {
+        let Some(character) = character else { return self.bytes.len() };
+
+        u8::try_from(character).ok().and_then(|byte| self.ascii_symbol(byte)).unwrap_or_else(|| {
+            let after = self.others.partition_point(|&run| u32::from_le_bytes(run) >> 8 <= character.into());
+            self.others[after - 1][0].into()
+        })
     }
 
-    /// The same for what lies beside a match. The text's edge has a symbol too.
-    pub(super) fn symbol_beside(&self, character: Option<char>) -> usize {
-        character.map_or(self.bytes.len(), |character| self.symbol(character))
+    #[inline(always)]
+    pub(super) fn ascii_symbol(&self, byte: u8) -> Option<usize> {
+        self.ascii.get(usize::from(byte)).map(|&symbol| symbol.into())
     }
 
     /// One byte for each character.
     pub(super) fn spell(&self, text: &str) -> Vec<u8> {
-        text.chars().map(|character| self.bytes[self.symbol(character)]).collect()
-    }
-
-    #[inline(never)]
-    fn other_symbol(&self, character: char) -> u8 {
-        let after = self.others.partition_point(|&run| u32::from_le_bytes(run) >> 8 <= character.into());
-        self.others[after - 1][0]
+        text.chars().map(|character| self.bytes[self.symbol(Some(character))]).collect()
     }
 }
