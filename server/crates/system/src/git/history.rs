@@ -12,7 +12,7 @@ use gix_hash::ObjectId;
 
 use super::command::Reader;
 use super::line::Line;
-use super::moves::Moves;
+use super::moves::{Moves, Refusal};
 use super::objects::AS_STORED;
 use super::past::Past;
 use analysis::disk::history::{Gone, Question};
@@ -30,6 +30,7 @@ type Change = Option<ObjectId>;
 struct History<'a> {
     root: &'a Path,
     past: Past,
+    refusal: Refusal,
     moves: BTreeMap<Change, Moves>,
     /// How many commits of the main line came after each.
     ages: BTreeMap<ObjectId, usize>,
@@ -53,8 +54,9 @@ pub(super) fn answer(
 
     let commits: BTreeSet<ObjectId> = removed.values().flatten().copied().collect();
     let commits: Vec<ObjectId> = commits.into_iter().take(MAX_COMMITS).collect();
-    let moves = moves_of(root, &commits)?;
-    let mut history = History { root, past, moves, ages: BTreeMap::new() };
+    let refusal = Refusal::default();
+    let moves = moves_of(root, &commits, &refusal)?;
+    let mut history = History { root, past, refusal, moves, ages: BTreeMap::new() };
 
     let answers =
         removed.into_iter().map(|(it, change)| Ok(history.fate(&it, change)?.map(|gone| (it, gone))));
@@ -108,32 +110,27 @@ impl History<'_> {
                 Some(commit) => Moves::of(self.root, *commit),
                 None => Moves::uncommitted(self.root, &mut self.past),
             };
-            self.moves.insert(*change, or_none(moves, self.root)?);
+            self.moves.insert(*change, self.refusal.or_none(self.root, moves)?);
         }
         Ok(self.moves.get(change))
     }
 }
 
 /// On threads of their own, since a keystroke's checks must not wait behind git in the common pool.
-fn moves_of(root: &Path, commits: &[ObjectId]) -> Result<BTreeMap<Change, Moves>> {
-    let of_each = |part: &[ObjectId]| {
-        Vec::from_iter(part.iter().map(|&commit| Ok((Some(commit), or_none(Moves::of(root, commit), root)?))))
-    };
+fn moves_of(root: &Path, commits: &[ObjectId], refusal: &Refusal) -> Result<BTreeMap<Change, Moves>> {
+    let of_one = |&commit: &ObjectId| Ok((Some(commit), refusal.or_none(root, Moves::of(root, commit))?));
+    let of_each = |part: &[ObjectId]| part.iter().map(of_one).collect::<Result<Vec<_>>>();
     let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
 
     std::thread::scope(|scope| {
         let threads: Vec<_> = shares.map(|part| scope.spawn(move || of_each(part))).collect();
-        threads
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
-}
 
-/// A partial clone may lack what git would compare. But where git is missing, or refuses the repository, every move
-/// would pass for a deletion.
-fn or_none(moves: Result<Moves>, root: &Path) -> Result<Moves> {
-    moves.or_else(|_| Reader::of_objects(root).text(&["rev-parse", "--git-dir"]).map(|_| Moves::default()))
+        let mut moves = BTreeMap::new();
+        for thread in threads {
+            moves.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(moves)
+    })
 }
 
 /// The change that took the path away, if it was there while the file named it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use gix_hash::ObjectId;
 
@@ -77,6 +78,19 @@ impl Moves {
 
         let is_agreed = places.iter().all(|place| *place == places[0]) && 2 * places.len() >= files.len();
         places.first()?.as_deref().filter(|_| is_agreed).map(|place| WorkspacePath::new(place).into())
+    }
+}
+
+/// Whether git is missing, or refuses the repository. That is asked once, and only after git has failed.
+#[derive(Default)]
+pub(super) struct Refusal(OnceLock<bool>);
+
+impl Refusal {
+    /// A partial clone may lack the texts to compare, and then knows of no move. But without git, every move would pass
+    /// for a deletion.
+    pub fn or_none(&self, root: &Path, moves: anyhow::Result<Moves>) -> anyhow::Result<Moves> {
+        let ask = || Reader::of_objects(root).text(&["rev-parse", "--git-dir"]).is_err();
+        moves.or_else(|cause| if *self.0.get_or_init(ask) { Err(cause) } else { Ok(Moves::default()) })
     }
 }
 
