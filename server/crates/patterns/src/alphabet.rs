@@ -62,6 +62,11 @@ impl Alphabet {
             HirKind::Look(Look::WordUnicode) => Hir::look(Look::WordAscii),
             HirKind::Look(Look::WordUnicodeNegate) => Hir::look(Look::WordAsciiNegate),
             HirKind::Look(_) | HirKind::Empty => pattern.clone(),
+            // The library prints `(?:a+)?` as the lazy `a+?`. It keeps the brackets round a choice.
+            HirKind::Repetition(it) if matches!(it.sub.kind(), HirKind::Repetition(_)) => {
+                let choice = Hir::alternation(vec![self.spell(&it.sub), Hir::fail()]);
+                Hir::repetition(Repetition { sub: choice.into(), ..*it })
+            }
             HirKind::Repetition(it) => Hir::repetition(Repetition { sub: inner(&it.sub), ..*it }),
             HirKind::Capture(it) => {
                 Hir::capture(Capture { sub: inner(&it.sub), name: it.name.clone(), ..*it })

@@ -11,7 +11,8 @@ use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::Hir;
 
-/// A row starts at a multiple of this many cells, so that 16 bits can name it.
+/// A row starts at a multiple of this many cells, so that 16 bits can name it. `syntax` has the same number, and its
+/// property test fails if they differ.
 const ROW_STEP: usize = 8;
 /// The library gives up here. Its own form is several times as large as ours.
 const MAX_WORKING_BYTES: usize = 4 << 20;

@@ -30,6 +30,7 @@ impl Pattern {
         self.find_at(text, 0)
     }
 
+    /// `start` must not be inside a character.
     pub fn find_at<'t>(&self, text: &'t str, start: usize) -> Option<Match<'t>> {
         self.0.find(text, start).map(|range| Match::new(text, range))
     }
@@ -115,7 +116,7 @@ mod tests {
         ($($source:literal,)*) => { [$(($source, crate::pattern!($source))),*] };
     }
 
-    static PATTERNS: [(&str, &Pattern); 21] = with_sources![
+    static PATTERNS: [(&str, &Pattern); 23] = with_sources![
         r"(?i-u)\b\w+(?u:\w)",
         r"\B(茶|🌊)?(é*)\b",
         r"(?m)(^|茶)\W*$",
@@ -128,6 +129,8 @@ mod tests {
         r"(?-u:\b)a*",
         r"(?x) \d+ \# → | é",
         r"(?s)<(.*?)>",
+        r"a(?:\s+)?(k*)",
+        r"(?:\w{2})?(.)",
         r"^[^\w—]*(a|ak|\s)+?",
         r"(?:a|\b7) ?(\S*?)$",
         r"a*$",
@@ -139,7 +142,7 @@ mod tests {
         r"[ak<](.{0,20})[7>]",
         r"(?s)^.*a.{16}",
     ];
-    static REGEXES: std::sync::LazyLock<[regex::Regex; 21]> =
+    static REGEXES: std::sync::LazyLock<[regex::Regex; 23]> =
         std::sync::LazyLock::new(|| PATTERNS.map(|(source, _)| regex::Regex::new(source).unwrap()));
     const PIECES: [&str; 23] = [
         "seek", "USES", "a", "k", "7", "_", " ", "\n", "\r\n", "\u{b}", "<", ">", "—", "→", "#", r"\w", "é",

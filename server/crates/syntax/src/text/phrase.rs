@@ -19,17 +19,16 @@ pub fn normalize(text: &str) -> String {
 fn folded(text: &str) -> String {
     let (mut folded, mut rest) = (String::with_capacity(text.len()), text);
 
-    while !rest.is_empty() {
-        let odd = rest.find(|c| !is_settled(c));
-        let (plain, after) =
-            rest.split_at(odd.map_or(rest.len(), |at| rest.floor_char_boundary(at.saturating_sub(1))));
-        let joined = odd.map_or(0, |at| at - plain.len());
-        let run;
-        (run, rest) = after.split_at(after[joined..].find(is_settled).map_or(after.len(), |at| joined + at));
+    while let Some(odd) = rest.find(|c| !is_settled(c)) {
+        let start = rest.floor_char_boundary(odd.saturating_sub(1));
+        let end = rest[odd..].find(is_settled).map_or(rest.len(), |length| odd + length);
 
-        folded.extend(plain.chars().map(lower_case));
-        folded.extend(folded_in_full(run));
+        folded.extend(rest[..start].chars().map(lower_case));
+        folded.extend(folded_in_full(&rest[start..end]));
+        rest = &rest[end..];
     }
+
+    folded.extend(rest.chars().map(lower_case));
     folded
 }
 
