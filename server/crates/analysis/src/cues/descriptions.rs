@@ -29,7 +29,7 @@ crate::define_cues! {
     ANNOUNCES_REQUESTS = r"(?i)\b(?:users?|someone|people|they|asked|asking|mentions?|trigger\w*|requests?|phrases?|prompts?|questions?|keywords?)\b|触发|用户",
         as in "Use when the user says";
 
-    /// The same for the phrase that it ends by opening. As one pattern, the two would be too large for a table.
+    /// The same, in words that lead straight to a quote. As one pattern, the two would be too large for a table.
     OPENS_A_REQUEST = r#"(?i)\b(?:use|invoke|activates?)\b[[:word:] ]{0,20}\b(?:for|on|when|with|to):? *["“'「]"#,
         as in "Use it for 'tea'";
 

@@ -15,7 +15,7 @@ use syntax::text::{WorkspacePath, WorkspacePathBuf};
 
 /// Links within links multiply the paths to each file.
 const MAX_LINKS_DEEP: usize = 4;
-const MAX_FOLDERS_DEEP: usize = 128;
+pub(crate) const MAX_FOLDERS_DEEP: usize = 128;
 /// So that no thread is left with thousands while the others wait.
 const MAX_FOLDERS_AT_ONCE: usize = 128;
 

@@ -103,7 +103,7 @@ pub fn matrix_columns(table: &Table) -> Option<(usize, usize)> {
     let headers: Vec<String> = table.header.cells.iter().map(|cell| normalize(cell)).collect();
     let lane = headers.iter().position(|header| header == "lane" || header == "lanes")?;
 
-    // As in the first look of `matrix_rows`, or a header in wide letters would count only beside a plain one.
+    // Full-width letters do not count here, since the first look of `matrix_rows` cannot see them.
     in_any_case(table.header.cells[lane], b"lane").next()?;
 
     let is_skill =

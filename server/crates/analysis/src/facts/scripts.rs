@@ -12,6 +12,8 @@ use syntax::text::{Span, finder, path, pattern};
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
 /// No file system has longer names.
 const MAX_NAME_BYTES: usize = 255;
+/// Each `scripts` in a word is followed to the word's end, so an endless word would take the square of its length.
+const MAX_PATH_BYTES: usize = 1024;
 pub(super) const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
 
 /// Something that only works if a script is a certain way.
@@ -76,6 +78,7 @@ pub fn stems_named(text: &str) -> Vec<Box<str>> {
 
     let by_folder = finder!("scripts").find_iter(text.as_bytes()).filter_map(|at| {
         let rest = text[at + "scripts".len()..].strip_prefix(['/', '.'])?;
+        let rest = &rest[..rest.floor_char_boundary(MAX_PATH_BYTES)];
         let (written, after) =
             rest.split_at(rest.find(|c| !is_in_a_name(c) && c != '/').unwrap_or(rest.len()));
         Some(if after.starts_with(['*', '<', '{', '$']) { ANY_STEM } else { stem_of(written) })

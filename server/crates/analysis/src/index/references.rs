@@ -83,6 +83,8 @@ impl<'a> View<'a> {
     }
 
     /// For a file that the index may not read. `text` is what it holds now.
+    ///
+    /// Ask it for the references in that text. Those that the index has stored keep the verdicts of the indexed text.
     pub fn referrer_at(&self, file: &'a WorkspacePath, text: Arc<str>) -> Referrer<'_, 'a> {
         let indexed = self.document_at(file).and_then(|id| Some((id, self.document(id)?)));
         Referrer {

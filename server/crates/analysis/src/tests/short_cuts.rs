@@ -75,3 +75,16 @@ fn a_subagent_is_read_to_its_end_where_a_host_misses_the_closing_fence() {
     tree.write(".gemini/agents/pilot.md", "---\ndescription: Steers.\n---\nMore\n");
     assert_eq!(tree.findings().len(), 1);
 }
+
+#[test]
+fn an_endless_path_or_line_hides_no_other_dead_link() {
+    let (deep, long) = ("scripts/".repeat(20_000), "Ebb and flow. ".repeat(1000));
+    let tree = Tree::new(&format!(
+        "-- skills/tides/SKILL.md --\n---\nname: tides\ndescription: About tides.\n---\n\
+         See [it]({deep}a.md).\n\n{long}See [the table](references/table.md). {long}\n"
+    ));
+
+    let findings = tree.findings();
+    let missing = Vec::from_iter(findings.iter().filter(|finding| finding.contains("missing-file")));
+    assert!(matches!(missing[..], [only] if only.contains("references/table.md")), "{missing:?}");
+}

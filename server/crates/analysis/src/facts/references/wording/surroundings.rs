@@ -57,7 +57,7 @@ impl<'a> Wording<'a> {
 
     /// The list or table that a span is in; else its line.
     pub fn list_around(&self, span: Span) -> Span {
-        let own = line_at(self.text, span.start());
+        let own = self.line_of(span);
         if !is_entry(own.slice(self.text)) {
             return own;
         }
@@ -73,7 +73,7 @@ impl<'a> Wording<'a> {
 
     /// The sentence that introduces the list which a span is in, such as "Create these files:".
     pub(super) fn lead_in(&self, span: Span) -> Option<&'a str> {
-        if !is_entry(line_at(self.text, span.start()).slice(self.text)) {
+        if !is_entry(self.line_of(span).slice(self.text)) {
             return Some(self.line_before(span)).filter(|label| label.contains(':'));
         }
 
@@ -88,6 +88,13 @@ impl<'a> Wording<'a> {
         let header =
             above.into_iter().rev().skip(1).take_while(|row| row.trim_start().starts_with('|')).last()?;
         header.split('|').nth(own.matches('|').count())
+    }
+
+    /// The line that a span starts in. One that holds thousands of references is not searched whole for each.
+    fn line_of(&self, span: Span) -> Span {
+        let (before, after) = self.around(Span::at(span.start()), LIST_REACH);
+        let start = span.start() - before.len();
+        line_at(&self.text[start..span.start() + after.len()], before.len()).shifted(start)
     }
 
     fn around(&self, span: Span, reach: usize) -> (&'a str, &'a str) {
