@@ -35,10 +35,9 @@ impl<'a> Triggers<'a> {
         })
     }
 
-    /// Whether another skill may have one of its triggers.
-    pub fn may_be_shared(&self, id: FileId) -> bool {
-        self.read(Topic::Contested, id);
-        self.index.postings.is_contested(id)
+    /// Whether a lookup of one word could find anything. A check that is kept up to date must depend on each word.
+    pub fn may_hold_one_word(&self) -> bool {
+        self.index.postings.has_had_one_word || self.is_recording()
     }
 
     /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.

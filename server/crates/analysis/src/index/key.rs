@@ -42,7 +42,7 @@ pub enum Topic {
     Phrase,
     /// The same for one word.
     OneWord,
-    /// Whether a skill has ever shared a trigger with another.
+    /// Whether a skill has ever shared a trigger or a name with another.
     Contested,
     /// Within a catalog, the files that assign a lane.
     Lane,

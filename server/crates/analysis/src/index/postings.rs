@@ -58,8 +58,11 @@ pub enum Mark {
 #[derive(Default)]
 pub struct Postings {
     lists: ByKey<SmallVec<[Posting; 1]>>,
-    /// The skills that have ever stood with another under a trigger. Few have, and the rest need not look theirs up.
+    /// The skills that have ever stood with another under a trigger or a name. Few have, and the rest need not look
+    /// theirs up.
     contested: FxHashSet<FileId>,
+    /// Whether anything has ever had a trigger of one word.
+    pub has_had_one_word: bool,
 }
 
 impl Postings {
@@ -105,11 +108,13 @@ impl Postings {
             // Where a list has several skills, all are contested already, so its first can stand for them.
             let rival = list.first().map(|first| first.subject).filter(|&first| first != posting.subject);
             if let Some(rival) =
-                rival.filter(|_| is_new && matches!(key.topic, Topic::Phrase | Topic::OneWord))
+                rival.filter(|_| is_new && matches!(key.topic, Topic::Phrase | Topic::OneWord | Topic::Name))
             {
                 let news = [rival, posting.subject].into_iter().filter(|&skill| self.contested.insert(skill));
                 news.for_each(|skill| changed.insert(Key::of_file(Topic::Contested, skill)));
             }
+
+            self.has_had_one_word |= key.topic == Topic::OneWord;
 
             // A cold scan arrives in order.
             let is_last = list.last().is_none_or(|last| order(last) < order(&posting));

@@ -109,6 +109,13 @@ impl<'a> View<'a> {
     }
 
     pub fn document_at(&self, file: &WorkspacePath) -> Option<FileId> {
+        // Where nothing is recorded, the shorter way will do for a path that is spelled as it is stored.
+        if !self.is_recording()
+            && let Some(id) = self.index.id(file)
+        {
+            return Some(id);
+        }
+
         // Linux can hold two files whose names differ only in how an accent is encoded.
         self.subjects(Topic::Document, file).min_by_key(|&id| self.path(id) != file)
     }
@@ -148,6 +155,12 @@ impl<'a> View<'a> {
     /// The skills of any catalog that answer to `name`.
     pub fn named(&self, name: &str) -> impl Iterator<Item = FileId> + use<'a> {
         self.subjects(Topic::Name, name)
+    }
+
+    /// Whether another skill may have one of its names or triggers.
+    pub fn is_contested(&self, skill: FileId) -> bool {
+        self.read(Topic::Contested, skill);
+        self.index.postings.is_contested(skill)
     }
 
     pub fn named_in(&self, catalog: &WorkspacePath, name: &str) -> impl Iterator<Item = FileId> {

@@ -37,7 +37,7 @@ exclude = ["skills/home/**"]
 
 fn check(cx: &mut Context, skill: &Skill) {
     let (view, name) = (cx.view, known_as(cx.document));
-    if is_template_slot(name) {
+    if !view.is_contested(cx.id) || is_template_slot(name) {
         return;
     }
 

@@ -60,7 +60,7 @@ struct Overlap<'a> {
 }
 
 fn check(cx: &mut Context, _: &Skill) {
-    if !cx.view.triggers().may_be_shared(cx.id) {
+    if !cx.view.is_contested(cx.id) {
         return;
     }
 

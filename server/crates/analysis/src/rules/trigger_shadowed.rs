@@ -49,6 +49,10 @@ triggers: [next meeting]
 /// Works from the longer trigger, whose words can be looked up.
 fn check(cx: &mut Context, _: &Skill) {
     let (view, id) = (cx.view, cx.id);
+    if !view.triggers().may_hold_one_word() {
+        return;
+    }
+
     let is_long = |trigger: &Trigger| is_a_phrase(trigger) && trigger.normal.contains(' ');
     for (file, longer) in view.triggers().of(id).into_iter().filter(|(_, trigger)| is_long(trigger)) {
         let (catalog, mut seen) = (cx.document.catalog(), FxHashSet::default());

@@ -101,14 +101,15 @@ impl Source {
 /// Each line without its ending.
 #[inline]
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = Some(at).filter(|&at| at < text.len())?;
-        let end = line_end(text, start);
-
-        at = past_ending(text, end);
-        Some(&text[start..end])
-    })
+    let mut rest = text;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (line, ending) = Some(rest).filter(|rest| !rest.is_empty())?.split_at(line_end(rest, 0));
+            rest = &ending[past_ending(ending, 0)..];
+            Some(line)
+        },
+    )
 }
 
 pub fn line_start(text: &str, offset: usize) -> usize {

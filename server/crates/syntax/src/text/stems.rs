@@ -104,7 +104,7 @@ pub fn stem_digest(word: &str) -> u32 {
     // A page of zeros that is read and then written costs two faults, and the second stops every other thread.
     static RECENT: LazyLock<Box<[AtomicU64]>> =
         LazyLock::new(|| (0..SLOTS).map(|_| AtomicU64::new(u64::MAX)).collect());
-    const SLOTS: usize = 1 << 13;
+    const SLOTS: usize = 1 << 14;
 
     let hash = xxh3_64(word.as_bytes());
     if !may_have_suffix(word) {
