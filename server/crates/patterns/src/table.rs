@@ -1,6 +1,6 @@
 //! Has regex-automata work out a pattern's states, and writes them in the form that `syntax::text::patterns` walks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -51,29 +51,27 @@ fn written(states: &States, bytes: &[u8], is_backward: bool) -> Option<TokenStre
     let start_after = |&column| states.start_state(&start.clone().look_behind(column)).ok();
     let starts: Vec<StateID> = columns.iter().map(start_after).collect::<Option<_>>()?;
 
-    let mut rows = HashMap::new();
-    let mut order = Vec::new();
-    let mut waiting = std::collections::VecDeque::from(starts.clone());
+    let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+    let mut waiting = VecDeque::from(starts.clone());
     while let Some(state) = waiting.pop_front() {
-        if !states.is_dead_state(state) && !rows.contains_key(&state) {
+        if !states.is_dead_state(state) && seen.insert(state) {
             let row = Vec::from_iter(columns.iter().map(|&column| step(state, column)));
             waiting.extend(&row);
-            rows.insert(state, row);
-            order.push(state);
+            rows.push((state, row));
         }
     }
 
     // The first row has the starts, and its name stands for no state at all. The matches come next.
-    order.sort_by_key(|&state| !states.is_match_state(state));
+    rows.sort_by_key(|&(state, _)| !states.is_match_state(state));
     let steps = columns.len().div_ceil(ROW_STEP);
     let name_of_row = |row: usize| u16::try_from(row * steps).ok();
 
-    let names = order.iter().zip(1..).map(|(&state, row)| Some((state, name_of_row(row)?)));
+    let names = rows.iter().zip(1..).map(|(&(state, _), row)| Some((state, name_of_row(row)?)));
     let names: HashMap<StateID, u16> = names.collect::<Option<_>>()?;
-    let last_match = name_of_row(order.partition_point(|&state| states.is_match_state(state)))?;
+    let last_match = name_of_row(rows.partition_point(|&(state, _)| states.is_match_state(state)))?;
 
     let mut cells = Vec::new();
-    for row in [&starts].into_iter().chain(order.iter().map(|state| &rows[state])) {
+    for row in [&starts].into_iter().chain(rows.iter().map(|(_, row)| row)) {
         cells.extend(row.iter().flat_map(|next| names.get(next).unwrap_or(&0).to_le_bytes()));
         cells.resize(cells.len().next_multiple_of(ROW_STEP * 2), 0);
     }

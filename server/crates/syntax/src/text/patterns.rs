@@ -116,7 +116,7 @@ mod tests {
         ($($source:literal,)*) => { [$(($source, crate::pattern!($source))),*] };
     }
 
-    static PATTERNS: [(&str, &Pattern); 23] = with_sources![
+    static PATTERNS: [(&str, &Pattern); 25] = with_sources![
         r"(?i-u)\b\w+(?u:\w)",
         r"\B(茶|🌊)?(é*)\b",
         r"(?m)(^|茶)\W*$",
@@ -137,17 +137,29 @@ mod tests {
         r"(.)(?-u:\B)",
         r"([^a]?)[^k]{2}",
         r"^(?:(é)|([\w—]+)\b)",
-        // Some tables of these would be too large.
         r"(?i)[ak<](.{0,6})\b[7>]",
+        // Some tables of these would be too large.
         r"[ak<](.{0,20})[7>]",
-        r"(?s)^.*a.{16}",
+        r"(?s)^.*a.{0,20}7",
+        r"(?s)(.{0,20})a.*",
+        r"(.{0,20})a.*$",
     ];
-    static REGEXES: std::sync::LazyLock<[regex::Regex; 23]> =
+    static REGEXES: std::sync::LazyLock<[regex::Regex; 25]> =
         std::sync::LazyLock::new(|| PATTERNS.map(|(source, _)| regex::Regex::new(source).unwrap()));
     const PIECES: [&str; 23] = [
         "seek", "USES", "a", "k", "7", "_", " ", "\n", "\r\n", "\u{b}", "<", ">", "—", "→", "#", r"\w", "é",
         "\u{a0}", "\u{212a}", "٣", "茶", "🌊", "\r",
     ];
+
+    /// Otherwise the property below would not try the ways round a missing table.
+    #[test]
+    fn each_table_is_too_large_for_some_pattern() {
+        let all = PATTERNS.map(|(_, pattern)| pattern.0.tables);
+
+        assert!(all.iter().any(|it| it.forward.is_none() && !it.is_at_end));
+        assert!(all.iter().any(|it| it.backward.is_none() && !it.is_at_start && it.forward.is_some()));
+        assert!(all.iter().any(|it| it.backward.is_none() && it.is_at_end));
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(10_000))]

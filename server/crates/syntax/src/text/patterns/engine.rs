@@ -25,7 +25,7 @@ pub struct Tables {
 }
 
 pub(super) struct Engine {
-    tables: &'static Tables,
+    pub tables: &'static Tables,
     /// Finds the groups of a match.
     in_symbols: OnceLock<meta::Regex>,
     /// Stands in for a table that would be too large.
