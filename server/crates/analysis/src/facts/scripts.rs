@@ -10,6 +10,8 @@ use syntax::text::places::{is, is_between, places};
 use syntax::text::{Span, finder, path, pattern};
 
 pub const STUB_MARKER: &str = "SKILLIFY_STUB:";
+/// What opens the variable part of a script's name, as in `check_*.py` or `scripts/<name>.sh`.
+pub const PATTERN_MARKS: [char; 4] = ['*', '<', '{', '$'];
 /// No file system has longer names.
 const MAX_NAME_BYTES: usize = 255;
 /// Each `scripts` in a word is followed to the word's end, so an endless word would take the square of its length.
@@ -81,7 +83,7 @@ pub fn stems_named(text: &str) -> Vec<Box<str>> {
         let rest = &rest[..rest.floor_char_boundary(MAX_PATH_BYTES)];
         let (written, after) =
             rest.split_at(rest.find(|c| !is_in_a_name(c) && c != '/').unwrap_or(rest.len()));
-        Some(if after.starts_with(['*', '<', '{', '$']) { ANY_STEM } else { stem_of(written) })
+        Some(if after.starts_with(PATTERN_MARKS) { ANY_STEM } else { stem_of(written) })
     });
 
     let mut stems: Vec<&str> = by_extension.chain(by_folder).filter(|stem| !stem.is_empty()).collect();

@@ -37,7 +37,7 @@ impl<'a> Triggers<'a> {
 
     /// Whether a lookup of one word could find anything. A check that is kept up to date must depend on each word.
     pub fn may_hold_one_word(&self) -> bool {
-        self.index.postings.has_had_one_word || self.is_recording()
+        self.index.postings.has_had_one_word() || self.is_recording()
     }
 
     /// The skill's triggers with the file that each stands in: its own first, then the resolvers'.

@@ -61,8 +61,7 @@ pub struct Postings {
     /// The skills that have ever stood with another under a trigger or a name. Few have, and the rest need not look
     /// theirs up.
     contested: FxHashSet<FileId>,
-    /// Whether anything has ever had a trigger of one word.
-    pub has_had_one_word: bool,
+    has_had_one_word: bool,
 }
 
 impl Postings {
@@ -77,6 +76,11 @@ impl Postings {
 
     pub fn is_contested(&self, skill: FileId) -> bool {
         self.contested.contains(&skill)
+    }
+
+    /// Whether anything has ever had a trigger of one word.
+    pub fn has_had_one_word(&self) -> bool {
+        self.has_had_one_word
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Key> {

@@ -71,30 +71,15 @@ pub(super) struct Remembered {
 
 impl<'a> View<'a> {
     pub fn referrer(&self, id: FileId) -> Referrer<'_, 'a> {
-        let indexed = self.document(id).map(|document| (id, document));
-        Referrer {
-            view: self,
-            file: self.path(id),
-            indexed,
-            content: OnceCell::new(),
-            entities: OnceCell::new(),
-            tasks: RefCell::default(),
-        }
+        Referrer::new(self, self.path(id), Some(id))
     }
 
     /// For a file that the index may not read. `text` is what it holds now.
     ///
     /// Ask it for the references in that text. Those that the index has stored keep the verdicts of the indexed text.
     pub fn referrer_at(&self, file: &'a WorkspacePath, text: Arc<str>) -> Referrer<'_, 'a> {
-        let indexed = self.document_at(file).and_then(|id| Some((id, self.document(id)?)));
-        Referrer {
-            view: self,
-            file,
-            indexed,
-            content: Content::of(Some(text)).into(),
-            entities: OnceCell::new(),
-            tasks: RefCell::default(),
-        }
+        let content = Content::of(Some(text)).into();
+        Referrer { content, ..Referrer::new(self, file, self.document_at(file)) }
     }
 
     /// The files with a reference that is spelled like this name, whether or not it leads anywhere.
@@ -137,7 +122,18 @@ impl<'a> View<'a> {
     }
 }
 
-impl<'a> Referrer<'_, 'a> {
+impl<'v, 'a> Referrer<'v, 'a> {
+    fn new(view: &'v View<'a>, file: &'a WorkspacePath, id: Option<FileId>) -> Self {
+        Referrer {
+            view,
+            file,
+            indexed: id.and_then(|id| Some((id, view.document(id)?))),
+            content: OnceCell::new(),
+            entities: OnceCell::new(),
+            tasks: RefCell::default(),
+        }
+    }
+
     /// The verdict on each reference that could be a finding.
     pub fn followed(&self) -> Vec<Followed<'a>> {
         self.stored().map_or(Vec::new(), |references| self.follow(references))

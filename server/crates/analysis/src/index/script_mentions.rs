@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use memchr::memmem;
 
-use syntax::text::places::{is, places};
+use crate::facts::scripts::PATTERN_MARKS;
+use syntax::text::places::{is, places, u8x16};
 use syntax::text::{finder, path, pattern};
 
 /// Searches for the text's patterns once, however many scripts it is asked about.
@@ -61,7 +62,8 @@ impl<'a> Mentions<'a> {
 impl<'a> Patterns<'a> {
     fn of(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let is_mark = |byte| is(byte, b'*') | is(byte, b'<') | is(byte, b'{') | is(byte, b'$');
+        let is_mark =
+            |byte| PATTERN_MARKS.iter().fold(u8x16::splat(0), |any, &mark| any | is(byte, mark as u8));
         let after_a_joint = places(text, |[joint, next]| (is(joint, b'_') | is(joint, b'-')) & is_mark(next));
 
         let mut marks = Vec::from_iter(after_a_joint.map(|at| at + 1).chain(marks_below_scripts(text)));
@@ -80,7 +82,7 @@ impl<'a> Patterns<'a> {
             let found =
                 pattern!(r"(?:scripts/[\w/-]*|[a-z][\w-]*[_-])(?:\*|<\w|\{|\$)[\w<>{}$*-]*(?:\.\w|\s|`|$)")
                     .find_iter(&text[start..end]);
-            let found = found.filter_map(|it| it.as_str().split(['*', '<', '{', '$']).next());
+            let found = found.filter_map(|it| it.as_str().split(PATTERN_MARKS).next());
             leads.extend(found.map(|lead| lead.rsplit_once("scripts/").map_or(lead, |(_, lead)| lead)));
         }
 
@@ -88,7 +90,7 @@ impl<'a> Patterns<'a> {
     }
 }
 
-/// Where a path through `scripts/` runs into a `*`, `<`, `{` or `$`.
+/// Where a path through `scripts/` runs into one of [`PATTERN_MARKS`].
 fn marks_below_scripts(text: &str) -> impl Iterator<Item = usize> {
     let is_in_a_path = |byte: &&u8| !byte.is_ascii() || byte.is_ascii_alphanumeric() || b"_/-".contains(byte);
     let (bytes, mut end) = (text.as_bytes(), 0);
@@ -96,7 +98,7 @@ fn marks_below_scripts(text: &str) -> impl Iterator<Item = usize> {
     finder!("scripts/").find_iter(bytes).filter_map(move |at| {
         (at >= end).then_some(())?;
         end = at + bytes[at..].iter().take_while(is_in_a_path).count();
-        b"*<{$".contains(bytes.get(end)?).then_some(end)
+        text[end..].starts_with(PATTERN_MARKS).then_some(end)
     })
 }
 

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::disk::walk::MAX_FOLDERS_DEEP;
+use crate::index::View;
 use crate::testing::{Tree, check, described};
 use crate::workspace::Mode;
+use syntax::text::WorkspacePath;
 
 #[test]
 fn a_word_of_a_resolver_names_no_other_skill_that_shares_its_key() {
@@ -43,6 +46,42 @@ fn a_skill_that_was_alone_with_its_trigger_hears_of_each_rival() {
         assert_eq!(found.iter().filter(|it| it.contains("trigger-overlap")).count(), overlaps, "{found:?}");
         assert_eq!(found, tree.findings());
     }
+}
+
+/// After an edit to one skill, a live workspace has a rule's finding, and says what a new check does.
+#[track_caller]
+fn assert_edit_brings(rule: &str, files: &str, file: &str, text: &str) {
+    let tree = Tree::new(files);
+    let mut workspace = tree.open(Mode::Live);
+    assert!(described(&workspace).iter().all(|it| !it.contains(rule)));
+
+    workspace.set_buffer(&tree.root.join(file), Some(Arc::from(text)));
+    workspace.update();
+    tree.write(file, text);
+
+    let found = described(&workspace);
+    assert!(found.iter().any(|it| it.contains(rule)), "{found:?}");
+    assert_eq!(found, tree.findings());
+}
+
+#[test]
+fn a_longer_trigger_hears_of_the_first_trigger_of_one_word() {
+    assert_edit_brings(
+        "trigger-shadowed",
+        "-- skills/agenda/ --\ntriggers: [next meeting]\n-- skills/minutes/ --\n",
+        "skills/minutes/SKILL.md",
+        "---\nname: minutes\ndescription: About minutes.\ntriggers: [meeting]\n---\n",
+    );
+}
+
+#[test]
+fn a_skill_that_was_alone_with_its_name_hears_of_a_rival() {
+    assert_edit_brings(
+        "duplicate-name",
+        "-- skills/tides/ --\n-- skills/waves/ --\n",
+        "skills/waves/SKILL.md",
+        "---\nname: tides\ndescription: About waves.\n---\n",
+    );
 }
 
 #[test]
@@ -87,4 +126,17 @@ fn an_endless_path_or_line_hides_no_other_dead_link() {
     let findings = tree.findings();
     let missing = Vec::from_iter(findings.iter().filter(|finding| finding.contains("missing-file")));
     assert!(matches!(missing[..], [only] if only.contains("references/table.md")), "{missing:?}");
+}
+
+#[test]
+fn a_path_deeper_than_any_listing_lies_in_the_deepest_skill() {
+    let folder = format!("{}tides", "a/".repeat(MAX_FOLDERS_DEEP - 1));
+    let workspace = Tree::new(&format!("-- {folder}/ --\n")).open(Mode::Once);
+    let view = View::untracked(workspace.index());
+
+    let skill = view.skills().next().expect("it is just within the limit");
+    for depth in [0, 1, 500] {
+        let file = format!("{folder}/{}notes.md", "b/".repeat(depth));
+        assert_eq!(view.skill_around(WorkspacePath::new(&file)), Some(skill), "{depth}");
+    }
 }

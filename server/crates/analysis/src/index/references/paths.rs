@@ -1,7 +1,6 @@
 //! Where a path leads.
 
 use super::{Doubt, Referrer};
-use crate::disk::walk::MAX_FOLDERS_DEEP;
 use crate::disk::{Presence, folders};
 use crate::facts::references::{Form, Reference};
 use crate::index::document::Document;
@@ -236,11 +235,6 @@ impl<'a> Referrer<'_, 'a> {
             let Some(file) = base.join(written) else {
                 if rank == 0 { return Location::Unknown(Doubt::Outside) } else { continue }
             };
-
-            // Nothing so deep is listed, and each folder on the way would cost a look.
-            if memchr::memchr_iter(b'/', file.as_bytes()).count() > MAX_FOLDERS_DEEP {
-                return Location::Unknown(Doubt::Outside);
-            }
 
             // Most paths are ASCII, and are spared a copy.
             let file = if file.is_ascii() { file } else { self.view.as_stored(&file).into_owned() };
