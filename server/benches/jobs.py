@@ -155,6 +155,22 @@ def bulk(bench: Bench) -> None:
                 report(repeated(editor, "codeAction", actions_at(at), "title"))
 
 
+def endless(bench: Bench) -> None:
+    """Generated pages can hold a path or a line of any length."""
+    for count in (10_000, 100_000):
+        pages = {
+            f"a link through {count:,} folders": f"See [it]({'scripts/' * count}a.md#top).\n",
+            f"a line of {count:,} anchors": "# A\n\n- " + "[a](#a) [a](#a) [a](#a) [a](#gone) " * (count // 4),
+        }
+        for what, page in pages.items():
+            with tempfile.TemporaryDirectory() as scratch, bench.attempt(f"check, {what}") as report:
+                root = Path(scratch).resolve()
+                (root / ".git").mkdir()
+                skill(root, "guide", body="See [the notes](references/notes.md).\n")
+                write(root / "skills/guide/references/notes.md", page)
+                report(median(lambda: timed([bench.binary, "check"], Tree(root, {}), bench.limit)))
+
+
 def cases(bench: Bench) -> None:
     for count in sizes(bench):
         subject, size = tree("fixtures-spread", count, count * 3), f"{count:,} skills, {count * 3:,} cases"
@@ -189,4 +205,4 @@ def requests(bench: Bench) -> None:
                 bench.row(f"{what}, {count:,} skills", repeated(editor, method, params, wanted))
 
 
-PARTS = {part.__name__: part for part in (fixes, bulk, cases, requests)}
+PARTS = {part.__name__: part for part in (fixes, bulk, endless, cases, requests)}

@@ -138,7 +138,7 @@ impl Disk {
 
     /// Whether the nearest folder that was listed lacks the next part of a path.
     pub fn is_known_absent(&self, file: &WorkspacePath) -> bool {
-        let mut steps = file.ancestors().take_while(|step| !step.is_empty());
+        let mut steps = walk::within_reach(file).ancestors().take_while(|step| !step.is_empty());
         let lacks = steps.find_map(|step| Some(self.listed.get(step.parent())?.lack(step.file_name())));
         lacks == Some(true) && self.assumed.is_empty() && !self.in_submodule(file)
     }

@@ -19,6 +19,18 @@ pub(crate) const MAX_FOLDERS_DEEP: usize = 128;
 /// So that no thread is left with thousands while the others wait.
 const MAX_FOLDERS_AT_ONCE: usize = 128;
 
+/// A path, cut off where no walk can have listed it. To look up each ancestor of an endless path would take the
+/// square of its length.
+pub(crate) fn within_reach(path: &WorkspacePath) -> &WorkspacePath {
+    // Most paths are too short to hold so many folders.
+    if path.len() <= 2 * MAX_FOLDERS_DEEP {
+        return path;
+    }
+
+    let end = path.match_indices('/').nth(MAX_FOLDERS_DEEP);
+    end.map_or(path, |(end, _)| WorkspacePath::new(&path[..end]))
+}
+
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<Found>,

@@ -15,7 +15,7 @@ use super::standing::Standing;
 use super::{FileId, Index};
 use crate::disk::Presence;
 use crate::disk::history::{Gone, Question};
-use crate::disk::walk::MAX_FOLDERS_DEEP;
+use crate::disk::walk::within_reach;
 use crate::facts::filing::{self, FilingRules};
 use crate::facts::skill::Skill;
 use crate::settings::Settings;
@@ -131,9 +131,7 @@ impl<'a> View<'a> {
 
     /// The innermost skill whose folder holds a file.
     pub fn skill_around(&self, file: &WorkspacePath) -> Option<FileId> {
-        // Nothing so deep is listed, and an endless path would take the square of its length.
-        let too_deep = memchr::memchr_iter(b'/', file.as_bytes()).count().saturating_sub(MAX_FOLDERS_DEEP);
-        file.ancestors().skip(1 + too_deep).find_map(|folder| self.skill_in(folder))
+        within_reach(file).ancestors().skip(1).find_map(|folder| self.skill_in(folder))
     }
 
     pub fn skills(&self) -> impl Iterator<Item = FileId> + use<'a> {

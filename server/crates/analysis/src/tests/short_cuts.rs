@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::disk::walk::MAX_FOLDERS_DEEP;
+use crate::disk::walk::{MAX_FOLDERS_DEEP, within_reach};
 use crate::index::View;
 use crate::testing::{Tree, check, described};
 use crate::workspace::Mode;
@@ -137,6 +137,9 @@ fn a_path_deeper_than_any_listing_lies_in_the_deepest_skill() {
     let skill = view.skills().next().expect("it is just within the limit");
     for depth in [0, 1, 500] {
         let file = format!("{folder}/{}notes.md", "b/".repeat(depth));
-        assert_eq!(view.skill_around(WorkspacePath::new(&file)), Some(skill), "{depth}");
+        let file = WorkspacePath::new(&file);
+
+        assert_eq!(view.skill_around(file), Some(skill), "{depth}");
+        assert_eq!(within_reach(file).parent().as_str(), folder);
     }
 }

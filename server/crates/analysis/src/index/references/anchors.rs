@@ -90,8 +90,14 @@ impl<'a> Referrer<'_, 'a> {
         let dead: Vec<_> = links.iter().filter(|link| is_dead(link)).collect();
 
         // A page that was copied from a website keeps that site's own anchors.
-        let is_in_contents =
-            |link: &&&Reference| item_text(line_at(&text, link.span.start()).slice(&text)).is_some();
+        let mut item = Span::at(0);
+        let is_in_contents = |link: &&&Reference| {
+            // The links are in order, so a line that holds thousands is found only once.
+            link.span.start() < item.end() || {
+                item = line_at(&text, link.span.start());
+                item_text(item.slice(&text)).is_some()
+            }
+        };
         let is_copied = !self.is_skill()
             && page == *self.file
             && (2 * dead.len() > links.len() || !dead.iter().all(is_in_contents));
