@@ -31,9 +31,11 @@ impl Run {
 }
 
 impl Scratch {
-    /// The folder's name needs escaping in a URI.
+    /// The folder's name needs escaping in a URI. It outlasts the test if `SKILLSIGHT_TEST_KEEP` is set.
     pub fn empty() -> Scratch {
-        let home = tempfile::tempdir().unwrap();
+        let mut home = tempfile::tempdir().unwrap();
+        home.disable_cleanup(std::env::var_os("SKILLSIGHT_TEST_KEEP").is_some());
+
         let root = dunce::canonicalize(home.path()).unwrap().join("the [démo]");
         fs::create_dir(&root).unwrap();
         Scratch { home, root }
@@ -111,7 +113,7 @@ impl Scratch {
 
 /// The limit only ends a test that has already failed.
 #[track_caller]
-pub fn until(what: &str, is_done: impl Fn() -> bool) {
+pub fn until(what: &str, mut is_done: impl FnMut() -> bool) {
     let mut tries = (0..1200).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(50)));
     assert!(tries.any(|_| is_done()), "still waiting for {what}");
 }
