@@ -159,30 +159,42 @@ fn the_skills_view_gets_health_and_parts() {
 }
 
 #[test]
-fn bad_messages_are_survived_and_exit_tells_how_it_ended() {
+fn bad_messages_are_survived() {
+    let scratch = Scratch::demo();
+    let mut client = Client::start(&scratch);
+    for junk in ["{nope", "[]", r#"{"method": "textDocument/didOpen", "params": 4}"#] {
+        client.send_raw(junk);
+    }
+
+    let item =
+        json!({ "uri": client.document(ORPHAN)["uri"], "languageId": "", "version": 1, "text": "HALF" });
+    let open =
+        json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": item } });
+    client.send_raw(&open.to_string().replace("HALF", r"\ud83d"));
+    client.replace(ORPHAN, 90, [5, 2], "x");
+
+    assert_eq!(client.shows(ORPHAN, "frontmatter-missing")["range"]["start"]["line"], 0);
+    assert_eq!(client.ask("no/such", json!({}))["error"]["code"], -32601);
+}
+
+#[test]
+fn exit_tells_how_it_ended() {
     for (is_shut_down, code) in [(true, 0), (false, 1)] {
         let scratch = Scratch::demo();
-        let mut client = Client::start(&scratch);
-        for junk in ["{nope", "[]", r#"{"method": "textDocument/didOpen", "params": 4}"#] {
-            client.send_raw(junk);
-        }
 
-        let item =
-            json!({ "uri": client.document(ORPHAN)["uri"], "languageId": "", "version": 1, "text": "HALF" });
-        let open =
-            json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": item } });
-        client.send_raw(&open.to_string().replace("HALF", r"\ud83d"));
-        client.replace(ORPHAN, 90, [5, 2], "x");
-
-        assert_eq!(client.shows(ORPHAN, "frontmatter-missing")["range"]["start"]["line"], 0);
-        assert_eq!(client.ask("no/such", json!({}))["error"]["code"], -32601);
+        // Wine can hang on a lock of its own if a process ends while a thread is opening files, as the watcher
+        // does after a scan. So there the server gets no folder.
+        let root = (!cfg!(windows)).then(|| uri(&scratch.root));
+        let mut client = Client::with(&scratch, json!({ "rootUri": root, "capabilities": {} }));
+        client.request("skillsight/overview", Value::Null);
 
         if is_shut_down {
             client.request("shutdown", Value::Null);
         }
 
+        // Unlike `wait`, this leaves the server's input open.
         client.notify("exit", Value::Null);
-        let _still_open = client.process.stdin.take();
+        until("the server to end", || client.process.try_wait().unwrap().is_some());
         assert_eq!(client.process.wait().unwrap().code(), Some(code));
     }
 }
