@@ -192,8 +192,9 @@ fn exit_tells_how_it_ended() {
             client.request("shutdown", Value::Null);
         }
 
-        // Unlike `wait`, this leaves the server's input open.
         client.notify("exit", Value::Null);
+
+        // `wait` would close the server's input, which ends it too.
         until("the server to end", || client.process.try_wait().unwrap().is_some());
         assert_eq!(client.process.wait().unwrap().code(), Some(code));
     }
